@@ -1,0 +1,51 @@
+package org.fujizuka.config;
+
+import com.typesafe.config.ConfigException;
+
+/**
+ * Everything that is known of one machine, read from its preset.
+ *
+ * @param startPs how long a launch takes to reach the nodes
+ * @param exitPs how long word of an exit or a failure takes to reach the launcher
+ */
+public record Machine(
+    String name,
+    Topology topology,
+    Packaging packaging,
+    Processor processor,
+    Network network,
+    MpiCosts mpi,
+    Mca mca,
+    Site site,
+    long startPs,
+    long exitPs) {
+
+  public static Machine standard() {
+    return of(Preset.standard());
+  }
+
+  /** Loads a preset by name, or a HOCON file of changes to the standard preset. */
+  public static Machine load(String nameOrFile) {
+    try {
+      return of(Preset.open(nameOrFile));
+    } catch (ConfigException e) {
+      throw new BadInput(e.getMessage() + ". Correct the machine file.");
+    }
+  }
+
+  private static Machine of(Preset preset) {
+    Topology topology = Topology.of(preset);
+    Network network = Network.of(preset);
+    return new Machine(
+        preset.text("name"),
+        topology,
+        new Packaging(preset, topology),
+        Processor.of(preset),
+        network,
+        MpiCosts.of(preset),
+        Mca.defaults(preset),
+        Site.of(preset),
+        Math.max(network.hopPs(), preset.picos("launch.start-us")),
+        Math.max(network.hopPs(), preset.picos("launch.exit-us")));
+  }
+}

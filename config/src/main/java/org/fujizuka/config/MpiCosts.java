@@ -1,0 +1,53 @@
+package org.fujizuka.config;
+
+/** The MPI library's limits and processor times. The preset says what each one is. */
+public record MpiCosts(
+    int headerBytes,
+    int eagerLimitBytes,
+    int eagerLimitBytesPerHop,
+    int inNodeEagerLimitBytes,
+    int setupCountsAsMessages,
+    long sendPs,
+    long receivePs,
+    long postReceivePs,
+    long afterSendPs,
+    long memorySavingPs,
+    long pollPs,
+    int inlineBytes,
+    long copyStartPs,
+    int copyColdBytes,
+    double copyColdPsPerByte,
+    double copyPsPerByte,
+    long registerPs,
+    long inNodePs) {
+
+  static MpiCosts of(Preset preset) {
+    return new MpiCosts(
+        preset.count("mpi.header-bytes", 0, 255),
+        preset.count("mpi.eager-limit-bytes", 1),
+        preset.count("mpi.eager-limit-bytes-per-hop", 0),
+        preset.count("mpi.in-node-eager-limit-bytes", 1),
+        preset.count("mpi.setup-counts-as-messages", 0, 1000),
+        preset.picos("mpi.send-ns"),
+        preset.picos("mpi.receive-ns"),
+        preset.picos("mpi.post-receive-ns"),
+        preset.picos("mpi.after-send-ns"),
+        preset.picos("mpi.memory-saving-ns"),
+        preset.picos("mpi.poll-ns"),
+        preset.count("mpi.inline-bytes", 0),
+        preset.picos("mpi.copy-start-ns"),
+        preset.count("mpi.copy-cold-bytes", 0),
+        1e3 * preset.number("mpi.copy-cold-ns-per-byte", 0, 10),
+        1e3 * preset.number("mpi.copy-ns-per-byte", 0, 10),
+        preset.picos("mpi.register-ns"),
+        preset.picos("mpi.in-node-ns"));
+  }
+
+  /** One copy between a program's buffer and the library's. */
+  public long copyPs(long bytes) {
+    return bytes <= inlineBytes
+        ? 0
+        : copyStartPs
+            + (long) (Math.min(bytes, copyColdBytes) * copyColdPsPerByte + bytes * copyPsPerByte);
+  }
+}

@@ -1,0 +1,153 @@
+package org.fujizuka.config;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueType;
+import java.io.File;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads the constants of a HOCON preset, each either a bare value or a marked one. */
+final class Preset {
+  private static final String DEFAULT = "fugaku";
+  private static final long MAX_FILE_BYTES = 1 << 20;
+
+  private final Config config;
+
+  private Preset(Config config) {
+    this.config = config;
+  }
+
+  /** Opens a built-in preset by name, or a file whose values replace the default preset's. */
+  static Preset open(String nameOrFile) {
+    Config builtIn = builtIn(nameOrFile.toLowerCase(Locale.ROOT));
+    if (!builtIn.isEmpty()) {
+      return new Preset(builtIn);
+    }
+    File file = new File(nameOrFile);
+    if (!file.isFile() || file.length() > MAX_FILE_BYTES) {
+      throw new BadInput(
+          "machine '"
+              + nameOrFile
+              + "' is neither a preset nor a file of at most 1 MiB. The presets are: "
+              + DEFAULT
+              + ".");
+    }
+    Config base = builtIn(DEFAULT);
+    Config changes =
+        ConfigFactory.parseFile(file, ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF))
+            .resolve();
+    for (Map.Entry<String, ConfigValue> change : changes.entrySet()) {
+      if (!isKnown(base, change.getKey())) {
+        throw new BadInput(
+            change.getValue().origin().description()
+                + ": '"
+                + change.getKey()
+                + "' is not a constant of the preset. Use a key of "
+                + DEFAULT
+                + ".conf.");
+      }
+    }
+    return new Preset(changes.withFallback(base));
+  }
+
+  static Preset standard() {
+    return open(DEFAULT);
+  }
+
+  private static Config builtIn(String name) {
+    return name.matches("[a-z0-9]+")
+        ? ConfigFactory.parseResources(Preset.class, name + ".conf").resolve()
+        : ConfigFactory.empty();
+  }
+
+  private static boolean isKnown(Config base, String key) {
+    return base.hasPath(key)
+        || base.hasPath(key.replaceFirst("\\.(published|fitted|assumed|value\\..*)$", ".value"));
+  }
+
+  private String path(String key) {
+    return config.getValue(key).valueType() == ConfigValueType.OBJECT
+            && config.hasPath(key + ".value")
+        ? key + ".value"
+        : key;
+  }
+
+  boolean has(String key) {
+    return config.hasPath(key);
+  }
+
+  double number(String key, double least, double most) {
+    double value = config.getDouble(path(key));
+    if (!(value >= least && value <= most)) {
+      throw wrong(key, "a number from " + plain(least) + " to " + plain(most));
+    }
+    return value;
+  }
+
+  int count(String key, int least, int most) {
+    double value = number(key, least, most);
+    if (value != Math.rint(value)) {
+      throw wrong(key, "a whole number");
+    }
+    return (int) value;
+  }
+
+  int count(String key, int least) {
+    return count(key, least, Integer.MAX_VALUE);
+  }
+
+  /** A time whose key ends in its unit, {@code -ns} or {@code -us}, as picoseconds. */
+  long picos(String key) {
+    return Math.round(number(key, 0.001, 1e6) * (key.endsWith("-us") ? 1e6 : 1e3));
+  }
+
+  String text(String key) {
+    return config.getString(path(key));
+  }
+
+  List<String> texts(String key) {
+    return filled(key, config.getStringList(path(key)));
+  }
+
+  List<Double> numbers(String key) {
+    List<Double> numbers = filled(key, config.getDoubleList(path(key)));
+    if (numbers.stream().anyMatch(number -> number <= 0)) {
+      throw wrong(key, "a list of positive numbers");
+    }
+    return numbers;
+  }
+
+  Config table(String key) {
+    return config.getConfig(path(key));
+  }
+
+  List<? extends Config> tables(String key) {
+    return filled(key, config.getConfigList(path(key)));
+  }
+
+  private <T> List<T> filled(String key, List<T> list) {
+    if (list.isEmpty()) {
+      throw wrong(key, "a list that is not empty");
+    }
+    return list;
+  }
+
+  BadInput wrong(String key, String expected) {
+    return new BadInput(
+        config.getValue(path(key)).origin().description()
+            + ": "
+            + key
+            + " must be "
+            + expected
+            + ".");
+  }
+
+  private static String plain(double number) {
+    return java.math.BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+  }
+}

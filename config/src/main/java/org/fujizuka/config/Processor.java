@@ -1,0 +1,39 @@
+package org.fujizuka.config;
+
+import java.util.List;
+
+/**
+ * A node's processor.
+ *
+ * @param megahertz the frequencies that a job may ask for, the default first
+ * @param ecoStatePipes the share of the floating-point pipes that is on in each eco state
+ */
+public record Processor(
+    int cores,
+    double flopsPerCycle,
+    double memoryBytesPerSecond,
+    List<Integer> megahertz,
+    int ioNodeMegahertz,
+    List<Double> ecoStatePipes,
+    int defaultEcoState) {
+
+  /** The most ranks that a placement can hold on one node. */
+  public static final int MAX_CORES = 256;
+
+  static Processor of(Preset preset) {
+    List<Double> pipes = preset.numbers("node.eco-state-pipes");
+    return new Processor(
+        preset.count("node.cores", 1, MAX_CORES),
+        preset.number("node.flops-per-cycle", 0.001, 1e6),
+        preset.number("node.memory-bytes-per-second", 1, 1e18),
+        preset.numbers("node.megahertz").stream().map(Double::intValue).toList(),
+        preset.count("node.io-node-megahertz", 1),
+        pipes,
+        preset.count("node.default-eco-state", 0, pipes.size() - 1));
+  }
+
+  /** The peak of a whole node. */
+  public double flopsPerSecond(int atMegahertz, int ecoState) {
+    return cores * flopsPerCycle * atMegahertz * 1e6 * ecoStatePipes.get(ecoState);
+  }
+}

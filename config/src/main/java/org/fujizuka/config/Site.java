@@ -1,0 +1,83 @@
+package org.fujizuka.config;
+
+import com.typesafe.config.Config;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * What the site's scheduler allows.
+ *
+ * @param groups the resource groups, the default first
+ * @param mesh2dMultiple one side of a 2D mesh is rounded up to a multiple of this
+ * @param scatterFactor a scattered job lies among this many times the units that it needs
+ */
+public record Site(String resourceUnit, List<Group> groups, int mesh2dMultiple, int scatterFactor) {
+  /** The longest elapse limit that virtual time can hold. */
+  public static final long MAX_ELAPSE_SECONDS = 1000 * 3600;
+
+  /** How a job's nodes lie in the machine. */
+  public enum Mode {
+    TORUS,
+    MESH,
+    NONCONT;
+
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A resource group. The first of its modes is the default. */
+  public record Group(
+      String name,
+      int minNodes,
+      int maxNodes,
+      int defaultNodes,
+      long maxElapseSeconds,
+      List<Mode> modes,
+      boolean wholeShelves,
+      boolean ioExclusive) {
+
+    public boolean admits(long nodes) {
+      return nodes >= minNodes && nodes <= maxNodes;
+    }
+  }
+
+  static Site of(Preset preset) {
+    return new Site(
+        preset.text("site.resource-unit"),
+        preset.tables("site.groups").stream().map(table -> group(preset, table)).toList(),
+        preset.count("site.mesh-2d-multiple", 1, 1000),
+        preset.count("site.scatter-factor", 1, 1000));
+  }
+
+  private static Group group(Preset preset, Config table) {
+    List<Mode> modes = new ArrayList<>();
+    for (String word : table.getStringList("modes")) {
+      Arrays.stream(Mode.values()).filter(mode -> mode.word().equals(word)).forEach(modes::add);
+    }
+    if (modes.isEmpty() || modes.size() != table.getList("modes").size()) {
+      throw preset.wrong("site.groups", "groups whose modes are some of torus, mesh and noncont");
+    }
+    return new Group(
+        table.getString("name"),
+        table.getInt("min-nodes"),
+        table.getInt("max-nodes"),
+        table.getInt("default-nodes"),
+        Math.min(MAX_ELAPSE_SECONDS, 3600L * table.getInt("hours")),
+        List.copyOf(modes),
+        table.getBoolean("whole-shelves"),
+        table.getBoolean("io-exclusive"));
+  }
+
+  public Optional<Group> named(String name) {
+    return groups.stream().filter(group -> group.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** The first group that takes a job of this many nodes. */
+  public Optional<Group> admitting(long nodes) {
+    return groups.stream().filter(group -> group.admits(nodes)).findFirst();
+  }
+}
