@@ -1,0 +1,163 @@
+package org.fujizuka.jobs;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Packaging;
+import org.fujizuka.config.Picos;
+import org.fujizuka.config.Processor;
+import org.fujizuka.config.Site;
+import org.fujizuka.config.Site.Group;
+
+/** A job that PJM has accepted and given nodes. */
+public record Job(
+    Machine machine,
+    PjsubOptions options,
+    String group,
+    long elapseSeconds,
+    int megahertz,
+    int ecoState,
+    Allocation allocation,
+    RankMap rankMap) {
+
+  /**
+   * Judges a submission as PJM would.
+   *
+   * @param directory where a hostfile's relative path starts
+   * @param scatterSeed scatters the nodes of a {@code noncont} job
+   * @throws BadInput if the job is refused
+   */
+  public static Job submit(
+      Machine machine,
+      PjsubOptions options,
+      Path directory,
+      OptionalLong scatterSeed,
+      Findings findings) {
+    Group group = group(machine, options, findings);
+    Setting node =
+        options
+            .get("node")
+            .orElse(new Setting("-L", "node", Integer.toString(group.defaultNodes()), 0));
+    NodeRequest request = NodeRequest.parse(node, group, machine, findings);
+    Allocation allocation = new Allocator(machine, group, request, findings).allocate(scatterSeed);
+    Processor processor = machine.processor();
+    List<Integer> ecoStates = IntStream.range(0, processor.ecoStatePipes().size()).boxed().toList();
+    options
+        .get("rscunit")
+        .filter(unit -> !unit.value().equals(machine.site().resourceUnit()))
+        .ifPresent(
+            unit ->
+                findings.warn(
+                    unit.line(),
+                    "'"
+                        + unit
+                        + "' is not modelled; the job runs in "
+                        + machine.site().resourceUnit()
+                        + "."));
+    return new Job(
+        machine,
+        options,
+        group.name(),
+        options
+            .get("elapse")
+            .map(setting -> elapse(setting, group))
+            .orElse(group.maxElapseSeconds()),
+        options
+            .get("freq")
+            .map(setting -> oneOf(setting, processor.megahertz()))
+            .orElse(processor.megahertz().getFirst()),
+        options
+            .get("eco_state")
+            .map(setting -> oneOf(setting, ecoStates))
+            .orElse(processor.defaultEcoState()),
+        allocation,
+        new RankMap(options, allocation, processor.cores(), directory));
+  }
+
+  /** The name of the first group that takes a {@code node=} value, or else of the default group. */
+  public static String groupFor(Machine machine, String nodes) {
+    return fitting(machine, Optional.of(new Setting("-L", "node", nodes, 0))).name();
+  }
+
+  private static Group fitting(Machine machine, Optional<Setting> node) {
+    return node.flatMap(
+            setting -> machine.site().admitting(NodeRequest.shapeOf(setting, machine).count()))
+        .orElse(machine.site().groups().getFirst());
+  }
+
+  private static Group group(Machine machine, PjsubOptions options, Findings findings) {
+    Setting setting = options.get("rscgrp").orElse(null);
+    if (setting == null) {
+      return machine.site().groups().getFirst();
+    }
+    Optional<Group> known = machine.site().named(setting.value());
+    if (known.isPresent()) {
+      return known.get();
+    } else if (!setting.value().matches("[\\w.-]+")) {
+      throw setting.invalid("Give a group's name. A #PJM line expands no variables.");
+    }
+    // Projects have groups of their own, so an unknown name is no refusal.
+    Group like = fitting(machine, options.get("node"));
+    findings.warn(
+        setting.line(),
+        "the limits of group "
+            + setting.value()
+            + " are unknown, so it allocates like "
+            + like.name()
+            + ". Define it under site.groups in a --machine file.");
+    return new Group(
+        setting.value(),
+        1,
+        machine.topology().whole().nodes(),
+        like.defaultNodes(),
+        Site.MAX_ELAPSE_SECONDS,
+        like.modes(),
+        like.wholeShelves(),
+        true);
+  }
+
+  private static long elapse(Setting setting, Group group) {
+    if (!setting.value().matches("\\d{1,12}(:\\d{1,12}){0,2}")) {
+      throw setting.invalid("Write HH:MM:SS, MM:SS or seconds.");
+    }
+    long seconds =
+        Arrays.stream(setting.value().split(":"))
+            .mapToLong(Long::parseLong)
+            .reduce(0, (sum, part) -> sum * 60 + part);
+    if (seconds < 1) {
+      throw setting.below(1, "Give at least a second.");
+    } else if (seconds > group.maxElapseSeconds()) {
+      throw setting.above(
+          group.maxElapseSeconds(),
+          "Group " + group.name() + " allows " + group.maxElapseSeconds() / 3600 + " hours.");
+    }
+    return seconds;
+  }
+
+  private static int oneOf(Setting setting, List<Integer> allowed) {
+    return allowed.stream()
+        .filter(value -> value.toString().equals(setting.value()))
+        .findAny()
+        .orElseThrow(() -> setting.invalid("Choose one of " + allowed + "."));
+  }
+
+  public long elapsePs() {
+    return elapseSeconds * Picos.PER_SECOND;
+  }
+
+  /** The peak of one of the block's nodes. An I/O node ignores the job's frequency. */
+  public double flopsPerSecond(int node) {
+    boolean plain =
+        machine
+            .packaging()
+            .role(allocation.block().coordinates(node))
+            .equals(Packaging.COMPUTE_NODE);
+    return machine
+        .processor()
+        .flopsPerSecond(plain ? megahertz : machine.processor().ioNodeMegahertz(), ecoState);
+  }
+}

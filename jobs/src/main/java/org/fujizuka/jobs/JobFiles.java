@@ -1,0 +1,95 @@
+package org.fujizuka.jobs;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A job's ID, its name and its own files.
+ *
+ * @param err the same as {@code out} under {@code -j}
+ * @param stats present under {@code -s} or {@code -S}
+ */
+public record JobFiles(
+    int id, String name, Path directory, Path out, Path err, Optional<Path> stats) {
+  private static final Pattern NUMBERED =
+      Pattern.compile("output\\.(\\d{1,8})|.*\\.(\\d{1,8})\\.(?:out|err|stats)");
+
+  /** Takes the next ID that no file in the directory has, and creates the empty output files. */
+  public static JobFiles create(PjsubOptions options, Path script, Path directory) {
+    String name =
+        options.get("-N").map(JobFiles::checkedName).orElse(String.valueOf(script.getFileName()));
+    int id = claimId(directory);
+    Path out = path(options, "-o", "%n.%j.out", directory, name, id);
+    Path err =
+        options.get("-j").isPresent() ? out : path(options, "-e", "%n.%j.err", directory, name, id);
+    Optional<Path> stats =
+        options
+            .get("-s")
+            .or(() -> options.get("-S"))
+            .map(_ -> path(options, "--spath", "%n.%j.stats", directory, name, id));
+    JobFiles files = new JobFiles(id, name, directory, out, err, stats);
+    for (Path file : List.of(out, err)) {
+      try {
+        Files.createDirectories(file.getParent());
+        Files.write(file, new byte[0]);
+      } catch (IOException e) {
+        files.release();
+        throw FileFaults.cannotWrite(file, e);
+      }
+    }
+    return files;
+  }
+
+  private static String checkedName(Setting setting) {
+    if (setting.value().contains("/")) {
+      throw setting.invalid("A job's name is part of its files' names, so it has no '/'.");
+    }
+    return setting.value();
+  }
+
+  /** Making {@code output.ID} is atomic, so two jobs that start together get different IDs. */
+  private static int claimId(Path directory) {
+    try (Stream<Path> entries = Files.list(directory)) {
+      int last =
+          entries
+              .map(entry -> NUMBERED.matcher(String.valueOf(entry.getFileName())))
+              .filter(Matcher::matches)
+              .mapToInt(match -> Integer.parseInt(match.group(match.group(1) != null ? 1 : 2)))
+              .max()
+              .orElse(0);
+      for (int id = last + 1; ; id++) {
+        Path claim = directory.resolve("output." + id);
+        try {
+          Files.createDirectory(claim);
+          return id;
+        } catch (FileAlreadyExistsException taken) {
+          continue;
+        }
+      }
+    } catch (IOException e) {
+      throw FileFaults.cannotWrite(directory, e);
+    }
+  }
+
+  private static Path path(
+      PjsubOptions options, String option, String standard, Path directory, String name, int id) {
+    String pattern = options.get(option).map(Setting::value).orElse(standard);
+    return directory.resolve(expand(pattern, name, id));
+  }
+
+  private static String expand(String pattern, String name, int id) {
+    return pattern.replaceAll("%[jJ]", Integer.toString(id)).replace("%n", name);
+  }
+
+  /** Removes {@code output.ID} if no rank wrote there. */
+  public void release() {
+    var _ = directory.resolve("output." + id).toFile().delete();
+  }
+}

@@ -1,0 +1,110 @@
+package org.fujizuka.jobs;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The {@code --mpi} parameters, checked: how many ranks a job may start, and where each goes. */
+public final class RankMap {
+  private final Allocation allocation;
+  private final Shape shape;
+  private final int processes;
+  private final int perNode;
+  private final boolean byNode;
+
+  /** The block's nodes in the order in which they get ranks. */
+  private final int[] nodes;
+
+  RankMap(PjsubOptions options, Allocation allocation, int cores, Path directory) {
+    this.allocation = allocation;
+    shape =
+        options
+            .get("shape")
+            .map(setting -> subShape(setting, allocation.shape()))
+            .orElse(allocation.shape());
+    String full = "A node runs at most " + cores + " processes.";
+    Optional<Integer> total =
+        options.get("proc").map(setting -> setting.count((long) cores * shape.count(), full));
+    Optional<Setting> capSetting = options.get("max-proc-per-node");
+    Optional<Integer> cap = capSetting.map(setting -> setting.count(cores, full));
+    processes = total.orElse(shape.count() * cap.orElse(1));
+    int needed = Math.ceilDiv(processes, shape.count());
+    int chosen = cap.orElse(needed);
+    if (chosen < needed) {
+      throw capSetting.orElseThrow().below(needed, "Raise it, or lower proc=" + processes + ".");
+    }
+    Optional<Setting> chip = options.get("rank-map-bychip");
+    Optional<Setting> node = options.get("rank-map-bynode");
+    if (chip.isPresent() && node.isPresent()) {
+      throw node.get().invalidWith("rank-map-bychip", "rank-map-bynode", "Keep one of them.");
+    }
+    byNode = node.isPresent();
+    int[] order = order(chip.or(() -> node).filter(setting -> !setting.value().isEmpty()));
+    Optional<Hostfile> hostfile =
+        options.get("rank-map-hostfile").map(setting -> new Hostfile(setting, directory, shape));
+    int[] positions =
+        hostfile
+            .map(file -> byNode ? file.byNode(processes, cap.orElse(cores)) : file.byChip())
+            .orElseGet(
+                () ->
+                    IntStream.range(0, shape.count())
+                        .map(step -> shape.position(shape.coordinates(step, order)))
+                        .toArray());
+    nodes =
+        Arrays.stream(positions)
+            .map(at -> allocation.nodes()[allocation.shape().position(shape.coordinates(at))])
+            .toArray();
+    perNode =
+        byNode && hostfile.isPresent() ? Math.max(chosen, place(processes).mostPerNode()) : chosen;
+  }
+
+  private static Shape subShape(Setting setting, Shape whole) {
+    Shape shape = Shape.parse(setting, setting.value(), whole.dimensions());
+    if (shape.dimensions() != whole.dimensions()
+        || IntStream.range(0, shape.dimensions())
+            .anyMatch(i -> shape.length(i) > whole.length(i))) {
+      throw setting.invalid(
+          "It needs the dimensions of node=" + whole + ", and no length greater than there.");
+    }
+    return shape;
+  }
+
+  private int[] order(Optional<Setting> given) {
+    int[] plain = IntStream.range(0, shape.dimensions()).toArray();
+    if (given.isEmpty()) {
+      return plain;
+    }
+    String letters = "XYZ".substring(0, Math.min(3, shape.dimensions()));
+    int[] order =
+        given.get().value().toUpperCase(Locale.ROOT).chars().map(letters::indexOf).toArray();
+    if (plain.length == 1) {
+      throw given.get().invalid("A 1D job takes no order.");
+    } else if (!Arrays.equals(Arrays.stream(order).sorted().toArray(), plain)) {
+      throw given.get().invalid("The order has each letter of " + letters + " once.");
+    }
+    return order;
+  }
+
+  /** The shape that {@code mpiexec} starts processes on. */
+  public Shape shape() {
+    return shape;
+  }
+
+  /** The most ranks that one {@code mpiexec} may start. */
+  public int processes() {
+    return processes;
+  }
+
+  public int perNode() {
+    return perNode;
+  }
+
+  /** Places the job's first ranks. */
+  public Placement place(int ranks) {
+    int[] nodeOfRank = new int[ranks];
+    Arrays.setAll(nodeOfRank, rank -> nodes[byNode ? rank % nodes.length : rank / perNode]);
+    return new Placement(allocation.block().nodes(), nodeOfRank);
+  }
+}

@@ -1,0 +1,68 @@
+package org.fujizuka.jobs;
+
+import org.fujizuka.config.BadInput;
+
+/**
+ * One thing that a job asks for, such as {@code node=12}, with where it was asked.
+ *
+ * @param option the {@code pjsub} option that carried it
+ * @param line the script's line, or 0 on the command line
+ */
+record Setting(String option, String name, String value, int line) {
+  BadInput invalid(String remedy) {
+    return new BadInput(
+        line,
+        "[ERR.] PJM 0004 pjsub Invalid option argument: " + option + " " + this + ". " + remedy);
+  }
+
+  BadInput invalidWith(String one, String other, String remedy) {
+    return new BadInput(
+        line,
+        "[ERR.] PJM 0002 pjsub Invalid combination: '" + one + "' and '" + other + "'. " + remedy);
+  }
+
+  BadInput below(long limit, String remedy) {
+    return new BadInput(
+        line,
+        "[ERR.] PJM 0054 pjsub "
+            + this
+            + " is less than the lower limit ("
+            + limit
+            + "). "
+            + remedy);
+  }
+
+  BadInput above(long limit, String remedy) {
+    return new BadInput(
+        line,
+        "[ERR.] PJM 0057 pjsub "
+            + this
+            + " is greater than the upper limit ("
+            + limit
+            + "). "
+            + remedy);
+  }
+
+  BadInput disabled(String remedy) {
+    return new BadInput(line, "[ERR.] PJM 0059 pjsub " + this + " is disabled. " + remedy);
+  }
+
+  /** The value as a number from 1 to {@code most}. */
+  int count(long most, String remedy) {
+    if (!value.matches("\\d{1,18}")) {
+      throw invalid("Give a whole number.");
+    }
+    long count = Long.parseLong(value);
+    if (count < 1) {
+      throw below(1, "Give at least 1.");
+    } else if (count > most) {
+      throw above(most, remedy);
+    }
+    return (int) count;
+  }
+
+  @Override
+  public String toString() {
+    return name.equals(option) ? value : value.isEmpty() ? name : name + "=" + value;
+  }
+}

@@ -1,0 +1,164 @@
+package org.fujizuka.jobs;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Picos;
+
+/** Writes {@code NAME.ID.stats}, with only the rows that the emulator has a true value for. */
+public final class StatsFile {
+  /**
+   * What a job used.
+   *
+   * @param exitCode the script's, or empty if it was killed
+   * @param placement that of the job's largest {@code mpiexec}
+   * @param sentBytes what each node of the block gave to the network
+   * @param receivedBytes what each took from it
+   */
+  public record Usage(
+      OptionalInt exitCode,
+      boolean overLimit,
+      long elapsedPs,
+      Optional<Placement> placement,
+      long[] sentBytes,
+      long[] receivedBytes) {}
+
+  private static final int PJM_CODE_ELAPSE_LIMIT = 11;
+
+  private final Job job;
+  private final Usage usage;
+  private final Writer out;
+
+  private StatsFile(Job job, Usage usage, Writer out) {
+    this.job = job;
+    this.usage = usage;
+    this.out = out;
+  }
+
+  public static void write(Writer out, Job job, JobFiles files, Usage usage) throws IOException {
+    StatsFile stats = new StatsFile(job, usage, out);
+    stats.writeJob(files);
+    if (job.options().get("-S").isPresent()) {
+      stats.writeNodes();
+    }
+  }
+
+  private void writeJob(JobFiles files) throws IOException {
+    Allocation allocation = job.allocation();
+    int[] used =
+        usage
+            .placement()
+            .map(placement -> placement.usedNodes().toArray())
+            .orElse(new int[] {allocation.nodes()[0]});
+    out.write("Job Statistical Information\n\n");
+    row("JOB ID", files.id());
+    row("JOB NAME", files.name());
+    row("RESOURCE GROUP", job.group() + unless("rscgrp"));
+    row("MPI PROC (REQUIRE)", job.rankMap().processes() + unless("proc"));
+    row("MPI PROC (ALLOC)", job.rankMap().processes());
+    row("EXIT CODE", usage.exitCode().isPresent() ? usage.exitCode().getAsInt() : "-");
+    row(
+        "PJM CODE",
+        usage.overLimit() ? PJM_CODE_ELAPSE_LIMIT : usage.exitCode().isPresent() ? 0 : "-");
+    row("ELAPSE TIME (LIMIT)", duration(job.elapseSeconds()) + unless("elapse"));
+    row("ELAPSE TIME (USE)", duration(Math.ceilDiv(usage.elapsedPs(), Picos.PER_SECOND)));
+    row("MAX MEMORY SIZE (USE)", "-");
+    traffic(Arrays.stream(usage.receivedBytes()).sum(), Arrays.stream(usage.sentBytes()).sum());
+    row("NODE NUM (REQUIRE)", allocation.require() + unless("node"));
+    row("NODE NUM (ALLOC)", allocation.alloc());
+    row("NODE NUM (USE)", used.length);
+    row("NODE NUM (UNUSED)", allocation.allocated() - used.length);
+    row("NODE ID (USE)", list(Arrays.stream(used), this::id));
+    row(
+        "TOFU COORDINATE (USE)",
+        Arrays.stream(used).mapToObj(this::unit).distinct().collect(Collectors.joining(" ")));
+    row(
+        "NODE ID (RANK)",
+        usage
+            .placement()
+            .map(
+                placement ->
+                    list(
+                        IntStream.range(0, placement.ranks()),
+                        rank -> id(placement.node(rank)) + "(" + rank + ")"))
+            .orElse("-"));
+  }
+
+  private void writeNodes() throws IOException {
+    Allocation allocation = job.allocation();
+    for (int position = 0; position < allocation.nodes().length; position++) {
+      int node = allocation.nodes()[position];
+      out.write("\n" + "-".repeat(80) + "\nNode Statistical Information\n\n");
+      row("NODE ID", id(node));
+      row("TOFU COORDINATE", tuple(Arrays.stream(allocation.block().coordinates(node))));
+      row("NODE COORDINATE", tuple(Arrays.stream(allocation.shape().coordinates(position))));
+      row(
+          "RANK NO",
+          usage
+              .placement()
+              .filter(placement -> placement.ranksOn(node) > 0)
+              .map(
+                  placement ->
+                      list(
+                          IntStream.range(0, placement.ranksOn(node)),
+                          index -> Integer.toString(placement.rankAt(node, index))))
+              .orElse("-"));
+      row("MAX MEMORY SIZE (USE)", "-");
+      traffic(usage.receivedBytes()[node], usage.sentBytes()[node]);
+    }
+  }
+
+  private void traffic(long received, long sent) throws IOException {
+    row("TOFU USER COMM RECV BYTE", size(received));
+    row("TOFU USER COMM SEND BYTE", size(sent));
+  }
+
+  private void row(String name, Object value) throws IOException {
+    out.write(" " + name + " ".repeat(25 - name.length()) + " : " + value + "\n");
+  }
+
+  private String unless(String setting) {
+    return job.options().get(setting).isPresent() ? "" : " <DEFAULT>";
+  }
+
+  private String id(int node) {
+    return job.machine().packaging().nodeId(job.allocation().block().coordinates(node));
+  }
+
+  private String unit(int node) {
+    Block block = job.allocation().block();
+    return tuple(
+        IntStream.range(0, block.topology().dimensions())
+            .filter(axis -> !block.topology().axis(axis).inUnit())
+            .map(axis -> block.coordinate(node, axis)));
+  }
+
+  private static String list(IntStream values, IntFunction<String> text) {
+    return values.mapToObj(text).collect(Collectors.joining(" "));
+  }
+
+  private static String tuple(IntStream values) {
+    return values.mapToObj(Integer::toString).collect(Collectors.joining(",", "(", ")"));
+  }
+
+  private static String duration(long seconds) {
+    return String.format(
+        Locale.ROOT,
+        "%02d:%02d:%02d (%d)",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60,
+        seconds);
+  }
+
+  private static String size(long bytes) {
+    return String.format(Locale.ROOT, "%.1f MiB (%d)", bytes / (double) (1 << 20), bytes);
+  }
+}
