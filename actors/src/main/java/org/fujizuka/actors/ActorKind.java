@@ -1,0 +1,17 @@
+package org.fujizuka.actors;
+
+import java.util.Locale;
+
+/** The kinds of actor that a result counts. Gates, SIOs and GIOs have no model, so none starts. */
+public enum ActorKind {
+  NODE,
+  TNI,
+  GATE,
+  RANK,
+  SIO,
+  GIO;
+
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

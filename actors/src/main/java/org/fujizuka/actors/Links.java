@@ -1,0 +1,137 @@
+package org.fujizuka.actors;
+
+import org.fujizuka.config.Routes;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.TniMessage.Boundary;
+import org.fujizuka.protocol.TniMessage.Put;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outgoing links of a partition's nodes. Links are not actors: a short message's hop reads two
+ * tables and writes one word. Only a link with a longer transfer on it has an object.
+ */
+final class Links {
+  private final Timeline timeline;
+  private final Routes routes;
+  private final long hopPs;
+  private final int firstNode;
+  private final int ports;
+
+  /** When each link has sent the short messages that it has taken. */
+  private final long[] freePs;
+
+  private final @Nullable RateShare[] shares;
+  private int liveShares;
+
+  Links(LaunchPlan plan, Timeline timeline, int firstNode, int nodes) {
+    this.timeline = timeline;
+    this.firstNode = firstNode;
+    routes = plan.routes();
+    hopPs = plan.network().hopPs();
+    ports = routes.ports();
+    freePs = new long[nodes * ports];
+    shares = new RateShare[nodes * ports];
+  }
+
+  /** A TNI of the node being handled starts to send a short message. */
+  void inject(Put put, long wirePs, long atPs) {
+    long route = Event.route(routes.address(put.node()), wirePs);
+    int slot = LaunchPlan.tniSlot(put.tni());
+    if (atPs == timeline.nowPs()) {
+      shortHop(timeline.nextOrder(), slot, route, put);
+    } else {
+      timeline.cross(
+          atPs,
+          timeline.nextOrder(),
+          Event.target(timeline.node(), Event.SHORT_HOP, slot),
+          route,
+          put);
+    }
+  }
+
+  /** A TNI of the node being handled reaches a boundary between two trains. */
+  void inject(Boundary boundary, long atPs) {
+    if (atPs == timeline.nowPs()) {
+      boundaryHop(boundary);
+    } else {
+      timeline.schedule(Event.BOUNDARY_HOP, 0, atPs, boundary);
+    }
+  }
+
+  void shortHop(long order, int slot, long route, Message put) {
+    int node = timeline.node();
+    int step = routes.step(node, Event.toAddress(route));
+    int link = link(Routes.port(step));
+    RateShare share = liveShares == 0 ? null : shares[link];
+    if (share != null && share.isBusy()) {
+      share.join((Put) put, order, Event.wirePs(route), timeline.nowPs());
+      return;
+    }
+    long startPs = Math.max(timeline.nowPs(), freePs[link]);
+    freePs[link] = startPs + Event.wirePs(route);
+    int next = Routes.next(node, step);
+    int kind = routes.address(next) == Event.toAddress(route) ? Event.DELIVERY : Event.SHORT_HOP;
+    timeline.cross(startPs + hopPs, order, Event.target(next, kind, slot), route, put);
+  }
+
+  void boundaryHop(Boundary boundary) {
+    int step = routes.step(timeline.node(), routes.address(boundary.put().node()));
+    int link = link(Routes.port(step));
+    RateShare share = shares[link];
+    if (share == null) {
+      share = new RateShare(new Wire(Routes.port(step), Routes.next(timeline.node(), step)));
+      shares[link] = share;
+      liveShares++;
+    }
+    share.arrive(boundary, timeline.nowPs(), freePs[link]);
+    dropIfIdle(link, share);
+  }
+
+  void due(int port) {
+    int link = link(port);
+    RateShare share = shares[link];
+    if (share != null) {
+      share.due(timeline.nowPs());
+      dropIfIdle(link, share);
+    }
+  }
+
+  private void dropIfIdle(int link, RateShare share) {
+    if (!share.isBusy()) {
+      shares[link] = null;
+      liveShares--;
+    }
+  }
+
+  private int link(int port) {
+    return (timeline.node() - firstNode) * ports + port;
+  }
+
+  /** The far end of one shared link. */
+  private final class Wire implements RateShare.Outlet {
+    private final int port;
+    private final int next;
+
+    Wire(int port, int next) {
+      this.port = port;
+      this.next = next;
+    }
+
+    @Override
+    public void pass(Boundary boundary, long atPs) {
+      Put put = boundary.put();
+      int kind = next == put.node() ? Event.DELIVERY : Event.BOUNDARY_HOP;
+      timeline.cross(
+          atPs + hopPs,
+          timeline.nextOrder(),
+          Event.target(next, kind, LaunchPlan.tniSlot(put.tni())),
+          0,
+          boundary);
+    }
+
+    @Override
+    public void remindAt(long atPs) {
+      timeline.schedule(Event.LINK_DUE, port, atPs, null);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package org.fujizuka.actors;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.fujizuka.config.Network;
+import org.fujizuka.protocol.EventBatch;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.TniMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of units with their event queue, links and actors. One thread owns it for the whole launch:
+ * that thread drives it through its {@link PartitionActor}, and reads it between windows.
+ */
+public final class Partition {
+  private static final Props ON_THIS_THREAD = SameThreadDispatcher.props();
+
+  private final LaunchPlan plan;
+  private final Network network;
+  private final int firstNode;
+  private final int nodes;
+  private final int slots;
+  private final EventQueue queue;
+  private final Timeline timeline;
+  private final Links links;
+  private final Tally tally;
+  private final @Nullable ActorRef<Message>[] actors;
+
+  private long signedFor;
+  private @Nullable Throwable fault;
+
+  @SuppressWarnings("unchecked") // Java has no generic arrays.
+  public Partition(LaunchPlan plan, int index) {
+    this.plan = plan;
+    network = plan.network();
+    firstNode = plan.layout().firstNode(index);
+    nodes = plan.layout().firstNode(index + 1) - firstNode;
+    slots = plan.rankSlot(plan.placement().mostPerNode());
+    queue = new EventQueue(plan.windowPs(), firstNode, nodes);
+    timeline = new Timeline(queue, plan.layout(), firstNode, nodes);
+    links = new Links(plan, timeline, firstNode, nodes);
+    tally = new Tally(firstNode, nodes);
+    actors = (ActorRef<Message>[]) new ActorRef<?>[nodes * slots];
+    for (int node = firstNode; node < firstNode + nodes; node++) {
+      if (plan.placement().ranksOn(node) > 0) {
+        timeline.moveTo(plan.startPs(), node);
+        timeline.post(
+            LaunchPlan.NODE_SLOT,
+            plan.startPs() + plan.job().machine().startPs(),
+            new NodeMessage.Launch());
+      }
+    }
+  }
+
+  void advance(long window, ActorContext<?> context) {
+    queue.open(window);
+    int handled = 0;
+    for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) {
+      handle(event, context);
+      handled++;
+    }
+    tally.handled(handled);
+  }
+
+  private void handle(int event, ActorContext<?> context) {
+    long target = queue.target(event);
+    timeline.moveTo(queue.timePs(event), Event.node(target));
+    switch (Event.kind(target)) {
+      case Event.SHORT_HOP ->
+          links.shortHop(
+              queue.order(event),
+              Event.slot(target),
+              queue.route(event),
+              requireNonNull(queue.message(event)));
+      case Event.DELIVERY -> {
+        tally.delivered(timeline.nowPs(), queue.order(event), target);
+        deliver(
+            Event.node(target), Event.slot(target), requireNonNull(queue.message(event)), context);
+      }
+      case Event.BOUNDARY_HOP ->
+          links.boundaryHop((TniMessage.Boundary) requireNonNull(queue.message(event)));
+      default -> links.due(Event.slot(target));
+    }
+  }
+
+  private void deliver(int node, int slot, Message message, ActorContext<?> context) {
+    int address = (node - firstNode) * slots + slot;
+    ActorRef<Message> actor = actors[address];
+    if (actor == null) {
+      actor = spawn(node, slot, context);
+      actors[address] = actor;
+    }
+    long expected = signedFor + 1;
+    actor.tell(message);
+    if (signedFor != expected) {
+      throw new IllegalStateException(actor.path().name() + " did not handle " + message, fault);
+    }
+  }
+
+  private ActorRef<Message> spawn(int node, int slot, ActorContext<?> context) {
+    int index = slot - plan.rankSlot(0);
+    if (slot == LaunchPlan.NODE_SLOT) {
+      return spawn(
+          ActorKind.NODE,
+          "node-" + node,
+          new NodeActor(this, plan.placement().ranksOn(node)),
+          context);
+    } else if (index < 0) {
+      return spawn(
+          ActorKind.TNI,
+          "tni-" + node + "-" + (slot - LaunchPlan.tniSlot(0)),
+          new TniActor(this, slot),
+          context);
+    }
+    int rank = plan.placement().rankAt(node, index);
+    return spawn(ActorKind.RANK, "rank-" + rank, new RankActor(this, rank, slot), context);
+  }
+
+  private ActorRef<Message> spawn(
+      ActorKind kind, String name, ModelActor behavior, ActorContext<?> context) {
+    tally.started(kind);
+    return context.spawn(plan.wrapper().apply(behavior), name, ON_THIS_THREAD);
+  }
+
+  /** Asks every rank what it waits for. */
+  void inquire(ActorContext<?> context) {
+    for (int node = firstNode; node < firstNode + nodes; node++) {
+      for (int index = 0; index < plan.placement().ranksOn(node); index++) {
+        deliver(node, plan.rankSlot(index), RankMessage.Signal.INQUIRE, context);
+      }
+    }
+  }
+
+  void signForDelivery() {
+    signedFor++;
+  }
+
+  void fail(Throwable another) {
+    if (fault == null) {
+      fault = another;
+    }
+  }
+
+  /** The first fault of the emulator itself, after which the partition is of no use. */
+  public @Nullable Throwable fault() {
+    return fault;
+  }
+
+  /**
+   * Moves the events for other partitions to batches; returns the first window that any event of
+   * either kind needs.
+   */
+  public long flush(List<EventBatch> batches) {
+    long earliestPs = timeline.flush(batches);
+    return Math.min(
+        queue.nextWindow(),
+        earliestPs == Long.MAX_VALUE ? earliestPs : earliestPs / network.hopPs());
+  }
+
+  /** The first window in which this partition has an event, or {@code Long.MAX_VALUE}. */
+  public long nextWindow() {
+    return queue.nextWindow();
+  }
+
+  public long pendingEvents() {
+    return queue.size();
+  }
+
+  public Tally tally() {
+    return tally;
+  }
+
+  LaunchPlan plan() {
+    return plan;
+  }
+
+  Network network() {
+    return network;
+  }
+
+  Timeline timeline() {
+    return timeline;
+  }
+
+  Links links() {
+    return links;
+  }
+}

@@ -1,0 +1,85 @@
+package org.fujizuka.actors;
+
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.TniMessage;
+
+/** An MPI rank: it runs its process, and carries what the process sends. */
+final class RankActor extends ModelActor implements RankContext {
+  private final int rank;
+  private final int slot;
+  private final RankProcess process;
+
+  RankActor(Partition partition, int rank, int slot) {
+    super(partition);
+    this.rank = rank;
+    this.slot = slot;
+    this.process = partition.plan().processes().apply(this);
+  }
+
+  @Override
+  void onMessage(Message message) {
+    if (message instanceof RankMessage.Signal signal) {
+      onSignal(signal);
+    } else {
+      process.receive((PeerMessage) message);
+    }
+  }
+
+  private void onSignal(RankMessage.Signal signal) {
+    switch (signal) {
+      case START -> process.start();
+      case WAKE -> process.wake();
+      case WAKE_TO_POLL -> {
+        partition.tally().pollWoken();
+        process.wake();
+      }
+      case INQUIRE -> {
+        Stuck stuck = process.stuck();
+        if (stuck != null) {
+          partition.tally().stuck().add(stuck);
+        }
+      }
+    }
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public long nowPs() {
+    return partition.timeline().nowPs();
+  }
+
+  @Override
+  public void put(int tni, long atPs, TniMessage.Put put) {
+    partition.timeline().post(LaunchPlan.tniSlot(tni), atPs + partition.network().tniSendPs(), put);
+  }
+
+  @Override
+  public void sendInNode(int rankIndex, long arrivalPs, PeerMessage message) {
+    partition.timeline().post(partition.plan().rankSlot(rankIndex), arrivalPs, message);
+  }
+
+  @Override
+  public void wakeAt(long atPs, boolean toPoll) {
+    if (toPoll) {
+      partition.tally().pollPlanned(atPs);
+    }
+    partition
+        .timeline()
+        .post(slot, atPs, toPoll ? RankMessage.Signal.WAKE_TO_POLL : RankMessage.Signal.WAKE);
+  }
+
+  @Override
+  public void exit(long atPs, int status, String cause) {
+    partition
+        .timeline()
+        .post(LaunchPlan.NODE_SLOT, atPs + 1, new NodeMessage.RankExited(rank, status, cause));
+  }
+}

@@ -1,0 +1,18 @@
+package org.fujizuka.actors;
+
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** What runs inside a rank actor: a program and its MPI library. */
+public interface RankProcess {
+  void start();
+
+  /** Virtual time has reached the instant that the process asked to be woken at. */
+  void wake();
+
+  void receive(PeerMessage message);
+
+  /** What the process waits for, or null once it has ended. */
+  @Nullable Stuck stuck();
+}

@@ -1,0 +1,137 @@
+package org.fujizuka.actors;
+
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** What one partition has counted and heard. No actor reads it, so it cannot affect the model. */
+public final class Tally {
+  /** A rank's failure, and when {@code mpiexec} hears of it. The first is the least. */
+  public record Failure(long heardPs, NodeMessage.RankExited exit) {
+    public static final Comparator<Failure> FIRST =
+        Comparator.comparingLong(Failure::heardPs)
+            .thenComparingInt(failure -> failure.exit().rank());
+  }
+
+  private final int firstNode;
+
+  /** Bytes sent and bytes received, side by side for each node. */
+  private final long[] traffic;
+
+  private final List<Stuck> stuck = new ArrayList<>();
+  private final int[] actors = new int[ActorKind.values().length];
+  private long events;
+  private long deliveries;
+  private long digest;
+  private long messages;
+  private int finishedRanks;
+  private long lastFinishPs;
+  private @Nullable Failure failure;
+  private long plannedPolls;
+  private long latestPollPs;
+
+  Tally(int firstNode, int nodes) {
+    this.firstNode = firstNode;
+    traffic = new long[2 * nodes];
+  }
+
+  void handled(int count) {
+    events += count;
+  }
+
+  /** The digest is a sum, so the order in which partitions work does not show in it. */
+  void delivered(long timePs, long order, long target) {
+    deliveries++;
+    digest += HashCommon.murmurHash3(HashCommon.mix(HashCommon.mix(timePs) + order) + target);
+  }
+
+  void started(ActorKind kind) {
+    actors[kind.ordinal()]++;
+  }
+
+  void sent(int node, long bytes) {
+    messages++;
+    traffic[2 * (node - firstNode)] += bytes;
+  }
+
+  void received(int node, long bytes) {
+    traffic[2 * (node - firstNode) + 1] += bytes;
+  }
+
+  void finish(int ranks, long heardPs) {
+    finishedRanks += ranks;
+    lastFinishPs = Math.max(lastFinishPs, heardPs);
+  }
+
+  void fail(Failure another) {
+    if (failure == null || Failure.FIRST.compare(another, failure) < 0) {
+      failure = another;
+    }
+  }
+
+  void pollPlanned(long atPs) {
+    plannedPolls++;
+    latestPollPs = Math.max(latestPollPs, atPs);
+  }
+
+  void pollWoken() {
+    plannedPolls--;
+  }
+
+  /** Adds each node's bytes to arrays that span the whole block. */
+  public void addTrafficTo(long[] sent, long[] received) {
+    for (int i = 0; i < traffic.length / 2; i++) {
+      sent[firstNode + i] += traffic[2 * i];
+      received[firstNode + i] += traffic[2 * i + 1];
+    }
+  }
+
+  public List<Stuck> stuck() {
+    return stuck;
+  }
+
+  public int actors(ActorKind kind) {
+    return actors[kind.ordinal()];
+  }
+
+  public long events() {
+    return events;
+  }
+
+  public long deliveries() {
+    return deliveries;
+  }
+
+  public long digest() {
+    return digest;
+  }
+
+  public long messages() {
+    return messages;
+  }
+
+  public int finishedRanks() {
+    return finishedRanks;
+  }
+
+  public long lastFinishPs() {
+    return lastFinishPs;
+  }
+
+  public @Nullable Failure failure() {
+    return failure;
+  }
+
+  /** The pending events that only wake a rank to poll in vain once more. */
+  public long plannedPolls() {
+    return plannedPolls;
+  }
+
+  public long latestPollPs() {
+    return latestPollPs;
+  }
+}

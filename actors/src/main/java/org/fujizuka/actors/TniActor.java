@@ -1,0 +1,101 @@
+package org.fujizuka.actors;
+
+import org.fujizuka.config.Network;
+import org.fujizuka.config.Picos;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.TniMessage.Boundary;
+import org.fujizuka.protocol.TniMessage.Put;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A TNI. Its sending engine takes one message at a time and cuts it into trains. Its receiving
+ * engine is shared by what arrives, like one more link, and hands each whole message to its rank.
+ */
+final class TniActor extends ModelActor implements RateShare.Outlet {
+  private final int slot;
+  private long sendFreePs;
+  private long receiveFreePs;
+  private @Nullable RateShare share;
+
+  TniActor(Partition partition, int slot) {
+    super(partition);
+    this.slot = slot;
+  }
+
+  @Override
+  void onMessage(Message message) {
+    Timeline timeline = partition.timeline();
+    switch ((TniMessage) message) {
+      case Put put -> {
+        if (put.node() == timeline.node()) {
+          onShortMessage(put, timeline);
+        } else {
+          onSend(put, timeline);
+        }
+      }
+      case Boundary boundary -> share().arrive(boundary, timeline.nowPs(), receiveFreePs);
+      case TniMessage.TrainDue _ -> share().due(timeline.nowPs());
+    }
+  }
+
+  private void onSend(Put put, Timeline timeline) {
+    Network network = partition.network();
+    Links links = partition.links();
+    long atPs = Math.max(timeline.nowPs(), sendFreePs);
+    if (network.isShort(put.bytes())) {
+      long wirePs = network.wirePs(put.bytes());
+      links.inject(put, wirePs, atPs);
+      atPs += wirePs;
+    } else {
+      long transfer = timeline.nextOrder();
+      long trainBytes = network.trainBytes(put.bytes());
+      for (long left = put.bytes(); left > 0; left -= trainBytes) {
+        long trainPs = network.wirePs(Math.min(left, trainBytes));
+        links.inject(new Boundary(put, transfer, trainPs), atPs);
+        atPs += trainPs;
+      }
+      links.inject(new Boundary(put, transfer, 0), atPs);
+    }
+    sendFreePs = Math.min(atPs, Picos.NEVER);
+    partition.tally().sent(timeline.node(), put.bytes());
+  }
+
+  private void onShortMessage(Put put, Timeline timeline) {
+    long wirePs = partition.network().wirePs(put.bytes());
+    if (share != null && share.isBusy()) {
+      share.join(put, timeline.nextOrder(), wirePs, timeline.nowPs());
+    } else {
+      receiveFreePs = Math.max(timeline.nowPs(), receiveFreePs) + wirePs;
+      handOver(put, receiveFreePs);
+    }
+  }
+
+  private RateShare share() {
+    if (share == null) {
+      share = new RateShare(this);
+    }
+    return share;
+  }
+
+  private void handOver(Put put, long wholePs) {
+    Timeline timeline = partition.timeline();
+    timeline.post(
+        partition.plan().rankSlot(put.rankIndex()),
+        wholePs + partition.network().tniReceivePs(),
+        put.body());
+    partition.tally().received(timeline.node(), put.bytes());
+  }
+
+  @Override
+  public void pass(Boundary boundary, long atPs) {
+    if (boundary.isTail()) {
+      handOver(boundary.put(), atPs);
+    }
+  }
+
+  @Override
+  public void remindAt(long atPs) {
+    partition.timeline().post(slot, atPs, new TniMessage.TrainDue());
+  }
+}

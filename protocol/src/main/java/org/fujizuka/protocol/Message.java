@@ -1,0 +1,4 @@
+package org.fujizuka.protocol;
+
+/** Anything that is delivered to a node, a TNI or a rank. */
+public sealed interface Message permits NodeMessage, TniMessage, RankMessage {}

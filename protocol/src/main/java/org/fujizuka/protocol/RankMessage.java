@@ -1,0 +1,16 @@
+package org.fujizuka.protocol;
+
+/** What a rank actor receives. */
+public sealed interface RankMessage extends Message permits RankMessage.Signal, PeerMessage {
+  /** The messages that carry nothing. */
+  enum Signal implements RankMessage {
+    /** From the node: run the program. */
+    START,
+    /** From the rank itself: virtual time has reached its clock. */
+    WAKE,
+    /** The same, for a rank that has long polled in vain, and so is no sign of progress. */
+    WAKE_TO_POLL,
+    /** From the partition, after a hang: say what you wait for. */
+    INQUIRE
+  }
+}

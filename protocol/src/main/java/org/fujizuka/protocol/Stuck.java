@@ -1,0 +1,22 @@
+package org.fujizuka.protocol;
+
+/**
+ * A rank's answer when asked about a hang: the call it is in, and its first unfinished operation.
+ *
+ * @param peer negative for any source
+ * @param tag negative for any tag, and for the library's own messages
+ * @param eagerLimit for a rendezvous, the size below which the send would have been eager
+ */
+public record Stuck(
+    int rank, String call, Need need, int peer, int tag, long bytes, long eagerLimit) {
+  /** What the operation lacks. */
+  public enum Need {
+    MESSAGE,
+    CONNECTION,
+    RECEIVE_IN_FAST_MODE,
+    RECEIVE_IN_MEMORY_SAVING_MODE,
+    RECEIVE_IN_NODE,
+    /** A matched rendezvous, whose peer has left MPI. */
+    PROGRESS
+  }
+}

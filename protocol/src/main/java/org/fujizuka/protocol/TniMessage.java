@@ -1,0 +1,31 @@
+package org.fujizuka.protocol;
+
+/** What a TNI actor receives. */
+public sealed interface TniMessage extends Message {
+  /**
+   * A transfer to a rank of another node. The sending TNI gets it as a command, and the receiving
+   * TNI as the head of a short message.
+   *
+   * @param node the receiving node
+   * @param tni the receiving TNI
+   * @param rankIndex the receiving rank's index on its node
+   * @param bytes the size on the network, less the packets' overhead
+   */
+  record Put(int node, int tni, int rankIndex, long bytes, PeerMessage body)
+      implements TniMessage {}
+
+  /**
+   * The end of one train of a transfer and the head of the next.
+   *
+   * @param transfer the same for all boundaries of one transfer, and for no other
+   * @param trainPs how long the train that follows needs a link, or 0 after the last
+   */
+  record Boundary(Put put, long transfer, long trainPs) implements TniMessage {
+    public boolean isTail() {
+      return trainPs == 0;
+    }
+  }
+
+  /** From the TNI itself: a train may have finished arriving. */
+  record TrainDue() implements TniMessage {}
+}
