@@ -1,0 +1,52 @@
+package org.fujizuka.mpi;
+
+import org.fujizuka.mpi.internal.MpiProcess;
+
+/**
+ * One rank's MPI library and its virtual clock. Java code takes no virtual time; a program declares
+ * its work with {@link #compute(double)}.
+ *
+ * {@snippet :
+ * try (Mpi mpi = Mpi.init()) {
+ *   Comm world = mpi.world();
+ *   System.out.println(world.rank() + " of " + world.size());
+ * }
+ * }
+ */
+public interface Mpi extends AutoCloseable {
+  /** {@code MPI_Init}. Every rank calls it once, and it returns when all have. */
+  static Mpi init() {
+    return MpiProcess.init();
+  }
+
+  /** {@code MPI_COMM_WORLD}. */
+  Comm world();
+
+  /** {@code MPI_Wtime}: this rank's virtual seconds since the job began. */
+  double wtime();
+
+  /** Spends virtual time outside MPI. Transfers under way go on, and control messages wait. */
+  void compute(double seconds);
+
+  /**
+   * Spends the time that this rank's equal share of its node needs for the floating-point
+   * operations or for the memory traffic, whichever is longer.
+   */
+  void compute(double flops, double bytes);
+
+  /** {@code MPI_Waitall}. */
+  void awaitAll(Request... requests);
+
+  /**
+   * {@code MPI_Waitany}: the index of a finished request that no earlier wait or test has reported,
+   * or -1 if all have been reported.
+   */
+  int awaitAny(Request... requests);
+
+  /** {@code MPI_Abort}: fails the job with this exit status, and does not return. */
+  void abort(int status);
+
+  /** {@code MPI_Finalize}. A rank that ends without it fails the job. */
+  @Override
+  void close();
+}

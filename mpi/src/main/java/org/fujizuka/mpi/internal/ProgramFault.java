@@ -1,0 +1,39 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.Arrays;
+import org.fujizuka.mpi.MpiException;
+
+/** Reports an exception that a program did not catch. */
+final class ProgramFault {
+  private ProgramFault() {}
+
+  /** Prints the trace to the rank's standard error, as Java would, and returns it in a line. */
+  static String report(Throwable thrown) {
+    Throwable shown =
+        thrown instanceof ExceptionInInitializerError && thrown.getCause() != null
+            ? thrown.getCause()
+            : thrown;
+    StackTraceElement[] frames =
+        Arrays.stream(shown.getStackTrace())
+            .filter(ProgramFault::isProgram)
+            .toArray(StackTraceElement[]::new);
+    shown.setStackTrace(frames);
+    shown.printStackTrace(System.err);
+    String place =
+        Arrays.stream(frames)
+            .filter(frame -> frame.getModuleName() == null && frame.getFileName() != null)
+            .findFirst()
+            .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
+            .orElse("");
+    return "failed"
+        + place
+        + ": "
+        + (shown instanceof MpiException ? shown.getMessage() : shown.toString());
+  }
+
+  private static boolean isProgram(StackTraceElement frame) {
+    return !frame
+        .getClassName()
+        .matches("(jdk\\.internal\\.vm|org\\.fujizuka\\.(mpi|cli|cluster\\.internal))\\..*");
+  }
+}

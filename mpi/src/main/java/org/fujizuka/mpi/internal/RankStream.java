@@ -1,0 +1,56 @@
+package org.fujizuka.mpi.internal;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * A {@code System.out} or {@code System.err} that is each rank's own, and unchanged for other
+ * callers.
+ */
+final class RankStream extends PrintStream {
+  private RankStream(PrintStream outside, boolean error) {
+    super(new Router(outside, error), true, StandardCharsets.UTF_8);
+  }
+
+  static synchronized void install() {
+    if (!(System.out instanceof RankStream)) {
+      System.setOut(new RankStream(System.out, false));
+    }
+    if (!(System.err instanceof RankStream)) {
+      System.setErr(new RankStream(System.err, true));
+    }
+  }
+
+  /** One rank must not close the stream for all. */
+  @Override
+  public void close() {
+    flush();
+  }
+
+  private static final class Router extends OutputStream {
+    private final PrintStream outside;
+    private final boolean error;
+
+    Router(PrintStream outside, boolean error) {
+      this.outside = outside;
+      this.error = error;
+    }
+
+    @Override
+    public void write(int b) {
+      write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      MpiProcess process = Fiber.currentProcess();
+      if (process == null) {
+        outside.write(bytes, offset, length);
+        outside.flush();
+      } else {
+        process.library().output().write(process.rank(), error, bytes, offset, length);
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.fujizuka.mpi.MpiException;
+import org.jspecify.annotations.Nullable;
+
+/** What a program's classes call, once loaded, where the JVM's answer would not be the rank's. */
+public final class RankSystem {
+  private RankSystem() {}
+
+  public static @Nullable String getenv(String name) {
+    return getenv().get(name);
+  }
+
+  public static Map<String, String> getenv() {
+    MpiProcess process = Fiber.currentProcess();
+    if (process == null) {
+      return System.getenv();
+    }
+    Map<String, String> environment = new TreeMap<>(process.library().environment());
+    environment.put("PMIX_RANK", Integer.toString(process.rank()));
+    environment.put(
+        "PLE_RANK_ON_NODE",
+        Integer.toString(process.library().placement().indexOnNode(process.rank())));
+    return Collections.unmodifiableMap(environment);
+  }
+
+  /** Replaces {@code System.exit} in a library, which is not checked before the run. */
+  public static void exit(int status) {
+    throw new MpiException(
+        "System.exit("
+            + status
+            + ") would end every rank and the emulator. Return from main, or call Mpi.abort");
+  }
+
+  /** Replaces {@code Runtime.exit} and {@code Runtime.halt} likewise. */
+  public static void exit(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  public static void locked() {
+    countLock(1);
+  }
+
+  public static void unlocked() {
+    countLock(-1);
+  }
+
+  private static void countLock(int change) {
+    MpiProcess process = Fiber.currentProcess();
+    if (process != null) {
+      process.countLock(change);
+    }
+  }
+}

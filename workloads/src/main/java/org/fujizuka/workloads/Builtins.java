@@ -1,0 +1,24 @@
+package org.fujizuka.workloads;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** The built-in programs by name. Internal. */
+public final class Builtins {
+  private static final Map<String, Consumer<List<String>>> MAINS =
+      Map.of("patterns", Patterns::main);
+
+  private Builtins() {}
+
+  public static Optional<Consumer<List<String>>> named(String name) {
+    return Optional.ofNullable(MAINS.get(name));
+  }
+
+  public static Set<String> names() {
+    return new TreeSet<>(MAINS.keySet());
+  }
+}
