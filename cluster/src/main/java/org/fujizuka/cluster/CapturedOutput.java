@@ -1,0 +1,26 @@
+package org.fujizuka.cluster;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.fujizuka.mpi.internal.RankOutput;
+
+/** Keeps the ranks' output in memory. */
+final class CapturedOutput implements RankOutput {
+  private record Key(int rank, boolean error) {}
+
+  private final Map<Key, ByteArrayOutputStream> streams = new ConcurrentHashMap<>();
+
+  @Override
+  public void write(int rank, boolean error, byte[] bytes, int offset, int length) {
+    streams
+        .computeIfAbsent(new Key(rank, error), _ -> new ByteArrayOutputStream())
+        .write(bytes, offset, length);
+  }
+
+  String text(int rank, boolean error) {
+    ByteArrayOutputStream stream = streams.get(new Key(rank, error));
+    return stream == null ? "" : stream.toString(StandardCharsets.UTF_8);
+  }
+}

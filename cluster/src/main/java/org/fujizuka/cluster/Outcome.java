@@ -1,0 +1,13 @@
+package org.fujizuka.cluster;
+
+/** How a job ended. Later releases may add outcomes. */
+public enum Outcome {
+  /** Nothing was wrong. */
+  COMPLETED,
+  /** PJM would refuse the job, or the emulator cannot hold it. */
+  REFUSED,
+  /** A rank threw, aborted or skipped {@code MPI_Finalize}. */
+  FAILED,
+  DEADLOCK,
+  ELAPSE_LIMIT
+}

@@ -1,0 +1,96 @@
+package org.fujizuka.cluster;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.fujizuka.cluster.internal.Totals;
+import org.fujizuka.config.Picos;
+import org.fujizuka.jobs.Allocation;
+import org.fujizuka.jobs.Findings;
+
+/** What came of a {@link Scenario}. The same scenario always gives the same result. */
+public final class Result {
+  private final Outcome outcome;
+  private final double seconds;
+  private final String requested;
+  private final String allocated;
+  private final long messages;
+  private final long events;
+  private final String digest;
+  private final List<Finding> findings;
+  private final CapturedOutput output;
+
+  Result(
+      Outcome outcome,
+      long endPs,
+      Optional<Allocation> allocation,
+      Totals totals,
+      Findings findings,
+      CapturedOutput output) {
+    this.outcome = outcome;
+    this.output = output;
+    this.findings = findings.entries().stream().map(Finding::new).toList();
+    seconds = Picos.toSeconds(endPs);
+    requested = allocation.map(Allocation::require).orElse("");
+    allocated = allocation.map(Allocation::alloc).orElse("");
+    messages = totals.messages();
+    events = totals.events();
+    digest = totals.digest();
+  }
+
+  public Outcome outcome() {
+    return outcome;
+  }
+
+  /** The job's virtual time, from its start to its end. */
+  public double seconds() {
+    return seconds;
+  }
+
+  /** PJM's {@code NODE NUM (REQUIRE)}, such as {@code 3:3x1x1}; empty if PJM refused the job. */
+  public String requestedNodes() {
+    return requested;
+  }
+
+  /** PJM's {@code NODE NUM (ALLOC)}, such as {@code 12:2x3x2}; empty if PJM refused the job. */
+  public String allocatedNodes() {
+    return allocated;
+  }
+
+  /** The messages that crossed the network, control messages included. */
+  public long messages() {
+    return messages;
+  }
+
+  /** The deliveries and hops that the emulator handled. */
+  public long events() {
+    return events;
+  }
+
+  /** A hash of the time, sender and receiver of every delivery. */
+  public String digest() {
+    return digest;
+  }
+
+  /** Warnings, and the reason for any outcome but {@link Outcome#COMPLETED}. */
+  public List<Finding> findings() {
+    return findings;
+  }
+
+  /** What a rank wrote to {@code System.out}. */
+  public String output(int rank) {
+    return output.text(rank, false);
+  }
+
+  /** What a rank wrote to {@code System.err}. */
+  public String errorOutput(int rank) {
+    return output.text(rank, true);
+  }
+
+  @Override
+  public String toString() {
+    return String.format(Locale.ROOT, "%s after %.9f s and %d messages", outcome, seconds, messages)
+        + findings.stream().map(finding -> "\n" + finding).collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,47 @@
+package org.fujizuka.cluster.internal;
+
+import java.util.Locale;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Job;
+
+/** Refuses a launch whose actors cannot fit this JVM's heap, before any is made. */
+public final class HeapBudget {
+  // Measured with builtin:patterns, with room for the collector; docs/performance.md has the
+  // method.
+  private static final long BASE_BYTES = 32L << 20;
+  private static final long BYTES_PER_BLOCK_NODE = 250;
+  private static final long BYTES_PER_USED_NODE = 1_200;
+  private static final long BYTES_PER_TNI = 1_200;
+  private static final long BYTES_PER_RANK = 6_000;
+
+  private HeapBudget() {}
+
+  public static void require(Job job, int ranks) {
+    long nodes = Math.min(ranks, job.rankMap().shape().count());
+    long tnis = Math.min(ranks, nodes * job.machine().network().tnis());
+    long needed =
+        BASE_BYTES
+            + BYTES_PER_BLOCK_NODE * job.allocation().block().nodes()
+            + BYTES_PER_USED_NODE * nodes
+            + BYTES_PER_TNI * tnis
+            + BYTES_PER_RANK * ranks;
+    long heap = Runtime.getRuntime().maxMemory();
+    if (needed > heap) {
+      // The JVM reports its heap less one survivor space, so the advice allows for that.
+      throw new BadInput(
+          String.format(
+              Locale.ROOT,
+              "%d ranks need about %.1f GiB of memory to emulate, and the heap has %.1f GiB. Set"
+                  + " FUJIZUKA_HEAP=%dg (or java's -Xmx) on a host with that much, or run fewer"
+                  + " ranks.",
+              ranks,
+              gibibytes(needed),
+              gibibytes(heap),
+              (long) Math.ceil(gibibytes(needed) * 9 / 8)));
+    }
+  }
+
+  private static double gibibytes(long bytes) {
+    return bytes / (double) (1L << 30);
+  }
+}
