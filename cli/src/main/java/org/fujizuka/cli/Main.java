@@ -1,0 +1,83 @@
+package org.fujizuka.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.InputStream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The entry point. */
+@Command(
+    name = "fujizuka",
+    description = "Emulates the Fugaku supercomputer.",
+    subcommands = RunCommand.class,
+    footer = {
+      "  java, javac  Run the JDK's tool with Fujizuka's API on the class path.",
+      "",
+      "Exit status: 0 completed, 1 the job failed, 2 refused or bad usage, 3 the emulator failed."
+    })
+public final class Main {
+  static final int REFUSED = 2;
+  static final int EMULATOR_FAILED = 3;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // A batch job has no terminal to read from.
+    System.setIn(InputStream.nullInputStream());
+    int status;
+    try {
+      status = commandLine().execute(arguments);
+    } catch (Throwable fault) {
+      status = emulatorFailed(fault);
+    }
+    System.out.flush();
+    System.err.flush();
+    // The files are written. Stopping a million actors in order would only cost seconds.
+    Runtime.getRuntime().halt(status);
+  }
+
+  private static CommandLine commandLine() {
+    CommandLine line = new CommandLine(new Main());
+    line.getCommandSpec().version("fujizuka " + Main.class.getPackage().getImplementationVersion());
+    requireNonNull(line.getSubcommands().get("run")).setUnmatchedOptionsArePositionalParams(true);
+    return line.setExpandAtFiles(false)
+        .setPosixClusteredShortOptionsAllowed(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setExecutionExceptionHandler((fault, _, _) -> emulatorFailed(fault))
+        .setParameterExceptionHandler(
+            (mistake, _) -> {
+              String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
+              System.err.println(
+                  "fujizuka: " + mistake.getMessage() + ". See '" + command + " --help'.");
+              return REFUSED;
+            });
+  }
+
+  private static int emulatorFailed(Throwable fault) {
+    if (fault instanceof OutOfMemoryError) {
+      System.err.println(
+          "fujizuka: the emulator ran out of its "
+              + (Runtime.getRuntime().maxMemory() >> 20)
+              + " MiB of heap. Raise FUJIZUKA_HEAP, or send sizes (Buffer.ofSize) instead of"
+              + " arrays.");
+    } else {
+      System.err.println("fujizuka: the emulator failed, which is a fault of its own:");
+      fault.printStackTrace(System.err);
+    }
+    return EMULATOR_FAILED;
+  }
+}

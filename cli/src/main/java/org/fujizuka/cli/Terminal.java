@@ -1,0 +1,139 @@
+package org.fujizuka.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.fujizuka.actors.ActorKind;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.internal.Totals;
+import org.fujizuka.config.Picos;
+import org.fujizuka.jobs.Allocation;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.JobFiles;
+
+/** What a run prints: findings on standard error, and the summary on standard output. */
+final class Terminal {
+  private static final int TAIL_LINES = 10;
+  private static final int TAIL_BYTES = 4096;
+
+  private final Path script;
+  private final Findings findings;
+  private int shown;
+
+  Terminal(Path script, Findings findings) {
+    this.script = script;
+    this.findings = findings;
+  }
+
+  /** Prints the findings that are new since the last call. */
+  void showFindings() {
+    List<Findings.Entry> entries = findings.entries();
+    for (Findings.Entry entry : entries.subList(shown, entries.size())) {
+      String place = script + (entry.line() > 0 ? ":" + entry.line() : "");
+      System.err.println(
+          printable(
+              place
+                  + ": "
+                  + entry.severity().name().toLowerCase(Locale.ROOT)
+                  + ": "
+                  + entry.message()));
+    }
+    shown = entries.size();
+  }
+
+  void summarise(JobReport report, Duration wall) {
+    if (report.files().isEmpty()) {
+      return;
+    }
+    JobFiles files = report.files().get();
+    Allocation nodes = report.allocation().orElseThrow();
+    Totals totals = report.totals();
+    say("Job " + files.id() + " (" + files.name() + "): " + report.status());
+    say(
+        "  nodes   "
+            + nodes.require()
+            + " requested, "
+            + nodes.alloc()
+            + " allocated"
+            + (nodes.caveat().isEmpty() ? "" : " (" + nodes.caveat() + ")"));
+    say(
+        String.format(
+            Locale.ROOT,
+            "  time    %.6f s virtual, emulated in %.1f s",
+            Picos.toSeconds(report.endPs()),
+            wall.toMillis() / 1e3));
+    say(
+        String.format(
+            Locale.ROOT,
+            "  work    %,d ranks, %,d messages, %,d events, digest %s",
+            totals.actors(ActorKind.RANK),
+            totals.messages(),
+            totals.events(),
+            totals.digest()));
+    Optional<RankFiles> ranks = report.lastLaunch();
+    ranks.flatMap(RankFiles::outputOfRankZero).ifPresent(file -> tail("Rank 0's output", file));
+    if (report.outcome() != Outcome.COMPLETED) {
+      ranks
+          .flatMap(RankFiles::firstErrorOutput)
+          .ifPresent(file -> tail(relative(files, file), file));
+      if (findings.entries().stream()
+          .noneMatch(entry -> entry.message().startsWith(Mpiexec.PREFIX))) {
+        tail(relative(files, files.err()), files.err());
+      }
+    }
+    Stream<Path> written =
+        Stream.concat(Stream.of(files.out(), files.err()), files.stats().stream());
+    say(
+        "Files: "
+            + Stream.concat(written, ranks.stream().flatMap(RankFiles::examples))
+                .distinct()
+                .map(file -> relative(files, file))
+                .collect(Collectors.joining(" ")));
+  }
+
+  private static String relative(JobFiles files, Path file) {
+    return (file.startsWith(files.directory()) ? files.directory().relativize(file) : file)
+        .toString();
+  }
+
+  private static void tail(String title, Path file) {
+    if (!Files.isRegularFile(file)) {
+      return;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      in.skipNBytes(Math.max(0, Files.size(file) - TAIL_BYTES));
+      // A finding already says where a program threw; its trace stays in the file.
+      List<String> lines =
+          new String(in.readNBytes(TAIL_BYTES), StandardCharsets.UTF_8)
+              .lines()
+              .filter(line -> !line.startsWith("\tat "))
+              .toList();
+      if (!lines.isEmpty()) {
+        say(title + (lines.size() > TAIL_LINES ? " ends:" : ":"));
+        lines
+            .subList(Math.max(0, lines.size() - TAIL_LINES), lines.size())
+            .forEach(line -> say("  " + line));
+      }
+    } catch (IOException e) {
+      say(title + " cannot be read: " + FileFaults.reason(e));
+    }
+  }
+
+  private static void say(String line) {
+    System.out.println(printable(line));
+  }
+
+  /** A user's text must not steer the terminal. */
+  private static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}&&[^\n\t]]", "?");
+  }
+}

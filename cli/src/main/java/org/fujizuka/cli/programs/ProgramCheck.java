@@ -1,0 +1,141 @@
+package org.fujizuka.cli.programs;
+
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.FieldModel;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.reflect.AccessFlag;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Findings;
+
+/**
+ * Reads the classes that a program can reach, for what would go wrong because all ranks share one
+ * JVM. That refuses the program in its own classes, and is a warning in a library's.
+ */
+final class ProgramCheck {
+  private static final int MAX_NAMED = 5;
+  private static final Pattern EXITS =
+      Pattern.compile("java\\.lang\\.(System\\.exit|Runtime\\.(exit|halt))");
+  private static final Pattern HOST_TIME =
+      Pattern.compile("java\\.lang\\.(Thread\\.sleep|System\\.(nanoTime|currentTimeMillis))");
+  private static final Pattern FILES =
+      Pattern.compile("java\\.(nio\\.file|io\\.(File|RandomAccessFile)).*");
+
+  private final RankClassLoader loader;
+  private final String mainClass;
+  private final boolean elsewhere;
+  private final Findings findings;
+  private final Set<String> ownFields = new LinkedHashSet<>();
+  private final Set<String> libraryFields = new LinkedHashSet<>();
+  private final Set<String> exits = new LinkedHashSet<>();
+
+  /** {@code elsewhere} says that {@code mpiexec} was called outside the job's directory. */
+  ProgramCheck(RankClassLoader loader, String mainClass, boolean elsewhere, Findings findings) {
+    this.loader = loader;
+    this.mainClass = mainClass;
+    this.elsewhere = elsewhere;
+    this.findings = findings;
+  }
+
+  void run() {
+    Set<String> seen = new HashSet<>(Set.of(mainClass));
+    for (Deque<String> unread = new ArrayDeque<>(seen); !unread.isEmpty(); ) {
+      String name = unread.remove();
+      loader
+          .classFile(name)
+          .ifPresent(file -> read(name, file).filter(seen::add).forEach(unread::add));
+    }
+    List<String> problems = new ArrayList<>();
+    if (!ownFields.isEmpty()) {
+      problems.add(
+          "all ranks would share the non-final static field "
+              + named(ownFields)
+              + ". Make it final, a local variable or an instance's field.");
+    }
+    if (!exits.isEmpty()) {
+      problems.add(
+          named(exits)
+              + ", which would end all ranks and the emulator. Return from main, or call"
+              + " Mpi.abort.");
+    }
+    if (!problems.isEmpty()) {
+      throw new BadInput(String.join(" Also, ", problems));
+    }
+    if (!libraryFields.isEmpty()) {
+      findings.warn(
+          "all ranks share a library's non-final static field "
+              + named(libraryFields)
+              + ". Check that it holds no rank's state.");
+    }
+  }
+
+  /** Checks one class, and returns the classes that it names. */
+  private Stream<String> read(String name, RankClassLoader.ClassBytes file) {
+    boolean own = !file.inJar() || root(name).equals(root(mainClass));
+    ClassModel model = ClassFile.of().parse(file.bytes());
+    for (FieldModel field : model.fields()) {
+      Set<AccessFlag> flags = field.flags().flags();
+      if (flags.contains(AccessFlag.STATIC)
+          && !flags.contains(AccessFlag.FINAL)
+          && !flags.contains(AccessFlag.SYNTHETIC)) {
+        (own ? ownFields : libraryFields).add(name + "." + field.fieldName());
+      }
+    }
+    List<String> named = new ArrayList<>();
+    for (PoolEntry entry : model.constantPool()) {
+      if (entry instanceof ClassEntry type) {
+        named.add(dotted(type));
+      } else if (own && entry instanceof MemberRefEntry member) {
+        checkUse(name, dotted(member.owner()) + "." + member.name());
+      }
+    }
+    return named.stream();
+  }
+
+  private void checkUse(String user, String member) {
+    String use = user + " calls " + member.replace("java.lang.", "");
+    if (EXITS.matcher(member).matches()) {
+      exits.add(use);
+    } else if (HOST_TIME.matcher(member).matches()) {
+      findings.warn(
+          use
+              + ", which goes by this host's clock. Use Mpi.wtime and Mpi.compute for virtual"
+              + " time.");
+    } else if (FILES.matcher(member).matches()) {
+      findings.warn(
+          user
+              + " uses files. Storage is not modelled, so that takes no virtual time."
+              + (elsewhere
+                  ? " A rank's relative paths start in the job's directory, not in mpiexec's: use"
+                      + " absolute ones."
+                  : ""));
+    }
+  }
+
+  private static String dotted(ClassEntry type) {
+    return type.asInternalName().replace('/', '.');
+  }
+
+  /** Up to two leading package names, such as {@code org.example}. */
+  private static String root(String className) {
+    List<String> parts = List.of(className.split("\\.", -1));
+    return String.join(".", parts.subList(0, Math.min(2, parts.size() - 1)));
+  }
+
+  private static String named(Set<String> names) {
+    String some = names.stream().limit(MAX_NAMED).collect(Collectors.joining(", "));
+    return names.size() > MAX_NAMED ? some + " and " + (names.size() - MAX_NAMED) + " more" : some;
+  }
+}

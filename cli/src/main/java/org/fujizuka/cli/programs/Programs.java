@@ -1,0 +1,186 @@
+package org.fujizuka.cli.programs;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.mpi.internal.RankProgram;
+
+/** Turns the command after {@code mpiexec}'s options into something that ranks can run. */
+public final class Programs {
+  private static final String BUILTIN = "builtin:";
+
+  private final Path jobDirectory;
+  private final Path scratch;
+  private final Findings findings;
+  private int compiled;
+
+  public Programs(Path jobDirectory, Path scratch, Findings findings) {
+    this.jobDirectory = jobDirectory;
+    this.scratch = scratch;
+    this.findings = findings;
+  }
+
+  public Executable load(List<String> command, Path directory, Map<String, String> environment) {
+    String program = command.getFirst();
+    List<String> rest = command.subList(1, command.size());
+    String classPath = environment.getOrDefault("CLASSPATH", ".");
+    if (program.startsWith(BUILTIN)) {
+      return Executable.builtin(program.substring(BUILTIN.length()), rest);
+    } else if (program.endsWith(".java")) {
+      return java(command, classPath, directory);
+    } else if (program.equals("java") || program.endsWith("/java")) {
+      return java(rest, classPath, directory);
+    }
+    throw new BadInput(
+        "'"
+            + program
+            + "' cannot be a rank: native programs and plain commands are not modelled. Run"
+            + " builtin:NAME, Program.java or java -cp PATH CLASS.");
+  }
+
+  /** Reads what would follow {@code java}. */
+  private Executable java(List<String> words, String defaultClassPath, Path directory) {
+    String classPath = defaultClassPath;
+    Deque<String> rest = new ArrayDeque<>(words);
+    while (rest.size() > 1 && rest.element().startsWith("-")) {
+      String option = rest.remove();
+      if (option.matches("-cp|-classpath|--class-path")) {
+        classPath = rest.remove();
+      } else if (option.equals("-jar")) {
+        classPath = rest.remove();
+        rest.push(mainClassOf(directory.resolve(classPath)));
+      } else {
+        findings.warn(
+            "java option "
+                + option
+                + " has no effect: ranks run in the emulator's JVM. Put it in JAVA_OPTS.");
+      }
+    }
+    if (rest.isEmpty() || rest.element().startsWith("-")) {
+      throw new BadInput("java names no class. Write java -cp PATH CLASS ARGUMENTS.");
+    }
+    String mainClass = rest.remove();
+    List<Path> entries = entries(classPath, directory);
+    if (mainClass.endsWith(".java")) {
+      Path classes = scratch.resolve("classes-" + ++compiled);
+      mainClass = SourceCompiler.compile(directory, mainClass, entries, classes);
+      entries = Stream.concat(Stream.of(classes), entries.stream()).toList();
+    }
+    RankClassLoader loader = new RankClassLoader(entries);
+    try {
+      Class<?> type = Class.forName(mainClass, false, loader);
+      new ProgramCheck(loader, mainClass, !isJobDirectory(directory), findings).run();
+      return new Executable(main(type, rest.toArray(String[]::new)), loader);
+    } catch (ClassNotFoundException e) {
+      throw new BadInput(
+          "class "
+              + mainClass
+              + " is not on the class path '"
+              + classPath
+              + "'. Give its full name, and the directory or jar that holds it.");
+    } catch (LinkageError | IllegalArgumentException | ReflectiveOperationException e) {
+      throw new BadInput(
+          "class "
+              + mainClass
+              + " cannot be loaded ("
+              + e.getMessage()
+              + "). Compile it with 'fujizuka javac', and put all that it needs on the class"
+              + " path.");
+    }
+  }
+
+  private boolean isJobDirectory(Path directory) {
+    try {
+      return Files.isSameFile(directory, jobDirectory);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static List<Path> entries(String classPath, Path directory) {
+    List<Path> entries = new ArrayList<>();
+    for (String entry : classPath.split(File.pathSeparator, -1)) {
+      Path path = directory.resolve(entry);
+      File[] jars =
+          path.endsWith("*")
+              ? path.resolveSibling(".").toFile().listFiles((_, name) -> name.endsWith(".jar"))
+              : null;
+      entries.addAll(
+          jars == null ? List.of(path) : Arrays.stream(jars).sorted().map(File::toPath).toList());
+    }
+    return entries;
+  }
+
+  private static String mainClassOf(Path path) {
+    try (JarFile jar = new JarFile(path.toFile())) {
+      Manifest manifest = jar.getManifest();
+      String name =
+          manifest == null
+              ? null
+              : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
+      if (name == null) {
+        throw new BadInput(path + " names no Main-Class. Write java -cp JAR CLASS.");
+      }
+      return name;
+    } catch (IOException e) {
+      throw new BadInput(
+          "cannot read " + path + ": " + FileFaults.reason(e) + ". Give the path of a jar.");
+    }
+  }
+
+  /** Any {@code main} that {@code java} would start. An instance's fields are each rank's own. */
+  private static RankProgram main(Class<?> type, String[] arguments)
+      throws ReflectiveOperationException {
+    Method method =
+        Stream.concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getMethods()))
+            .filter(
+                each -> each.getName().equals("main") && !Modifier.isPrivate(each.getModifiers()))
+            .filter(
+                each ->
+                    each.getParameterCount() == 0
+                        || Arrays.equals(each.getParameterTypes(), new Class<?>[] {String[].class}))
+            .max(Comparator.comparingInt(Method::getParameterCount))
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "class "
+                            + type.getName()
+                            + " has no main method. Add public static void main(String[] args)."));
+    method.setAccessible(true);
+    MethodHandle handle = MethodHandles.lookup().unreflect(method);
+    if (!Modifier.isStatic(method.getModifiers())) {
+      Constructor<?> constructor = type.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      MethodHandle make = MethodHandles.lookup().unreflectConstructor(constructor);
+      handle =
+          MethodHandles.foldArguments(
+              handle, make.asType(make.type().changeReturnType(method.getDeclaringClass())));
+    }
+    MethodHandle bound =
+        method.getParameterCount() == 0
+            ? MethodHandles.dropArguments(handle, 0, String[].class)
+            : handle.asFixedArity();
+    return () -> bound.invoke(arguments.clone());
+  }
+}

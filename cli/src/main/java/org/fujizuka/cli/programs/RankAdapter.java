@@ -1,0 +1,119 @@
+package org.fujizuka.cli.programs;
+
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.Label;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.MethodTransform;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.MonitorInstruction;
+import java.lang.classfile.instruction.ReturnInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.reflect.AccessFlag;
+import java.util.regex.Pattern;
+import org.fujizuka.mpi.internal.RankSystem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites one method for life as a rank: {@code System.getenv} answers for the rank, an exit fails
+ * the rank alone, and locks are counted, because the JVM would let a fiber pause while it holds
+ * one.
+ */
+final class RankAdapter implements CodeTransform {
+  private static final ClassDesc RANK_SYSTEM = ClassDesc.of(RankSystem.class.getName());
+  private static final Pattern REPLACED =
+      Pattern.compile("java/lang/(System\\.(getenv|exit)|Runtime\\.(exit|halt))");
+  private static final Pattern LOCKING =
+      Pattern.compile("java/util/concurrent/locks/.*Lock\\.(lock|lockInterruptibly|unlock)");
+
+  private final boolean synchronizedMethod;
+  private @Nullable Label start;
+
+  private RankAdapter(MethodModel method) {
+    synchronizedMethod = method.flags().has(AccessFlag.SYNCHRONIZED);
+  }
+
+  static byte[] adapt(byte[] bytes, ClassLoader loader) {
+    ClassFile classFile =
+        ClassFile.of(
+            ClassFile.ClassHierarchyResolverOption.of(
+                ClassHierarchyResolver.defaultResolver()
+                    .orElse(ClassHierarchyResolver.ofResourceParsing(loader))));
+    ClassModel model = classFile.parse(bytes);
+    if (model.methods().stream().noneMatch(RankAdapter::needsIt)) {
+      return bytes;
+    }
+    return classFile.transformClass(
+        model,
+        (builder, element) -> {
+          if (element instanceof MethodModel method && needsIt(method)) {
+            builder.transformMethod(
+                method, MethodTransform.transformingCode(new RankAdapter(method)));
+          } else {
+            builder.with(element);
+          }
+        });
+  }
+
+  private static boolean needsIt(MethodModel method) {
+    return method.flags().has(AccessFlag.SYNCHRONIZED)
+        || method.code().stream()
+            .flatMap(code -> code.elementStream())
+            .anyMatch(
+                element ->
+                    element instanceof MonitorInstruction
+                        || calls(element, REPLACED)
+                        || calls(element, LOCKING));
+  }
+
+  private static boolean calls(CodeElement element, Pattern methods) {
+    return element instanceof InvokeInstruction call
+        && methods.matcher(call.owner().asInternalName() + "." + call.name()).matches();
+  }
+
+  @Override
+  public void atStart(CodeBuilder code) {
+    if (synchronizedMethod) {
+      countLock(code, true);
+      start = code.newBoundLabel();
+    }
+  }
+
+  @Override
+  public void accept(CodeBuilder code, CodeElement element) {
+    switch (element) {
+      case InvokeInstruction call
+          when calls(call, REPLACED) && call.opcode() == Opcode.INVOKESTATIC ->
+          code.invokestatic(RANK_SYSTEM, call.name().stringValue(), call.typeSymbol());
+      case InvokeInstruction call when calls(call, REPLACED) ->
+          code.invokestatic(
+              RANK_SYSTEM,
+              "exit",
+              call.typeSymbol().insertParameterTypes(0, call.owner().asSymbol()));
+      case InvokeInstruction call when calls(call, LOCKING) ->
+          countLock(code.with(call), !call.name().equalsString("unlock"));
+      case MonitorInstruction monitor ->
+          countLock(code, monitor.opcode() == Opcode.MONITORENTER).with(monitor);
+      case ReturnInstruction exit when synchronizedMethod -> countLock(code, false).with(exit);
+      default -> code.with(element);
+    }
+  }
+
+  @Override
+  public void atEnd(CodeBuilder code) {
+    if (start != null) {
+      Label thrown = code.newBoundLabel();
+      countLock(code.exceptionCatchAll(start, thrown, thrown), false).athrow();
+    }
+  }
+
+  private static CodeBuilder countLock(CodeBuilder code, boolean taken) {
+    return code.invokestatic(RANK_SYSTEM, taken ? "locked" : "unlocked", ConstantDescs.MTD_void);
+  }
+}

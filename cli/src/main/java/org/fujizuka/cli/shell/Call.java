@@ -1,0 +1,49 @@
+package org.fujizuka.cli.shell;
+
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One run of a stand-in command, which waits for its answer. */
+public record Call(
+    long pid,
+    String command,
+    Path directory,
+    List<String> arguments,
+    Map<String, String> environment) {
+  /** Calls made at one instant are taken in the order of their text. */
+  static final Comparator<Call> BY_TEXT =
+      Comparator.comparing(
+          (Call call) ->
+              call.command()
+                  + " "
+                  + call.arguments()
+                  + " "
+                  + call.directory()
+                  + " "
+                  + call.environment());
+
+  /** Reads what {@code stand-in.sh} wrote. */
+  static Call parse(long pid, String request) {
+    List<String> fields = List.of(request.split("\0", -1));
+    int firstVariable = 3 + Integer.parseInt(fields.get(2));
+    Map<String, String> environment = new TreeMap<>();
+    for (String variable : fields.subList(firstVariable, fields.size() - 1)) {
+      String[] parts = variable.split("=", 2);
+      environment.put(parts[0], parts[1]);
+    }
+    return new Call(
+        pid, fields.get(0), Path.of(fields.get(1)), fields.subList(3, firstVariable), environment);
+  }
+
+  public boolean isMpiexec() {
+    return !command.equals(StandIns.SLEEP);
+  }
+
+  /** False once the script has killed it. */
+  public boolean isAlive() {
+    return HostProcess.read(pid).isPresent();
+  }
+}

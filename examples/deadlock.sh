@@ -1,0 +1,6 @@
+#!/bin/bash
+#PJM -L node=2
+
+# The same program finishes with a small message and hangs with a large one.
+mpiexec "$(dirname "$0")/SendFirst.java" 1000
+mpiexec "$(dirname "$0")/SendFirst.java" 100000

@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Finds the tools that building, running and testing need, and fetches a missing one from
+# conda-forge into .tools. Sourced with $root set to the top of the project.
+: "${root:?}"
+
+fail() {
+  echo "fujizuka: $1" >&2
+  exit 3
+}
+
+# fetch PACKAGE WHAT: installs the package in .tools/NAME, or says what to install by hand.
+fetch() {
+  local -r package=$1 what=$2
+  local conda
+  for conda in micromamba mamba conda; do
+    if command -v "$conda" >/dev/null; then
+      echo "fujizuka: fetching $what" >&2
+      "$conda" create -q -y -p "$root/.tools/${package%%=*}" --override-channels -c conda-forge "$package" >&2 && return
+    fi
+  done
+  fail "$what is needed. Install it, or install micromamba so that it can be fetched."
+}
+
+# need COMMAND PACKAGE WHAT: puts the command on the PATH.
+need() {
+  command -v "$1" >/dev/null && return
+  [[ -x $root/.tools/$2/bin/$1 ]] || fetch "$2" "$3"
+  PATH=$PATH:$root/.tools/$2/bin
+}
+
+# Sets $jdk to a JDK 25, whichever version the default java has.
+find_jdk() {
+  local home line on_path
+  on_path=$(command -v javac) && on_path=$(readlink -f "$on_path")
+  for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
+    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* "$root/.tools/openjdk/lib/jvm"; do
+    [[ -x $home/bin/javac && -r $home/release ]] || continue
+    while IFS= read -r line; do
+      if [[ $line == JAVA_VERSION=\"25[.\"-]* ]]; then
+        jdk=$home
+        return
+      fi
+    done <"$home/release"
+  done
+  return 1
+}
+
+need_jdk() {
+  find_jdk && return
+  fetch openjdk=25 "JDK 25"
+  find_jdk || fail "JDK 25 is needed. Set JAVA_HOME to one."
+}
+
+maven() {
+  need mvn maven Maven
+  (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --no-transfer-progress "$@")
+}

@@ -1,0 +1,9 @@
+#!/bin/bash
+#PJM -L node=4x6x4:torus,elapse=10:00
+#PJM --mpi max-proc-per-node=2
+#PJM -s
+# The launcher runs this once after a build, to record the JVM's start-up cache.
+mpiexec builtin:patterns halo 20 16384
+mpiexec builtin:patterns alltoall 1 1024
+mpiexec builtin:patterns allreduce 50 8
+mpiexec -n 4 "${0%/*}/../examples/Ring.java"
