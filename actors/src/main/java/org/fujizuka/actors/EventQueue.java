@@ -3,7 +3,6 @@ package org.fujizuka.actors;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.PriorityQueue;
-import org.fujizuka.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ final class EventQueue {
   private static final int CHUNK = 1 << CHUNK_BITS;
 
   /** An event beyond the wheel, which waits in a heap until the wheel comes near. */
-  private record Far(long timePs, long order, long target, long route, @Nullable Message message) {}
+  private record Far(long timePs, long order, long target, long route, @Nullable Object message) {}
 
   private final long windowPs;
   private final int firstNode;
@@ -30,7 +29,12 @@ final class EventQueue {
 
   // Events lie in chunks of one pool. A bucket is a list of chunks, the newest first.
   private long[] words = new long[0];
-  private @Nullable Message[] messages = new Message[0];
+
+  /**
+   * Not {@code Message[]}: the check of each store would read the message, which a hop must not.
+   */
+  private @Nullable Object[] messages = new Object[0];
+
   private int[] nextOfNode = new int[0];
   private int[] nextChunk = new int[0];
   private int freeChunk = NONE;
@@ -63,7 +67,7 @@ final class EventQueue {
   }
 
   /** Adds an event. One inside the open window must be for the node being handled. */
-  void add(long timePs, long order, long target, long route, @Nullable Message message) {
+  void add(long timePs, long order, long target, long route, @Nullable Object message) {
     size++;
     long ahead = (timePs - windowStartPs) / windowPs;
     if (ahead >= WHEEL) {
@@ -212,7 +216,7 @@ final class EventQueue {
     return words[event * Event.WORDS + 3];
   }
 
-  @Nullable Message message(int event) {
+  @Nullable Object message(int event) {
     return messages[event];
   }
 }

@@ -1,7 +1,6 @@
 package org.fujizuka.actors;
 
 import org.fujizuka.config.Routes;
-import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage.Boundary;
 import org.fujizuka.protocol.TniMessage.Put;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +57,7 @@ final class Links {
     }
   }
 
-  void shortHop(long order, int slot, long route, Message put) {
+  void shortHop(long order, int slot, long route, Object put) {
     int node = timeline.node();
     int step = routes.step(node, Event.toAddress(route));
     int link = link(Routes.port(step));

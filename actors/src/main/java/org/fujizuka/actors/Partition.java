@@ -81,7 +81,10 @@ public final class Partition {
       case Event.DELIVERY -> {
         tally.delivered(timeline.nowPs(), queue.order(event), target);
         deliver(
-            Event.node(target), Event.slot(target), requireNonNull(queue.message(event)), context);
+            Event.node(target),
+            Event.slot(target),
+            (Message) requireNonNull(queue.message(event)),
+            context);
       }
       case Event.BOUNDARY_HOP ->
           links.boundaryHop((TniMessage.Boundary) requireNonNull(queue.message(event)));

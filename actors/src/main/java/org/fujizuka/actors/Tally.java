@@ -3,7 +3,9 @@ package org.fujizuka.actors;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ public final class Tally {
   private final long[] traffic;
 
   private final List<Stuck> stuck = new ArrayList<>();
-  private final int[] actors = new int[ActorKind.values().length];
+  private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
   private long events;
   private long deliveries;
   private long digest;
@@ -50,7 +52,7 @@ public final class Tally {
   }
 
   void started(ActorKind kind) {
-    actors[kind.ordinal()]++;
+    actors.merge(kind, 1, Integer::sum);
   }
 
   void sent(int node, long bytes) {
@@ -95,7 +97,7 @@ public final class Tally {
   }
 
   public int actors(ActorKind kind) {
-    return actors[kind.ordinal()];
+    return actors.getOrDefault(kind, 0);
   }
 
   public long events() {

@@ -68,12 +68,12 @@ final class Timeline {
   }
 
   /** Hands an event to another node. It must lie at least a window ahead. */
-  void cross(long timePs, long order, long target, long route, Message message) {
+  void cross(long timePs, long order, long target, long route, Object message) {
     int local = Event.node(target) - firstNode;
     if (local >= 0 && local < sentByNode.length) {
       queue.add(timePs, order, target, route, message);
     } else {
-      export(timePs, order, target, route, message);
+      export(timePs, order, target, route, (Message) message);
     }
   }
 

@@ -9,7 +9,7 @@ public record Parallelism(int threads, int partitions) {
   private static final int MAX_PARTITIONS = 4096;
 
   /** With fewer ranks than this, a thread's share of a window is less work than the barrier. */
-  private static final int RANKS_PER_THREAD = 3072;
+  private static final int RANKS_PER_THREAD = 768;
 
   public static int checkThreads(int threads) {
     return check("threads", threads, MAX_THREADS);
