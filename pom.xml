@@ -25,7 +25,7 @@
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
     <continuations>--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED</continuations>
-    <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=org.fujizuka -Xep:ArrayRecordComponent:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=org.fujizuka -Xep:ArrayRecordComponent:OFF -Xep:DoNotCallSuggester:OFF</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -211,7 +211,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                    <arg>${errorprone} -Xep:NullAway:OFF -Xep:StringConcatToTextBlock:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -48,7 +48,7 @@ public final class Routes {
   private static Field field(Block block, int axis, int shift, int firstPort) {
     int extent = block.extent(axis);
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(extent - 1);
-    int[] steps = new int[1 << 2 * bits];
+    int[] steps = new int[1 << (2 * bits)];
     int[] distances = new int[steps.length];
     for (int from = 0; from < extent; from++) {
       for (int to = 0; to < extent; to++) {
@@ -56,7 +56,7 @@ public final class Routes {
         boolean up = block.wraps(axis) ? 2 * upwards <= extent : to > from;
         int next = Math.floorMod(from + (up ? 1 : -1), extent);
         int port = firstPort + (up || extent == 2 ? 0 : 1);
-        steps[from << bits | to] = (next - from) * block.stride(axis) << PORT_BITS | port;
+        steps[from << bits | to] = ((next - from) * block.stride(axis)) << PORT_BITS | port;
         distances[from << bits | to] = up ? upwards : (extent - upwards) % extent;
       }
     }

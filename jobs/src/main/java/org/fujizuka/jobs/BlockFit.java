@@ -107,7 +107,19 @@ final class BlockFit {
     grow(extents.clone(), axes, axes.length - 1, length, found);
     Comparator<int[]> nodes = Comparator.comparingInt(each -> new Block(topology, each).nodes());
     Comparator<int[]> span = Comparator.comparingInt(each -> Arrays.stream(each).sum());
-    return found.stream().min(spanFirst ? span.thenComparing(nodes) : nodes.thenComparing(span));
+    return found.stream()
+        .min(
+            spanFirst
+                ? span.thenComparing(nodes)
+                : nodes.thenComparing(span).thenComparingInt(this::openSpan));
+  }
+
+  /** The span on axes that are no rings, which real allocations keep short. */
+  private int openSpan(int[] extents) {
+    return IntStream.range(0, extents.length)
+        .filter(axis -> !topology.axis(axis).ring())
+        .map(axis -> extents[axis])
+        .sum();
   }
 
   private void grow(int[] extents, int[] axes, int index, int needed, List<int[]> found) {

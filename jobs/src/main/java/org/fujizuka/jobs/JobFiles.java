@@ -64,17 +64,22 @@ public record JobFiles(
               .mapToInt(match -> Integer.parseInt(match.group(match.group(1) != null ? 1 : 2)))
               .max()
               .orElse(0);
-      for (int id = last + 1; ; id++) {
-        Path claim = directory.resolve("output." + id);
-        try {
-          Files.createDirectory(claim);
-          return id;
-        } catch (FileAlreadyExistsException taken) {
-          continue;
-        }
+      int id = last + 1;
+      while (!claim(directory.resolve("output." + id))) {
+        id++;
       }
+      return id;
     } catch (IOException e) {
       throw FileFaults.cannotWrite(directory, e);
+    }
+  }
+
+  private static boolean claim(Path directory) throws IOException {
+    try {
+      Files.createDirectory(directory);
+      return true;
+    } catch (FileAlreadyExistsException taken) {
+      return false;
     }
   }
 

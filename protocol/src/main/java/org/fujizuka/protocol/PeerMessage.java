@@ -7,6 +7,7 @@ public sealed interface PeerMessage extends RankMessage {
   /** Asks for a connection. Two that cross answer each other. */
   record Connect(int source) implements PeerMessage {}
 
+  /** Answers a {@link Connect}. */
   record Accept(int source) implements PeerMessage {}
 
   /** A message that a receive can match. {@code sequence} restores its sender's order. */
@@ -20,6 +21,7 @@ public sealed interface PeerMessage extends RankMessage {
     long bytes();
   }
 
+  /** A message that carries its payload. */
   record Eager(int source, int tag, int sequence, long bytes, byte @Nullable [] data)
       implements Envelope {}
 
@@ -30,7 +32,9 @@ public sealed interface PeerMessage extends RankMessage {
   /** The receive is posted: put the data through this TNI of the receiver. */
   record RendezvousReply(int send, int receive, int tni) implements PeerMessage {}
 
+  /** The payload, which the receive is ready for. */
   record RendezvousData(int send, int receive, byte @Nullable [] data) implements PeerMessage {}
 
+  /** The payload has arrived, so the send is over. */
   record RendezvousDone(int send) implements PeerMessage {}
 }

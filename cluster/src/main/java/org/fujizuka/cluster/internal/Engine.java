@@ -36,6 +36,8 @@ public final class Engine implements AutoCloseable {
 
   private final CompletableFuture<ActorSystem<Spawn>> system;
 
+  private volatile boolean abandoned;
+
   /** Boots in the background, while the caller reads the job. */
   public Engine() {
     system =
@@ -71,9 +73,16 @@ public final class Engine implements AutoCloseable {
     return spawn.reply().join();
   }
 
+  /** Says that a thread is stuck in a program, so that its actors may never stop. */
+  void abandon() {
+    abandoned = true;
+  }
+
   @Override
   public void close() {
     system.join().terminate();
-    system.join().getWhenTerminated().toCompletableFuture().join();
+    if (!abandoned) {
+      system.join().getWhenTerminated().toCompletableFuture().join();
+    }
   }
 }

@@ -57,6 +57,9 @@ final class Launch {
       throw new CancellationException("the run was interrupted");
     } finally {
       barrier.breakUp();
+      if (threads.stream().anyMatch(Thread::isAlive)) {
+        engine.abandon();
+      }
     }
     Throwable thrown = fault.get();
     if (thrown instanceof OutOfMemoryError exhausted) {

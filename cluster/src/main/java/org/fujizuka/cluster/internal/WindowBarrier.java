@@ -41,6 +41,7 @@ final class WindowBarrier {
     }
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; nothing depends on it.
   private WindowReport await(int thread, long round) {
     for (long tries = 0; !broken; tries++) {
       Post post = posts.getAcquire(place(thread, round));

@@ -10,11 +10,10 @@ final class ProgramFault {
   /** Prints the trace to the rank's standard error, as Java would, and returns it in a line. */
   static String report(Throwable thrown) {
     Throwable shown =
-        thrown instanceof ExceptionInInitializerError && thrown.getCause() != null
-            ? thrown.getCause()
-            : thrown;
+        thrown instanceof LinkageError && thrown.getCause() != null ? thrown.getCause() : thrown;
     StackTraceElement[] frames =
         Arrays.stream(shown.getStackTrace())
+            .takeWhile(frame -> !frame.getClassName().startsWith("org.fujizuka.actors."))
             .filter(ProgramFault::isProgram)
             .toArray(StackTraceElement[]::new);
     shown.setStackTrace(frames);
@@ -25,10 +24,18 @@ final class ProgramFault {
             .findFirst()
             .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
             .orElse("");
-    return "failed"
-        + place
-        + ": "
-        + (shown instanceof MpiException ? shown.getMessage() : shown.toString());
+    return "failed" + place + ": " + describe(shown);
+  }
+
+  private static String describe(Throwable fault) {
+    String message = String.valueOf(fault.getMessage());
+    return switch (fault) {
+      case MpiException _ -> message;
+      // Another rank ran the initialiser that failed, and the JVM kept only this text of it.
+      case ExceptionInInitializerError _ ->
+          message.replaceAll("^Exception (\\S+MpiException: )?| \\[in thread .*", "");
+      default -> fault.toString();
+    };
   }
 
   private static boolean isProgram(StackTraceElement frame) {

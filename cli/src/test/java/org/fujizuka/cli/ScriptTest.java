@@ -1,0 +1,166 @@
+package org.fujizuka.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScriptTest extends InWorkspace {
+  private static final String HALO = "mpiexec builtin:patterns halo 2 4096\n";
+
+  @Test
+  void theScriptSeesItsJobAndTheCommandLineWins() throws Exception {
+    here.script(
+            """
+            #!/bin/bash
+            #PJM -L "node=2x3x2:torus,elapse=1:30" # 計算
+            #PJM --mpi max-proc-per-node=2
+            #PJM -N demo -x GREETING=hello -j -S
+            echo $PJM_JOBNAME $PJM_NODE $PJM_NODE_X $PJM_MPI_PROC $PJM_ELAPSE_LIMIT $GREETING
+            echo joined >&2
+            mpiexec builtin:patterns halo 1 8
+            """,
+            "-L",
+            "node=4x3x2:torus")
+        .exits(0);
+    assertThat(here.read("demo.1.out")).isEqualTo("demo 24 4 48 90 hello\njoined\n");
+    assertThat(here.read("demo.1.stats"))
+        .containsPattern("NODE NUM \\(ALLOC\\) +: 24:4x3x2")
+        .containsPattern("RANK NO +: 46 47");
+  }
+
+  @Test
+  void aScriptSavedOnWindowsGivesTheSameResultAndAWarning() throws Exception {
+    String clean = "#!/bin/sh\n\n# 袖交換\n#PJM\t-L node=4\n" + HALO;
+    Workspace.Run plain = here.script(clean).exits(0);
+    Workspace.Run windows = here.script("\uFEFF" + clean.replace("\n", "\r\n")).exits(0);
+    assertThat(windows.field("digest")).isEqualTo(plain.field("digest"));
+    assertThat(windows.text()).contains("job.sh:1: warning", "dos2unix");
+    assertThat(plain.json().get("findings")).isEmpty();
+  }
+
+  @Test
+  void aRefusalNamesItsLineAndRunsNothing() throws Exception {
+    Workspace.Run run =
+        here.script("#!/bin/bash\n#PJM -L node=2x3x2:strict:mesh\ntouch ran\n").exits(2);
+    assertThat(run.text().lines())
+        .singleElement()
+        .asString()
+        .startsWith("job.sh:2: refusal: [ERR.] PJM 0002");
+    assertThat(run.field("status")).isEqualTo("refused");
+    assertThat(run.json().at("/findings/0/line").asInt()).isEqualTo(2);
+    assertThat(here.directory.toFile().list())
+        .containsExactlyInAnyOrder("job.sh", "result.json", "terminal");
+  }
+
+  @Test
+  void whatIsNotModelledIsNamed() throws Exception {
+    Workspace.Run run =
+        here.script(
+                "#PJM --llio sharedtmp-size=1Gi\n"
+                    + "mpiexec -mca no_such 1 -debuglib builtin:patterns halo 1 8\n")
+            .exits(0);
+    assertThat(run.text())
+        .contains(
+            "job.sh:1: warning: option '--llio",
+            "no_such is not modelled",
+            "-debuglib is not modelled");
+  }
+
+  @Test
+  void aJobTooBigForTheHeapIsRefusedBeforeItsScriptRuns() throws Exception {
+    here.environment.put("FUJIZUKA_HEAP", "256m");
+    Workspace.Run run =
+        here.script("#PJM -L rscgrp=large,node=48x69x48\ntouch ran\n" + HALO).exits(2);
+    assertThat(run.text())
+        .containsPattern("158976 ranks need about \\d\\.\\d GiB")
+        .contains("FUJIZUKA_HEAP=");
+    assertThat(here.directory.resolve("ran")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "run | Name the job script",
+        "run missing.sh | PJM 0020",
+        "run --threads 0 x.sh | from 1 to",
+        "run --json no/such/dir.json x.sh | Cannot write",
+        "walk | walk"
+      })
+  void badUsageGetsOneLine(String words, String expected) throws Exception {
+    assertThat(here.fujizuka(words.split(" ", -1)).exits(2).text().lines())
+        .singleElement()
+        .asString()
+        .contains(expected);
+  }
+
+  @Test
+  void sleepPassesVirtualTimeUpToTheElapseLimit() throws Exception {
+    Workspace.Run run =
+        here.script("#PJM -L elapse=2:00:00 -s\nsleep 1h\necho one\nsleep 3601\necho two\n")
+            .exits(1);
+    assertThat(run.field("status")).isEqualTo("elapse-limit");
+    assertThat(run.json().get("seconds").asDouble()).isEqualTo(7200);
+    assertThat(here.read("job.sh.1.out")).isEqualTo("one\n");
+    assertThat(here.read("job.sh.1.stats")).containsPattern("PJM CODE +: 11");
+  }
+
+  @Test
+  void backgroundSleepsEndInTheOrderOfVirtualTime() throws Exception {
+    Workspace.Run run =
+        here.script("for s in 30 10 20; do (sleep $s; echo $s) & done; wait\n").exits(0);
+    assertThat(here.read("job.sh.1.out")).isEqualTo("10\n20\n30\n");
+    assertThat(run.json().get("seconds").asDouble()).isEqualTo(30);
+  }
+
+  @Test
+  void aBackgroundLoopDoesNotHideADeadlock() throws Exception {
+    here.program("Hang", "", "world.recv(Buffer.ofSize(8), Comm.ANY_SOURCE, 0);");
+    Workspace.Run run = here.script("while true; do sleep 1; done &\nmpiexec Hang.java\n").exits(1);
+    assertThat(run.field("status")).isEqualTo("deadlock");
+    assertThat(here.processes()).isEmpty();
+  }
+
+  @Test
+  void theScriptsOwnFailureFailsTheJob() throws Exception {
+    assertThat(here.script("no-such-command\n").exits(1).text())
+        .contains("status 127", "no-such-command");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT", "TERM", "KILL"})
+  void aSignalLeavesNoProcessAndNoResult(String signal) throws Exception {
+    here.write(
+        "job.sh", "(tail -f /dev/null &)\nnohup tail -f /dev/null &\nmpiexec -n 2 Spin.java\n");
+    here.program(
+        "Spin", "", "System.out.println(\"up\"); while (mpi.wtime() >= 0) mpi.compute(1e-6);");
+    here.environment.put("TMPDIR", Files.createDirectory(here.directory.resolve("tmp")).toString());
+    // A background job of a shell inherits SIGINT as ignored.
+    Process process =
+        here.start(
+            "env",
+            "--default-signal=INT",
+            Workspace.LAUNCHER,
+            "run",
+            "--json",
+            "result.json",
+            "job.sh");
+    Workspace.await(
+        "rank 0's output", () -> Files.exists(here.directory.resolve("output.1/0/1/stdout.1.0")));
+    assertThat(here.processes()).hasSizeGreaterThanOrEqualTo(5);
+    new ProcessBuilder("bash", "-c", "kill -" + signal + " " + process.pid()).start().waitFor();
+    Workspace.Run run = here.finish(process);
+    assertThat(run.status()).isGreaterThan(128);
+    assertThat(run.json()).isEmpty();
+    if (signal.equals("KILL")) {
+      Workspace.await("the script to end itself", () -> here.processes().isEmpty());
+    } else {
+      assertThat(here.processes()).isEmpty();
+      assertThat(here.directory.resolve("tmp")).isEmptyDirectory();
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package org.fujizuka.cluster.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.BehaviorInterceptor;
+import org.apache.pekko.actor.typed.TypedActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.fujizuka.actors.ActorKind;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.config.Machine;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.TniMessage;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Watches the actors from Pekko's side, with an interceptor around each behaviour. */
+class DeliveryTest {
+  /** Sees a message on its way into a behaviour, and says whether it may go on. */
+  private interface Gate {
+    boolean admits(String actorPath, Message message);
+  }
+
+  private static Totals run(Gate gate) {
+    Findings findings = new Findings();
+    PjsubOptions options = new PjsubOptions(findings);
+    options.add(List.of("-L", "node=4x3x2:torus", "--mpi", "proc=48"), 0);
+    Job job = Job.submit(Machine.standard(), options, Path.of(""), OptionalLong.empty(), findings);
+    BehaviorInterceptor<Message, Message> interceptor =
+        new BehaviorInterceptor<>(Message.class) {
+          @Override
+          public Behavior<Message> aroundReceive(
+              TypedActorContext<Message> context, Message message, ReceiveTarget<Message> target) {
+            return gate.admits(context.asJava().getSelf().path().toString(), message)
+                ? target.apply(context, message)
+                : Behaviors.same();
+          }
+        };
+    try (Engine engine = new Engine()) {
+      JobRun run =
+          new JobRun(
+              engine,
+              job,
+              new Parallelism(2, 2),
+              behavior -> Behaviors.intercept(() -> interceptor, behavior));
+      Executable halo = Executable.builtin("patterns", List.of("halo", "3", "100000"));
+      JobRun.Order order =
+          new JobRun.Order(48, halo, job.machine().mca(), Map.of(), (_, _, _, _, _) -> {});
+      assertThat(run.launch(0, order, (_, _) -> {}).outcome()).isEqualTo(Outcome.COMPLETED);
+      return run.totals();
+    }
+  }
+
+  @Test
+  void everyDeliveryPassesThroughTheBehaviourOfItsOwnActorOnOneThread() {
+    AtomicLong seen = new AtomicLong();
+    AtomicLong puts = new AtomicLong();
+    Map<String, Set<Thread>> threads = new ConcurrentHashMap<>();
+    Totals totals =
+        run(
+            (path, message) -> {
+              seen.incrementAndGet();
+              puts.addAndGet(message instanceof TniMessage.Put ? 1 : 0);
+              threads
+                  .computeIfAbsent(path, _ -> ConcurrentHashMap.newKeySet())
+                  .add(Thread.currentThread());
+              return true;
+            });
+
+    assertThat(seen.get())
+        .isEqualTo(totals.deliveries())
+        .isGreaterThanOrEqualTo(3 * totals.messages());
+    assertThat(puts.get()).isGreaterThan(totals.messages());
+    assertThat(threads.values()).allMatch(each -> each.size() == 1);
+    assertThat(totals.actors(ActorKind.NODE)).isEqualTo(24);
+    assertThat(totals.actors(ActorKind.RANK)).isEqualTo(48);
+    for (ActorKind kind : ActorKind.values()) {
+      assertThat(threads.keySet().stream().filter(path -> path.contains("/" + kind.word() + "-")))
+          .hasSize(totals.actors(kind));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/node-", "/tni-", "/rank-"})
+  void aDeliveryThatMissesItsBehaviourFailsTheRun(String kind) {
+    assertThatThrownBy(() -> run((path, _) -> !path.contains(kind)))
+        .hasMessageContaining("did not handle");
+  }
+
+  @Test
+  void anExceptionThatPekkoSwallowsFailsTheRun() {
+    Gate broken =
+        (_, _) -> {
+          throw new ArithmeticException();
+        };
+
+    assertThatThrownBy(() -> run(broken)).hasMessageContaining("the emulator failed");
+  }
+}
