@@ -37,6 +37,13 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Only Cluster Bootstrap uses this small interface. It is the newest that the build has
+           been able to resolve; with 1.7.0, drop this and fail-mixed-versions in host.conf. -->
+      <dependency>
+        <groupId>org.apache.pekko</groupId>
+        <artifactId>pekko-discovery_2.13</artifactId>
+        <version>1.2.1</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>

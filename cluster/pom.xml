@@ -8,11 +8,39 @@
   </parent>
   <artifactId>fujizuka-cluster</artifactId>
 
+  <properties>
+    <management>1.1.1</management>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.fujizuka</groupId>
       <artifactId>fujizuka-workloads</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-cluster-sharding-typed_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-management-cluster-bootstrap_2.13</artifactId>
+      <version>${management}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-management-cluster-http_2.13</artifactId>
+      <version>${management}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-discovery-kubernetes-api_2.13</artifactId>
+      <version>${management}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.16.9</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -21,4 +49,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -7,4 +7,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>fujizuka-protocol</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.6.2</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -5,7 +5,7 @@ import java.util.function.UnaryOperator;
 import org.apache.pekko.actor.typed.Behavior;
 import org.fujizuka.config.Network;
 import org.fujizuka.config.Routes;
-import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.Message;
 
@@ -17,7 +17,7 @@ import org.fujizuka.protocol.Message;
  * @param wrapper is applied to every node's, TNI's and rank's behaviour before it starts
  */
 public record LaunchPlan(
-    Job job,
+    Booking booking,
     Placement placement,
     Routes routes,
     Layout layout,
@@ -37,7 +37,7 @@ public record LaunchPlan(
   }
 
   Network network() {
-    return job.machine().network();
+    return booking.machine().network();
   }
 
   /** Window {@code w} starts at {@code w} times this: one hop, the least time between two nodes. */

@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
@@ -34,9 +35,9 @@ final class NodeActor extends ModelActor {
   }
 
   private void onRankExited(NodeMessage.RankExited exit) {
-    long heardPs = partition.timeline().nowPs() + partition.plan().job().machine().exitPs();
+    long heardPs = partition.timeline().nowPs() + partition.plan().booking().machine().exitPs();
     if (exit.status() != 0) {
-      partition.tally().fail(new Tally.Failure(heardPs, exit));
+      partition.tally().fail(new LaunchResult.Failure(heardPs, exit));
     } else if (++exited == ranks) {
       partition.tally().finish(ranks, heardPs);
     }

@@ -7,6 +7,7 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.fujizuka.config.Network;
+import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EventBatch;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
@@ -33,6 +34,7 @@ public final class Partition {
   private final @Nullable ActorRef<Message>[] actors;
 
   private long signedFor;
+  private long commands;
   private @Nullable Throwable fault;
 
   @SuppressWarnings("unchecked") // Java has no generic arrays.
@@ -52,7 +54,7 @@ public final class Partition {
         timeline.moveTo(plan.startPs(), node);
         timeline.post(
             LaunchPlan.NODE_SLOT,
-            plan.startPs() + plan.job().machine().startPs(),
+            plan.startPs() + plan.booking().machine().startPs(),
             new NodeMessage.Launch());
       }
     }
@@ -138,6 +140,15 @@ public final class Partition {
         deliver(node, plan.rankSlot(index), RankMessage.Signal.INQUIRE, context);
       }
     }
+  }
+
+  void signForCommand() {
+    commands++;
+  }
+
+  /** How many commands its actor has handled. */
+  public long commands() {
+    return commands;
   }
 
   void signForDelivery() {

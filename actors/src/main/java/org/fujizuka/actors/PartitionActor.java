@@ -1,5 +1,7 @@
 package org.fujizuka.actors;
 
+import java.util.concurrent.CompletableFuture;
+import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
@@ -19,10 +21,34 @@ public final class PartitionActor {
   /** Ask every rank what it waits for. */
   public record Inquire() implements Command {}
 
+  /** To a vacant actor: say where you are. */
+  public record Locate(CompletableFuture<ActorRef<Command>> reply) implements Command {}
+
+  /** To a vacant actor: drive this partition, if the message finds you on that thread. */
+  public record Occupy(Partition partition, Thread owner) implements Command {}
+
   /** Stop, with all children. */
   public record Stop() implements Command {}
 
   private PartitionActor() {}
+
+  /** An actor that Cluster Sharding has started, and whose partition comes later. */
+  public static Behavior<Command> vacant() {
+    return Behaviors.receive(
+        (context, command) ->
+            switch (command) {
+              case Locate locate -> {
+                locate.reply().complete(context.getSelf());
+                yield Behaviors.same();
+              }
+              case Occupy occupy when occupy.owner() == Thread.currentThread() -> {
+                occupy.partition().signForCommand();
+                yield of(occupy.partition());
+              }
+              case Stop _ -> Behaviors.stopped();
+              default -> Behaviors.same();
+            });
+  }
 
   public static Behavior<Command> of(Partition partition) {
     return Behaviors.receive((context, command) -> onCommand(partition, context, command));
@@ -31,7 +57,9 @@ public final class PartitionActor {
   private static Behavior<Command> onCommand(
       Partition partition, ActorContext<Command> context, Command command) {
     try {
+      partition.signForCommand();
       switch (command) {
+        case Locate _, Occupy _ -> {}
         case Accept accept -> partition.timeline().accept(accept.batch());
         case Advance advance -> partition.advance(advance.window(), context);
         case Inquire _ -> partition.inquire(context);

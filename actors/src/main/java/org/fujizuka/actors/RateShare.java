@@ -83,7 +83,7 @@ final class RateShare {
 
   /** Takes a short message that found the share busy: it goes on as a head and a tail. */
   void join(Put put, long transfer, long wirePs, long nowPs) {
-    arrive(new Boundary(put, transfer, wirePs), nowPs, nowPs);
+    arrive(new Boundary(put.withoutBody(), transfer, wirePs), nowPs, nowPs);
     arrive(new Boundary(put, transfer, 0), nowPs, nowPs);
   }
 

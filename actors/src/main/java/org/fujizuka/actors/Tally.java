@@ -2,22 +2,17 @@ package org.fujizuka.actors;
 
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.LaunchResult.Failure;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** What one partition has counted and heard. No actor reads it, so it cannot affect the model. */
 public final class Tally {
-  /** A rank's failure, and when {@code mpiexec} hears of it. The first is the least. */
-  public record Failure(long heardPs, NodeMessage.RankExited exit) {
-    public static final Comparator<Failure> FIRST =
-        Comparator.comparingLong(Failure::heardPs)
-            .thenComparingInt(failure -> failure.exit().rank());
-  }
 
   private final int firstNode;
 
@@ -26,6 +21,8 @@ public final class Tally {
 
   private final List<Stuck> stuck = new ArrayList<>();
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
+  private final long[] byProtocol = new long[Protocol.values().length];
+  private long sentBytes;
   private long events;
   private long deliveries;
   private long digest;
@@ -55,8 +52,11 @@ public final class Tally {
     actors.merge(kind, 1, Integer::sum);
   }
 
-  void sent(int node, long bytes) {
+  @SuppressWarnings("EnumOrdinal") // A map would box a count for every message.
+  void sent(int node, long bytes, Protocol protocol) {
     messages++;
+    byProtocol[protocol.ordinal()]++;
+    sentBytes += bytes;
     traffic[2 * (node - firstNode)] += bytes;
   }
 
@@ -84,15 +84,31 @@ public final class Tally {
     plannedPolls--;
   }
 
-  /** Adds each node's bytes to arrays that span the whole block. */
-  public void addTrafficTo(long[] sent, long[] received) {
-    for (int i = 0; i < traffic.length / 2; i++) {
-      sent[firstNode + i] += traffic[2 * i];
-      received[firstNode + i] += traffic[2 * i + 1];
-    }
+  public LaunchResult.Part result() {
+    return new LaunchResult.Part(
+        firstNode,
+        traffic,
+        Map.copyOf(actors),
+        events,
+        deliveries,
+        messages,
+        digest,
+        finishedRanks,
+        lastFinishPs,
+        failure,
+        List.copyOf(stuck));
   }
 
-  public List<Stuck> stuck() {
+  public Readings readings() {
+    Map<Protocol, Long> counts = new EnumMap<>(Protocol.class);
+    int at = 0;
+    for (Protocol protocol : Protocol.values()) {
+      counts.put(protocol, byProtocol[at++]);
+    }
+    return new Readings(events, sentBytes, counts, Map.copyOf(actors));
+  }
+
+  List<Stuck> stuck() {
     return stuck;
   }
 
@@ -104,24 +120,12 @@ public final class Tally {
     return events;
   }
 
-  public long deliveries() {
-    return deliveries;
-  }
-
-  public long digest() {
-    return digest;
-  }
-
   public long messages() {
     return messages;
   }
 
   public int finishedRanks() {
     return finishedRanks;
-  }
-
-  public long lastFinishPs() {
-    return lastFinishPs;
   }
 
   public @Nullable Failure failure() {

@@ -1,5 +1,7 @@
 package org.fujizuka.actors;
 
+import static java.util.Objects.requireNonNull;
+
 import org.fujizuka.config.Network;
 import org.fujizuka.config.Picos;
 import org.fujizuka.protocol.Message;
@@ -49,16 +51,17 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
       atPs += wirePs;
     } else {
       long transfer = timeline.nextOrder();
+      Put head = put.withoutBody();
       long trainBytes = network.trainBytes(put.bytes());
       for (long left = put.bytes(); left > 0; left -= trainBytes) {
         long trainPs = network.wirePs(Math.min(left, trainBytes));
-        links.inject(new Boundary(put, transfer, trainPs), atPs);
+        links.inject(new Boundary(head, transfer, trainPs), atPs);
         atPs += trainPs;
       }
       links.inject(new Boundary(put, transfer, 0), atPs);
     }
     sendFreePs = Math.min(atPs, Picos.NEVER);
-    partition.tally().sent(timeline.node(), put.bytes());
+    partition.tally().sent(timeline.node(), put.bytes(), Protocol.of(requireNonNull(put.body())));
   }
 
   private void onShortMessage(Put put, Timeline timeline) {
@@ -83,7 +86,7 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
     timeline.post(
         partition.plan().rankSlot(put.rankIndex()),
         wholePs + partition.network().tniReceivePs(),
-        put.body());
+        requireNonNull(put.body()));
     partition.tally().received(timeline.node(), put.bytes());
   }
 

@@ -10,11 +10,13 @@ import org.fujizuka.jobs.JobFiles;
 /**
  * What is reported of a job, apart from its findings.
  *
+ * @param brokenOff whether the workers failed, so that the job has no true outcome
  * @param files present once the script has started
  * @param lastLaunch the output of the last {@code mpiexec} that started ranks
  */
 record JobReport(
     Outcome outcome,
+    boolean brokenOff,
     long endPs,
     Optional<Allocation> allocation,
     Totals totals,
@@ -23,7 +25,20 @@ record JobReport(
 
   static JobReport refused(Optional<Allocation> allocation) {
     return new JobReport(
-        Outcome.REFUSED, 0, allocation, new Totals(0), Optional.empty(), Optional.empty());
+        Outcome.REFUSED, false, 0, allocation, new Totals(0), Optional.empty(), Optional.empty());
+  }
+
+  static JobReport brokenOff(Optional<Allocation> allocation) {
+    return new JobReport(
+        Outcome.FAILED, true, 0, allocation, new Totals(0), Optional.empty(), Optional.empty());
+  }
+
+  int exitStatus() {
+    return switch (outcome) {
+      case COMPLETED -> 0;
+      case REFUSED -> Main.REFUSED;
+      case FAILED, DEADLOCK, ELAPSE_LIMIT -> brokenOff ? Main.EMULATOR_FAILED : 1;
+    };
   }
 
   /** The outcome as the result's {@code status} spells it. */

@@ -6,11 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import org.fujizuka.actors.ActorKind;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
+import org.fujizuka.protocol.ActorKind;
 
 /** Writes the file of {@code --json}. Later releases add fields and keep these. */
 final class JsonResult {

@@ -3,6 +3,7 @@ package org.fujizuka.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.InputStream;
+import org.fujizuka.config.BadInput;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "fujizuka",
     description = "Emulates the Fugaku supercomputer.",
-    subcommands = RunCommand.class,
+    subcommands = {RunCommand.class, WorkerCommand.class, CertificatesCommand.class},
     footer = {
       "  java, javac  Run the JDK's tool with Fujizuka's API on the class path.",
       "",
@@ -57,14 +58,23 @@ public final class Main {
     return line.setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .setOverwrittenOptionsAllowed(true)
-        .setExecutionExceptionHandler((fault, _, _) -> emulatorFailed(fault))
-        .setParameterExceptionHandler(
-            (mistake, _) -> {
-              String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
-              System.err.println(
-                  "fujizuka: " + mistake.getMessage() + ". See '" + command + " --help'.");
-              return REFUSED;
-            });
+        .setExecutionExceptionHandler(
+            (fault, command, _) ->
+                switch (fault) {
+                  case Usage mistake -> badUsage(mistake, command);
+                  case BadInput refusal -> {
+                    Terminal.complain(refusal.getMessage());
+                    yield REFUSED;
+                  }
+                  default -> emulatorFailed(fault);
+                })
+        .setParameterExceptionHandler((mistake, _) -> badUsage(mistake, mistake.getCommandLine()));
+  }
+
+  private static int badUsage(Exception mistake, CommandLine command) {
+    Terminal.complain(
+        mistake.getMessage() + ". See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return REFUSED;
   }
 
   private static int emulatorFailed(Throwable fault) {

@@ -7,7 +7,6 @@ import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.HeapBudget;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Mca;
@@ -54,7 +53,7 @@ final class Mpiexec {
                 + ": lower -n, or raise --mpi proc.");
       }
       try {
-        HeapBudget.require(job, ranks);
+        run.requireRoom(ranks);
       } catch (BadInput tooBig) {
         return new JobRun.Ending(Outcome.REFUSED, nowPs, 1, tooBig.getMessage());
       }

@@ -43,6 +43,14 @@ final class RankFiles implements RankOutput {
       }
     }
 
+    synchronized void restart() {
+      pending.reset();
+      if (created) {
+        created = false;
+        flush();
+      }
+    }
+
     synchronized void flush() {
       if (created && pending.size() == 0) {
         return;
@@ -97,6 +105,11 @@ final class RankFiles implements RankOutput {
       sinks.set(index, sink);
     }
     return sink;
+  }
+
+  @Override
+  public void discard() {
+    used(0, sinks.length()).forEach(Sink::restart);
   }
 
   /** Lets a user follow rank 0 while a long launch runs. */

@@ -1,7 +1,5 @@
 package org.fujizuka.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,10 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import org.fujizuka.cluster.internal.Engine;
-import org.fujizuka.cluster.internal.HeapBudget;
+import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.internal.JobRun;
-import org.fujizuka.cluster.internal.Parallelism;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Allocation;
@@ -22,11 +18,9 @@ import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.PjsubOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code fujizuka run}: submits a script, runs it and reports. */
 @Command(
@@ -36,7 +30,6 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     footer = {"", "Example: fujizuka run -L node=4x6x4:torus --mpi max-proc-per-node=4 job.sh"})
 final class RunCommand implements Callable<Integer> {
-  @Spec @Nullable CommandSpec spec;
 
   @Option(names = "--json", paramLabel = "FILE", description = "Write the result as JSON.")
   @Nullable Path json;
@@ -53,17 +46,7 @@ final class RunCommand implements Callable<Integer> {
       description = "Spread a noncont job's nodes as on a busy machine.")
   @Nullable Long scatter;
 
-  @Option(
-      names = "--threads",
-      paramLabel = "N",
-      description = "Threads to emulate with. Default: by the job's size.")
-  @Nullable Integer threads;
-
-  @Option(
-      names = "--partitions",
-      paramLabel = "N",
-      description = "Partitions to cut the job into. Default: by the threads.")
-  @Nullable Integer partitions;
+  @Mixin HostOptions hosts = new HostOptions();
 
   @Option(
       names = {"-h", "--help"},
@@ -79,17 +62,17 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     long startNanos = System.nanoTime();
-    Parallelism parallelism = parallelism();
+    HostOptions.Opener opener = Usage.checked(hosts::opener);
     Path script =
         Path.of(
             PjsubOptions.removeScript(words)
-                .orElseThrow(() -> usage("Name the job script to run")));
+                .orElseThrow(() -> new Usage("Name the job script to run")));
     if (json != null && !JsonResult.canWrite(json)) {
-      throw usage("Cannot write " + json + ": name a file in a directory that exists");
+      throw new Usage("Cannot write " + json + ": name a file in a directory that exists");
     }
     Findings findings = new Findings();
     Terminal terminal = new Terminal(script, findings);
-    JobReport report = submit(script, parallelism, findings, terminal);
+    JobReport report = submit(script, opener, findings, terminal);
     terminal.showFindings();
     terminal.summarise(report, Duration.ofNanos(System.nanoTime() - startNanos));
     if (json != null) {
@@ -100,19 +83,16 @@ final class RunCommand implements Callable<Integer> {
         return Main.REFUSED;
       }
     }
-    return switch (report.outcome()) {
-      case COMPLETED -> 0;
-      case REFUSED -> Main.REFUSED;
-      case FAILED, DEADLOCK, ELAPSE_LIMIT -> 1;
-    };
+    return report.exitStatus();
   }
 
-  private JobReport submit(Path path, Parallelism parallelism, Findings findings, Terminal terminal)
+  private JobReport submit(
+      Path path, HostOptions.Opener opener, Findings findings, Terminal terminal)
       throws InterruptedException {
-    Engine engine = new Engine();
+
     Path directory = Path.of("").toAbsolutePath();
     Optional<Allocation> allocation = Optional.empty();
-    try {
+    try (Cleanup cleanup = new Cleanup()) {
       JobScript script = JobScript.read(path, findings);
       PjsubOptions options = new PjsubOptions(findings);
       script.directives().forEach(directive -> options.add(directive.words(), directive.line()));
@@ -125,28 +105,26 @@ final class RunCommand implements Callable<Integer> {
               scatter == null ? OptionalLong.empty() : OptionalLong.of(scatter),
               findings);
       allocation = Optional.of(job.allocation());
-      if (!script.choosesRankCount()) {
-        HeapBudget.require(job, job.rankMap().processes());
-      }
       terminal.showFindings();
-      return ScriptRun.run(job, script, directory, new JobRun(engine, job, parallelism), findings);
+      JobRun run =
+          new JobRun(
+              opener.open(
+                  cleanup,
+                  warning -> {
+                    findings.warn(warning);
+                    terminal.showFindings();
+                  }),
+              job);
+      if (!script.choosesRankCount()) {
+        run.requireRoom(job.rankMap().processes());
+      }
+      return ScriptRun.run(job, script, directory, run, findings, cleanup);
     } catch (BadInput refusal) {
       findings.refuse(refusal);
       return JobReport.refused(allocation);
+    } catch (ClusterException fault) {
+      findings.error(fault.getMessage());
+      return JobReport.brokenOff(allocation);
     }
-  }
-
-  private Parallelism parallelism() {
-    try {
-      return new Parallelism(
-          threads == null ? 0 : Parallelism.checkThreads(threads),
-          partitions == null ? 0 : Parallelism.checkPartitions(partitions));
-    } catch (IllegalArgumentException e) {
-      throw usage(String.valueOf(e.getMessage()));
-    }
-  }
-
-  private ParameterException usage(String message) {
-    return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 }

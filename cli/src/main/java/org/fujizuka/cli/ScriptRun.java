@@ -11,6 +11,7 @@ import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.Sleep;
 import org.fujizuka.cli.shell.StandIns;
+import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
@@ -55,32 +56,40 @@ final class ScriptRun {
     this.findings = findings;
   }
 
-  static JobReport run(Job job, JobScript script, Path directory, JobRun run, Findings findings)
+  static JobReport run(
+      Job job, JobScript script, Path directory, JobRun run, Findings findings, Cleanup cleanup)
       throws InterruptedException {
     Shell.requireInstalled(script);
-    try (Cleanup cleanup = new Cleanup()) {
-      StandIns standIns = cleanup.acquire(StandIns::create, StandIns::close);
-      JobFiles files =
-          cleanup.acquire(
-              () -> JobFiles.create(job.options(), script.path(), directory), JobFiles::release);
-      Mpiexec mpiexec =
-          cleanup.acquire(
-              () -> new Mpiexec(job, files, run, standIns.scratch(), findings),
-              each -> each.output().ifPresent(RankFiles::flush));
-      Shell shell = cleanup.acquire(() -> Shell.start(job, script, files, standIns), Shell::kill);
-      ScriptRun running = new ScriptRun(job, run, standIns, shell, mpiexec, findings);
-      OptionalInt exitCode = running.serve();
-      cleanup.yieldToSignal();
+
+    StandIns standIns = cleanup.acquire(StandIns::create, StandIns::close);
+    JobFiles files =
+        cleanup.acquire(
+            () -> JobFiles.create(job.options(), script.path(), directory), JobFiles::release);
+    Mpiexec mpiexec =
+        cleanup.acquire(
+            () -> new Mpiexec(job, files, run, standIns.scratch(), findings),
+            each -> each.output().ifPresent(RankFiles::flush));
+    Shell shell = cleanup.acquire(() -> Shell.start(job, script, files, standIns), Shell::kill);
+    ScriptRun running = new ScriptRun(job, run, standIns, shell, mpiexec, findings);
+    OptionalInt exitCode;
+    try {
+      exitCode = running.serve();
+    } catch (ClusterException fault) {
       shell.kill();
-      running.writeStats(files, exitCode);
-      return new JobReport(
-          running.outcome,
-          running.nowPs,
-          Optional.of(job.allocation()),
-          run.totals(),
-          Optional.of(files),
-          mpiexec.output());
+      shell.appendToErrors("fujizuka: " + fault.getMessage());
+      throw fault;
     }
+    cleanup.yieldToSignal();
+    shell.kill();
+    running.writeStats(files, exitCode);
+    return new JobReport(
+        running.outcome,
+        false,
+        running.nowPs,
+        Optional.of(job.allocation()),
+        run.totals(),
+        Optional.of(files),
+        mpiexec.output());
   }
 
   /** Returns the script's exit status, or nothing if the job had to be killed. */

@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.actors.ActorKind;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
@@ -19,6 +18,7 @@ import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.protocol.ActorKind;
 
 /** What a run prints: findings on standard error, and the summary on standard output. */
 final class Terminal {
@@ -128,7 +128,12 @@ final class Terminal {
     }
   }
 
-  private static void say(String line) {
+  /** A line on standard error that belongs to no job script. */
+  static void complain(String line) {
+    System.err.println(printable("fujizuka: " + line));
+  }
+
+  static void say(String line) {
     System.out.println(printable(line));
   }
 

@@ -19,6 +19,11 @@ final class CapturedOutput implements RankOutput {
         .write(bytes, offset, length);
   }
 
+  @Override
+  public void discard() {
+    streams.clear();
+  }
+
   String text(int rank, boolean error) {
     ByteArrayOutputStream stream = streams.get(new Key(rank, error));
     return stream == null ? "" : stream.toString(StandardCharsets.UTF_8);

@@ -10,12 +10,14 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.internal.Engine;
 import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.HeapBudget;
+import org.fujizuka.cluster.internal.Hosts;
 import org.fujizuka.cluster.internal.JobRun;
+import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.cluster.internal.Parallelism;
+import org.fujizuka.cluster.internal.ThisJvm;
 import org.fujizuka.cluster.internal.Totals;
+import org.fujizuka.cluster.remote.Submitter;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Allocation;
@@ -38,6 +40,7 @@ public final class Scenario {
   private final Map<String, String> mca;
   private final @Nullable String machine;
   private final Parallelism parallelism;
+  private final @Nullable Workers workers;
   private final OptionalLong scatterSeed;
 
   private Scenario(
@@ -46,12 +49,14 @@ public final class Scenario {
       Map<String, String> mca,
       @Nullable String machine,
       Parallelism parallelism,
+      @Nullable Workers workers,
       OptionalLong scatterSeed) {
     this.nodes = nodes;
     this.options = options;
     this.mca = mca;
     this.machine = machine;
     this.parallelism = parallelism;
+    this.workers = workers;
     this.scatterSeed = scatterSeed;
   }
 
@@ -61,7 +66,7 @@ public final class Scenario {
    */
   public static Scenario onNodes(String nodes) {
     return new Scenario(
-        nodes, List.of(), Map.of(), null, new Parallelism(0, 0), OptionalLong.empty());
+        nodes, List.of(), Map.of(), null, new Parallelism(0, 0), null, OptionalLong.empty());
   }
 
   /** {@code --mpi proc=}. */
@@ -82,27 +87,27 @@ public final class Scenario {
   /** Any {@code -L} or {@code --mpi} options, word by word as on {@code pjsub}'s command line. */
   public Scenario pjsub(String... words) {
     List<String> more = Stream.concat(options.stream(), Arrays.stream(words)).toList();
-    return new Scenario(nodes, more, mca, machine, parallelism, scatterSeed);
+    return new Scenario(nodes, more, mca, machine, parallelism, workers, scatterSeed);
   }
 
   /** {@code mpiexec -mca NAME VALUE}. */
   public Scenario mca(String name, String value) {
     Map<String, String> more = new TreeMap<>(mca);
     more.put(name, value);
-    return new Scenario(nodes, options, more, machine, parallelism, scatterSeed);
+    return new Scenario(nodes, options, more, machine, parallelism, workers, scatterSeed);
   }
 
   /** A preset's name, or the path of a file of changes to the Fugaku preset. */
   public Scenario machine(String presetOrFile) {
-    return new Scenario(nodes, options, mca, presetOrFile, parallelism, scatterSeed);
+    return new Scenario(nodes, options, mca, presetOrFile, parallelism, workers, scatterSeed);
   }
 
   /** Spreads a {@code noncont} job's nodes at random, as on a busy machine. */
   public Scenario scatter(long seed) {
-    return new Scenario(nodes, options, mca, machine, parallelism, OptionalLong.of(seed));
+    return new Scenario(nodes, options, mca, machine, parallelism, workers, OptionalLong.of(seed));
   }
 
-  /** The threads to emulate with, instead of a number that suits the job. */
+  /** The threads to emulate with in each JVM, instead of a number that suits the job. */
   public Scenario threads(int threads) {
     return with(new Parallelism(Parallelism.checkThreads(threads), parallelism.partitions()));
   }
@@ -112,8 +117,16 @@ public final class Scenario {
     return with(new Parallelism(parallelism.threads(), Parallelism.checkPartitions(partitions)));
   }
 
+  /**
+   * Runs on a cluster, with the same result. A run then throws {@link ClusterException} if that
+   * fails.
+   */
+  public Scenario workers(Workers others) {
+    return new Scenario(nodes, options, mca, machine, parallelism, others, scatterSeed);
+  }
+
   private Scenario with(Parallelism other) {
-    return new Scenario(nodes, options, mca, machine, other, scatterSeed);
+    return new Scenario(nodes, options, mca, machine, other, workers, scatterSeed);
   }
 
   /** Runs a program on every rank. Interrupting the caller cancels the run. */
@@ -130,29 +143,36 @@ public final class Scenario {
     Findings findings = new Findings();
     CapturedOutput output = new CapturedOutput();
     Optional<Allocation> allocation = Optional.empty();
-    try (Engine engine = new Engine()) {
+    try {
       Job job = submit(findings);
       allocation = Optional.of(job.allocation());
-      int ranks = job.rankMap().processes();
-      HeapBudget.require(job, ranks);
       JobRun.Order order =
           new JobRun.Order(
-              ranks,
+              job.rankMap().processes(),
               executable.get(),
               job.machine().mca().with(mca, findings::warn),
               Map.of(),
               output);
-      JobRun run = new JobRun(engine, job, parallelism);
-      JobRun.Ending ending = run.launch(0, order, (_, _) -> {});
-      if (ending.outcome() != Outcome.COMPLETED) {
-        findings.error(ending.message());
+      try (Hosts hosts = hosts(findings)) {
+        JobRun run = new JobRun(hosts, job);
+        run.requireRoom(order.ranks());
+        JobRun.Ending ending = run.launch(0, order, (_, _) -> {});
+        if (ending.outcome() != Outcome.COMPLETED) {
+          findings.error(ending.message());
+        }
+        return new Result(
+            ending.outcome(), ending.atPs(), allocation, run.totals(), findings, output);
       }
-      return new Result(
-          ending.outcome(), ending.atPs(), allocation, run.totals(), findings, output);
     } catch (BadInput refusal) {
       findings.refuse(refusal);
       return new Result(Outcome.REFUSED, 0, allocation, new Totals(0), findings, output);
     }
+  }
+
+  private Hosts hosts(Findings findings) {
+    return workers == null
+        ? new ThisJvm(parallelism, Monitor.NONE)
+        : new Submitter(workers.hiring(), parallelism, findings::warn).hire(_ -> {}, () -> {});
   }
 
   private Job submit(Findings findings) {

@@ -32,6 +32,10 @@ public final class Block {
     return nodes;
   }
 
+  public int[] extents() {
+    return extents.clone();
+  }
+
   public int extent(int axis) {
     return extents[axis];
   }

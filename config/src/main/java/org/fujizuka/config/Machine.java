@@ -5,11 +5,13 @@ import com.typesafe.config.ConfigException;
 /**
  * Everything that is known of one machine, read from its preset.
  *
+ * @param text the whole preset, from which {@link #parse} makes the same machine
  * @param startPs how long a launch takes to reach the nodes
  * @param exitPs how long word of an exit or a failure takes to reach the launcher
  */
 public record Machine(
     String name,
+    String text,
     Topology topology,
     Packaging packaging,
     Processor processor,
@@ -33,11 +35,16 @@ public record Machine(
     }
   }
 
+  public static Machine parse(String text) {
+    return of(Preset.parse(text));
+  }
+
   private static Machine of(Preset preset) {
     Topology topology = Topology.of(preset);
     Network network = Network.of(preset);
     return new Machine(
         preset.text("name"),
+        preset.render(),
         topology,
         new Packaging(preset, topology),
         Processor.of(preset),

@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** The MCA parameters of one {@code mpiexec}. Immutable. */
 public final class Mca {
@@ -81,6 +82,14 @@ public final class Mca {
                         warnings.accept(
                             "MCA parameter " + name + " is not modelled and has no effect.")));
     return new Mca(changed);
+  }
+
+  /** Every value, in the form that {@link #with} takes. */
+  public Map<String, String> settings() {
+    return values.entrySet().stream()
+        .collect(
+            Collectors.toUnmodifiableMap(
+                each -> each.getKey().key(), each -> each.getValue().toString()));
   }
 
   public int get(Parameter parameter) {

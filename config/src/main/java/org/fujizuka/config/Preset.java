@@ -3,6 +3,7 @@ package org.fujizuka.config;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueType;
@@ -53,6 +54,14 @@ final class Preset {
       }
     }
     return new Preset(changes.withFallback(base));
+  }
+
+  static Preset parse(String text) {
+    return new Preset(ConfigFactory.parseString(text));
+  }
+
+  String render() {
+    return config.root().render(ConfigRenderOptions.concise());
   }
 
   static Preset standard() {

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Packaging;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Processor;
 import org.fujizuka.config.Site;
@@ -149,15 +148,7 @@ public record Job(
     return elapseSeconds * Picos.PER_SECOND;
   }
 
-  /** The peak of one of the block's nodes. An I/O node ignores the job's frequency. */
-  public double flopsPerSecond(int node) {
-    boolean plain =
-        machine
-            .packaging()
-            .role(allocation.block().coordinates(node))
-            .equals(Packaging.COMPUTE_NODE);
-    return machine
-        .processor()
-        .flopsPerSecond(plain ? megahertz : machine.processor().ioNodeMegahertz(), ecoState);
+  public Booking booking() {
+    return new Booking(machine, allocation.block(), elapsePs(), megahertz, ecoState);
   }
 }

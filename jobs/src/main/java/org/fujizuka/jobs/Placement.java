@@ -15,7 +15,7 @@ public final class Placement {
   private final int[] ranksByNode;
   private final int mostPerNode;
 
-  Placement(int blockNodes, int[] nodeOfRank) {
+  public Placement(int blockNodes, int[] nodeOfRank) {
     places = new int[nodeOfRank.length];
     firstOfNode = new int[blockNodes + 1];
     for (int rank = 0; rank < places.length; rank++) {

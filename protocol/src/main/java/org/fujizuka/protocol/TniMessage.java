@@ -1,5 +1,7 @@
 package org.fujizuka.protocol;
 
+import org.jspecify.annotations.Nullable;
+
 /** What a TNI actor receives. */
 public sealed interface TniMessage extends Message {
   /**
@@ -11,8 +13,13 @@ public sealed interface TniMessage extends Message {
    * @param rankIndex the receiving rank's index on its node
    * @param bytes the size on the network, less the packets' overhead
    */
-  record Put(int node, int tni, int rankIndex, long bytes, PeerMessage body)
-      implements TniMessage {}
+  record Put(int node, int tni, int rankIndex, long bytes, @Nullable PeerMessage body)
+      implements TniMessage {
+    /** The body travels with the tail alone, or every train would copy it from host to host. */
+    public Put withoutBody() {
+      return new Put(node, tni, rankIndex, bytes, null);
+    }
+  }
 
   /**
    * The end of one train of a transfer and the head of the next.

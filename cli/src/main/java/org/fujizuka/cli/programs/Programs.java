@@ -2,17 +2,11 @@ package org.fujizuka.cli.programs;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +18,6 @@ import org.fujizuka.cluster.internal.Executable;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
-import org.fujizuka.mpi.internal.RankProgram;
 
 /** Turns the command after {@code mpiexec}'s options into something that ranks can run. */
 public final class Programs {
@@ -91,7 +84,7 @@ public final class Programs {
     try {
       Class<?> type = Class.forName(mainClass, false, loader);
       new ProgramCheck(loader, mainClass, !isJobDirectory(directory), findings).run();
-      return new Executable(main(type, rest.toArray(String[]::new)), loader);
+      return Executable.mainOf(type, List.copyOf(rest));
     } catch (ClassNotFoundException e) {
       throw new BadInput(
           "class "
@@ -147,40 +140,5 @@ public final class Programs {
       throw new BadInput(
           "cannot read " + path + ": " + FileFaults.reason(e) + ". Give the path of a jar.");
     }
-  }
-
-  /** Any {@code main} that {@code java} would start. An instance's fields are each rank's own. */
-  private static RankProgram main(Class<?> type, String[] arguments)
-      throws ReflectiveOperationException {
-    Method method =
-        Stream.concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getMethods()))
-            .filter(
-                each -> each.getName().equals("main") && !Modifier.isPrivate(each.getModifiers()))
-            .filter(
-                each ->
-                    each.getParameterCount() == 0
-                        || Arrays.equals(each.getParameterTypes(), new Class<?>[] {String[].class}))
-            .max(Comparator.comparingInt(Method::getParameterCount))
-            .orElseThrow(
-                () ->
-                    new BadInput(
-                        "class "
-                            + type.getName()
-                            + " has no main method. Add public static void main(String[] args)."));
-    method.setAccessible(true);
-    MethodHandle handle = MethodHandles.lookup().unreflect(method);
-    if (!Modifier.isStatic(method.getModifiers())) {
-      Constructor<?> constructor = type.getDeclaredConstructor();
-      constructor.setAccessible(true);
-      MethodHandle make = MethodHandles.lookup().unreflectConstructor(constructor);
-      handle =
-          MethodHandles.foldArguments(
-              handle, make.asType(make.type().changeReturnType(method.getDeclaringClass())));
-    }
-    MethodHandle bound =
-        method.getParameterCount() == 0
-            ? MethodHandles.dropArguments(handle, 0, String[].class)
-            : handle.asFixedArity();
-    return () -> bound.invoke(arguments.clone());
   }
 }

@@ -39,12 +39,12 @@ final class RankAdapter implements CodeTransform {
     synchronizedMethod = method.flags().has(AccessFlag.SYNCHRONIZED);
   }
 
-  static byte[] adapt(byte[] bytes, ClassLoader loader) {
+  static byte[] adapt(byte[] bytes, RankClassLoader loader) {
     ClassFile classFile =
         ClassFile.of(
             ClassFile.ClassHierarchyResolverOption.of(
                 ClassHierarchyResolver.defaultResolver()
-                    .orElse(ClassHierarchyResolver.ofResourceParsing(loader))));
+                    .orElse(ClassHierarchyResolver.ofResourceParsing(loader::unadapted))));
     ClassModel model = classFile.parse(bytes);
     if (model.methods().stream().noneMatch(RankAdapter::needsIt)) {
       return bytes;

@@ -1,8 +1,10 @@
 package org.fujizuka.cli.programs;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.constant.ClassDesc;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -13,6 +15,7 @@ import java.util.Optional;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.mpi.Mpi;
+import org.jspecify.annotations.Nullable;
 
 /** Loads a program's classes, adapted to run as ranks. Of the emulator they see only its MPI. */
 final class RankClassLoader extends URLClassLoader {
@@ -50,6 +53,22 @@ final class RankClassLoader extends URLClassLoader {
     } catch (IOException e) {
       throw new BadInput("cannot read " + url + ": " + FileFaults.reason(e) + ". Build it again.");
     }
+  }
+
+  @Nullable InputStream unadapted(ClassDesc type) {
+    String descriptor = type.descriptorString();
+    return super.getResourceAsStream(descriptor.substring(1, descriptor.length() - 1) + ".class");
+  }
+
+  /** A class file comes adapted, since this is how workers get it. */
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    if (!name.endsWith(".class") || findResource(name) == null) {
+      return super.getResourceAsStream(name);
+    }
+    return classFile(name.replaceFirst("\\.class$", ""))
+        .map(file -> new ByteArrayInputStream(RankAdapter.adapt(file.bytes(), this)))
+        .orElse(null);
   }
 
   @Override

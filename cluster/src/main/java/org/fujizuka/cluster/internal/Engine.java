@@ -2,7 +2,14 @@ package org.fujizuka.cluster.internal;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
+import java.net.URL;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
@@ -12,10 +19,28 @@ import org.fujizuka.actors.PartitionActor;
 import org.fujizuka.actors.SameThreadDispatcher;
 
 /** The actor system that partitions live in. It starts no cluster and opens no port. */
-public final class Engine implements AutoCloseable {
+final class Engine {
   private record Spawn(
       Behavior<PartitionActor.Command> behavior,
       CompletableFuture<ActorRef<PartitionActor.Command>> reply) {}
+
+  /** Hides the settings of Pekko's other modules, which would be read and started for nothing. */
+  private static final class ActorsOnly extends ClassLoader {
+    ActorsOnly() {
+      super(Engine.class.getClassLoader());
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+      List<URL> all = Collections.list(super.getResources(name));
+      List<URL> actors =
+          all.stream()
+              .filter(url -> url.getPath().matches(".*/pekko-actor[^/]*\\.jar!.*"))
+              .toList();
+      // In one merged jar they cannot be told apart.
+      return Collections.enumeration(actors.isEmpty() ? all : actors);
+    }
+  }
 
   private static final String SETTINGS =
       """
@@ -36,20 +61,19 @@ public final class Engine implements AutoCloseable {
 
   private final CompletableFuture<ActorSystem<Spawn>> system;
 
-  private volatile boolean abandoned;
-
   /** Boots in the background, while the caller reads the job. */
-  public Engine() {
+  Engine() {
     system =
         CompletableFuture.supplyAsync(
             Engine::boot, task -> Thread.ofPlatform().daemon().name("fujizuka-boot").start(task));
   }
 
   private static ActorSystem<Spawn> boot() {
+    ClassLoader loader = new ActorsOnly();
     Config config =
         ConfigFactory.parseString(SETTINGS)
             .withFallback(SameThreadDispatcher.settings())
-            .withFallback(ConfigFactory.defaultReference(Engine.class.getClassLoader()));
+            .withFallback(ConfigFactory.defaultReference(loader));
     Behavior<Spawn> guardian =
         Behaviors.receive(
             (context, spawn) -> {
@@ -63,7 +87,10 @@ public final class Engine implements AutoCloseable {
               }
               return Behaviors.same();
             });
-    return ActorSystem.create(guardian, "fujizuka", config);
+    return ActorSystem.create(
+        guardian,
+        "fujizuka",
+        BootstrapSetup.create(Optional.of(loader), Optional.of(config), Optional.empty()));
   }
 
   /** Returns once the actor has started, so that the caller's thread is the next to run it. */
@@ -73,15 +100,9 @@ public final class Engine implements AutoCloseable {
     return spawn.reply().join();
   }
 
-  /** Says that a thread is stuck in a program, so that its actors may never stop. */
-  void abandon() {
-    abandoned = true;
-  }
-
-  @Override
-  public void close() {
+  void stop(boolean await) {
     system.join().terminate();
-    if (!abandoned) {
+    if (await) {
       system.join().getWhenTerminated().toCompletableFuture().join();
     }
   }

@@ -1,16 +1,29 @@
 package org.fujizuka.cluster.internal;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.fujizuka.cluster.Program;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.internal.RankProgram;
+import org.fujizuka.protocol.ProgramForm;
 import org.fujizuka.workloads.Builtins;
 
-/** A program ready to run, and the class loader that its threads should see. */
-public record Executable(RankProgram main, ClassLoader loader) {
+/**
+ * A program ready to run.
+ *
+ * @param loader what its threads should see, and where workers get its classes
+ * @param form makes what is sent to workers
+ */
+public record Executable(RankProgram main, ClassLoader loader, Supplier<ProgramForm> form) {
   /** A scenario's program, between {@code MPI_Init} and {@code MPI_Finalize}. */
   public static Executable of(Program program) {
     RankProgram main =
@@ -19,7 +32,10 @@ public record Executable(RankProgram main, ClassLoader loader) {
             program.run(mpi);
           }
         };
-    return new Executable(main, program.getClass().getClassLoader());
+    return new Executable(
+        main,
+        program.getClass().getClassLoader(),
+        () -> new ProgramForm.Captured(capture(program)));
   }
 
   public static Executable builtin(String name, List<String> arguments) {
@@ -33,6 +49,56 @@ public record Executable(RankProgram main, ClassLoader loader) {
                             + ". The built-in programs are: "
                             + String.join(", ", Builtins.names())
                             + "."));
-    return new Executable(() -> main.accept(arguments), Executable.class.getClassLoader());
+    return new Executable(
+        () -> main.accept(arguments),
+        Executable.class.getClassLoader(),
+        () -> new ProgramForm.Builtin(name, List.copyOf(arguments)));
+  }
+
+  public static Executable mainOf(Class<?> type, List<String> arguments)
+      throws ReflectiveOperationException {
+    return new Executable(
+        MainMethod.bind(type, arguments.toArray(String[]::new)),
+        type.getClassLoader(),
+        () -> new ProgramForm.MainClass(type.getName(), List.copyOf(arguments)));
+  }
+
+  /** On a worker, with a loader that fetches from the submitter. */
+  public static Executable arrived(ProgramForm form, ClassLoader loader)
+      throws ReflectiveOperationException, IOException {
+    return switch (form) {
+      case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
+      case ProgramForm.MainClass main ->
+          mainOf(Class.forName(main.name(), false, loader), main.arguments());
+      case ProgramForm.Captured captured -> of(restore(captured.bytes(), loader));
+    };
+  }
+
+  private static byte[] capture(Program program) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(program);
+    } catch (IOException e) {
+      throw new BadInput(
+          "the program cannot be sent to workers, since it holds a "
+              + e.getMessage()
+              + ". Make that inside the program, or make it Serializable.");
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Java's serial form can run code, which is what a worker is sent it for. */
+  private static Program restore(byte[] bytes, ClassLoader loader)
+      throws IOException, ClassNotFoundException {
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+          @Override
+          protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
+            Class<?> primitive = Class.forPrimitiveName(type.getName());
+            return primitive != null ? primitive : Class.forName(type.getName(), false, loader);
+          }
+        }) {
+      return (Program) in.readObject();
+    }
   }
 }

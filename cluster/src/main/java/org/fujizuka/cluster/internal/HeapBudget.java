@@ -1,11 +1,13 @@
 package org.fujizuka.cluster.internal;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.Job;
 
-/** Refuses a launch whose actors cannot fit this JVM's heap, before any is made. */
-public final class HeapBudget {
+/** Refuses a launch whose actors cannot fit their heaps, before any is made. */
+final class HeapBudget {
   // Measured with builtin:patterns, with room for the collector; docs/performance.md has the
   // method.
   private static final long BASE_BYTES = 32L << 20;
@@ -16,26 +18,28 @@ public final class HeapBudget {
 
   private HeapBudget() {}
 
-  public static void require(Job job, int ranks) {
+  /** Each heap gets an equal share. */
+  static void require(Job job, int ranks, List<Long> heaps) {
     long nodes = Math.min(ranks, job.rankMap().shape().count());
     long tnis = Math.min(ranks, nodes * job.machine().network().tnis());
-    long needed =
-        BASE_BYTES
-            + BYTES_PER_BLOCK_NODE * job.allocation().block().nodes()
+    long all =
+        BYTES_PER_BLOCK_NODE * job.allocation().block().nodes()
             + BYTES_PER_USED_NODE * nodes
             + BYTES_PER_TNI * tnis
             + BYTES_PER_RANK * ranks;
-    long heap = Runtime.getRuntime().maxMemory();
+    long needed = BASE_BYTES + all / heaps.size();
+    long heap = Collections.min(heaps);
     if (needed > heap) {
       // The JVM reports its heap less one survivor space, so the advice allows for that.
       throw new BadInput(
           String.format(
               Locale.ROOT,
-              "%d ranks need about %.1f GiB of memory to emulate, and the heap has %.1f GiB. Set"
-                  + " FUJIZUKA_HEAP=%dg (or java's -Xmx) on a host with that much, or run fewer"
-                  + " ranks.",
+              "%d ranks need about %.1f GiB of memory%s to emulate, and the heap has %.1f GiB. Set"
+                  + " FUJIZUKA_HEAP=%dg (or java's -Xmx) on a host with that much, or use more"
+                  + " workers or fewer ranks.",
               ranks,
               gibibytes(needed),
+              heaps.size() == 1 ? "" : " on each of " + heaps.size() + " workers",
               gibibytes(heap),
               (long) Math.ceil(gibibytes(needed) * 9 / 8)));
     }

@@ -3,22 +3,16 @@ package org.fujizuka.cluster.internal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
-import org.apache.pekko.actor.typed.Behavior;
-import org.fujizuka.actors.LaunchPlan;
-import org.fujizuka.actors.Layout;
-import org.fujizuka.actors.Tally;
+import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.Outcome;
+import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Mca;
-import org.fujizuka.config.Routes;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.mpi.internal.DeadlockReport;
-import org.fujizuka.mpi.internal.Library;
 import org.fujizuka.mpi.internal.RankOutput;
-import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Stuck;
-import org.jspecify.annotations.Nullable;
 
 /** A job while it runs: its launches, one after another, and their totals. */
 public final class JobRun {
@@ -30,34 +24,6 @@ public final class JobRun {
    */
   public record Ending(Outcome outcome, long atPs, int exitStatus, String message) {}
 
-  private final Engine engine;
-  private final Job job;
-  private final Parallelism parallelism;
-  private final Routes routes;
-  private final UnaryOperator<Behavior<Message>> wrapper;
-  private final Totals totals;
-
-  /**
-   * Stopping actors takes seconds in a large job, so it is put off until their memory is needed.
-   */
-  private @Nullable Launch previous;
-
-  public JobRun(Engine engine, Job job, Parallelism parallelism) {
-    this(engine, job, parallelism, UnaryOperator.identity());
-  }
-
-  /** With a wrapper around the behaviour of every node, TNI and rank. */
-  JobRun(
-      Engine engine, Job job, Parallelism parallelism, UnaryOperator<Behavior<Message>> wrapper) {
-    Library.prepareJvm();
-    this.engine = engine;
-    this.job = job;
-    this.parallelism = parallelism;
-    this.wrapper = wrapper;
-    routes = new Routes(job.allocation().block());
-    totals = new Totals(job.allocation().block().nodes());
-  }
-
   /** What one {@code mpiexec} asks for. */
   public record Order(
       int ranks,
@@ -66,46 +32,52 @@ public final class JobRun {
       Map<String, String> environment,
       RankOutput output) {}
 
-  public Ending launch(long startPs, Order order, Progress progress) {
-    stopPrevious();
-    Parallelism chosen = parallelism.resolve(order.ranks());
-    Layout layout = Layout.of(job.allocation().block(), chosen.partitions());
-    Placement placement = job.rankMap().place(order.ranks());
-    Library library =
-        new Library(
-            job,
-            placement,
-            routes,
-            job.machine().mpi(),
-            Library.Tuning.of(job.machine(), order.mca()),
-            order.executable().main(),
-            order.environment(),
-            order.output());
-    Launch launch =
-        new Launch(
-            new LaunchPlan(job, placement, routes, layout, startPs, library::process, wrapper),
-            Math.min(chosen.threads(), layout.partitions()));
-    Referee.Verdict verdict = launch.run(engine, order.executable().loader(), progress);
-    previous = launch;
-    totals.add(launch.tallies(), placement);
-    return ending(verdict, launch, order.ranks());
+  private final Hosts hosts;
+  private final Job job;
+  private final Totals totals;
+
+  public JobRun(Hosts hosts, Job job) {
+    this.hosts = hosts;
+    this.job = job;
+    totals = new Totals(job.allocation().block().nodes());
   }
 
-  private void stopPrevious() {
-    if (previous != null) {
-      previous.stop();
-      previous = null;
+  /** Refuses so many ranks if their actors cannot fit the hosts' heaps. */
+  public void requireRoom(int ranks) {
+    HeapBudget.require(job, ranks, hosts.heapBytes());
+  }
+
+  public Ending launch(long startPs, Order order, Progress progress) {
+    Placement placement = job.rankMap().place(order.ranks());
+    while (true) {
+      try {
+        LaunchResult result = hosts.launch(job.booking(), placement, startPs, order, progress);
+        totals.add(result.parts(), placement);
+        return ending(result, order.ranks());
+      } catch (WorkerLost lost) {
+        recover(lost, order);
+      }
     }
   }
 
-  private Ending ending(Referee.Verdict verdict, Launch launch, int ranks) {
-    List<Tally> tallies = launch.tallies();
-    if (verdict == Referee.Verdict.ABORTED) {
-      Tally.Failure first =
-          tallies.stream()
-              .map(Tally::failure)
+  private void recover(WorkerLost lost, Order order) {
+    hosts.recover(lost);
+    try {
+      requireRoom(order.ranks());
+    } catch (BadInput tooFew) {
+      throw new ClusterException("too few workers remain: " + tooFew.getMessage());
+    }
+    order.output().discard();
+  }
+
+  private Ending ending(LaunchResult result, int ranks) {
+    List<LaunchResult.Part> parts = result.parts();
+    if (result.verdict() == LaunchResult.Verdict.ABORTED) {
+      LaunchResult.Failure first =
+          parts.stream()
+              .map(LaunchResult.Part::failure)
               .filter(Objects::nonNull)
-              .min(Tally.Failure.FIRST)
+              .min(LaunchResult.Failure.FIRST)
               .orElseThrow();
       return new Ending(
           Outcome.FAILED,
@@ -113,15 +85,15 @@ public final class JobRun {
           first.exit().status(),
           "rank " + first.exit().rank() + " " + first.exit().cause() + ".");
     }
-    long finishPs = tallies.stream().mapToLong(Tally::lastFinishPs).max().orElseThrow();
-    boolean finished = tallies.stream().mapToInt(Tally::finishedRanks).sum() == ranks;
+    long finishPs = parts.stream().mapToLong(LaunchResult.Part::lastFinishPs).max().orElseThrow();
+    boolean finished = parts.stream().mapToInt(LaunchResult.Part::finishedRanks).sum() == ranks;
     if (finished && finishPs <= job.elapsePs()) {
       return new Ending(Outcome.COMPLETED, finishPs, 0, "");
-    } else if (finished || verdict == Referee.Verdict.OUT_OF_TIME) {
+    } else if (finished || result.verdict() == LaunchResult.Verdict.OUT_OF_TIME) {
       return overLimit();
     }
-    List<Stuck> stuck = tallies.stream().flatMap(tally -> tally.stuck().stream()).toList();
-    return new Ending(Outcome.DEADLOCK, launch.nowPs(), 1, DeadlockReport.of(stuck, ranks));
+    List<Stuck> stuck = parts.stream().flatMap(part -> part.stuck().stream()).toList();
+    return new Ending(Outcome.DEADLOCK, result.nowPs(), 1, DeadlockReport.of(stuck, ranks));
   }
 
   /** The ending of a job that is still running at its elapse limit. */

@@ -11,15 +11,25 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.pekko.actor.typed.Behavior;
 import org.fujizuka.actors.LaunchPlan;
+import org.fujizuka.actors.Layout;
 import org.fujizuka.actors.PartitionActor;
-import org.fujizuka.actors.Tally;
+import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.config.Picos;
+import org.fujizuka.config.Routes;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.Placement;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.Library;
+import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code mpiexec} in this JVM: its threads, from their start to the last window. */
-final class Launch {
+public final class Launch {
   private static final Duration TICK = Duration.ofMillis(200);
   private static final int TICKS_TO_CALL_A_LOCK_LOST = 10;
   private static final long STACK_BYTES = 8 << 20;
@@ -28,24 +38,57 @@ final class Launch {
   private final List<PartitionRunner> runners = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
-  private volatile Referee.@Nullable Verdict verdict;
+  private final Monitor monitor;
+  private volatile LaunchResult.@Nullable Verdict verdict;
 
-  Launch(LaunchPlan plan, int threadCount) {
-    barrier = new WindowBarrier(threadCount);
-    for (int thread = 0; thread < threadCount; thread++) {
-      runners.add(new PartitionRunner(plan, thread, threadCount, barrier));
+  public Launch(LaunchPlan plan, Share share, @Nullable Peers peers, Monitor monitor) {
+    this.monitor = monitor;
+    barrier = new WindowBarrier(share.threads(), peers);
+    for (int thread = 0; thread < share.threads(); thread++) {
+      runners.add(new PartitionRunner(plan, thread, share, barrier, monitor));
     }
   }
 
+  /** Every JVM of a launch makes the same plan. */
+  public static LaunchPlan plan(
+      Booking booking,
+      Placement placement,
+      long startPs,
+      JobRun.Order order,
+      int partitions,
+      UnaryOperator<Behavior<Message>> wrapper) {
+    Library.prepareJvm();
+    Routes routes = new Routes(booking.block());
+    Library library =
+        new Library(
+            booking,
+            placement,
+            routes,
+            booking.machine().mpi(),
+            Library.Tuning.of(booking.machine(), order.mca()),
+            order.executable().main(),
+            order.environment(),
+            order.output());
+    return new LaunchPlan(
+        booking,
+        placement,
+        routes,
+        Layout.of(booking.block(), partitions),
+        startPs,
+        library::process,
+        wrapper);
+  }
+
   /** Runs to the end, and tells the caller's own thread of the progress. */
-  Referee.Verdict run(Engine engine, ClassLoader programLoader, Progress progress) {
+  public LaunchResult run(PartitionHome home, ClassLoader programLoader, Progress progress) {
+    monitor.launchStarted();
     for (PartitionRunner runner : runners) {
       Thread thread =
           Thread.ofPlatform()
               .daemon()
               .stackSize(STACK_BYTES)
               .name("fujizuka-partitions-" + threads.size())
-              .unstarted(() -> work(runner, engine));
+              .unstarted(() -> work(runner, home));
       thread.setContextClassLoader(programLoader);
       threads.add(thread);
       thread.start();
@@ -57,22 +100,24 @@ final class Launch {
       throw new CancellationException("the run was interrupted");
     } finally {
       barrier.breakUp();
-      if (threads.stream().anyMatch(Thread::isAlive)) {
-        engine.abandon();
-      }
     }
     Throwable thrown = fault.get();
     if (thrown instanceof OutOfMemoryError exhausted) {
       throw exhausted;
+    } else if (thrown instanceof ClusterException lost) {
+      throw lost;
     } else if (thrown != null) {
       throw new IllegalStateException("the emulator failed: " + thrown, thrown);
     }
-    return requireNonNull(verdict);
+    return new LaunchResult(
+        requireNonNull(verdict),
+        runners.getFirst().position().nowPs(),
+        owned().map(each -> each.partition().tally().result()).toList());
   }
 
-  private void work(PartitionRunner runner, Engine engine) {
+  private void work(PartitionRunner runner, PartitionHome home) {
     try {
-      verdict = runner.run(engine);
+      verdict = runner.run(home);
     } catch (Throwable thrown) {
       fault.compareAndSet(null, thrown instanceof CompletionException ? thrown.getCause() : thrown);
       barrier.breakUp();
@@ -120,20 +165,18 @@ final class Launch {
         .anyMatch(frame -> frame.getClassName().equals(WindowBarrier.class.getName()));
   }
 
-  long nowPs() {
-    return runners.getFirst().position().nowPs();
+  private Stream<PartitionRunner.Owned> owned() {
+    return runners.stream().flatMap(runner -> runner.owned().stream());
   }
 
-  List<Tally> tallies() {
-    return runners.stream()
-        .flatMap(runner -> runner.owned().stream())
-        .map(owned -> owned.partition().tally())
-        .toList();
+  /** Whether a thread has yet to end. After a fault, one may be stuck in a program's code. */
+  public boolean isRunning() {
+    return threads.stream().anyMatch(Thread::isAlive);
   }
 
-  /** Stops the launch's actors, on the caller's thread. */
-  void stop() {
-    runners.forEach(
-        runner -> runner.owned().forEach(owned -> owned.tell(new PartitionActor.Stop())));
+  /** Stops the launch's actors, on the caller's thread, once the launch's own have ended. */
+  public void stop() {
+    owned().forEach(each -> each.actor().tell(new PartitionActor.Stop()));
+    runners.clear();
   }
 }

@@ -27,9 +27,10 @@ public record Parallelism(int threads, int partitions) {
     return count;
   }
 
-  Parallelism resolve(int ranks) {
-    int cores = Runtime.getRuntime().availableProcessors();
-    int chosen = threads > 0 ? threads : Math.clamp(ranks / RANKS_PER_THREAD, 1, cores);
-    return new Parallelism(chosen, partitions > 0 ? partitions : chosen);
+  /** The threads of each of some JVMs with so many cores, and the partitions of all. */
+  public Parallelism resolve(int ranks, int jvms, int cores) {
+    int chosen = threads > 0 ? threads : Math.clamp(ranks / jvms / RANKS_PER_THREAD, 1, cores);
+    return new Parallelism(
+        chosen, partitions > 0 ? partitions : Math.min(MAX_PARTITIONS, jvms * chosen));
   }
 }

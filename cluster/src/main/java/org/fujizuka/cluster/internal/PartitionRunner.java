@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.fujizuka.actors.ActorKind;
 import org.fujizuka.actors.LaunchPlan;
 import org.fujizuka.actors.Partition;
 import org.fujizuka.actors.PartitionActor;
 import org.fujizuka.actors.Tally;
+import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EventBatch;
+import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.WindowReport;
 
 /**
  * One thread's partitions, taken through the windows. They stay on that thread, since a rank's
@@ -22,9 +24,12 @@ final class PartitionRunner {
   /** A partition and the actor that drives it. */
   record Owned(Partition partition, ActorRef<PartitionActor.Command> actor) {
     void tell(PartitionActor.Command command) {
+      long before = partition.commands();
       actor.tell(command);
       if (partition.fault() != null) {
         throw new CompletionException(partition.fault());
+      } else if (partition.commands() == before) {
+        throw new IllegalStateException(actor.path() + " has been stopped or moved");
       }
     }
   }
@@ -34,36 +39,40 @@ final class PartitionRunner {
 
   private final LaunchPlan plan;
   private final int thread;
-  private final int threads;
+  private final Share share;
+  private final Watch watch;
   private final WindowBarrier barrier;
   private final List<Owned> owned = new ArrayList<>();
   private final AtomicReference<Position> position;
 
-  PartitionRunner(LaunchPlan plan, int thread, int threads, WindowBarrier barrier) {
+  PartitionRunner(
+      LaunchPlan plan, int thread, Share share, WindowBarrier barrier, Monitor monitor) {
     this.plan = plan;
     this.thread = thread;
-    this.threads = threads;
+    this.share = share;
+    watch = new Watch(monitor, thread == 0);
     this.barrier = barrier;
     position = new AtomicReference<>(new Position(plan.startPs(), 0));
   }
 
-  Referee.Verdict run(Engine engine) {
+  LaunchResult.Verdict run(PartitionHome home) {
     // Partitions are dealt out in turn, which evens out a load that varies along the block.
-    for (int index = thread; index < plan.layout().partitions(); index += threads) {
+    for (int index = share.first() + thread; index < share.end(); index += share.threads()) {
       Partition partition = new Partition(plan, index);
-      owned.add(new Owned(partition, engine.spawn(partition)));
+      owned.add(new Owned(partition, home.spawn(partition, index)));
     }
-    Referee referee = new Referee(plan.windowPs(), plan.job().elapsePs());
-    WindowReport[] reports = new WindowReport[threads];
+    Referee referee = new Referee(plan.windowPs(), plan.booking().elapsePs());
     for (long round = 0; ; round++) {
-      barrier.exchange(thread, round, report(), reports);
-      WindowReport all = reports[0];
-      for (int other = 1; other < threads; other++) {
-        all = all.and(reports[other]);
+      WindowReport own = report();
+      long arrivalNanos = watch.arrive();
+      WindowReport[] reports = barrier.exchange(thread, round, own);
+      WindowReport all = WindowReport.sum(reports);
+      LaunchResult.Verdict verdict = referee.judge(all);
+      if (watch.leave(arrivalNanos) || verdict != null) {
+        watch.tell(position().nowPs(), owned);
       }
-      Referee.Verdict verdict = referee.judge(all);
       if (verdict != null) {
-        if (verdict == Referee.Verdict.QUIET) {
+        if (verdict == LaunchResult.Verdict.QUIET) {
           inquire();
         }
         return verdict;
@@ -72,14 +81,16 @@ final class PartitionRunner {
         accept(report.batches());
       }
       position.setRelease(new Position(all.nextWindow() * plan.windowPs(), all.messages()));
+      watch.countWindow();
       advance(all.nextWindow());
     }
   }
 
   private void accept(List<EventBatch> batches) {
     for (EventBatch batch : batches) {
-      if (batch.partition() % threads == thread) {
-        owned.get(batch.partition() / threads).tell(new PartitionActor.Accept(batch));
+      int own = batch.partition() - share.first();
+      if (share.holds(batch.partition()) && own % share.threads() == thread) {
+        owned.get(own / share.threads()).tell(new PartitionActor.Accept(batch));
       }
     }
   }
@@ -118,7 +129,7 @@ final class PartitionRunner {
       latestPollPs = Math.max(latestPollPs, tally.latestPollPs());
       events += tally.events();
       messages += tally.messages();
-      Tally.Failure failure = tally.failure();
+      LaunchResult.Failure failure = tally.failure();
       abortPs = failure == null ? abortPs : Math.min(abortPs, failure.heardPs());
     }
     for (EventBatch batch : batches) {

@@ -1,5 +1,7 @@
 package org.fujizuka.cluster.internal;
 
+import org.fujizuka.protocol.LaunchResult.Verdict;
+import org.fujizuka.protocol.WindowReport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,14 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Referee {
   /** How many polls must fail, with nothing else pending, before they count as a hang. */
   private static final long VAIN_POLLS = 500_000;
-
-  /** Why the windows ended. */
-  enum Verdict {
-    /** Nothing more will happen: every rank has ended, or the rest hang. */
-    QUIET,
-    ABORTED,
-    OUT_OF_TIME
-  }
 
   private final long windowPs;
   private final long limitPs;

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.fujizuka.actors.ActorKind;
-import org.fujizuka.actors.Tally;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.StatsFile;
+import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.LaunchResult;
 import org.jspecify.annotations.Nullable;
 
 /** What all launches of a job add up to. */
@@ -28,16 +28,22 @@ public final class Totals {
     receivedBytes = new long[blockNodes];
   }
 
-  void add(List<Tally> tallies, Placement placement) {
-    for (Tally tally : tallies) {
-      messages += tally.messages();
-      events += tally.events();
-      deliveries += tally.deliveries();
-      digest += tally.digest();
-      tally.addTrafficTo(sentBytes, receivedBytes);
+  void add(List<LaunchResult.Part> parts, Placement placement) {
+    for (LaunchResult.Part part : parts) {
+      messages += part.messages();
+      events += part.events();
+      deliveries += part.deliveries();
+      digest += part.digest();
+      for (int i = 0; i < part.traffic().length / 2; i++) {
+        sentBytes[part.firstNode() + i] += part.traffic()[2 * i];
+        receivedBytes[part.firstNode() + i] += part.traffic()[2 * i + 1];
+      }
     }
     for (ActorKind kind : ActorKind.values()) {
-      actors.merge(kind, tallies.stream().mapToInt(tally -> tally.actors(kind)).sum(), Math::max);
+      actors.merge(
+          kind,
+          parts.stream().mapToInt(part -> part.actors().getOrDefault(kind, 0)).sum(),
+          Math::max);
     }
     if (largest == null || placement.ranks() > largest.ranks()) {
       largest = placement;

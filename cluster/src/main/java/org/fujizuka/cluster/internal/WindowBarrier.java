@@ -3,6 +3,7 @@ package org.fujizuka.cluster.internal;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
+import org.fujizuka.protocol.WindowReport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,20 +22,37 @@ final class WindowBarrier {
 
   private final int threads;
   private final int spins;
+  private final @Nullable Peers peers;
 
   /** Two places a thread, used in turn: a thread can be one round ahead of another, but not two. */
   private final AtomicReferenceArray<@Nullable Post> posts;
 
   private volatile boolean broken;
 
-  WindowBarrier(int threads) {
+  WindowBarrier(int threads, @Nullable Peers peers) {
     this.threads = threads;
+    this.peers = peers;
     spins = threads <= Runtime.getRuntime().availableProcessors() ? SPINS : 0;
     posts = new AtomicReferenceArray<>(2 * threads * SPACING);
   }
 
-  /** Posts one thread's report, and fills {@code all} with every thread's. */
-  void exchange(int thread, long round, WindowReport report, WindowReport[] all) {
+  /** Posts one thread's report. Returns every thread's, then one for all other JVMs. */
+  WindowReport[] exchange(int thread, long round, WindowReport report) {
+    WindowReport[] all = new WindowReport[threads + 1];
+    all[threads] = WindowReport.EMPTY;
+    if (peers == null) {
+      meet(thread, round, report, all);
+    } else {
+      // The first thread speaks for the JVM, and hands on what it hears in a second meeting.
+      meet(thread, 2 * round, report, all);
+      WindowReport[] heard = new WindowReport[threads];
+      meet(thread, 2 * round + 1, thread == 0 ? peers.exchange(all) : WindowReport.EMPTY, heard);
+      all[threads] = heard[0];
+    }
+    return all;
+  }
+
+  private void meet(int thread, long round, WindowReport report, WindowReport[] all) {
     posts.setRelease(place(thread, round), new Post(round, report));
     for (int other = 0; other < threads; other++) {
       all[other] = await(other, round);

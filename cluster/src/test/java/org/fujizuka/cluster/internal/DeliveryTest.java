@@ -14,12 +14,13 @@ import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.BehaviorInterceptor;
 import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.fujizuka.actors.ActorKind;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,15 @@ class DeliveryTest {
   private interface Gate {
     boolean admits(String actorPath, Message message);
   }
+
+  private static final RankOutput SILENCE =
+      new RankOutput() {
+        @Override
+        public void write(int rank, boolean error, byte[] bytes, int offset, int length) {}
+
+        @Override
+        public void discard() {}
+      };
 
   private static Totals run(Gate gate) {
     Findings findings = new Findings();
@@ -48,16 +58,14 @@ class DeliveryTest {
                 : Behaviors.same();
           }
         };
-    try (Engine engine = new Engine()) {
-      JobRun run =
-          new JobRun(
-              engine,
-              job,
-              new Parallelism(2, 2),
-              behavior -> Behaviors.intercept(() -> interceptor, behavior));
+    try (Hosts hosts =
+        new ThisJvm(
+            new Parallelism(2, 2),
+            Monitor.NONE,
+            behavior -> Behaviors.intercept(() -> interceptor, behavior))) {
+      JobRun run = new JobRun(hosts, job);
       Executable halo = Executable.builtin("patterns", List.of("halo", "3", "100000"));
-      JobRun.Order order =
-          new JobRun.Order(48, halo, job.machine().mca(), Map.of(), (_, _, _, _, _) -> {});
+      JobRun.Order order = new JobRun.Order(48, halo, job.machine().mca(), Map.of(), SILENCE);
       assertThat(run.launch(0, order, (_, _) -> {}).outcome()).isEqualTo(Outcome.COMPLETED);
       return run.totals();
     }

@@ -8,12 +8,12 @@ import org.fujizuka.config.Mca;
 import org.fujizuka.config.MpiCosts;
 import org.fujizuka.config.Network;
 import org.fujizuka.config.Routes;
-import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 
 /** What all ranks of one launch share: the program, the machine and the library's settings. */
 public record Library(
-    Job job,
+    Booking booking,
     Placement placement,
     Routes routes,
     MpiCosts costs,
@@ -64,6 +64,6 @@ public record Library(
   }
 
   Network network() {
-    return job.machine().network();
+    return booking.machine().network();
   }
 }

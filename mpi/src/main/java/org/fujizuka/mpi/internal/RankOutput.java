@@ -3,7 +3,9 @@ package org.fujizuka.mpi.internal;
 /**
  * Where ranks' {@code System.out} and {@code System.err} go. One rank's calls come from one thread.
  */
-@FunctionalInterface
 public interface RankOutput {
   void write(int rank, boolean error, byte[] bytes, int offset, int length);
+
+  /** Forgets all that was written, because the launch starts again. */
+  void discard();
 }

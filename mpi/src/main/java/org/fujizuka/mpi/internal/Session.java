@@ -51,12 +51,13 @@ final class Session implements Mpi {
     Library library = process.library();
     int node = process.endpoint().node();
     if (nodeFlopsPerSecond == 0) {
-      nodeFlopsPerSecond = library.job().flopsPerSecond(node);
+      nodeFlopsPerSecond = library.booking().flopsPerSecond(node);
     }
     double aloneSeconds =
         Math.max(
             amount(flops, "flops") / nodeFlopsPerSecond,
-            amount(bytes, "bytes") / library.job().machine().processor().memoryBytesPerSecond());
+            amount(bytes, "bytes")
+                / library.booking().machine().processor().memoryBytesPerSecond());
     compute(aloneSeconds * library.placement().ranksOn(node));
   }
 

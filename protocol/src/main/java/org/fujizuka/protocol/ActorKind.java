@@ -1,4 +1,4 @@
-package org.fujizuka.actors;
+package org.fujizuka.protocol;
 
 import java.util.Locale;
 

@@ -1,0 +1,32 @@
+package org.fujizuka.cli;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.fujizuka.cluster.remote.Certificates;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code fujizuka certificates}: makes what {@code --tls} reads. */
+@Command(name = "certificates", description = "Make the certificates for a cluster's mutual TLS.")
+final class CertificatesCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "DIR", description = "Where they go.")
+  Path directory = Path.of("");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Certificates.create(directory);
+    Terminal.say(
+        "Copy "
+            + directory
+            + " to each worker and submitter, and give them --tls. Whoever has it can run code on"
+            + " the workers.");
+    return 0;
+  }
+}

@@ -1,0 +1,51 @@
+package org.fujizuka.cli;
+
+import java.net.InetAddress;
+import java.nio.file.Path;
+import org.fujizuka.cluster.internal.Monitor;
+import org.fujizuka.cluster.remote.Listener;
+import org.fujizuka.cluster.remote.Meters;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a JVM listens: the options that {@code worker} and {@code run} share. */
+final class ListenOptions {
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "The address by which the other hosts reach this one.")
+  @Nullable String host;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The port to listen on. Default: 17355 for a worker, any free one for a run.")
+  @Nullable Integer port;
+
+  @Option(
+      names = "--tls",
+      paramLabel = "DIR",
+      description = "Use mutual TLS, with what 'fujizuka certificates DIR' made.")
+  @Nullable Path tls;
+
+  @Option(names = "--insecure", description = "Allow an address beyond loopback without TLS.")
+  boolean insecure;
+
+  @Option(
+      names = "--metrics-port",
+      paramLabel = "PORT",
+      description = "Serve Prometheus metrics at /metrics.")
+  @Nullable Integer metricsPort;
+
+  Listener listener(int standardPort) {
+    if (metricsPort != null && (metricsPort < 1 || metricsPort > 65_535)) {
+      throw new IllegalArgumentException(
+          "the metrics port must be from 1 to 65535, not " + metricsPort);
+    }
+    return new Listener(host, port == null ? standardPort : port, tls, insecure);
+  }
+
+  Monitor monitor(InetAddress address) {
+    return metricsPort == null ? Monitor.NONE : Meters.serve(address, metricsPort);
+  }
+}

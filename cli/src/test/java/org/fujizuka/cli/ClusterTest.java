@@ -1,0 +1,267 @@
+package org.fujizuka.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.fujizuka.cluster.ClusterException;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.Program;
+import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.cluster.Workers;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One run after another on the same three workers. */
+class ClusterTest extends InWorkspace {
+  private static final RunningWorkers WORKERS = new RunningWorkers();
+  private static final Scenario JOB = Scenario.onNodes("6x6x4:torus");
+
+  @BeforeAll
+  static void startWorkers(@TempDir Path directory) throws Exception {
+    WORKERS.start(directory, 3);
+  }
+
+  @AfterAll
+  static void stopWorkers() {
+    WORKERS.stop();
+  }
+
+  private static Workers workers(int count) {
+    return Workers.at("localhost:" + WORKERS.get(2).port(), count);
+  }
+
+  /**
+   * Each rank swaps real data with the one opposite on X, along which workers are cut, and two swap
+   * many frames' worth.
+   */
+  private static Program swap(long seed) {
+    return mpi -> {
+      Comm world = mpi.world();
+      int opposite = world.rank() + (world.rank() % 6 < 3 ? 3 : -3);
+      for (int count :
+          new int[] {1, 300, Math.min(world.rank(), opposite) == 0 ? 1_000_000 : 20_000}) {
+        long[] got = new long[count];
+        world.sendrecv(
+            Buffer.of(new Random(seed + world.rank()).longs(count).toArray()),
+            opposite,
+            0,
+            Buffer.of(got),
+            opposite,
+            0);
+        System.out.println(
+            Arrays.equals(got, new Random(seed + opposite).longs(count).toArray())
+                + " 富岳 "
+                + mpi.wtime());
+      }
+    };
+  }
+
+  private static List<Object> all(Result result) {
+    return List.of(
+        result.toString(),
+        result.digest(),
+        result.events(),
+        IntStream.range(0, 144)
+            .mapToObj(rank -> result.output(rank) + result.errorOutput(rank))
+            .toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 1, 2", "3, 1, 3", "3, 2, 7", "1, 2, 2", "3, 1, 2"})
+  void workersGiveTheResultOfOneJvm(int count, int threads, int partitions) {
+    Result alone = JOB.run(swap(7));
+    assertThat(alone.output(0).lines()).hasSize(3).allMatch(line -> line.startsWith("true"));
+    assertThat(
+            all(JOB.workers(workers(count)).threads(threads).partitions(partitions).run(swap(7))))
+        .isEqualTo(all(alone));
+  }
+
+  @Test
+  void aHangAFailureAndTheElapseLimitEndAlike() {
+    Map<Outcome, Program> programs =
+        Map.of(
+            Outcome.DEADLOCK,
+                mpi -> mpi.world().send(Buffer.ofSize(100_000), 143 - mpi.world().rank(), 0),
+            Outcome.FAILED, mpi -> mpi.compute(mpi.world().rank() == 100 ? -1 : 1),
+            Outcome.ELAPSE_LIMIT, mpi -> mpi.compute(1e9));
+    programs.forEach(
+        (outcome, program) -> {
+          Result there = JOB.workers(workers(3)).run(program);
+          assertThat(there.outcome()).isEqualTo(outcome);
+          assertThat(all(there)).isEqualTo(all(JOB.run(program)));
+        });
+  }
+
+  private static Map<String, Double> scrapeAll() throws IOException {
+    Map<String, Double> sums = new TreeMap<>();
+    for (RunningWorkers.Member member : WORKERS.members) {
+      member.scrape().forEach((series, value) -> sums.merge(series, value, Double::sum));
+    }
+    return sums;
+  }
+
+  @Test
+  void theMetricsOfTwoScenariosAddUp() throws IOException {
+    Map<String, Double> before = scrapeAll();
+    Result first = JOB.workers(workers(3)).run(swap(1));
+    Result second =
+        JOB.ranksPerNode(2).workers(workers(3)).runBuiltin("patterns", "halo", "2", "8");
+    Map<String, Double> after = scrapeAll();
+    Map<String, Double> gained = new TreeMap<>(after);
+    gained.replaceAll((series, value) -> value - before.get(series));
+
+    assertThat(gained.get("fujizuka_events_total"))
+        .isEqualTo((double) (first.events() + second.events()));
+    List<Double> messages =
+        Stream.of("connection", "eager", "rendezvous_control", "rendezvous_data")
+            .map(protocol -> gained.get("fujizuka_messages_total{protocol=\"" + protocol + "\"}"))
+            .toList();
+    assertThat(messages.stream().mapToDouble(Double::doubleValue).sum())
+        .isEqualTo((double) (first.messages() + second.messages()));
+    assertThat(messages.subList(2, 4)).containsExactly(3.0 * 2 * 144, 2.0 * 144);
+    assertThat(gained.get("fujizuka_network_bytes_total"))
+        .isCloseTo(8 * (2e6 + 142 * 20_000 + 144 * 301), withinPercentage(2));
+    assertThat(gained.get("fujizuka_exchange_bytes_total")).isGreaterThan(16e6);
+    assertThat(gained.get("fujizuka_windows_total"))
+        .isBetween(300.0, 3.0 * (first.events() + second.events()));
+    assertThat(gained.get("fujizuka_barrier_wait_seconds_total")).isPositive();
+    assertThat(after.get("fujizuka_virtual_time_seconds") / 3)
+        .isCloseTo(second.seconds(), within(11e-6));
+    assertThat(after)
+        .containsEntry("fujizuka_actors{kind=\"node\"}", 144.0)
+        .containsEntry("fujizuka_actors{kind=\"rank\"}", 288.0);
+    assertThat(after.keySet())
+        .filteredOn(series -> series.startsWith("fujizuka_"))
+        .allMatch(series -> series.matches("\\w+(\\{(kind|protocol)=\"[a-z_]+\"})?"));
+
+    Set<String> plotted = new TreeSet<>();
+    for (JsonNode query :
+        new ObjectMapper()
+            .readTree(Workspace.ROOT.resolve("deploy/dashboard.json").toFile())
+            .findValues("expr")) {
+      Pattern.compile("(fujizuka|jvm)_\\w+")
+          .matcher(query.asText())
+          .results()
+          .forEach(name -> plotted.add(name.group()));
+    }
+    Set<String> served =
+        after.keySet().stream()
+            .map(series -> series.replaceFirst("\\{.*", ""))
+            .collect(Collectors.toSet());
+    assertThat(plotted)
+        .isSubsetOf(served)
+        .containsAll(served.stream().filter(name -> name.startsWith("fujizuka_")).toList());
+  }
+
+  @Test
+  void whatAProgramCapturesMustTravelAndDoesNotComeBack() {
+    int[] marks = new int[144];
+    assertThat(JOB.workers(workers(2)).run(mpi -> marks[mpi.world().rank()] = 1).findings())
+        .singleElement()
+        .asString()
+        .contains("its own copy");
+    Object unsendable = new Object();
+    Result refused = JOB.workers(workers(2)).run(_ -> System.out.println(unsendable));
+    assertThat(refused.outcome()).isEqualTo(Outcome.REFUSED);
+    assertThat(refused.toString()).contains("holds a java.lang.Object");
+  }
+
+  @Test
+  void aWorkerWhoseHeapRunsOutSaysSoAndServesOn() {
+    assertThatThrownBy(
+            () ->
+                JOB.workers(workers(3).retries(1))
+                    .run(
+                        mpi ->
+                            System.out.print(
+                                new long[mpi.world().rank() == 0 ? 1 << 28 : 1].length)))
+        .isInstanceOf(ClusterException.class)
+        .hasMessageContaining("ran out of its");
+    assertThat(JOB.workers(workers(3)).run(_ -> {}).outcome()).isEqualTo(Outcome.COMPLETED);
+    assertThat(
+            Scenario.onNodes("48x69x48")
+                .ranksPerNode(4)
+                .workers(workers(3))
+                .run(_ -> {})
+                .toString())
+        .contains("REFUSED", "on each of 3 workers");
+  }
+
+  @Test
+  void twoSubmittersTakeTurns() {
+    Supplier<Result> run = () -> JOB.workers(workers(2)).run(swap(2));
+    CompletableFuture<Result> other = CompletableFuture.supplyAsync(run);
+    assertThat(all(run.get())).isEqualTo(all(other.join()));
+    assertThatThrownBy(() -> JOB.workers(workers(4).waitAtMost(Duration.ofSeconds(2))).run(_ -> {}))
+        .hasMessageContaining("of the 4 workers needed are free, and 3 answer");
+  }
+
+  @Test
+  void aScriptsClassesResourcesAndOutputCrossOver() throws Exception {
+    here.write("lib/word.txt", "袖");
+    here.program(
+        "Talk",
+        "record Line(int number) {}",
+        """
+        String word = new String(Talk.class.getResourceAsStream("word.txt").readAllBytes(), "UTF-8");
+        for (int i = 0; i < (world.rank() == 23 ? 20_000 : 1); i++) System.out.println(word + new Line(i) + System.getenv("PLE_RANK_ON_NODE") + System.getenv("WHO"));
+        """);
+    here.write("slow.conf", "network.hop-ns = 150");
+    String script =
+        "#PJM -L node=4x3x2:torus -S\n"
+            + "WHO=me mpiexec java -cp lib Talk.java\n"
+            + "mpiexec -mca common_tofu_fastmode_threshold 0 builtin:patterns halo 2 9000\n";
+    Workspace.Run alone = here.script(script, "--machine", "slow.conf").exits(0);
+    Workspace.Run there =
+        here.script(
+                script,
+                "--machine",
+                "slow.conf",
+                "--cluster",
+                WORKERS.get(0).address(),
+                "--workers",
+                "2")
+            .exits(0);
+    assertThat(there.json()).isEqualTo(alone.json());
+    assertThat(here.read("output.2/0/1/stdout.1.23"))
+        .endsWith("袖Line[number=19999]0me\n")
+        .isEqualTo(here.read("output.1/0/1/stdout.1.23"));
+    assertThat(here.read("job.sh.2.stats").lines().skip(3).toList())
+        .isEqualTo(here.read("job.sh.1.stats").lines().skip(3).toList());
+  }
+
+  @Test
+  void localWorkersComeAndGoByThemselves() throws Exception {
+    String script = "#PJM -L node=4x3x2:torus\nmpiexec builtin:patterns halo 2 9000\n";
+    assertThat(here.script(script, "--local-workers", "2").exits(0).json())
+        .isEqualTo(here.script(script).json());
+    assertThat(here.processes()).isEmpty();
+  }
+}

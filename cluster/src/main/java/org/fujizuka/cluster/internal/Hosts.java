@@ -1,0 +1,24 @@
+package org.fujizuka.cluster.internal;
+
+import java.util.List;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.protocol.LaunchResult;
+
+/** The JVM or JVMs in which a job's launches run. */
+public interface Hosts extends AutoCloseable {
+  /** The heap of each JVM. It may wait for them. */
+  List<Long> heapBytes();
+
+  /** Runs one {@code mpiexec} to its end, and tells the caller's own thread of the progress. */
+  LaunchResult launch(
+      Booking booking, Placement placement, long startPs, JobRun.Order order, Progress progress);
+
+  /** Gets ready to start a launch again, or throws {@link ClusterException}. */
+  default void recover(WorkerLost lost) {
+    throw lost;
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,91 @@
+package org.fujizuka.cluster.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.fujizuka.protocol.HostMessage;
+import org.jspecify.annotations.Nullable;
+
+/** One JVM's lines to the others of a run. When one line fails, all are cut, on every JVM. */
+final class Party {
+  private final Switchboard switchboard;
+  private final long run;
+  private final Map<String, Line> lines = new LinkedHashMap<>();
+  private final Set<String> departed = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable String> fault = new AtomicReference<>();
+
+  Party(Switchboard switchboard, long run, String submitter, List<String> workers) {
+    this.switchboard = switchboard;
+    this.run = run;
+    String self = switchboard.address();
+    Stream.concat(Stream.of(submitter), workers.stream())
+        .filter(other -> !other.equals(self))
+        .forEach(
+            other ->
+                lines.put(
+                    other,
+                    new Line(
+                        new Frames(
+                            self,
+                            other,
+                            run,
+                            submitter.equals(self) || submitter.equals(other),
+                            message -> switchboard.send(other, message)))));
+  }
+
+  Line line(String other) {
+    return requireNonNull(lines.get(other));
+  }
+
+  void onMessage(HostMessage.OfRun message) {
+    Line line = lines.get(message.from());
+    if (message.run() != run || line == null) {
+      return;
+    }
+    switch (message) {
+      case HostMessage.Frame frame -> line.frames().onFrame(frame).ifPresent(this::hangUp);
+      case HostMessage.Beat beat -> line.frames().onBeat(beat).ifPresent(this::hangUp);
+      case HostMessage.Hangup hangup -> {
+        departed.add(hangup.from());
+        hangUp(hangup.fault());
+      }
+    }
+  }
+
+  void tick() {
+    if (fault.get() == null) {
+      lines.values().forEach(line -> line.frames().tick().ifPresent(this::hangUp));
+    }
+  }
+
+  /** Ends the run for all, with a fault or with an empty text. Only the first call counts. */
+  void hangUp(String reason) {
+    if (fault.compareAndSet(null, reason)) {
+      lines.forEach(
+          (other, line) -> {
+            line.frames().cut(reason);
+            switchboard.send(other, new HostMessage.Hangup(switchboard.address(), run, reason));
+          });
+    }
+  }
+
+  /** Why the run ended, if it has. */
+  Optional<String> ending() {
+    return Optional.ofNullable(fault.get());
+  }
+
+  /** Waits a little for the others to hang up too, which shows that they have heard. */
+  void awaitDepartures() {
+    for (int waited = 0; waited < 200 && departed.size() < lines.size(); waited++) {
+      LockSupport.parkNanos(5_000_000);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package org.fujizuka.cluster.remote;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.fujizuka.cluster.ClusterException;
+import org.fujizuka.protocol.HostMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds free workers and hires them, all or none, so that two submitters cannot block each other.
+ */
+final class Recruiter {
+  /** Hired workers, in the order of their partitions. */
+  record Crew(Party party, List<HostMessage.Offer> workers) {
+    List<String> addresses() {
+      return workers.stream().map(HostMessage.Offer::from).toList();
+    }
+  }
+
+  private static final Duration ROUND = Duration.ofMillis(100);
+  private static final Duration QUIET = Duration.ofSeconds(10);
+  private static final Duration ANSWER = Duration.ofSeconds(4);
+
+  private record Heard(HostMessage.Offer offer, long atNanos) {}
+
+  private final Switchboard switchboard;
+  private final Map<String, Heard> heard = new ConcurrentSkipListMap<>();
+  private final BlockingQueue<HostMessage.Hired> answers = new LinkedBlockingQueue<>();
+  private volatile @Nullable Party party;
+
+  Recruiter(Switchboard switchboard) {
+    this.switchboard = switchboard;
+    switchboard.answerWith(this::onMessage);
+    switchboard.everySecond(() -> party().ifPresent(Party::tick));
+  }
+
+  /** The latest that it has hired or tried to. */
+  Optional<Party> party() {
+    return Optional.ofNullable(party);
+  }
+
+  private void onMessage(HostMessage message) {
+    switch (message) {
+      case HostMessage.Offer offer -> heard.put(offer.from(), new Heard(offer, System.nanoTime()));
+      case HostMessage.Hired answer -> answers.add(answer);
+      case HostMessage.OfRun ofRun -> party().ifPresent(current -> current.onMessage(ofRun));
+      case HostMessage.Hello _, HostMessage.Hire _ -> {}
+    }
+  }
+
+  /** {@code waiting} hears once if it takes long, and {@code check} may throw to give up. */
+  Crew hire(Hiring hiring, Consumer<String> waiting, Runnable check) throws InterruptedException {
+    long startNanos = System.nanoTime();
+    boolean told = false;
+    while (true) {
+      check.run();
+      Stream<String> members =
+          heard.values().stream().flatMap(each -> each.offer().members().stream());
+      List<HostMessage.Offer> offers =
+          ask(Stream.concat(hiring.contacts().stream().flatMap(HostPort::resolved), members));
+      List<HostMessage.Offer> free =
+          offers.stream()
+              .filter(each -> each.free() && each.build().equals(Switchboard.BUILD))
+              .limit(hiring.workers())
+              .toList();
+      Optional<Crew> crew = free.size() == hiring.workers() ? engage(free) : Optional.empty();
+      if (crew.isPresent()) {
+        return crew.get();
+      } else if (since(startNanos).compareTo(hiring.patience()) > 0) {
+        throw new ClusterException(
+            "gave up after "
+                + hiring.patience().toSeconds()
+                + " s: "
+                + lack(hiring, offers, free.size()));
+      } else if (!told && since(startNanos).compareTo(QUIET) > 0) {
+        waiting.accept(
+            "waiting for up to "
+                + hiring.patience().toSeconds()
+                + " s: "
+                + lack(hiring, offers, free.size()));
+        told = true;
+      }
+    }
+  }
+
+  /** Hires those of a crew that still answer, once they have freed the run that failed. */
+  Optional<Crew> rehire(Crew old, Duration patience) throws InterruptedException {
+    heard.clear();
+    for (long startNanos = System.nanoTime();
+        since(startNanos).compareTo(patience.plus(ANSWER)) < 0; ) {
+      List<HostMessage.Offer> offers =
+          ask(old.addresses().stream()).stream()
+              .filter(each -> old.addresses().contains(each.from()))
+              .toList();
+      if (since(startNanos).compareTo(ANSWER) > 0
+          && offers.stream().allMatch(HostMessage.Offer::free)) {
+        Optional<Crew> crew = offers.isEmpty() ? Optional.empty() : engage(offers);
+        if (offers.isEmpty() || crew.isPresent()) {
+          return crew;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns what all who have answered of late say of themselves. */
+  private List<HostMessage.Offer> ask(Stream<String> workers) throws InterruptedException {
+    workers
+        .distinct()
+        .forEach(worker -> switchboard.send(worker, new HostMessage.Hello(switchboard.address())));
+    // At random, so that two submitters do not collide again and again.
+    Thread.sleep(ROUND.plusMillis(ThreadLocalRandom.current().nextLong(ROUND.toMillis())));
+    heard.values().removeIf(each -> since(each.atNanos()).compareTo(ANSWER) > 0);
+    return heard.values().stream().map(Heard::offer).toList();
+  }
+
+  private Optional<Crew> engage(List<HostMessage.Offer> offers) throws InterruptedException {
+    long run = ThreadLocalRandom.current().nextLong();
+    List<String> workers = offers.stream().map(HostMessage.Offer::from).toList();
+    Party attempt = new Party(switchboard, run, switchboard.address(), workers);
+    party = attempt;
+    workers.forEach(
+        worker ->
+            switchboard.send(worker, new HostMessage.Hire(switchboard.address(), run, workers)));
+    for (int hired = 0; hired < workers.size(); ) {
+      HostMessage.Hired answer = answers.poll(ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+      if (answer == null || (answer.run() == run && !answer.accepted())) {
+        attempt.hangUp("");
+        return Optional.empty();
+      }
+      hired += answer.run() == run ? 1 : 0;
+    }
+    return Optional.of(new Crew(attempt, offers));
+  }
+
+  private static String lack(Hiring hiring, List<HostMessage.Offer> offers, int free) {
+    if (offers.isEmpty()) {
+      return "no worker answers at "
+          + hiring.contacts().stream().map(HostPort::toString).collect(Collectors.joining(","))
+          + ". Check that it runs with that --host and --port, that it can reach this host, and"
+          + " that both sides have the same --tls.";
+    }
+    return free
+        + " of the "
+        + hiring.workers()
+        + " workers needed are free, and "
+        + offers.size()
+        + " answer. "
+        + offers.stream()
+            .filter(each -> !each.build().equals(Switchboard.BUILD))
+            .findFirst()
+            .map(
+                other ->
+                    other.from()
+                        + " runs build "
+                        + other.build()
+                        + ", not "
+                        + Switchboard.BUILD
+                        + ". Run the same everywhere.")
+            .orElse("Start more, ask for fewer, or raise --wait.");
+  }
+
+  private static Duration since(long nanos) {
+    return Duration.ofNanos(System.nanoTime() - nanos);
+  }
+}

@@ -1,0 +1,180 @@
+package org.fujizuka.cluster.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.fujizuka.actors.Layout;
+import org.fujizuka.cluster.ClusterException;
+import org.fujizuka.cluster.internal.Hosts;
+import org.fujizuka.cluster.internal.JobRun;
+import org.fujizuka.cluster.internal.Parallelism;
+import org.fujizuka.cluster.internal.Progress;
+import org.fujizuka.cluster.internal.WorkerLost;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.RunMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a job's launches on hired workers. It is no member of their cluster, so it costs them no
+ * gossip to come and go, and its death blocks nothing.
+ */
+public final class Submitter implements Hosts {
+  private final Hiring hiring;
+  private final Parallelism parallelism;
+  private final Consumer<String> warnings;
+  private final Switchboard switchboard;
+  private final Recruiter recruiter;
+  private volatile Recruiter.@Nullable Crew crew;
+  private int retries;
+
+  public Submitter(Hiring hiring, Parallelism parallelism, Consumer<String> warnings) {
+    this.hiring = hiring;
+    this.parallelism = parallelism;
+    this.warnings = warnings;
+    InetAddress standard =
+        hiring.listener().host() == null
+            ? addressTowards(hiring.contacts())
+            : InetAddress.getLoopbackAddress();
+    switchboard =
+        new Switchboard(
+            hiring.listener(), hiring.listener().address(standard), ConfigFactory.empty());
+    recruiter = new Recruiter(switchboard);
+  }
+
+  /** Workers connect back, so it is the address by which this host reaches them. */
+  private static InetAddress addressTowards(List<HostPort> contacts) {
+    InetAddress worker =
+        contacts.stream()
+            .flatMap(contact -> contact.addresses().stream())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "the host '"
+                            + contacts.getFirst().host()
+                            + "' is not known. Give a worker's name or address."));
+    if (worker.isLoopbackAddress()) {
+      return InetAddress.getLoopbackAddress();
+    }
+    // Connecting a datagram socket only looks up the route.
+    try (DatagramSocket socket = new DatagramSocket(null)) {
+      socket.connect(new InetSocketAddress(worker, contacts.getFirst().port()));
+      return socket.getLocalAddress();
+    } catch (IOException | UncheckedIOException e) {
+      throw new BadInput(
+          "this host has no route to "
+              + worker.getHostAddress()
+              + ". Check the address and the network.");
+    }
+  }
+
+  /** {@code waiting} hears once if it takes long, and {@code check} may throw to give up. */
+  public Submitter hire(Consumer<String> waiting, Runnable check) {
+    try {
+      crew = recruiter.hire(hiring, waiting, check);
+      return this;
+    } catch (InterruptedException e) {
+      throw interrupted();
+    } finally {
+      if (crew == null) {
+        close();
+      }
+    }
+  }
+
+  /** Says that a worker is known to have died, which spares the wait for its silence. */
+  public void workerDied(String address, String how) {
+    Recruiter.Crew current = crew;
+    if (current != null && current.addresses().contains(address)) {
+      current.party().hangUp(address + " " + how);
+    }
+  }
+
+  @Override
+  public List<Long> heapBytes() {
+    return requireNonNull(crew).workers().stream().map(HostMessage.Offer::heapBytes).toList();
+  }
+
+  @Override
+  public LaunchResult launch(
+      Booking booking, Placement placement, long startPs, JobRun.Order order, Progress progress) {
+    Recruiter.Crew current = requireNonNull(crew);
+    int cores = current.workers().stream().mapToInt(HostMessage.Offer::threads).min().orElseThrow();
+    Parallelism chosen = parallelism.resolve(order.ranks(), current.workers().size(), cores);
+    int partitions = Layout.of(booking.block(), chosen.partitions()).partitions();
+    List<String> used = current.addresses().stream().limit(partitions).toList();
+    RunMessage.Start start =
+        new RunMessage.Start(
+            booking.machine().text(),
+            booking.block().extents(),
+            booking.elapsePs(),
+            booking.megahertz(),
+            booking.ecoState(),
+            IntStream.range(0, placement.ranks()).map(placement::node).toArray(),
+            startPs,
+            order.executable().form().get(),
+            order.mca().settings(),
+            Map.copyOf(order.environment()),
+            partitions,
+            used.size(),
+            chosen.threads());
+    try {
+      return new RemoteLaunch(current.party(), start, order).run(used, progress, warnings);
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  @Override
+  public void recover(WorkerLost lost) {
+    String fault = "the run was broken off: " + lost.getMessage() + ".";
+    if (retries++ == hiring.retries()) {
+      throw new ClusterException(
+          fault
+              + (hiring.retries() == 0
+                  ? " With --retries N it would start again on the workers that remain."
+                  : " No retries are left."));
+    }
+    try {
+      crew =
+          recruiter
+              .rehire(requireNonNull(crew), hiring.patience())
+              .orElseThrow(
+                  () -> new ClusterException(fault + " No worker remains to start it again."));
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+    warnings.accept(fault + " This mpiexec starts again on " + heapBytes().size() + " worker(s).");
+  }
+
+  private static CancellationException interrupted() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("the run was interrupted");
+  }
+
+  @Override
+  public void close() {
+    recruiter
+        .party()
+        .ifPresent(
+            party -> {
+              party.hangUp("");
+              party.awaitDepartures();
+            });
+    switchboard.close();
+  }
+}

@@ -1,0 +1,218 @@
+package org.fujizuka.cluster.remote;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.pekko.actor.CoordinatedShutdown;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.eventstream.EventStream;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.remote.artery.ThisActorSystemQuarantinedEvent;
+import org.fujizuka.cluster.internal.Monitor;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.protocol.HostMessage;
+import org.jspecify.annotations.Nullable;
+
+/** A JVM that joins a cluster and serves one run after another. */
+public final class Worker {
+  /** The port of the probes and of Cluster Bootstrap. */
+  private static final int MANAGEMENT_PORT = 7626;
+
+  private static final long LEAVE_SECONDS = 10;
+
+  /** How a worker finds the others. */
+  public sealed interface Joining {}
+
+  /** By asking these; with none, it founds a cluster. */
+  public record Seeds(List<HostPort> seeds) implements Joining {}
+
+  /** Among the pods of a Helm release, once there are so many. */
+  public record Kubernetes(String release, int workers) implements Joining {}
+
+  private final int threads;
+  private final Monitor monitor;
+  private final Consumer<String> log;
+  private final Switchboard switchboard;
+  private final Membership membership;
+  private final ShardedPartitions shards;
+  private final CompletableFuture<String> end = new CompletableFuture<>();
+  private volatile boolean up;
+  private volatile boolean leaving;
+  private volatile @Nullable Party party;
+
+  public Worker(
+      Listener listener,
+      InetAddress host,
+      Joining joining,
+      int threads,
+      Monitor monitor,
+      Consumer<String> log) {
+    this.threads = threads;
+    this.monitor = monitor;
+    this.log = log;
+    List<String> seeds =
+        joining instanceof Seeds given
+            ? given.seeds().stream().flatMap(Worker::resolve).toList()
+            : List.of();
+    switchboard =
+        new Switchboard(
+            listener,
+            host,
+            settings(host, joining)
+                .withFallback(ConfigFactory.parseResources(Worker.class, "worker.conf")));
+    membership = new Membership(switchboard);
+    shards = new ShardedPartitions(switchboard);
+    switchboard.answerWith(this::onMessage);
+    switchboard.everySecond(() -> party().ifPresent(Party::tick));
+    endWhenShutOut();
+    log.accept("worker " + switchboard.address() + " is looking for its cluster");
+    if (joining instanceof Kubernetes) {
+      membership.bootstrap();
+    } else {
+      membership.join(seeds);
+    }
+    var _ =
+        shards
+            .wake()
+            .thenRun(
+                () -> {
+                  up = true;
+                  log.accept("worker " + switchboard.address() + " is up");
+                });
+  }
+
+  private static Stream<String> resolve(HostPort seed) {
+    if (seed.addresses().isEmpty()) {
+      throw new BadInput(
+          "the seed's host '" + seed.host() + "' is not known. Give a worker's name or address.");
+    }
+    return seed.resolved();
+  }
+
+  private static Config settings(InetAddress host, Joining joining) {
+    if (!(joining instanceof Kubernetes pods)) {
+      return ConfigFactory.empty();
+    }
+    Switchboard.requireFree(host, MANAGEMENT_PORT);
+    return ConfigFactory.parseMap(
+            Map.of(
+                "http.hostname",
+                HostPort.spell(host),
+                "http.port",
+                MANAGEMENT_PORT,
+                "cluster.bootstrap.contact-point-discovery.service-name",
+                pods.release(),
+                "cluster.bootstrap.contact-point-discovery.required-contact-point-nr",
+                pods.workers()))
+        .atPath("pekko.management");
+  }
+
+  private void endWhenShutOut() {
+    ActorSystem<HostMessage> system = switchboard.system();
+    Runnable shutOut =
+        () -> {
+          if (!leaving) {
+            end.complete("the cluster has given this worker up. Start it again.");
+          }
+        };
+    Behavior<ThisActorSystemQuarantinedEvent> listener =
+        Behaviors.receiveMessage(
+            _ -> {
+              shutOut.run();
+              return Behaviors.same();
+            });
+    system
+        .eventStream()
+        .tell(
+            new EventStream.Subscribe<>(
+                ThisActorSystemQuarantinedEvent.class,
+                system.systemActorOf(listener, "shut-out", Props.empty())));
+    var _ = system.getWhenTerminated().thenRun(shutOut);
+  }
+
+  private Optional<Party> party() {
+    return Optional.ofNullable(party);
+  }
+
+  private boolean isFree() {
+    return up && !leaving && party == null;
+  }
+
+  private void onMessage(HostMessage message) {
+    String self = switchboard.address();
+    switch (message) {
+      case HostMessage.Hello hello ->
+          switchboard.send(
+              hello.from(),
+              new HostMessage.Offer(
+                  self,
+                  Switchboard.BUILD,
+                  membership.members(),
+                  isFree(),
+                  threads,
+                  Runtime.getRuntime().maxMemory()));
+      case HostMessage.Hire hire -> {
+        boolean accepted = isFree();
+        if (accepted) {
+          Party hired = new Party(switchboard, hire.run(), hire.from(), hire.workers());
+          party = hired;
+          Thread.ofPlatform().daemon().name("fujizuka-run").start(() -> serve(hired, hire));
+        }
+        switchboard.send(hire.from(), new HostMessage.Hired(self, hire.run(), accepted));
+      }
+      case HostMessage.OfRun ofRun -> party().ifPresent(current -> current.onMessage(ofRun));
+      case HostMessage.Offer _, HostMessage.Hired _ -> {}
+    }
+  }
+
+  private void serve(Party hired, HostMessage.Hire hire) {
+    log.accept("serving " + hire.from() + " as one of " + hire.workers().size());
+    try {
+      if (new Engagement(hired, hire, switchboard.address(), shards, monitor).serve()) {
+        party = null;
+        log.accept(
+            "free again"
+                + hired
+                    .ending()
+                    .filter(fault -> !fault.isEmpty())
+                    .map(fault -> ", since " + fault)
+                    .orElse(""));
+      } else {
+        end.complete(
+            "a rank's code does not return, so the run cannot be freed. Start the worker again.");
+      }
+    } catch (Throwable fault) {
+      end.complete("the worker failed (" + fault + "). Start it again.");
+    }
+  }
+
+  /** Returns only when the worker can serve no more, with the reason. */
+  public String awaitEnd() {
+    return end.join();
+  }
+
+  /** Tells the run and the cluster, so that neither waits for this worker's silence. */
+  public void leave() {
+    leaving = true;
+    party()
+        .ifPresent(
+            current -> {
+              current.hangUp(switchboard.address() + " was stopped");
+              current.awaitDepartures();
+            });
+    CoordinatedShutdown.get(switchboard.system())
+        .runAll(CoordinatedShutdown.jvmExitReason())
+        .toCompletableFuture()
+        .completeOnTimeout(org.apache.pekko.Done.done(), LEAVE_SECONDS, TimeUnit.SECONDS)
+        .join();
+  }
+}

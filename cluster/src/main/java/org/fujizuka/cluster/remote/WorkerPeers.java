@@ -1,0 +1,55 @@
+package org.fujizuka.cluster.remote;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.fujizuka.cluster.internal.Monitor;
+import org.fujizuka.cluster.internal.Peers;
+import org.fujizuka.cluster.internal.Share;
+import org.fujizuka.protocol.EventBatch;
+import org.fujizuka.protocol.WindowReport;
+
+/**
+ * The barrier between workers. Each sends each other one message a window, with its sums and that
+ * worker's batches, so no report can overtake a batch and no coordinator adds a round trip.
+ */
+final class WorkerPeers implements Peers {
+  private final Party party;
+  private final List<String> workers;
+  private final int self;
+  private final int partitions;
+  private final Monitor monitor;
+
+  WorkerPeers(Party party, List<String> workers, int self, int partitions, Monitor monitor) {
+    this.party = party;
+    this.workers = workers;
+    this.self = self;
+    this.partitions = partitions;
+    this.monitor = monitor;
+  }
+
+  @Override
+  public WindowReport exchange(WindowReport[] own) {
+    WindowReport sum = WindowReport.sum(own);
+    Map<Integer, List<EventBatch>> byWorker =
+        Arrays.stream(own)
+            .flatMap(report -> report.batches().stream())
+            .collect(
+                Collectors.groupingBy(
+                    batch -> Share.workerOf(batch.partition(), partitions, workers.size())));
+    for (int step = 1; step < workers.size(); step++) {
+      int other = (self + step) % workers.size();
+      monitor.exchanged(
+          party.line(workers.get(other)).send(sum.with(byWorker.getOrDefault(other, List.of()))));
+    }
+    WindowReport[] theirs = new WindowReport[workers.size() - 1];
+    Arrays.setAll(
+        theirs,
+        i ->
+            (WindowReport)
+                party.line(workers.get(Math.floorMod(self - 1 - i, workers.size()))).receive());
+    return WindowReport.sum(theirs)
+        .with(Arrays.stream(theirs).flatMap(report -> report.batches().stream()).toList());
+  }
+}

@@ -1,0 +1,17 @@
+package org.fujizuka.jobs;
+
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Packaging;
+
+/** All that the model needs to know of a job. */
+public record Booking(Machine machine, Block block, long elapsePs, int megahertz, int ecoState) {
+  /** The peak of one of the block's nodes. An I/O node ignores the job's frequency. */
+  public double flopsPerSecond(int node) {
+    boolean plain =
+        machine.packaging().role(block.coordinates(node)).equals(Packaging.COMPUTE_NODE);
+    return machine
+        .processor()
+        .flopsPerSecond(plain ? megahertz : machine.processor().ioNodeMegahertz(), ecoState);
+  }
+}

@@ -1,0 +1,42 @@
+package org.fujizuka.protocol;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a launch ended, and what the partitions of some or all of its JVMs counted. */
+public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implements RunMessage {
+  /** Why the windows ended. */
+  public enum Verdict {
+    /** Nothing more will happen: every rank has ended, or the rest hang. */
+    QUIET,
+    ABORTED,
+    OUT_OF_TIME
+  }
+
+  /** A rank's failure, and when {@code mpiexec} hears of it. The first is the least. */
+  public record Failure(long heardPs, NodeMessage.RankExited exit) {
+    public static final Comparator<Failure> FIRST =
+        Comparator.comparingLong(Failure::heardPs)
+            .thenComparingInt(failure -> failure.exit().rank());
+  }
+
+  /**
+   * One partition's part.
+   *
+   * @param traffic bytes sent and bytes received, side by side for each node from {@code firstNode}
+   */
+  public record Part(
+      int firstNode,
+      long[] traffic,
+      Map<ActorKind, Integer> actors,
+      long events,
+      long deliveries,
+      long messages,
+      long digest,
+      int finishedRanks,
+      long lastFinishPs,
+      @Nullable Failure failure,
+      List<Stuck> stuck) {}
+}

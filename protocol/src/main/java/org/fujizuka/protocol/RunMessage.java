@@ -1,0 +1,61 @@
+package org.fujizuka.protocol;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the submitter and the workers of a run say to each other, in order and of any size. */
+public sealed interface RunMessage
+    permits WindowReport,
+        LaunchResult,
+        RunMessage.Start,
+        RunMessage.Fetch,
+        RunMessage.Resource,
+        RunMessage.Output,
+        RunMessage.Reached,
+        RunMessage.Warning,
+        RunMessage.Failed {
+  /**
+   * To each worker: one {@code mpiexec}.
+   *
+   * @param machine the whole preset, as text
+   * @param workers how many of the run's workers, from the first, have partitions
+   * @param threads for each of them
+   */
+  record Start(
+      String machine,
+      int[] blockExtents,
+      long elapsePs,
+      int megahertz,
+      int ecoState,
+      int[] nodeOfRank,
+      long startPs,
+      ProgramForm program,
+      Map<String, String> mca,
+      Map<String, String> environment,
+      int partitions,
+      int workers,
+      int threads)
+      implements RunMessage {}
+
+  /** To the submitter: send a class file or another resource of the program. */
+  record Fetch(String name) implements RunMessage {}
+
+  /** The answer to {@link Fetch}; null if there is no such resource. */
+  record Resource(byte @Nullable [] bytes) implements RunMessage {}
+
+  /** To the submitter: what ranks have printed. */
+  record Output(List<Printed> pieces) implements RunMessage {}
+
+  /** One write of a rank. */
+  record Printed(int rank, boolean error, byte[] bytes) {}
+
+  /** To the submitter: how far the launch has come. */
+  record Reached(double seconds, long messages) implements RunMessage {}
+
+  /** To the submitter: something that its user should know. */
+  record Warning(String message) implements RunMessage {}
+
+  /** To the submitter: the worker cannot carry out the launch, and another try would not help. */
+  record Failed(String reason) implements RunMessage {}
+}
