@@ -12,7 +12,7 @@ import org.fujizuka.jobs.JobFiles;
  *
  * @param brokenOff whether the workers failed, so that the job has no true outcome
  * @param files present once the script has started
- * @param lastLaunch the output of the last {@code mpiexec} that started ranks
+ * @param lastLaunch the output of the last {@code mpiexec}, if it started ranks
  */
 record JobReport(
     Outcome outcome,

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.protocol.ActorKind;
 
 /** Writes the file of {@code --json}. Later releases add fields and keep these. */
@@ -18,8 +20,18 @@ final class JsonResult {
 
   private JsonResult() {}
 
-  /** Asked before the run, so that a mistyped path does not cost it. */
-  static boolean canWrite(Path file) {
+  /** Before the run: a mistyped path must not cost it, nor an older result pass for its own. */
+  static void prepare(Path file, Path script) {
+    if (!canWrite(file) || JobFiles.isSame(file, script)) {
+      throw new Usage(
+          "Cannot write "
+              + file
+              + ": name a file other than the script, in a directory that exists");
+    }
+    var _ = Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && file.toFile().delete();
+  }
+
+  private static boolean canWrite(Path file) {
     Path directory = file.toAbsolutePath().getParent();
     return Files.exists(file)
         ? !Files.isDirectory(file) && Files.isWritable(file)

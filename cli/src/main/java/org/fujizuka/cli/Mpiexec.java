@@ -7,6 +7,7 @@ import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.Horizon;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Mca;
@@ -40,8 +41,10 @@ final class Mpiexec {
     programs = new Programs(files.directory(), scratch, findings);
   }
 
-  JobRun.Ending call(Call call, long nowPs) {
+  /** Gives no ending if the script killed the launch. */
+  Optional<JobRun.Ending> call(Call call, long nowPs, Horizon horizon) {
     calls++;
+    output = null;
     try {
       MpiexecLine line = MpiexecLine.parse(call.arguments(), call.environment(), findings);
       int allowed = job.rankMap().processes();
@@ -55,15 +58,16 @@ final class Mpiexec {
       try {
         run.requireRoom(ranks);
       } catch (BadInput tooBig) {
-        return new JobRun.Ending(Outcome.REFUSED, nowPs, 1, tooBig.getMessage());
+        return Optional.of(new JobRun.Ending(Outcome.REFUSED, nowPs, 1, tooBig.getMessage()));
       }
-      return launch(line, ranks, call.directory(), nowPs);
+      return launch(line, ranks, call.directory(), nowPs, horizon);
     } catch (BadInput mistake) {
-      return new JobRun.Ending(Outcome.FAILED, nowPs, 1, mistake.getMessage());
+      return Optional.of(new JobRun.Ending(Outcome.FAILED, nowPs, 1, mistake.getMessage()));
     }
   }
 
-  private JobRun.Ending launch(MpiexecLine line, int ranks, Path directory, long nowPs) {
+  private Optional<JobRun.Ending> launch(
+      MpiexecLine line, int ranks, Path directory, long nowPs, Horizon horizon) {
     Mca mca = job.machine().mca().with(line.mca(), findings::warn);
     Executable executable = programs.load(line.command(), directory, line.environment());
     RankPath stdout = new RankPath(directory, line.stdout(), files, calls);
@@ -80,22 +84,23 @@ final class Mpiexec {
     }
     RankFiles rankFiles = new RankFiles(stdout, stderr, ranks, line.makesEmptyFiles());
     output = rankFiles;
-    JobRun.Ending ending;
+    Optional<JobRun.Ending> ending;
     try (ProgressLine bar = new ProgressLine()) {
       ending =
           run.launch(
               nowPs,
-              new JobRun.Order(ranks, executable, mca, line.environment(), rankFiles),
+              new JobRun.Order(ranks, executable, mca, line.environment(), rankFiles, horizon),
               (seconds, messages) -> {
                 bar.update(seconds, messages);
                 rankFiles.flushRankZero();
               });
     }
-    return rankFiles
-        .flush()
-        .filter(_ -> ending.outcome() == Outcome.COMPLETED)
-        .map(lost -> new JobRun.Ending(Outcome.FAILED, ending.atPs(), 1, lost.getMessage()))
-        .orElse(ending);
+    Optional<BadInput> lost = rankFiles.flush();
+    return ending.map(
+        end ->
+            lost.isPresent() && end.outcome() == Outcome.COMPLETED
+                ? new JobRun.Ending(Outcome.FAILED, end.atPs(), 1, lost.get().getMessage())
+                : end);
   }
 
   private static boolean isOneDirectory(RankPath path, int ranks) {

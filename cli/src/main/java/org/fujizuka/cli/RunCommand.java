@@ -60,15 +60,15 @@ final class RunCommand implements Callable<Integer> {
   List<String> words = new ArrayList<>();
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() {
     long startNanos = System.nanoTime();
     HostOptions.Opener opener = Usage.checked(hosts::opener);
     Path script =
         Path.of(
             PjsubOptions.removeScript(words)
                 .orElseThrow(() -> new Usage("Name the job script to run")));
-    if (json != null && !JsonResult.canWrite(json)) {
-      throw new Usage("Cannot write " + json + ": name a file in a directory that exists");
+    if (json != null) {
+      JsonResult.prepare(json, script);
     }
     Findings findings = new Findings();
     Terminal terminal = new Terminal(script, findings);
@@ -87,8 +87,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private JobReport submit(
-      Path path, HostOptions.Opener opener, Findings findings, Terminal terminal)
-      throws InterruptedException {
+      Path path, HostOptions.Opener opener, Findings findings, Terminal terminal) {
 
     Path directory = Path.of("").toAbsolutePath();
     Optional<Allocation> allocation = Optional.empty();

@@ -5,9 +5,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Call;
+import org.fujizuka.cli.shell.CleanScript;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.Sleep;
 import org.fujizuka.cli.shell.StandIns;
@@ -21,6 +24,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.StatsFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a job's script against the job's clock. The clock moves only while every process of the
@@ -32,6 +36,7 @@ final class ScriptRun {
   private record Pending(Call call, JobRun.Ending ending) {}
 
   private static final Duration POLL = Duration.ofMillis(2);
+  private static final long KILLED = -1;
 
   private final Job job;
   private final JobRun run;
@@ -43,8 +48,12 @@ final class ScriptRun {
   /** In the order of their ends, and of being taken on a tie. */
   private final List<Pending> pending = new ArrayList<>();
 
+  /** The {@code mpiexec} whose end is not known yet. */
+  private @Nullable Call launching;
+
   private long nowPs;
   private Outcome outcome = Outcome.COMPLETED;
+  private boolean killed;
 
   private ScriptRun(
       Job job, JobRun run, StandIns standIns, Shell shell, Mpiexec mpiexec, Findings findings) {
@@ -57,10 +66,8 @@ final class ScriptRun {
   }
 
   static JobReport run(
-      Job job, JobScript script, Path directory, JobRun run, Findings findings, Cleanup cleanup)
-      throws InterruptedException {
+      Job job, JobScript script, Path directory, JobRun run, Findings findings, Cleanup cleanup) {
     Shell.requireInstalled(script);
-
     StandIns standIns = cleanup.acquire(StandIns::create, StandIns::close);
     JobFiles files =
         cleanup.acquire(
@@ -69,7 +76,11 @@ final class ScriptRun {
         cleanup.acquire(
             () -> new Mpiexec(job, files, run, standIns.scratch(), findings),
             each -> each.output().ifPresent(RankFiles::flush));
-    Shell shell = cleanup.acquire(() -> Shell.start(job, script, files, standIns), Shell::kill);
+    CleanScript clean =
+        cleanup.acquire(() -> CleanScript.of(script, standIns.scratch()), CleanScript::remove);
+    Shell shell =
+        cleanup.acquire(
+            () -> Shell.start(job, script.shell(), clean.path(), files, standIns), Shell::kill);
     ScriptRun running = new ScriptRun(job, run, standIns, shell, mpiexec, findings);
     OptionalInt exitCode;
     try {
@@ -93,14 +104,22 @@ final class ScriptRun {
   }
 
   /** Returns the script's exit status, or nothing if the job had to be killed. */
-  private OptionalInt serve() throws InterruptedException {
-    while (!shell.awaitExit(POLL)) {
-      if ((!pending.isEmpty() || standIns.hasCalls()) && shell.isBlocked() && !step()) {
-        return OptionalInt.empty();
+  private OptionalInt serve() {
+    boolean cutShort = false;
+    while (awaitCalls()) {
+      Call call = launching;
+      if (call == null) {
+        answerNext();
+      } else {
+        cutShort = !launch(call) && call.isAlive();
       }
     }
-    if (pending.stream().anyMatch(each -> each.call().isMpiexec())
-        || standIns.takeCalls().stream().anyMatch(Call::isMpiexec)) {
+    if (killed) {
+      return OptionalInt.empty();
+    }
+    if (cutShort
+        || Stream.concat(pending.stream().map(Pending::call), standIns.takeCalls().stream())
+            .anyMatch(call -> call.isMpiexec() && call.isAlive())) {
       fail("the script ended while an mpiexec ran in the background, which kills it. Add 'wait'.");
     }
     if (shell.exitStatus() != 0 && outcome == Outcome.COMPLETED) {
@@ -109,24 +128,85 @@ final class ScriptRun {
     return OptionalInt.of(shell.exitStatus());
   }
 
-  /** Takes the new calls and ends the next one. Returns whether the job goes on. */
-  private boolean step() {
-    pending.removeIf(each -> !each.call().isAlive());
-    for (Call call : standIns.takeCalls()) {
-      JobRun.Ending ending = call.isMpiexec() ? startMpiexec(call) : startSleep(call);
-      if (ending.outcome() == Outcome.DEADLOCK || ending.outcome() == Outcome.REFUSED) {
-        return kill(ending);
+  /** Waits until the script is blocked, and takes its new calls. False once it has ended. */
+  private boolean awaitCalls() {
+    while (!killed && !shell.awaitExit(POLL)) {
+      if ((launching != null || !pending.isEmpty() || standIns.hasCalls()) && shell.isBlocked()) {
+        pending.removeIf(each -> !each.call().isAlive());
+        // A launch that has been killed must end before another can start.
+        if (launching == null || launching.isAlive()) {
+          standIns.takeCalls().forEach(this::take);
+        }
+        return true;
       }
-      pending.add(new Pending(call, ending));
     }
-    if (pending.isEmpty()) {
-      return true;
+    shell.settle();
+    return false;
+  }
+
+  private void take(Call call) {
+    if (!call.isMpiexec()) {
+      add(call, startSleep(call));
+    } else if (launching != null || pending.stream().anyMatch(each -> each.call().isMpiexec())) {
+      add(
+          call,
+          new JobRun.Ending(
+              Outcome.FAILED,
+              nowPs,
+              1,
+              "[ERR.] PLE 0008 plexec must be started sequentially. Wait for the other mpiexec"
+                  + " first."));
+    } else {
+      launching = call;
     }
+  }
+
+  private void add(Call call, JobRun.Ending ending) {
+    pending.add(new Pending(call, ending));
     pending.sort(Comparator.comparingLong(each -> each.ending().atPs()));
+  }
+
+  /** Returns whether the launch came to an end of its own. */
+  private boolean launch(Call call) {
+    Optional<JobRun.Ending> ending = mpiexec.call(call, nowPs, picos -> catchUp(call, picos));
+    launching = null;
+    if (ending.isEmpty()) {
+      if (!killed && !call.isAlive()) {
+        findings.warn(
+            String.format(
+                Locale.ROOT, "the script killed an mpiexec at %.6f s.", Picos.toSeconds(nowPs)));
+      }
+    } else if (ending.get().outcome() == Outcome.DEADLOCK
+        || ending.get().outcome() == Outcome.REFUSED) {
+      kill(ending.get());
+    } else {
+      add(call, ending.get());
+    }
+    return ending.isPresent();
+  }
+
+  /** A launch's {@link Horizon}: ends the calls that end before a time. */
+  private long catchUp(Call launch, long picos) {
+    while (awaitCalls() && launch.isAlive()) {
+      long nextPs = pending.isEmpty() ? Long.MAX_VALUE : pending.getFirst().ending().atPs();
+      if (nextPs >= picos) {
+        return nextPs;
+      }
+      mpiexec.output().ifPresent(RankFiles::flush);
+      answerNext();
+    }
+    return KILLED;
+  }
+
+  private void answerNext() {
+    if (pending.isEmpty()) {
+      return;
+    }
     Pending next = pending.removeFirst();
     JobRun.Ending ending = next.ending();
     if (ending.outcome() == Outcome.ELAPSE_LIMIT) {
-      return kill(ending);
+      kill(ending);
+      return;
     }
     nowPs = ending.atPs();
     String message = "";
@@ -137,18 +217,6 @@ final class ScriptRun {
       }
     }
     standIns.answer(next.call(), ending.exitStatus(), message);
-    return true;
-  }
-
-  private JobRun.Ending startMpiexec(Call call) {
-    if (pending.stream().anyMatch(each -> each.call().isMpiexec())) {
-      return new JobRun.Ending(
-          Outcome.FAILED,
-          nowPs,
-          1,
-          "[ERR.] PLE 0008 plexec must be started sequentially. Wait for the other mpiexec first.");
-    }
-    return mpiexec.call(call, nowPs);
   }
 
   private JobRun.Ending startSleep(Call call) {
@@ -167,7 +235,8 @@ final class ScriptRun {
     findings.error(message);
   }
 
-  private boolean kill(JobRun.Ending ending) {
+  private void kill(JobRun.Ending ending) {
+    killed = true;
     outcome = ending.outcome();
     nowPs = ending.atPs();
     if (outcome == Outcome.REFUSED) {
@@ -177,7 +246,6 @@ final class ScriptRun {
     }
     shell.kill();
     shell.appendToErrors(ending.message());
-    return false;
   }
 
   private void writeStats(JobFiles files, OptionalInt exitCode) {

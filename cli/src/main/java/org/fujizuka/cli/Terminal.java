@@ -85,8 +85,9 @@ final class Terminal {
       ranks
           .flatMap(RankFiles::firstErrorOutput)
           .ifPresent(file -> tail(relative(files, file), file));
-      if (findings.entries().stream()
-          .noneMatch(entry -> entry.message().startsWith(Mpiexec.PREFIX))) {
+      if (report.outcome() == Outcome.FAILED
+          && findings.entries().stream()
+              .noneMatch(entry -> entry.message().startsWith(Mpiexec.PREFIX))) {
         tail(relative(files, files.err()), files.err());
       }
     }
@@ -110,11 +111,13 @@ final class Terminal {
       return;
     }
     try (InputStream in = Files.newInputStream(file)) {
-      in.skipNBytes(Math.max(0, Files.size(file) - TAIL_BYTES));
+      long skipped = Math.max(0, Files.size(file) - TAIL_BYTES);
+      in.skipNBytes(skipped);
+      String end = new String(in.readNBytes(TAIL_BYTES), StandardCharsets.UTF_8);
       // A finding already says where a program threw; its trace stays in the file.
       List<String> lines =
-          new String(in.readNBytes(TAIL_BYTES), StandardCharsets.UTF_8)
-              .lines()
+          end.lines()
+              .skip(skipped > 0 && end.lines().count() > 1 ? 1 : 0)
               .filter(line -> !line.startsWith("\tat "))
               .toList();
       if (!lines.isEmpty()) {

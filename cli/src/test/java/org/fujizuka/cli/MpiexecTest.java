@@ -36,6 +36,23 @@ class MpiexecTest extends InWorkspace {
   }
 
   @Test
+  void aRankSilencesOnlyItselfAndSeesTheUsersVariablesUnchanged() throws Exception {
+    here.program(
+        "Quiet",
+        "",
+        """
+        if (world.rank() != 1) System.setOut(new java.io.PrintStream(java.io.OutputStream.nullOutputStream()));
+        mpi.compute(Math.random());
+        java.util.stream.Stream.of("name", "call", "status").map(System::getenv).forEach(System.out::print);
+        """);
+    Workspace.Run run = here.script("export name=a call=b status=c; mpiexec Quiet.java").exits(0);
+    assertThat(here.directory.resolve("output.1/0/1").toFile().list())
+        .containsExactly("stdout.1.1");
+    assertThat(here.read("output.1/0/1/stdout.1.1")).isEqualTo("abc");
+    assertThat(run.text()).contains("completed", "Quiet draws random numbers with no seed");
+  }
+
+  @Test
   void mcaOnTheLineWinsOverTheEnvironment() throws Exception {
     here.environment.put("PROGRAM", Workspace.example("SendFirst.java"));
     Workspace.Run run =

@@ -61,7 +61,7 @@ class ScriptTest extends InWorkspace {
     Workspace.Run run =
         here.script(
                 "#PJM --llio sharedtmp-size=1Gi\n"
-                    + "mpiexec -mca no_such 1 -debuglib builtin:patterns halo 1 8\n")
+                    + "mpiexec -mca no_such 1 -debuglib --bind-to core builtin:patterns halo 1 8\n")
             .exits(0);
     assertThat(run.text())
         .contains(
@@ -123,6 +123,64 @@ class ScriptTest extends InWorkspace {
     Workspace.Run run = here.script("while true; do sleep 1; done &\nmpiexec Hang.java\n").exits(1);
     assertThat(run.field("status")).isEqualTo("deadlock");
     assertThat(here.processes()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--threads=2", "--local-workers=2"})
+  void aBackgroundLaunchKeepsInStepWithTheScriptUntilItIsKilled(String where) throws Exception {
+    here.program(
+        "Tick",
+        "",
+        "for (int i = 0; i < 9; i++) { System.out.print(i); mpi.compute(1); }"
+            + " world.recv(Buffer.ofSize(1), 0, 0);");
+    Workspace.Run run =
+        here.script(
+                """
+                #PJM -L node=4x3x2:torus
+                mpiexec -std-proc tick Tick.java &
+                sleep 1.5; cat tick.1.2; echo
+                sleep 2; kill %1; wait; cat tick.1.2; echo
+                mpiexec builtin:patterns halo 1 8
+                """,
+                where)
+            .exits(0);
+    assertThat(here.read("job.sh.1.out")).isEqualTo("01\n0123\n");
+    assertThat(run.text()).contains("killed an mpiexec at 3.500000 s");
+    assertThat(run.json().get("seconds").asDouble()).isBetween(3.5, 3.501);
+  }
+
+  @Test
+  void aLaunchThatIsNotWaitedForFailsTheJob() throws Exception {
+    assertThat(here.script(HALO.strip() + " &").exits(1).text()).contains("Add 'wait'");
+    assertThat(here.script(HALO.strip() + " & sleep 0.00001").exits(1).text())
+        .contains("Add 'wait'");
+    here.script(HALO.strip() + " & sleep 0.00001; kill %1").exits(0);
+  }
+
+  @Test
+  void aCleanedLoginScriptFindsMpiexecAndItsNeighbours() throws Exception {
+    here.write("sub/word", "found");
+    here.write(
+        "sub/job.sh",
+        ("#!/bin/bash -l\ncat \"$(dirname \"$0\")/word\"\n" + HALO).replace("\n", "\r\n"));
+    here.run("sub/job.sh").exits(0);
+    assertThat(here.read("job.sh.1.out")).endsWith("found");
+    assertThat(here.directory.resolve("sub").toFile().list())
+        .containsExactlyInAnyOrder("word", "job.sh");
+  }
+
+  @Test
+  void noOutputReplacesTheScriptAndNoOlderResultOutlivesAFault() throws Exception {
+    here.write("job.sh", HALO);
+    here.fujizuka("run", "--json", "job.sh", "job.sh").exits(2);
+    here.fujizuka("run", "-o", "./job.sh", "job.sh").exits(2);
+    assertThat(here.fujizuka("run", "--json", "old.json", "job.sh", "-g", "hp1").exits(0).text())
+        .contains("'-g hp1' is not modelled");
+    here.program("Greedy", "", "System.out.print(new long[1 << 29].length);");
+    here.write("job.sh", "mpiexec Greedy.java");
+    assertThat(here.fujizuka("run", "--json", "old.json", "job.sh").exits(3).text())
+        .contains("FUJIZUKA_HEAP");
+    assertThat(here.directory.resolve("old.json")).doesNotExist();
   }
 
   @Test

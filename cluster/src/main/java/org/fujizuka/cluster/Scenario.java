@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.Horizon;
 import org.fujizuka.cluster.internal.Hosts;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Monitor;
@@ -151,12 +152,13 @@ public final class Scenario {
               job.rankMap().processes(),
               executable.get(),
               job.machine().mca().with(mca, findings::warn),
-              Map.of(),
-              output);
+              job.options().variables(),
+              output,
+              Horizon.OPEN);
       try (Hosts hosts = hosts(findings)) {
         JobRun run = new JobRun(hosts, job);
         run.requireRoom(order.ranks());
-        JobRun.Ending ending = run.launch(0, order, (_, _) -> {});
+        JobRun.Ending ending = run.launch(0, order, (_, _) -> {}).orElseThrow();
         if (ending.outcome() != Outcome.COMPLETED) {
           findings.error(ending.message());
         }

@@ -4,17 +4,21 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigRenderOptions;
-import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueType;
 import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Reads the constants of a HOCON preset, each either a bare value or a marked one. */
 final class Preset {
   private static final String DEFAULT = "fugaku";
+  private static final Pattern INCLUDE = Pattern.compile("\\binclude\\s+(\"|\\w+\\()");
   private static final long MAX_FILE_BYTES = 1 << 20;
 
   private final Config config;
@@ -40,7 +44,8 @@ final class Preset {
     }
     Config base = builtIn(DEFAULT);
     Config changes =
-        ConfigFactory.parseFile(file, ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF))
+        ConfigFactory.parseString(
+                textOf(file), ConfigParseOptions.defaults().setOriginDescription(nameOrFile))
             .resolve();
     for (Map.Entry<String, ConfigValue> change : changes.entrySet()) {
       if (!isKnown(base, change.getKey())) {
@@ -54,6 +59,21 @@ final class Preset {
       }
     }
     return new Preset(changes.withFallback(base));
+  }
+
+  private static String textOf(File file) {
+    try {
+      String text =
+          new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8)
+              .replaceAll("\r\n?", "\n");
+      // HOCON would pass over a missing file in silence, and fetch a URL.
+      if (INCLUDE.matcher(text).find()) {
+        throw new BadInput(file + ": a machine file cannot include another. Copy its lines in.");
+      }
+      return text;
+    } catch (IOException e) {
+      throw new BadInput("cannot read " + file + ". Check its permissions.");
+    }
   }
 
   static Preset parse(String text) {

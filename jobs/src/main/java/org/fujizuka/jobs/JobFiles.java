@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.fujizuka.config.BadInput;
 
 /**
  * A job's ID, its name and its own files.
@@ -35,6 +36,11 @@ public record JobFiles(
             .or(() -> options.get("-S"))
             .map(_ -> path(options, "--spath", "%n.%j.stats", directory, name, id));
     JobFiles files = new JobFiles(id, name, directory, out, err, stats);
+    if (Stream.concat(Stream.of(out, err), stats.stream()).anyMatch(file -> isSame(file, script))) {
+      files.release();
+      throw new BadInput(
+          "the job's output would replace its script. Give -o, -e or --spath another file.");
+    }
     for (Path file : List.of(out, err)) {
       try {
         Files.createDirectories(file.getParent());
@@ -45,6 +51,14 @@ public record JobFiles(
       }
     }
     return files;
+  }
+
+  public static boolean isSame(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   private static String checkedName(Setting setting) {

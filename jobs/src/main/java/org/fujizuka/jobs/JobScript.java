@@ -97,6 +97,10 @@ public record JobScript(
       number++;
       if (!stripped.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
         header &= stripped.isEmpty() || stripped.startsWith("#");
+        if (stripped.startsWith("timeout ") && stripped.contains("mpi")) {
+          findings.warn(
+              number, "timeout goes by this host's clock, not by virtual time. Use -L elapse.");
+        }
       } else if (++seen > MAX_DIRECTIVES || line.length() > MAX_DIRECTIVE_CHARS) {
         throw new BadInput(
             number,

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.fujizuka.config.BadInput;
 
 /**
@@ -55,6 +56,8 @@ public record MpiexecLine(
   }
 
   private static final String DEFAULT_DIRECTORY = "./output.%j/%/1000r/%m/";
+  private static final Pattern PROGRAM =
+      Pattern.compile("builtin:.*|.*\\.java|(.*/)?java|\\.{0,2}/.*");
   private static final String MCA_PREFIX = "OMPI_MCA_";
 
   public static MpiexecLine parse(
@@ -93,9 +96,7 @@ public record MpiexecLine(
                     + word
                     + "-proc.");
         case UNMODELLED, OTHER -> {
-          // No program's name is a number, so one here is the unknown option's argument.
-          at +=
-              option == Option.OTHER && at < words.size() && words.get(at).matches("\\d+") ? 1 : 0;
+          at += option == Option.OTHER ? unknownArguments(words.subList(at, words.size())) : 0;
           findings.warn("mpiexec option " + word + " is not modelled and has no effect.");
         }
       }
@@ -115,6 +116,18 @@ public record MpiexecLine(
         });
     mca.putAll(given);
     return new MpiexecLine(ranks, environment, mca, stdout, stderr, command);
+  }
+
+  /** An unknown option takes the next word if that is a number, or is plainly not the program. */
+  private static int unknownArguments(List<String> rest) {
+    if (rest.size() < 2
+        || rest.getFirst().startsWith("-")
+        || PROGRAM.matcher(rest.getFirst()).matches()) {
+      return 0;
+    }
+    return rest.getFirst().matches("\\d+") || rest.stream().anyMatch(PROGRAM.asMatchPredicate())
+        ? 1
+        : 0;
   }
 
   private static int count(String option, String text) {

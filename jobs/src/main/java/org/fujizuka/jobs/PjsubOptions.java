@@ -1,5 +1,6 @@
 package org.fujizuka.jobs;
 
+import java.io.File;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
@@ -57,12 +58,18 @@ public final class PjsubOptions {
     this.findings = findings;
   }
 
-  /** Takes the script's path out of a command line: the last word that is no option's argument. */
+  /**
+   * Takes the script's path out of a command line: the last word that is no known option's
+   * argument, and a file if any is.
+   */
   public static Optional<String> removeScript(List<String> words) {
     int script = -1;
     for (int i = 0; i < words.size(); i++) {
       if (!words.get(i).startsWith("-")) {
-        script = i;
+        script =
+            script >= 0 && new File(words.get(script)).isFile() && !new File(words.get(i)).isFile()
+                ? script
+                : i;
       } else if (spelled(words.get(i)).filter(option -> !option.isFlag()).isPresent()) {
         i++;
       }
@@ -187,7 +194,7 @@ public final class PjsubOptions {
     return Optional.ofNullable(settings.get(name));
   }
 
-  Map<String, String> variables() {
+  public Map<String, String> variables() {
     return Collections.unmodifiableMap(variables);
   }
 }

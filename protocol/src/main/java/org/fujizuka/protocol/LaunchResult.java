@@ -12,7 +12,9 @@ public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implem
     /** Nothing more will happen: every rank has ended, or the rest hang. */
     QUIET,
     ABORTED,
-    OUT_OF_TIME
+    OUT_OF_TIME,
+    /** By the job's script. */
+    KILLED
   }
 
   /** A rank's failure, and when {@code mpiexec} hears of it. The first is the least. */

@@ -13,6 +13,7 @@ public sealed interface RunMessage
         RunMessage.Resource,
         RunMessage.Output,
         RunMessage.Reached,
+        RunMessage.Barred,
         RunMessage.Warning,
         RunMessage.Failed {
   /**
@@ -52,6 +53,9 @@ public sealed interface RunMessage
 
   /** To the submitter: how far the launch has come. */
   record Reached(double seconds, long messages) implements RunMessage {}
+
+  /** To the submitter: the launch stands before this time. Back: it may go as far as this. */
+  record Barred(long picos) implements RunMessage {}
 
   /** To the submitter: something that its user should know. */
   record Warning(String message) implements RunMessage {}

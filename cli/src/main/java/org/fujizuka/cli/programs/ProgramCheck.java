@@ -30,6 +30,12 @@ final class ProgramCheck {
       Pattern.compile("java\\.lang\\.(System\\.exit|Runtime\\.(exit|halt))");
   private static final Pattern HOST_TIME =
       Pattern.compile("java\\.lang\\.(Thread\\.sleep|System\\.(nanoTime|currentTimeMillis))");
+  private static final Pattern UNSEEDED =
+      Pattern.compile(
+          "java\\.(lang\\.Math\\.random|util\\.((Splittable)?Random\\.<init>\\(\\)|UUID\\.randomUUID|concurrent\\.ThreadLocalRandom\\.)).*");
+  private static final Pattern THREADS =
+      Pattern.compile(
+          "java\\.(lang\\.(Thread\\.(<init>|of|start)|ThreadLocal\\.)|util\\.concurrent\\.(Executors|ForkJoinPool)\\.|util\\..*\\.parallel).*");
   private static final Pattern FILES =
       Pattern.compile("java\\.(nio\\.file|io\\.(File|RandomAccessFile)).*");
 
@@ -98,13 +104,13 @@ final class ProgramCheck {
       if (entry instanceof ClassEntry type) {
         named.add(dotted(type));
       } else if (own && entry instanceof MemberRefEntry member) {
-        checkUse(name, dotted(member.owner()) + "." + member.name());
+        checkUse(name, dotted(member.owner()) + "." + member.name(), member.type().stringValue());
       }
     }
     return named.stream();
   }
 
-  private void checkUse(String user, String member) {
+  private void checkUse(String user, String member, String type) {
     String use = user + " calls " + member.replace("java.lang.", "");
     if (EXITS.matcher(member).matches()) {
       exits.add(use);
@@ -113,6 +119,15 @@ final class ProgramCheck {
           use
               + ", which goes by this host's clock. Use Mpi.wtime and Mpi.compute for virtual"
               + " time.");
+    } else if (UNSEEDED.matcher(member + type).matches()) {
+      findings.warn(
+          user + " draws random numbers with no seed, so runs will differ. Use new Random(rank).");
+    } else if (THREADS.matcher(member).matches()) {
+      findings.warn(
+          user
+              + " uses threads or a ThreadLocal. Ranks share the emulator's threads, and another"
+              + " thread is no rank: it cannot call MPI, and its output goes to the terminal. Keep"
+              + " to main's thread.");
     } else if (FILES.matcher(member).matches()) {
       findings.warn(
           user

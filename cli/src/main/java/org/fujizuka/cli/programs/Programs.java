@@ -2,7 +2,6 @@ package org.fujizuka.cli.programs;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import org.fujizuka.cluster.internal.Executable;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.JobFiles;
 
 /** Turns the command after {@code mpiexec}'s options into something that ranks can run. */
 public final class Programs {
@@ -83,7 +83,8 @@ public final class Programs {
     RankClassLoader loader = new RankClassLoader(entries);
     try {
       Class<?> type = Class.forName(mainClass, false, loader);
-      new ProgramCheck(loader, mainClass, !isJobDirectory(directory), findings).run();
+      new ProgramCheck(loader, mainClass, !JobFiles.isSame(directory, jobDirectory), findings)
+          .run();
       return Executable.mainOf(type, List.copyOf(rest));
     } catch (ClassNotFoundException e) {
       throw new BadInput(
@@ -100,14 +101,6 @@ public final class Programs {
               + e.getMessage()
               + "). Compile it with 'fujizuka javac', and put all that it needs on the class"
               + " path.");
-    }
-  }
-
-  private boolean isJobDirectory(Path directory) {
-    try {
-      return Files.isSameFile(directory, jobDirectory);
-    } catch (IOException e) {
-      return false;
     }
   }
 

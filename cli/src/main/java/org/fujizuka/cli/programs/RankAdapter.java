@@ -10,25 +10,34 @@ import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.MethodTransform;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.MonitorInstruction;
 import java.lang.classfile.instruction.ReturnInstruction;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDesc;
 import java.lang.constant.ConstantDescs;
+import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicCallSiteDesc;
+import java.lang.constant.MethodHandleDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.fujizuka.mpi.internal.RankSystem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites one method for life as a rank: {@code System.getenv} answers for the rank, an exit fails
- * the rank alone, and locks are counted, because the JVM would let a fiber pause while it holds
- * one.
+ * Rewrites one method for life as a rank: {@code System}'s variables and streams are the rank's, an
+ * exit fails the rank alone, and locks are counted, because the JVM would let a fiber pause while
+ * it holds one.
  */
 final class RankAdapter implements CodeTransform {
   private static final ClassDesc RANK_SYSTEM = ClassDesc.of(RankSystem.class.getName());
+  private static final ClassDesc SYSTEM = ClassDesc.of(System.class.getName());
   private static final Pattern REPLACED =
-      Pattern.compile("java/lang/(System\\.(getenv|exit)|Runtime\\.(exit|halt))");
+      Pattern.compile("java/lang/(System\\.(getenv|exit|setOut|setErr)|Runtime\\.(exit|halt))");
   private static final Pattern LOCKING =
       Pattern.compile("java/util/concurrent/locks/.*Lock\\.(lock|lockInterruptibly|unlock)");
 
@@ -68,8 +77,34 @@ final class RankAdapter implements CodeTransform {
             .anyMatch(
                 element ->
                     element instanceof MonitorInstruction
+                        || readsStream(element)
+                        || (element instanceof InvokeDynamicInstruction site
+                            && !adapted(site.bootstrapArgs()).equals(site.bootstrapArgs()))
                         || calls(element, REPLACED)
                         || calls(element, LOCKING));
+  }
+
+  private static boolean readsStream(CodeElement element) {
+    return element instanceof FieldInstruction field
+        && field.owner().asInternalName().equals("java/lang/System")
+        && !field.name().equalsString("in");
+  }
+
+  /** A lambda's constants, with a reference such as {@code System::getenv} replaced like a call. */
+  private static List<ConstantDesc> adapted(List<ConstantDesc> constants) {
+    return constants.stream()
+        .map(
+            constant ->
+                constant instanceof DirectMethodHandleDesc method
+                        && method.owner().equals(SYSTEM)
+                        && REPLACED.matcher("java/lang/System." + method.methodName()).matches()
+                    ? MethodHandleDesc.ofMethod(
+                        DirectMethodHandleDesc.Kind.STATIC,
+                        RANK_SYSTEM,
+                        method.methodName(),
+                        method.invocationType())
+                    : constant)
+        .toList();
   }
 
   private static boolean calls(CodeElement element, Pattern methods) {
@@ -98,6 +133,16 @@ final class RankAdapter implements CodeTransform {
               call.typeSymbol().insertParameterTypes(0, call.owner().asSymbol()));
       case InvokeInstruction call when calls(call, LOCKING) ->
           countLock(code.with(call), !call.name().equalsString("unlock"));
+      case FieldInstruction field when readsStream(field) ->
+          code.invokestatic(
+              RANK_SYSTEM, field.name().stringValue(), MethodTypeDesc.of(field.typeSymbol()));
+      case InvokeDynamicInstruction site ->
+          code.invokedynamic(
+              DynamicCallSiteDesc.of(
+                  site.bootstrapMethod(),
+                  site.name().stringValue(),
+                  site.typeSymbol(),
+                  adapted(site.bootstrapArgs()).toArray(ConstantDesc[]::new)));
       case MonitorInstruction monitor ->
           countLock(code, monitor.opcode() == Opcode.MONITORENTER).with(monitor);
       case ReturnInstruction exit when synchronizedMethod -> countLock(code, false).with(exit);

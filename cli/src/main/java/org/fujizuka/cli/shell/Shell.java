@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.fujizuka.config.BadInput;
@@ -28,6 +29,7 @@ public final class Shell {
   private static final String USERS_LOCALE = "FUJIZUKA_USER_LC_ALL";
 
   private static final int KILL_ROUNDS = 500;
+  private static final Duration SETTLE = Duration.ofSeconds(1);
 
   private final Process process;
   private final Path errors;
@@ -48,17 +50,11 @@ public final class Shell {
     }
   }
 
-  public static Shell start(Job job, JobScript script, JobFiles files, StandIns standIns) {
+  public static Shell start(
+      Job job, List<String> shell, Path path, JobFiles files, StandIns standIns) {
     try {
-      Path path = script.path().toAbsolutePath();
-      // A pipe has been read empty, and an unclean file would trip the shell.
-      if (script.cleaned() || !Files.isRegularFile(path) || path.startsWith("/dev")) {
-        path =
-            Files.write(
-                standIns.scratch().resolve(String.valueOf(path.getFileName())), script.body());
-      }
       List<String> command = new ArrayList<>(List.of("setsid"));
-      command.addAll(script.shell());
+      command.addAll(shell);
       command.add(path.toString());
       ProcessBuilder builder =
           new ProcessBuilder(command)
@@ -72,6 +68,9 @@ public final class Shell {
       environment.putAll(JobVariables.of(job, files, environment, host));
       environment.merge(
           "PATH", standIns.bin().toString(), (users, bin) -> bin + File.pathSeparator + users);
+      if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {
+        environment.put("BASH_ENV", standIns.restorePath().toString());
+      }
       return new Shell(builder.start(), files.err());
     } catch (IOException e) {
       throw new BadInput(
@@ -88,8 +87,23 @@ public final class Shell {
     }
   }
 
-  public boolean awaitExit(Duration patience) throws InterruptedException {
-    return process.waitFor(patience);
+  public boolean awaitExit(Duration patience) {
+    try {
+      return process.waitFor(patience);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the run was interrupted");
+    }
+  }
+
+  /**
+   * After the shell's end, gives what it has just started or signalled a moment to come to rest.
+   */
+  public void settle() {
+    for (long end = System.nanoTime() + SETTLE.toNanos();
+        !isResting() && end - System.nanoTime() > 0; ) {
+      LockSupport.parkNanos(1_000_000);
+    }
   }
 
   public int exitStatus() {
@@ -98,10 +112,12 @@ public final class Shell {
 
   /** Whether no process can go on by itself: all rest, and none has run between two looks. */
   public boolean isBlocked() {
+    return isResting() && HostProcess.read(process.pid()).isPresent();
+  }
+
+  private boolean isResting() {
     List<Optional<String>> before = restingStates();
-    return before.stream().allMatch(Optional::isPresent)
-        && before.equals(restingStates())
-        && HostProcess.read(process.pid()).isPresent();
+    return before.stream().allMatch(Optional::isPresent) && before.equals(restingStates());
   }
 
   private List<Optional<String>> restingStates() {

@@ -59,6 +59,12 @@ public final class StandIns {
     return root.resolve("bin");
   }
 
+  /** A login shell's profile sets the PATH anew. Bash reads this file after it. */
+  Path restorePath() throws IOException {
+    return Files.writeString(
+        root.resolve("restore-path"), "PATH=${BASH_ENV%/*}/bin:$PATH; unset BASH_ENV\n");
+  }
+
   /** A place for other files that should go when the job does. */
   public Path scratch() {
     return root.resolve("scratch");

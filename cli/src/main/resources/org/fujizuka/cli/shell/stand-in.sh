@@ -1,20 +1,20 @@
 #!/usr/bin/env bash
 # Stands in for the site command that it is named after: hands the call to the emulator, and waits
-# until virtual time reaches the call's end.
+# until virtual time reaches the call's end. Its variables have a prefix, to spare the user's.
 set +eux
-declare -r calls="${0%/*}/../calls"
-declare -r call="$calls/$$"
-declare name emulator status message
+declare -r fujizuka_call="${0%/*}/../calls/$$"
+declare fujizuka_name
 
-command -p mkfifo "$call.wake" || exit 1
-exec 3<>"$call.wake"
+command -p mkfifo "$fujizuka_call.wake" || exit 1
+exec 3<>"$fujizuka_call.wake"
 {
   printf '%s\0' "${0##*/}" "$PWD" "$#" "$@"
-  for name in $(compgen -e); do printf '%s=%s\0' "$name" "${!name}"; done
-} >"$call.request"
-: >"$call.ready"
+  for fujizuka_name in $(compgen -e); do printf '%s=%s\0' "$fujizuka_name" "${!fujizuka_name}"; done
+} >"$fujizuka_call.request"
+: >"$fujizuka_call.ready"
 
-read -r emulator <"$calls/../emulator"
+declare emulator status message
+read -r emulator <"${0%/*}/../emulator"
 until read -r -t 2 -N 1 _ <&3; do
   # An emulator that was killed outright could not end the job, so its processes end themselves.
   kill -0 "$emulator" 2>/dev/null || kill -KILL 0
@@ -22,6 +22,6 @@ done
 {
   read -r status
   IFS= read -r -d '' message
-} <"$call.reply"
+} <"$fujizuka_call.reply"
 printf '%s' "$message" >&2
 exit "$status"

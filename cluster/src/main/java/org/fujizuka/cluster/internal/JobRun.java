@@ -3,6 +3,7 @@ package org.fujizuka.cluster.internal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.BadInput;
@@ -30,7 +31,8 @@ public final class JobRun {
       Executable executable,
       Mca mca,
       Map<String, String> environment,
-      RankOutput output) {}
+      RankOutput output,
+      Horizon horizon) {}
 
   private final Hosts hosts;
   private final Job job;
@@ -47,13 +49,16 @@ public final class JobRun {
     HeapBudget.require(job, ranks, hosts.heapBytes());
   }
 
-  public Ending launch(long startPs, Order order, Progress progress) {
+  /** Gives no ending if the script killed the launch. */
+  public Optional<Ending> launch(long startPs, Order order, Progress progress) {
     Placement placement = job.rankMap().place(order.ranks());
     while (true) {
       try {
         LaunchResult result = hosts.launch(job.booking(), placement, startPs, order, progress);
         totals.add(result.parts(), placement);
-        return ending(result, order.ranks());
+        return result.verdict() == LaunchResult.Verdict.KILLED
+            ? Optional.empty()
+            : Optional.of(ending(result, order.ranks()));
       } catch (WorkerLost lost) {
         recover(lost, order);
       }

@@ -41,11 +41,13 @@ public final class Launch {
   private final Monitor monitor;
   private volatile LaunchResult.@Nullable Verdict verdict;
 
-  public Launch(LaunchPlan plan, Share share, @Nullable Peers peers, Monitor monitor) {
+  public Launch(
+      LaunchPlan plan, Share share, @Nullable Peers peers, Horizon horizon, Monitor monitor) {
+    Gate gate = new Gate(horizon);
     this.monitor = monitor;
     barrier = new WindowBarrier(share.threads(), peers);
     for (int thread = 0; thread < share.threads(); thread++) {
-      runners.add(new PartitionRunner(plan, thread, share, barrier, monitor));
+      runners.add(new PartitionRunner(plan, thread, share, barrier, gate, monitor));
     }
   }
 

@@ -41,12 +41,14 @@ final class PartitionRunner {
   private final int thread;
   private final Share share;
   private final Watch watch;
+  private final Gate gate;
   private final WindowBarrier barrier;
   private final List<Owned> owned = new ArrayList<>();
   private final AtomicReference<Position> position;
 
   PartitionRunner(
-      LaunchPlan plan, int thread, Share share, WindowBarrier barrier, Monitor monitor) {
+      LaunchPlan plan, int thread, Share share, WindowBarrier barrier, Gate gate, Monitor monitor) {
+    this.gate = gate;
     this.plan = plan;
     this.thread = thread;
     this.share = share;
@@ -68,7 +70,11 @@ final class PartitionRunner {
       WindowReport[] reports = barrier.exchange(thread, round, own);
       WindowReport all = WindowReport.sum(reports);
       LaunchResult.Verdict verdict = referee.judge(all);
-      if (watch.leave(arrivalNanos) || verdict != null) {
+      boolean due = watch.leave(arrivalNanos);
+      if (verdict == null && !gate.admits(all.nextWindow() * plan.windowPs())) {
+        verdict = LaunchResult.Verdict.KILLED;
+      }
+      if (due || verdict != null) {
         watch.tell(position().nowPs(), owned);
       }
       if (verdict != null) {

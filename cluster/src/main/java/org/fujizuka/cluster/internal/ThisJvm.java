@@ -49,7 +49,11 @@ public final class ThisJvm implements Hosts {
     LaunchPlan plan = Launch.plan(booking, placement, startPs, order, chosen.partitions(), wrapper);
     previous =
         new Launch(
-            plan, Share.of(plan.layout().partitions(), 0, 1, chosen.threads()), null, monitor);
+            plan,
+            Share.of(plan.layout().partitions(), 0, 1, chosen.threads()),
+            null,
+            order.horizon(),
+            monitor);
     return previous.run(
         (partition, _) -> engine.spawn(partition), order.executable().loader(), progress);
   }

@@ -2,7 +2,6 @@ package org.fujizuka.cluster.internal;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.fujizuka.actors.Partition;
 import org.fujizuka.actors.Readings;
@@ -16,7 +15,7 @@ final class Watch {
   /** Every thread sees the same windows, so only the first tells of them. */
   private final boolean first;
 
-  private final Map<Partition, Readings> told = new IdentityHashMap<>();
+  private final IdentityHashMap<Partition, Readings> told = new IdentityHashMap<>();
   private long toldAtNanos = System.nanoTime();
   private long waitedNanos;
   private long windows;

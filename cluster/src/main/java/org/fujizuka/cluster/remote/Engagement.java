@@ -8,6 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import org.fujizuka.actors.LaunchPlan;
 import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.Horizon;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Launch;
 import org.fujizuka.cluster.internal.Monitor;
@@ -98,6 +99,11 @@ final class Engagement {
     Executable executable = Executable.arrived(start.program(), new FetchingLoader(submitter));
     byte[] captured = capturedBy(executable);
     SentOutput output = new SentOutput(submitter);
+    Horizon horizon =
+        picos -> {
+          output.flush();
+          return ((RunMessage.Barred) submitter.ask(new RunMessage.Barred(picos))).picos();
+        };
     LaunchPlan plan =
         Launch.plan(
             new Booking(machine, block, start.elapsePs(), start.megahertz(), start.ecoState()),
@@ -108,7 +114,8 @@ final class Engagement {
                 executable,
                 machine.mca().with(start.mca(), _ -> {}),
                 start.environment(),
-                output),
+                output,
+                horizon),
             start.partitions(),
             UnaryOperator.identity());
     List<String> used = workers.subList(0, start.workers());
@@ -117,6 +124,7 @@ final class Engagement {
             plan,
             Share.of(start.partitions(), self, used.size(), start.threads()),
             new WorkerPeers(party, used, self, start.partitions(), monitor),
+            horizon,
             monitor);
     LaunchResult result =
         launch.run(

@@ -30,16 +30,11 @@ final class FetchingLoader extends ClassLoader {
     this.submitter = submitter;
   }
 
-  /** During a launch the submitter sends nothing but these answers. */
   private byte @Nullable [] fetch(String name) {
     synchronized (fetched) {
       return fetched
           .computeIfAbsent(
-              name,
-              _ -> {
-                submitter.send(new RunMessage.Fetch(name));
-                return (RunMessage.Resource) submitter.receive();
-              })
+              name, _ -> (RunMessage.Resource) submitter.ask(new RunMessage.Fetch(name)))
           .bytes();
     }
   }

@@ -41,6 +41,14 @@ final class Line {
     }
   }
 
+  /** For a line on which nothing but the answer will come. */
+  RunMessage ask(RunMessage question) {
+    synchronized (input) {
+      send(question);
+      return receive();
+    }
+  }
+
   RunMessage receive() {
     try {
       input.setInputStream(new Joiner());

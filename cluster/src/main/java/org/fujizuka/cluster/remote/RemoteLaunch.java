@@ -5,8 +5,10 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
@@ -29,12 +31,15 @@ final class RemoteLaunch {
   private final RunMessage.Start start;
   private final JobRun.Order order;
   private final Set<String> heardWarnings = new ConcurrentSkipListSet<>();
+  private final CyclicBarrier allBarred;
+  private volatile long horizonPs;
   private volatile RunMessage.@Nullable Reached reached;
 
   RemoteLaunch(Party party, RunMessage.Start start, JobRun.Order order) {
     this.party = party;
     this.start = start;
     this.order = order;
+    allBarred = new CyclicBarrier(start.workers());
   }
 
   LaunchResult run(List<String> workers, Progress progress, Consumer<String> warnings)
@@ -66,6 +71,7 @@ final class RemoteLaunch {
       } finally {
         if (results.size() < workers.size()) {
           party.hangUp("the submitter gave the run up");
+          threads.shutdownNow();
         }
       }
     }
@@ -77,7 +83,8 @@ final class RemoteLaunch {
         results.stream().flatMap(result -> result.parts().stream()).toList());
   }
 
-  private LaunchResult serve(String worker) throws IOException {
+  private LaunchResult serve(String worker)
+      throws IOException, InterruptedException, BrokenBarrierException {
     Line line = party.line(worker);
     line.send(start);
     while (true) {
@@ -99,6 +106,7 @@ final class RemoteLaunch {
                                 0,
                                 piece.bytes().length));
         case RunMessage.Fetch fetch -> line.send(resource(fetch.name()));
+        case RunMessage.Barred barred -> line.send(new RunMessage.Barred(reach(barred.picos())));
         case RunMessage.Reached now -> reached = now;
         case RunMessage.Warning warning -> heardWarnings.add(warning.message());
         case RunMessage.Failed failed ->
@@ -106,6 +114,15 @@ final class RemoteLaunch {
         case RunMessage other -> throw new IllegalStateException(worker + " sent " + other);
       }
     }
+  }
+
+  /** Asks the script once, when every worker has sent its output so far. */
+  private long reach(long picos) throws InterruptedException, BrokenBarrierException {
+    if (allBarred.await() == 0) {
+      horizonPs = order.horizon().reach(picos);
+    }
+    allBarred.await();
+    return horizonPs;
   }
 
   private RunMessage.Resource resource(String name) throws IOException {

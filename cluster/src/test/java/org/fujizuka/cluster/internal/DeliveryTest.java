@@ -65,8 +65,10 @@ class DeliveryTest {
             behavior -> Behaviors.intercept(() -> interceptor, behavior))) {
       JobRun run = new JobRun(hosts, job);
       Executable halo = Executable.builtin("patterns", List.of("halo", "3", "100000"));
-      JobRun.Order order = new JobRun.Order(48, halo, job.machine().mca(), Map.of(), SILENCE);
-      assertThat(run.launch(0, order, (_, _) -> {}).outcome()).isEqualTo(Outcome.COMPLETED);
+      JobRun.Order order =
+          new JobRun.Order(48, halo, job.machine().mca(), Map.of(), SILENCE, Horizon.OPEN);
+      assertThat(run.launch(0, order, (_, _) -> {}).orElseThrow().outcome())
+          .isEqualTo(Outcome.COMPLETED);
       return run.totals();
     }
   }

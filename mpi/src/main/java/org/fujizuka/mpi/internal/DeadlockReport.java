@@ -67,6 +67,11 @@ public final class DeadlockReport {
         .findFirst()
         .map(DeadlockReport::advice)
         .ifPresent(lines::add);
+    if (stuck.stream().anyMatch(each -> each.call().equals("MPI_Test"))) {
+      lines.add(
+          "Ranks in MPI_Test have polled in vain for long, and are taken to go on for ever. If"
+              + " their loop has a bound, lower it.");
+    }
     return String.join("\n  ", lines);
   }
 

@@ -1,5 +1,8 @@
 package org.fujizuka.mpi.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.PrintStream;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -40,6 +43,7 @@ public final class MpiProcess implements RankProcess {
   private @Nullable Deque<PeerMessage> inbox;
 
   private @Nullable Polling polling;
+  private @Nullable PrintStream @Nullable [] ownStreams;
 
   /** How many more awaited operations must finish before the program goes on. */
   private int missing;
@@ -166,7 +170,9 @@ public final class MpiProcess implements RankProcess {
   }
 
   Operation start(Buffer buffer, int peer, int tag, boolean send) {
-    Operation operation = new Operation(this, buffer, peer, tag);
+    Operation operation =
+        new Operation(
+            this, requireNonNull(buffer, "the buffer is null (MPI_ERR_BUFFER)"), peer, tag);
     if (peer == Comm.PROC_NULL) {
       operation.describe(Comm.PROC_NULL, Comm.ANY_TAG, 0);
       operation.finish();
@@ -256,7 +262,7 @@ public final class MpiProcess implements RankProcess {
       first = operation;
       several = null;
       if (polling == null) {
-        polling = new Polling();
+        polling = new Polling(library.placement().ranks());
       }
       endpoint.spend(polling.fail(library.costs().pollPs()));
       sleep();
@@ -327,6 +333,14 @@ public final class MpiProcess implements RankProcess {
       progress();
       phase = Phase.FINALISED;
     }
+  }
+
+  /** What the program has put in the places of {@code System.out} and {@code System.err}. */
+  @Nullable PrintStream[] ownStreams() {
+    if (ownStreams == null) {
+      ownStreams = new PrintStream[2];
+    }
+    return ownStreams;
   }
 
   int rank() {

@@ -7,19 +7,28 @@ final class Polling {
   /** This many polls in a row take the plain time. Then the time grows with their number. */
   private static final int PLAIN_POLLS = 1_000;
 
-  /** Polls look endless after 1,000 with nothing between them, or 1,000,000 between other work. */
-  private static final long ENDLESS = 1_000_000;
+  /** With work between them, all ranks together may fail so many polls before they look endless. */
+  private static final long POLLS_OF_THE_JOB = 2_000_000;
 
-  private static final long BARE_POLL = 1_000;
+  private static final long LEAST_POLLS = 10_000;
+
+  /** With nothing between them, this many look endless. */
+  private static final long BARE_POLLS = 1_000;
+
+  private final long endless;
 
   private long inARow;
   private long suspicion;
   private boolean workedSincePoll;
   private boolean computedSincePoll;
 
+  Polling(int ranks) {
+    endless = Math.max(LEAST_POLLS, POLLS_OF_THE_JOB / ranks);
+  }
+
   /** Counts a failed poll, and returns its length. */
   long fail(long plainPs) {
-    suspicion += workedSincePoll ? 1 : BARE_POLL;
+    suspicion += workedSincePoll ? 1 : endless / BARE_POLLS;
     workedSincePoll = false;
     computedSincePoll = false;
     return plainPs * (1 + inARow++ / PLAIN_POLLS);
@@ -32,7 +41,7 @@ final class Polling {
 
   void computed() {
     if (computedSincePoll) {
-      suspicion = Math.min(suspicion, ENDLESS - 1);
+      suspicion = Math.min(suspicion, endless - 1);
     }
     inARow = 0;
     workedSincePoll = true;
@@ -40,6 +49,6 @@ final class Polling {
   }
 
   boolean looksEndless() {
-    return suspicion >= ENDLESS;
+    return suspicion >= endless;
   }
 }

@@ -1,7 +1,9 @@
 package org.fujizuka.mpi.internal;
 
+import java.io.PrintStream;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.fujizuka.mpi.MpiException;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,37 @@ import org.jspecify.annotations.Nullable;
 /** What a program's classes call, once loaded, where the JVM's answer would not be the rank's. */
 public final class RankSystem {
   private RankSystem() {}
+
+  public static PrintStream out() {
+    return stream(0, System.out);
+  }
+
+  public static PrintStream err() {
+    return stream(1, System.err);
+  }
+
+  public static void setOut(PrintStream stream) {
+    owner("System.setOut").ownStreams()[0] = stream;
+  }
+
+  public static void setErr(PrintStream stream) {
+    owner("System.setErr").ownStreams()[1] = stream;
+  }
+
+  private static PrintStream stream(int which, PrintStream standard) {
+    MpiProcess process = Fiber.currentProcess();
+    return process == null
+        ? standard
+        : Objects.requireNonNullElse(process.ownStreams()[which], standard);
+  }
+
+  private static MpiProcess owner(String call) {
+    MpiProcess process = Fiber.currentProcess();
+    if (process == null) {
+      throw new MpiException(call + " was called outside a rank. Call it from main's thread");
+    }
+    return process;
+  }
 
   public static @Nullable String getenv(String name) {
     return getenv().get(name);
