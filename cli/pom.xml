@@ -31,7 +31,7 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
+      <artifactId>slf4j-simple</artifactId>
       <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
@@ -68,4 +68,54 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- deploy/image turns this on. -->
+    <profile>
+      <id>image</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <to>
+                <image>fujizuka:${project.version}</image>
+              </to>
+              <containerizingMode>packaged</containerizingMode>
+              <container>
+                <mainClass>org.fujizuka.cli.Main</mainClass>
+                <jvmFlags>
+                  <jvmFlag>@/app/jvm.options</jvmFlag>
+                </jvmFlags>
+                <user>10001:10001</user>
+                <workingDirectory>/tmp</workingDirectory>
+                <environment>
+                  <LC_ALL>C.UTF-8</LC_ALL>
+                </environment>
+              </container>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>../tools</from>
+                    <into>/app</into>
+                    <includes>jvm.options</includes>
+                  </path>
+                </paths>
+              </extraDirectories>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
