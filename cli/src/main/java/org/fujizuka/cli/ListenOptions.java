@@ -37,10 +37,18 @@ final class ListenOptions {
       description = "Serve Prometheus metrics at /metrics.")
   @Nullable Integer metricsPort;
 
-  @Option(names = "--verbose", description = "Show Pekko's log, which says why a connection or a cluster does not come about.")
-void setVerbose(boolean verbose) { if (verbose) { System.setProperty("pekko.loglevel", "INFO"); System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info"); } }
+  @Option(
+      names = "--verbose",
+      description =
+          "Show Pekko's log, which says why a connection or a cluster does not come about.")
+  void setVerbose(boolean verbose) {
+    if (verbose) {
+      System.setProperty("pekko.loglevel", "INFO");
+      System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info");
+    }
+  }
 
-Listener listener(int standardPort) {
+  Listener listener(int standardPort) {
     if (metricsPort != null && (metricsPort < 1 || metricsPort > 65_535)) {
       throw new IllegalArgumentException(
           "the metrics port must be from 1 to 65535, not " + metricsPort);

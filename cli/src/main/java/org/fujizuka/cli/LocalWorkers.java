@@ -30,6 +30,7 @@ final class LocalWorkers {
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
     java.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    java.remove("-XX:TieredStopAtLevel=1");
     // They share the memory, unless FUJIZUKA_HEAP gives each its heap.
     java.add("-XX:MaxRAMPercentage=" + (double) MEMORY_PERCENT / count);
     java.add("-XX:InitialRAMPercentage=" + (double) MEMORY_PERCENT / 6 / count);

@@ -51,7 +51,7 @@ public final class Main {
     Runtime.getRuntime().halt(status);
   }
 
-  private static CommandLine commandLine() {
+  static CommandLine commandLine() {
     CommandLine line = new CommandLine(new Main());
     line.getCommandSpec().version("fujizuka " + Main.class.getPackage().getImplementationVersion());
     requireNonNull(line.getSubcommands().get("run")).setUnmatchedOptionsArePositionalParams(true);
