@@ -52,6 +52,14 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests of faults mostly wait. -->
+          <forkCount>2</forkCount>
+          <forkedProcessTimeoutInSeconds>800</forkedProcessTimeoutInSeconds>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <executions>
