@@ -9,17 +9,21 @@ x-host: &host
   cap_drop: [ALL]
   volumes: ["./tls:/tls:ro"]
 
+x-worker: &worker
+  <<: *host
+  restart: on-failure
+
 services:
   worker1:
-    <<: *host
-    command: worker --host worker1 --tls /tls --metrics-port 9464
+    <<: *worker
+    command: worker --host worker1 --tls /tls --metrics-port 9464 --seed worker1:17355,worker2:17355
   worker2:
-    <<: *host
-    command: worker --host worker2 --tls /tls --metrics-port 9464 --seed worker1:17355
+    <<: *worker
+    command: worker --host worker2 --tls /tls --metrics-port 9464 --seed worker1:17355,worker2:17355
     depends_on: [worker1]
   worker3:
-    <<: *host
-    command: worker --host worker3 --tls /tls --metrics-port 9464 --seed worker1:17355
+    <<: *worker
+    command: worker --host worker3 --tls /tls --metrics-port 9464 --seed worker1:17355,worker2:17355
     depends_on: [worker1]
   submit:
     <<: *host

@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.fujizuka.cluster.remote.Certificates;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code fujizuka certificates}: makes what {@code --tls} reads. */
@@ -12,12 +11,6 @@ import picocli.CommandLine.Parameters;
 final class CertificatesCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "Where they go.")
   Path directory = Path.of("");
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
 
   @Override
   public Integer call() throws InterruptedException {

@@ -25,6 +25,7 @@ public final class Main {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
 

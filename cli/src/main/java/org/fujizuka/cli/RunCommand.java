@@ -48,12 +48,6 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin HostOptions hosts = new HostOptions();
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
-
   @Parameters(
       paramLabel = "PJSUB OPTIONS",
       description = "As for pjsub; they win over the script's #PJM lines.")

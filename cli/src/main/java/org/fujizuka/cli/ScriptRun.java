@@ -86,6 +86,7 @@ final class ScriptRun {
     try {
       exitCode = running.serve();
     } catch (ClusterException fault) {
+      cleanup.yieldToSignal();
       shell.kill();
       shell.appendToErrors("fujizuka: " + fault.getMessage());
       throw fault;

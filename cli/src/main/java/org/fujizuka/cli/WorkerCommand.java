@@ -64,12 +64,6 @@ final class WorkerCommand implements Callable<Integer> {
       description = "End with standard input, as when the ssh that started it ends.")
   boolean untilInputEnds;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
-
   @Override
   public Integer call() {
     if (untilInputEnds) {

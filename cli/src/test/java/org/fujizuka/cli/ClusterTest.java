@@ -109,7 +109,10 @@ class ClusterTest extends InWorkspace {
         Map.of(
             Outcome.DEADLOCK,
                 mpi -> mpi.world().send(Buffer.ofSize(100_000), 143 - mpi.world().rank(), 0),
-            Outcome.FAILED, mpi -> mpi.compute(mpi.world().rank() == 100 ? -1 : 1),
+            Outcome.FAILED,
+                mpi -> {
+                  assert mpi.world().rank() != 100;
+                },
             Outcome.ELAPSE_LIMIT, mpi -> mpi.compute(1e9));
     programs.forEach(
         (outcome, program) -> {

@@ -1,12 +1,15 @@
 package org.fujizuka.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.Stream;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.cluster.Workers;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -97,6 +100,72 @@ class FaultTest extends InWorkspace {
   }
 
   @Test
+  void aBackgroundLaunchStartsAgainInMidRunOnASpareWorker() throws Exception {
+    here.program(
+        "Held",
+        "",
+        """
+        for (int i = 0; i < 9; i++) {
+          System.out.print(i);
+          world.sendrecv(Buffer.ofSize(9000), (world.rank() + 3) % 36, 0, Buffer.ofSize(9000), (world.rank() + 33) % 36, 0);
+          mpi.compute(1);
+        }
+        """);
+    here.write(
+        "job.sh",
+        """
+        #PJM -L node=6x3x2:torus
+        mpiexec -std-proc held Held.java &
+        sleep 2.5; : >halfway; until [[ -e gate ]]; do :; done
+        sleep 2; kill $!; wait; cat held.1.0
+        """);
+    workers.start(here.directory, 4);
+    Process run =
+        here.start(
+            Workspace.LAUNCHER,
+            "run",
+            "--json",
+            "result.json",
+            "--cluster",
+            workers.get(0).address(),
+            "--workers",
+            "3",
+            "--retries",
+            "1",
+            "job.sh");
+    Workspace.await(
+        "the script to get halfway", () -> Files.exists(here.directory.resolve("halfway")));
+    RunningWorkers.Member victim =
+        workers.get(workers.get(3).home().read("terminal").contains("serving") ? 3 : 2);
+    victim.signal("TERM");
+    assertThat(victim.process().waitFor(Duration.ofMinutes(1))).isTrue();
+    Workspace.Run ended = finishWithinAMinute(run).exits(0);
+    assertThat(ended.text())
+        .contains(victim.address() + " was stopped", "starts again on 3 worker");
+    assertThat(here.read("job.sh.1.out")).isEqualTo("01234");
+    assertThat(ended.field("digest")).isEqualTo(here.run("job.sh").field("digest"));
+  }
+
+  @Test
+  void aRankThatExitsCostsOneWorkerAndNoRetry() throws Exception {
+    workers.start(here.directory, 2);
+    Scenario scenario =
+        Scenario.onNodes("24").workers(Workers.at(workers.get(0).address(), 2).retries(1));
+    assertThatThrownBy(
+            () ->
+                scenario.run(
+                    mpi -> {
+                      if (mpi.world().rank() == 0) {
+                        System.exit(1);
+                      }
+                    }))
+        .hasMessageContaining("System.exit");
+    Workspace.await(
+        "one worker to end",
+        () -> workers.members.stream().filter(each -> each.process().isAlive()).count() == 1);
+  }
+
+  @Test
   void aWorkerThatIsCutOffEndsTheRun() throws Exception {
     Process run = submitToWorkers(2, 0);
     // Its connections stay open and nothing comes, as behind a cut link.
@@ -135,12 +204,15 @@ class FaultTest extends InWorkspace {
     for (RunningWorkers.Member member : workers.members) {
       member.awaitLine("free again, since");
     }
-    here.script(
-            "mpiexec builtin:patterns halo 1 8\n",
-            "--cluster",
-            workers.get(1).address(),
-            "--workers",
-            "2")
-        .exits(0);
+    Files.move(here.directory.resolve("output.1"), here.directory.resolve("old"));
+    Files.delete(here.directory.resolve("job.sh.1.out"));
+    Files.delete(here.directory.resolve("job.sh.1.err"));
+
+    // One that is stopped in order says goodbye.
+    submit("--cluster", workers.get(1).address(), "--workers", "2").destroy();
+    for (RunningWorkers.Member member : workers.members) {
+      member.awaitLine("free again\n");
+    }
+    assertThat(here.read("job.sh.1.err")).isEmpty();
   }
 }

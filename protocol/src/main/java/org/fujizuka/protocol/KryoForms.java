@@ -7,7 +7,6 @@ import com.esotericsoftware.kryo.serializers.ImmutableCollectionsSerializers;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,20 +29,6 @@ public final class KryoForms {
     ImmutableCollectionsSerializers.registerSerializers(kryo);
     TYPES.forEach(kryo::register);
     return kryo;
-  }
-
-  /** Differs between builds whose messages differ. */
-  public static String fingerprint() {
-    return HexFormat.of()
-        .toHexDigits(
-            TYPES.stream()
-                .map(
-                    type ->
-                        type.getName()
-                            + Arrays.toString(type.getRecordComponents())
-                            + Arrays.toString(type.getEnumConstants()))
-                .toList()
-                .hashCode());
   }
 
   private static List<Class<?>> reachedFrom(Class<?>... roots) {

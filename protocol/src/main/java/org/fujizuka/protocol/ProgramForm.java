@@ -8,8 +8,9 @@ public sealed interface ProgramForm {
   record Builtin(String name, List<String> arguments) implements ProgramForm {}
 
   /** A class with a {@code main}. */
-  record MainClass(String name, List<String> arguments) implements ProgramForm {}
+  record MainClass(String name, List<String> arguments, boolean assertions)
+      implements ProgramForm {}
 
   /** A scenario's program with all that it captures, in Java's serial form. */
-  record Captured(byte[] bytes) implements ProgramForm {}
+  record Captured(byte[] bytes, boolean assertions) implements ProgramForm {}
 }

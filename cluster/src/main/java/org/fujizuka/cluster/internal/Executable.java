@@ -35,7 +35,9 @@ public record Executable(RankProgram main, ClassLoader loader, Supplier<ProgramF
     return new Executable(
         main,
         program.getClass().getClassLoader(),
-        () -> new ProgramForm.Captured(capture(program)));
+        () ->
+            new ProgramForm.Captured(
+                capture(program), program.getClass().getNestHost().desiredAssertionStatus()));
   }
 
   public static Executable builtin(String name, List<String> arguments) {
@@ -60,7 +62,9 @@ public record Executable(RankProgram main, ClassLoader loader, Supplier<ProgramF
     return new Executable(
         MainMethod.bind(type, arguments.toArray(String[]::new)),
         type.getClassLoader(),
-        () -> new ProgramForm.MainClass(type.getName(), List.copyOf(arguments)));
+        () ->
+            new ProgramForm.MainClass(
+                type.getName(), List.copyOf(arguments), type.desiredAssertionStatus()));
   }
 
   /** On a worker, with a loader that fetches from the submitter. */
@@ -68,9 +72,14 @@ public record Executable(RankProgram main, ClassLoader loader, Supplier<ProgramF
       throws ReflectiveOperationException, IOException {
     return switch (form) {
       case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
-      case ProgramForm.MainClass main ->
-          mainOf(Class.forName(main.name(), false, loader), main.arguments());
-      case ProgramForm.Captured captured -> of(restore(captured.bytes(), loader));
+      case ProgramForm.MainClass main -> {
+        loader.setDefaultAssertionStatus(main.assertions());
+        yield mainOf(Class.forName(main.name(), false, loader), main.arguments());
+      }
+      case ProgramForm.Captured captured -> {
+        loader.setDefaultAssertionStatus(captured.assertions());
+        yield of(restore(captured.bytes(), loader));
+      }
     };
   }
 

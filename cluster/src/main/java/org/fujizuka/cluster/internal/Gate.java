@@ -8,10 +8,9 @@ final class Gate {
   private final Horizon horizon;
   private final Lock lock = new ReentrantLock();
   private volatile long openUntilPs = -1;
-  private boolean killed;
 
   Gate(Horizon horizon) {
-    this.horizon = horizon;
+    this.horizon = new RememberedHorizon(horizon);
   }
 
   /** Whether the launch may go on to a window that starts then. */
@@ -21,11 +20,8 @@ final class Gate {
     }
     lock.lock();
     try {
-      if (!killed && picos > openUntilPs) {
-        openUntilPs = horizon.reach(picos);
-        killed = picos > openUntilPs;
-      }
-      return !killed;
+      openUntilPs = horizon.reach(picos);
+      return picos <= openUntilPs;
     } finally {
       lock.unlock();
     }

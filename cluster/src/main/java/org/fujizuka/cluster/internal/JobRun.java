@@ -50,7 +50,15 @@ public final class JobRun {
   }
 
   /** Gives no ending if the script killed the launch. */
-  public Optional<Ending> launch(long startPs, Order order, Progress progress) {
+  public Optional<Ending> launch(long startPs, Order given, Progress progress) {
+    Order order =
+        new Order(
+            given.ranks(),
+            given.executable(),
+            given.mca(),
+            given.environment(),
+            given.output(),
+            new RememberedHorizon(given.horizon()));
     Placement placement = job.rankMap().place(order.ranks());
     while (true) {
       try {

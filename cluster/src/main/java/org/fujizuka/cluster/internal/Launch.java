@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -36,7 +37,7 @@ public final class Launch {
 
   private final WindowBarrier barrier;
   private final List<PartitionRunner> runners = new ArrayList<>();
-  private final List<Thread> threads = new ArrayList<>();
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
   private final Monitor monitor;
   private volatile LaunchResult.@Nullable Verdict verdict;
@@ -174,6 +175,13 @@ public final class Launch {
   /** Whether a thread has yet to end. After a fault, one may be stuck in a program's code. */
   public boolean isRunning() {
     return threads.stream().anyMatch(Thread::isAlive);
+  }
+
+  /** Whether a program's code is ending the JVM. */
+  public boolean isExiting() {
+    return threads.stream()
+        .flatMap(thread -> Arrays.stream(thread.getStackTrace()))
+        .anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"));
   }
 
   /** Stops the launch's actors, on the caller's thread, once the launch's own have ended. */

@@ -37,7 +37,7 @@ final class Engagement {
   private final int self;
   private final ShardedPartitions shards;
   private final Monitor monitor;
-  private @Nullable Launch launch;
+  private volatile @Nullable Launch launch;
 
   /** Given up when the heap runs out, to leave room for saying so. */
   @SuppressWarnings("UnusedVariable")
@@ -152,6 +152,23 @@ final class Engagement {
     } catch (BadInput noLongerSerializable) {
       return new byte[0];
     }
+  }
+
+  /** The JVM is ending. If a rank ends it, a retry would only end the other workers too. */
+  void leave(String address) {
+    Launch current = launch;
+    if (current != null && current.isExiting() && party.ending().isEmpty()) {
+      submitter.send(
+          new RunMessage.Failed(
+              "was ended by a rank's System.exit. Return from the program, or call Mpi.abort."));
+    } else {
+      party.hangUp(address + " was stopped");
+    }
+    party.awaitDepartures();
+  }
+
+  Party party() {
+    return party;
   }
 
   /** Stops the last launch's actors, unless a rank's code keeps a thread from ending. */

@@ -42,6 +42,16 @@ public record Listener(@Nullable String host, int port, @Nullable Path tls, bool
     if (address.isAnyLocalAddress()) {
       throw new BadInput(
           "others cannot reach this host as " + host + ". Give the one address by which they can.");
+    } else if (address.isLoopbackAddress()
+        && host != null
+        && !host.matches("(?i)localhost|[\\d.]+|.*:.*")) {
+      // Debian's /etc/hosts says so of a host's own name.
+      throw new BadInput(
+          "on this host '"
+              + host
+              + "' means "
+              + address.getHostAddress()
+              + ", which others cannot reach. Give the IP address by which they can.");
     } else if (!address.isLoopbackAddress() && tls == null && !insecure) {
       throw new BadInput(
           "listening on "

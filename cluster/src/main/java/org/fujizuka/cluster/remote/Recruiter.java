@@ -31,6 +31,8 @@ final class Recruiter {
   private static final Duration QUIET = Duration.ofSeconds(10);
   private static final Duration ANSWER = Duration.ofSeconds(4);
 
+  private static final Duration FREEING = Duration.ofSeconds(20);
+
   private record Heard(HostMessage.Offer offer, long atNanos) {}
 
   private final Switchboard switchboard;
@@ -64,15 +66,8 @@ final class Recruiter {
     boolean told = false;
     while (true) {
       check.run();
-      Stream<String> members =
-          heard.values().stream().flatMap(each -> each.offer().members().stream());
-      List<HostMessage.Offer> offers =
-          ask(Stream.concat(hiring.contacts().stream().flatMap(HostPort::resolved), members));
-      List<HostMessage.Offer> free =
-          offers.stream()
-              .filter(each -> each.free() && each.build().equals(Switchboard.BUILD))
-              .limit(hiring.workers())
-              .toList();
+      List<HostMessage.Offer> offers = ask(hiring.contacts().stream().flatMap(HostPort::resolved));
+      List<HostMessage.Offer> free = free(offers, hiring);
       Optional<Crew> crew = free.size() == hiring.workers() ? engage(free) : Optional.empty();
       if (crew.isPresent()) {
         return crew.get();
@@ -93,29 +88,42 @@ final class Recruiter {
     }
   }
 
-  /** Hires those of a crew that still answer, once they have freed the run that failed. */
-  Optional<Crew> rehire(Crew old, Duration patience) throws InterruptedException {
+  /**
+   * Hires as many as before if it can, and else all that are free once they have had time to be.
+   */
+  Optional<Crew> rehire(Crew old, Hiring hiring) throws InterruptedException {
     heard.clear();
-    for (long startNanos = System.nanoTime();
-        since(startNanos).compareTo(patience.plus(ANSWER)) < 0; ) {
+    long startNanos = System.nanoTime();
+    while (true) {
       List<HostMessage.Offer> offers =
-          ask(old.addresses().stream()).stream()
-              .filter(each -> old.addresses().contains(each.from()))
-              .toList();
-      if (since(startNanos).compareTo(ANSWER) > 0
-          && offers.stream().allMatch(HostMessage.Offer::free)) {
-        Optional<Crew> crew = offers.isEmpty() ? Optional.empty() : engage(offers);
-        if (offers.isEmpty() || crew.isPresent()) {
-          return crew;
-        }
+          ask(
+              Stream.concat(
+                  old.addresses().stream(),
+                  hiring.contacts().stream().flatMap(HostPort::resolved)));
+      List<HostMessage.Offer> free = free(offers, hiring);
+      Duration waited = since(startNanos);
+      boolean settled =
+          free.size() == hiring.workers()
+              || waited.compareTo(free.size() == offers.size() ? ANSWER : FREEING) > 0;
+      Optional<Crew> crew = settled && !free.isEmpty() ? engage(free) : Optional.empty();
+      if (crew.isPresent()
+          || (settled && offers.isEmpty())
+          || waited.compareTo(hiring.patience().plus(FREEING)) > 0) {
+        return crew;
       }
     }
-    return Optional.empty();
   }
 
-  /** Returns what all who have answered of late say of themselves. */
+  private static List<HostMessage.Offer> free(List<HostMessage.Offer> offers, Hiring hiring) {
+    return offers.stream()
+        .filter(each -> each.free() && each.build().equals(Build.NAME))
+        .limit(hiring.workers())
+        .toList();
+  }
+
+  /** Asks some workers, and all that they have named. Returns the offers heard of late. */
   private List<HostMessage.Offer> ask(Stream<String> workers) throws InterruptedException {
-    workers
+    Stream.concat(workers, heard.values().stream().flatMap(each -> each.offer().members().stream()))
         .distinct()
         .forEach(worker -> switchboard.send(worker, new HostMessage.Hello(switchboard.address())));
     // At random, so that two submitters do not collide again and again.
@@ -157,7 +165,7 @@ final class Recruiter {
         + offers.size()
         + " answer. "
         + offers.stream()
-            .filter(each -> !each.build().equals(Switchboard.BUILD))
+            .filter(each -> !each.build().equals(Build.NAME))
             .findFirst()
             .map(
                 other ->
@@ -165,7 +173,7 @@ final class Recruiter {
                         + " runs build "
                         + other.build()
                         + ", not "
-                        + Switchboard.BUILD
+                        + Build.NAME
                         + ". Run the same everywhere.")
             .orElse("Start more, ask for fewer, or raise --wait.");
   }

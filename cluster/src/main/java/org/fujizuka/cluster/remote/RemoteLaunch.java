@@ -5,15 +5,14 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.fujizuka.cluster.ClusterException;
@@ -31,7 +30,8 @@ final class RemoteLaunch {
   private final RunMessage.Start start;
   private final JobRun.Order order;
   private final Set<String> heardWarnings = new ConcurrentSkipListSet<>();
-  private final CyclicBarrier allBarred;
+  private final Phaser allBarred;
+  private volatile long barredPs;
   private volatile long horizonPs;
   private volatile RunMessage.@Nullable Reached reached;
 
@@ -39,13 +39,22 @@ final class RemoteLaunch {
     this.party = party;
     this.start = start;
     this.order = order;
-    allBarred = new CyclicBarrier(start.workers());
+    // The script is asked once, when every worker has sent its output so far.
+    allBarred =
+        new Phaser(start.workers()) {
+          @Override
+          protected boolean onAdvance(int phase, int parties) {
+            horizonPs = order.horizon().reach(barredPs);
+            return false;
+          }
+        };
   }
 
   LaunchResult run(List<String> workers, Progress progress, Consumer<String> warnings)
       throws InterruptedException {
     List<LaunchResult> results = new ArrayList<>();
-    // Closing waits for the threads, so that none writes output after a retry has discarded it.
+    // Closing waits for the threads, so that neither they nor the script see a retry discard
+    // output.
     try (ExecutorService threads =
         Executors.newThreadPerTaskExecutor(
             Thread.ofPlatform().daemon().name("fujizuka-line-", 0).factory())) {
@@ -71,7 +80,7 @@ final class RemoteLaunch {
       } finally {
         if (results.size() < workers.size()) {
           party.hangUp("the submitter gave the run up");
-          threads.shutdownNow();
+          allBarred.forceTermination();
         }
       }
     }
@@ -83,8 +92,7 @@ final class RemoteLaunch {
         results.stream().flatMap(result -> result.parts().stream()).toList());
   }
 
-  private LaunchResult serve(String worker)
-      throws IOException, InterruptedException, BrokenBarrierException {
+  private LaunchResult serve(String worker) throws IOException {
     Line line = party.line(worker);
     line.send(start);
     while (true) {
@@ -116,12 +124,9 @@ final class RemoteLaunch {
     }
   }
 
-  /** Asks the script once, when every worker has sent its output so far. */
-  private long reach(long picos) throws InterruptedException, BrokenBarrierException {
-    if (allBarred.await() == 0) {
-      horizonPs = order.horizon().reach(picos);
-    }
-    allBarred.await();
+  private long reach(long picos) {
+    barredPs = picos;
+    allBarred.arriveAndAwaitAdvance();
     return horizonPs;
   }
 

@@ -152,9 +152,9 @@ public final class Submitter implements Hosts {
     try {
       crew =
           recruiter
-              .rehire(requireNonNull(crew), hiring.patience())
+              .rehire(requireNonNull(crew), hiring)
               .orElseThrow(
-                  () -> new ClusterException(fault + " No worker remains to start it again."));
+                  () -> new ClusterException(fault + " No worker is free to start it again."));
     } catch (InterruptedException e) {
       throw interrupted();
     }

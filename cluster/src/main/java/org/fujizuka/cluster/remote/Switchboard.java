@@ -18,12 +18,9 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.fujizuka.actors.SameThreadDispatcher;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.protocol.HostMessage;
-import org.fujizuka.protocol.KryoForms;
 
 /** A JVM's actor system, and the one actor through which it hears all other JVMs. */
 final class Switchboard {
-  /** Equal for JVMs that can run a job together. */
-  static final String BUILD = version() + "-" + KryoForms.fingerprint();
 
   private static final String SYSTEM = "fujizuka";
   private static final int REMEMBERED_HOSTS = 4096;
@@ -50,11 +47,6 @@ final class Switchboard {
             ConfigFactory.load(Switchboard.class.getClassLoader(), config),
             SameThreadDispatcher.props());
     address = addressOf(system.address());
-  }
-
-  private static String version() {
-    return ConfigFactory.parseResources(Switchboard.class, "host.conf")
-        .getString("fujizuka.version");
   }
 
   /** Pekko would report it late, and in its own words. */

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.pekko.actor.CoordinatedShutdown;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
@@ -28,6 +27,7 @@ public final class Worker {
   private static final int MANAGEMENT_PORT = 7626;
 
   private static final long LEAVE_SECONDS = 10;
+  private static final int TICKS_TO_HINT = 15;
 
   /** How a worker finds the others. */
   public sealed interface Joining {}
@@ -47,7 +47,8 @@ public final class Worker {
   private final CompletableFuture<String> end = new CompletableFuture<>();
   private volatile boolean up;
   private volatile boolean leaving;
-  private volatile @Nullable Party party;
+  private volatile @Nullable Engagement engagement;
+  private int ticksAlone;
 
   public Worker(
       Listener listener,
@@ -59,10 +60,7 @@ public final class Worker {
     this.threads = threads;
     this.monitor = monitor;
     this.log = log;
-    List<String> seeds =
-        joining instanceof Seeds given
-            ? given.seeds().stream().flatMap(Worker::resolve).toList()
-            : List.of();
+    List<String> seeds = joining instanceof Seeds given ? resolve(given.seeds()) : List.of();
     switchboard =
         new Switchboard(
             listener,
@@ -73,6 +71,7 @@ public final class Worker {
     shards = new ShardedPartitions(switchboard);
     switchboard.answerWith(this::onMessage);
     switchboard.everySecond(() -> party().ifPresent(Party::tick));
+    switchboard.everySecond(this::hintIfAlone);
     endWhenShutOut();
     log.accept("worker " + switchboard.address() + " is looking for its cluster");
     if (joining instanceof Kubernetes) {
@@ -90,12 +89,18 @@ public final class Worker {
                 });
   }
 
-  private static Stream<String> resolve(HostPort seed) {
-    if (seed.addresses().isEmpty()) {
-      throw new BadInput(
-          "the seed's host '" + seed.host() + "' is not known. Give a worker's name or address.");
+  /** A later seed may be a container that has yet to start. */
+  private List<String> resolve(List<HostPort> seeds) {
+    for (HostPort seed : seeds) {
+      if (seed.addresses().isEmpty()) {
+        String problem = "the seed's host '" + seed.host() + "' is not known";
+        if (seed.equals(seeds.getFirst())) {
+          throw new BadInput(problem + ". Give a worker's name or address.");
+        }
+        log.accept(problem + ", and is left out");
+      }
     }
-    return seed.resolved();
+    return seeds.stream().flatMap(HostPort::resolved).toList();
   }
 
   private static Config settings(InetAddress host, Joining joining) {
@@ -139,12 +144,20 @@ public final class Worker {
     var _ = system.getWhenTerminated().thenRun(shutOut);
   }
 
+  private void hintIfAlone() {
+    if (!up && ++ticksAlone == TICKS_TO_HINT) {
+      log.accept(
+          "still looking. Check that a seed runs at the --host and --port given as --seed, with the"
+              + " same --tls; --verbose says more");
+    }
+  }
+
   private Optional<Party> party() {
-    return Optional.ofNullable(party);
+    return Optional.ofNullable(engagement).map(Engagement::party);
   }
 
   private boolean isFree() {
-    return up && !leaving && party == null;
+    return up && !leaving && engagement == null;
   }
 
   private void onMessage(HostMessage message) {
@@ -155,7 +168,7 @@ public final class Worker {
               hello.from(),
               new HostMessage.Offer(
                   self,
-                  Switchboard.BUILD,
+                  Build.NAME,
                   membership.members(),
                   isFree(),
                   threads,
@@ -163,8 +176,14 @@ public final class Worker {
       case HostMessage.Hire hire -> {
         boolean accepted = isFree();
         if (accepted) {
-          Party hired = new Party(switchboard, hire.run(), hire.from(), hire.workers());
-          party = hired;
+          Engagement hired =
+              new Engagement(
+                  new Party(switchboard, hire.run(), hire.from(), hire.workers()),
+                  hire,
+                  self,
+                  shards,
+                  monitor);
+          engagement = hired;
           Thread.ofPlatform().daemon().name("fujizuka-run").start(() -> serve(hired, hire));
         }
         switchboard.send(hire.from(), new HostMessage.Hired(self, hire.run(), accepted));
@@ -174,14 +193,15 @@ public final class Worker {
     }
   }
 
-  private void serve(Party hired, HostMessage.Hire hire) {
+  private void serve(Engagement hired, HostMessage.Hire hire) {
     log.accept("serving " + hire.from() + " as one of " + hire.workers().size());
     try {
-      if (new Engagement(hired, hire, switchboard.address(), shards, monitor).serve()) {
-        party = null;
+      if (hired.serve()) {
+        engagement = null;
         log.accept(
             "free again"
                 + hired
+                    .party()
                     .ending()
                     .filter(fault -> !fault.isEmpty())
                     .map(fault -> ", since " + fault)
@@ -203,12 +223,7 @@ public final class Worker {
   /** Tells the run and the cluster, so that neither waits for this worker's silence. */
   public void leave() {
     leaving = true;
-    party()
-        .ifPresent(
-            current -> {
-              current.hangUp(switchboard.address() + " was stopped");
-              current.awaitDepartures();
-            });
+    Optional.ofNullable(engagement).ifPresent(current -> current.leave(switchboard.address()));
     CoordinatedShutdown.get(switchboard.system())
         .runAll(CoordinatedShutdown.jvmExitReason())
         .toCompletableFuture()
