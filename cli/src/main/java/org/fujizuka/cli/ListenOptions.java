@@ -3,6 +3,7 @@ package org.fujizuka.cli;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import org.fujizuka.cluster.internal.Monitor;
+import org.fujizuka.cluster.remote.HostPort;
 import org.fujizuka.cluster.remote.Listener;
 import org.fujizuka.cluster.remote.Meters;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +50,9 @@ final class ListenOptions {
   }
 
   Listener listener(int standardPort) {
-    if (metricsPort != null && (metricsPort < 1 || metricsPort > 65_535)) {
+    if (metricsPort != null && (metricsPort < 1 || metricsPort > HostPort.MAX_PORT)) {
       throw new IllegalArgumentException(
-          "the metrics port must be from 1 to 65535, not " + metricsPort);
+          "the metrics port must be from 1 to " + HostPort.MAX_PORT + ", not " + metricsPort);
     }
     return new Listener(host, port == null ? standardPort : port, tls, insecure);
   }

@@ -92,10 +92,7 @@ class ScriptTest extends InWorkspace {
         "walk | walk"
       })
   void badUsageGetsOneLine(String words, String expected) throws Exception {
-    assertThat(here.fujizuka(words.split(" ", -1)).exits(2).text().lines())
-        .singleElement()
-        .asString()
-        .contains(expected);
+    assertThat(here.refusal(words)).contains(expected);
   }
 
   @Test

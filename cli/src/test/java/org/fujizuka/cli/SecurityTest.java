@@ -127,9 +127,6 @@ class SecurityTest extends InWorkspace {
         "run --retries 1 x.sh | need --cluster"
       })
   void aMistakeGetsOneLine(String words, String expected) throws Exception {
-    assertThat(here.fujizuka(words.split(" ", -1)).exits(2).text().lines())
-        .singleElement()
-        .asString()
-        .contains(expected);
+    assertThat(here.refusal(words)).contains(expected);
   }
 }

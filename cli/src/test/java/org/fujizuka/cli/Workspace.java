@@ -92,6 +92,13 @@ final class Workspace {
         start(Stream.concat(Stream.of(LAUNCHER), Arrays.stream(words)).toArray(String[]::new)));
   }
 
+  /** The one line with which a command is refused. */
+  String refusal(String words) throws Exception {
+    List<String> lines = fujizuka(words.split(" ", -1)).exits(2).text().lines().toList();
+    assertThat(lines).hasSize(1);
+    return lines.getFirst();
+  }
+
   Process start(String... command) throws IOException {
     Files.deleteIfExists(directory.resolve("result.json"));
     ProcessBuilder builder =

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.fujizuka.cluster.internal.Interrupts;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
@@ -91,8 +91,7 @@ public final class Shell {
     try {
       return process.waitFor(patience);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("the run was interrupted");
+      throw Interrupts.cancellation();
     }
   }
 

@@ -7,7 +7,7 @@ import org.fujizuka.protocol.LaunchResult;
 
 /** The JVM or JVMs in which a job's launches run. */
 public interface Hosts extends AutoCloseable {
-  /** The heap of each JVM. It may wait for them. */
+  /** The heap of each JVM. */
   List<Long> heapBytes();
 
   /** Runs one {@code mpiexec} to its end, and tells the caller's own thread of the progress. */

@@ -1,4 +1,4 @@
-/** Runs a job's launches on partitions and threads in this JVM. Internal. */
+/** Runs a job's launches on partitions and threads, for one JVM and for workers alike. Internal. */
 @NullMarked
 package org.fujizuka.cluster.internal;
 

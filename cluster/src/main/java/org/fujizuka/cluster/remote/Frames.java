@@ -3,9 +3,9 @@ package org.fujizuka.cluster.remote;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.fujizuka.cluster.internal.Interrupts;
 import org.fujizuka.cluster.internal.WorkerLost;
 import org.fujizuka.protocol.HostMessage;
 import org.jspecify.annotations.Nullable;
@@ -67,8 +67,7 @@ final class Frames {
         wait();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("the run was interrupted");
+      throw Interrupts.cancellation();
     }
     if (ending != null) {
       throw new WorkerLost(ending);

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * Where a JVM listens. Pekko takes only the one spelling that the JVM itself uses: its IP address.
  */
 public record HostPort(String host, int port) {
-  static final int MAX_PORT = 65_535;
+  public static final int MAX_PORT = 65_535;
 
   /** Reads {@code HOST:PORT[,HOST:PORT...]}. */
   public static List<HostPort> list(String text) {

@@ -10,12 +10,12 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.fujizuka.actors.Layout;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.internal.Hosts;
+import org.fujizuka.cluster.internal.Interrupts;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Parallelism;
 import org.fujizuka.cluster.internal.Progress;
@@ -88,7 +88,7 @@ public final class Submitter implements Hosts {
       crew = recruiter.hire(hiring, waiting, check);
       return this;
     } catch (InterruptedException e) {
-      throw interrupted();
+      throw Interrupts.cancellation();
     } finally {
       if (crew == null) {
         close();
@@ -135,7 +135,7 @@ public final class Submitter implements Hosts {
     try {
       return new RemoteLaunch(current.party(), start, order).run(used, progress, warnings);
     } catch (InterruptedException e) {
-      throw interrupted();
+      throw Interrupts.cancellation();
     }
   }
 
@@ -156,14 +156,9 @@ public final class Submitter implements Hosts {
               .orElseThrow(
                   () -> new ClusterException(fault + " No worker is free to start it again."));
     } catch (InterruptedException e) {
-      throw interrupted();
+      throw Interrupts.cancellation();
     }
     warnings.accept(fault + " This mpiexec starts again on " + heapBytes().size() + " worker(s).");
-  }
-
-  private static CancellationException interrupted() {
-    Thread.currentThread().interrupt();
-    return new CancellationException("the run was interrupted");
   }
 
   @Override
