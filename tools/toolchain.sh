@@ -51,7 +51,8 @@ need_jdk() {
   find_jdk || fail "JDK 25 is needed. Set JAVA_HOME to one."
 }
 
+# .mvn/jvm.config makes a stalled download start again after a minute, not after half an hour.
 maven() {
   need mvn maven Maven
-  (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --no-transfer-progress "$@")
+  (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --no-transfer-progress "$@" </dev/null)
 }

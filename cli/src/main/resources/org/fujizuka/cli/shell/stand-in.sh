@@ -15,7 +15,9 @@ exec 3<>"$fujizuka_call.wake"
 
 declare emulator status message
 read -r emulator <"${0%/*}/../emulator"
-until read -r -t 2 -N 1 _ <&3; do
+# The pipe's removal is the answer. Its byte only saves time: a read that times out can swallow it.
+while [[ -p $fujizuka_call.wake ]]; do
+  read -r -t 2 -N 1 _ <&3 && break
   # An emulator that was killed outright could not end the job, so its processes end themselves.
   kill -0 "$emulator" 2>/dev/null || kill -KILL 0
 done

@@ -1,0 +1,31 @@
+package org.fujizuka.cli.shell;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class StandInsTest {
+  @Test
+  void aStandInReturnsEvenIfItsWakeUpIsLost() throws Exception {
+    StandIns standIns = StandIns.create();
+    Process sleep = new ProcessBuilder(standIns.bin().resolve("sleep").toString(), "1").start();
+    try {
+      while (sleep.isAlive() && !standIns.hasCalls()) {
+        Thread.sleep(10);
+      }
+      Call call = standIns.takeCalls().getFirst();
+      // An answer, all but the byte through the pipe.
+      Path wake = standIns.bin().resolveSibling("calls").resolve(call.pid() + ".wake");
+      Files.writeString(wake.resolveSibling(call.pid() + ".reply"), "7\n");
+      Files.delete(wake);
+
+      assertThat(sleep.waitFor(Duration.ofSeconds(30))).isTrue();
+      assertThat(sleep.exitValue()).isEqualTo(7);
+    } finally {
+      sleep.destroyForcibly();
+      standIns.close();
+    }
+  }
+}
