@@ -55,7 +55,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The tests of faults mostly wait. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <forkedProcessTimeoutInSeconds>800</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>

@@ -14,5 +14,10 @@
       <artifactId>config</artifactId>
       <version>1.4.5</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
   </dependencies>
 </project>

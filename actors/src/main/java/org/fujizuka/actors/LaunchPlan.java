@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.pekko.actor.typed.Behavior;
@@ -7,14 +8,17 @@ import org.fujizuka.config.Network;
 import org.fujizuka.config.Routes;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
+import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.TniMessage;
 
 /**
  * All that the partitions of one {@code mpiexec} share. Nothing in it changes.
  *
  * @param startPs the job's time when {@code mpiexec} is called
  * @param processes makes what runs in a rank actor
- * @param wrapper is applied to every node's, TNI's and rank's behaviour before it starts
+ * @param gateLogic what a barrier gate does with two operands, the lower ranks' first
+ * @param wrapper is applied to every node's, TNI's, gate's and rank's behaviour before it starts
  */
 public record LaunchPlan(
     Booking booking,
@@ -23,10 +27,18 @@ public record LaunchPlan(
     Layout layout,
     long startPs,
     Function<RankContext, RankProcess> processes,
+    BinaryOperator<GateMessage.Operand> gateLogic,
     UnaryOperator<Behavior<Message>> wrapper) {
 
   /** A node's actors are numbered by slot: the node itself, its TNIs, then its ranks. */
   static final int NODE_SLOT = 0;
+
+  /** All of a node's gates share this slot, and are told apart by their network. */
+  static final int GATE_SLOT = 0xffff;
+
+  static int receiverSlot(TniMessage.Put put) {
+    return put.tni() == TniMessage.Put.TO_GATE ? GATE_SLOT : tniSlot(put.tni());
+  }
 
   static int tniSlot(int tni) {
     return 1 + tni;

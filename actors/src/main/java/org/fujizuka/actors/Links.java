@@ -32,10 +32,10 @@ final class Links {
     shares = new RateShare[nodes * ports];
   }
 
-  /** A TNI of the node being handled starts to send a short message. */
+  /** A TNI or a gate of the node being handled starts to send a short message. */
   void inject(Put put, long wirePs, long atPs) {
     long route = Event.route(routes.address(put.node()), wirePs);
-    int slot = LaunchPlan.tniSlot(put.tni());
+    int slot = LaunchPlan.receiverSlot(put);
     if (atPs == timeline.nowPs()) {
       shortHop(timeline.nextOrder(), slot, route, put);
     } else {
@@ -73,8 +73,15 @@ final class Links {
     timeline.cross(startPs + hopPs, order, Event.target(next, kind, slot), route, put);
   }
 
-  void boundaryHop(Boundary boundary) {
-    int step = routes.step(timeline.node(), routes.address(boundary.put().node()));
+  void boundaryHop(Boundary arrived) {
+    Boundary boundary =
+        arrived.put().via() == timeline.node()
+            ? new Boundary(arrived.put().pastVia(), arrived.transfer(), arrived.trainPs())
+            : arrived;
+    Put put = boundary.put();
+    int step =
+        routes.step(
+            timeline.node(), routes.address(put.via() == Put.DIRECTLY ? put.node() : put.via()));
     int link = link(Routes.port(step));
     RateShare share = shares[link];
     if (share == null) {
@@ -123,7 +130,7 @@ final class Links {
       timeline.cross(
           atPs + hopPs,
           timeline.nextOrder(),
-          Event.target(next, kind, LaunchPlan.tniSlot(put.tni())),
+          Event.target(next, kind, LaunchPlan.receiverSlot(put)),
           0,
           boundary);
     }

@@ -2,13 +2,16 @@ package org.fujizuka.actors;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.fujizuka.config.Network;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EventBatch;
+import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * that thread drives it through its {@link PartitionActor}, and reads it between windows.
  */
 public final class Partition {
+  private record GateAddress(int node, long network) {}
+
   private static final Props ON_THIS_THREAD = SameThreadDispatcher.props();
 
   private final LaunchPlan plan;
@@ -32,6 +37,7 @@ public final class Partition {
   private final Links links;
   private final Tally tally;
   private final @Nullable ActorRef<Message>[] actors;
+  private final Map<GateAddress, ActorRef<Message>> gates = new HashMap<>();
 
   private long signedFor;
   private long commands;
@@ -81,12 +87,13 @@ public final class Partition {
               queue.route(event),
               requireNonNull(queue.message(event)));
       case Event.DELIVERY -> {
+        Message message = (Message) requireNonNull(queue.message(event));
         tally.delivered(timeline.nowPs(), queue.order(event), target);
-        deliver(
-            Event.node(target),
-            Event.slot(target),
-            (Message) requireNonNull(queue.message(event)),
-            context);
+        if (Event.slot(target) == LaunchPlan.GATE_SLOT) {
+          deliverToGate(Event.node(target), message, context);
+        } else {
+          deliver(Event.node(target), Event.slot(target), message, context);
+        }
       }
       case Event.BOUNDARY_HOP ->
           links.boundaryHop((TniMessage.Boundary) requireNonNull(queue.message(event)));
@@ -101,6 +108,41 @@ public final class Partition {
       actor = spawn(node, slot, context);
       actors[address] = actor;
     }
+    tell(actor, message);
+  }
+
+  private void deliverToGate(int node, Message arrived, ActorContext<?> context) {
+    // A signal that met a busy link comes as a head, which has no body, and a tail.
+    Message body =
+        switch (arrived) {
+          case TniMessage.Boundary boundary -> boundary.put().body();
+          case TniMessage.Put put -> put.body();
+          default -> arrived;
+        };
+    if (!(body instanceof GateMessage message)) {
+      return;
+    }
+    GateAddress address = new GateAddress(node, message.network());
+    if (message instanceof GateMessage.Close) {
+      ActorRef<Message> closed = gates.remove(address);
+      if (closed != null) {
+        context.stop(closed);
+      }
+    } else {
+      tell(
+          gates.computeIfAbsent(
+              address,
+              _ ->
+                  spawn(
+                      ActorKind.GATE,
+                      "gate-" + node + "-" + Long.toHexString(message.network()),
+                      new GateActor(this, message.network()),
+                      context)),
+          message);
+    }
+  }
+
+  private void tell(ActorRef<Message> actor, Message message) {
     long expected = signedFor + 1;
     actor.tell(message);
     if (signedFor != expected) {

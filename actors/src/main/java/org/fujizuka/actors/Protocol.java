@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.PeerMessage;
 
 /** The kinds of message that cross the emulated network. */
@@ -7,17 +8,28 @@ public enum Protocol {
   CONNECTION,
   EAGER,
   RENDEZVOUS_CONTROL,
-  RENDEZVOUS_DATA;
+  RENDEZVOUS_DATA,
+  DIRECT,
+  ONE_SIDED,
+  GATE;
 
-  public static Protocol of(PeerMessage message) {
-    return switch (message) {
+  static Protocol of(Message message) {
+    if (!(message instanceof PeerMessage toRank)) {
+      return GATE;
+    }
+    return switch (toRank) {
       case PeerMessage.Eager _ -> EAGER;
       case PeerMessage.Connect _, PeerMessage.Accept _ -> CONNECTION;
       case PeerMessage.RendezvousRequest _,
           PeerMessage.RendezvousReply _,
-          PeerMessage.RendezvousDone _ ->
+          PeerMessage.RendezvousDone _,
+          PeerMessage.ReceiveReady _ ->
           RENDEZVOUS_CONTROL;
       case PeerMessage.RendezvousData _ -> RENDEZVOUS_DATA;
+      case PeerMessage.Confirmed confirmed -> confirmed.copied() ? EAGER : RENDEZVOUS_DATA;
+      case PeerMessage.Direct _, PeerMessage.Landed _ -> DIRECT;
+      case PeerMessage.Access _, PeerMessage.Answer _ -> ONE_SIDED;
+      case PeerMessage.GateOutput _ -> GATE;
     };
   }
 }

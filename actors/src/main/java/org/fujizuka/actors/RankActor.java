@@ -1,7 +1,11 @@
 package org.fujizuka.actors;
 
+import java.util.function.Supplier;
+import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.Stuck;
@@ -67,6 +71,28 @@ final class RankActor extends ModelActor implements RankContext {
   }
 
   @Override
+  public void tellNode(long atPs, NodeMessage message) {
+    partition.timeline().post(LaunchPlan.NODE_SLOT, atPs + 1, message);
+  }
+
+  @Override
+  public void tellGate(long atPs, GateMessage message) {
+    partition
+        .timeline()
+        .post(LaunchPlan.GATE_SLOT, atPs + partition.network().tniSendPs(), message);
+  }
+
+  @Override
+  public void notice(Notice.Kind kind, Supplier<String> text) {
+    partition.tally().notice(kind, rank, text);
+  }
+
+  @Override
+  public void note(EagerWait wait) {
+    partition.tally().note(wait);
+  }
+
+  @Override
   public void wakeAt(long atPs, boolean toPoll) {
     if (toPoll) {
       partition.tally().pollPlanned(atPs);
@@ -78,8 +104,6 @@ final class RankActor extends ModelActor implements RankContext {
 
   @Override
   public void exit(long atPs, int status, String cause) {
-    partition
-        .timeline()
-        .post(LaunchPlan.NODE_SLOT, atPs + 1, new NodeMessage.RankExited(rank, status, cause));
+    tellNode(atPs, new NodeMessage.RankExited(rank, status, cause));
   }
 }

@@ -1,5 +1,10 @@
 package org.fujizuka.actors;
 
+import java.util.function.Supplier;
+import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.TniMessage;
 
@@ -14,6 +19,16 @@ public interface RankContext {
 
   /** Sends through shared memory to the rank with that index on this node. */
   void sendInNode(int rankIndex, long arrivalPs, PeerMessage message);
+
+  void tellNode(long atPs, NodeMessage message);
+
+  /** Writes to one of this node's barrier gates. */
+  void tellGate(long atPs, GateMessage message);
+
+  /** Tells the user something after the launch. A rank gives each kind at most once. */
+  void notice(Notice.Kind kind, Supplier<String> text);
+
+  void note(EagerWait wait);
 
   /** Asks for {@link RankProcess#wake}; {@code toPoll} if only to go on with a long, vain poll. */
   void wakeAt(long atPs, boolean toPoll);

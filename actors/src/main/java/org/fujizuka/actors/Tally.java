@@ -5,9 +5,12 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.EagerWait;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.LaunchResult.Failure;
+import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,9 @@ public final class Tally {
   /** Bytes sent and bytes received, side by side for each node. */
   private final long[] traffic;
 
+  private final long[] peakBytes;
+  private final Map<Notice.Kind, Notice> notices = new EnumMap<>(Notice.Kind.class);
+  private final List<EagerWait> eagerWaits = new ArrayList<>();
   private final List<Stuck> stuck = new ArrayList<>();
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
   private final long[] byProtocol = new long[Protocol.values().length];
@@ -36,6 +42,7 @@ public final class Tally {
   Tally(int firstNode, int nodes) {
     this.firstNode = firstNode;
     traffic = new long[2 * nodes];
+    peakBytes = new long[nodes];
   }
 
   void handled(int count) {
@@ -64,6 +71,23 @@ public final class Tally {
     traffic[2 * (node - firstNode) + 1] += bytes;
   }
 
+  void held(int node, long bytes) {
+    peakBytes[node - firstNode] = Math.max(peakBytes[node - firstNode], bytes);
+  }
+
+  /** Keeps the words of the lowest rank alone, since a million may have the same to say. */
+  void notice(Notice.Kind kind, int rank, Supplier<String> text) {
+    Notice kept = notices.get(kind);
+    notices.merge(
+        kind,
+        new Notice(kind, rank, 1, kept == null || rank < kept.rank() ? text.get() : ""),
+        Notice::and);
+  }
+
+  void note(EagerWait wait) {
+    eagerWaits.add(wait);
+  }
+
   void finish(int ranks, long heardPs) {
     finishedRanks += ranks;
     lastFinishPs = Math.max(lastFinishPs, heardPs);
@@ -88,6 +112,7 @@ public final class Tally {
     return new LaunchResult.Part(
         firstNode,
         traffic,
+        peakBytes,
         Map.copyOf(actors),
         events,
         deliveries,
@@ -96,7 +121,9 @@ public final class Tally {
         finishedRanks,
         lastFinishPs,
         failure,
-        List.copyOf(stuck));
+        List.copyOf(stuck),
+        List.copyOf(notices.values()),
+        List.copyOf(eagerWaits));
   }
 
   public Readings readings() {

@@ -12,7 +12,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "fujizuka",
     description = "Emulates the Fugaku supercomputer.",
-    subcommands = {RunCommand.class, WorkerCommand.class, CertificatesCommand.class},
+    subcommands = {
+      RunCommand.class,
+      ValidateCommand.class,
+      WorkerCommand.class,
+      CertificatesCommand.class
+    },
     footer = {
       "  java, javac  Run the JDK's tool with Fujizuka's API on the class path.",
       "",

@@ -107,7 +107,8 @@ final class RunCommand implements Callable<Integer> {
                     findings.warn(warning);
                     terminal.showFindings();
                   }),
-              job);
+              job,
+              findings::warn);
       if (!script.choosesRankCount()) {
         run.requireRoom(job.rankMap().processes());
       }

@@ -16,6 +16,7 @@ import org.fujizuka.cli.shell.Sleep;
 import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.internal.Horizon;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
@@ -205,7 +206,7 @@ final class ScriptRun {
     }
     Pending next = pending.removeFirst();
     JobRun.Ending ending = next.ending();
-    if (ending.outcome() == Outcome.ELAPSE_LIMIT) {
+    if (ending.outcome() == Outcome.ELAPSE_LIMIT || ending.outcome() == Outcome.OUT_OF_MEMORY) {
       kill(ending);
       return;
     }
@@ -250,7 +251,7 @@ final class ScriptRun {
   }
 
   private void writeStats(JobFiles files, OptionalInt exitCode) {
-    StatsFile.Usage usage = run.totals().usage(exitCode, outcome == Outcome.ELAPSE_LIMIT, nowPs);
+    StatsFile.Usage usage = run.totals().usage(exitCode, outcome, nowPs);
     try {
       files
           .stats()

@@ -31,6 +31,8 @@ import org.fujizuka.cluster.Scenario;
 import org.fujizuka.cluster.Workers;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Op;
+import org.fujizuka.mpi.Window;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -101,6 +103,30 @@ class ClusterTest extends InWorkspace {
     assertThat(
             all(JOB.workers(workers(count)).threads(threads).partitions(partitions).run(swap(7))))
         .isEqualTo(all(alone));
+  }
+
+  @Test
+  void collectivesGatesWindowsAndStatisticsGiveTheResultOfOneJvm() {
+    Program program =
+        mpi -> {
+          Comm world = mpi.world();
+          Comm shuffled = world.split(world.rank() % 2, new Random(world.rank()).nextInt());
+          for (int count : new int[] {1, 4, 40_000}) {
+            double[] data = new Random(world.rank()).doubles(count).toArray();
+            world.allreduce(Buffer.IN_PLACE, Buffer.of(data), Op.SUM);
+            shuffled.ibcast(Buffer.of(data), 5).await();
+            System.out.println(shuffled.rank() + " " + Arrays.hashCode(data));
+          }
+          world.alltoall(Buffer.IN_PLACE, Buffer.ofSize(144 * 200));
+          Window window = shuffled.createWindow(Buffer.of(new int[1]));
+          window.fence();
+          window.accumulate(Buffer.of(new int[] {1}), 0, 0, Op.SUM);
+          window.free();
+        };
+    Scenario job = JOB.mca("mpi_print_stats", "1");
+    Result alone = job.run(program);
+    assertThat(alone.toString()).startsWith("COMPLETED").contains("missed the barrier gates");
+    assertThat(all(job.workers(workers(3)).partitions(5).run(program))).isEqualTo(all(alone));
   }
 
   @Test

@@ -9,5 +9,7 @@ public enum Outcome {
   /** A rank threw, aborted or skipped {@code MPI_Finalize}. */
   FAILED,
   DEADLOCK,
-  ELAPSE_LIMIT
+  ELAPSE_LIMIT,
+  /** The ranks of a node held more memory than it has. */
+  OUT_OF_MEMORY
 }

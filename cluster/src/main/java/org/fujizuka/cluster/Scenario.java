@@ -156,7 +156,7 @@ public final class Scenario {
               output,
               Horizon.OPEN);
       try (Hosts hosts = hosts(findings)) {
-        JobRun run = new JobRun(hosts, job);
+        JobRun run = new JobRun(hosts, job, findings::warn);
         run.requireRoom(order.ranks());
         JobRun.Ending ending = run.launch(0, order, (_, _) -> {}).orElseThrow();
         if (ending.outcome() != Outcome.COMPLETED) {

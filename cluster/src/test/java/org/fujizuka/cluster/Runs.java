@@ -37,4 +37,10 @@ final class Runs {
   static void waitUntil(Mpi mpi, double seconds) {
     mpi.compute(seconds - mpi.wtime());
   }
+
+  /** The first number in a row of a rank's statistics. */
+  static double statistic(Result result, int rank, String row) {
+    return Double.parseDouble(
+        result.errorOutput(rank).replaceAll("(?s).*\n" + row + " +(\\S+).*", "$1"));
+  }
 }

@@ -1,23 +1,47 @@
 package org.fujizuka.config;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The MCA parameters of one {@code mpiexec}. Immutable. */
 public final class Mca {
-  /** The parameters that are modelled. One with no default in the preset is unset until given. */
+  /** The parameters that are whole numbers, with their ranges. The preset has the defaults. */
   public enum Parameter {
     COMMON_TOFU_FASTMODE_THRESHOLD(0, Integer.MAX_VALUE),
     COMMON_TOFU_MAX_FASTMODE_PROCS(-1, Integer.MAX_VALUE),
+    COMMON_TOFU_LARGE_RECV_BUF_SIZE(1024, 16_777_216),
     COMMON_TOFU_MEDIUM_RECV_BUF_SIZE(256, 16_777_216),
+    COMMON_TOFU_SHARED_RECV_BUF_SIZE(65_536, Integer.MAX_VALUE),
+    COMMON_TOFU_MEMORY_SAVING_METHOD(1, 2),
+    COMMON_TOFU_MEMORY_LIMIT(Integer.MIN_VALUE, Integer.MAX_VALUE),
+    COMMON_TOFU_MEMORY_LIMIT_PEERS(0, Integer.MAX_VALUE),
+    COMMON_TOFU_USE_MEMORY_POOL(0, 1),
+    COMMON_TOFU_USE_MULTI_PATH(0, 1),
     COMMON_TOFU_MAX_TNIS(1, Integer.MAX_VALUE),
-    BTL_TOFU_EAGER_LIMIT(1, Integer.MAX_VALUE);
+    BTL_TOFU_EAGER_LIMIT(1, Integer.MAX_VALUE),
+    PML_OB1_USE_HASTY_RENDEZVOUS(0, 1),
+    OPAL_PROGRESS_THREAD_MODE(0, 3),
+    MPI_CHECK_BUFFER_WRITE(0, 1),
+    MPI_PRINT_STATS(0, 4),
+    COLL_TBI_INTRA_NODE_REDUCTION(2, 4),
+    COLL_TBI_USE_ON_BCAST(0, 1),
+    COLL_TBI_USE_ON_MAX_MIN(0, 1),
+    COLL_TBI_REPEAT_MAX(1, Integer.MAX_VALUE),
+    COLL_BASE_REDUCE_COMMUTE_SAFE(0, 1),
+    COLL_TUNED_BCAST_SAME_COUNT(0, 1),
+    COLL_TUNED_USE_DYNAMIC_RULES(0, 1),
+    COLL_SELECT_SHOW_DECISION_PROCESS(0, 2);
 
     private final int least;
     private final int most;
@@ -27,34 +51,28 @@ public final class Mca {
       this.most = most;
     }
 
+    public int least() {
+      return least;
+    }
+
     public String key() {
       return name().toLowerCase(Locale.ROOT);
     }
-
-    private int parse(String text) {
-      if (text.matches("-?\\d{1,10}")) {
-        long value = Long.parseLong(text);
-        if (value >= least && value <= most) {
-          return (int) value;
-        }
-      }
-      throw new BadInput(
-          "MCA parameter "
-              + key()
-              + " is '"
-              + text
-              + "'. Give a whole number from "
-              + least
-              + " to "
-              + most
-              + ".");
-    }
   }
 
-  private final Map<Parameter, Integer> values;
+  private static final String COMPONENTS = "coll";
+  private static final String STATS_RANKS = "mpi_print_stats_ranks";
+  private static final String SELECT = "coll_select_";
+  private static final String TUNED = "coll_tuned_";
+  private static final String ALGORITHM = "_algorithm";
+  private static final String SEGMENT = "_algorithm_segmentsize";
 
-  private Mca(Map<Parameter, Integer> values) {
+  private final Map<Parameter, Integer> values;
+  private final Map<String, String> given;
+
+  private Mca(Map<Parameter, Integer> values, Map<String, String> given) {
     this.values = values;
+    this.given = given;
   }
 
   static Mca defaults(Preset preset) {
@@ -65,38 +83,175 @@ public final class Mca {
         values.put(parameter, preset.count(key, parameter.least, parameter.most));
       }
     }
-    return new Mca(values);
+    return new Mca(values, Map.of());
   }
 
-  /** These values with some replaced. Each name that is not modelled gets a warning. */
+  /** Every name that is modelled. */
+  public static Stream<String> names() {
+    Stream<String> ofCollectives =
+        Arrays.stream(Collective.values())
+            .map(Collective::key)
+            .flatMap(key -> Stream.of(SELECT + key, TUNED + key))
+            .flatMap(stem -> Stream.of(stem + ALGORITHM, stem + SEGMENT));
+    return Stream.of(
+            Arrays.stream(Parameter.values()).map(Parameter::key),
+            Stream.of(COMPONENTS, STATS_RANKS),
+            ofCollectives)
+        .flatMap(names -> names);
+  }
+
+  /** These values with some replaced. Each setting that has no effect gets a warning. */
   public Mca with(Map<String, String> settings, Consumer<String> warnings) {
     Map<Parameter, Integer> changed = new EnumMap<>(values);
-    settings.forEach(
-        (name, text) ->
-            Arrays.stream(Parameter.values())
-                .filter(parameter -> parameter.key().equals(name))
-                .findAny()
-                .ifPresentOrElse(
-                    parameter -> changed.put(parameter, parameter.parse(text)),
-                    () ->
-                        warnings.accept(
-                            "MCA parameter " + name + " is not modelled and has no effect.")));
-    return new Mca(changed);
+    Map<String, String> accepted = new TreeMap<>(given);
+    new TreeMap<>(settings)
+        .forEach(
+            (name, written) -> {
+              String text = written.strip();
+              Optional<Parameter> number =
+                  Arrays.stream(Parameter.values())
+                      .filter(each -> each.key().equals(name))
+                      .findAny();
+              number.ifPresent(
+                  parameter ->
+                      changed.put(parameter, parse(name, text, parameter.least, parameter.most)));
+              Optional<String> flaw = number.isPresent() ? Optional.empty() : flaw(name, text);
+              flaw.ifPresentOrElse(
+                  why -> warnings.accept("MCA parameter " + name + " " + why),
+                  () -> accepted.put(name, text));
+            });
+    Mca mca = new Mca(changed, Map.copyOf(accepted));
+    accepted.keySet().stream()
+        .filter(
+            name ->
+                name.startsWith(TUNED)
+                    && name.contains(ALGORITHM)
+                    && !mca.isOn(Parameter.COLL_TUNED_USE_DYNAMIC_RULES))
+        .forEach(
+            name ->
+                warnings.accept(
+                    "MCA parameter "
+                        + name
+                        + " has no effect unless coll_tuned_use_dynamic_rules is 1."));
+    return mca;
   }
 
-  /** Every value, in the form that {@link #with} takes. */
+  /** Why a setting that is no {@link Parameter} has no effect. */
+  private static Optional<String> flaw(String name, String text) {
+    if (names().noneMatch(name::equals)) {
+      return Optional.of(
+          "is not modelled and has no effect. The nearest that is: " + nearest(name) + ".");
+    } else if (name.equals(COMPONENTS)) {
+      return text.equals("^tbi")
+          ? Optional.empty()
+          : Optional.of("is '" + text + "', which has no effect. Only ^tbi is modelled.");
+    } else if (name.equals(STATS_RANKS)) {
+      ranks(text);
+    } else if (name.endsWith(SEGMENT)) {
+      parse(name, text, 0, Integer.MAX_VALUE);
+    } else {
+      Collective collective =
+          Collective.valueOf(
+              name.replaceAll(SELECT + "|" + TUNED + "|" + ALGORITHM, "").toUpperCase(Locale.ROOT));
+      if (!text.equals("0") && collective.algorithm(text).isEmpty()) {
+        return Optional.of(
+            "is '"
+                + text
+                + "', which is not modelled and has no effect. Choose from: "
+                + collective.algorithms().stream()
+                    .map(Collective.Algorithm::name)
+                    .collect(Collectors.joining(", "))
+                + ".");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String nearest(String name) {
+    String plain = name.substring(0, Math.min(name.length(), 100)).toLowerCase(Locale.ROOT);
+    // A name that lacks only its prefix is nearer than any misspelling.
+    return names()
+        .min(
+            Comparator.comparingInt(
+                known ->
+                    known.endsWith("_" + plain)
+                        ? 0
+                        : LevenshteinDistance.getDefaultInstance().apply(plain, known)))
+        .orElseThrow();
+  }
+
+  private static int parse(String name, String text, int least, int most) {
+    if (text.matches("-?\\d{1,10}")) {
+      long value = Long.parseLong(text);
+      if (value >= least && value <= most) {
+        return (int) value;
+      }
+    }
+    throw new BadInput(
+        "MCA parameter "
+            + name
+            + " is '"
+            + text
+            + "'. Give a whole number from "
+            + least
+            + " to "
+            + most
+            + ".");
+  }
+
+  private static Set<Integer> ranks(String text) {
+    return Arrays.stream(text.split(",", -1))
+        .map(rank -> parse(STATS_RANKS, rank.strip(), -1, Integer.MAX_VALUE))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** What the user has set, in the form that {@link #with} takes. */
   public Map<String, String> settings() {
-    return values.entrySet().stream()
-        .collect(
-            Collectors.toUnmodifiableMap(
-                each -> each.getKey().key(), each -> each.getValue().toString()));
+    return given;
+  }
+
+  public boolean isGiven(Parameter parameter) {
+    return given.containsKey(parameter.key());
   }
 
   public int get(Parameter parameter) {
-    return requireNonNull(values.get(parameter));
+    return getOrElse(parameter, 0);
   }
 
   public int getOrElse(Parameter parameter, int unset) {
     return values.getOrDefault(parameter, unset);
+  }
+
+  public boolean isOn(Parameter parameter) {
+    return get(parameter) != 0;
+  }
+
+  /** False under {@code coll ^tbi}. */
+  public boolean allowsGates() {
+    return !given.containsKey(COMPONENTS);
+  }
+
+  /** The ranks that print their own statistics. */
+  public IntPredicate statisticsRanks() {
+    Set<Integer> ranks = ranks(given.getOrDefault(STATS_RANKS, "-1"));
+    return rank -> ranks.contains(-1) || ranks.contains(rank);
+  }
+
+  /** The algorithm that the user has forced. */
+  public Optional<Collective.Algorithm> algorithm(Collective collective) {
+    return ofCollective(collective, ALGORITHM).flatMap(collective::algorithm);
+  }
+
+  /** The size of segments that the user has forced. */
+  public Optional<Long> segmentBytes(Collective collective) {
+    return ofCollective(collective, SEGMENT).map(Long::valueOf);
+  }
+
+  private Optional<String> ofCollective(Collective collective, String suffix) {
+    return Optional.ofNullable(given.get(SELECT + collective.key() + suffix))
+        .or(
+            () ->
+                Optional.ofNullable(given.get(TUNED + collective.key() + suffix))
+                    .filter(_ -> isOn(Parameter.COLL_TUNED_USE_DYNAMIC_RULES)));
   }
 }

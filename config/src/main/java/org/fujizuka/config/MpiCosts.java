@@ -12,7 +12,12 @@ public record MpiCosts(
     long postReceivePs,
     long afterSendPs,
     long memorySavingPs,
+    long sharedBufferPs,
     long pollPs,
+    long wakeUpPs,
+    long afterComputePs,
+    int mediumBufferSlots,
+    OneSidedProgress oneSidedProgress,
     int inlineBytes,
     long copyStartPs,
     int copyColdBytes,
@@ -20,6 +25,16 @@ public record MpiCosts(
     double copyPsPerByte,
     long registerPs,
     long inNodePs) {
+
+  /** What serves a one-sided access at its target. */
+  public enum OneSidedProgress {
+    /** The target, in its next MPI call. */
+    TARGET_CALL,
+    /** A thread, at once, which takes a core. */
+    THREAD,
+    /** The TNI, for locks and for contiguous puts and gets; the target, for the rest. */
+    RDMA
+  }
 
   static MpiCosts of(Preset preset) {
     return new MpiCosts(
@@ -33,7 +48,12 @@ public record MpiCosts(
         preset.picos("mpi.post-receive-ns"),
         preset.picos("mpi.after-send-ns"),
         preset.picos("mpi.memory-saving-ns"),
+        preset.picos("mpi.shared-buffer-ns"),
         preset.picos("mpi.poll-ns"),
+        Math.round(1e3 * preset.number("mpi.wake-up-ns", 0, 1e6)),
+        preset.picos("mpi.after-compute-ns"),
+        preset.count("mpi.medium-buffer-slots", 1, 1024),
+        preset.choice("mpi.one-sided-progress", OneSidedProgress.values()),
         preset.count("mpi.inline-bytes", 0),
         preset.picos("mpi.copy-start-ns"),
         preset.count("mpi.copy-cold-bytes", 0),

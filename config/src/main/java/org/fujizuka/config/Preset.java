@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -137,6 +138,19 @@ final class Preset {
 
   String text(String key) {
     return config.getString(path(key));
+  }
+
+  /** One of an enum's constants, written in lower case with hyphens. */
+  <T extends Enum<T>> T choice(String key, T[] choices) {
+    List<String> words =
+        Arrays.stream(choices)
+            .map(each -> each.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
+    int chosen = words.indexOf(text(key).toLowerCase(Locale.ROOT));
+    if (chosen < 0) {
+      throw wrong(key, "one of " + words);
+    }
+    return choices[chosen];
   }
 
   List<String> texts(String key) {

@@ -11,6 +11,7 @@ import java.util.List;
 public record Processor(
     int cores,
     double flopsPerCycle,
+    long usableMemoryBytes,
     double memoryBytesPerSecond,
     List<Integer> megahertz,
     int ioNodeMegahertz,
@@ -25,6 +26,7 @@ public record Processor(
     return new Processor(
         preset.count("node.cores", 1, MAX_CORES),
         preset.number("node.flops-per-cycle", 0.001, 1e6),
+        (long) preset.number("node.usable-memory-bytes", 1, 1e15),
         preset.number("node.memory-bytes-per-second", 1, 1e18),
         preset.numbers("node.megahertz").stream().map(Double::intValue).toList(),
         preset.count("node.io-node-megahertz", 1),

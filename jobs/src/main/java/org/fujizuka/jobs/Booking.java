@@ -4,8 +4,20 @@ import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Packaging;
 
-/** All that the model needs to know of a job. */
-public record Booking(Machine machine, Block block, long elapsePs, int megahertz, int ecoState) {
+/**
+ * All that the model needs to know of a job.
+ *
+ * @param shape the shape that {@code mpiexec} starts processes on
+ * @param nodes the block's node at each position of that shape
+ */
+public record Booking(
+    Machine machine,
+    Block block,
+    Shape shape,
+    int[] nodes,
+    long elapsePs,
+    int megahertz,
+    int ecoState) {
   /** The peak of one of the block's nodes. An I/O node ignores the job's frequency. */
   public double flopsPerSecond(int node) {
     boolean plain =

@@ -149,6 +149,13 @@ public record Job(
   }
 
   public Booking booking() {
-    return new Booking(machine, allocation.block(), elapsePs(), megahertz, ecoState);
+    return new Booking(
+        machine,
+        allocation.block(),
+        rankMap.shape(),
+        rankMap.nodesByPosition(),
+        elapsePs(),
+        megahertz,
+        ecoState);
   }
 }

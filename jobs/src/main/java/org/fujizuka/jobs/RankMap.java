@@ -52,12 +52,17 @@ public final class RankMap {
                     IntStream.range(0, shape.count())
                         .map(step -> shape.position(shape.coordinates(step, order)))
                         .toArray());
-    nodes =
-        Arrays.stream(positions)
-            .map(at -> allocation.nodes()[allocation.shape().position(shape.coordinates(at))])
-            .toArray();
+    nodes = Arrays.stream(positions).map(this::nodeAt).toArray();
     perNode =
         byNode && hostfile.isPresent() ? Math.max(chosen, place(processes).mostPerNode()) : chosen;
+  }
+
+  private int nodeAt(int position) {
+    return allocation.nodes()[allocation.shape().position(shape.coordinates(position))];
+  }
+
+  int[] nodesByPosition() {
+    return IntStream.range(0, shape.count()).map(this::nodeAt).toArray();
   }
 
   private static Shape subShape(Setting setting, Shape whole) {

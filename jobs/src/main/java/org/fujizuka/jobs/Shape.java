@@ -42,7 +42,7 @@ public record Shape(int[] lengths) {
     return (int) count;
   }
 
-  int position(int[] coordinates) {
+  public int position(int[] coordinates) {
     int position = 0;
     for (int dimension = lengths.length - 1; dimension >= 0; dimension--) {
       position = position * lengths[dimension] + coordinates[dimension];
@@ -50,7 +50,7 @@ public record Shape(int[] lengths) {
     return position;
   }
 
-  int[] coordinates(int position) {
+  public int[] coordinates(int position) {
     return coordinates(position, IntStream.range(0, lengths.length).toArray());
   }
 

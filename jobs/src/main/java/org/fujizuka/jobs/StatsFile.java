@@ -18,19 +18,20 @@ public final class StatsFile {
    * What a job used.
    *
    * @param exitCode the script's, or empty if it was killed
+   * @param pjmCode empty where the real system would have gone on waiting
    * @param placement that of the job's largest {@code mpiexec}
    * @param sentBytes what each node of the block gave to the network
    * @param receivedBytes what each took from it
+   * @param peakBytes the most memory that each node's ledger held
    */
   public record Usage(
       OptionalInt exitCode,
-      boolean overLimit,
+      OptionalInt pjmCode,
       long elapsedPs,
       Optional<Placement> placement,
       long[] sentBytes,
-      long[] receivedBytes) {}
-
-  private static final int PJM_CODE_ELAPSE_LIMIT = 11;
+      long[] receivedBytes,
+      long[] peakBytes) {}
 
   private final Job job;
   private final Usage usage;
@@ -64,12 +65,10 @@ public final class StatsFile {
     row("MPI PROC (REQUIRE)", job.rankMap().processes() + unless("proc"));
     row("MPI PROC (ALLOC)", job.rankMap().processes());
     row("EXIT CODE", usage.exitCode().isPresent() ? usage.exitCode().getAsInt() : "-");
-    row(
-        "PJM CODE",
-        usage.overLimit() ? PJM_CODE_ELAPSE_LIMIT : usage.exitCode().isPresent() ? 0 : "-");
+    row("PJM CODE", usage.pjmCode().isPresent() ? usage.pjmCode().getAsInt() : "-");
     row("ELAPSE TIME (LIMIT)", duration(job.elapseSeconds()) + unless("elapse"));
     row("ELAPSE TIME (USE)", duration(Math.ceilDiv(usage.elapsedPs(), Picos.PER_SECOND)));
-    row("MAX MEMORY SIZE (USE)", "-");
+    memory(Arrays.stream(usage.peakBytes()).max().orElse(0));
     traffic(Arrays.stream(usage.receivedBytes()).sum(), Arrays.stream(usage.sentBytes()).sum());
     row("NODE NUM (REQUIRE)", allocation.require() + unless("node"));
     row("NODE NUM (ALLOC)", allocation.alloc());
@@ -110,9 +109,13 @@ public final class StatsFile {
                           IntStream.range(0, placement.ranksOn(node)),
                           index -> Integer.toString(placement.rankAt(node, index))))
               .orElse("-"));
-      row("MAX MEMORY SIZE (USE)", "-");
+      memory(usage.peakBytes()[node]);
       traffic(usage.receivedBytes()[node], usage.sentBytes()[node]);
     }
+  }
+
+  private void memory(long bytes) throws IOException {
+    row("MAX MEMORY SIZE (USE)", bytes == 0 ? "-" : size(bytes));
   }
 
   private void traffic(long received, long sent) throws IOException {

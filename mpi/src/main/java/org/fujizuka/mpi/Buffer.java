@@ -2,76 +2,145 @@ package org.fujizuka.mpi;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.fujizuka.mpi.internal.data.TypeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a message is sent from or received into: an array, or only a size. The times are the same
- * either way. Data moves only when both ends have an array; otherwise the receiver's is left as it
- * is.
+ * What a message is sent from or received into: some elements of a {@link Datatype}, in an array or
+ * as only a size. The times are the same either way. Data moves only when both ends have an array;
+ * otherwise the receiver's is left as it is.
  */
 public final class Buffer {
+  /** {@code MPI_IN_PLACE}, for the collectives that allow it. */
+  public static final Buffer IN_PLACE = new Buffer(0, Datatype.BYTE, null);
+
   private static final long MAX_BYTES = 1L << 46;
   private static final long MAX_REAL_BYTES = Integer.MAX_VALUE - 8;
 
+  private final long count;
   private final long bytes;
+  private final Datatype type;
   private final @Nullable MemorySegment memory;
 
-  private Buffer(long bytes, @Nullable MemorySegment memory) {
-    this.bytes = bytes;
+  private Buffer(long count, Datatype type, @Nullable MemorySegment memory) {
+    this.count = count;
+    this.bytes = count * type.size();
+    this.type = type;
     this.memory = memory;
   }
 
-  /** A buffer with no contents, which takes no memory. At most 64 TiB. */
+  /** So many bytes with no contents, which take no memory. At most 64 TiB. */
   public static Buffer ofSize(long bytes) {
-    if (bytes < 0 || bytes > MAX_BYTES) {
-      throw new MpiException("a buffer has 0 bytes to 64 TiB, not " + bytes + " bytes");
-    }
-    return new Buffer(bytes, null);
+    return ofSize(bytes, Datatype.BYTE);
   }
 
-  /** A view of memory of less than 2 GiB. */
-  public static Buffer of(MemorySegment memory) {
-    if (memory.byteSize() > MAX_REAL_BYTES) {
+  /** So many elements with no contents. */
+  public static Buffer ofSize(long count, Datatype type) {
+    if (count < 0 || count > MAX_BYTES || (double) count * type.size() > MAX_BYTES) {
       throw new MpiException(
-          "a buffer with contents must be under 2 GiB; use Buffer.ofSize for "
-              + memory.byteSize()
-              + " bytes");
+          "a buffer has 0 bytes to 64 TiB, not " + count + " elements of " + type);
     }
-    return new Buffer(memory.byteSize(), memory);
+    return new Buffer(count, type, null);
+  }
+
+  /** A view of memory of less than 2 GiB, as bytes. */
+  public static Buffer of(MemorySegment memory) {
+    return of(memory, Datatype.BYTE);
   }
 
   public static Buffer of(byte[] array) {
     return of(MemorySegment.ofArray(array));
   }
 
+  public static Buffer of(short[] array) {
+    return of(MemorySegment.ofArray(array), Datatype.SHORT);
+  }
+
   public static Buffer of(int[] array) {
-    return of(MemorySegment.ofArray(array));
+    return of(MemorySegment.ofArray(array), Datatype.INT);
   }
 
   public static Buffer of(long[] array) {
-    return of(MemorySegment.ofArray(array));
+    return of(MemorySegment.ofArray(array), Datatype.LONG);
   }
 
   public static Buffer of(float[] array) {
-    return of(MemorySegment.ofArray(array));
+    return of(MemorySegment.ofArray(array), Datatype.FLOAT);
   }
 
   public static Buffer of(double[] array) {
-    return of(MemorySegment.ofArray(array));
+    return of(MemorySegment.ofArray(array), Datatype.DOUBLE);
   }
 
-  /** A view of part of this buffer. Both arguments are in bytes. */
+  private static Buffer of(MemorySegment memory, Datatype type) {
+    if (memory.byteSize() > MAX_REAL_BYTES) {
+      throw new MpiException(
+          "a buffer with contents must be under 2 GiB; use Buffer.ofSize for "
+              + memory.byteSize()
+              + " bytes");
+    }
+    return new Buffer(memory.byteSize() / type.size(), type, memory);
+  }
+
+  /** The same memory as so many elements of another type, from its start. */
+  public Buffer as(long elements, Datatype other) {
+    Buffer sized = ofSize(elements, other);
+    if (memory == null) {
+      return sized;
+    }
+    TypeMap map = (TypeMap) other;
+    if (sized.bytes > 0 && (map.firstByte() < 0 || map.spanBytes(elements) > memory.byteSize())) {
+      throw new MpiException(
+          elements
+              + " elements of "
+              + other
+              + " reach outside the array of "
+              + memory.byteSize()
+              + " bytes (MPI_ERR_BUFFER). Pass a larger one");
+    }
+    return new Buffer(elements, other, memory);
+  }
+
+  /**
+   * A view of part of this buffer, whose type must have no gaps. Both arguments are in bytes. It
+   * keeps the type if it holds whole elements, and is bytes otherwise.
+   */
   public Buffer slice(long offsetBytes, long lengthBytes) {
     Objects.checkFromIndexSize(offsetBytes, lengthBytes, bytes);
-    return new Buffer(
-        lengthBytes, memory == null ? null : memory.asSlice(offsetBytes, lengthBytes));
+    if (!((TypeMap) type).isDense()) {
+      throw new MpiException(
+          "a buffer of " + type + " has gaps and cannot be sliced. Slice first, then call as");
+    }
+    MemorySegment part = memory == null ? null : memory.asSlice(offsetBytes, lengthBytes);
+    long size = type.size();
+    return size > 1 && offsetBytes % size == 0 && lengthBytes % size == 0
+        ? new Buffer(lengthBytes / size, type, part)
+        : new Buffer(lengthBytes, Datatype.BYTE, part);
   }
 
+  /** A view of some of this buffer's elements. */
+  public Buffer elements(long first, long elements) {
+    Objects.checkFromIndexSize(first, elements, count);
+    return new Buffer(
+        elements,
+        type,
+        memory == null ? null : memory.asSlice(elements == 0 ? 0 : first * type.extent()));
+  }
+
+  public long count() {
+    return count;
+  }
+
+  public Datatype type() {
+    return type;
+  }
+
+  /** The bytes of data, without the type's gaps. */
   public long bytes() {
     return bytes;
   }
 
-  /** The contents, or null for a buffer that is only a size. */
+  /** The memory from the first element on, or null for a buffer that is only a size. */
   public @Nullable MemorySegment memory() {
     return memory;
   }

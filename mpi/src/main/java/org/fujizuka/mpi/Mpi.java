@@ -22,6 +22,26 @@ public interface Mpi extends AutoCloseable {
   /** {@code MPI_COMM_WORLD}. */
   Comm world();
 
+  /** {@code MPI_COMM_SELF}. */
+  Comm self();
+
+  Fujitsu fujitsu();
+
+  /** {@code MPI_Get_processor_name}: the node's ID. */
+  String processorName();
+
+  /**
+   * Declares that the program now holds so many bytes on this rank. Java's own memory is not
+   * counted. A node whose ranks and library hold more than it has kills the job.
+   */
+  void holdMemory(long bytes);
+
+  /**
+   * This rank's sends so far that a longer run would have made faster, because their connection was
+   * still being set up or had yet to turn fast. A benchmark is warm once this stays the same.
+   */
+  long coldSends();
+
   /** {@code MPI_Wtime}: this rank's virtual seconds since the job began. */
   double wtime();
 
@@ -42,6 +62,27 @@ public interface Mpi extends AutoCloseable {
    * or -1 if all have been reported.
    */
   int awaitAny(Request... requests);
+
+  /** {@code MPI_Waitsome}: the indexes of all such requests, or none if all have been reported. */
+  int[] awaitSome(Request... requests);
+
+  /** {@code MPI_Testall}. */
+  boolean testAll(Request... requests);
+
+  /** {@code MPI_Testany}: as {@link #awaitAny}, but also -1 if none has finished. */
+  int testAny(Request... requests);
+
+  /** {@code MPI_Testsome}. */
+  int[] testSome(Request... requests);
+
+  /** {@code MPI_Startall}, in the order given. */
+  void startAll(PersistentRequest... requests);
+
+  /** {@code MPI_Buffer_attach}: room for buffered sends that have not left yet. */
+  void attachBuffer(long bytes);
+
+  /** {@code MPI_Buffer_detach}: waits until they have. */
+  void detachBuffer();
 
   /** {@code MPI_Abort}: fails the job with this exit status, and does not return. */
   void abort(int status);

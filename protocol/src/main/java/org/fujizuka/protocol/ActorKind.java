@@ -2,7 +2,7 @@ package org.fujizuka.protocol;
 
 import java.util.Locale;
 
-/** The kinds of actor that a result counts. Gates, SIOs and GIOs have no model, so none starts. */
+/** The kinds of actor that a result counts. SIOs and GIOs have no model, so none starts. */
 public enum ActorKind {
   NODE,
   TNI,

@@ -21,13 +21,14 @@ public final class KryoForms {
 
   private KryoForms() {}
 
-  /** A new instance, for one thread at a time. */
+  /** A new instance, for one thread at a time and for one stream of messages. */
   public static Kryo kryo() {
     Kryo kryo = new Kryo();
     kryo.setRegistrationRequired(true);
     kryo.setReferences(false);
     ImmutableCollectionsSerializers.registerSerializers(kryo);
     TYPES.forEach(kryo::register);
+    kryo.register(Roster.class, new RosterForm());
     return kryo;
   }
 

@@ -17,21 +17,22 @@ public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implem
     KILLED
   }
 
-  /** A rank's failure, and when {@code mpiexec} hears of it. The first is the least. */
-  public record Failure(long heardPs, NodeMessage.RankExited exit) {
+  /** A failure, and when {@code mpiexec} hears of it. The first is the least. */
+  public record Failure(long heardPs, int rank, int status, boolean outOfMemory, String message) {
     public static final Comparator<Failure> FIRST =
-        Comparator.comparingLong(Failure::heardPs)
-            .thenComparingInt(failure -> failure.exit().rank());
+        Comparator.comparingLong(Failure::heardPs).thenComparingInt(Failure::rank);
   }
 
   /**
    * One partition's part.
    *
    * @param traffic bytes sent and bytes received, side by side for each node from {@code firstNode}
+   * @param peakBytes the most memory that each of those nodes held
    */
   public record Part(
       int firstNode,
       long[] traffic,
+      long[] peakBytes,
       Map<ActorKind, Integer> actors,
       long events,
       long deliveries,
@@ -40,5 +41,7 @@ public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implem
       int finishedRanks,
       long lastFinishPs,
       @Nullable Failure failure,
-      List<Stuck> stuck) {}
+      List<Stuck> stuck,
+      List<Notice> notices,
+      List<EagerWait> eagerWaits) {}
 }

@@ -7,4 +7,19 @@ public sealed interface NodeMessage extends Message {
 
   /** A rank has ended, with a status other than 0 if it failed, and then {@code cause} says how. */
   record RankExited(int rank, int status, String cause) implements NodeMessage {}
+
+  /** From a rank: what it holds now. */
+  record Holding(int rankIndex, long applicationBytes, long libraryBytes, long unexpectedBytes)
+      implements NodeMessage {}
+
+  /**
+   * From a communicator's first rank on the node: set gates aside for its barrier network.
+   *
+   * @param ticket for the {@link PeerMessage.Answer}, or negative if none is wanted
+   */
+  record ReserveGates(long network, int relayGates, int rankIndex, int ticket)
+      implements NodeMessage {}
+
+  /** The network's gates, if it has any here, are free again. */
+  record ReleaseGates(long network) implements NodeMessage {}
 }

@@ -2,7 +2,7 @@ package org.fujizuka.protocol;
 
 import org.jspecify.annotations.Nullable;
 
-/** What one rank's MPI library says to another's. A null {@code data} is a size-only payload. */
+/** What a rank's MPI library is told. A null {@code data} is a size-only payload. */
 public sealed interface PeerMessage extends RankMessage {
   /** Asks for a connection. Two that cross answer each other. */
   record Connect(int source) implements PeerMessage {}
@@ -10,31 +10,108 @@ public sealed interface PeerMessage extends RankMessage {
   /** Answers a {@link Connect}. */
   record Accept(int source) implements PeerMessage {}
 
-  /** A message that a receive can match. {@code sequence} restores its sender's order. */
-  sealed interface Envelope extends PeerMessage {
+  /** A message that a receive can match. */
+  sealed interface Matchable extends PeerMessage {
     int source();
 
-    int tag();
+    Context context();
 
-    int sequence();
+    int tag();
 
     long bytes();
   }
 
+  /** One that a connection carries. {@code sequence} restores its sender's order. */
+  sealed interface Envelope extends Matchable {
+    int sequence();
+  }
+
   /** A message that carries its payload. */
-  record Eager(int source, int tag, int sequence, long bytes, byte @Nullable [] data)
+  record Eager(
+      int source, Context context, int tag, int sequence, long bytes, byte @Nullable [] data)
       implements Envelope {}
 
-  /** Opens a rendezvous. {@code send} and {@code receive} name the operation at each end. */
-  record RendezvousRequest(int source, int tag, int sequence, long bytes, int send)
+  /** Opens a rendezvous. {@code send} and {@code receive} are the tickets of its two ends. */
+  record RendezvousRequest(int source, Context context, int tag, int sequence, long bytes, int send)
       implements Envelope {}
 
   /** The receive is posted: put the data through this TNI of the receiver. */
   record RendezvousReply(int send, int receive, int tni) implements PeerMessage {}
 
-  /** The payload, which the receive is ready for. */
-  record RendezvousData(int send, int receive, byte @Nullable [] data) implements PeerMessage {}
+  /** The payload, or one of its parts, of which the first has all the data. */
+  record RendezvousData(int send, int receive, int parts, byte @Nullable [] data)
+      implements PeerMessage {}
 
   /** The payload has arrived, so the send is over. */
   record RendezvousDone(int send) implements PeerMessage {}
+
+  /** A hasty rendezvous: a receive is posted, and this many messages have come before it. */
+  record ReceiveReady(int source, long context, int tag, int sequence) implements PeerMessage {}
+
+  /**
+   * A payload whose match is answered with {@link RendezvousDone}: a short synchronous send, which
+   * is {@code copied} like an eager one, or the data of a hasty rendezvous.
+   */
+  record Confirmed(
+      int source,
+      Context context,
+      int tag,
+      int sequence,
+      long bytes,
+      byte @Nullable [] data,
+      int send,
+      boolean copied)
+      implements Envelope {}
+
+  /**
+   * A Tofu collective's put from buffer to buffer, which needs no connection.
+   *
+   * @param ticket for a {@link Landed}, or negative if none is wanted
+   */
+  record Direct(
+      int source, Context context, int tag, long bytes, byte @Nullable [] data, int ticket)
+      implements Matchable {}
+
+  /** From the TNI that a {@link Direct} has reached. */
+  record Landed(int ticket) implements PeerMessage {}
+
+  /**
+   * A one-sided call on a window.
+   *
+   * @param displacement in the target's elements
+   * @param runs the offset and length of each piece of the target's memory, unless it is one piece
+   * @param spanBytes from the displacement to the end of the last piece
+   */
+  record Access(
+      int source,
+      long window,
+      int sequence,
+      int ticket,
+      AccessKind kind,
+      long displacement,
+      long bytes,
+      long spanBytes,
+      long @Nullable [] runs,
+      String operation,
+      String type,
+      byte @Nullable [] data)
+      implements PeerMessage {}
+
+  /** What an {@link Access} asks for. */
+  enum AccessKind {
+    PUT,
+    GET,
+    ACCUMULATE,
+    GET_ACCUMULATE,
+    COMPARE_AND_SWAP,
+    LOCK_SHARED,
+    LOCK_EXCLUSIVE,
+    UNLOCK
+  }
+
+  /** To an {@link Access}, or from the node to a request for gates. */
+  record Answer(int ticket, boolean granted, byte @Nullable [] data) implements PeerMessage {}
+
+  /** From a barrier gate: every rank has given its operand. */
+  record GateOutput(int ticket, GateMessage.Operand result) implements PeerMessage {}
 }

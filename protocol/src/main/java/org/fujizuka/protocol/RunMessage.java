@@ -26,6 +26,8 @@ public sealed interface RunMessage
   record Start(
       String machine,
       int[] blockExtents,
+      int[] shape,
+      int[] nodeOfPosition,
       long elapsePs,
       int megahertz,
       int ecoState,

@@ -1,14 +1,26 @@
 package org.fujizuka.protocol;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A rank's answer when asked about a hang: the call it is in, and its first unfinished operation.
  *
  * @param peer negative for any source
  * @param tag negative for any tag, and for the library's own messages
  * @param eagerLimit for a rendezvous, the size below which the send would have been eager
+ * @param otherTag for a receive, the tag of a message that its peer has sent instead, or negative
+ * @param collective the call that the operation is part of, if any
  */
 public record Stuck(
-    int rank, String call, Need need, int peer, int tag, long bytes, long eagerLimit) {
+    int rank,
+    String call,
+    Need need,
+    int peer,
+    int tag,
+    long bytes,
+    long eagerLimit,
+    int otherTag,
+    @Nullable CollectiveCall collective) {
   /** What the operation lacks. */
   public enum Need {
     MESSAGE,
@@ -16,6 +28,11 @@ public record Stuck(
     RECEIVE_IN_FAST_MODE,
     RECEIVE_IN_MEMORY_SAVING_MODE,
     RECEIVE_IN_NODE,
+    /** Of a synchronous send, whatever its size. */
+    RECEIVE,
+    /** The same collective call by the other ranks. */
+    COLLECTIVE,
+    LOCK,
     /** A matched rendezvous, whose peer has left MPI. */
     PROGRESS
   }

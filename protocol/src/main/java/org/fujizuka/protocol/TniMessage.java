@@ -11,13 +11,23 @@ public sealed interface TniMessage extends Message {
    * @param node the receiving node
    * @param tni the receiving TNI
    * @param rankIndex the receiving rank's index on its node
+   * @param via a node that the route passes first, or {@link #DIRECTLY}
    * @param bytes the size on the network, less the packets' overhead
    */
-  record Put(int node, int tni, int rankIndex, long bytes, @Nullable PeerMessage body)
+  record Put(int node, int tni, int rankIndex, int via, long bytes, @Nullable Message body)
       implements TniMessage {
+    public static final int DIRECTLY = -1;
+
+    /** In the place of a TNI, for a signal to a barrier gate. */
+    public static final int TO_GATE = -1;
+
     /** The body travels with the tail alone, or every train would copy it from host to host. */
     public Put withoutBody() {
-      return new Put(node, tni, rankIndex, bytes, null);
+      return new Put(node, tni, rankIndex, via, bytes, null);
+    }
+
+    public Put pastVia() {
+      return new Put(node, tni, rankIndex, DIRECTLY, bytes, body);
     }
   }
 

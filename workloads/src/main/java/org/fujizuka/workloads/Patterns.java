@@ -1,11 +1,9 @@
 package org.fujizuka.workloads;
 
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Request;
@@ -58,7 +56,7 @@ final class Patterns {
   }
 
   private void repeat(String pattern, long steps) {
-    int[] grid = pattern.equals("halo") ? grid(size) : new int[0];
+    int[] grid = pattern.equals("halo") ? CartComm.dims(size, 0, 0, 0) : new int[0];
     long messages = 0;
     double start = mpi.wtime();
     for (long step = 0; step < steps; step++) {
@@ -129,23 +127,5 @@ final class Patterns {
       world.sendrecv(buffer, (rank + shift) % size, 0, buffer, (rank + size - shift) % size, 0);
     }
     return (long) size * (size - 1);
-  }
-
-  /** {@code MPI_Dims_create}: each prime factor, the largest first, goes to the shortest side. */
-  static int[] grid(int ranks) {
-    Deque<Integer> factors = new ArrayDeque<>();
-    int rest = ranks;
-    for (int factor = 2; factor * factor <= rest; factor++) {
-      for (; rest % factor == 0; rest /= factor) {
-        factors.push(factor);
-      }
-    }
-    factors.push(rest);
-    int[] sides = {1, 1, 1};
-    for (int factor : factors) {
-      sides[0] *= factor;
-      Arrays.sort(sides);
-    }
-    return new int[] {sides[2], sides[1], sides[0]};
   }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.BadInput;
@@ -12,6 +13,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.mpi.internal.DeadlockReport;
 import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.mpi.internal.Warnings;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Stuck;
 
@@ -37,8 +39,10 @@ public final class JobRun {
   private final Hosts hosts;
   private final Job job;
   private final Totals totals;
+  private final Consumer<String> warnings;
 
-  public JobRun(Hosts hosts, Job job) {
+  public JobRun(Hosts hosts, Job job, Consumer<String> warnings) {
+    this.warnings = warnings;
     this.hosts = hosts;
     this.job = job;
     totals = new Totals(job.allocation().block().nodes());
@@ -93,14 +97,16 @@ public final class JobRun {
               .min(LaunchResult.Failure.FIRST)
               .orElseThrow();
       return new Ending(
-          Outcome.FAILED,
+          first.outOfMemory() ? Outcome.OUT_OF_MEMORY : Outcome.FAILED,
           first.heardPs(),
-          first.exit().status(),
-          "rank " + first.exit().rank() + " " + first.exit().cause() + ".");
+          first.status(),
+          first.message());
     }
     long finishPs = parts.stream().mapToLong(LaunchResult.Part::lastFinishPs).max().orElseThrow();
     boolean finished = parts.stream().mapToInt(LaunchResult.Part::finishedRanks).sum() == ranks;
     if (finished && finishPs <= job.elapsePs()) {
+      // What ranks notice on the way to a failure is mostly its echo.
+      Warnings.of(parts).forEach(warnings);
       return new Ending(Outcome.COMPLETED, finishPs, 0, "");
     } else if (finished || result.verdict() == LaunchResult.Verdict.OUT_OF_TIME) {
       return overLimit();

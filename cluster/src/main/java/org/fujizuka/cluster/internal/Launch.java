@@ -23,7 +23,9 @@ import org.fujizuka.config.Routes;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.GateLogic;
 import org.fujizuka.mpi.internal.Library;
+import org.fujizuka.mpi.internal.transport.Fabric;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +64,9 @@ public final class Launch {
     Library.prepareJvm();
     Routes routes = new Routes(booking.block());
     Library library =
-        new Library(
-            booking,
-            placement,
-            routes,
-            booking.machine().mpi(),
-            Library.Tuning.of(booking.machine(), order.mca()),
+        Library.of(
+            Fabric.of(booking, placement, routes, order.mca()),
+            order.mca(),
             order.executable().main(),
             order.environment(),
             order.output());
@@ -78,6 +77,7 @@ public final class Launch {
         Layout.of(booking.block(), partitions),
         startPs,
         library::process,
+        GateLogic::combine,
         wrapper);
   }
 

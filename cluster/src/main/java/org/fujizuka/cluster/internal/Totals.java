@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.fujizuka.cluster.Outcome;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.StatsFile;
 import org.fujizuka.protocol.ActorKind;
@@ -14,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What all launches of a job add up to. */
 public final class Totals {
+  private static final int PJM_CODE_ELAPSE_LIMIT = 11;
+  private static final int PJM_CODE_MEMORY_LIMIT = 12;
+
   private final long[] sentBytes;
   private final long[] receivedBytes;
+  private final long[] peakBytes;
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
   private long messages;
   private long events;
@@ -26,6 +31,7 @@ public final class Totals {
   public Totals(int blockNodes) {
     sentBytes = new long[blockNodes];
     receivedBytes = new long[blockNodes];
+    peakBytes = new long[blockNodes];
   }
 
   void add(List<LaunchResult.Part> parts, Placement placement) {
@@ -37,6 +43,8 @@ public final class Totals {
       for (int i = 0; i < part.traffic().length / 2; i++) {
         sentBytes[part.firstNode() + i] += part.traffic()[2 * i];
         receivedBytes[part.firstNode() + i] += part.traffic()[2 * i + 1];
+        peakBytes[part.firstNode() + i] =
+            Math.max(peakBytes[part.firstNode() + i], part.peakBytes()[i]);
       }
     }
     for (ActorKind kind : ActorKind.values()) {
@@ -71,8 +79,20 @@ public final class Totals {
     return actors.getOrDefault(kind, 0);
   }
 
-  public StatsFile.Usage usage(OptionalInt exitCode, boolean overLimit, long elapsedPs) {
+  public StatsFile.Usage usage(OptionalInt exitCode, Outcome outcome, long elapsedPs) {
+    OptionalInt pjmCode =
+        switch (outcome) {
+          case ELAPSE_LIMIT -> OptionalInt.of(PJM_CODE_ELAPSE_LIMIT);
+          case OUT_OF_MEMORY -> OptionalInt.of(PJM_CODE_MEMORY_LIMIT);
+          default -> exitCode.isPresent() ? OptionalInt.of(0) : OptionalInt.empty();
+        };
     return new StatsFile.Usage(
-        exitCode, overLimit, elapsedPs, Optional.ofNullable(largest), sentBytes, receivedBytes);
+        exitCode,
+        pjmCode,
+        elapsedPs,
+        Optional.ofNullable(largest),
+        sentBytes,
+        receivedBytes,
+        peakBytes);
   }
 }

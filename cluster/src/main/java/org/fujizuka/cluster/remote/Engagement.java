@@ -19,6 +19,7 @@ import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.Shape;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.protocol.HostMessage;
 import org.fujizuka.protocol.LaunchResult;
@@ -106,7 +107,14 @@ final class Engagement {
         };
     LaunchPlan plan =
         Launch.plan(
-            new Booking(machine, block, start.elapsePs(), start.megahertz(), start.ecoState()),
+            new Booking(
+                machine,
+                block,
+                new Shape(start.shape()),
+                start.nodeOfPosition(),
+                start.elapsePs(),
+                start.megahertz(),
+                start.ecoState()),
             new Placement(block.nodes(), start.nodeOfRank()),
             start.startPs(),
             new JobRun.Order(

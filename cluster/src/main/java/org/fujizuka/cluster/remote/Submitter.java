@@ -121,6 +121,8 @@ public final class Submitter implements Hosts {
         new RunMessage.Start(
             booking.machine().text(),
             booking.block().extents(),
+            booking.shape().lengths(),
+            booking.nodes(),
             booking.elapsePs(),
             booking.megahertz(),
             booking.ecoState(),

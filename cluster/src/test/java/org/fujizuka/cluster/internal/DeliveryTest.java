@@ -63,7 +63,7 @@ class DeliveryTest {
             new Parallelism(2, 2),
             Monitor.NONE,
             behavior -> Behaviors.intercept(() -> interceptor, behavior))) {
-      JobRun run = new JobRun(hosts, job);
+      JobRun run = new JobRun(hosts, job, _ -> {});
       Executable halo = Executable.builtin("patterns", List.of("halo", "3", "100000"));
       JobRun.Order order =
           new JobRun.Order(48, halo, job.machine().mca(), Map.of(), SILENCE, Horizon.OPEN);

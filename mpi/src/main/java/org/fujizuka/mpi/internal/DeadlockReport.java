@@ -13,6 +13,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.fujizuka.mpi.internal.transport.Mismatch;
+import org.fujizuka.protocol.CollectiveCall;
 import org.fujizuka.protocol.Stuck;
 import org.fujizuka.protocol.Stuck.Need;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ public final class DeadlockReport {
   private static final int MAX_LISTED = 4;
 
   private record Kind(String call, Need need, boolean anySource) {}
+
+  private record Occasion(long communicator, int number) {}
 
   private final int ranks;
   private final @Nullable Stuck[] byRank;
@@ -62,17 +66,55 @@ public final class DeadlockReport {
               + " ranks in other calls");
     }
     stuck.stream().findFirst().flatMap(this::chain).ifPresent(lines::add);
+    collectives(stuck).ifPresent(lines::add);
     stuck.stream()
-        .filter(each -> isRendezvous(each.need()))
+        .filter(each -> each.otherTag() >= 0)
+        .findFirst()
+        .ifPresent(
+            each ->
+                lines.add(
+                    "rank "
+                        + each.rank()
+                        + " holds a message with tag "
+                        + each.otherTag()
+                        + ", and asks for tag "
+                        + each.tag()
+                        + ". Check the tags."));
+    stuck.stream()
+        .filter(each -> isRendezvous(each.need()) && each.collective() == null)
         .findFirst()
         .map(DeadlockReport::advice)
         .ifPresent(lines::add);
-    if (stuck.stream().anyMatch(each -> each.call().equals("MPI_Test"))) {
+    if (stuck.stream().anyMatch(each -> each.call().matches("MPI_(Test.*|Im?probe)"))) {
       lines.add(
           "Ranks in MPI_Test have polled in vain for long, and are taken to go on for ever. If"
               + " their loop has a bound, lower it.");
     }
     return String.join("\n  ", lines);
+  }
+
+  /** Names two ranks that are in different collectives, or else says what a collective lacks. */
+  private static Optional<String> collectives(List<Stuck> stuck) {
+    Map<Occasion, Stuck> firsts = new LinkedHashMap<>();
+    for (Stuck each : stuck) {
+      if (each.collective() instanceof CollectiveCall call) {
+        Stuck first =
+            firsts.computeIfAbsent(new Occasion(call.communicator(), call.number()), _ -> each);
+        if (first.collective() instanceof CollectiveCall other && !other.agreesWith(call)) {
+          return Optional.of(
+              "rank " + first.rank() + " " + Mismatch.describe(other, each.rank(), call) + ".");
+        }
+      }
+    }
+    return firsts.values().stream()
+        .findFirst()
+        .map(
+            first ->
+                "Not every rank of the communicator has joined rank "
+                    + first.rank()
+                    + "'s "
+                    + first.collective()
+                    + ". All must call its collectives in the same order.");
   }
 
   private String describe(List<Stuck> group) {
@@ -86,9 +128,11 @@ public final class DeadlockReport {
     String need =
         switch (first.need()) {
           case MESSAGE -> "a message of up to " + bytes + " from " + peers;
+          case COLLECTIVE -> "the other ranks' part";
+          case LOCK -> "a lock on the window of " + peers;
           case CONNECTION -> "a connection to send " + bytes + " to " + peers;
           case PROGRESS -> "an MPI call, to move " + bytes + ", by " + peers;
-          case RECEIVE_IN_FAST_MODE, RECEIVE_IN_MEMORY_SAVING_MODE, RECEIVE_IN_NODE ->
+          case RECEIVE, RECEIVE_IN_FAST_MODE, RECEIVE_IN_MEMORY_SAVING_MODE, RECEIVE_IN_NODE ->
               "a receive of " + bytes + " by " + peers;
         };
     String who =

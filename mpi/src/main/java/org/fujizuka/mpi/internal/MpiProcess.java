@@ -1,29 +1,23 @@
 package org.fujizuka.mpi.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.PrintStream;
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.Deque;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
-import org.fujizuka.mpi.Buffer;
-import org.fujizuka.mpi.Comm;
+import org.fujizuka.config.Mca;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.transport.Endpoint;
+import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's process: it runs the program on a fiber, puts the fiber aside while the program waits,
- * and lets the library see messages only inside MPI calls. Owned by its partition's thread.
+ * One rank's process: it runs the program on a fiber, from its start to its exit. Owned by its
+ * partition's thread.
  */
 public final class MpiProcess implements RankProcess {
-  /** A rank that never waits lets virtual time catch up once it is this far ahead. */
-  private static final long MAX_LEAD_PS = 50_000_000;
-
   private enum Phase {
     BEFORE_INIT,
     INITIALISED,
@@ -33,31 +27,24 @@ public final class MpiProcess implements RankProcess {
   private final Library library;
   private final RankContext context;
   private final Endpoint endpoint;
-  private final PointToPoint pointToPoint;
+  private final Transport transport;
+  private final Waits waits;
   private @Nullable Fiber fiber;
   private Phase phase = Phase.BEFORE_INIT;
   private boolean ended;
   private int heldLocks;
-
-  /** Messages that came while the program was outside MPI. */
-  private @Nullable Deque<PeerMessage> inbox;
-
-  private @Nullable Polling polling;
   private @Nullable PrintStream @Nullable [] ownStreams;
-
-  /** How many more awaited operations must finish before the program goes on. */
-  private int missing;
-
-  // The current or latest call that waits or polls, for the report of a hang.
-  private String call = "";
-  private @Nullable Operation first;
-  private Operation @Nullable [] several;
+  private @Nullable LiveRequests liveRequests;
+  private @Nullable AttachedBuffer attachedBuffer;
 
   MpiProcess(Library library, RankContext context) {
     this.library = library;
     this.context = context;
-    endpoint = new Endpoint(library, context);
-    pointToPoint = new PointToPoint(library, endpoint);
+    endpoint = new Endpoint(library.fabric(), context);
+    transport =
+        new Transport(
+            endpoint, library.mca().isOn(Mca.Parameter.MPI_PRINT_STATS) ? new Counters() : null);
+    waits = new Waits(this, context, endpoint, transport);
   }
 
   /** {@code MPI_Init} for the calling rank. */
@@ -72,9 +59,7 @@ public final class MpiProcess implements RankProcess {
           "MPI_Init was called twice. Pass on the Mpi that the first call returned");
     }
     process.phase = Phase.INITIALISED;
-    World world = new World(process);
-    world.meet();
-    return new Session(process, world);
+    return Session.open(process);
   }
 
   @Override
@@ -104,7 +89,7 @@ public final class MpiProcess implements RankProcess {
     fiber = null;
     context.exit(endpoint.clockPs(), status, status == 0 ? "" : cause);
     if (phase == Phase.FINALISED) {
-      progress();
+      waits.progress();
     }
   }
 
@@ -120,36 +105,14 @@ public final class MpiProcess implements RankProcess {
   @Override
   public void receive(PeerMessage message) {
     // On the real machine a finished rank still waits, and answers, inside MPI_Finalize.
-    if (missing > 0 || (ended && phase == Phase.FINALISED)) {
-      endpoint.catchUp();
-      pointToPoint.handle(message);
-      if (missing <= 0 && !ended) {
-        wake();
-      }
-    } else {
-      if (inbox == null) {
-        inbox = new ArrayDeque<>(4);
-      }
-      inbox.add(message);
+    if (waits.receive(message, ended && phase == Phase.FINALISED) && !ended) {
+      wake();
     }
   }
 
   @Override
   public @Nullable Stuck stuck() {
-    Operation operation =
-        several == null
-            ? first
-            : Arrays.stream(several).filter(each -> !each.isDone()).findFirst().orElse(null);
-    if (ended || operation == null || operation.need == null) {
-      return null;
-    }
-    Stuck.Need need = operation.need;
-    int peer =
-        operation.peer == Comm.ANY_SOURCE && need == Stuck.Need.PROGRESS
-            ? operation.source()
-            : operation.peer;
-    long limit = peer < 0 ? 0 : pointToPoint.eagerLimit(peer, need);
-    return new Stuck(rank(), call, need, peer, operation.tag, operation.buffer.bytes(), limit);
+    return ended ? null : waits.stuck();
   }
 
   void requireOwner(String name) {
@@ -169,140 +132,8 @@ public final class MpiProcess implements RankProcess {
     }
   }
 
-  Operation start(Buffer buffer, int peer, int tag, boolean send) {
-    Operation operation =
-        new Operation(
-            this, requireNonNull(buffer, "the buffer is null (MPI_ERR_BUFFER)"), peer, tag);
-    if (peer == Comm.PROC_NULL) {
-      operation.describe(Comm.PROC_NULL, Comm.ANY_TAG, 0);
-      operation.finish();
-    } else if (send) {
-      pointToPoint.send(operation);
-    } else {
-      pointToPoint.receive(operation);
-    }
-    polling = null;
-    return operation;
-  }
-
-  /** Handles the messages that have come. */
-  void progress() {
-    while (inbox != null && !inbox.isEmpty()) {
-      pointToPoint.handle(inbox.remove());
-      polling = null;
-    }
-  }
-
-  /** Blocks until one operation has finished. */
-  void await(String name, Operation operation) {
-    enter(name);
-    progress();
-    call = name;
-    if (!operation.isDone()) {
-      first = operation;
-      several = null;
-      operation.awaited = true;
-      block(1);
-    }
-    operation.report(name);
-    limitLead();
-  }
-
-  void awaitAll(String name, Operation[] operations) {
-    progress();
-    call = name;
-    int unfinished = 0;
-    for (Operation operation : operations) {
-      if (!operation.isDone() && !operation.awaited) {
-        operation.awaited = true;
-        unfinished++;
-      }
-    }
-    if (unfinished > 0) {
-      several = operations;
-      block(unfinished);
-    }
-    for (Operation operation : operations) {
-      operation.report(name);
-    }
-    limitLead();
-  }
-
-  /** Blocks until any of some operations has finished. */
-  void awaitAny(String name, Operation[] operations) {
-    progress();
-    call = name;
-    if (Arrays.stream(operations).noneMatch(Operation::isDone)) {
-      several = operations;
-      Arrays.stream(operations).forEach(operation -> operation.awaited = true);
-      block(1);
-      Arrays.stream(operations).forEach(operation -> operation.awaited = false);
-    }
-  }
-
-  private void block(int operations) {
-    missing = operations;
-    polling = null;
-    try {
-      pause();
-    } finally {
-      missing = 0;
-    }
-  }
-
-  void awaitedFinished() {
-    missing--;
-  }
-
-  boolean test(Operation operation) {
-    enter("MPI_Test");
-    progress();
-    if (!operation.isDone()) {
-      call = "MPI_Test";
-      first = operation;
-      several = null;
-      if (polling == null) {
-        polling = new Polling(library.placement().ranks());
-      }
-      endpoint.spend(polling.fail(library.costs().pollPs()));
-      sleep();
-      progress();
-    }
-    if (operation.isDone()) {
-      operation.report("MPI_Test");
-    }
-    return operation.isDone();
-  }
-
-  void readClock() {
-    if (polling != null) {
-      polling.readClock();
-    }
-  }
-
-  void compute(long picos) {
-    if (polling != null) {
-      polling.computed();
-    }
-    endpoint.spend(picos);
-    sleep();
-  }
-
-  private void limitLead() {
-    if (endpoint.clockPs() - context.nowPs() > MAX_LEAD_PS) {
-      sleep();
-    }
-  }
-
-  /** Lets virtual time reach this rank's clock. */
-  private void sleep() {
-    if (endpoint.clockPs() > context.nowPs()) {
-      context.wakeAt(endpoint.clockPs(), polling != null && polling.looksEndless());
-      pause();
-    }
-  }
-
-  private void pause() {
+  /** Puts the program aside until the next {@link #wake}. */
+  void pause() {
     if (heldLocks > 0) {
       throw cannotBlock("under a lock, which all ranks share. Release it before the call");
     }
@@ -321,18 +152,26 @@ public final class MpiProcess implements RankProcess {
     heldLocks = Math.max(0, heldLocks + change);
   }
 
+  /** Fails the job, and does not return. */
   void abort(int status, String cause) {
     end(status, cause);
     heldLocks = 0;
     pause();
   }
 
-  void finalise() {
-    if (phase != Phase.FINALISED) {
-      enter("MPI_Finalize");
-      progress();
-      phase = Phase.FINALISED;
+  /** Returns false if that has been done. */
+  boolean finalise() {
+    if (phase == Phase.FINALISED) {
+      return false;
     }
+    enter("MPI_Finalize");
+    waits.progress();
+    phase = Phase.FINALISED;
+    transport.close();
+    if (liveRequests != null) {
+      liveRequests.reportLeaks(endpoint);
+    }
+    return true;
   }
 
   /** What the program has put in the places of {@code System.out} and {@code System.err}. */
@@ -343,12 +182,34 @@ public final class MpiProcess implements RankProcess {
     return ownStreams;
   }
 
+  LiveRequests liveRequests() {
+    if (liveRequests == null) {
+      liveRequests = new LiveRequests();
+    }
+    return liveRequests;
+  }
+
+  AttachedBuffer attachedBuffer() {
+    if (attachedBuffer == null) {
+      attachedBuffer = new AttachedBuffer(this);
+    }
+    return attachedBuffer;
+  }
+
   int rank() {
     return endpoint.rank();
   }
 
   Endpoint endpoint() {
     return endpoint;
+  }
+
+  Transport transport() {
+    return transport;
+  }
+
+  Waits waits() {
+    return waits;
   }
 
   Library library() {

@@ -56,7 +56,7 @@ public final class RankSystem {
     environment.put("PMIX_RANK", Integer.toString(process.rank()));
     environment.put(
         "PLE_RANK_ON_NODE",
-        Integer.toString(process.library().placement().indexOnNode(process.rank())));
+        Integer.toString(process.library().fabric().placement().indexOnNode(process.rank())));
     return Collections.unmodifiableMap(environment);
   }
 

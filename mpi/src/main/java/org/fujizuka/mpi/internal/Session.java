@@ -1,26 +1,53 @@
 package org.fujizuka.mpi.internal;
 
 import java.util.Arrays;
+import org.fujizuka.config.MpiCosts;
 import org.fujizuka.config.Picos;
+import org.fujizuka.config.Processor;
 import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Fujitsu;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.internal.collective.DoublingBarrier;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.transport.Endpoint;
+import org.fujizuka.mpi.internal.transport.Fabric;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's {@link Mpi}: the calls that belong to no communicator. */
 final class Session implements Mpi {
   /** More readings than this of one instant are a loop that waits for the clock to move. */
   private static final int FREE_READINGS = 1_000;
 
+  private static final long MOST_HELD_BYTES = 1L << 50;
+
   private final MpiProcess process;
-  private final World world;
+  private final Communicator world;
+  private final @Nullable Statistics statistics;
+  private @Nullable Comm self;
   private long lastReadingPs;
   private int sameReadings;
   private double nodeFlopsPerSecond;
 
-  Session(MpiProcess process, World world) {
-    this.process = process;
-    this.world = world;
+  private Session(Seat seat) {
+    process = seat.process;
+    world = new Communicator(seat, true);
+    statistics =
+        process.transport().counters() instanceof Counters counters
+            ? new Statistics(seat, counters)
+            : null;
+  }
+
+  /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */
+  static Session open(MpiProcess process) {
+    Seat seat = new Seat(process, 0, process.library().world(), null);
+    seat.gates = GateNetwork.ofWorld(seat);
+    process.waits().engine().setAssisted(Extensions.isAlwaysAssisted(process));
+    DoublingBarrier.run(seat.invoke("MPI_Init"), Operands.NONE);
+    return new Session(seat);
   }
 
   @Override
@@ -29,13 +56,52 @@ final class Session implements Mpi {
   }
 
   @Override
+  public Comm self() {
+    if (self == null) {
+      self =
+          new Communicator(
+              new Seat(process, 1, process.library().table().strided(process.rank(), 1, 1), null),
+              true);
+    }
+    return self;
+  }
+
+  @Override
+  public Fujitsu fujitsu() {
+    return new Extensions(process, statistics);
+  }
+
+  @Override
+  public String processorName() {
+    return process
+        .library()
+        .machine()
+        .packaging()
+        .nodeId(process.library().geometry().physical(process.endpoint().node()));
+  }
+
+  @Override
+  public void holdMemory(long bytes) {
+    process.enter("Mpi.holdMemory");
+    if (bytes < 0) {
+      throw new MpiException("Mpi.holdMemory was given " + bytes + " bytes. Give 0 or more");
+    }
+    process.transport().holdings().setApplication(Math.min(bytes, MOST_HELD_BYTES));
+  }
+
+  @Override
+  public long coldSends() {
+    return process.transport().coldSends();
+  }
+
+  @Override
   public double wtime() {
     Endpoint endpoint = process.endpoint();
     sameReadings = endpoint.clockPs() == lastReadingPs ? sameReadings + 1 : 0;
     if (sameReadings > FREE_READINGS) {
-      process.compute(process.library().costs().pollPs() * (sameReadings / FREE_READINGS));
+      process.waits().compute(endpoint.fabric().costs().pollPs() * (sameReadings / FREE_READINGS));
     }
-    process.readClock();
+    process.waits().readClock();
     lastReadingPs = endpoint.clockPs();
     return Picos.toSeconds(lastReadingPs);
   }
@@ -43,22 +109,28 @@ final class Session implements Mpi {
   @Override
   public void compute(double seconds) {
     process.requireOwner("Mpi.compute");
-    process.compute(Picos.ofSeconds(amount(seconds, "seconds")));
+    process.waits().compute(Picos.ofSeconds(amount(seconds, "seconds")));
   }
 
   @Override
   public void compute(double flops, double bytes) {
-    Library library = process.library();
+    Fabric fabric = process.library().fabric();
+    Processor processor = fabric.machine().processor();
     int node = process.endpoint().node();
+    int ranks = fabric.placement().ranksOn(node);
     if (nodeFlopsPerSecond == 0) {
-      nodeFlopsPerSecond = library.booking().flopsPerSecond(node);
+      int threads =
+          fabric.costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD ? ranks : 0;
+      // A rank that has one core shares it with its thread.
+      nodeFlopsPerSecond =
+          fabric.booking().flopsPerSecond(node)
+              * Math.max(0.5, 1 - threads / (double) processor.cores());
     }
-    double aloneSeconds =
-        Math.max(
-            amount(flops, "flops") / nodeFlopsPerSecond,
-            amount(bytes, "bytes")
-                / library.booking().machine().processor().memoryBytesPerSecond());
-    compute(aloneSeconds * library.placement().ranksOn(node));
+    compute(
+        ranks
+            * Math.max(
+                amount(flops, "flops") / nodeFlopsPerSecond,
+                amount(bytes, "bytes") / processor.memoryBytesPerSecond()));
   }
 
   private static double amount(double value, String unit) {
@@ -70,41 +142,53 @@ final class Session implements Mpi {
 
   @Override
   public void awaitAll(Request... requests) {
-    process.awaitAll("MPI_Waitall", operations("MPI_Waitall", requests));
+    new Requests(process, "MPI_Waitall", requests).awaitAll();
   }
 
   @Override
   public int awaitAny(Request... requests) {
-    Operation[] all = operations("MPI_Waitany", requests);
-    Operation[] active =
-        Arrays.stream(all).filter(operation -> !operation.reported).toArray(Operation[]::new);
-    if (active.length == 0) {
-      return -1;
-    }
-    process.awaitAny("MPI_Waitany", active);
-    int index = 0;
-    while (all[index].reported || !all[index].isDone()) {
-      index++;
-    }
-    process.await("MPI_Waitany", all[index]);
-    return index;
+    return only(new Requests(process, "MPI_Waitany", requests).awaitSome(1));
   }
 
-  private Operation[] operations(String call, Request[] requests) {
-    process.enter(call);
-    Operation[] operations = new Operation[requests.length];
-    for (int i = 0; i < requests.length; i++) {
-      if (!(requests[i] instanceof Operation operation) || operation.process != process) {
-        throw new MpiException(
-            call
-                + ": request "
-                + i
-                + " is null or another rank's (MPI_ERR_REQUEST). Pass what this rank's isend or"
-                + " irecv returned");
-      }
-      operations[i] = operation;
-    }
-    return operations;
+  @Override
+  public int[] awaitSome(Request... requests) {
+    return new Requests(process, "MPI_Waitsome", requests).awaitSome(requests.length);
+  }
+
+  @Override
+  public boolean testAll(Request... requests) {
+    return new Requests(process, "MPI_Testall", requests).testAll();
+  }
+
+  @Override
+  public int testAny(Request... requests) {
+    return only(new Requests(process, "MPI_Testany", requests).testSome(1));
+  }
+
+  @Override
+  public int[] testSome(Request... requests) {
+    return new Requests(process, "MPI_Testsome", requests).testSome(requests.length);
+  }
+
+  private static int only(int[] indexes) {
+    return indexes.length == 0 ? -1 : indexes[0];
+  }
+
+  @Override
+  public void startAll(PersistentRequest... requests) {
+    Arrays.stream(requests).forEach(PersistentRequest::start);
+  }
+
+  @Override
+  public void attachBuffer(long bytes) {
+    process.enter("MPI_Buffer_attach");
+    process.attachedBuffer().attach(bytes);
+  }
+
+  @Override
+  public void detachBuffer() {
+    process.enter("MPI_Buffer_detach");
+    process.attachedBuffer().detach(world.seat().context);
   }
 
   @Override
@@ -116,6 +200,8 @@ final class Session implements Mpi {
 
   @Override
   public void close() {
-    process.finalise();
+    if (process.finalise() && statistics != null) {
+      statistics.close();
+    }
   }
 }

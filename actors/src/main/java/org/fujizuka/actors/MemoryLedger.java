@@ -1,0 +1,91 @@
+package org.fujizuka.actors;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntUnaryOperator;
+import org.fujizuka.protocol.NodeMessage.Holding;
+
+/** What each rank of a node holds. */
+final class MemoryLedger {
+  private static final int MOST_LISTED = 4;
+
+  private final Holding[] holdings;
+  private long totalBytes;
+
+  MemoryLedger(int ranks) {
+    holdings = new Holding[ranks];
+    Arrays.setAll(holdings, index -> new Holding(index, 0, 0, 0));
+  }
+
+  /** Returns the node's new total. */
+  long enter(Holding holding) {
+    totalBytes += bytes(holding) - bytes(holdings[holding.rankIndex()]);
+    holdings[holding.rankIndex()] = holding;
+    return totalBytes;
+  }
+
+  private static long bytes(Holding holding) {
+    return holding.applicationBytes() + holding.libraryBytes() + holding.unexpectedBytes();
+  }
+
+  /** Who holds what, the largest first, and the remedy. */
+  String itemise(long limitBytes, IntUnaryOperator rankOfIndex) {
+    List<Holding> sorted =
+        Arrays.stream(holdings)
+            .sorted(Comparator.comparingLong(MemoryLedger::bytes).reversed())
+            .toList();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "its ranks hold "
+            + mebibytes(totalBytes)
+            + " of "
+            + mebibytes(limitBytes)
+            + " (PJM CODE 12).");
+    sorted.stream()
+        .limit(MOST_LISTED)
+        .forEach(
+            each ->
+                lines.add(
+                    "rank " + rankOfIndex.applyAsInt(each.rankIndex()) + ": " + describe(each)));
+    if (sorted.size() > MOST_LISTED) {
+      lines.add(
+          sorted.size()
+              - MOST_LISTED
+              + " more ranks: "
+              + describe(sum(sorted.subList(MOST_LISTED, sorted.size()))));
+    }
+    lines.add(remedy(sum(sorted)));
+    return String.join("\n  ", lines);
+  }
+
+  private static Holding sum(List<Holding> some) {
+    return new Holding(
+        0,
+        some.stream().mapToLong(Holding::applicationBytes).sum(),
+        some.stream().mapToLong(Holding::libraryBytes).sum(),
+        some.stream().mapToLong(Holding::unexpectedBytes).sum());
+  }
+
+  private static String describe(Holding holding) {
+    return "application "
+        + mebibytes(holding.applicationBytes())
+        + ", MPI library "
+        + mebibytes(holding.libraryBytes())
+        + ", unexpected messages "
+        + mebibytes(holding.unexpectedBytes());
+  }
+
+  private static String remedy(Holding all) {
+    return all.unexpectedBytes() > all.libraryBytes()
+        ? "Post the receives earlier, or hold the senders back with MPI_Ssend or a barrier."
+        : "Use less memory or fewer ranks on a node, or cap the library with"
+            + " common_tofu_memory_limit.";
+  }
+
+  private static String mebibytes(long bytes) {
+    return String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
+  }
+}

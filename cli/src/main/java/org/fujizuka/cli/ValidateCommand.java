@@ -1,0 +1,139 @@
+package org.fujizuka.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import org.fujizuka.cli.validation.Measurement;
+import org.fujizuka.cli.validation.Prediction;
+import org.fujizuka.cli.validation.Tables;
+import org.fujizuka.config.BadInput;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code fujizuka validate}: prints predicted against measured times. */
+@Command(
+    name = "validate",
+    description = "Replay published measurements of Fugaku, and print predicted against measured.",
+    sortOptions = false)
+final class ValidateCommand implements Runnable {
+  private static final double QUICK_EVENTS = 2e6;
+  private static final double ALL_EVENTS = 1e8;
+
+  /** The heap that the largest of the jobs needs. */
+  private static final long JOB_BYTES = 2L << 30;
+
+  @Option(
+      names = "--all",
+      description = "Also replay the rows that take long. The largest are still left out.")
+  boolean all;
+
+  @Option(
+      names = "--only",
+      paramLabel = "WORD",
+      split = ",",
+      description = "Only these benchmarks, or only the 'fitted' or the 'test' rows.")
+  List<String> only = new ArrayList<>();
+
+  @Option(
+      names = "--machine",
+      paramLabel = "PRESET|FILE",
+      description = "A preset, or a file of changes to the Fugaku preset.")
+  @Nullable String machine;
+
+  @Override
+  public void run() {
+    double mostEvents = all ? ALL_EVENTS : QUICK_EVENTS;
+    Map<Boolean, List<Measurement>> affordable =
+        chosen().stream()
+            .collect(Collectors.partitioningBy(row -> row.estimatedEvents() <= mostEvents));
+    List<Measurement> leftOut = requireNonNull(affordable.get(false));
+    List<Prediction> predictions = replay(requireNonNull(affordable.get(true)));
+    if (!leftOut.isEmpty()) {
+      Terminal.say(
+          String.format(
+              Locale.ROOT,
+              "%nLeft out, each estimated at over %,.0f events: %d rows",
+              mostEvents,
+              leftOut.size()));
+      Tables.leftOut(leftOut).forEach(Terminal::say);
+    }
+    if (!predictions.isEmpty()) {
+      Terminal.say("\nThe worst rows:");
+      Tables.worst(predictions).forEach(Terminal::say);
+      Terminal.say("");
+      Tables.summary(predictions).forEach(Terminal::say);
+    }
+  }
+
+  private List<Measurement> chosen() {
+    List<Measurement> rows = Measurement.published();
+    Set<String> uses = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> benchmarks = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String word : only) {
+      if (rows.stream().anyMatch(row -> row.series().use().equalsIgnoreCase(word))) {
+        uses.add(word);
+      } else if (rows.stream().anyMatch(row -> row.series().benchmark().equalsIgnoreCase(word))) {
+        benchmarks.add(word);
+      } else {
+        throw new Usage(
+            "No measurement is of '"
+                + word
+                + "'. Choose from: fitted, test, "
+                + rows.stream()
+                    .map(row -> row.series().benchmark())
+                    .distinct()
+                    .collect(Collectors.joining(", ")));
+      }
+    }
+    return rows.stream()
+        .filter(
+            row ->
+                (uses.isEmpty() || uses.contains(row.series().use()))
+                    && (benchmarks.isEmpty() || benchmarks.contains(row.series().benchmark())))
+        .toList();
+  }
+
+  /** Runs a job on each core, and prints the rows in their order as they come. */
+  private List<Prediction> replay(List<Measurement> rows) {
+    Runtime host = Runtime.getRuntime();
+    ExecutorService pool =
+        Executors.newFixedThreadPool(
+            Math.clamp(host.maxMemory() / JOB_BYTES, 1, host.availableProcessors()));
+    List<CompletableFuture<List<Prediction>>> jobs =
+        Measurement.bySeries(rows).values().stream()
+            .map(
+                series ->
+                    CompletableFuture.supplyAsync(() -> Prediction.replay(series, machine), pool))
+            .toList();
+    List<Prediction> predictions = new ArrayList<>();
+    try {
+      for (CompletableFuture<List<Prediction>> job : jobs) {
+        List<Prediction> series = job.join();
+        if (predictions.isEmpty()) {
+          Terminal.say(Tables.HEADER);
+        }
+        series.stream().map(Tables::row).forEach(Terminal::say);
+        predictions.addAll(series);
+      }
+      return predictions;
+    } catch (CompletionException failed) {
+      if (failed.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw failed.getCause() instanceof BadInput refusal ? refusal : failed;
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+}

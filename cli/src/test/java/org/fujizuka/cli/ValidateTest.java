@@ -1,0 +1,67 @@
+package org.fujizuka.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** {@code builtin:imb} and {@code fujizuka validate}. */
+class ValidateTest extends InWorkspace {
+  @Test
+  void imbPrintsALineForEachSizeAndExplainsItself() throws Exception {
+    here.script(
+            "#PJM -L node=2x3x2:torus\n"
+                + "mpiexec builtin:imb allreduce 16 1024 --iterations 3\n"
+                + "mpiexec builtin:imb Allreduce --type int 16\n")
+        .exits(0);
+    assertThat(here.read("output.1/0/1/stdout.1.0"))
+        .matches("Allreduce 16 \\d+\\.\\d\\d\nAllreduce 1024 \\d+\\.\\d\\d\n");
+    // Four integers fit the gates, and four floats do not.
+    assertThat(Double.parseDouble(here.read("output.1/0/2/stdout.2.0").split(" ", -1)[2]))
+        .isLessThan(
+            0.6 * Double.parseDouble(here.read("output.1/0/1/stdout.1.0").split("\\s", -1)[2]));
+    assertThat(here.script("#PJM -L node=2\nmpiexec builtin:imb Bcast 1k\n").exits(1).text())
+        .contains("not '1k'", "usage: imb NAME BYTES");
+  }
+
+  @Test
+  void theFittedRowsAreNearThoseMeasured() throws Exception {
+    String text =
+        here.fujizuka(
+                "validate",
+                "--only",
+                "fitted,PingPong,PingPing,Sendrecv,Exchange,Allreduce,Bcast,Gather")
+            .exits(0)
+            .text();
+    assertThat(text)
+        .containsPattern("fitted PingPong +2 +2 +8 +1.05 ")
+        .containsPattern("Left out.*\n  Allreduce on 384 nodes");
+    List<String[]> summary =
+        text.lines()
+            .map(line -> line.split(" +", -1))
+            .filter(row -> row.length == 6 && row[0].equals("fitted"))
+            .toList();
+    assertThat(summary)
+        .hasSize(8)
+        .allSatisfy(
+            row -> {
+              assertThat(Double.parseDouble(row[3]))
+                  .as(row[1])
+                  .isLessThan(row[1].equals("PingPong") ? 3 : 16);
+              assertThat(Double.parseDouble(row[5])).as(row[1]).isLessThan(1.6);
+            });
+    assertThat(here.refusal("validate --only Pingpang")).contains("PingPong");
+  }
+
+  @Test
+  void aNodeThatRunsOutOfMemoryKillsTheJob() throws Exception {
+    here.program("Hog", "", "mpi.holdMemory(world.rank() * (20L << 30));");
+    Workspace.Run run = here.script("#PJM -L node=3 -s\nmpiexec Hog.java\necho after\n").exits(1);
+    assertThat(run.field("status")).isEqualTo("out-of-memory");
+    assertThat(here.read("job.sh.1.out")).isEmpty();
+    assertThat(here.read("job.sh.1.err")).contains("rank 2: application 40960.0 MiB");
+    assertThat(here.read("job.sh.1.stats"))
+        .containsPattern("PJM CODE +: 12")
+        .containsPattern("MAX MEMORY SIZE \\(USE\\) +: \\d+\\.\\d MiB");
+  }
+}

@@ -1,0 +1,232 @@
+package org.fujizuka.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.fujizuka.config.Collective;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Datatype;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every algorithm of every collective, against a serial reference. */
+class AlgorithmsTest {
+  private static final int MOST_RANKS = 17;
+  private static final Set<Collective> ROOTED =
+      EnumSet.of(
+          Collective.BCAST,
+          Collective.REDUCE,
+          Collective.GATHER,
+          Collective.GATHERV,
+          Collective.SCATTER,
+          Collective.SCATTERV);
+
+  /** Forces the algorithm at an index for each collective that has so many. */
+  private static Scenario forcing(Scenario job, int index) {
+    Scenario forced =
+        job.threads(1)
+            .mca("coll", "^tbi")
+            .mca("coll_tuned_bcast_same_count", "1")
+            .mca("coll_select_show_decision_process", "2");
+    for (Collective collective : having(index)) {
+      forced =
+          forced
+              .mca(
+                  "coll_select_" + collective.key() + "_algorithm",
+                  collective.algorithms().get(index).name())
+              .mca("coll_select_" + collective.key() + "_algorithm_segmentsize", "64");
+    }
+    return forced;
+  }
+
+  private static List<Collective> having(int index) {
+    return Arrays.stream(Collective.values())
+        .filter(each -> each.algorithms().size() > index)
+        .toList();
+  }
+
+  static IntStream indexes() {
+    return IntStream.iterate(0, index -> !having(index).isEmpty(), index -> index + 1);
+  }
+
+  private static void callAll(Comm comm, int index, int roots) {
+    for (Collective collective : having(index)) {
+      for (int root = 0; root < roots; root++) {
+        // Over the roots, each count meets each other choice.
+        int turn = root + comm.size();
+        if (root == 0) {
+          new EveryCollective(comm, 0, comm.size() / 2, turn % 2 == 0, true, false, true)
+              .run(collective);
+        }
+        if (root < 4 || ROOTED.contains(collective)) {
+          new EveryCollective(
+                  comm,
+                  turn % 3 == 0 ? 1 : 37,
+                  root,
+                  turn % 2 == 0,
+                  root % 4 != 1,
+                  root % 4 == 2,
+                  true)
+              .run(collective);
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("indexes")
+  void eachIsRightOnOneToSeventeenRanksFromEveryRootAndDoesRun(int index) {
+    StringBuilder decisions = new StringBuilder();
+    // Any nodes of a 1D job are a box. The last two have what crp, blacc3d and three trees need.
+    for (Scenario job : List.of(Scenario.onNodes("17"), Scenario.onNodes("6").ranksPerNode(3))) {
+      decisions.append(
+          Runs.completed(
+                  forcing(job.ranks(MOST_RANKS), index),
+                  mpi -> {
+                    for (int size = 1; size <= MOST_RANKS; size++) {
+                      mpi.world()
+                          .splitSome(mpi.world().rank() < size ? 0 : Comm.UNDEFINED, 0)
+                          .ifPresent(comm -> callAll(comm, index, comm.size()));
+                    }
+                  })
+              .errorOutput(0));
+    }
+    for (Scenario job :
+        List.of(Scenario.onNodes("2x2x2").ranksPerNode(2), Scenario.onNodes("4x3x4:torus"))) {
+      decisions.append(
+          Runs.completed(forcing(job, index), mpi -> callAll(mpi.world(), index, 2))
+              .errorOutput(0));
+    }
+    Set<String> ran =
+        decisions
+            .toString()
+            .lines()
+            .map(line -> line.replaceAll("coll_select: (\\w+) .*: (\\S+) .*", "$1 $2"))
+            .collect(Collectors.toSet());
+    assertThat(ran)
+        .containsAll(
+            having(index).stream()
+                .map(each -> each.title() + " " + each.algorithms().get(index).name())
+                .toList());
+  }
+
+  @Property(tries = 12, seed = "4")
+  void theLibrarysOwnChoiceIsRightAndItsTimesDependOnNeitherContentsNorPartitions(
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    Scenario job =
+        Scenario.onNodes(List.of("4x3x2:torus", "17", "2x2x2", "4x6:torus").get(random.nextInt(4)))
+            .ranksPerNode(1 + random.nextInt(2))
+            .mca("coll_tbi_intra_node_reduction", "" + (2 + random.nextInt(3)))
+            .mca("coll_tbi_repeat_max", "" + (1 + random.nextInt(2)))
+            .mca("pml_ob1_use_hasty_rendezvous", "" + random.nextInt(2))
+            .mca("common_tofu_use_multi_path", "" + random.nextInt(2));
+    Function<Boolean, Program> program =
+        real ->
+            mpi -> {
+              Random same = new Random(seed);
+              Comm shuffled =
+                  mpi.world()
+                      .split(
+                          mpi.world().rank() % 3 / 2,
+                          Long.hashCode(Long.reverse(seed * mpi.world().rank())));
+              for (Collective collective : Collective.values()) {
+                Comm comm = same.nextBoolean() ? mpi.world() : shuffled;
+                int count = new int[] {0, 1, 6, 7, 100, 1100}[same.nextInt(6)];
+                new EveryCollective(
+                        comm,
+                        count,
+                        same.nextInt(1000) % comm.size(),
+                        same.nextBoolean(),
+                        same.nextInt(3) > 0,
+                        same.nextInt(4) == 0,
+                        real)
+                    .run(collective);
+              }
+            };
+    Result withData = Runs.completed(job.threads(1).partitions(1), program.apply(true));
+    Result sizesOnly = Runs.completed(job.threads(2).partitions(3), program.apply(false));
+    assertThat(sizesOnly.digest() + sizesOnly).isEqualTo(withData.digest() + withData);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "8x8x8, Allreduce, 16384, recursive_doubling, 0",
+    "8x8x8, Allreduce, 131072, trinaryx3, 4096",
+    "8x8x8, Allreduce, 1048576, trinaryx3, 16384",
+    "8x8x8, Bcast, 2048, bintree3d, 1024",
+    "8x8x8, Bcast, 1048576, trinaryx6, 16384",
+    "8x8x8, Reduce, 1048576, in-order_binary, 65536",
+    "2x2x2, Allreduce, 131072, ring, 0",
+    "2x2x2, Bcast, 1048576, bintree6d, 16384",
+    "2x2x2, Bcast, 256, binary_tree, 0"
+  })
+  void theTablesChooseAsOnFugaku(
+      String nodes, String name, String bytes, String algorithm, int segment) {
+    assertThat(
+            Scenario.onNodes(nodes)
+                .mca("coll_select_show_decision_process", "2")
+                .runBuiltin("imb", name, bytes)
+                .errorOutput(0))
+        .containsPattern(
+            name
+                + " of "
+                + bytes
+                + " bytes on \\d+ ranks: "
+                + algorithm
+                + " \\(\\d+\\), segment size "
+                + segment
+                + "\n");
+  }
+
+  @Test
+  void noBoxOrOneDerivedTypeFallsThroughToAStockAlgorithm() {
+    Result result =
+        Runs.completed(
+            Scenario.onNodes("4x6x4:torus").mca("coll_select_show_decision_process", "2"),
+            mpi -> {
+              Comm world = mpi.world();
+              world.bcast(
+                  world.rank() == 50
+                      ? Buffer.ofSize(1, Datatype.contiguous(2048, Datatype.BYTE))
+                      : Buffer.ofSize(2048),
+                  0);
+              world.split(world.rank() == 7 ? 1 : 0, 0).bcast(Buffer.ofSize(2048), 0);
+              world.bcast(Buffer.ofSize(2048), 0);
+            });
+    assertThat(result.errorOutput(0).lines().map(line -> line.replaceAll(".*: (\\S+) .*", "$1")))
+        .containsExactly("binary_tree", "binary_tree", "bintree3d");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2", "3", "4", "none"})
+  void nobodyLeavesABarrierBeforeTheLastHasEntered(String gates) {
+    Scenario job = Scenario.onNodes("7").ranksPerNode(2);
+    Runs.completed(
+        gates.equals("none")
+            ? job.mca("coll", "^tbi")
+            : job.mca("coll_tbi_intra_node_reduction", gates),
+        mpi -> {
+          for (int late = 0; late < mpi.world().size(); late++) {
+            if (mpi.world().rank() == late) {
+              Runs.waitUntil(mpi, late + 1);
+            }
+            mpi.world().barrier();
+            assertThat(mpi.wtime()).isBetween(late + 1.0, late + 1.001);
+          }
+        });
+  }
+}

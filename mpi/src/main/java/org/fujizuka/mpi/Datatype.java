@@ -1,0 +1,84 @@
+package org.fujizuka.mpi;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.fujizuka.mpi.internal.data.Basic;
+import org.fujizuka.mpi.internal.data.Constructors;
+import org.fujizuka.mpi.internal.data.TypeMap;
+
+/**
+ * What the elements of a {@link Buffer} are. A derived type is ready when made: there is nothing to
+ * commit or free. Displacements and strides are in elements of the old type unless named bytes.
+ */
+public interface Datatype {
+  Datatype BYTE = Basic.BYTE;
+
+  /** {@code MPI_C_BOOL}: one byte, 0 or 1. */
+  Datatype BOOLEAN = Basic.BOOLEAN;
+
+  Datatype INT8 = Basic.INT8;
+  Datatype SHORT = Basic.SHORT;
+  Datatype INT = Basic.INT;
+  Datatype LONG = Basic.LONG;
+  Datatype UNSIGNED = Basic.UNSIGNED;
+  Datatype UNSIGNED_LONG = Basic.UNSIGNED_LONG;
+  Datatype FLOAT = Basic.FLOAT;
+  Datatype DOUBLE = Basic.DOUBLE;
+  Datatype FLOAT_COMPLEX = Basic.FLOAT_COMPLEX;
+  Datatype DOUBLE_COMPLEX = Basic.DOUBLE_COMPLEX;
+
+  /** {@code MPI_2INT}. This and the next four are a value and an {@code int}, laid out as in C. */
+  Datatype INT_INT = Basic.INT_INT;
+
+  Datatype SHORT_INT = Basic.SHORT_INT;
+  Datatype LONG_INT = Basic.LONG_INT;
+  Datatype FLOAT_INT = Basic.FLOAT_INT;
+  Datatype DOUBLE_INT = Basic.DOUBLE_INT;
+
+  /** {@code MPI_Type_size}: the bytes of data in one element. */
+  long size();
+
+  /** {@code MPI_Type_get_extent}: the bytes from one element to the next. */
+  long extent();
+
+  long lowerBound();
+
+  static Datatype contiguous(long count, Datatype old) {
+    return hvector(1, count, 0, old);
+  }
+
+  static Datatype vector(long count, long blockLength, long stride, Datatype old) {
+    return hvector(count, blockLength, Math.multiplyExact(stride, old.extent()), old);
+  }
+
+  static Datatype hvector(long count, long blockLength, long strideBytes, Datatype old) {
+    return Constructors.vector(count, blockLength, strideBytes, (TypeMap) old);
+  }
+
+  static Datatype indexed(int[] blockLengths, int[] displacements, Datatype old) {
+    return hindexed(
+        blockLengths,
+        Arrays.stream(displacements).mapToLong(each -> each * old.extent()).toArray(),
+        old);
+  }
+
+  static Datatype hindexed(int[] blockLengths, long[] displacementBytes, Datatype old) {
+    return Constructors.fields(
+        blockLengths, displacementBytes, Collections.nCopies(blockLengths.length, old));
+  }
+
+  /** {@code MPI_Type_create_struct}. The extent is rounded up as a C compiler would. */
+  static Datatype struct(int[] blockLengths, long[] displacementBytes, Datatype... types) {
+    return Constructors.struct(blockLengths, displacementBytes, List.of(types));
+  }
+
+  /** {@code MPI_Type_create_subarray} in C's order: the last index changes fastest. */
+  static Datatype subarray(int[] sizes, int[] subsizes, int[] starts, Datatype old) {
+    return Constructors.subarray(sizes, subsizes, starts, (TypeMap) old);
+  }
+
+  static Datatype resized(Datatype old, long lowerBoundBytes, long extentBytes) {
+    return Constructors.resized((TypeMap) old, lowerBoundBytes, extentBytes);
+  }
+}

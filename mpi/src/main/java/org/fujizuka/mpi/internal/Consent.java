@@ -1,0 +1,34 @@
+package org.fujizuka.mpi.internal;
+
+import org.fujizuka.config.Collective;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.TreeBcast;
+import org.fujizuka.mpi.internal.collective.TreeReduce;
+
+/**
+ * Lets the ranks of a call find out whether something holds on all of them. None returns before all
+ * have asked.
+ */
+final class Consent {
+  private Consent() {}
+
+  /** Through the gates where the call may use them. */
+  static boolean ofAll(Invocation call, boolean holds) {
+    if (!call.isBlocking() || !call.seat.gates.isOpen()) {
+      return inSoftware(call, holds);
+    }
+    byte[] objection = {(byte) (holds ? 0 : 1)};
+    call.seat.gates.run(
+        call.among(call.members), Collective.ALLREDUCE, Operands.of(Buffer.of(objection), 0));
+    return objection[0] == 0;
+  }
+
+  static boolean inSoftware(Invocation call, boolean holds) {
+    byte[] objection = {(byte) (holds ? 0 : 1)};
+    Invocation step = call.among(call.members);
+    TreeReduce.binomial(step, Operands.of(Buffer.of(objection), 0));
+    TreeBcast.binomial(step, Operands.of(Buffer.of(objection), 0));
+    return objection[0] == 0;
+  }
+}

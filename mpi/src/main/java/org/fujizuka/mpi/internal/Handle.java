@@ -1,0 +1,95 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.List;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.transport.Operation;
+
+/** A {@link Request}: what the program holds of an operation. */
+abstract class Handle implements Request {
+  final Seat seat;
+  private final String origin;
+  private Operation operation = Seat.FINISHED;
+  private boolean live;
+
+  /** It is not live yet. */
+  Handle(Seat seat, String origin) {
+    this.seat = seat;
+    this.origin = origin;
+  }
+
+  /** The status of the finished operation. */
+  abstract Status status(String call);
+
+  final void begin(Operation started) {
+    operation = started;
+    live = true;
+    seat.process.liveRequests().add(origin, 1);
+  }
+
+  final Operation operation() {
+    return operation;
+  }
+
+  final void requireIdle() {
+    seat.enter("MPI_Start");
+    if (live) {
+      throw new MpiException(
+          "MPI_Start: the request is still active (MPI_ERR_REQUEST). Wait for it first");
+    }
+  }
+
+  final String origin() {
+    return origin;
+  }
+
+  final boolean isLive() {
+    return live;
+  }
+
+  /** Hands the finished operation to the program. */
+  final Status report(String call) {
+    retire();
+    return status(call);
+  }
+
+  private void retire() {
+    if (live) {
+      live = false;
+      seat.process.liveRequests().add(origin, -1);
+    }
+  }
+
+  @Override
+  public final Status await() {
+    seat.process.enter("MPI_Wait");
+    seat.process.waits().await("MPI_Wait", operation);
+    if (live) {
+      seat.process.transport().waitedFor(operation);
+    }
+    return report("MPI_Wait");
+  }
+
+  @Override
+  public final boolean test() {
+    seat.process.enter("MPI_Test");
+    Waits waits = seat.process.waits();
+    boolean over = waits.poll("MPI_Test", List.of(operation), () -> waits.isOver(operation));
+    if (over) {
+      report("MPI_Test");
+    }
+    return over;
+  }
+
+  @Override
+  public void cancel() {
+    seat.process.enter("MPI_Cancel");
+  }
+
+  @Override
+  public void free() {
+    seat.process.enter("MPI_Request_free");
+    retire();
+  }
+}

@@ -1,0 +1,268 @@
+package org.fujizuka.mpi.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+import org.fujizuka.config.Collective;
+import org.fujizuka.config.CollectiveCosts;
+import org.fujizuka.config.Mca;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Team;
+import org.fujizuka.mpi.internal.data.Basic;
+import org.fujizuka.mpi.internal.data.Operator;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.data.Predefined;
+import org.fujizuka.mpi.internal.data.TypeMap;
+import org.fujizuka.mpi.internal.group.Footprint;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.protocol.CollectiveCall;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Roster;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's call of a collective, as the {@link Team} that its algorithms work with. */
+final class Invocation implements Team {
+  final Seat seat;
+  final MpiProcess process;
+  final Members members;
+
+  /** Whether every rank's types are predefined, once the ranks have compared notes. */
+  @Nullable Boolean allPredefined;
+
+  private final int rank;
+  private Context context;
+  private @Nullable Strand strand;
+  private Operator operator = Predefined.BOR;
+  private TypeMap type = Basic.BYTE;
+  private boolean real;
+  private boolean predefined = true;
+
+  Invocation(Seat seat, Members members, CollectiveCall call) {
+    this.seat = seat;
+    this.members = members;
+    process = seat.process;
+    rank = members.rankOf(process.rank());
+    context =
+        new Context(Ids.of(call.communicator(), call.number()), Context.Use.LIBRARY, call, null);
+  }
+
+  /** A step of this call among some ranks, on bytes with contents. */
+  Invocation among(Members some) {
+    Invocation step = new Invocation(seat, some, call());
+    step.strand = strand;
+    step.real = true;
+    return step;
+  }
+
+  /** Starts the body as a non-blocking call. */
+  Strand inBackground(Consumer<Invocation> body) {
+    strand = new Strand(process, context, () -> body.accept(this));
+    strand.run();
+    return strand;
+  }
+
+  boolean isBlocking() {
+    return strand == null;
+  }
+
+  CollectiveCall call() {
+    return requireNonNull(context.call());
+  }
+
+  Context context() {
+    return context;
+  }
+
+  /** The same on all ranks of this call, and on no other. */
+  long id() {
+    return context.id();
+  }
+
+  /** States the arguments that the ranks must agree on. */
+  void declare(CollectiveCall full) {
+    context = new Context(context.id(), context.use(), full, null);
+  }
+
+  /** Hands a group on with every later message. A rank that receives one does the same. */
+  void carry(Roster roster) {
+    context = new Context(context.id(), context.use(), context.call(), roster);
+  }
+
+  Roster roster() {
+    return requireNonNull(context.roster());
+  }
+
+  /** Takes note of one of the program's buffers. */
+  Buffer uses(Buffer buffer) {
+    real |= buffer.memory() != null;
+    predefined &= buffer.type() instanceof Basic;
+    return buffer;
+  }
+
+  boolean isPredefined() {
+    return predefined;
+  }
+
+  void reduceWith(Operator with, TypeMap elements) {
+    operator = with;
+    type = elements;
+  }
+
+  Operator operator() {
+    return operator;
+  }
+
+  TypeMap type() {
+    return type;
+  }
+
+  CollectiveCosts costs() {
+    return process.library().machine().collectives();
+  }
+
+  void spend(long picos) {
+    process.endpoint().spend(picos);
+  }
+
+  MpiException error(String message) {
+    return new MpiException(call().name() + ": " + message);
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return members.size();
+  }
+
+  @Override
+  public Footprint footprint() {
+    return members.footprint();
+  }
+
+  @Override
+  public int tnis() {
+    return process.endpoint().fabric().tuning().tnis();
+  }
+
+  @Override
+  public long elementBytes() {
+    return Math.max(1, type.size());
+  }
+
+  @Override
+  public boolean isCommutative() {
+    return operator.isCommutative()
+        && !process.library().mca().isOn(Mca.Parameter.COLL_BASE_REDUCE_COMMUTE_SAFE);
+  }
+
+  @Override
+  public Transfer isend(Buffer data, int peer) {
+    return sendTo(members.world(peer), data, 0);
+  }
+
+  @Override
+  public Transfer irecv(Buffer data, int peer) {
+    return receiveFrom(members.world(peer), data, 0);
+  }
+
+  /** To any rank of the launch. */
+  Operation sendTo(int world, Buffer data, int tag) {
+    spend(costs().messagePs());
+    Operation send = new Operation(context, data, world, tag);
+    process.transport().send(send, false);
+    return send;
+  }
+
+  Operation receiveFrom(int world, Buffer data, int tag) {
+    Operation receive = new Operation(context, data, world, tag);
+    process.transport().receiver().post(receive);
+    return receive;
+  }
+
+  @Override
+  public Transfer put(Buffer data, int peer, int tag, int tni) {
+    return put(data, peer, tag, tni, false);
+  }
+
+  @Override
+  public Transfer deliver(Buffer data, int peer, int tag, int tni) {
+    return put(data, peer, tag, tni, true);
+  }
+
+  private Operation put(Buffer data, int peer, int tag, int tni, boolean confirmed) {
+    Operation put = new Operation(context, data, members.world(peer), tag);
+    process.transport().directPuts().put(put, tni, confirmed);
+    return put;
+  }
+
+  @Override
+  public Operation expect(Buffer data, int peer, int tag) {
+    Operation receive = new Operation(context, data, members.world(peer), tag);
+    process.transport().directPuts().expect(receive);
+    return receive;
+  }
+
+  @Override
+  public void await(Transfer transfer) {
+    Operation operation = (Operation) transfer;
+    if (strand == null) {
+      process.waits().await(call().name(), operation);
+    } else {
+      strand.await(operation);
+    }
+    if (operation.matched() instanceof PeerMessage.Envelope message) {
+      spend(costs().messagePs());
+      if (message.context().roster() instanceof Roster roster) {
+        carry(roster);
+      }
+    }
+  }
+
+  @Override
+  public void interleave(List<? extends Lane> lanes) {
+    Lanes running = new Lanes(process, context, lanes);
+    await(running.end());
+    running.rethrow();
+  }
+
+  @Override
+  public Buffer scratch(long bytes) {
+    return Packing.allocate(bytes, real);
+  }
+
+  @Override
+  public void copy(Buffer from, Buffer to) {
+    spend(process.endpoint().fabric().costs().copyPs(from.bytes()));
+    handleBlocks(Packing.runs(from) + Packing.runs(to));
+    Packing.copy(from, to);
+  }
+
+  @Override
+  public void combine(Buffer left, Buffer right) {
+    spend((long) (right.bytes() * costs().combinePsPerByte()));
+    if (left.memory() instanceof MemorySegment from && right.memory() instanceof MemorySegment to) {
+      operator.combine(from, to, right.bytes(), type);
+    }
+  }
+
+  @Override
+  public void handleBlocks(long blocks) {
+    spend(blocks * costs().blockPs());
+  }
+
+  @Override
+  public void nest(Collective collective, Operands operands) {
+    process.library().selector().runInSoftware(this, collective, operands);
+  }
+}

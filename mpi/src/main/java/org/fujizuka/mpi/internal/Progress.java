@@ -1,0 +1,120 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Locale;
+import org.fujizuka.config.MpiCosts;
+import org.fujizuka.mpi.internal.transport.Endpoint;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.PeerMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a rank's library sees its messages: inside MPI calls, or at once where an assistant core or
+ * a thread does the work. It also runs what those messages let go on.
+ */
+final class Progress {
+  /** A shorter stall is not worth a warning. */
+  private static final long LEAST_STALL_PS = 20_000_000;
+
+  private final Endpoint endpoint;
+  private final Transport transport;
+
+  /** Messages that came while the program was outside MPI. */
+  private @Nullable Deque<PeerMessage> inbox;
+
+  private @Nullable Deque<Runnable> ready;
+  private boolean assisted;
+
+  // The first transfer that the current computation holds up, and since when.
+  private @Nullable Operation stalled;
+  private long stalledPs;
+
+  Progress(Endpoint endpoint, Transport transport) {
+    this.endpoint = endpoint;
+    this.transport = transport;
+  }
+
+  void setAssisted(boolean on) {
+    assisted = on;
+  }
+
+  /** Runs a task once the message in hand has been handled. */
+  void later(Runnable task) {
+    if (ready == null) {
+      ready = new ArrayDeque<>(2);
+    }
+    ready.add(task);
+  }
+
+  void handle(PeerMessage message) {
+    transport.handle(message);
+    while (ready != null && !ready.isEmpty()) {
+      ready.remove().run();
+    }
+  }
+
+  /** Handles the messages that have come, and returns whether there were any. */
+  boolean drain() {
+    boolean any = inbox != null && !inbox.isEmpty();
+    while (inbox != null && !inbox.isEmpty()) {
+      handle(inbox.remove());
+    }
+    return any;
+  }
+
+  /** Takes a message that comes while the program is outside MPI. */
+  void defer(PeerMessage message, boolean computing, long nowPs) {
+    Operation moved =
+        computing
+                && !(message instanceof PeerMessage.Eager eager
+                    && eager.context().use() != Context.Use.EXTENDED)
+            ? transport.movedBy(message)
+            : null;
+    if (assisted
+        || (moved != null && moved.context().use() == Context.Use.EXTENDED)
+        || (message instanceof PeerMessage.Access
+            && endpoint.fabric().costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD)) {
+      endpoint.assist(
+          () -> {
+            // An envelope must not pass those before it.
+            if (message instanceof PeerMessage.Envelope) {
+              drain();
+            }
+            handle(message);
+          });
+      return;
+    }
+    if (inbox == null) {
+      inbox = new ArrayDeque<>(4);
+    }
+    inbox.add(message);
+    if (moved != null && stalled == null && transport.holdsUpData(message, moved)) {
+      stalled = moved;
+      stalledPs = nowPs;
+    }
+  }
+
+  /** The program waits again. A test, by contrast, is what keeps a transfer moving. */
+  void reportStall(String call, boolean waits) {
+    Operation held = stalled;
+    stalled = null;
+    long picos = endpoint.clockPs() - stalledPs;
+    if (held != null && waits && picos >= LEAST_STALL_PS) {
+      endpoint.notice(
+          Notice.Kind.STALLED_RENDEZVOUS,
+          () ->
+              String.format(
+                  Locale.ROOT,
+                  "a rendezvous of %d bytes stalled for %.0f us while the rank computed, and moved"
+                      + " only in %s. Call MPI_Test during the computation, or put it between"
+                      + " FJMPI_Progress_start and _stop.",
+                  held.buffer().bytes(),
+                  picos / 1e6,
+                  call));
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package org.fujizuka.mpi.internal;
+
+import java.nio.charset.StandardCharsets;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.fujizuka.config.Collective;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Mca;
+import org.fujizuka.config.Selection;
+import org.fujizuka.config.Selection.Candidate;
+import org.fujizuka.mpi.internal.collective.Applicability;
+import org.fujizuka.mpi.internal.collective.Catalogue;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.group.Box;
+import org.fujizuka.mpi.internal.group.Footprint;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.statistics.Sheet;
+import org.fujizuka.protocol.Notice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses between the gates and the algorithms for each collective, runs it and counts it.
+ * Immutable.
+ */
+public final class Selector {
+  private static final Collective.Algorithm GATES =
+      new Collective.Algorithm("barrier gates", Counters.GATES);
+
+  private final Selection selection;
+  private final boolean sameCount;
+  private final boolean showsDecisions;
+  private final Map<Collective, Collective.Algorithm> forced = new EnumMap<>(Collective.class);
+  private final Map<Collective, Long> segments = new EnumMap<>(Collective.class);
+
+  Selector(Machine machine, Mca mca) {
+    selection = machine.selection();
+    sameCount = mca.isOn(Mca.Parameter.COLL_TUNED_BCAST_SAME_COUNT);
+    showsDecisions = mca.isOn(Mca.Parameter.COLL_SELECT_SHOW_DECISION_PROCESS);
+    for (Collective collective : Collective.values()) {
+      mca.algorithm(collective).ifPresent(algorithm -> forced.put(collective, algorithm));
+      mca.segmentBytes(collective).ifPresent(bytes -> segments.put(collective, bytes));
+    }
+  }
+
+  boolean needsSameCount() {
+    return sameCount;
+  }
+
+  /** Runs a call of the program's. */
+  void run(Invocation call, Collective collective, Operands operands, boolean onGates) {
+    long startPs = call.process.endpoint().clockPs();
+    Collective.Algorithm ran = GATES;
+    if (onGates) {
+      show(call, collective, operands, new Candidate(GATES, 0));
+      call.seat.gates.run(call, collective, operands);
+    } else {
+      ran = runInSoftware(call, collective, operands);
+    }
+    Counters counters = call.process.transport().counters();
+    if (counters != null && call.isBlocking()) {
+      Footprint footprint = call.footprint();
+      counters.countCollective(
+          collective,
+          ran,
+          (long) sizes(call, collective, operands).bytes(),
+          Sheet.nodes(footprint.nodes(), footprint.logical().map(Box::shape).orElse(new int[0])),
+          call.size(),
+          call.process.endpoint().clockPs() - startPs);
+    }
+  }
+
+  Collective.Algorithm runInSoftware(Invocation call, Collective collective, Operands operands) {
+    call.spend(call.costs().selectPs());
+    Candidate chosen = choose(call, collective, operands);
+    String name =
+        Applicability.inEffect(collective, chosen.algorithm().name(), call, operands, sameCount);
+    Candidate running =
+        new Candidate(
+            name.equals(chosen.algorithm().name())
+                ? chosen.algorithm()
+                : collective.algorithm(name).orElseThrow(),
+            segments.getOrDefault(collective, chosen.segmentBytes()));
+    show(call, collective, operands, running);
+    if (Applicability.registersBuffers(running.algorithm())) {
+      call.spend(call.costs().directSetupPs());
+    }
+    Catalogue.run(collective, name, call, operands.inSegments(running.segmentBytes()));
+    return running.algorithm();
+  }
+
+  private Candidate choose(Invocation call, Collective collective, Operands operands) {
+    List<Candidate> candidates =
+        selection.candidates(collective, sizes(call, collective, operands));
+    Collective.Algorithm wanted = forced.get(collective);
+    if (wanted != null) {
+      String lack = lack(call, collective, wanted);
+      if (lack == null) {
+        return new Candidate(
+            wanted,
+            candidates.stream()
+                .mapToLong(Candidate::segmentBytes)
+                .filter(bytes -> bytes > 0)
+                .findFirst()
+                .orElse(0));
+      }
+      call.process
+          .endpoint()
+          .notice(
+              Notice.Kind.INAPPLICABLE_ALGORITHM,
+              () ->
+                  "the forced "
+                      + collective.key()
+                      + " algorithm "
+                      + wanted.name()
+                      + " needs "
+                      + lack
+                      + ", so "
+                      + call.call().name()
+                      + " on "
+                      + call.size()
+                      + " ranks ran the library's own choice. Force another, or change the job's"
+                      + " shape.");
+    }
+    for (Candidate candidate : candidates) {
+      if (lack(call, collective, candidate.algorithm()) == null) {
+        return candidate;
+      }
+    }
+    throw new IllegalStateException("no algorithm of " + collective + " is applicable");
+  }
+
+  private static @Nullable String lack(
+      Invocation call, Collective collective, Collective.Algorithm algorithm) {
+    String lack = Applicability.lack(collective, algorithm, call);
+    if (lack != null || !algorithm.isTofu()) {
+      return lack;
+    }
+    if (call.allPredefined == null) {
+      call.allPredefined = Consent.ofAll(call, call.isPredefined());
+    }
+    return call.allPredefined ? null : "a predefined type on every rank";
+  }
+
+  /** Only what every rank knows may steer the choice, which leaves nothing for some v forms. */
+  private static Selection.Call sizes(Invocation call, Collective collective, Operands operands) {
+    long total =
+        switch (collective) {
+          case ALLGATHER, ALLGATHERV, ALLTOALL, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
+              operands.parts().whole().bytes();
+          case GATHERV, SCATTERV, ALLTOALLV, ALLTOALLW -> 0;
+          default -> operands.data().bytes() * call.size();
+        };
+    return new Selection.Call(
+        call.size(), call.footprint().nodes(), total / (double) call.size(), total);
+  }
+
+  private void show(Invocation call, Collective collective, Operands operands, Candidate choice) {
+    if (showsDecisions && call.rank() == 0) {
+      call.process
+          .library()
+          .printError(
+              call.process.rank(),
+              String.format(
+                      Locale.ROOT,
+                      "coll_select: %s of %.0f bytes on %d ranks: %s (%d), segment size %d%n",
+                      collective.title(),
+                      sizes(call, collective, operands).bytes(),
+                      call.size(),
+                      choice.algorithm().name(),
+                      choice.algorithm().number(),
+                      choice.segmentBytes())
+                  .getBytes(StandardCharsets.UTF_8));
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package org.fujizuka.mpi.internal;
+
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.collective.BinomialGather;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.protocol.Roster;
+
+/**
+ * {@code MPI_Comm_split}. The colours and keys are gathered and sorted once, and each rank is told
+ * its part of the one sorted list, so that no rank holds something for every other.
+ */
+final class Split {
+  private static final int WISH_INTS = 2;
+  private static final int PLACE_INTS = 2;
+
+  private Split() {}
+
+  /** The ranks with the caller's colour, in the order of their keys. */
+  static Optional<Members> run(Invocation call, int colour, int key) {
+    if (colour < 0 && colour != Comm.UNDEFINED) {
+      throw call.error("the colour is " + colour + " (MPI_ERR_ARG). Give 0 or more");
+    }
+    int ranks = call.rank() == 0 ? call.size() : 0;
+    int[] wishes = new int[WISH_INTS * ranks];
+    int[] places = new int[PLACE_INTS * ranks];
+    int[] place = new int[PLACE_INTS];
+    BinomialGather.gather(
+        call,
+        Operands.of(
+            Buffer.of(new int[] {colour, key}), Parts.even(Buffer.of(wishes), call.size(), 1), 0));
+    if (call.rank() == 0) {
+      call.carry(sort(call, wishes, places));
+    }
+    BinomialGather.scatter(
+        call, Operands.of(Buffer.of(place), Parts.even(Buffer.of(places), call.size(), 1), 0));
+    return colour == Comm.UNDEFINED
+        ? Optional.empty()
+        : Optional.of(call.process.library().table().slice(call.roster(), place[0], place[1]));
+  }
+
+  /** Also fills in where each rank's group starts in the list, and its size. */
+  private static Roster sort(Invocation call, int[] wishes, int[] places) {
+    int[] order = IntStream.range(0, call.size()).toArray();
+    IntArrays.stableSort(
+        order,
+        (a, b) ->
+            Arrays.compare(
+                wishes,
+                WISH_INTS * a,
+                WISH_INTS * (a + 1),
+                wishes,
+                WISH_INTS * b,
+                WISH_INTS * (b + 1)));
+    call.handleBlocks(order.length);
+    for (int from = 0, to = 0; from < order.length; from = to) {
+      while (to < order.length
+          && wishes[WISH_INTS * order[to]] == wishes[WISH_INTS * order[from]]) {
+        to++;
+      }
+      for (int at = from; at < to; at++) {
+        places[PLACE_INTS * order[at]] = from;
+        places[PLACE_INTS * order[at] + 1] = to - from;
+      }
+    }
+    int[] ranks = Arrays.stream(order).map(call.members::world).toArray();
+    return new Roster(Ids.of(ranks), ranks);
+  }
+}

@@ -1,0 +1,141 @@
+package org.fujizuka.mpi.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+import org.fujizuka.config.Mca;
+import org.fujizuka.config.Picos;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.statistics.Sheet;
+import org.fujizuka.mpi.internal.statistics.Summary;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.CollectiveCall;
+import org.fujizuka.protocol.PeerMessage;
+
+/** When a rank collects statistics, and who prints them, by {@code mpi_print_stats}. */
+final class Statistics {
+  private static final String CALL = "FJMPI_Collection_print";
+
+  private final MpiProcess process;
+  private final Library library;
+  private final Seat world;
+  private final Counters counters;
+  private final boolean inSections;
+  private final boolean summarised;
+  private int sections;
+  private long startPs;
+  private long collectedPs;
+
+  Statistics(Seat world, Counters counters) {
+    this.world = world;
+    this.counters = counters;
+    process = world.process;
+    library = process.library();
+    int mode = library.mca().get(Mca.Parameter.MPI_PRINT_STATS);
+    inSections = mode > 2;
+    summarised = mode % 2 == 1;
+    counters.setCollecting(!inSections);
+  }
+
+  void setCollecting(boolean on) {
+    if (inSections) {
+      collectedPs = elapsedPs();
+      startPs = process.endpoint().clockPs();
+      counters.setCollecting(on);
+    }
+  }
+
+  private long elapsedPs() {
+    return collectedPs + (counters.isCollecting() ? process.endpoint().clockPs() - startPs : 0);
+  }
+
+  void clear() {
+    if (inSections) {
+      counters.clear();
+      collectedPs = 0;
+      startPs = process.endpoint().clockPs();
+    }
+  }
+
+  void printSection(String name) {
+    if (!inSections) {
+      return;
+    }
+    Summary summary = snapshot();
+    if (summarised) {
+      Invocation call = world.invoke(CALL);
+      gather(call, summary);
+      Consent.ofAll(call, true);
+    }
+    sections++;
+    print(
+        sections == 1,
+        sheet -> {
+          sheet.section(sections, name, summary);
+          sheet.counts(summary);
+        });
+  }
+
+  /** It never blocks, so that a rank that fails on its way out is heard of. */
+  void close() {
+    Summary summary = snapshot();
+    Runnable report =
+        () ->
+            print(
+                sections == 0,
+                sheet -> {
+                  sheet.memory(summary);
+                  if (!inSections) {
+                    sheet.counts(summary);
+                  }
+                  if (process.rank() == 0) {
+                    sheet.mapping(library.geometry(), library.fabric().placement());
+                  }
+                });
+    if (summarised) {
+      new Invocation(world, world.members, CollectiveCall.plain("MPI_Finalize", world.id(), -2))
+          .inBackground(
+              call -> {
+                gather(call, summary);
+                report.run();
+              });
+    } else {
+      report.run();
+    }
+  }
+
+  private Summary snapshot() {
+    Transport transport = process.transport();
+    return counters.summarise(
+        process.rank(),
+        transport.holdings().peakBytes(),
+        transport.hopsOfConnections(),
+        Picos.toSeconds(elapsedPs()));
+  }
+
+  /** Up a binomial tree, by puts, which leave no trace in the counts. */
+  private static void gather(Invocation call, Summary summary) {
+    int rank = call.rank();
+    for (int bit = 1; (rank & bit) == 0 && rank + bit < call.size(); bit *= 2) {
+      Operation coming = call.expect(Buffer.ofSize(Integer.MAX_VALUE), rank + bit, 0);
+      call.await(coming);
+      summary.add(requireNonNull(((PeerMessage.Direct) requireNonNull(coming.answer())).data()));
+    }
+    if (rank > 0) {
+      call.put(Buffer.of(summary.bytes()), rank - Integer.lowestOneBit(rank), 0, 0);
+    }
+  }
+
+  private void print(boolean withHead, Consumer<Sheet> body) {
+    if (summarised ? process.rank() == 0 : library.mca().statisticsRanks().test(process.rank())) {
+      Sheet sheet = new Sheet(summarised ? world.members.size() : 0);
+      if (withHead) {
+        sheet.head(library.fabric().booking().shape());
+      }
+      body.accept(sheet);
+      library.printError(process.rank(), sheet.bytes());
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package org.fujizuka.mpi.internal;
+
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** Work of the library that goes on beside the program, on a fiber of its own. */
+final class Strand implements Runnable {
+  private final MpiProcess process;
+  private final Fiber fiber;
+  private final Operation end;
+  private @Nullable RuntimeException fault;
+
+  Strand(MpiProcess process, Context context, Runnable body) {
+    this.process = process;
+    end = Operation.lacking(Stuck.Need.COLLECTIVE, context, Comm.ANY_SOURCE);
+    fiber =
+        new Fiber(
+            process,
+            () -> {
+              try {
+                body.run();
+              } catch (RuntimeException thrown) {
+                fault = thrown;
+              }
+              end.finish(process.endpoint().clockPs());
+            });
+  }
+
+  /** Goes on as far as it can. */
+  @Override
+  public void run() {
+    fiber.run();
+  }
+
+  void await(Operation operation) {
+    if (!operation.isDone()) {
+      end.waitsFor(operation);
+      operation.tell(() -> process.waits().engine().later(this));
+      Fiber.pause();
+    }
+  }
+
+  Operation end() {
+    return end;
+  }
+
+  /** Throws in the program what the work has thrown. */
+  void rethrow() {
+    if (fault != null) {
+      throw fault;
+    }
+  }
+}

@@ -1,0 +1,216 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.fujizuka.actors.RankContext;
+import org.fujizuka.mpi.internal.transport.Endpoint;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** How a rank passes virtual time: it blocks on operations, polls them, or computes. */
+final class Waits implements Runnable {
+  /** A rank that never waits lets virtual time catch up once it is this far ahead. */
+  private static final long MAX_LEAD_PS = 50_000_000;
+
+  private final MpiProcess process;
+  private final RankContext context;
+  private final Endpoint endpoint;
+  private final Transport transport;
+  private final Progress progress;
+  private @Nullable Polling polling;
+  private boolean computing;
+  private boolean computed;
+
+  /** How many more awaited operations must finish before the program goes on. */
+  private int missing;
+
+  // The current or latest call that waits or polls, for the report of a hang.
+  private String call = "";
+  private @Nullable Operation first;
+  private @Nullable List<Operation> several;
+
+  Waits(MpiProcess process, RankContext context, Endpoint endpoint, Transport transport) {
+    this.process = process;
+    this.context = context;
+    this.endpoint = endpoint;
+    this.transport = transport;
+    progress = new Progress(endpoint, transport);
+  }
+
+  Progress engine() {
+    return progress;
+  }
+
+  /** An awaited operation has finished. */
+  @Override
+  public void run() {
+    missing--;
+  }
+
+  /** Returns whether the program can go on. */
+  boolean receive(PeerMessage message, boolean inFinalize) {
+    if (transport.offload(message)) {
+      return false;
+    }
+    if (missing > 0 || inFinalize) {
+      endpoint.catchUp();
+      progress.handle(message);
+      return missing <= 0;
+    }
+    progress.defer(message, computing, context.nowPs());
+    return false;
+  }
+
+  @Nullable Stuck stuck() {
+    Operation operation =
+        several == null
+            ? first
+            : several.stream().filter(each -> !each.isDone()).findFirst().orElse(null);
+    return operation == null || operation.isDone() ? null : transport.stuck(call, operation);
+  }
+
+  /** Handles the messages that have come. */
+  void progress() {
+    if (progress.drain()) {
+      polling = null;
+    }
+  }
+
+  /** The program has started something, so its polls begin anew. */
+  void started() {
+    polling = null;
+  }
+
+  private void enterWait(String name) {
+    call = name;
+    if (computed) {
+      progress.reportStall(name, true);
+    }
+    progress();
+  }
+
+  /** Blocks until one operation has finished. */
+  void await(String name, Operation operation) {
+    enterWait(name);
+    if (!operation.isDone()) {
+      first = operation;
+      several = null;
+      operation.tell(this);
+      block(1);
+    }
+    leave(operation.readyPs());
+  }
+
+  void awaitAll(String name, List<Operation> operations) {
+    enterWait(name);
+    int unfinished = 0;
+    for (Operation operation : operations) {
+      if (!operation.isDone() && operation.tell(this) == null) {
+        unfinished++;
+      }
+    }
+    if (unfinished > 0) {
+      several = operations;
+      block(unfinished);
+    }
+    long readyPs = 0;
+    for (Operation operation : operations) {
+      readyPs = Math.max(readyPs, operation.readyPs());
+    }
+    leave(readyPs);
+  }
+
+  /** Blocks until any of some operations has finished. */
+  void awaitAny(String name, List<Operation> operations) {
+    enterWait(name);
+    if (operations.stream().noneMatch(Operation::isDone)) {
+      several = operations;
+      operations.forEach(operation -> operation.tell(this));
+      block(1);
+      operations.forEach(operation -> operation.tell(null));
+    }
+    leave(
+        operations.stream()
+            .filter(Operation::isDone)
+            .mapToLong(Operation::readyPs)
+            .min()
+            .orElseThrow());
+  }
+
+  private void block(int operations) {
+    missing = operations;
+    polling = null;
+    try {
+      process.pause();
+    } finally {
+      missing = 0;
+    }
+    endpoint.spend(endpoint.fabric().costs().wakeUpPs());
+  }
+
+  private void leave(long readyPs) {
+    endpoint.reach(readyPs);
+    several = null;
+    if (computed) {
+      computed = false;
+      endpoint.spend(endpoint.fabric().costs().afterComputePs());
+    }
+    if (endpoint.clockPs() - context.nowPs() > MAX_LEAD_PS) {
+      sleep();
+    }
+  }
+
+  /** Whether the program can see that it has finished. */
+  boolean isOver(Operation operation) {
+    return operation.isDone() && operation.readyPs() <= endpoint.clockPs();
+  }
+
+  /** Looks, takes a little time if the answer is no, and looks again. */
+  boolean poll(String name, List<Operation> operations, BooleanSupplier succeeded) {
+    progress.reportStall(name, false);
+    progress();
+    if (succeeded.getAsBoolean()) {
+      return true;
+    }
+    call = name;
+    several = operations;
+    if (polling == null) {
+      polling = new Polling(endpoint.fabric().placement().ranks());
+    }
+    endpoint.spend(polling.fail(endpoint.fabric().costs().pollPs()));
+    sleep();
+    progress();
+    return succeeded.getAsBoolean();
+  }
+
+  void readClock() {
+    if (polling != null) {
+      polling.readClock();
+    }
+  }
+
+  void compute(long picos) {
+    if (polling != null) {
+      polling.computed();
+    }
+    endpoint.spend(picos);
+    computing = true;
+    computed |= picos > 0;
+    try {
+      sleep();
+    } finally {
+      computing = false;
+    }
+  }
+
+  /** Lets virtual time reach this rank's clock. */
+  private void sleep() {
+    if (endpoint.clockPs() > context.nowPs()) {
+      context.wakeAt(endpoint.clockPs(), polling != null && polling.looksEndless());
+      process.pause();
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package org.fujizuka.mpi.internal.collective;
+
+import org.fujizuka.mpi.internal.data.Packing;
+
+/** A block that must go i ranks ahead takes the steps of 1, 2, 4, and so on that add up to i. */
+final class BruckAlltoall {
+  private BruckAlltoall() {}
+
+  static void run(Team team, Operands operands) {
+    int size = team.size();
+    long blockBytes = operands.parts().get(0).bytes();
+    Parts slots = operands.parts().over(team.scratch(size * blockBytes));
+    boolean real = slots.whole().memory() != null;
+    Rotation.ownFirst(team, operands.parts(), slots.whole());
+    for (int distance = 1; distance < size; distance *= 2) {
+      int moving = size / (2 * distance) * distance + Math.max(0, size % (2 * distance) - distance);
+      Parts sent = Parts.even(team.scratch(moving * blockBytes), moving, 1);
+      Parts inbox = sent.over(team.scratch(moving * blockBytes));
+      for (int i = 0; i < moving && real; i++) {
+        Packing.copy(slots.get(slot(i, distance)), sent.get(i));
+      }
+      team.handleBlocks(moving);
+      team.exchange(sent.whole(), team.after(distance), inbox.whole(), team.after(-distance));
+      for (int i = 0; i < moving && real; i++) {
+        Packing.copy(inbox.get(i), slots.get(slot(i, distance)));
+      }
+      team.handleBlocks(moving);
+      // The slots are scattered, so the library packs and unpacks them.
+      team.copy(sent.whole(), inbox.whole());
+      team.copy(inbox.whole(), sent.whole());
+    }
+    for (int i = 0; i < size && real; i++) {
+      Packing.copy(slots.get(i), operands.received().get(team.after(-i)));
+    }
+    team.handleBlocks(size);
+    team.copy(operands.received().whole(), slots.whole());
+  }
+
+  /** The slots that have a bit set, counted from 0. */
+  private static int slot(int index, int bit) {
+    return index / bit * 2 * bit + bit + index % bit;
+  }
+}

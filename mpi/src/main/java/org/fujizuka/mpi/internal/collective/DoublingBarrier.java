@@ -1,0 +1,28 @@
+package org.fujizuka.mpi.internal.collective;
+
+import org.fujizuka.mpi.Buffer;
+
+/** Exchanges with rank XOR 1, 2, 4, and so on. Ranks past a power of two report to a lower one. */
+public final class DoublingBarrier {
+  private DoublingBarrier() {}
+
+  public static void run(Team team, Operands operands) {
+    Buffer nothing = operands.data();
+    int rank = team.rank();
+    int core = Integer.highestOneBit(team.size());
+    if (rank >= core) {
+      team.exchange(nothing, rank - core, nothing, rank - core);
+      return;
+    }
+    boolean folded = rank + core < team.size();
+    if (folded) {
+      team.recv(nothing, rank + core);
+    }
+    for (int bit = 1; bit < core; bit *= 2) {
+      team.exchange(nothing, rank ^ bit, nothing, rank ^ bit);
+    }
+    if (folded) {
+      team.send(nothing, rank + core);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package org.fujizuka.mpi.internal.data;
+
+/** The predefined datatypes. A pair's padding counts as data. */
+public enum Basic implements TypeMap {
+  BYTE(Kind.BYTE, 1, 1),
+  BOOLEAN(Kind.LOGICAL, 1, 1),
+  INT8(Kind.INTEGER, 1, 1),
+  SHORT(Kind.INTEGER, 2, 2),
+  INT(Kind.INTEGER, 4, 4),
+  LONG(Kind.INTEGER, 8, 8),
+  UNSIGNED(Kind.INTEGER, 4, 4),
+  UNSIGNED_LONG(Kind.INTEGER, 8, 8),
+  FLOAT(Kind.FLOATING, 4, 4),
+  DOUBLE(Kind.FLOATING, 8, 8),
+  FLOAT_COMPLEX(Kind.COMPLEX, 8, 4),
+  DOUBLE_COMPLEX(Kind.COMPLEX, 16, 8),
+  INT_INT(Kind.INTEGER_PAIR, 8, 4),
+  SHORT_INT(Kind.INTEGER_PAIR, 8, 2),
+  LONG_INT(Kind.INTEGER_PAIR, 16, 8),
+  FLOAT_INT(Kind.FLOATING_PAIR, 8, 4),
+  DOUBLE_INT(Kind.FLOATING_PAIR, 16, 8);
+
+  /** The groups by which MPI and the barrier gates allow operations. */
+  public enum Kind {
+    BYTE,
+    LOGICAL,
+    INTEGER,
+    FLOATING,
+    COMPLEX,
+    INTEGER_PAIR,
+    FLOATING_PAIR
+  }
+
+  private final Kind kind;
+  private final int size;
+  private final int valueBytes;
+  private final String title = "MPI_" + name();
+
+  Basic(Kind kind, int size, int valueBytes) {
+    this.kind = kind;
+    this.size = size;
+    this.valueBytes = valueBytes;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Of its first number. */
+  int valueBytes() {
+    return valueBytes;
+  }
+
+  boolean isUnsigned() {
+    return this == BYTE || this == UNSIGNED || this == UNSIGNED_LONG;
+  }
+
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public long extent() {
+    return size;
+  }
+
+  @Override
+  public long lowerBound() {
+    return 0;
+  }
+
+  @Override
+  public boolean isDense() {
+    return true;
+  }
+
+  @Override
+  public long firstByte() {
+    return 0;
+  }
+
+  @Override
+  public long spanBytes(long count) {
+    return count * size;
+  }
+
+  @Override
+  public long runs() {
+    return 1;
+  }
+
+  @Override
+  public void forEachRun(long origin, long count, Runs visitor) {
+    visitor.accept(origin, count * size);
+  }
+
+  @Override
+  public Basic basic() {
+    return this;
+  }
+
+  @Override
+  public Signature signature() {
+    return Signature.of(name());
+  }
+
+  @Override
+  public int alignment() {
+    return this == SHORT_INT ? Integer.BYTES : valueBytes;
+  }
+
+  @Override
+  public String toString() {
+    return title;
+  }
+}

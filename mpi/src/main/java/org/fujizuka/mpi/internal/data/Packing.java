@@ -1,0 +1,88 @@
+package org.fujizuka.mpi.internal.data;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.MpiException;
+import org.jspecify.annotations.Nullable;
+
+/** Moves a buffer's data to and from a form with no gaps. It takes no virtual time. */
+public final class Packing {
+  private Packing() {}
+
+  public static boolean isDense(Buffer buffer) {
+    return ((TypeMap) buffer.type()).isDense();
+  }
+
+  /** The pieces that packing has to visit, or 0 if there is nothing to pack. */
+  public static long runs(Buffer buffer) {
+    return isDense(buffer) ? 0 : buffer.count() * ((TypeMap) buffer.type()).runs();
+  }
+
+  /** New bytes, with contents or as only a size. */
+  public static Buffer allocate(long bytes, boolean real) {
+    if (real && bytes > Integer.MAX_VALUE - 8) {
+      throw new MpiException(
+          "a collective with contents moves under 2 GiB; use Buffer.ofSize for "
+              + bytes
+              + " bytes");
+    }
+    return real ? Buffer.of(new byte[(int) bytes]) : Buffer.ofSize(bytes);
+  }
+
+  /** A copy of the data, or null if there is only a size. */
+  public static byte @Nullable [] read(Buffer buffer) {
+    MemorySegment memory = buffer.memory();
+    if (memory == null) {
+      return null;
+    }
+    ByteBuffer packed = ByteBuffer.allocate(Math.toIntExact(buffer.bytes()));
+    ((TypeMap) buffer.type())
+        .forEachRun(
+            0,
+            buffer.count(),
+            (offset, bytes) -> {
+              MemorySegment.copy(
+                  memory,
+                  ValueLayout.JAVA_BYTE,
+                  offset,
+                  packed.array(),
+                  packed.position(),
+                  (int) bytes);
+              packed.position(packed.position() + (int) bytes);
+            });
+    return packed.array();
+  }
+
+  /** Fills the buffer from its start, as far as the data goes. */
+  public static void write(Buffer buffer, byte @Nullable [] data) {
+    MemorySegment memory = buffer.memory();
+    if (data == null || memory == null) {
+      return;
+    }
+    ByteBuffer packed = ByteBuffer.wrap(data);
+    ((TypeMap) buffer.type())
+        .forEachRun(
+            0,
+            buffer.count(),
+            (offset, bytes) -> {
+              int length = (int) Math.min(bytes, packed.remaining());
+              MemorySegment.copy(
+                  data, packed.position(), memory, ValueLayout.JAVA_BYTE, offset, length);
+              packed.position(packed.position() + length);
+            });
+  }
+
+  public static void copy(Buffer from, Buffer to) {
+    if (to.memory() != null) {
+      write(to, read(from));
+    }
+  }
+
+  /** A copy with no gaps. */
+  public static Buffer packed(Buffer buffer) {
+    byte[] data = read(buffer);
+    return data == null ? Buffer.ofSize(buffer.bytes()) : Buffer.of(data);
+  }
+}

@@ -1,0 +1,34 @@
+package org.fujizuka.mpi.internal.data;
+
+import org.fujizuka.mpi.Datatype;
+import org.jspecify.annotations.Nullable;
+
+/** Where a datatype's bytes lie, and what they are. */
+public sealed interface TypeMap extends Datatype permits Basic, Derived {
+  /** Hears of each piece of memory, in the order in which its bytes are sent. */
+  @FunctionalInterface
+  interface Runs {
+    void accept(long offset, long bytes);
+  }
+
+  /** Whether elements follow each other from offset 0, in order and with no gaps. */
+  boolean isDense();
+
+  /** The least offset of data. */
+  long firstByte();
+
+  /** One past the greatest offset of data in so many elements, 1 or more. */
+  long spanBytes(long count);
+
+  /** The pieces of one element. */
+  long runs();
+
+  void forEachRun(long origin, long count, Runs visitor);
+
+  /** The one predefined type that it is made of, or null if there are several. */
+  @Nullable Basic basic();
+
+  Signature signature();
+
+  int alignment();
+}

@@ -1,0 +1,85 @@
+package org.fujizuka.mpi.internal.group;
+
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.fujizuka.protocol.Roster;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each set of ranks once in a JVM, for as long as a rank uses it. It only saves memory and
+ * work, so the threads that share it cannot affect the model.
+ */
+public final class MembersTable {
+  private static final class Entry extends WeakReference<Members> {
+    final long key;
+
+    Entry(long key, Members members, ReferenceQueue<Members> queue) {
+      super(members, queue);
+      this.key = key;
+    }
+  }
+
+  private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
+  private final ReferenceQueue<Members> unused = new ReferenceQueue<>();
+  private final Geometry geometry;
+
+  public MembersTable(Geometry geometry) {
+    this.geometry = geometry;
+  }
+
+  public Members strided(int first, int stride, int size) {
+    return intern(new Members(first, stride, size, geometry));
+  }
+
+  /** Some of a set, at a stride. */
+  public Members range(Members of, int first, int stride, int size) {
+    return of.stride() != 0 || size == 0
+        ? strided(size == 0 ? 0 : of.world(first), of.stride() * stride, size)
+        : derived(
+            Ids.of(Ids.of(Ids.of(of.id(), first), stride), size),
+            () -> IntStream.range(0, size).map(i -> of.world(first + i * stride)).toArray());
+  }
+
+  public Members slice(Roster roster, int offset, int size) {
+    return derived(
+        Ids.of(Ids.of(roster.id(), offset), size),
+        () -> Arrays.copyOfRange(roster.ranks(), offset, offset + size));
+  }
+
+  /** The set that {@code key} names. Its ranks are worked out only if no rank has it yet. */
+  public Members derived(long key, Supplier<int[]> ranks) {
+    Members known = find(key);
+    return known != null ? known : keep(key, of(ranks.get()));
+  }
+
+  /** Takes the array for its own. */
+  public Members of(int[] ranks) {
+    int stride = ranks.length > 1 ? ranks[1] - ranks[0] : 1;
+    return IntStream.range(1, ranks.length).allMatch(i -> ranks[i] - ranks[i - 1] == stride)
+        ? strided(ranks.length == 0 ? 0 : ranks[0], stride, ranks.length)
+        : intern(new Members(ranks, geometry));
+  }
+
+  private Members intern(Members made) {
+    Members known = find(made.id());
+    return known != null ? known : keep(made.id(), made);
+  }
+
+  private @Nullable Members find(long key) {
+    Entry entry = entries.get(key);
+    return entry == null ? null : entry.get();
+  }
+
+  private Members keep(long key, Members members) {
+    while (unused.poll() instanceof Entry gone) {
+      entries.remove(gone.key, gone);
+    }
+    entries.put(key, new Entry(key, members, unused));
+    return members;
+  }
+}

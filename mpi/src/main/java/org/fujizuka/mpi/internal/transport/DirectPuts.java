@@ -1,0 +1,83 @@
+package org.fujizuka.mpi.internal.transport;
+
+import org.fujizuka.config.CollectiveCosts;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.protocol.PeerMessage.Direct;
+import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.TniMessage;
+
+/** The puts of the Tofu collectives: from buffer to buffer, with no connection and no handshake. */
+public final class DirectPuts {
+  private final Transport transport;
+  private final Endpoint endpoint;
+  private final CollectiveCosts costs;
+  private final MatchQueue<Operation> expected = new MatchQueue<>();
+  private final MatchQueue<Arrival> landed = new MatchQueue<>();
+
+  DirectPuts(Transport transport, Endpoint endpoint) {
+    this.transport = transport;
+    this.endpoint = endpoint;
+    costs = endpoint.fabric().machine().collectives();
+  }
+
+  /** It finishes when the data has left, or if {@code confirmed} when it has landed. */
+  public void put(Operation put, int tni, boolean confirmed) {
+    endpoint.spend(costs.putPs());
+    long bytes = put.buffer.bytes();
+    int both = tni % endpoint.fabric().tuning().tnis;
+    endpoint.emit(
+        put.peer,
+        bytes,
+        both,
+        both,
+        TniMessage.Put.DIRECTLY,
+        endpoint.clockPs(),
+        new Direct(
+            endpoint.rank(),
+            put.context,
+            put.tag,
+            bytes,
+            Packing.read(put.buffer),
+            confirmed ? transport.tickets().issue(put) : -1));
+    if (confirmed) {
+      put.need = Stuck.Need.COLLECTIVE;
+    } else {
+      put.finish(
+          endpoint.clockPs()
+              + (endpoint.sharesNodeWith(put.peer)
+                  ? 0
+                  : endpoint.fabric().network().wirePs(bytes)));
+    }
+  }
+
+  public void expect(Operation receive) {
+    Arrival there = landed.take(receive.context.id(), receive.peer, receive.tag);
+    if (there == null) {
+      expected.add(receive);
+    } else {
+      match(receive, (Direct) there.message);
+    }
+  }
+
+  void onPut(Direct put) {
+    Operation receive = expected.take(put.context().id(), put.source(), put.tag());
+    if (receive == null) {
+      landed.add(new Arrival(put));
+    } else {
+      match(receive, put);
+    }
+  }
+
+  private void match(Operation receive, Direct put) {
+    if (!Mismatch.fails(endpoint, receive, put)) {
+      endpoint.spend(
+          costs.putArrivalPs()
+              + (endpoint.sharesNodeWith(put.source())
+                  ? endpoint.fabric().costs().copyPs(put.bytes())
+                  : 0));
+      Packing.write(receive.buffer, put.data());
+      receive.answer = put;
+      receive.finish(endpoint.clockPs());
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package org.fujizuka.mpi.internal.transport;
+
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.PeerMessage;
+
+/** Notes a rank's receives that were posted only after an eager send. See {@link EagerWait}. */
+final class EagerWaits {
+  /** A loop repeats its pairs of calls, so each is noted once, and a job notes at most so many. */
+  private static final int PAIRS_OF_THE_JOB = 1 << 19;
+
+  private static final int MOST_PAIRS = 1024;
+
+  private final Endpoint endpoint;
+  private final Peers peers;
+  private final LongSet seen = new LongOpenHashSet(2);
+  private final int room;
+
+  EagerWaits(Endpoint endpoint, Peers peers) {
+    this.endpoint = endpoint;
+    this.peers = peers;
+    room = Math.clamp(PAIRS_OF_THE_JOB / endpoint.fabric().placement().ranks(), 2, MOST_PAIRS);
+  }
+
+  void received(PeerMessage.Eager message, Operation send) {
+    if (message.context().use() != Context.Use.LIBRARY
+        && seen.size() < room
+        && seen.add(
+            Ids.of(
+                new int[] {
+                  message.source(), message.tag(), send.peer, send.tag, (int) send.buffer.bytes()
+                }))) {
+      endpoint.note(
+          new EagerWait(
+              new EagerWait.Send(message.source(), endpoint.rank(), message.sequence()),
+              new EagerWait.Send(endpoint.rank(), send.peer, send.sequence),
+              send.buffer.bytes(),
+              peers.eagerLimit(send.peer)));
+    }
+  }
+}

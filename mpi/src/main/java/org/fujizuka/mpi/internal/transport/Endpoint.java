@@ -1,0 +1,196 @@
+package org.fujizuka.mpi.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Supplier;
+import org.fujizuka.actors.RankContext;
+import org.fujizuka.config.Picos;
+import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.TniMessage.Put;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's clock, and its way out: shared memory inside its node, and TNIs beyond. */
+public final class Endpoint {
+  /** Lets the sender choose the receiving TNI. */
+  static final int ANY_TNI = -1;
+
+  private final Fabric fabric;
+  private final RankContext context;
+  private final int rank;
+  private final int node;
+  private final int index;
+
+  /** It runs ahead of virtual time while the rank does things that no other actor can see. */
+  private long clockPs;
+
+  private long assistantPs;
+
+  // When this rank expects its own transfers to have left its first TNI, and the others.
+  private long firstFreePs;
+  private long @Nullable [] otherFreePs;
+
+  /** A bit for each kind of notice that has been given. */
+  private int noticed;
+
+  public Endpoint(Fabric fabric, RankContext context) {
+    this.fabric = fabric;
+    this.context = context;
+    rank = context.rank();
+    node = fabric.placement().node(rank);
+    index = fabric.placement().indexOnNode(rank);
+  }
+
+  public Fabric fabric() {
+    return fabric;
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int node() {
+    return node;
+  }
+
+  /** Among the ranks of its node. */
+  public int index() {
+    return index;
+  }
+
+  public long clockPs() {
+    return clockPs;
+  }
+
+  public void spend(long picos) {
+    clockPs = Math.min(Picos.NEVER, clockPs + picos);
+  }
+
+  public void reach(long picos) {
+    clockPs = Math.max(clockPs, picos);
+  }
+
+  public void catchUp() {
+    reach(context.nowPs());
+  }
+
+  /** Does work now, on the clock of an assistant core, whatever the program is doing. */
+  public void assist(Runnable work) {
+    long programPs = clockPs;
+    clockPs = Math.max(assistantPs, context.nowPs());
+    work.run();
+    assistantPs = clockPs;
+    clockPs = programPs;
+  }
+
+  boolean sharesNodeWith(int peer) {
+    return fabric.placement().node(peer) == node;
+  }
+
+  /** The TNI that this rank uses at a position of its order of preference. */
+  int tni(int choice) {
+    return (index + choice % fabric.tuning().tnis) % fabric.network().tnis();
+  }
+
+  /** Spends the time of a send, and sends this much payload. Returns when it will have left. */
+  long transmit(int peer, long payloadBytes, int receivingTni, PeerMessage message) {
+    spend(fabric.costs().sendPs());
+    if (sharesNodeWith(peer)) {
+      return emit(peer, payloadBytes, 0, 0, Put.DIRECTLY, clockPs, message);
+    }
+    int choice = chooseTni(fabric.network().wirePs(payloadBytes + fabric.costs().headerBytes()));
+    int remote =
+        receivingTni == ANY_TNI
+            ? (fabric.placement().indexOnNode(peer) + choice) % fabric.network().tnis()
+            : receivingTni;
+    emit(peer, payloadBytes, tni(choice), remote, Put.DIRECTLY, clockPs, message);
+    return choice == 0 ? firstFreePs : requireNonNull(otherFreePs)[choice];
+  }
+
+  /** Hands a message to a TNI, or to shared memory. Returns the time given. */
+  long emit(
+      int peer,
+      long payloadBytes,
+      int tni,
+      int receivingTni,
+      int via,
+      long atPs,
+      PeerMessage message) {
+    int peerNode = fabric.placement().node(peer);
+    int peerIndex = fabric.placement().indexOnNode(peer);
+    if (peerNode == node) {
+      context.sendInNode(peerIndex, atPs + fabric.costs().inNodePs(), message);
+    } else {
+      context.put(
+          tni,
+          atPs,
+          new Put(
+              peerNode,
+              receivingTni,
+              peerIndex,
+              via,
+              payloadBytes + fabric.costs().headerBytes(),
+              message));
+    }
+    return atPs;
+  }
+
+  /** An answer that the hardware gives at once, with no processor. */
+  void reflect(int peer, long payloadBytes, PeerMessage message) {
+    emit(peer, payloadBytes, tni(0), tni(0), Put.DIRECTLY, context.nowPs(), message);
+  }
+
+  /** The first TNI that this rank has not kept busy, or else the one that is free soonest. */
+  private int chooseTni(long wirePs) {
+    int best = 0;
+    long bestPs = Math.max(clockPs, firstFreePs);
+    if (bestPs > clockPs) {
+      if (otherFreePs == null) {
+        otherFreePs = new long[fabric.tuning().tnis];
+      }
+      for (int choice = 1; choice < otherFreePs.length; choice++) {
+        if (Math.max(clockPs, otherFreePs[choice]) < bestPs) {
+          best = choice;
+          bestPs = Math.max(clockPs, otherFreePs[choice]);
+        }
+      }
+    }
+    long freePs = Math.min(Picos.NEVER, bestPs + wirePs);
+    if (best == 0) {
+      firstFreePs = freePs;
+    } else {
+      requireNonNull(otherFreePs)[best] = freePs;
+    }
+    return best;
+  }
+
+  public void tellNode(NodeMessage message) {
+    context.tellNode(clockPs, message);
+  }
+
+  public void tellGate(GateMessage message) {
+    context.tellGate(clockPs, message);
+  }
+
+  /** Warns the user, unless this rank has given that kind of warning before. */
+  @SuppressWarnings("EnumOrdinal") // A set would be one more object in each of a million ranks.
+  public void notice(Notice.Kind kind, Supplier<String> text) {
+    int bit = 1 << kind.ordinal();
+    if ((noticed & bit) == 0) {
+      noticed |= bit;
+      context.notice(kind, text);
+    }
+  }
+
+  void note(EagerWait wait) {
+    context.note(wait);
+  }
+
+  /** Fails the job. The cause follows the rank's name in a sentence. */
+  public void fail(String cause) {
+    context.exit(clockPs, 1, cause);
+  }
+}

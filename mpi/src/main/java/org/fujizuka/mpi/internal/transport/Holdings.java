@@ -1,0 +1,101 @@
+package org.fujizuka.mpi.internal.transport;
+
+import java.util.Locale;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.Notice;
+
+/** A rank's memory. Its node's ledger hears of every change that adds up to a mebibyte. */
+public final class Holdings {
+  private static final long STEP_BYTES = 1 << 20;
+
+  private final Endpoint endpoint;
+  private final MemoryPlan plan;
+  private int peers;
+  private int fastPeers;
+  private boolean sentToSelf;
+  private long members;
+  private long applicationBytes;
+  private long unexpectedBytes;
+  private long reportedBytes;
+  private long peakBytes;
+
+  Holdings(Endpoint endpoint) {
+    this.endpoint = endpoint;
+    plan = endpoint.fabric().tuning().memory;
+  }
+
+  boolean hasRoomForFastPeer() {
+    return fastPeers < plan.maxFastPeers();
+  }
+
+  void connected() {
+    peers++;
+    changed();
+  }
+
+  void turnedFast() {
+    fastPeers++;
+    changed();
+  }
+
+  void sentToSelf() {
+    sentToSelf = true;
+    changed();
+  }
+
+  void addUnexpected(long bytes) {
+    unexpectedBytes += bytes;
+    changed();
+  }
+
+  /** A communicator has been made, or with a negative count freed. */
+  public void addMembers(long count) {
+    members += count;
+    changed();
+  }
+
+  public void setApplication(long bytes) {
+    applicationBytes = bytes;
+    report();
+  }
+
+  /** The most that the library has held. */
+  public long peakBytes() {
+    return peakBytes;
+  }
+
+  private long libraryBytes() {
+    return plan.bytes(peers, fastPeers, members)
+        + (sentToSelf ? plan.formula().selfSendBytes() : 0);
+  }
+
+  private void changed() {
+    long bytes = libraryBytes() + unexpectedBytes;
+    peakBytes = Math.max(peakBytes, bytes);
+    if (Math.abs(bytes - reportedBytes) >= STEP_BYTES) {
+      report();
+    }
+    if (bytes > plan.limitBytes() && plan.limitBytes() > 0) {
+      endpoint.notice(
+          Notice.Kind.MEMORY_LIMIT,
+          () ->
+              String.format(
+                  Locale.ROOT,
+                  "the MPI library passed its common_tofu_memory_limit of %d MiB, with %.1f MiB"
+                      + " that cannot be tuned, %d peers and %d bytes of unexpected messages. Raise"
+                      + " the limit, leave the buffers' sizes to the library, or post receives"
+                      + " earlier.",
+                  plan.limitBytes() >> 20,
+                  plan.fixedBytes() / (double) STEP_BYTES,
+                  peers,
+                  unexpectedBytes));
+    }
+  }
+
+  private void report() {
+    reportedBytes = libraryBytes() + unexpectedBytes;
+    endpoint.tellNode(
+        new NodeMessage.Holding(
+            endpoint.index(), applicationBytes, libraryBytes(), unexpectedBytes));
+  }
+}

@@ -1,0 +1,107 @@
+package org.fujizuka.mpi.internal.transport;
+
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.collective.Team;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Stuck.Need;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a rank can wait for: mostly one send or receive. Its peer is a rank of the launch.
+ */
+public final class Operation extends MatchQueue.Entry<Operation> implements Team.Transfer {
+  public static final Buffer NOTHING = Buffer.ofSize(0);
+
+  final Buffer buffer;
+
+  /** What it lacks, or null once it has finished. */
+  @Nullable Need need = Need.MESSAGE;
+
+  /** The message that a receive has matched, or the answer to a question. */
+  @Nullable PeerMessage answer;
+
+  /** A send's place among those to its peer. */
+  int sequence;
+
+  /** The parts of a receive's data that have come. */
+  byte parts;
+
+  boolean synchronous;
+
+  /** Whether it is a send that did not wait for its receive. */
+  boolean eager;
+
+  /** For a receive, the last eager send that the program had waited for. */
+  @Nullable Operation lastSend;
+
+  @Nullable Operation step;
+
+  private @Nullable Runnable waiter;
+  private long readyPs;
+
+  public Operation(Context context, Buffer buffer, int peer, int tag) {
+    super(context, peer, tag);
+    this.buffer = buffer;
+  }
+
+  /** One that moves no data of its own. */
+  public static Operation lacking(Need need, Context context, int peer) {
+    return new Operation(context, NOTHING, peer, Comm.ANY_TAG).lacking(need);
+  }
+
+  public Operation lacking(Need other) {
+    need = other;
+    return this;
+  }
+
+  /** Names the step that it is at, for the report of a hang. */
+  public void waitsFor(Operation current) {
+    step = current;
+  }
+
+  public boolean isDone() {
+    return need == null;
+  }
+
+  /** Its end is certain, and comes at this time, which may lie ahead of the rank's clock. */
+  public void finish(long atPs) {
+    need = null;
+    readyPs = atPs;
+    lastSend = null;
+    Runnable told = waiter;
+    if (told != null) {
+      waiter = null;
+      told.run();
+    }
+  }
+
+  /** Sets or removes what hears of its end. Returns what did before. */
+  public @Nullable Runnable tell(@Nullable Runnable other) {
+    Runnable before = waiter;
+    waiter = other;
+    return before;
+  }
+
+  public long readyPs() {
+    return readyPs;
+  }
+
+  public Buffer buffer() {
+    return buffer;
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  public @Nullable PeerMessage answer() {
+    return answer;
+  }
+
+  /** The message that a receive has taken or a probe has seen. */
+  public PeerMessage.@Nullable Matchable matched() {
+    return answer instanceof PeerMessage.Matchable message ? message : null;
+  }
+}

@@ -1,0 +1,123 @@
+package org.fujizuka.mpi.internal.transport;
+
+import java.util.IntSummaryStatistics;
+import org.fujizuka.config.MpiCosts;
+import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Stuck.Need;
+
+/** A rank's connections as they open and turn fast, and the eager limit of each. */
+final class Peers {
+  final Connections connections = new Connections();
+
+  private final Endpoint endpoint;
+  private final Holdings holdings;
+  private final Tuning tuning;
+  private long coldSends;
+
+  Peers(Endpoint endpoint, Holdings holdings) {
+    this.endpoint = endpoint;
+    this.holdings = holdings;
+    tuning = endpoint.fabric().tuning();
+  }
+
+  /** Asks for the connection, unless that has been done. */
+  void connect(int connection, int peer) {
+    coldSends++;
+    if (connections.state(connection) == Connections.CLOSED) {
+      connections.setState(connection, Connections.CONNECTING);
+      endpoint.transmit(peer, 0, Endpoint.ANY_TNI, new PeerMessage.Connect(endpoint.rank()));
+    }
+  }
+
+  /** The peer has asked or answered. */
+  int open(int peer) {
+    int connection = connections.find(peer);
+    if (connections.state(connection) == Connections.CLOSED) {
+      endpoint.transmit(peer, 0, Endpoint.ANY_TNI, new PeerMessage.Accept(endpoint.rank()));
+    }
+    if (connections.state(connection) < Connections.MEMORY_SAVING) {
+      connections.setState(connection, Connections.MEMORY_SAVING);
+      holdings.connected();
+    }
+    return connection;
+  }
+
+  /** Whether the connection is fast for a message with so many before it in its direction. */
+  boolean turnsFast(int connection, int sequence) {
+    int state = connections.state(connection);
+    if (state == Connections.MEMORY_SAVING
+        && sequence >= tuning.fastAfterSends
+        && holdings.hasRoomForFastPeer()) {
+      connections.setState(connection, Connections.FAST);
+      holdings.turnedFast();
+      return true;
+    }
+    return state == Connections.FAST;
+  }
+
+  /** Numbers a send on an open connection, and returns its mode. */
+  Need enter(int connection, Operation send) {
+    send.sequence = connections.countSend(connection);
+    if (turnsFast(connection, send.sequence)) {
+      return Need.RECEIVE_IN_FAST_MODE;
+    }
+    coldSends += holdings.hasRoomForFastPeer() ? 1 : 0;
+    endpoint.spend(tuning.savingPs);
+    return Need.RECEIVE_IN_MEMORY_SAVING_MODE;
+  }
+
+  long coldSends() {
+    return coldSends;
+  }
+
+  /** The size below which a send would be eager now. */
+  long eagerLimit(int peer) {
+    return eagerLimit(
+        peer,
+        endpoint.sharesNodeWith(peer)
+            ? Need.RECEIVE_IN_NODE
+            : connections.state(connections.find(peer)) == Connections.FAST
+                ? Need.RECEIVE_IN_FAST_MODE
+                : Need.RECEIVE_IN_MEMORY_SAVING_MODE);
+  }
+
+  long eagerLimit(int peer, Need mode) {
+    Fabric fabric = endpoint.fabric();
+    MpiCosts costs = fabric.costs();
+    if (mode == Need.RECEIVE_IN_NODE) {
+      return costs.inNodeEagerLimitBytes();
+    }
+    long limit =
+        tuning.fixedEagerLimit >= 0
+            ? tuning.fixedEagerLimit
+            : costs.eagerLimitBytes()
+                + (long) costs.eagerLimitBytesPerHop()
+                    * fabric.routes().hops(endpoint.node(), fabric.placement().node(peer));
+    return Math.min(
+        limit,
+        mode == Need.RECEIVE_IN_FAST_MODE ? tuning.largeEagerLimit : tuning.savingEagerLimit);
+  }
+
+  /** Names the peers that had the messages to turn fast, and found no room. */
+  void reportSavingPeers() {
+    if (holdings.hasRoomForFastPeer()) {
+      return;
+    }
+    IntSummaryStatistics left = connections.savingPeers(tuning.fastAfterSends).summaryStatistics();
+    if (left.getCount() > 0) {
+      endpoint.notice(
+          Notice.Kind.MEMORY_SAVING_PEERS,
+          () ->
+              "its sends to "
+                  + left.getCount()
+                  + " busy peers, such as rank "
+                  + left.getMin()
+                  + ", stayed in the slower memory-saving mode, since only "
+                  + tuning.memory.maxFastPeers()
+                  + " may be fast. Raise common_tofu_max_fastmode_procs (with a smaller"
+                  + " common_tofu_large_recv_buf_size if memory is short), or raise"
+                  + " common_tofu_fastmode_threshold so that only the busiest turn fast.");
+    }
+  }
+}

@@ -1,0 +1,240 @@
+package org.fujizuka.mpi.internal.transport;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.protocol.CollectiveCall;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.PeerMessage.Envelope;
+import org.fujizuka.protocol.PeerMessage.Matchable;
+import org.fujizuka.protocol.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's receives: it restores each sender's order, matches, and keeps what came early. */
+public final class Receiver {
+  private final Transport transport;
+  private final Endpoint endpoint;
+  private final Peers peers;
+  private final MatchQueue<Operation> posted = new MatchQueue<>();
+  private final MatchQueue<Arrival> unexpected = new MatchQueue<>();
+  private @Nullable Operation probe;
+  private boolean closed;
+
+  /** Messages that overtook an earlier one from their sender, by sender and sequence number. */
+  private @Nullable Long2ObjectMap<Envelope> early;
+
+  Receiver(Transport transport, Endpoint endpoint, Peers peers) {
+    this.transport = transport;
+    this.endpoint = endpoint;
+    this.peers = peers;
+  }
+
+  public void post(Operation receive) {
+    endpoint.spend(endpoint.fabric().costs().postReceivePs());
+    receive.lastSend = transport.lastEagerSend();
+    Arrival waiting = unexpected.take(receive.context.id(), receive.peer, receive.tag);
+    if (waiting != null) {
+      accept(receive, waiting.message);
+      return;
+    }
+    if (endpoint.fabric().tuning().hasty
+        && posted.peek(receive.context.id(), receive.peer, receive.tag) == null) {
+      transport.rendezvous().invite(receive);
+    }
+    posted.add(receive);
+  }
+
+  /** Receives a message that has been taken from the unexpected ones. */
+  public void accept(Operation receive, Matchable message) {
+    transport.holdings().addUnexpected(-heldBytes(message));
+    match(receive, message);
+  }
+
+  /** Finishes the probe once a message that it matches is among the unexpected ones. */
+  public void probe(Operation looking) {
+    Arrival found = unexpected.peek(looking.context.id(), looking.peer, looking.tag);
+    probe = found == null ? looking : null;
+    if (found != null) {
+      looking.answer = found.message;
+      looking.finish(endpoint.clockPs());
+    }
+  }
+
+  /** Keeps what a probe has just seen from every receive. */
+  public void setAside(Matchable message) {
+    unexpected.take(message.context().id(), message.source(), message.tag());
+  }
+
+  /** Returns whether the receive was still unmatched. */
+  public boolean cancel(Operation receive) {
+    if (receive.need != Stuck.Need.MESSAGE) {
+      return false;
+    }
+    posted.remove(receive);
+    receive.finish(endpoint.clockPs());
+    return true;
+  }
+
+  void onEnvelope(Envelope envelope) {
+    int source = envelope.source();
+    if (endpoint.sharesNodeWith(source)) {
+      offer(envelope);
+      return;
+    }
+    int connection = peers.connections.find(source);
+    Envelope next = envelope;
+    while (next != null && peers.connections.admit(connection, next.sequence())) {
+      peers.turnsFast(connection, next.sequence());
+      offer(next);
+      next = early == null ? null : early.remove(key(source, next.sequence() + 1));
+      connection = next == null ? connection : peers.connections.find(source);
+    }
+    if (next != null) {
+      if (early == null) {
+        early = new Long2ObjectOpenHashMap<>(2);
+      }
+      early.put(key(source, next.sequence()), next);
+    }
+  }
+
+  static long key(int source, int sequence) {
+    return (long) source << Integer.SIZE | Integer.toUnsignedLong(sequence);
+  }
+
+  private void offer(Envelope envelope) {
+    Operation receive = posted.take(envelope.context().id(), envelope.source(), envelope.tag());
+    if (receive == null) {
+      keep(envelope);
+    } else {
+      match(receive, envelope);
+    }
+  }
+
+  private void keep(Envelope envelope) {
+    if (!(envelope instanceof PeerMessage.RendezvousRequest)) {
+      endpoint.spend(endpoint.fabric().costs().copyPs(envelope.bytes()));
+    }
+    unexpected.add(new Arrival(envelope));
+    transport.holdings().addUnexpected(heldBytes(envelope));
+    Counters counters = transport.counters();
+    if (counters != null) {
+      counters.holdUnexpected(unexpected.size());
+    }
+    if (envelope.context().use() == Context.Use.READY_SEND) {
+      endpoint.notice(
+          Notice.Kind.EARLY_READY_SEND,
+          () ->
+              "an MPI_Rsend from rank "
+                  + envelope.source()
+                  + " with tag "
+                  + envelope.tag()
+                  + " came before its receive was posted, which MPI forbids. Use MPI_Send, or"
+                  + " synchronise first.");
+    }
+    if (closed) {
+      reportUnreceived(envelope);
+    } else if (probe != null) {
+      probe(probe);
+    }
+  }
+
+  private long heldBytes(Matchable message) {
+    return endpoint.fabric().costs().headerBytes()
+        + (message instanceof PeerMessage.RendezvousRequest ? 0 : message.bytes());
+  }
+
+  private void match(Operation receive, Matchable message) {
+    if (Mismatch.fails(endpoint, receive, message)) {
+      return;
+    }
+    receive.answer = message;
+    switch (message) {
+      case PeerMessage.Eager eager -> {
+        if (receive.lastSend != null) {
+          transport.eagerWaits().received(eager, receive.lastSend);
+        }
+        land(receive, eager.data(), transport.copyPs(receive.buffer, eager.bytes()));
+      }
+      case PeerMessage.Confirmed confirmed -> {
+        endpoint.transmit(
+            confirmed.source(),
+            0,
+            Endpoint.ANY_TNI,
+            new PeerMessage.RendezvousDone(confirmed.send()));
+        land(
+            receive,
+            confirmed.data(),
+            confirmed.copied()
+                ? transport.copyPs(receive.buffer, confirmed.bytes())
+                : transport.packPs(receive.buffer));
+      }
+      case PeerMessage.RendezvousRequest request -> transport.rendezvous().reply(receive, request);
+      case PeerMessage.Direct _ -> throw new IllegalStateException("a put has no envelope");
+    }
+  }
+
+  private void land(Operation receive, byte @Nullable [] data, long copyPs) {
+    endpoint.spend(copyPs);
+    Packing.write(receive.buffer, data);
+    receive.finish(endpoint.clockPs());
+  }
+
+  /** The posted receive that a message would take. */
+  @Nullable Operation postedFor(Matchable message) {
+    return posted.peek(message.context().id(), message.source(), message.tag());
+  }
+
+  /** The oldest posted receive that names a source. */
+  @Nullable Operation postedFor(int source) {
+    Operation found = posted.oldest();
+    while (found != null && found.peer != source) {
+      found = found.newer;
+    }
+    return found;
+  }
+
+  /** The tag of a message from the receive's peer that it does not match, or -1. */
+  int otherTag(Operation receive) {
+    Arrival other = unexpected.peek(receive.context.id(), receive.peer, Comm.ANY_TAG);
+    return other == null ? -1 : other.tag;
+  }
+
+  /** The program will post no more receives. */
+  void close() {
+    closed = true;
+    for (Arrival left = unexpected.oldest(); left != null; left = left.newer) {
+      reportUnreceived(left.message);
+    }
+  }
+
+  private void reportUnreceived(Matchable message) {
+    CollectiveCall call = message.context().call();
+    if (call == null) {
+      endpoint.notice(
+          Notice.Kind.UNRECEIVED_MESSAGE,
+          () ->
+              "it never received a message of "
+                  + message.bytes()
+                  + " bytes from rank "
+                  + message.source()
+                  + " with tag "
+                  + message.tag()
+                  + ". Such a send finishes only while it is eager. Receive it before"
+                  + " MPI_Finalize.");
+    } else {
+      endpoint.notice(
+          Notice.Kind.UNFINISHED_COLLECTIVE,
+          () ->
+              "it never took its part of rank "
+                  + message.source()
+                  + "'s "
+                  + call
+                  + ". These collectives are mismatched: every rank must make the same call, with"
+                  + " the same root and size.");
+    }
+  }
+}

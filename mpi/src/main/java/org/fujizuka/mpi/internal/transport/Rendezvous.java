@@ -1,0 +1,183 @@
+package org.fujizuka.mpi.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.fujizuka.config.Routes;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.PeerMessage.ReceiveReady;
+import org.fujizuka.protocol.PeerMessage.RendezvousData;
+import org.fujizuka.protocol.Stuck;
+
+/**
+ * Both ends of a rank's rendezvous transfers: request, reply once the receive is posted, the data
+ * from buffer to buffer, and done. In a hasty one the receiver's invitation replaces the first two.
+ */
+final class Rendezvous {
+  private final Transport transport;
+  private final Endpoint endpoint;
+  private final Peers peers;
+  private final Tickets tickets;
+  private final List<ReceiveReady> invitations = new ArrayList<>(0);
+
+  /** Receives whose data is awaited. Each takes the next TNI, so that they can overlap. */
+  private int incoming;
+
+  private int nextTni;
+
+  Rendezvous(Transport transport, Endpoint endpoint, Peers peers) {
+    this.transport = transport;
+    this.endpoint = endpoint;
+    this.peers = peers;
+    tickets = transport.tickets();
+  }
+
+  void start(Operation send, boolean invited) {
+    register(send.peer);
+    endpoint.spend(transport.packPs(send.buffer));
+    long bytes = send.buffer.bytes();
+    int ticket = tickets.issue(send);
+    endpoint.transmit(
+        send.peer,
+        invited ? bytes : 0,
+        Endpoint.ANY_TNI,
+        invited
+            ? new PeerMessage.Confirmed(
+                endpoint.rank(),
+                send.context,
+                send.tag,
+                send.sequence,
+                bytes,
+                Packing.read(send.buffer),
+                ticket,
+                false)
+            : new PeerMessage.RendezvousRequest(
+                endpoint.rank(), send.context, send.tag, send.sequence, bytes, ticket));
+  }
+
+  void invite(Operation receive) {
+    if (receive.peer < 0
+        || receive.tag < 0
+        || endpoint.sharesNodeWith(receive.peer)
+        || receive.buffer.bytes() < peers.eagerLimit(receive.peer)) {
+      return;
+    }
+    int connection = peers.connections.find(receive.peer);
+    if (peers.connections.state(connection) >= Connections.MEMORY_SAVING) {
+      register(receive.peer);
+      endpoint.transmit(
+          receive.peer,
+          0,
+          Endpoint.ANY_TNI,
+          new ReceiveReady(
+              endpoint.rank(),
+              receive.context.id(),
+              receive.tag,
+              peers.connections.received(connection)));
+    }
+  }
+
+  /** One that has crossed a message may be for a receive that this message has taken. */
+  void onInvitation(ReceiveReady ready) {
+    if (ready.sequence() == peers.connections.sent(peers.connections.find(ready.source()))) {
+      invitations.add(ready);
+    }
+  }
+
+  boolean takeInvitation(Operation send) {
+    return invitations.removeIf(
+        ready ->
+            ready.source() == send.peer
+                && ready.tag() == send.tag
+                && ready.context() == send.context.id());
+  }
+
+  void reply(Operation receive, PeerMessage.RendezvousRequest request) {
+    receive.need = Stuck.Need.PROGRESS;
+    nextTni = incoming++ == 0 ? 0 : nextTni + 1;
+    register(request.source());
+    endpoint.transmit(
+        request.source(),
+        0,
+        Endpoint.ANY_TNI,
+        new PeerMessage.RendezvousReply(
+            request.send(), tickets.issue(receive), endpoint.tni(nextTni)));
+  }
+
+  private void register(int peer) {
+    if (!endpoint.sharesNodeWith(peer)) {
+      endpoint.spend(endpoint.fabric().costs().registerPs());
+    }
+  }
+
+  void onReply(PeerMessage.RendezvousReply reply) {
+    Operation send = tickets.get(reply.send());
+    send.need = Stuck.Need.PROGRESS;
+    Fabric fabric = endpoint.fabric();
+    long bytes = send.buffer.bytes();
+    int[] detours =
+        fabric.tuning().multiPath && !endpoint.sharesNodeWith(send.peer)
+            ? detours(fabric, send)
+            : new int[0];
+    int parts = 1 + detours.length;
+    endpoint.transmit(
+        send.peer,
+        bytes - bytes / parts * detours.length,
+        reply.tni(),
+        new RendezvousData(reply.send(), reply.receive(), parts, Packing.read(send.buffer)));
+    for (int part = 1; part < parts; part++) {
+      endpoint.spend(fabric.costs().sendPs());
+      endpoint.emit(
+          send.peer,
+          bytes / parts,
+          endpoint.tni(part),
+          (reply.tni() + part) % fabric.network().tnis(),
+          detours[part - 1],
+          endpoint.clockPs(),
+          new RendezvousData(reply.send(), reply.receive(), parts, null));
+    }
+  }
+
+  /** Neighbours in this node's unit from which the route to the peer is another one. */
+  private int[] detours(Fabric fabric, Operation send) {
+    Routes routes = fabric.routes();
+    int node = endpoint.node();
+    int target = fabric.placement().node(send.peer);
+    IntUnaryOperator onward = from -> Routes.next(from, routes.step(from, routes.address(target)));
+    int unitNodes = fabric.machine().topology().unitNodes();
+    int first = node - node % unitNodes;
+    int[] all =
+        IntStream.range(first, first + unitNodes)
+            .filter(
+                via ->
+                    routes.hops(node, via) == 1
+                        && via != target
+                        && via != onward.applyAsInt(node)
+                        && onward.applyAsInt(via) != node)
+            .limit(fabric.tuning().tnis - 1L)
+            .toArray();
+    return fabric.network().isShort(send.buffer.bytes() / (all.length + 1)) ? new int[0] : all;
+  }
+
+  void onData(RendezvousData data) {
+    Operation receive = tickets.get(data.receive());
+    Packing.write(receive.buffer, data.data());
+    if (++receive.parts < data.parts()) {
+      return;
+    }
+    tickets.redeem(data.receive());
+    incoming--;
+    PeerMessage.Matchable request = requireNonNull(receive.matched());
+    endpoint.spend(
+        endpoint.sharesNodeWith(request.source())
+            ? transport.copyPs(receive.buffer, request.bytes())
+            : transport.packPs(receive.buffer));
+    endpoint.transmit(
+        request.source(), 0, Endpoint.ANY_TNI, new PeerMessage.RendezvousDone(data.send()));
+    receive.finish(endpoint.clockPs());
+  }
+}

@@ -1,0 +1,126 @@
+package org.fujizuka.mpi.internal.transport;
+
+import org.fujizuka.config.MpiCosts;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.statistics.Row;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Stuck.Need;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's sends: it waits for the connection, and chooses the protocol. */
+final class Sender {
+  private static final Context ANY = Context.of(0, Context.Use.LIBRARY);
+
+  /** A send that waits for its connection. */
+  private static final class Deferred extends MatchQueue.Entry<Deferred> {
+    final Operation send;
+
+    Deferred(Operation send) {
+      super(ANY, send.peer, 0);
+      this.send = send;
+    }
+  }
+
+  private final Transport transport;
+  private final Endpoint endpoint;
+  private final Peers peers;
+  private final MpiCosts costs;
+  private final MatchQueue<Deferred> deferred = new MatchQueue<>();
+  private int sendsInNode;
+
+  Sender(Transport transport, Endpoint endpoint, Peers peers) {
+    this.transport = transport;
+    this.endpoint = endpoint;
+    this.peers = peers;
+    costs = endpoint.fabric().costs();
+  }
+
+  void send(Operation send) {
+    if (endpoint.sharesNodeWith(send.peer)) {
+      if (send.peer == endpoint.rank()) {
+        transport.holdings().sentToSelf();
+      }
+      send.sequence = sendsInNode++;
+      start(send, Need.RECEIVE_IN_NODE);
+      return;
+    }
+    int connection = peers.connections.find(send.peer);
+    if (peers.connections.state(connection) >= Connections.MEMORY_SAVING) {
+      start(send, peers.enter(connection, send));
+    } else {
+      send.need = Need.CONNECTION;
+      deferred.add(new Deferred(send));
+      peers.connect(connection, send.peer);
+    }
+  }
+
+  void onConnection(int peer) {
+    peers.open(peer);
+    for (Deferred next = deferred.take(ANY.id(), peer, 0);
+        next != null;
+        next = deferred.take(ANY.id(), peer, 0)) {
+      send(next.send);
+    }
+  }
+
+  /** The oldest send that waits for a connection to the peer. */
+  @Nullable Operation deferredTo(int peer) {
+    Deferred first = deferred.peek(ANY.id(), peer, 0);
+    return first == null ? null : first.send;
+  }
+
+  private void start(Operation send, Need mode) {
+    long bytes = send.buffer.bytes();
+    long afterPs = mode == Need.RECEIVE_IN_NODE ? 0 : costs.afterSendPs();
+    boolean fits = bytes < peers.eagerLimit(send.peer, mode);
+    boolean invited =
+        endpoint.fabric().tuning().hasty && transport.rendezvous().takeInvitation(send);
+    count(send, fits);
+    if (!fits) {
+      send.need = send.synchronous ? Need.RECEIVE : mode;
+      transport.rendezvous().start(send, invited);
+      endpoint.spend(afterPs);
+      return;
+    }
+    endpoint.spend(transport.copyPs(send.buffer, bytes));
+    byte[] data = Packing.read(send.buffer);
+    long leftPs =
+        endpoint.transmit(
+            send.peer,
+            bytes,
+            Endpoint.ANY_TNI,
+            send.synchronous
+                ? new PeerMessage.Confirmed(
+                    endpoint.rank(),
+                    send.context,
+                    send.tag,
+                    send.sequence,
+                    bytes,
+                    data,
+                    transport.tickets().issue(send),
+                    true)
+                : new PeerMessage.Eager(
+                    endpoint.rank(), send.context, send.tag, send.sequence, bytes, data));
+    endpoint.spend(afterPs);
+    if (send.synchronous) {
+      send.need = Need.RECEIVE;
+    } else {
+      send.eager = true;
+      send.finish(leftPs + afterPs);
+    }
+  }
+
+  private void count(Operation send, boolean eager) {
+    Counters counters = transport.counters();
+    if (counters != null && send.context.use() != Context.Use.LIBRARY) {
+      counters.countSend(
+          endpoint.fabric().hops(endpoint.rank(), send.peer),
+          send.buffer.bytes(),
+          send.context.use() == Context.Use.EXTENDED
+              ? Row.PERSISTENT_EXTENDED
+              : eager ? Row.EAGER : Row.RENDEZVOUS);
+    }
+  }
+}

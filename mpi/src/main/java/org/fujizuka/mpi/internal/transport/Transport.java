@@ -1,0 +1,263 @@
+package org.fujizuka.mpi.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.IntSummaryStatistics;
+import org.fujizuka.config.MpiCosts;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.PeerMessage.AccessKind;
+import org.fujizuka.protocol.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's side of every protocol. It sees a message only when it is handed one, and makes what a
+ * rank rarely needs on first use.
+ */
+public final class Transport {
+  private final Endpoint endpoint;
+  private final Holdings holdings;
+  private final Peers peers;
+  private final Sender sender;
+  private final Receiver receiver;
+  private final @Nullable Counters counters;
+  private @Nullable Tickets tickets;
+  private @Nullable Rendezvous rendezvous;
+  private @Nullable DirectPuts directPuts;
+  private @Nullable EagerWaits eagerWaits;
+  private @Nullable Long2ObjectMap<Exposure> windows;
+  private @Nullable Operation lastEagerSend;
+
+  public Transport(Endpoint endpoint, @Nullable Counters counters) {
+    this.endpoint = endpoint;
+    this.counters = counters;
+    holdings = new Holdings(endpoint);
+    peers = new Peers(endpoint, holdings);
+    sender = new Sender(this, endpoint, peers);
+    receiver = new Receiver(this, endpoint, peers);
+  }
+
+  /** A synchronous send finishes only once its receive has been posted. */
+  public void send(Operation send, boolean synchronous) {
+    send.synchronous = synchronous;
+    sender.send(send);
+  }
+
+  public void handle(PeerMessage message) {
+    if (message instanceof PeerMessage.Direct put) {
+      directPuts().onPut(put);
+      return;
+    }
+    if (!(message instanceof PeerMessage.Landed || message instanceof PeerMessage.GateOutput)) {
+      endpoint.spend(endpoint.fabric().costs().receivePs());
+    }
+    if (message instanceof PeerMessage.Eager eager) {
+      receiver.onEnvelope(eager);
+    } else {
+      handleControl(message);
+    }
+  }
+
+  private void handleControl(PeerMessage message) {
+    switch (message) {
+      case PeerMessage.Envelope envelope -> receiver.onEnvelope(envelope);
+      case PeerMessage.Connect connect -> sender.onConnection(connect.source());
+      case PeerMessage.Accept accept -> sender.onConnection(accept.source());
+      case PeerMessage.RendezvousReply reply -> rendezvous().onReply(reply);
+      case PeerMessage.RendezvousData data -> rendezvous().onData(data);
+      case PeerMessage.ReceiveReady ready -> rendezvous().onInvitation(ready);
+      case PeerMessage.RendezvousDone done -> answer(done.send(), done);
+      case PeerMessage.Landed landed -> answer(landed.ticket(), landed);
+      case PeerMessage.GateOutput output -> answer(output.ticket(), output);
+      case PeerMessage.Answer answer -> answer(answer.ticket(), answer);
+      case PeerMessage.Access access -> {
+        endpoint.spend(endpoint.fabric().costs().copyPs(access.bytes()));
+        exposure(access)
+            .serve(
+                access,
+                (origin, bytes, answer) ->
+                    endpoint.transmit(origin, bytes, Endpoint.ANY_TNI, answer));
+      }
+      case PeerMessage.Direct _ -> throw new IllegalStateException("a put is no control message");
+    }
+  }
+
+  private void answer(int ticket, PeerMessage answer) {
+    Operation asked = tickets().redeem(ticket);
+    asked.answer = answer;
+    if (answer instanceof PeerMessage.Answer fetched) {
+      Packing.write(asked.buffer, fetched.data());
+    }
+    asked.finish(endpoint.clockPs());
+  }
+
+  /** Does what the TNI does with a message as it arrives. Returns whether that was all. */
+  public boolean offload(PeerMessage message) {
+    if (message instanceof PeerMessage.Direct put && put.ticket() >= 0) {
+      endpoint.reflect(put.source(), 0, new PeerMessage.Landed(put.ticket()));
+    } else if (message instanceof PeerMessage.Access access
+        && endpoint.fabric().costs().oneSidedProgress() == MpiCosts.OneSidedProgress.RDMA
+        && access.runs() == null
+        && access.operation().isEmpty()
+        && access.kind() != AccessKind.COMPARE_AND_SWAP) {
+      exposure(access).serve(access, endpoint::reflect);
+      return true;
+    }
+    return false;
+  }
+
+  /** The operation that a control message would move on, if it is known. */
+  public @Nullable Operation movedBy(PeerMessage message) {
+    return switch (message) {
+      case PeerMessage.Envelope envelope -> receiver.postedFor(envelope);
+      case PeerMessage.RendezvousReply reply -> tickets().get(reply.send());
+      case PeerMessage.RendezvousData data -> tickets().get(data.receive());
+      case PeerMessage.Accept accept -> sender.deferredTo(accept.source());
+      case PeerMessage.Connect connect ->
+          sender.deferredTo(connect.source()) instanceof Operation send
+              ? send
+              : receiver.postedFor(connect.source());
+      default -> null;
+    };
+  }
+
+  /**
+   * Whether the message is a step that a rendezvous of that operation must take before its data
+   * moves.
+   */
+  public boolean holdsUpData(PeerMessage message, Operation moved) {
+    return switch (message) {
+      case PeerMessage.RendezvousRequest _, PeerMessage.RendezvousReply _ -> true;
+      case PeerMessage.Accept _, PeerMessage.Connect _ ->
+          moved.buffer.bytes() >= peers.eagerLimit(moved.peer);
+      default -> false;
+    };
+  }
+
+  public void expose(long window, Buffer memory) {
+    if (windows == null) {
+      windows = new Long2ObjectOpenHashMap<>(1);
+    }
+    windows.put(window, new Exposure(memory));
+  }
+
+  public void hide(long window) {
+    requireNonNull(windows).remove(window);
+  }
+
+  private Exposure exposure(PeerMessage.Access access) {
+    return requireNonNull(windows).get(access.window());
+  }
+
+  /** Sends a one-sided call, which needs no connection. */
+  public void access(int target, long payloadBytes, PeerMessage.Access access) {
+    endpoint.transmit(target, payloadBytes, Endpoint.ANY_TNI, access);
+  }
+
+  /** The program has waited for this alone, so what it posts next may depend on it. */
+  public void waitedFor(Operation operation) {
+    lastEagerSend = operation.eager ? operation : lastEagerSend;
+  }
+
+  /** One copy of a message into or out of a program's buffer. */
+  long copyPs(Buffer buffer, long bytes) {
+    return endpoint.fabric().costs().copyPs(bytes)
+        + Packing.runs(buffer) * endpoint.fabric().machine().collectives().blockPs();
+  }
+
+  /** What a transfer from buffer to buffer costs more if the type has gaps. */
+  public long packPs(Buffer buffer) {
+    return Packing.isDense(buffer) ? 0 : copyPs(buffer, buffer.bytes());
+  }
+
+  /** What an unfinished operation waits for. */
+  public Stuck stuck(String call, Operation operation) {
+    if (operation.step != null && !operation.step.isDone()) {
+      return stuck(call, operation.step);
+    }
+    Stuck.Need need = requireNonNull(operation.need);
+    int peer =
+        operation.matched() instanceof PeerMessage.Matchable request
+            ? request.source()
+            : operation.peer;
+    boolean own = operation.context.use() != Context.Use.LIBRARY;
+    return new Stuck(
+        endpoint.rank(),
+        call,
+        need,
+        peer,
+        own ? operation.tag : -1,
+        operation.buffer.bytes(),
+        peer < 0 ? 0 : peers.eagerLimit(peer, need),
+        own && need == Stuck.Need.MESSAGE ? receiver.otherTag(operation) : -1,
+        operation.context.call());
+  }
+
+  /** {@code MPI_Finalize}. */
+  public void close() {
+    receiver.close();
+    peers.reportSavingPeers();
+  }
+
+  public IntSummaryStatistics hopsOfConnections() {
+    return peers
+        .connections
+        .peers()
+        .map(peer -> endpoint.fabric().hops(endpoint.rank(), peer))
+        .summaryStatistics();
+  }
+
+  public long coldSends() {
+    return peers.coldSends();
+  }
+
+  public Receiver receiver() {
+    return receiver;
+  }
+
+  public Holdings holdings() {
+    return holdings;
+  }
+
+  /** Null unless statistics are wanted. */
+  public @Nullable Counters counters() {
+    return counters;
+  }
+
+  @Nullable Operation lastEagerSend() {
+    return lastEagerSend;
+  }
+
+  public Tickets tickets() {
+    if (tickets == null) {
+      tickets = new Tickets();
+    }
+    return tickets;
+  }
+
+  public DirectPuts directPuts() {
+    if (directPuts == null) {
+      directPuts = new DirectPuts(this, endpoint);
+    }
+    return directPuts;
+  }
+
+  Rendezvous rendezvous() {
+    if (rendezvous == null) {
+      rendezvous = new Rendezvous(this, endpoint, peers);
+    }
+    return rendezvous;
+  }
+
+  EagerWaits eagerWaits() {
+    if (eagerWaits == null) {
+      eagerWaits = new EagerWaits(endpoint, peers);
+    }
+    return eagerWaits;
+  }
+}

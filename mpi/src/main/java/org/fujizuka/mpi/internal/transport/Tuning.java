@@ -1,0 +1,64 @@
+package org.fujizuka.mpi.internal.transport;
+
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Mca;
+import org.fujizuka.config.Mca.Parameter;
+import org.fujizuka.config.MpiCosts;
+import org.fujizuka.jobs.Placement;
+
+/** The MCA parameters in the form that a message needs. */
+public final class Tuning {
+  final MemoryPlan memory;
+
+  /** The sends to a peer after which it may turn fast. */
+  final int fastAfterSends;
+
+  final long savingEagerLimit;
+  final long savingPs;
+
+  /** Replaces the limit that depends on distance, unless it is negative. */
+  final long fixedEagerLimit;
+
+  /** What fits a Large buffer that has been made smaller. */
+  final long largeEagerLimit;
+
+  final int tnis;
+  final boolean hasty;
+  final boolean multiPath;
+
+  private Tuning(Machine machine, Mca mca, MemoryPlan memory) {
+    MpiCosts costs = machine.mpi();
+    int header = costs.headerBytes();
+    int given = mca.getOrElse(Parameter.BTL_TOFU_EAGER_LIMIT, -1);
+    long mediumBytes =
+        memory.shared()
+            ? mca.get(Parameter.COMMON_TOFU_MEDIUM_RECV_BUF_SIZE)
+            : memory.savingBytes();
+    this.memory = memory;
+    fastAfterSends =
+        Math.max(
+            0, mca.get(Parameter.COMMON_TOFU_FASTMODE_THRESHOLD) - costs.setupCountsAsMessages());
+    savingEagerLimit = mediumBytes / costs.mediumBufferSlots() - header + 1;
+    savingPs = memory.shared() ? costs.sharedBufferPs() : costs.memorySavingPs();
+    fixedEagerLimit = given < 0 ? -1 : Math.max(0, given - header);
+    largeEagerLimit =
+        memory.largeBytes() < machine.memory().pooledLargeBufferBytes()
+            ? memory.largeBytes() - header + 1
+            : Long.MAX_VALUE;
+    tnis =
+        Math.min(
+            machine.network().tnis(),
+            mca.getOrElse(Parameter.COMMON_TOFU_MAX_TNIS, Integer.MAX_VALUE));
+    hasty = mca.isOn(Parameter.PML_OB1_USE_HASTY_RENDEZVOUS);
+    multiPath = mca.isOn(Parameter.COMMON_TOFU_USE_MULTI_PATH);
+  }
+
+  static Tuning of(Machine machine, Mca mca, Placement placement) {
+    return new Tuning(machine, mca, MemoryPlan.of(machine.memory(), mca, placement));
+  }
+
+  /** The TNIs that a process may use. */
+  public int tnis() {
+    return tnis;
+  }
+}
