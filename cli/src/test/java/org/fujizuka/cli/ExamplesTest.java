@@ -44,8 +44,21 @@ class ExamplesTest extends InWorkspace {
     assertThat(here.read("output.1/0/1/stdout.1.1")).isEqualTo("exchanged 1000 bytes\n");
     assertThat(run.field("status")).isEqualTo("deadlock");
     assertThat(run.text())
-        .contains("2 ranks (0-1) wait in MPI_Send for a receive of 100000 bytes", "0 -> 1 -> 0");
+        .contains(
+            "2 ranks (0-1) wait in MPI_Send for a receive of 100000 bytes",
+            "0 -> 1 -> 0",
+            "only because it was eager");
     assertThat(here.read("deadlock.sh.1.err")).contains("deadlock");
+  }
+
+  @Test
+  void theLibrarysAdviceBringsAnAllreduceOntoTheGates() throws Exception {
+    assertThat(here.run(Workspace.example("tuning.sh")).exits(0).text())
+        .contains("set coll_tbi_repeat_max=2");
+    assertThat(here.read("output.1/0/1/stderr.1.0")).containsPattern("Allreduce +3 ");
+    assertThat(here.read("output.1/0/2/stderr.2.0"))
+        .containsPattern("Allreduce +200 ")
+        .doesNotContainPattern("Allreduce +3 ");
   }
 
   @Test

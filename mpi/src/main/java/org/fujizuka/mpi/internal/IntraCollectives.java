@@ -185,7 +185,7 @@ enum IntraCollectives implements CollectiveBodies {
             ? Parts.even(Buffer.ofSize(own.bytes() * call.size()), call.size(), 1)
             : Arguments.stage(call, blocks, !gathers);
     Buffer data = Arguments.stage(call, own, gathers);
-    call.handleBlocks(equal || blocks == null ? 0 : call.size());
+    call.spend(equal || blocks == null ? 0 : call.size() * call.costs().countPs());
     run(call, collective, Operands.of(data, parts, root), false);
     if (!gathers) {
       Arguments.unstage(call, data, own);

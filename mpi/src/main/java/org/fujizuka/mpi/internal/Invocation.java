@@ -178,10 +178,14 @@ final class Invocation implements Team {
 
   /** To any rank of the launch. */
   Operation sendTo(int world, Buffer data, int tag) {
-    spend(costs().messagePs());
+    fetchConnection(world);
     Operation send = new Operation(context, data, world, tag);
     process.transport().send(send, false);
     return send;
+  }
+
+  private void fetchConnection(int world) {
+    spend(process.endpoint().sharesNodeWith(world) ? 0 : costs().messagePs());
   }
 
   Operation receiveFrom(int world, Buffer data, int tag) {
@@ -222,7 +226,7 @@ final class Invocation implements Team {
       strand.await(operation);
     }
     if (operation.matched() instanceof PeerMessage.Envelope message) {
-      spend(costs().messagePs());
+      fetchConnection(message.source());
       if (message.context().roster() instanceof Roster roster) {
         carry(roster);
       }

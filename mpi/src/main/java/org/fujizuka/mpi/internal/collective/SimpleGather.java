@@ -13,6 +13,7 @@ final class SimpleGather {
     if (equalBlocks) {
       TreeBcast.binomial(team, Operands.of(address, root));
     } else {
+      team.handleBlocks(team.rank() == root ? team.size() : 0);
       BinomialGather.scatter(
           team,
           Operands.of(

@@ -86,7 +86,7 @@ public final class Endpoint {
     clockPs = programPs;
   }
 
-  boolean sharesNodeWith(int peer) {
+  public boolean sharesNodeWith(int peer) {
     return fabric.placement().node(peer) == node;
   }
 
