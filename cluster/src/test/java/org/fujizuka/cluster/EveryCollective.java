@@ -25,8 +25,8 @@ record EveryCollective(
     boolean real) {
   /** Composes maps x -> ax + b, each packed in a long: associative, and not commutative. */
   private static long compose(long left, long right) {
-    return (long) ((int) (left >> 32) * (int) (right >> 32)) << 32
-        | ((int) left * (int) (right >> 32) + (int) right) & 0xffffffffL;
+    long scale = right >> 32;
+    return (((left >> 32) * scale) << 32) | ((left * scale + right) & 0xffffffffL);
   }
 
   private static final Op COMPOSE =
@@ -45,7 +45,7 @@ record EveryCollective(
 
   private static long[] of(int rank, int length) {
     long[] numbers = new long[length];
-    Arrays.setAll(numbers, i -> (rank * 1_000_003L + i + 1) * 0x9E3779B97F4A7C15L | 1L << 32);
+    Arrays.setAll(numbers, i -> (rank * 1_000_003L + i + 1) * 0x9E3779B97F4A7C15L | (1L << 32));
     return numbers;
   }
 

@@ -70,26 +70,27 @@ public record Measurement(Series series, long bytes, double microseconds) {
 
   /** Roughly what emulating it takes, from its job and its size alone. */
   public double estimatedEvents() {
+    double size = (double) bytes;
     double ranks = series.ranks();
     double steps = Math.log(ranks) / Math.log(2);
     return switch (series.loop()) {
-      case "PingPong", "PingPing", "Sendrecv", "Exchange" -> 40 * ranks * message(bytes, 1);
-      case "Bcast", "Reduce" -> ranks * pipeline(bytes);
-      case "Allreduce" -> ranks * (bytes <= 65_536 ? steps * far(bytes) : 2 * pipeline(bytes));
+      case "PingPong", "PingPing", "Sendrecv", "Exchange" -> 40 * ranks * message(size, 1);
+      case "Bcast", "Reduce" -> ranks * pipeline(size);
+      case "Allreduce" -> ranks * (size <= 65_536 ? steps * far(size) : 2 * pipeline(size));
       case "Allgather", "Allgatherv" ->
-          bytes >= (series.loop().endsWith("v") ? 65_536 : 8_192)
-              ? 3 * ranks * steps * message(bytes * ranks, 1) / 2
+          size >= (series.loop().endsWith("v") ? 65_536 : 8_192)
+              ? 3 * ranks * steps * message(size * ranks, 1) / 2
               : ranks
-                  * (bytes * ranks <= 65_536
-                      ? steps * far(bytes * ranks / steps)
-                      : pipeline(bytes * ranks));
+                  * (size * ranks <= 65_536
+                      ? steps * far(size * ranks / steps)
+                      : pipeline(size * ranks));
       case "Alltoall" ->
           series.algorithm().equals("modified_bruck")
-                  || (series.algorithm().equals(Series.DEFAULT) && bytes <= 192)
-              ? ranks * steps * far(bytes * ranks / 2)
-              : ranks * ranks * (far(bytes) + far(0));
-      case "Alltoallv" -> ranks * ranks * (far(bytes) + 3 * far(0));
-      default -> ranks * far(bytes);
+                  || (series.algorithm().equals(Series.DEFAULT) && size <= 192)
+              ? ranks * steps * far(size * ranks / 2)
+              : ranks * ranks * (far(size) + far(0));
+      case "Alltoallv" -> ranks * ranks * (far(size) + 3 * far(0));
+      default -> ranks * far(size);
     };
   }
 

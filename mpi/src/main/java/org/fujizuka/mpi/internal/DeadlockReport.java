@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -97,10 +99,12 @@ public final class DeadlockReport {
   private static Optional<String> collectives(List<Stuck> stuck) {
     Map<Occasion, Stuck> firsts = new LinkedHashMap<>();
     for (Stuck each : stuck) {
-      if (each.collective() instanceof CollectiveCall call) {
+      CollectiveCall call = each.collective();
+      if (call != null) {
         Stuck first =
             firsts.computeIfAbsent(new Occasion(call.communicator(), call.number()), _ -> each);
-        if (first.collective() instanceof CollectiveCall other && !other.agreesWith(call)) {
+        CollectiveCall other = requireNonNull(first.collective());
+        if (!other.agreesWith(call)) {
           return Optional.of(
               "rank " + first.rank() + " " + Mismatch.describe(other, each.rank(), call) + ".");
         }

@@ -27,10 +27,9 @@ public final class GateLogic {
             ? (left.rival() == null ? right.rival() : left.rival())
             : new GateMessage.Rival(right.rank(), right.call());
     byte[] result = null;
-    if (rival == null
-        && left.data() instanceof byte[] from
-        && right.data() instanceof byte[] to
-        && from.length == to.length) {
+    byte[] from = left.data();
+    byte[] to = right.data();
+    if (rival == null && from != null && to != null && from.length == to.length) {
       result = to.clone();
       Predefined.valueOf(left.operation())
           .combine(

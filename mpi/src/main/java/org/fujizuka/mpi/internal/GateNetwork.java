@@ -244,7 +244,8 @@ final class GateNetwork {
     if (!call.call().agreesWith(result.call())) {
       call.process.abort(1, Mismatch.describe(call.call(), result.rank(), result.call()));
     }
-    if (result.rival() instanceof GateMessage.Rival rival) {
+    GateMessage.Rival rival = result.rival();
+    if (rival != null) {
       call.process.abort(1, Mismatch.describe(call.call(), rival.rank(), rival.call()));
     }
   }

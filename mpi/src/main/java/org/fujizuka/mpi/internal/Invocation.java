@@ -227,7 +227,8 @@ final class Invocation implements Team {
     }
     if (operation.matched() instanceof PeerMessage.Envelope message) {
       fetchConnection(message.source());
-      if (message.context().roster() instanceof Roster roster) {
+      Roster roster = message.context().roster();
+      if (roster != null) {
         carry(roster);
       }
     }
@@ -255,7 +256,9 @@ final class Invocation implements Team {
   @Override
   public void combine(Buffer left, Buffer right) {
     spend((long) (right.bytes() * costs().combinePsPerByte()));
-    if (left.memory() instanceof MemorySegment from && right.memory() instanceof MemorySegment to) {
+    MemorySegment from = left.memory();
+    MemorySegment to = right.memory();
+    if (from != null && to != null) {
       operator.combine(from, to, right.bytes(), type);
     }
   }

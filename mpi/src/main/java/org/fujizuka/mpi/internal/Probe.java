@@ -54,7 +54,7 @@ final class Probe implements ProbedMessage {
   }
 
   private Probe found(boolean matched) {
-    if (matched && look.matched() instanceof PeerMessage.Matchable message) {
+    if (matched && look.answer() instanceof PeerMessage.Matchable message) {
       receiver().setAside(message);
     }
     return this;
@@ -86,7 +86,7 @@ final class Probe implements ProbedMessage {
           call + ": the message has been received (MPI_ERR_REQUEST). Probe again");
     }
     received = true;
-    if (!(look.matched() instanceof PeerMessage.Matchable message)) {
+    if (!(look.answer() instanceof PeerMessage.Matchable message)) {
       return Seat.FINISHED;
     }
     Operation receive =

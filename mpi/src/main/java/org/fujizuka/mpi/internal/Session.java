@@ -35,10 +35,8 @@ final class Session implements Mpi {
   private Session(Seat seat) {
     process = seat.process;
     world = new Communicator(seat, true);
-    statistics =
-        process.transport().counters() instanceof Counters counters
-            ? new Statistics(seat, counters)
-            : null;
+    Counters counters = process.transport().counters();
+    statistics = counters != null ? new Statistics(seat, counters) : null;
   }
 
   /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */

@@ -50,7 +50,8 @@ final class Exposure {
       case ACCUMULATE, GET_ACCUMULATE, COMPARE_AND_SWAP -> {
         int origin = access.source();
         early.put(Receiver.key(origin, access.sequence()), access);
-        while (early.remove(Receiver.key(origin, served.get(origin))) instanceof Access next) {
+        while (early.containsKey(Receiver.key(origin, served.get(origin)))) {
+          Access next = early.remove(Receiver.key(origin, served.get(origin)));
           served.put(origin, next.sequence() + 1);
           move(next, answers);
         }

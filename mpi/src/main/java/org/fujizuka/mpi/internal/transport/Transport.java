@@ -118,10 +118,10 @@ public final class Transport {
       case PeerMessage.RendezvousReply reply -> tickets().get(reply.send());
       case PeerMessage.RendezvousData data -> tickets().get(data.receive());
       case PeerMessage.Accept accept -> sender.deferredTo(accept.source());
-      case PeerMessage.Connect connect ->
-          sender.deferredTo(connect.source()) instanceof Operation send
-              ? send
-              : receiver.postedFor(connect.source());
+      case PeerMessage.Connect connect -> {
+        Operation send = sender.deferredTo(connect.source());
+        yield send != null ? send : receiver.postedFor(connect.source());
+      }
       default -> null;
     };
   }
@@ -182,7 +182,7 @@ public final class Transport {
     }
     Stuck.Need need = requireNonNull(operation.need);
     int peer =
-        operation.matched() instanceof PeerMessage.Matchable request
+        operation.answer instanceof PeerMessage.Matchable request
             ? request.source()
             : operation.peer;
     boolean own = operation.context.use() != Context.Use.LIBRARY;
