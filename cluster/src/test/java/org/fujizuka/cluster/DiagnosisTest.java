@@ -143,7 +143,7 @@ class DiagnosisTest {
                     IntStream.range(0, 6)
                         .forEach(_ -> mpi.world().recv(Buffer.ofSize(100_000), 0, 0)));
     assertThat(warning(JOB, sends.apply(false)))
-        .contains("rank 0", "6 of MPI_Isend", "MPI_Request_free");
+        .contains("rank 0", "6 sends (MPI_Isend", "MPI_Request_free");
     assertThat(Runs.completed(JOB, sends.apply(true)).findings()).isEmpty();
   }
 

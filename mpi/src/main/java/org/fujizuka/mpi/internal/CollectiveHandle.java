@@ -25,8 +25,12 @@ final class CollectiveHandle extends Handle {
   }
 
   @Override
-  Status status(String call) {
+  void check(String call) {
     strand.rethrow();
+  }
+
+  @Override
+  Status status() {
     return Receipt.EMPTY;
   }
 

@@ -19,13 +19,15 @@ abstract class Handle implements Request {
     this.origin = origin;
   }
 
-  /** The status of the finished operation. */
-  abstract Status status(String call);
+  /** Throws, or fails the job, if the finished operation went wrong. */
+  abstract void check(String call);
+
+  abstract Status status();
 
   final void begin(Operation started) {
     operation = started;
     live = true;
-    seat.process.liveRequests().add(origin, 1);
+    seat.process.liveRequests().add(this, 1);
   }
 
   final Operation operation() {
@@ -49,15 +51,15 @@ abstract class Handle implements Request {
   }
 
   /** Hands the finished operation to the program. */
-  final Status report(String call) {
+  final void report(String call) {
     retire();
-    return status(call);
+    check(call);
   }
 
   private void retire() {
     if (live) {
       live = false;
-      seat.process.liveRequests().add(origin, -1);
+      seat.process.liveRequests().add(this, -1);
     }
   }
 
@@ -68,7 +70,8 @@ abstract class Handle implements Request {
     if (live) {
       seat.process.transport().waitedFor(operation);
     }
-    return report("MPI_Wait");
+    report("MPI_Wait");
+    return status();
   }
 
   @Override

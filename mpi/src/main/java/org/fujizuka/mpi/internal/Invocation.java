@@ -45,12 +45,19 @@ final class Invocation implements Team {
   private boolean predefined = true;
 
   Invocation(Seat seat, Members members, CollectiveCall call) {
+    this(seat, members, contextOf(call));
+  }
+
+  Invocation(Seat seat, Members members, Context context) {
     this.seat = seat;
     this.members = members;
     process = seat.process;
     rank = members.rankOf(process.rank());
-    context =
-        new Context(Ids.of(call.communicator(), call.number()), Context.Use.LIBRARY, call, null);
+    this.context = context;
+  }
+
+  static Context contextOf(CollectiveCall call) {
+    return new Context(Ids.of(call.communicator(), call.number()), Context.Use.LIBRARY, call, null);
   }
 
   /** A step of this call among some ranks, on bytes with contents. */

@@ -1,28 +1,37 @@
 package org.fujizuka.mpi.internal;
 
-import it.unimi.dsi.fastutil.objects.Object2IntArrayMap;
-import it.unimi.dsi.fastutil.objects.Object2IntMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.protocol.Notice;
 
 /** Counts the requests that the program has neither seen finish nor freed. */
 final class LiveRequests {
-  private final Object2IntMap<String> byCall = new Object2IntArrayMap<>(2);
+  private int sends;
+  private int receives;
+  private int collectives;
 
-  void add(String call, int change) {
-    byCall.put(call, byCall.getInt(call) + change);
+  void add(Handle handle, int change) {
+    if (handle instanceof SendHandle) {
+      sends += change;
+    } else if (handle instanceof ReceiveHandle) {
+      receives += change;
+    } else {
+      collectives += change;
+    }
   }
 
   void reportLeaks(Endpoint endpoint) {
-    if (byCall.values().intStream().sum() > 0) {
+    if (sends + receives + collectives > 0) {
       endpoint.notice(
           Notice.Kind.LEAKED_REQUESTS,
           () ->
-              "requests were still live at MPI_Finalize: "
-                  + byCall.object2IntEntrySet().stream()
-                      .filter(entry -> entry.getIntValue() > 0)
-                      .map(entry -> entry.getIntValue() + " of " + entry.getKey())
+              "it leaked requests, which were still live at MPI_Finalize: "
+                  + Stream.of(
+                          sends + " sends (MPI_Isend or MPI_Start)",
+                          receives + " receives (MPI_Irecv or MPI_Start)",
+                          collectives + " non-blocking collectives")
+                      .filter(part -> !part.startsWith("0"))
                       .collect(Collectors.joining(", "))
                   + ". Each holds memory until it is waited for. Wait for them, or call"
                   + " MPI_Request_free.");

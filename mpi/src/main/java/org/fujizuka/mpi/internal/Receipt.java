@@ -22,8 +22,13 @@ record Receipt(int source, int tag, long bytes, boolean isCancelled) implements 
   }
 
   static Receipt received(String call, Seat seat, Operation receive) {
-    Receipt receipt = seen(seat, receive);
-    if (receipt.bytes > receive.buffer().bytes()) {
+    requireFit(call, seat, receive);
+    return seen(seat, receive);
+  }
+
+  static void requireFit(String call, Seat seat, Operation receive) {
+    if (receive.isTruncated()) {
+      Receipt receipt = seen(seat, receive);
       throw new MpiException(
           call
               + ": the message of "
@@ -34,7 +39,6 @@ record Receipt(int source, int tag, long bytes, boolean isCancelled) implements 
               + receive.buffer().bytes()
               + " bytes (MPI_ERR_TRUNCATE). Receive into a larger buffer");
     }
-    return receipt;
   }
 
   @Override

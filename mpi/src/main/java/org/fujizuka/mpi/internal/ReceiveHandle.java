@@ -30,10 +30,13 @@ class ReceiveHandle extends Handle {
   }
 
   @Override
-  final Status status(String call) {
-    return operation().equals(cancelled)
-        ? Receipt.CANCELLED
-        : Receipt.received(call, seat, operation());
+  final void check(String call) {
+    Receipt.requireFit(call, seat, operation());
+  }
+
+  @Override
+  final Status status() {
+    return operation().equals(cancelled) ? Receipt.CANCELLED : Receipt.seen(seat, operation());
   }
 
   /** {@code MPI_Recv_init}. */

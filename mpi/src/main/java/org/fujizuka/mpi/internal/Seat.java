@@ -31,11 +31,15 @@ final class Seat {
   private boolean freed;
 
   Seat(MpiProcess process, long id, Members members, @Nullable Members remote) {
+    this(process, Context.of(id, Context.Use.PROGRAM), members, remote);
+  }
+
+  Seat(MpiProcess process, Context context, Members members, @Nullable Members remote) {
     this.process = process;
     this.members = members;
     this.remote = remote;
     rank = members.rankOf(process.rank());
-    context = Context.of(id, Context.Use.PROGRAM);
+    this.context = context;
     process.transport().holdings().addMembers(allMembers());
   }
 

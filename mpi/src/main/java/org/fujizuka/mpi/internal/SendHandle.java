@@ -44,7 +44,7 @@ class SendHandle extends Handle {
   }
 
   @Override
-  final Status status(String call) {
+  final void check(String call) {
     if (checksum != UNWATCHED && checksum != checksum()) {
       seat.process.abort(
           1,
@@ -61,6 +61,10 @@ class SendHandle extends Handle {
               + " (mpi_check_buffer_write). Wait for the send first, or send a copy");
     }
     checksum = UNWATCHED;
+  }
+
+  @Override
+  final Status status() {
     return destination == Comm.PROC_NULL
         ? Receipt.OF_NOBODY
         : new Receipt(seat.rank, tag, buffer.bytes(), false);

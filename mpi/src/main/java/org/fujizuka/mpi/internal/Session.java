@@ -15,6 +15,8 @@ import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Fabric;
+import org.fujizuka.protocol.CollectiveCall;
+import org.fujizuka.protocol.Context;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@link Mpi}: the calls that belong to no communicator. */
@@ -23,6 +25,11 @@ final class Session implements Mpi {
   private static final int FREE_READINGS = 1_000;
 
   private static final long MOST_HELD_BYTES = 1L << 50;
+
+  // Every message's context is read at its receiver, so all ranks share these two.
+  private static final Context WORLD = Context.of(0, Context.Use.PROGRAM);
+  private static final Context INIT =
+      Invocation.contextOf(CollectiveCall.plain("MPI_Init", WORLD.id(), -1));
 
   private final MpiProcess process;
   private final Communicator world;
@@ -41,10 +48,10 @@ final class Session implements Mpi {
 
   /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */
   static Session open(MpiProcess process) {
-    Seat seat = new Seat(process, 0, process.library().world(), null);
+    Seat seat = new Seat(process, WORLD, process.library().world(), null);
     seat.gates = GateNetwork.ofWorld(seat);
     process.waits().engine().setAssisted(Extensions.isAlwaysAssisted(process));
-    DoublingBarrier.run(seat.invoke("MPI_Init"), Operands.NONE);
+    DoublingBarrier.run(new Invocation(seat, seat.members, INIT), Operands.NONE);
     return new Session(seat);
   }
 

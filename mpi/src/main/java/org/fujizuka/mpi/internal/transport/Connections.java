@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * side in one open-addressed array: one cache miss a message, and no object. A connection is named
  * by its place, which holds until the next {@link #find}.
  */
-final class Connections {
+class Connections {
   /** The states of a connection, in the order in which it goes through them. */
   static final int CLOSED = 0;
 

@@ -30,9 +30,10 @@ final class EagerWaits {
         && seen.size() < room
         && seen.add(
             Ids.of(
-                new int[] {
-                  message.source(), message.tag(), send.peer, send.tag, (int) send.buffer.bytes()
-                }))) {
+                Ids.of(
+                    Receiver.key(message.source(), message.tag()),
+                    Receiver.key(send.peer, send.tag)),
+                send.buffer.bytes()))) {
       endpoint.note(
           new EagerWait(
               new EagerWait.Send(message.source(), endpoint.rank(), message.sequence()),

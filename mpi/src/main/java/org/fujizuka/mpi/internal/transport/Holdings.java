@@ -14,6 +14,7 @@ public final class Holdings {
   private int fastPeers;
   private boolean sentToSelf;
   private long members;
+  private long libraryBytes;
   private long applicationBytes;
   private long unexpectedBytes;
   private long reportedBytes;
@@ -45,7 +46,7 @@ public final class Holdings {
 
   void addUnexpected(long bytes) {
     unexpectedBytes += bytes;
-    changed();
+    check();
   }
 
   /** A communicator has been made, or with a negative count freed. */
@@ -64,13 +65,14 @@ public final class Holdings {
     return peakBytes;
   }
 
-  private long libraryBytes() {
-    return plan.bytes(peers, fastPeers, members)
-        + (sentToSelf ? plan.formula().selfSendBytes() : 0);
+  private void changed() {
+    libraryBytes =
+        plan.bytes(peers, fastPeers, members) + (sentToSelf ? plan.formula().selfSendBytes() : 0);
+    check();
   }
 
-  private void changed() {
-    long bytes = libraryBytes() + unexpectedBytes;
+  private void check() {
+    long bytes = libraryBytes + unexpectedBytes;
     peakBytes = Math.max(peakBytes, bytes);
     if (Math.abs(bytes - reportedBytes) >= STEP_BYTES) {
       report();
@@ -93,9 +95,8 @@ public final class Holdings {
   }
 
   private void report() {
-    reportedBytes = libraryBytes() + unexpectedBytes;
+    reportedBytes = libraryBytes + unexpectedBytes;
     endpoint.tellNode(
-        new NodeMessage.Holding(
-            endpoint.index(), applicationBytes, libraryBytes(), unexpectedBytes));
+        new NodeMessage.Holding(endpoint.index(), applicationBytes, libraryBytes, unexpectedBytes));
   }
 }

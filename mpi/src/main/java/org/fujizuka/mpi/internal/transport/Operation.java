@@ -30,6 +30,8 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
 
   boolean synchronous;
 
+  boolean truncated;
+
   /** Whether it is a send that did not wait for its receive. */
   boolean eager;
 
@@ -82,6 +84,11 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
     Runnable before = waiter;
     waiter = other;
     return before;
+  }
+
+  /** Whether the message was longer than the buffer. */
+  public boolean isTruncated() {
+    return truncated;
   }
 
   public long readyPs() {

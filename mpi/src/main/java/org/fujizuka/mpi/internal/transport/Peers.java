@@ -7,8 +7,7 @@ import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck.Need;
 
 /** A rank's connections as they open and turn fast, and the eager limit of each. */
-final class Peers {
-  final Connections connections = new Connections();
+final class Peers extends Connections {
 
   private final Endpoint endpoint;
   private final Holdings holdings;
@@ -24,20 +23,20 @@ final class Peers {
   /** Asks for the connection, unless that has been done. */
   void connect(int connection, int peer) {
     coldSends++;
-    if (connections.state(connection) == Connections.CLOSED) {
-      connections.setState(connection, Connections.CONNECTING);
+    if (state(connection) == Connections.CLOSED) {
+      setState(connection, Connections.CONNECTING);
       endpoint.transmit(peer, 0, Endpoint.ANY_TNI, new PeerMessage.Connect(endpoint.rank()));
     }
   }
 
   /** The peer has asked or answered. */
   int open(int peer) {
-    int connection = connections.find(peer);
-    if (connections.state(connection) == Connections.CLOSED) {
+    int connection = find(peer);
+    if (state(connection) == Connections.CLOSED) {
       endpoint.transmit(peer, 0, Endpoint.ANY_TNI, new PeerMessage.Accept(endpoint.rank()));
     }
-    if (connections.state(connection) < Connections.MEMORY_SAVING) {
-      connections.setState(connection, Connections.MEMORY_SAVING);
+    if (state(connection) < Connections.MEMORY_SAVING) {
+      setState(connection, Connections.MEMORY_SAVING);
       holdings.connected();
     }
     return connection;
@@ -45,11 +44,11 @@ final class Peers {
 
   /** Whether the connection is fast for a message with so many before it in its direction. */
   boolean turnsFast(int connection, int sequence) {
-    int state = connections.state(connection);
+    int state = state(connection);
     if (state == Connections.MEMORY_SAVING
         && sequence >= tuning.fastAfterSends
         && holdings.hasRoomForFastPeer()) {
-      connections.setState(connection, Connections.FAST);
+      setState(connection, Connections.FAST);
       holdings.turnedFast();
       return true;
     }
@@ -58,7 +57,7 @@ final class Peers {
 
   /** Numbers a send on an open connection, and returns its mode. */
   Need enter(int connection, Operation send) {
-    send.sequence = connections.countSend(connection);
+    send.sequence = countSend(connection);
     if (turnsFast(connection, send.sequence)) {
       return Need.RECEIVE_IN_FAST_MODE;
     }
@@ -77,7 +76,7 @@ final class Peers {
         peer,
         endpoint.sharesNodeWith(peer)
             ? Need.RECEIVE_IN_NODE
-            : connections.state(connections.find(peer)) == Connections.FAST
+            : state(find(peer)) == Connections.FAST
                 ? Need.RECEIVE_IN_FAST_MODE
                 : Need.RECEIVE_IN_MEMORY_SAVING_MODE);
   }
@@ -104,7 +103,7 @@ final class Peers {
     if (holdings.hasRoomForFastPeer()) {
       return;
     }
-    IntSummaryStatistics left = connections.savingPeers(tuning.fastAfterSends).summaryStatistics();
+    IntSummaryStatistics left = savingPeers(tuning.fastAfterSends).summaryStatistics();
     if (left.getCount() > 0) {
       endpoint.notice(
           Notice.Kind.MEMORY_SAVING_PEERS,

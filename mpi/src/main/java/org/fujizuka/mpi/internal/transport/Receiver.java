@@ -85,13 +85,13 @@ public final class Receiver {
       offer(envelope);
       return;
     }
-    int connection = peers.connections.find(source);
+    int connection = peers.find(source);
     Envelope next = envelope;
-    while (next != null && peers.connections.admit(connection, next.sequence())) {
+    while (next != null && peers.admit(connection, next.sequence())) {
       peers.turnsFast(connection, next.sequence());
       offer(next);
       next = early == null ? null : early.remove(key(source, next.sequence() + 1));
-      connection = next == null ? connection : peers.connections.find(source);
+      connection = next == null ? connection : peers.find(source);
     }
     if (next != null) {
       if (early == null) {
@@ -152,6 +152,7 @@ public final class Receiver {
       return;
     }
     receive.answer = message;
+    receive.truncated = message.bytes() > receive.buffer.bytes();
     switch (message) {
       case PeerMessage.Eager eager -> {
         if (receive.lastSend != null) {

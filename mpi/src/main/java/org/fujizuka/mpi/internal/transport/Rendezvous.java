@@ -66,24 +66,21 @@ final class Rendezvous {
         || receive.buffer.bytes() < peers.eagerLimit(receive.peer)) {
       return;
     }
-    int connection = peers.connections.find(receive.peer);
-    if (peers.connections.state(connection) >= Connections.MEMORY_SAVING) {
+    int connection = peers.find(receive.peer);
+    if (peers.state(connection) >= Connections.MEMORY_SAVING) {
       register(receive.peer);
       endpoint.transmit(
           receive.peer,
           0,
           Endpoint.ANY_TNI,
           new ReceiveReady(
-              endpoint.rank(),
-              receive.context.id(),
-              receive.tag,
-              peers.connections.received(connection)));
+              endpoint.rank(), receive.context.id(), receive.tag, peers.received(connection)));
     }
   }
 
   /** One that has crossed a message may be for a receive that this message has taken. */
   void onInvitation(ReceiveReady ready) {
-    if (ready.sequence() == peers.connections.sent(peers.connections.find(ready.source()))) {
+    if (ready.sequence() == peers.sent(peers.find(ready.source()))) {
       invitations.add(ready);
     }
   }

@@ -46,8 +46,8 @@ final class Sender {
       start(send, Need.RECEIVE_IN_NODE);
       return;
     }
-    int connection = peers.connections.find(send.peer);
-    if (peers.connections.state(connection) >= Connections.MEMORY_SAVING) {
+    int connection = peers.find(send.peer);
+    if (peers.state(connection) >= Connections.MEMORY_SAVING) {
       start(send, peers.enter(connection, send));
     } else {
       send.need = Need.CONNECTION;

@@ -45,6 +45,7 @@ public final class Transport {
   /** A synchronous send finishes only once its receive has been posted. */
   public void send(Operation send, boolean synchronous) {
     send.synchronous = synchronous;
+    lastEagerSend = null;
     sender.send(send);
   }
 
@@ -159,7 +160,10 @@ public final class Transport {
     endpoint.transmit(target, payloadBytes, Endpoint.ANY_TNI, access);
   }
 
-  /** The program has waited for this alone, so what it posts next may depend on it. */
+  /**
+   * The program has waited for this alone, so the receives that it posts before its next send
+   * depend on it.
+   */
   public void waitedFor(Operation operation) {
     lastEagerSend = operation.eager ? operation : lastEagerSend;
   }
@@ -206,7 +210,6 @@ public final class Transport {
 
   public IntSummaryStatistics hopsOfConnections() {
     return peers
-        .connections
         .peers()
         .map(peer -> endpoint.fabric().hops(endpoint.rank(), peer))
         .summaryStatistics();
