@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class ValidateCommand implements Runnable {
   private static final double QUICK_EVENTS = 2e6;
-  private static final double ALL_EVENTS = 5e7;
+  private static final double ALL_EVENTS = 2e8;
 
   /** The heap that the largest of the jobs needs. */
   private static final long JOB_BYTES = 2L << 30;

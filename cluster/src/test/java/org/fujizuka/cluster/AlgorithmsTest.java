@@ -12,10 +12,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.fujizuka.config.Collective;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
+import org.fujizuka.mpi.Request;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -227,6 +229,30 @@ class AlgorithmsTest {
             mpi.world().barrier();
             assertThat(mpi.wtime()).isBetween(late + 1.0, late + 1.001);
           }
+        });
+  }
+
+  @Property(tries = 30, seed = "5")
+  void theAssistantCoreKeepsMessagesInOrder(@ForAll @IntRange(min = 1, max = 100) int pause) {
+    Runs.completed(
+        Scenario.onNodes("3")
+            .ranksPerNode(3)
+            .mca("opal_progress_thread_mode", "3")
+            .mca("coll_select_allgather_algorithm", "ring"),
+        mpi -> {
+          int[][] all = new int[3][27];
+          Request[] requests = new Request[3];
+          for (int i = 0; i < 3; i++) {
+            requests[i] =
+                mpi.world()
+                    .iallgather(
+                        Buffer.of(
+                            IntStream.range(0, 3).map(at -> at + 3 * mpi.world().rank()).toArray()),
+                        Buffer.of(all[i]));
+            mpi.compute(pause * 1e-8);
+          }
+          mpi.awaitAll(requests);
+          assertThat(Arrays.asList(all)).containsOnly(IntStream.range(0, 27).toArray());
         });
   }
 }

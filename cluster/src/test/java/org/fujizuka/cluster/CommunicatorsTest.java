@@ -270,4 +270,25 @@ class CommunicatorsTest {
           window.free();
         });
   }
+
+  @Test
+  void aRankCanPollItsOwnWindow() {
+    Runs.completed(
+        JOB.ranks(2),
+        mpi -> {
+          int[] flag = new int[1];
+          Window window = mpi.world().createWindow(Buffer.of(flag));
+          window.lockAll();
+          if (mpi.world().rank() == 1) {
+            mpi.compute(5e-5);
+            window.put(Buffer.of(new int[] {1}), 0, 0);
+          }
+          while (mpi.world().rank() == 0 && flag[0] == 0) {
+            window.flush(0);
+          }
+          assertThat(mpi.wtime()).isGreaterThan(150e-6);
+          window.unlockAll();
+          window.free();
+        });
+  }
 }

@@ -2,6 +2,7 @@ package org.fujizuka.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -85,7 +86,7 @@ class DiagnosisTest {
                     mpi.world().barrier();
                   }
                 }))
-        .contains("7 ranks (0-2, 4-7) wait in MPI_Barrier", "Not every rank");
+        .contains("7 ranks (0-2, 4-7) wait in MPI_Barrier", "rank 3 is not in it");
     assertThat(
             Runs.ending(
                 Outcome.DEADLOCK,
@@ -179,5 +180,129 @@ class DiagnosisTest {
                 JOB.mca("coll_select_alltoall_algorithm", "blacc3d"),
                 mpi -> mpi.world().alltoall(SMALL, SMALL)))
         .contains("blacc3d needs three axes of even length");
+  }
+
+  @Test
+  void aReceiveThatComesAfterWhatFollowsItsSendIsNamed() {
+    assertThat(
+            warning(
+                JOB,
+                Runs.pair(
+                    mpi -> IntStream.of(1, 2).forEach(tag -> mpi.world().send(SMALL, 1, tag)),
+                    mpi -> IntStream.of(2, 1).forEach(tag -> mpi.world().recv(SMALL, 0, tag)))))
+        .contains("with tag 1 finished only because it was eager", "a later message");
+    Function<Boolean, Program> acrossBarrier =
+        blocking ->
+            mpi -> {
+              Comm world = mpi.world();
+              int peer = world.rank() == 0 ? 1 : Comm.PROC_NULL;
+              Request request = world.isend(SMALL, blocking ? Comm.PROC_NULL : peer, 0);
+              world.send(SMALL, blocking ? peer : Comm.PROC_NULL, 0);
+              world.barrier();
+              world.recv(SMALL, world.rank() == 1 ? 0 : Comm.PROC_NULL, 0);
+              request.await();
+            };
+    assertThat(warning(JOB, acrossBarrier.apply(true)))
+        .contains("only because it was eager", "a collective");
+    assertThat(Runs.completed(JOB, acrossBarrier.apply(false)).findings()).isEmpty();
+    assertThat(
+            warning(
+                JOB,
+                mpi -> {
+                  mpi.world().send(SMALL, mpi.world().rank() ^ 1, 0);
+                  mpi.world().mprobe(Comm.ANY_SOURCE, 0).recv(SMALL);
+                }))
+        .contains("cycle of 2");
+  }
+
+  @Test
+  void aStallEndsAtTheNextCall() {
+    Function<Double, Result> pausing =
+        seconds ->
+            Runs.completed(
+                JOB,
+                Runs.pair(
+                    mpi -> {
+                      Request large = mpi.world().isend(Buffer.ofSize(100_000), 1, 0);
+                      mpi.compute(seconds);
+                      large.test();
+                      mpi.compute(1e-2);
+                      large.await();
+                    },
+                    mpi -> mpi.world().recv(Buffer.ofSize(100_000), 0, 0)));
+    assertThat(pausing.apply(15e-6).findings()).isEmpty();
+    assertThat(pausing.apply(1e-2).toString()).contains("stalled for", "moved only in MPI_Test");
+  }
+
+  @Test
+  void gridsCountsAndInterCommunicatorsMustAgreeToo() {
+    List<Program> mistakes =
+        List.of(
+            mpi ->
+                mpi.world()
+                    .createCart(
+                        mpi.world().rank() == 0 ? new int[] {8, 1} : new int[] {4, 2},
+                        new boolean[2]),
+            mpi ->
+                mpi.world()
+                    .gatherv(
+                        Buffer.ofSize(mpi.world().rank() == 5 ? 4 : 8),
+                        Blocks.even(Buffer.ofSize(64), 8),
+                        0),
+            mpi -> {
+              int side = mpi.world().rank() / 4;
+              mpi.world()
+                  .split(side, 0)
+                  .createInter(0, mpi.world(), 4 - 4 * side, 0)
+                  .allreduce(SMALL, SMALL, side == 0 ? Op.SUM : Op.PROD);
+            });
+    mistakes.forEach(
+        program -> assertThat(Runs.ending(Outcome.FAILED, JOB, program)).contains("mismatched"));
+    Runs.completed(
+        JOB,
+        mpi ->
+            mpi.world()
+                .bcast(
+                    mpi.world().rank() == 0
+                        ? Buffer.ofSize(2, Datatype.INT)
+                        : Buffer.ofSize(1, Datatype.INT_INT),
+                    0));
+  }
+
+  @Test
+  void aFaultOutsideTheProgramsOwnCallsIsStillTheProgramsFault() {
+    Op broken =
+        Op.of(
+            true,
+            (_, _) -> {
+              throw new AssertionError("broken");
+            });
+    Buffer data = Buffer.of(new int[100]);
+    assertThat(
+            Runs.ending(
+                Outcome.FAILED, JOB, mpi -> mpi.world().iallreduce(data, data, broken).await()))
+        .contains("broken");
+    assertThat(
+            Runs.ending(
+                Outcome.FAILED,
+                JOB.mca("coll_select_allreduce_algorithm", "trinaryx3"),
+                mpi -> mpi.world().allreduce(data, data, broken)))
+        .contains("broken");
+    assertThat(
+            Runs.ending(
+                Outcome.FAILED,
+                JOB,
+                Runs.pair(
+                    mpi -> {
+                      mpi.compute(1e-3);
+                      mpi.world().send(data, 1, 0);
+                    },
+                    mpi ->
+                        mpi.world()
+                            .recv(
+                                Buffer.of(MemorySegment.ofArray(new int[100]).asReadOnly()),
+                                0,
+                                0))))
+        .contains("rank 1 failed", "read-only");
   }
 }

@@ -140,7 +140,9 @@ public final class Mca {
   private static Optional<String> flaw(String name, String text) {
     if (names().noneMatch(name::equals)) {
       return Optional.of(
-          "is not modelled and has no effect. The nearest that is: " + nearest(name) + ".");
+          "is unknown or not modelled, and has no effect. The nearest that is: "
+              + nearest(name)
+              + ".");
     } else if (name.equals(COMPONENTS)) {
       return text.equals("^tbi")
           ? Optional.empty()

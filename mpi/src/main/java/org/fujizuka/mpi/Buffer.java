@@ -96,7 +96,7 @@ public final class Buffer {
               + other
               + " reach outside the array of "
               + memory.byteSize()
-              + " bytes (MPI_ERR_BUFFER). Pass a larger one");
+              + " bytes (MPI_ERR_BUFFER). Pass a larger one, and a type with no negative offset");
     }
     return new Buffer(elements, other, memory);
   }

@@ -38,11 +38,15 @@ public interface Window {
 
   void unlock(int target);
 
-  /** {@code MPI_Win_lock_all}. A target is locked when it is first accessed. */
+  /**
+   * {@code MPI_Win_lock_all}. Another rank's window is locked at its first access, which waits for
+   * that.
+   */
   void lockAll();
 
   void unlockAll();
 
+  /** {@code MPI_Win_flush}, which also serves as {@code _flush_local} and {@code _sync}. */
   void flush(int target);
 
   void flushAll();

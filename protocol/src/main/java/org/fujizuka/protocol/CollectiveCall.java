@@ -33,6 +33,12 @@ public record CollectiveCall(
     return new CollectiveCall(name, communicator, number, -1, "", -1, "", -1, Hazard.NONE, 0);
   }
 
+  /** With arguments that are no buffer, in the place of an operation. */
+  public CollectiveCall with(String arguments) {
+    return new CollectiveCall(
+        name, communicator, number, root, arguments, count, type, bytes, hazard, key);
+  }
+
   public boolean agreesWith(CollectiveCall other) {
     return hasArgumentsOf(other) && key == other.key;
   }

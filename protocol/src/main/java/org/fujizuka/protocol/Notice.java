@@ -5,6 +5,7 @@ public record Notice(Kind kind, int rank, int ranks, String text) {
   /** What a notice is about. */
   public enum Kind {
     MEMORY_LIMIT,
+    EAGER_SEND,
     LEAKED_REQUESTS,
     UNRECEIVED_MESSAGE,
     UNFINISHED_COLLECTIVE,

@@ -26,9 +26,20 @@ public sealed interface PeerMessage extends RankMessage {
     int sequence();
   }
 
-  /** A message that carries its payload. */
+  /**
+   * A message that carries its payload.
+   *
+   * @param collectives those that its sender had called on the communicator, or negative unless the
+   *     send blocks
+   */
   record Eager(
-      int source, Context context, int tag, int sequence, long bytes, byte @Nullable [] data)
+      int source,
+      Context context,
+      int tag,
+      int sequence,
+      int collectives,
+      long bytes,
+      byte @Nullable [] data)
       implements Envelope {}
 
   /** Opens a rendezvous. {@code send} and {@code receive} are the tickets of its two ends. */

@@ -83,7 +83,14 @@ final class Imb {
           if (benchmark == null) {
             benchmark = Benchmark.named(word);
           } else {
-            sizes.add(number(word, 0, (1L << 46) / mpi.world().size(), "a size in bytes"));
+            sizes.add(
+                number(
+                    word,
+                    0,
+                    benchmark == Benchmark.REDUCE_SCATTER
+                        ? 1L << 32
+                        : (1L << 46) / mpi.world().size(),
+                    "a size in bytes"));
           }
         }
       }

@@ -8,6 +8,7 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.BlockList;
 import org.fujizuka.mpi.internal.data.Operator;
 import org.fujizuka.mpi.internal.data.Packing;
@@ -108,7 +109,7 @@ final class Arguments {
             root,
             op == null ? "" : op.toString(),
             each == null ? -1 : each.count(),
-            each == null ? "" : each.type().toString(),
+            each == null ? "" : (each.type() instanceof Basic ? "" : "of ") + each.type(),
             each == null ? -1 : each.bytes(),
             hazard,
             key));

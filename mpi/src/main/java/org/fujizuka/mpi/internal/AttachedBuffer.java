@@ -16,6 +16,7 @@ final class AttachedBuffer {
   private long usedBytes;
   private int sends;
   private @Nullable Operation emptied;
+  private Operation latest = Seat.FINISHED;
 
   AttachedBuffer(MpiProcess process) {
     this.process = process;
@@ -54,12 +55,14 @@ final class AttachedBuffer {
             emptied.finish(send.readyPs());
           }
         });
+    latest = send;
     process.transport().send(send, false);
   }
 
   void detach(Context context) {
     if (sends > 0) {
       emptied = Operation.lacking(Stuck.Need.RECEIVE, context, Comm.ANY_SOURCE);
+      emptied.waitsFor(latest);
       process.waits().await("MPI_Buffer_detach", emptied);
     }
     emptied = null;

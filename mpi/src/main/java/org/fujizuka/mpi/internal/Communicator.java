@@ -119,16 +119,17 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
 
   @Override
   public final Comm splitByNode(int key) {
+    requireIntra("MPI_Comm_split_type");
     return split(seat.process.endpoint().node(), key);
   }
 
   @Override
   public Optional<Comm> create(Group group) {
-    return subset("MPI_Comm_create", group).map(Communicator::new);
+    return subset(seat.invoke("MPI_Comm_create"), group).map(Communicator::new);
   }
 
-  private Optional<Seat> subset(String name, Group group) {
-    Invocation call = seat.invoke(name);
+  private Optional<Seat> subset(Invocation call, Group group) {
+    String name = call.call().name();
     Members members = within(name, group);
     Consent.inSoftware(call, true);
     return members.contains(seat.process.rank())
@@ -190,7 +191,12 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
               + " ranks (MPI_ERR_DIMS). Give a length of 1 or more and a period for each"
               + " dimension");
     }
-    return subset(name, group().range(0, (int) cells - 1, 1))
+    Invocation call = seat.invoke(name);
+    call.declare(
+        call.call()
+            .with(
+                "a grid of " + Arrays.toString(dims) + " and periods " + Arrays.toString(periods)));
+    return subset(call, group().range(0, (int) cells - 1, 1))
         .map(made -> new Cartesian(made, dims.clone(), periods.clone()));
   }
 

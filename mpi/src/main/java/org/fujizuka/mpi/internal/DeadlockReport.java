@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.fujizuka.mpi.internal.transport.Mismatch;
@@ -87,7 +88,7 @@ public final class DeadlockReport {
         .findFirst()
         .map(DeadlockReport::advice)
         .ifPresent(lines::add);
-    if (stuck.stream().anyMatch(each -> each.call().matches("MPI_(Test.*|Im?probe)"))) {
+    if (stuck.stream().anyMatch(each -> each.call().matches("MPI_(Test.*|Im?probe|Win_flush.*)"))) {
       lines.add(
           "Ranks in MPI_Test have polled in vain for long, and are taken to go on for ever. If"
               + " their loop has a bound, lower it.");
@@ -96,7 +97,7 @@ public final class DeadlockReport {
   }
 
   /** Names two ranks that are in different collectives, or else says what a collective lacks. */
-  private static Optional<String> collectives(List<Stuck> stuck) {
+  private Optional<String> collectives(List<Stuck> stuck) {
     Map<Occasion, Stuck> firsts = new LinkedHashMap<>();
     for (Stuck each : stuck) {
       CollectiveCall call = each.collective();
@@ -118,7 +119,18 @@ public final class DeadlockReport {
                     + first.rank()
                     + "'s "
                     + first.collective()
-                    + ". All must call its collectives in the same order.");
+                    + absentee(requireNonNull(first.collective()))
+                    + ". All must call its collectives in the same order, and with the same"
+                    + " sizes.");
+  }
+
+  /** Only the world's members are known here. */
+  private String absentee(CollectiveCall call) {
+    return IntStream.range(0, call.communicator() == 0 ? ranks : 0)
+        .filter(rank -> byRank[rank] == null || requireNonNull(byRank[rank]).collective() == null)
+        .mapToObj(rank -> "; rank " + rank + " is not in it")
+        .findFirst()
+        .orElse("");
   }
 
   private String describe(List<Stuck> group) {

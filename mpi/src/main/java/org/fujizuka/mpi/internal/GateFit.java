@@ -25,11 +25,11 @@ record GateFit(long bytes, long mostBytes, String objection) {
           case BCAST ->
               mca.isOn(Parameter.COLL_TBI_USE_ON_BCAST)
                   ? ""
-                  : "coll_tbi_use_on_bcast is 0. Set it to 1.";
+                  : "coll_tbi_use_on_bcast is 0. Set it to 1 if all ranks pass the same type.";
           default ->
               once == 0
-                  ? "they cannot do that operation on that type. Use a predefined operation and"
-                      + " type that they can, such as MPI_SUM of MPI_DOUBLE."
+                  ? "they cannot do that operation on that type. If the call is frequent, see"
+                      + " whether a sum, a maximum or a minimum of a predefined type would do."
                   : objectionToReduction(call, mca);
         };
     return new GateFit(

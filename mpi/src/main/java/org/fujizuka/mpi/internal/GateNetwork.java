@@ -42,20 +42,20 @@ final class GateNetwork {
       new GateNetwork(
           null,
           Notice.Kind.UNFIT_FOR_GATES,
-          "its communicator spans too few nodes. Spread it over more, or have 2 ranks on each with"
-              + " coll_tbi_intra_node_reduction 3 or 4.");
+          "its communicator spans too few nodes. Spread it over more, or have a few ranks on each"
+              + " under the default coll_tbi_intra_node_reduction.");
   private static final GateNetwork TOO_MANY_RELAYS =
       new GateNetwork(
           null,
           Notice.Kind.GATES_RAN_OUT,
-          "its ranks on a node need more relay gates than a TNI has. Set"
-              + " coll_tbi_intra_node_reduction=2.");
+          "its ranks on a node need more relay gates than a TNI has. Put fewer on a node, or on 4"
+              + " nodes or more set coll_tbi_intra_node_reduction=2.");
   private static final GateNetwork RAN_OUT =
       new GateNetwork(
           null,
           Notice.Kind.GATES_RAN_OUT,
-          "none were free when its communicator was made. Free other communicators first, make this"
-              + " one earlier, or set coll_tbi_intra_node_reduction=2.");
+          "none were free when its communicator was made. Free other communicators or windows"
+              + " first, make this one earlier, or set coll_tbi_intra_node_reduction=2.");
 
   /** The values of {@code coll_tbi_intra_node_reduction}. */
   private static final int SOFTWARE = 2;

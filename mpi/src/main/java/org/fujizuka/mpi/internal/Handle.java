@@ -12,6 +12,7 @@ abstract class Handle implements Request {
   private final String origin;
   private Operation operation = Seat.FINISHED;
   private boolean live;
+  private boolean freed;
 
   /** It is not live yet. */
   Handle(Seat seat, String origin) {
@@ -35,7 +36,11 @@ abstract class Handle implements Request {
   }
 
   final void requireIdle() {
-    seat.enter("MPI_Start");
+    seat.process.enter("MPI_Start");
+    if (freed) {
+      throw new MpiException(
+          "MPI_Start: the request has been freed (MPI_ERR_REQUEST). Free it last");
+    }
     if (live) {
       throw new MpiException(
           "MPI_Start: the request is still active (MPI_ERR_REQUEST). Wait for it first");
@@ -93,6 +98,7 @@ abstract class Handle implements Request {
   @Override
   public void free() {
     seat.process.enter("MPI_Request_free");
+    freed = true;
     retire();
   }
 }

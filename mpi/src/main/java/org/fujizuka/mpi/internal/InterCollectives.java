@@ -69,6 +69,7 @@ enum InterCollectives implements CollectiveBodies {
 
   @Override
   public void bcast(Invocation call, Buffer buffer, int root) {
+    Arguments.declare(call, -1, null, buffer);
     if (facesRoot(call, root)) {
       Buffer data = Arguments.stage(call, Arguments.buffer(call, buffer), false);
       if (call.rank() == 0) {
@@ -86,6 +87,7 @@ enum InterCollectives implements CollectiveBodies {
   /** Leaves the group's result with its first rank. */
   private static Buffer reduceInGroup(Invocation call, Buffer send, Op op) {
     Arguments.reduceWith(call, op, Arguments.buffer(call, send));
+    Arguments.declare(call, -1, op, send);
     Buffer data = IntraCollectives.working(call, send);
     if (data.bytes() > 0) {
       call.nest(Collective.REDUCE, Operands.of(data, 0));
@@ -101,6 +103,7 @@ enum InterCollectives implements CollectiveBodies {
         send(call, data, root);
       }
     } else if (root == Comm.ROOT) {
+      Arguments.declare(call, -1, op, receive);
       receive(call, Arguments.buffer(call, receive), 0);
     }
   }

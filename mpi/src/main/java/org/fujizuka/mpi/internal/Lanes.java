@@ -13,7 +13,7 @@ final class Lanes {
   private final MpiProcess process;
   private final Operation end;
   private int running;
-  private @Nullable RuntimeException fault;
+  private @Nullable Throwable fault;
 
   Lanes(MpiProcess process, Context context, List<? extends Team.Lane> lanes) {
     this.process = process;
@@ -31,7 +31,9 @@ final class Lanes {
         }
       }
       running--;
-    } catch (RuntimeException thrown) {
+    } catch (OutOfMemoryError emulators) {
+      throw emulators;
+    } catch (RuntimeException | Error thrown) {
       // A program's own operation has failed, perhaps while its fiber was put aside.
       fault = thrown;
       running = 0;
@@ -46,8 +48,6 @@ final class Lanes {
   }
 
   void rethrow() {
-    if (fault != null) {
-      throw fault;
-    }
+    ProgramFault.rethrow(fault);
   }
 }

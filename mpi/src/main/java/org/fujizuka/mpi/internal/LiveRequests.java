@@ -33,8 +33,8 @@ final class LiveRequests {
                           collectives + " non-blocking collectives")
                       .filter(part -> !part.startsWith("0"))
                       .collect(Collectors.joining(", "))
-                  + ". Each holds memory until it is waited for. Wait for them, or call"
-                  + " MPI_Request_free.");
+                  + ". Each holds memory until it is waited for. Wait for them; a send may also be"
+                  + " given to MPI_Request_free.");
     }
   }
 }

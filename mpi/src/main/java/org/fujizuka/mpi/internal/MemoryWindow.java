@@ -1,15 +1,17 @@
 package org.fujizuka.mpi.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.IntPredicate;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
@@ -41,7 +43,7 @@ final class MemoryWindow implements Window {
 
   private final Communicator comm;
   private final Seat seat;
-  private final List<Open> open = new ArrayList<>();
+  private final Map<Integer, List<Open>> open = new TreeMap<>();
   private final Set<Integer> locked = new TreeSet<>();
   private final Int2IntMap atomicsSent = new Int2IntOpenHashMap(0);
   private boolean fenced;
@@ -190,7 +192,8 @@ final class MemoryWindow implements Window {
             aim.op() instanceof Predefined op ? op.name() : "",
             type,
             Packing.read(sent)));
-    open.add(new Open(call, aim.target(), operation));
+    open.computeIfAbsent(aim.target(), _ -> new ArrayList<>(1))
+        .add(new Open(call, aim.target(), operation));
     seat.process.waits().progress();
   }
 
@@ -262,10 +265,29 @@ final class MemoryWindow implements Window {
     seat.process.waits().await(call, asking);
   }
 
-  private void complete(String call, IntPredicate targets) {
+  private void complete(String call, int target) {
+    seat.check(call, target, 0, true);
+    complete(call, requireNonNullElse(open.remove(target), List.of()));
+  }
+
+  private void completeAll(String call) {
     seat.enter(call);
-    List<Open> due = open.stream().filter(each -> targets.test(each.target())).toList();
-    open.removeIf(each -> targets.test(each.target()));
+    List<Open> due = open.values().stream().flatMap(List::stream).toList();
+    open.clear();
+    complete(call, due);
+  }
+
+  private void complete(String call, List<Open> due) {
+    if (due.isEmpty()) {
+      // A program may call this in a loop until its own window changes.
+      seat.process
+          .waits()
+          .poll(
+              call,
+              List.of(Operation.lacking(Stuck.Need.MESSAGE, seat.context, Comm.ANY_SOURCE)),
+              () -> false);
+      return;
+    }
     seat.process.waits().awaitAll(call, due.stream().map(Open::operation).toList());
     for (Open each : due) {
       if (each.operation().answer() instanceof PeerMessage.Answer answer && !answer.granted()) {
@@ -282,7 +304,7 @@ final class MemoryWindow implements Window {
 
   @Override
   public void fence() {
-    complete("MPI_Win_fence", _ -> true);
+    completeAll("MPI_Win_fence");
     meet("MPI_Win_fence");
     fenced = true;
   }
@@ -301,7 +323,7 @@ final class MemoryWindow implements Window {
 
   @Override
   public void unlock(int target) {
-    complete("MPI_Win_unlock", each -> each == target);
+    complete("MPI_Win_unlock", target);
     if (target != Comm.PROC_NULL) {
       require("MPI_Win_unlock", !lockedAll && locked.remove(target), "the target is not locked");
       ask("MPI_Win_unlock", AccessKind.UNLOCK, target);
@@ -313,11 +335,12 @@ final class MemoryWindow implements Window {
     seat.enter("MPI_Win_lock_all");
     require("MPI_Win_lock_all", !lockedAll && locked.isEmpty(), "a target is locked already");
     lockedAll = true;
+    requireEpoch("MPI_Win_lock_all", seat.rank);
   }
 
   @Override
   public void unlockAll() {
-    complete("MPI_Win_unlock_all", _ -> true);
+    completeAll("MPI_Win_unlock_all");
     require("MPI_Win_unlock_all", lockedAll, "the window is not locked");
     locked.forEach(target -> ask("MPI_Win_unlock_all", AccessKind.UNLOCK, target));
     locked.clear();
@@ -333,12 +356,12 @@ final class MemoryWindow implements Window {
 
   @Override
   public void flush(int target) {
-    complete("MPI_Win_flush", each -> each == target);
+    complete("MPI_Win_flush", target);
   }
 
   @Override
   public void flushAll() {
-    complete("MPI_Win_flush_all", _ -> true);
+    completeAll("MPI_Win_flush_all");
   }
 
   @Override
@@ -348,7 +371,7 @@ final class MemoryWindow implements Window {
 
   @Override
   public void free() {
-    complete("MPI_Win_free", _ -> true);
+    completeAll("MPI_Win_free");
     require("MPI_Win_free", !lockedAll && locked.isEmpty(), "a target is still locked");
     meet("MPI_Win_free");
     seat.process.transport().hide(seat.id());

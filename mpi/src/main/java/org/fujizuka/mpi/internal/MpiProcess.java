@@ -105,7 +105,13 @@ public final class MpiProcess implements RankProcess {
   @Override
   public void receive(PeerMessage message) {
     // On the real machine a finished rank still waits, and answers, inside MPI_Finalize.
-    if (waits.receive(message, ended && phase == Phase.FINALISED) && !ended) {
+    boolean goesOn = false;
+    try {
+      goesOn = waits.receive(message, ended && phase == Phase.FINALISED);
+    } catch (MpiException mistake) {
+      endpoint.fail("failed: " + mistake.getMessage());
+    }
+    if (goesOn && !ended) {
       wake();
     }
   }

@@ -35,7 +35,7 @@ interface PointToPointCalls extends Comm {
     Seat seat = seat();
     String call = name(mode, true);
     seat.check(call, destination, tag, true);
-    Operation send = seat.send(seat.context, buffer, destination, tag, mode);
+    Operation send = seat.send(seat.context, buffer, destination, tag, mode, true);
     seat.process.waits().await(call, send);
     seat.process.transport().waitedFor(send);
   }
@@ -46,6 +46,7 @@ interface PointToPointCalls extends Comm {
     seat.check("MPI_Recv", source, tag, false);
     Operation receive = seat.receive(seat.context, buffer, source, tag);
     seat.process.waits().await("MPI_Recv", receive);
+    seat.process.transport().waitedFor(receive);
     return Receipt.received("MPI_Recv", seat, receive);
   }
 

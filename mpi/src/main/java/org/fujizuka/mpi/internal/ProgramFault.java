@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal;
 
 import java.util.Arrays;
 import org.fujizuka.mpi.MpiException;
+import org.jspecify.annotations.Nullable;
 
 /** Reports an exception that a program did not catch. */
 final class ProgramFault {
@@ -42,5 +43,14 @@ final class ProgramFault {
     return !frame
         .getClassName()
         .matches("(jdk\\.internal\\.vm|org\\.fujizuka\\.(mpi|cli|cluster\\.internal))\\..*");
+  }
+
+  /** Throws on the program's fiber what its code has thrown elsewhere, if anything. */
+  static void rethrow(@Nullable Throwable fault) {
+    if (fault instanceof Error error) {
+      throw error;
+    } else if (fault instanceof RuntimeException exception) {
+      throw exception;
+    }
   }
 }

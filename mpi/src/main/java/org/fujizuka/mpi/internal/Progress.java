@@ -98,12 +98,21 @@ final class Progress {
     }
   }
 
-  /** The program waits again. A test, by contrast, is what keeps a transfer moving. */
+  /**
+   * The program is in MPI again. Between calls that do not wait, a stall shorter than the transfer
+   * is fair.
+   */
   void reportStall(String call, boolean waits) {
     Operation held = stalled;
+    if (held == null) {
+      return;
+    }
     stalled = null;
     long picos = endpoint.clockPs() - stalledPs;
-    if (held != null && waits && picos >= LEAST_STALL_PS) {
+    if (picos
+        >= Math.max(
+            LEAST_STALL_PS,
+            waits ? 0 : endpoint.fabric().network().wirePs(held.buffer().bytes()))) {
       endpoint.notice(
           Notice.Kind.STALLED_RENDEZVOUS,
           () ->

@@ -28,6 +28,7 @@ final class Seat {
   final Context context;
   GateNetwork gates = GateNetwork.NONE;
   private int calls;
+  private int callsEnteredByAll;
   private boolean freed;
 
   Seat(MpiProcess process, long id, Members members, @Nullable Members remote) {
@@ -67,7 +68,7 @@ final class Seat {
     process.enter(call);
     if (freed) {
       throw new MpiException(
-          call + ": the communicator has been freed (MPI_ERR_COMM). Free it last");
+          call + ": its communicator or window has been freed (MPI_ERR_COMM). Free it last");
     }
   }
 
@@ -82,6 +83,11 @@ final class Seat {
     enter(name);
     process.waits().started();
     return new Invocation(this, members, CollectiveCall.plain(name, id(), calls++));
+  }
+
+  /** The call has returned, which it cannot do before every rank has entered it. */
+  void synchronisedBy(CollectiveCall call) {
+    callsEnteredByAll = call.number() + 1;
   }
 
   void check(String call, int peer, int tag, boolean send) {
@@ -112,6 +118,11 @@ final class Seat {
   }
 
   Operation send(Context in, Buffer buffer, int destination, int tag, SendMode mode) {
+    return send(in, buffer, destination, tag, mode, false);
+  }
+
+  Operation send(
+      Context in, Buffer buffer, int destination, int tag, SendMode mode, boolean blocking) {
     process.waits().started();
     if (destination == Comm.PROC_NULL) {
       return FINISHED;
@@ -126,7 +137,7 @@ final class Seat {
             required(buffer),
             peers().world(destination),
             tag);
-    process.transport().send(send, mode == SendMode.SYNCHRONOUS);
+    process.transport().send(send.after(blocking ? calls : -1), mode == SendMode.SYNCHRONOUS);
     return send;
   }
 
@@ -136,7 +147,7 @@ final class Seat {
       return FINISHED;
     }
     Operation receive = matching(in, required(buffer), source, tag);
-    process.transport().receiver().post(receive);
+    process.transport().receiver().post(receive.after(callsEnteredByAll));
     return receive;
   }
 

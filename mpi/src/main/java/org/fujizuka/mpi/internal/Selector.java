@@ -2,9 +2,11 @@ package org.fujizuka.mpi.internal;
 
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.fujizuka.config.Collective;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Mca;
@@ -27,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class Selector {
   private static final Collective.Algorithm GATES =
       new Collective.Algorithm("barrier gates", Counters.GATES);
+
+  private static final Set<Collective> SYNCHRONISING =
+      EnumSet.of(
+          Collective.BARRIER, Collective.ALLREDUCE, Collective.ALLGATHER, Collective.ALLTOALL);
 
   private final Selection selection;
   private final boolean sameCount;
@@ -58,13 +64,16 @@ public final class Selector {
     } else {
       ran = runInSoftware(call, collective, operands);
     }
+    if (call.isBlocking() && SYNCHRONISING.contains(collective)) {
+      call.seat.synchronisedBy(call.call());
+    }
     Counters counters = call.process.transport().counters();
     if (counters != null && call.isBlocking()) {
       Footprint footprint = call.footprint();
       counters.countCollective(
           collective,
           ran,
-          (long) sizes(call, collective, operands).bytes(),
+          ownBytes(call, collective, operands),
           Sheet.nodes(footprint.nodes(), footprint.logical().map(Box::shape).orElse(new int[0])),
           call.size(),
           call.process.endpoint().clockPs() - startPs);
@@ -154,6 +163,15 @@ public final class Selector {
         };
     return new Selection.Call(
         call.size(), call.footprint().nodes(), total / (double) call.size(), total);
+  }
+
+  /** For the statistics, in which a rank may go by what it alone knows. */
+  private static long ownBytes(Invocation call, Collective collective, Operands operands) {
+    return switch (collective) {
+      case GATHERV, SCATTERV -> operands.data().bytes();
+      case ALLTOALLV, ALLTOALLW -> operands.parts().whole().bytes() / call.size();
+      default -> (long) sizes(call, collective, operands).bytes();
+    };
   }
 
   private void show(Invocation call, Collective collective, Operands operands, Candidate choice) {

@@ -118,8 +118,10 @@ final class Statistics {
   /** Up a binomial tree, by puts, which leave no trace in the counts. */
   private static void gather(Invocation call, Summary summary) {
     int rank = call.rank();
+    // A summary's size is not known beforehand, so none is checked.
+    Arguments.declare(call, -1, null, Operation.NOTHING);
     for (int bit = 1; (rank & bit) == 0 && rank + bit < call.size(); bit *= 2) {
-      Operation coming = call.expect(Buffer.ofSize(Integer.MAX_VALUE), rank + bit, 0);
+      Operation coming = call.expect(Operation.NOTHING, rank + bit, 0);
       call.await(coming);
       summary.add(requireNonNull(((PeerMessage.Direct) requireNonNull(coming.answer())).data()));
     }

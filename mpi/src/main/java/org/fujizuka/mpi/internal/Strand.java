@@ -11,7 +11,7 @@ final class Strand implements Runnable {
   private final MpiProcess process;
   private final Fiber fiber;
   private final Operation end;
-  private @Nullable RuntimeException fault;
+  private @Nullable Throwable fault;
 
   Strand(MpiProcess process, Context context, Runnable body) {
     this.process = process;
@@ -22,7 +22,9 @@ final class Strand implements Runnable {
             () -> {
               try {
                 body.run();
-              } catch (RuntimeException thrown) {
+              } catch (OutOfMemoryError emulators) {
+                throw emulators;
+              } catch (RuntimeException | Error thrown) {
                 fault = thrown;
               }
               end.finish(process.endpoint().clockPs());
@@ -49,8 +51,6 @@ final class Strand implements Runnable {
 
   /** Throws in the program what the work has thrown. */
   void rethrow() {
-    if (fault != null) {
-      throw fault;
-    }
+    ProgramFault.rethrow(fault);
   }
 }

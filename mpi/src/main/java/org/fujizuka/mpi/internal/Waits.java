@@ -74,6 +74,7 @@ final class Waits implements Runnable {
 
   /** Handles the messages that have come. */
   void progress() {
+    progress.reportStall("its next MPI call", false);
     if (progress.drain()) {
       polling = null;
     }

@@ -102,7 +102,12 @@ public enum Basic implements TypeMap {
 
   @Override
   public Signature signature() {
-    return Signature.of(name());
+    return switch (this) {
+      case INT_INT -> INT.signature().times(2);
+      case SHORT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT ->
+          valueOf(name().replace("_INT", "")).signature().then(INT.signature());
+      default -> Signature.of(name());
+    };
   }
 
   @Override

@@ -37,6 +37,7 @@ public final class Packing {
     if (memory == null) {
       return null;
     }
+    requireUsable(memory, false);
     ByteBuffer packed = ByteBuffer.allocate(Math.toIntExact(buffer.bytes()));
     ((TypeMap) buffer.type())
         .forEachRun(
@@ -61,6 +62,7 @@ public final class Packing {
     if (data == null || memory == null) {
       return;
     }
+    requireUsable(memory, true);
     ByteBuffer packed = ByteBuffer.wrap(data);
     ((TypeMap) buffer.type())
         .forEachRun(
@@ -84,5 +86,15 @@ public final class Packing {
   public static Buffer packed(Buffer buffer) {
     byte[] data = read(buffer);
     return data == null ? Buffer.ofSize(buffer.bytes()) : Buffer.of(data);
+  }
+
+  /** The library may get to a program's memory long after the call that named it. */
+  public static void requireUsable(MemorySegment memory, boolean toWrite) {
+    if (!memory.scope().isAlive() || (toWrite && memory.isReadOnly())) {
+      throw new MpiException(
+          "a buffer or window is "
+              + (memory.scope().isAlive() ? "read-only" : "closed")
+              + " (MPI_ERR_BUFFER). Keep it open and writable until MPI has finished with it");
+    }
   }
 }

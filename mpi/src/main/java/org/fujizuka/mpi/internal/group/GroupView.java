@@ -91,7 +91,7 @@ public record GroupView(Members members, MembersTable table, int self) implement
 
   @Override
   public Group range(int first, int last, int stride) {
-    if (stride == 0 || (long) (checked(last) - checked(first)) * stride < 0) {
+    if (stride == 0 || (long) (last - checked(first)) * stride < 0) {
       throw new MpiException(
           "a stride of "
               + stride
@@ -101,8 +101,9 @@ public record GroupView(Members members, MembersTable table, int self) implement
               + last
               + " (MPI_ERR_ARG)");
     }
-    return new GroupView(
-        table.range(members, first, stride, (last - first) / stride + 1), table, self);
+    int steps = (last - first) / stride;
+    checked(first + steps * stride);
+    return new GroupView(table.range(members, first, stride, steps + 1), table, self);
   }
 
   @Override

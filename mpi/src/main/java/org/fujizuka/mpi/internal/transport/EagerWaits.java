@@ -5,6 +5,7 @@ import it.unimi.dsi.fastutil.longs.LongSet;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 
 /** Notes a rank's receives that were posted only after an eager send. See {@link EagerWait}. */
@@ -41,5 +42,23 @@ final class EagerWaits {
               send.buffer.bytes(),
               peers.eagerLimit(send.peer)));
     }
+  }
+
+  /** The receive of a blocking send was posted only after something that follows that send. */
+  void receivedLate(PeerMessage.Eager message, String after) {
+    endpoint.notice(
+        Notice.Kind.EAGER_SEND,
+        () ->
+            "an MPI_Send of "
+                + message.bytes()
+                + " bytes from rank "
+                + message.source()
+                + " with tag "
+                + message.tag()
+                + " finished only because it was eager. This rank posted the receive after "
+                + after
+                + ", which deadlocks from "
+                + peers.eagerLimit(message.source())
+                + " bytes. Post the receive earlier, or use MPI_Isend.");
   }
 }

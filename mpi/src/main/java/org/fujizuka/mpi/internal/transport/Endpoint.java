@@ -28,6 +28,7 @@ public final class Endpoint {
   private long clockPs;
 
   private long assistantPs;
+  private long lastInNodePs;
 
   // When this rank expects its own transfers to have left its first TNI, and the others.
   private long firstFreePs;
@@ -122,7 +123,14 @@ public final class Endpoint {
     int peerNode = fabric.placement().node(peer);
     int peerIndex = fabric.placement().indexOnNode(peer);
     if (peerNode == node) {
-      context.sendInNode(peerIndex, atPs + fabric.costs().inNodePs(), message);
+      // The program and the assistant send on two clocks, and a queue in memory keeps their order.
+      lastInNodePs =
+          message instanceof PeerMessage.Envelope ? Math.max(atPs, lastInNodePs + 1) : lastInNodePs;
+      context.sendInNode(
+          peerIndex,
+          (message instanceof PeerMessage.Envelope ? lastInNodePs : atPs)
+              + fabric.costs().inNodePs(),
+          message);
     } else {
       context.put(
           tni,

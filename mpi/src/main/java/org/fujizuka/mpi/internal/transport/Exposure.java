@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Basic;
+import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.Predefined;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.Access;
@@ -92,6 +93,7 @@ final class Exposure {
 
   /** Returns what the memory held before. */
   private static byte[] apply(Access access, MemorySegment memory) {
+    Packing.requireUsable(memory, access.data() != null);
     long[] runs = access.runs() == null ? new long[] {0, access.bytes()} : access.runs();
     byte[] before = new byte[(int) access.bytes()];
     for (int run = 0, at = 0; run < runs.length; at += (int) runs[run + 1], run += 2) {

@@ -19,7 +19,7 @@ public final class Mismatch {
       return true;
     } else if (own.bytes() < 0
         && own.hazard() == CollectiveCall.Hazard.NONE
-        && message.bytes() > receive.buffer.bytes()) {
+        && message.bytes() != receive.buffer.bytes()) {
       endpoint.fail(
           "expected "
               + receive.buffer.bytes()
@@ -29,7 +29,7 @@ public final class Mismatch {
               + message.source()
               + " sent "
               + message.bytes()
-              + " (MPI_ERR_TRUNCATE). Make the ranks' counts agree");
+              + ". These collectives are mismatched: make the ranks' counts agree");
       return true;
     }
     return false;

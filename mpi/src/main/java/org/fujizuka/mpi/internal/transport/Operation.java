@@ -28,6 +28,12 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
   /** The parts of a receive's data that have come. */
   byte parts;
 
+  /**
+   * For a blocking send, the collectives called before it. For a receive, those that all ranks are
+   * known to have entered.
+   */
+  int collectives = -1;
+
   boolean synchronous;
 
   boolean truncated;
@@ -51,6 +57,11 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
   /** One that moves no data of its own. */
   public static Operation lacking(Need need, Context context, int peer) {
     return new Operation(context, NOTHING, peer, Comm.ANY_TAG).lacking(need);
+  }
+
+  public Operation after(int calls) {
+    collectives = calls;
+    return this;
   }
 
   public Operation lacking(Need other) {

@@ -24,6 +24,10 @@ public final class Receiver {
   private @Nullable Operation probe;
   private boolean closed;
 
+  // The last message that the program has waited for.
+  private int lastSource = -1;
+  private int lastSequence;
+
   /** Messages that overtook an earlier one from their sender, by sender and sequence number. */
   private @Nullable Long2ObjectMap<Envelope> early;
 
@@ -51,7 +55,21 @@ public final class Receiver {
   /** Receives a message that has been taken from the unexpected ones. */
   public void accept(Operation receive, Matchable message) {
     transport.holdings().addUnexpected(-heldBytes(message));
+    receive.lastSend = transport.lastEagerSend();
+    if (message instanceof PeerMessage.Eager eager
+        && eager.collectives() >= 0
+        && eager.source() == lastSource
+        && eager.sequence() < lastSequence) {
+      transport
+          .eagerWaits()
+          .receivedLate(eager, "it had waited for a later message from that rank");
+    }
     match(receive, message);
+  }
+
+  void waitedFor(Envelope message) {
+    lastSource = message.source();
+    lastSequence = message.sequence();
   }
 
   /** Finishes the probe once a message that it matches is among the unexpected ones. */
@@ -157,6 +175,11 @@ public final class Receiver {
       case PeerMessage.Eager eager -> {
         if (receive.lastSend != null) {
           transport.eagerWaits().received(eager, receive.lastSend);
+        }
+        if (eager.collectives() >= 0 && receive.collectives > eager.collectives()) {
+          transport
+              .eagerWaits()
+              .receivedLate(eager, "a collective that the sender enters only after the send");
         }
         land(receive, eager.data(), transport.copyPs(receive.buffer, eager.bytes()));
       }

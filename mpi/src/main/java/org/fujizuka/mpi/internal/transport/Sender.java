@@ -102,7 +102,13 @@ final class Sender {
                     transport.tickets().issue(send),
                     true)
                 : new PeerMessage.Eager(
-                    endpoint.rank(), send.context, send.tag, send.sequence, bytes, data));
+                    endpoint.rank(),
+                    send.context,
+                    send.tag,
+                    send.sequence,
+                    send.collectives,
+                    bytes,
+                    data));
     endpoint.spend(afterPs);
     if (send.synchronous) {
       send.need = Need.RECEIVE;

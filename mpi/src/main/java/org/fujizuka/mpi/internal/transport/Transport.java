@@ -165,7 +165,11 @@ public final class Transport {
    * depend on it.
    */
   public void waitedFor(Operation operation) {
-    lastEagerSend = operation.eager ? operation : lastEagerSend;
+    if (operation.eager) {
+      lastEagerSend = operation;
+    } else if (operation.answer instanceof PeerMessage.Envelope message) {
+      receiver.waitedFor(message);
+    }
   }
 
   /** One copy of a message into or out of a program's buffer. */
