@@ -60,13 +60,13 @@ class ScriptTest extends InWorkspace {
   void whatIsNotModelledIsNamed() throws Exception {
     Workspace.Run run =
         here.script(
-                "#PJM --llio sharedtmp-size=1Gi\n"
+                "#PJM --mail-list nobody\n"
                     + "mpiexec -mca no_such 1 -debuglib --bind-to core builtin:patterns halo 1 8\n")
             .exits(0);
     assertThat(run.text())
         .contains(
-            "job.sh:1: warning: option '--llio",
-            "no_such is not modelled",
+            "job.sh:1: warning: option '--mail-list",
+            "no_such is unknown or not modelled",
             "-debuglib is not modelled");
   }
 
