@@ -13,6 +13,7 @@
     <module>jobs</module>
     <module>protocol</module>
     <module>actors</module>
+    <module>storage</module>
     <module>mpi</module>
     <module>workloads</module>
     <module>cluster</module>

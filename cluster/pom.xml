@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>org.fujizuka</groupId>
+      <artifactId>fujizuka-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.fujizuka</groupId>
       <artifactId>fujizuka-workloads</artifactId>
       <version>${project.version}</version>
     </dependency>

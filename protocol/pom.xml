@@ -10,6 +10,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.fujizuka</groupId>
+      <artifactId>fujizuka-config</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.esotericsoftware</groupId>
       <artifactId>kryo</artifactId>
       <version>5.6.2</version>

@@ -15,7 +15,7 @@ import org.fujizuka.protocol.TniMessage;
 /**
  * All that the partitions of one {@code mpiexec} share. Nothing in it changes.
  *
- * @param startPs the job's time when {@code mpiexec} is called
+ * @param startPs the job's time when the launch is sent to the nodes
  * @param processes makes what runs in a rank actor
  * @param gateLogic what a barrier gate does with two operands, the lower ranks' first
  * @param wrapper is applied to every node's, TNI's, gate's and rank's behaviour before it starts
@@ -27,6 +27,7 @@ public record LaunchPlan(
     Layout layout,
     long startPs,
     Function<RankContext, RankProcess> processes,
+    StorageSystem storage,
     BinaryOperator<GateMessage.Operand> gateLogic,
     UnaryOperator<Behavior<Message>> wrapper) {
 
@@ -35,6 +36,18 @@ public record LaunchPlan(
 
   /** All of a node's gates share this slot, and are told apart by their network. */
   static final int GATE_SLOT = 0xffff;
+
+  /** The servers that a node hosts have the slots above this one. Its own client is the node. */
+  static final int SERVER_SLOTS = 0xf000;
+
+  static int serverSlot(int number) {
+    return number == Server.CLIENT ? NODE_SLOT : SERVER_SLOTS + number;
+  }
+
+  /** When the nodes hear of the launch. */
+  long beginPs() {
+    return startPs + booking.machine().startPs();
+  }
 
   static int receiverSlot(TniMessage.Put put) {
     return put.tni() == TniMessage.Put.TO_GATE ? GATE_SLOT : tniSlot(put.tni());

@@ -76,7 +76,8 @@ final class Links {
   void boundaryHop(Boundary arrived) {
     Boundary boundary =
         arrived.put().via() == timeline.node()
-            ? new Boundary(arrived.put().pastVia(), arrived.transfer(), arrived.trainPs())
+            ? new Boundary(
+                arrived.put().pastVia(), arrived.transfer(), arrived.trainPs(), arrived.lostPs())
             : arrived;
     Put put = boundary.put();
     int step =

@@ -8,9 +8,9 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.fujizuka.protocol.Message;
 
 /**
- * The behaviour of a node, a TNI, a gate or a rank. Pekko would swallow an exception and return
- * from {@code tell} as if all were well, so each delivery is signed for, and each fault goes to the
- * partition.
+ * The behaviour of a node, a TNI, a gate, a rank or a storage server. Pekko would swallow an
+ * exception and return from {@code tell} as if all were well, so each delivery is signed for, and
+ * each fault goes to the partition.
  */
 abstract class ModelActor extends ExtensibleBehavior<Message> {
   final Partition partition;

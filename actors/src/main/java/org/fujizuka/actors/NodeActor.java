@@ -9,10 +9,12 @@ import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.StorageMessage;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A node: it starts its ranks, hands out gates, keeps the memory ledger, and tells {@code mpiexec}
- * when its ranks have all ended or one has failed.
+ * A node: it starts its ranks, hands out gates, keeps the memory ledger and the LLIO client with
+ * its page cache, and tells {@code mpiexec} when its ranks have all ended or one has failed.
  */
 final class NodeActor extends ModelActor {
   /** The shell's status for a process that was killed. */
@@ -21,6 +23,7 @@ final class NodeActor extends ModelActor {
   private final int ranks;
   private final GatePool gates;
   private final MemoryLedger ledger;
+  private @Nullable Server client;
   private int exited;
 
   NodeActor(Partition partition, int ranks) {
@@ -36,6 +39,13 @@ final class NodeActor extends ModelActor {
 
   @Override
   void onMessage(Message message) {
+    if (message instanceof StorageMessage forClient) {
+      if (client == null) {
+        client = partition.servers().start(Server.CLIENT);
+      }
+      client.receive(forClient);
+      return;
+    }
     switch ((NodeMessage) message) {
       case NodeMessage.Launch _ ->
           IntStream.range(0, ranks)
@@ -76,7 +86,8 @@ final class NodeActor extends ModelActor {
 
   private void onHolding(NodeMessage.Holding holding) {
     int node = partition.timeline().node();
-    long limitBytes = machine().processor().usableMemoryBytes();
+    long limitBytes =
+        machine().processor().usableMemoryBytes() - partition.plan().storage().addedCacheBytes();
     long bytes = ledger.enter(holding);
     partition.tally().held(node, Math.min(bytes, limitBytes));
     if (bytes > limitBytes) {
@@ -94,7 +105,10 @@ final class NodeActor extends ModelActor {
                           .packaging()
                           .nodeId(partition.plan().booking().block().coordinates(node))
                       + " ran out of memory: "
-                      + ledger.itemise(limitBytes, index -> placement.rankAt(node, index))));
+                      + ledger.itemise(limitBytes, index -> placement.rankAt(node, index))
+                      + (partition.plan().storage().addedCacheBytes() > 0
+                          ? " A smaller --llio cn-cache-size leaves more, too."
+                          : "")));
     }
   }
 

@@ -2,6 +2,8 @@ package org.fujizuka.actors;
 
 import static java.util.Objects.requireNonNull;
 
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import org.fujizuka.config.Network;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EventBatch;
 import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
@@ -36,9 +39,11 @@ public final class Partition {
   private final Timeline timeline;
   private final Links links;
   private final Tally tally;
+  private final Servers servers;
   private final @Nullable ActorRef<Message>[] actors;
   private final Map<GateAddress, ActorRef<Message>> gates = new HashMap<>();
 
+  private final Long2ObjectMap<ActorRef<Message>> serverActors = new Long2ObjectOpenHashMap<>();
   private long signedFor;
   private long commands;
   private @Nullable Throwable fault;
@@ -55,13 +60,13 @@ public final class Partition {
     links = new Links(plan, timeline, firstNode, nodes);
     tally = new Tally(firstNode, nodes);
     actors = (ActorRef<Message>[]) new ActorRef<?>[nodes * slots];
+    servers = new Servers(plan, timeline, tally);
     for (int node = firstNode; node < firstNode + nodes; node++) {
-      if (plan.placement().ranksOn(node) > 0) {
-        timeline.moveTo(plan.startPs(), node);
-        timeline.post(
-            LaunchPlan.NODE_SLOT,
-            plan.startPs() + plan.booking().machine().startPs(),
-            new NodeMessage.Launch());
+      timeline.moveTo(0, node);
+      servers.prompt();
+      if (plan.storage().startsRanks() && plan.placement().ranksOn(node) > 0) {
+        tally.expect(plan.placement().ranksOn(node));
+        timeline.post(LaunchPlan.NODE_SLOT, plan.beginPs(), new NodeMessage.Launch());
       }
     }
   }
@@ -89,10 +94,12 @@ public final class Partition {
       case Event.DELIVERY -> {
         Message message = (Message) requireNonNull(queue.message(event));
         tally.delivered(timeline.nowPs(), queue.order(event), target);
-        if (Event.slot(target) == LaunchPlan.GATE_SLOT) {
+        if (Event.slot(target) < LaunchPlan.SERVER_SLOTS) {
+          deliver(Event.node(target), Event.slot(target), message, context);
+        } else if (Event.slot(target) == LaunchPlan.GATE_SLOT) {
           deliverToGate(Event.node(target), message, context);
         } else {
-          deliver(Event.node(target), Event.slot(target), message, context);
+          deliverToServer(target, message, context);
         }
       }
       case Event.BOUNDARY_HOP ->
@@ -107,6 +114,22 @@ public final class Partition {
     if (actor == null) {
       actor = spawn(node, slot, context);
       actors[address] = actor;
+    }
+    tell(actor, message);
+  }
+
+  private void deliverToServer(long target, Message message, ActorContext<?> context) {
+    ActorRef<Message> actor = serverActors.get(target);
+    if (actor == null) {
+      int number = Event.slot(target) - LaunchPlan.SERVER_SLOTS;
+      ActorKind kind = Server.kind(number);
+      actor =
+          spawn(
+              kind,
+              kind.word() + "-" + Event.node(target) + "-" + number,
+              new ServerActor(this, servers.start(number)),
+              context);
+      serverActors.put(target, actor);
     }
     tell(actor, message);
   }
@@ -226,6 +249,15 @@ public final class Partition {
 
   public long pendingEvents() {
     return queue.size();
+  }
+
+  /** What it has counted, and what its servers hold at the end. */
+  public LaunchResult.Part result() {
+    return tally.result(servers.remains());
+  }
+
+  Servers servers() {
+    return servers;
   }
 
   public Tally tally() {

@@ -2,6 +2,7 @@ package org.fujizuka.actors;
 
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.StorageMessage;
 
 /** The kinds of message that cross the emulated network. */
 public enum Protocol {
@@ -11,11 +12,12 @@ public enum Protocol {
   RENDEZVOUS_DATA,
   DIRECT,
   ONE_SIDED,
-  GATE;
+  GATE,
+  STORAGE;
 
   static Protocol of(Message message) {
     if (!(message instanceof PeerMessage toRank)) {
-      return GATE;
+      return message instanceof StorageMessage ? STORAGE : GATE;
     }
     return switch (toRank) {
       case PeerMessage.Eager _ -> EAGER;

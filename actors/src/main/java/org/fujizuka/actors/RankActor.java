@@ -2,12 +2,15 @@ package org.fujizuka.actors;
 
 import java.util.function.Supplier;
 import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.Stuck;
 import org.fujizuka.protocol.TniMessage;
 
@@ -26,10 +29,10 @@ final class RankActor extends ModelActor implements RankContext {
 
   @Override
   void onMessage(Message message) {
-    if (message instanceof RankMessage.Signal signal) {
-      onSignal(signal);
-    } else {
-      process.receive((PeerMessage) message);
+    switch ((RankMessage) message) {
+      case PeerMessage fromPeer -> process.receive(fromPeer);
+      case RankMessage.Signal signal -> onSignal(signal);
+      case FileResult result -> process.resume(result);
     }
   }
 
@@ -73,6 +76,16 @@ final class RankActor extends ModelActor implements RankContext {
   @Override
   public void tellNode(long atPs, NodeMessage message) {
     partition.timeline().post(LaunchPlan.NODE_SLOT, atPs + 1, message);
+  }
+
+  @Override
+  public void callFile(long atPs, FileCall call) {
+    partition
+        .timeline()
+        .post(
+            LaunchPlan.NODE_SLOT,
+            atPs + 1,
+            new StorageMessage.Call(slot - partition.plan().rankSlot(0), call));
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.fujizuka.actors;
 
 import java.util.function.Supplier;
 import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.Notice;
@@ -21,6 +22,9 @@ public interface RankContext {
   void sendInNode(int rankIndex, long arrivalPs, PeerMessage message);
 
   void tellNode(long atPs, NodeMessage message);
+
+  /** Hands a call to this node's LLIO client, whose result goes to {@link RankProcess#resume}. */
+  void callFile(long atPs, FileCall call);
 
   /** Writes to one of this node's barrier gates. */
   void tellGate(long atPs, GateMessage message);

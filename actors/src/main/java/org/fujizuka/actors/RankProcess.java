@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,8 @@ public interface RankProcess {
   void wake();
 
   void receive(PeerMessage message);
+
+  void resume(FileResult result);
 
   /** What the process waits for, or null once it has ended. */
   @Nullable Stuck stuck();

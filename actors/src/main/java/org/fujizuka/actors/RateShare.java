@@ -30,10 +30,16 @@ final class RateShare {
   private static final class Flow implements Comparable<Flow> {
     final long transfer;
     final Deque<Boundary> waiting = new ArrayDeque<>(2);
+    final boolean storage;
     long doneAtService;
 
-    Flow(long transfer) {
-      this.transfer = transfer;
+    /** The share's {@code storageService} when the flow came. */
+    final long storageServiceBefore;
+
+    Flow(Boundary head, long storageServiceBefore) {
+      transfer = head.transfer();
+      storage = head.put().isStorage();
+      this.storageServiceBefore = storageServiceBefore;
     }
 
     @Override
@@ -51,6 +57,11 @@ final class RateShare {
   private long service;
 
   private long servedUntilPs;
+
+  /** The wire time that storage transfers have had, which the others have waited for. */
+  private long storageService;
+
+  private int storageFlows;
   private long reminderPs = Long.MAX_VALUE;
 
   RateShare(Outlet outlet) {
@@ -74,7 +85,8 @@ final class RateShare {
     } else if (boundary.isTail()) {
       outlet.pass(boundary, nowPs);
     } else {
-      flow = new Flow(boundary.transfer());
+      flow = new Flow(boundary, storageService);
+      storageFlows += flow.storage ? 1 : 0;
       flows.put(flow.transfer, flow);
       start(flow, boundary, Math.max(nowPs, servedUntilPs));
     }
@@ -106,20 +118,26 @@ final class RateShare {
     while (!serving.isEmpty() && nextDonePs() <= nowPs) {
       servedUntilPs = nextDonePs();
       Flow flow = serving.remove();
+      storageService += (flow.doneAtService - service) * storageFlows;
       service = flow.doneAtService;
       Boundary next = flow.waiting.poll();
       if (next != null && !next.isTail()) {
         start(flow, next, nowPs);
       } else {
         flows.remove(flow.transfer);
+        storageFlows -= flow.storage ? 1 : 0;
         if (next != null) {
-          outlet.pass(next, nowPs);
+          long lostPs = flow.storage ? 0 : storageService - flow.storageServiceBefore;
+          outlet.pass(
+              lostPs > next.lostPs() ? new Boundary(next.put(), next.transfer(), 0, lostPs) : next,
+              nowPs);
         }
       }
     }
     if (!serving.isEmpty() && nowPs > servedUntilPs) {
       long each = (nowPs - servedUntilPs) / serving.size();
       service += each;
+      storageService += each * storageFlows;
       servedUntilPs += each * serving.size();
     }
   }

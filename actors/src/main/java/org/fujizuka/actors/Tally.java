@@ -8,9 +8,11 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.Hindrance;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.LaunchResult.Failure;
 import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,8 @@ public final class Tally {
   private long deliveries;
   private long digest;
   private long messages;
-  private int finishedRanks;
+  private int unfinished;
+  private Hindrance hindrance = Hindrance.NONE;
   private long lastFinishPs;
   private @Nullable Failure failure;
   private long plannedPolls;
@@ -88,8 +91,16 @@ public final class Tally {
     eagerWaits.add(wait);
   }
 
-  void finish(int ranks, long heardPs) {
-    finishedRanks += ranks;
+  void hindered(long picos) {
+    hindrance = hindrance.and(Hindrance.of(picos));
+  }
+
+  void expect(int tasks) {
+    unfinished += tasks;
+  }
+
+  void finish(int tasks, long heardPs) {
+    unfinished -= tasks;
     lastFinishPs = Math.max(lastFinishPs, heardPs);
   }
 
@@ -108,7 +119,7 @@ public final class Tally {
     plannedPolls--;
   }
 
-  public LaunchResult.Part result() {
+  LaunchResult.Part result(List<Remains> remains) {
     return new LaunchResult.Part(
         firstNode,
         traffic,
@@ -118,12 +129,14 @@ public final class Tally {
         deliveries,
         messages,
         digest,
-        finishedRanks,
+        unfinished,
         lastFinishPs,
         failure,
         List.copyOf(stuck),
         List.copyOf(notices.values()),
-        List.copyOf(eagerWaits));
+        List.copyOf(eagerWaits),
+        hindrance,
+        remains);
   }
 
   public Readings readings() {
@@ -151,8 +164,9 @@ public final class Tally {
     return messages;
   }
 
-  public int finishedRanks() {
-    return finishedRanks;
+  /** When the launcher hears that all here have finished, or {@code Long.MAX_VALUE}. */
+  public long finishPs() {
+    return unfinished > 0 ? Long.MAX_VALUE : lastFinishPs;
   }
 
   public @Nullable Failure failure() {

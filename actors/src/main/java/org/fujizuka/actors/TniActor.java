@@ -18,6 +18,10 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
   private final int slot;
   private long sendFreePs;
   private long receiveFreePs;
+
+  /** When the last storage transfer that it was given has left. */
+  private long storageSentPs;
+
   private @Nullable RateShare share;
 
   TniActor(Partition partition, int slot) {
@@ -45,6 +49,9 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
     Network network = partition.network();
     Links links = partition.links();
     long atPs = Math.max(timeline.nowPs(), sendFreePs);
+    if (storageSentPs > timeline.nowPs() && !put.isStorage()) {
+      partition.tally().hindered(storageSentPs - timeline.nowPs());
+    }
     if (network.isShort(put.bytes())) {
       long wirePs = network.wirePs(put.bytes());
       links.inject(put, wirePs, atPs);
@@ -52,7 +59,8 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
     } else {
       long transfer = timeline.nextOrder();
       Put head = put.withoutBody();
-      long trainBytes = network.trainBytes(put.bytes());
+      // A file is cut into requests already, and each is one train.
+      long trainBytes = put.isStorage() ? put.bytes() : network.trainBytes(put.bytes());
       for (long left = put.bytes(); left > 0; left -= trainBytes) {
         long trainPs = network.wirePs(Math.min(left, trainBytes));
         links.inject(new Boundary(head, transfer, trainPs), atPs);
@@ -61,6 +69,9 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
       links.inject(new Boundary(put, transfer, 0), atPs);
     }
     sendFreePs = Math.min(atPs, Picos.NEVER);
+    if (put.isStorage()) {
+      storageSentPs = sendFreePs;
+    }
     partition.tally().sent(timeline.node(), put.bytes(), Protocol.of(requireNonNull(put.body())));
   }
 
@@ -84,7 +95,9 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
   private void handOver(Put put, long wholePs) {
     Timeline timeline = partition.timeline();
     timeline.post(
-        partition.plan().rankSlot(put.rankIndex()),
+        put.isStorage()
+            ? LaunchPlan.serverSlot(put.rankIndex())
+            : partition.plan().rankSlot(put.rankIndex()),
         wholePs + partition.network().tniReceivePs(),
         requireNonNull(put.body()));
     partition.tally().received(timeline.node(), put.bytes());
@@ -94,6 +107,9 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
   public void pass(Boundary boundary, long atPs) {
     if (boundary.isTail()) {
       handOver(boundary.put(), atPs);
+      if (boundary.lostPs() > 0) {
+        partition.tally().hindered(boundary.lostPs());
+      }
     }
   }
 

@@ -37,7 +37,8 @@ record JobReport(
     return switch (outcome) {
       case COMPLETED -> 0;
       case REFUSED -> Main.REFUSED;
-      case FAILED, DEADLOCK, ELAPSE_LIMIT, OUT_OF_MEMORY -> brokenOff ? Main.EMULATOR_FAILED : 1;
+      case FAILED, DEADLOCK, ELAPSE_LIMIT, OUT_OF_MEMORY, NODE_FAILURE ->
+          brokenOff ? Main.EMULATOR_FAILED : 1;
     };
   }
 

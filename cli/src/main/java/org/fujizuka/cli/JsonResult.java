@@ -77,6 +77,22 @@ final class JsonResult {
       json.writeNumberField(kind.word(), totals.actors(kind));
     }
     json.writeEndObject();
+    writeStorage(json, totals);
+    json.writeEndObject();
+  }
+
+  private static void writeStorage(JsonGenerator json, Totals totals) throws IOException {
+    json.writeObjectFieldStart("storage");
+    json.writeNumberField("read_bytes", totals.storage().readBytes());
+    json.writeNumberField("written_bytes", totals.storage().writtenBytes());
+    json.writeNumberField("delays", totals.hindrance().times());
+    json.writeNumberField("delay_seconds", totals.hindrance().totalNanos() / 1e9);
+    json.writeNumberField("longest_delay_seconds", Picos.toSeconds(totals.hindrance().longestPs()));
+    json.writeArrayFieldStart("lost_files");
+    for (String file : totals.storage().lost().keySet()) {
+      json.writeString(file);
+    }
+    json.writeEndArray();
     json.writeEndObject();
   }
 }

@@ -87,8 +87,9 @@ final class Mpiexec {
     Optional<JobRun.Ending> ending;
     try (ProgressLine bar = new ProgressLine()) {
       ending =
-          run.launch(
+          run.start(
               nowPs,
+              directory,
               new JobRun.Order(ranks, executable, mca, line.environment(), rankFiles, horizon),
               (seconds, messages) -> {
                 bar.update(seconds, messages);

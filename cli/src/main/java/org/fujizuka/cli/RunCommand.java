@@ -7,8 +7,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.internal.JobRun;
+import org.fujizuka.cluster.internal.NodeFailure;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Allocation;
@@ -45,6 +49,23 @@ final class RunCommand implements Callable<Integer> {
       paramLabel = "SEED",
       description = "Spread a noncont job's nodes as on a busy machine.")
   @Nullable Long scatter;
+
+  @Option(
+      names = "--fail-node",
+      paramLabel = "NODE@SECONDS",
+      description = "Take one of the job's nodes, counted from 0, down at a virtual time.")
+  void failNode(String text) {
+    Matcher parts = Pattern.compile("(\\d{1,9})@(\\d{1,9}(\\.\\d+)?)").matcher(text);
+    if (!parts.matches()) {
+      throw new Usage(
+          "--fail-node is '" + text + "'. Write a node's number and a time, such as 3@12.5");
+    }
+    failure =
+        Optional.of(
+            new NodeFailure(Integer.parseInt(parts.group(1)), Double.parseDouble(parts.group(2))));
+  }
+
+  private Optional<NodeFailure> failure = Optional.empty();
 
   @Mixin HostOptions hosts = new HostOptions();
 
@@ -99,6 +120,7 @@ final class RunCommand implements Callable<Integer> {
               findings);
       allocation = Optional.of(job.allocation());
       terminal.showFindings();
+      StandIns standIns = cleanup.acquire(StandIns::create, StandIns::close);
       JobRun run =
           new JobRun(
               opener.open(
@@ -108,11 +130,14 @@ final class RunCommand implements Callable<Integer> {
                     terminal.showFindings();
                   }),
               job,
+              Optional.of(directory),
+              Optional.of(standIns.scratch()),
+              failure,
               findings::warn);
       if (!script.choosesRankCount()) {
         run.requireRoom(job.rankMap().processes());
       }
-      return ScriptRun.run(job, script, directory, run, findings, cleanup);
+      return ScriptRun.run(job, script, directory, run, standIns, findings, cleanup);
     } catch (BadInput refusal) {
       findings.refuse(refusal);
       return JobReport.refused(allocation);

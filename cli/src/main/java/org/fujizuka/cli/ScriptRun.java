@@ -24,7 +24,7 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
-import org.fujizuka.jobs.StatsFile;
+import org.fujizuka.storage.job.JobStorage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +49,9 @@ final class ScriptRun {
   /** In the order of their ends, and of being taken on a tie. */
   private final List<Pending> pending = new ArrayList<>();
 
+  /** Those that wait for a launch to end. */
+  private final List<Call> transfers = new ArrayList<>();
+
   /** The {@code mpiexec} whose end is not known yet. */
   private @Nullable Call launching;
 
@@ -67,9 +70,15 @@ final class ScriptRun {
   }
 
   static JobReport run(
-      Job job, JobScript script, Path directory, JobRun run, Findings findings, Cleanup cleanup) {
+      Job job,
+      JobScript script,
+      Path directory,
+      JobRun run,
+      StandIns standIns,
+      Findings findings,
+      Cleanup cleanup) {
     Shell.requireInstalled(script);
-    StandIns standIns = cleanup.acquire(StandIns::create, StandIns::close);
+
     JobFiles files =
         cleanup.acquire(
             () -> JobFiles.create(job.options(), script.path(), directory), JobFiles::release);
@@ -81,20 +90,23 @@ final class ScriptRun {
         cleanup.acquire(() -> CleanScript.of(script, standIns.scratch()), CleanScript::remove);
     Shell shell =
         cleanup.acquire(
-            () -> Shell.start(job, script.shell(), clean.path(), files, standIns), Shell::kill);
+            () ->
+                Shell.start(
+                    job, script.shell(), clean.path(), files, standIns, run.storage().host()),
+            Shell::kill);
     ScriptRun running = new ScriptRun(job, run, standIns, shell, mpiexec, findings);
-    OptionalInt exitCode;
     try {
-      exitCode = running.serve();
+      OptionalInt exitCode = running.serve();
+      cleanup.yieldToSignal();
+      shell.kill();
+      running.finish(files, exitCode);
     } catch (ClusterException fault) {
       cleanup.yieldToSignal();
       shell.kill();
       shell.appendToErrors("fujizuka: " + fault.getMessage());
       throw fault;
     }
-    cleanup.yieldToSignal();
-    shell.kill();
-    running.writeStats(files, exitCode);
+
     return new JobReport(
         running.outcome,
         false,
@@ -147,7 +159,11 @@ final class ScriptRun {
   }
 
   private void take(Call call) {
-    if (!call.isMpiexec()) {
+    run.storage().common().inspect(nowPs);
+    if (call.isTransfer()) {
+      transfers.add(call);
+      transfer();
+    } else if (!call.isMpiexec()) {
       add(call, startSleep(call));
     } else if (launching != null || pending.stream().anyMatch(each -> each.call().isMpiexec())) {
       add(
@@ -163,6 +179,20 @@ final class ScriptRun {
     }
   }
 
+  private void transfer() {
+    if (launching != null && !transfers.isEmpty()) {
+      findings.warn(
+          "llio_transfer beside a running mpiexec is not modelled, so it waits for that to end.");
+      return;
+    }
+    transfers.forEach(
+        call ->
+            add(
+                call,
+                new Transfers(run, standIns).call(call, Math.max(nowPs, run.storage().clockPs()))));
+    transfers.clear();
+  }
+
   private void add(Call call, JobRun.Ending ending) {
     pending.add(new Pending(call, ending));
     pending.sort(Comparator.comparingLong(each -> each.ending().atPs()));
@@ -172,6 +202,7 @@ final class ScriptRun {
   private boolean launch(Call call) {
     Optional<JobRun.Ending> ending = mpiexec.call(call, nowPs, picos -> catchUp(call, picos));
     launching = null;
+    run.storage().common().inspect(nowPs);
     if (ending.isEmpty()) {
       if (!killed && !call.isAlive()) {
         findings.warn(
@@ -183,6 +214,9 @@ final class ScriptRun {
       kill(ending.get());
     } else {
       add(call, ending.get());
+    }
+    if (!killed) {
+      transfer();
     }
     return ending.isPresent();
   }
@@ -206,16 +240,18 @@ final class ScriptRun {
     }
     Pending next = pending.removeFirst();
     JobRun.Ending ending = next.ending();
-    if (ending.outcome() == Outcome.ELAPSE_LIMIT || ending.outcome() == Outcome.OUT_OF_MEMORY) {
+    if (ending.isAtLimit() || ending.outcome() == Outcome.OUT_OF_MEMORY) {
       kill(ending);
       return;
     }
     nowPs = ending.atPs();
     String message = "";
     if (ending.outcome() == Outcome.FAILED) {
-      message = next.call().command() + ": " + ending.message();
+      message = (next.call().isTransfer() ? "" : next.call().command() + ": ") + ending.message();
       if (next.call().isMpiexec()) {
         fail(Mpiexec.PREFIX + ending.message());
+      } else if (next.call().isTransfer()) {
+        findings.warn(JobStorage.some(message.lines().toList()));
       }
     }
     standIns.answer(next.call(), ending.exitStatus(), message);
@@ -224,9 +260,7 @@ final class ScriptRun {
   private JobRun.Ending startSleep(Call call) {
     try {
       long endPs = nowPs + Picos.ofSeconds(Sleep.seconds(call.arguments()));
-      return endPs > job.elapsePs()
-          ? run.overLimit()
-          : new JobRun.Ending(Outcome.COMPLETED, endPs, 0, "");
+      return endPs > run.limit().atPs() ? run.limit() : JobRun.Ending.completed(endPs);
     } catch (BadInput mistake) {
       return new JobRun.Ending(Outcome.FAILED, nowPs, 1, mistake.getMessage());
     }
@@ -250,12 +284,16 @@ final class ScriptRun {
     shell.appendToErrors(ending.message());
   }
 
-  private void writeStats(JobFiles files, OptionalInt exitCode) {
-    StatsFile.Usage usage = run.totals().usage(exitCode, outcome, nowPs);
+  /** The job ends once LLIO has written back what it holds. */
+  private void finish(JobFiles files, OptionalInt exitCode) {
     try {
-      files
-          .stats()
-          .ifPresent(file -> WholeFile.write(file, out -> StatsFile.write(out, job, files, usage)));
+      run.storage().common().inspect(nowPs);
+      JobRun.Ending ending = run.finish(new JobRun.Ending(outcome, nowPs, 0, ""));
+      nowPs = ending.atPs();
+      if (ending.isAtLimit() && !killed) {
+        kill(ending);
+      }
+      EndFiles.write(job, run, files, shell, run.totals().usage(exitCode, outcome, nowPs));
     } catch (BadInput unwritable) {
       fail(unwritable.getMessage());
     }

@@ -14,11 +14,14 @@ import java.util.stream.Stream;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
+import org.fujizuka.config.Sizes;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.Hindrance;
+import org.fujizuka.storage.job.StorageTotals;
 
 /** What a run prints: findings on standard error, and the summary on standard output. */
 final class Terminal {
@@ -79,6 +82,7 @@ final class Terminal {
             totals.messages(),
             totals.events(),
             totals.digest()));
+    summariseStorage(totals);
     Optional<RankFiles> ranks = report.lastLaunch();
     ranks.flatMap(RankFiles::outputOfRankZero).ifPresent(file -> tail("Rank 0's output", file));
     if (report.outcome() != Outcome.COMPLETED) {
@@ -92,13 +96,40 @@ final class Terminal {
       }
     }
     Stream<Path> written =
-        Stream.concat(Stream.of(files.out(), files.err()), files.stats().stream());
+        Stream.of(
+                Optional.of(files.out()),
+                Optional.of(files.err()),
+                files.stats(),
+                Optional.of(files.llioPerf()).filter(Files::exists),
+                files.lostFiles().filter(_ -> !totals.storage().lost().isEmpty()))
+            .flatMap(Optional::stream);
     say(
         "Files: "
             + Stream.concat(written, ranks.stream().flatMap(RankFiles::examples))
                 .distinct()
                 .map(file -> relative(files, file))
                 .collect(Collectors.joining(" ")));
+  }
+
+  private static void summariseStorage(Totals totals) {
+    StorageTotals storage = totals.storage();
+    Hindrance delays = totals.hindrance();
+    if (storage.readBytes() + storage.writtenBytes() > 0) {
+      say(
+          "  I/O     "
+              + Sizes.text(storage.writtenBytes())
+              + " written, "
+              + Sizes.text(storage.readBytes())
+              + " read"
+              + (delays.times() == 0
+                  ? ""
+                  : String.format(
+                      Locale.ROOT,
+                      "; it held MPI messages up %,d times, by %.6f s in all and %.6f s at most",
+                      delays.times(),
+                      delays.totalNanos() / 1e9,
+                      Picos.toSeconds(delays.longestPs()))));
+    }
   }
 
   private static String relative(JobFiles files, Path file) {

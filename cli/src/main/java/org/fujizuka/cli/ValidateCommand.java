@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -15,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import org.fujizuka.cli.validation.Measurement;
 import org.fujizuka.cli.validation.Prediction;
+import org.fujizuka.cli.validation.Suite;
 import org.fujizuka.cli.validation.Tables;
 import org.fujizuka.config.BadInput;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 final class ValidateCommand implements Runnable {
   private static final double QUICK_EVENTS = 2e6;
+  private static final double QUICK_STORAGE_EVENTS = 1e7;
   private static final double ALL_EVENTS = 2e8;
 
   /** The heap that the largest of the jobs needs. */
@@ -42,7 +45,9 @@ final class ValidateCommand implements Runnable {
       names = "--only",
       paramLabel = "WORD",
       split = ",",
-      description = "Only these benchmarks, or only the 'fitted' or the 'test' rows.")
+      description =
+          "Only these benchmarks, such as 'Bcast' or 'storage', or only the 'fitted' or the 'test'"
+              + " rows.")
   List<String> only = new ArrayList<>();
 
   @Option(
@@ -53,9 +58,27 @@ final class ValidateCommand implements Runnable {
 
   @Override
   public void run() {
-    double mostEvents = all ? ALL_EVENTS : QUICK_EVENTS;
-    Map<Boolean, List<Measurement>> affordable =
+    Map<Suite, List<Measurement>> suites =
         chosen().stream()
+            .collect(
+                Collectors.groupingBy(
+                    row -> row.series().suite(), TreeMap::new, Collectors.toList()));
+    suites.forEach(
+        (suite, rows) -> {
+          if (suites.size() > 1) {
+            Terminal.say("\n== " + suite.word() + " ==");
+          }
+          validate(rows);
+        });
+  }
+
+  private void validate(List<Measurement> rows) {
+    double mostEvents =
+        all
+            ? ALL_EVENTS
+            : rows.getFirst().series().suite() == Suite.MPI ? QUICK_EVENTS : QUICK_STORAGE_EVENTS;
+    Map<Boolean, List<Measurement>> affordable =
+        rows.stream()
             .collect(Collectors.partitioningBy(row -> row.estimatedEvents() <= mostEvents));
     List<Measurement> leftOut = requireNonNull(affordable.get(false));
     List<Prediction> predictions = replay(requireNonNull(affordable.get(true)));
@@ -83,13 +106,14 @@ final class ValidateCommand implements Runnable {
     for (String word : only) {
       if (rows.stream().anyMatch(row -> row.series().use().equalsIgnoreCase(word))) {
         uses.add(word);
-      } else if (rows.stream().anyMatch(row -> row.series().benchmark().equalsIgnoreCase(word))) {
+      } else if (rows.stream()
+          .anyMatch(row -> row.series().names().anyMatch(word::equalsIgnoreCase))) {
         benchmarks.add(word);
       } else {
         throw new Usage(
             "No measurement is of '"
                 + word
-                + "'. Choose from: fitted, test, "
+                + "'. Choose from: fitted, test, mpi, storage, "
                 + rows.stream()
                     .map(row -> row.series().benchmark())
                     .distinct()
@@ -100,7 +124,8 @@ final class ValidateCommand implements Runnable {
         .filter(
             row ->
                 (uses.isEmpty() || uses.contains(row.series().use()))
-                    && (benchmarks.isEmpty() || benchmarks.contains(row.series().benchmark())))
+                    && (benchmarks.isEmpty()
+                        || row.series().names().anyMatch(benchmarks::contains)))
         .toList();
   }
 
@@ -121,7 +146,7 @@ final class ValidateCommand implements Runnable {
       for (CompletableFuture<List<Prediction>> job : jobs) {
         List<Prediction> series = job.join();
         if (predictions.isEmpty()) {
-          Terminal.say(Tables.HEADER);
+          Terminal.say(Tables.header(rows.getFirst().series().suite()));
         }
         series.stream().map(Tables::row).forEach(Terminal::say);
         predictions.addAll(series);

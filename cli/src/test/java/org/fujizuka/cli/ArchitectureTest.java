@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> MODULES =
-      List.of("config", "jobs", "protocol", "actors", "mpi", "workloads", "cluster", "cli");
+      List.of(
+          "config", "jobs", "protocol", "actors", "storage", "mpi", "workloads", "cluster", "cli");
   private static final String[] PUBLIC_API = {"org.fujizuka.mpi", "org.fujizuka.cluster"};
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -96,7 +97,7 @@ class ArchitectureTest {
   void theModelNeverReadsTheWallClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(List.of("actors", "mpi", "workloads")))
+        .resideInAnyPackage(packages(List.of("actors", "storage", "mpi", "workloads")))
         .should()
         .callMethod(System.class, "nanoTime")
         .orShould()

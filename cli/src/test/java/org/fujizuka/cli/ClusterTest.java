@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +33,10 @@ import org.fujizuka.cluster.Scenario;
 import org.fujizuka.cluster.Workers;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.FileMode;
+import org.fujizuka.mpi.MpiFile;
 import org.fujizuka.mpi.Op;
+import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.Window;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -292,5 +297,28 @@ class ClusterTest extends InWorkspace {
     assertThat(here.script(script, "--local-workers", "2").exits(0).json())
         .isEqualTo(here.script(script).json());
     assertThat(here.processes()).isEmpty();
+  }
+
+  @Test
+  void filesGiveTheResultOfOneJvm(@TempDir Path directory) throws IOException {
+    Program program =
+        mpi -> {
+          int[] got = {0};
+          try (OpenFile input = mpi.storage().open("input");
+              MpiFile all = mpi.world().openFile("all", FileMode.CREATE, FileMode.TRUNCATE)) {
+            input.readAt(4L * mpi.world().rank(), Buffer.of(got));
+            all.writeAtAll(4L * (143 - mpi.world().rank()), Buffer.of(got));
+          }
+        };
+    byte[] input = new byte[4 * 144];
+    new Random(1).nextBytes(input);
+    List<List<Object>> results = new ArrayList<>();
+    for (Scenario job : List.of(JOB, JOB.workers(workers(3)))) {
+      Path top = Files.createDirectory(directory.resolve("job" + results.size()));
+      Files.write(top.resolve("input"), input);
+      results.add(all(job.directory(top).pjsub("--llio", "async-close=on").run(program)));
+      assertThat(Files.readAllBytes(top.resolve("all"))).endsWith(Arrays.copyOf(input, 4));
+    }
+    assertThat(results.getLast()).isEqualTo(results.getFirst());
   }
 }

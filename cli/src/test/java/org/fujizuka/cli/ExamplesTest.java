@@ -62,8 +62,26 @@ class ExamplesTest extends InWorkspace {
   }
 
   @Test
+  void theSameLoopIsFourTimesAsFastInTheLocalArea() throws Exception {
+    assertThat(here.run(Workspace.example("storage.sh")).exits(0).text())
+        .contains("storage.sh.1.llio_perf")
+        .doesNotContain("warning");
+    assertThat(here.read("storage.sh.1.out")).matches("data: 7\\d\\d s\n/local/data: 1\\d\\d s\n");
+  }
+
+  @Test
+  void theWholeMachinesCheckpointRunsOnAShelfToo() throws Exception {
+    Workspace.Run run =
+        here.run(Workspace.example("full-machine-io.sh"), "-L", "rscgrp=small,node=2x3x8:torus")
+            .exits(0);
+    assertThat(run.json().at("/actors/sio").asInt()).isEqualTo(3);
+    assertThat(run.json().at("/storage/written_bytes").asLong()).isEqualTo(48L << 30);
+  }
+
+  @Test
   void theFullMachineFitsFourGibibytes() throws Exception {
     here.environment.put("FUJIZUKA_HEAP", "4g");
+    here.compileFully();
     // script(1) gives it a terminal, so the same long run shows the progress bar.
     here.environment.put("LAUNCHER", Workspace.LAUNCHER);
     here.environment.put("JOB", Workspace.example("full-machine.sh"));

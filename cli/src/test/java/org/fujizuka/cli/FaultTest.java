@@ -116,7 +116,7 @@ class FaultTest extends InWorkspace {
         """
         #PJM -L node=6x3x2:torus
         mpiexec -std-proc held Held.java &
-        sleep 2.5; : >halfway; until [[ -e gate ]]; do :; done
+        sleep 4.25; : >halfway; until [[ -e gate ]]; do :; done
         sleep 2; kill $!; wait; cat held.1.0
         """);
     workers.start(here.directory, 4);

@@ -135,15 +135,15 @@ class ScriptTest extends InWorkspace {
                 """
                 #PJM -L node=4x3x2:torus
                 mpiexec -std-proc tick Tick.java &
-                sleep 1.5; cat tick.1.2; echo
+                sleep 3; cat tick.1.2; echo
                 sleep 2; kill %1; wait; cat tick.1.2; echo
                 mpiexec builtin:patterns halo 1 8
                 """,
                 where)
             .exits(0);
     assertThat(here.read("job.sh.1.out")).isEqualTo("01\n0123\n");
-    assertThat(run.text()).contains("killed an mpiexec at 3.500000 s");
-    assertThat(run.json().get("seconds").asDouble()).isBetween(3.5, 3.501);
+    assertThat(run.text()).contains("killed an mpiexec at 5.000000 s");
+    assertThat(run.json().get("seconds").asDouble()).isBetween(6.4, 6.6);
   }
 
   @Test

@@ -26,6 +26,7 @@ class ValidateTest extends InWorkspace {
 
   @Test
   void theFittedRowsAreNearThoseMeasured() throws Exception {
+    here.compileFully();
     String text =
         here.fujizuka(
                 "validate",

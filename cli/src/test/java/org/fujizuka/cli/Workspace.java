@@ -40,6 +40,13 @@ final class Workspace {
   Workspace(Path directory) {
     this.directory = directory;
     environment.put("FUJIZUKA_HEAP", "1g");
+    // Most runs end before the optimising compiler has paid for its time.
+    environment.put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+  }
+
+  /** For a run that is long enough to gain from it. */
+  void compileFully() {
+    environment.remove("JAVA_OPTS");
   }
 
   static String example(String name) {

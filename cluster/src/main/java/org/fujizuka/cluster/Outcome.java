@@ -11,5 +11,7 @@ public enum Outcome {
   DEADLOCK,
   ELAPSE_LIMIT,
   /** The ranks of a node held more memory than it has. */
-  OUT_OF_MEMORY
+  OUT_OF_MEMORY,
+  /** A node went down, as the scenario asked. */
+  NODE_FAILURE
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
@@ -20,18 +21,24 @@ public final class Result {
   private final String digest;
   private final List<Finding> findings;
   private final CapturedOutput output;
+  private final List<String> lostFiles;
+  private final String llioPerf;
+  private final double storageDelaySeconds;
 
   Result(
-      Outcome outcome,
-      long endPs,
+      JobRun.Ending ending,
       Optional<Allocation> allocation,
       Totals totals,
+      Optional<String> llioPerf,
       Findings findings,
       CapturedOutput output) {
-    this.outcome = outcome;
+    outcome = ending.outcome();
+    this.llioPerf = llioPerf.orElse("");
+    lostFiles = List.copyOf(totals.storage().lost().keySet());
+    storageDelaySeconds = totals.hindrance().totalNanos() / 1e9;
     this.output = output;
     this.findings = findings.entries().stream().map(Finding::new).toList();
-    seconds = Picos.toSeconds(endPs);
+    seconds = Picos.toSeconds(ending.atPs());
     requested = allocation.map(Allocation::require).orElse("");
     allocated = allocation.map(Allocation::alloc).orElse("");
     messages = totals.messages();
@@ -76,6 +83,24 @@ public final class Result {
   /** Warnings, and the reason for any outcome but {@link Outcome#COMPLETED}. */
   public List<Finding> findings() {
     return findings;
+  }
+
+  /** The files of the second layer that were not whole on FEFS when the job was killed. */
+  public List<String> lostFiles() {
+    return lostFiles;
+  }
+
+  /** The text of the {@code .llio_perf} file; empty without {@code --llio perf}. */
+  public String llioPerf() {
+    return llioPerf;
+  }
+
+  /**
+   * The time that ranks' messages lost to storage traffic on links and TNIs, summed over the
+   * messages.
+   */
+  public double storageDelaySeconds() {
+    return storageDelaySeconds;
   }
 
   /** What a rank wrote to {@code System.out}. */

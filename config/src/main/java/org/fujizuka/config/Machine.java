@@ -23,6 +23,8 @@ public record Machine(
     MemoryFormula memory,
     Mca mca,
     Site site,
+    StorageCosts storage,
+    StartUp startUp,
     long startPs,
     long exitPs) {
 
@@ -60,6 +62,8 @@ public record Machine(
         MemoryFormula.of(preset),
         Mca.defaults(preset),
         Site.of(preset),
+        StorageCosts.of(preset),
+        StartUp.of(preset),
         Math.max(network.hopPs(), preset.picos("launch.start-us")),
         Math.max(network.hopPs(), preset.picos("launch.exit-us")));
   }

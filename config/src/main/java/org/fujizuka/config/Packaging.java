@@ -100,6 +100,23 @@ public final class Packaging {
     return COMPUTE_NODE;
   }
 
+  /** The node with a role that serves a node. If the block lacks it, its nearest node stands in. */
+  public int server(String role, Block block, int node) {
+    Role wanted =
+        roles.stream()
+            .filter(each -> each.name().equals(role))
+            .findAny()
+            .orElseThrow(
+                () ->
+                    new BadInput("the machine has no " + role + ". Add it to packaging.io-roles."));
+    int server = 0;
+    for (int axis = 0; axis < bob.length; axis++) {
+      int first = block.coordinate(node, axis) / wanted.every()[axis] * wanted.every()[axis];
+      server += Math.min(first + wanted.at()[axis], block.extent(axis) - 1) * block.stride(axis);
+    }
+    return server;
+  }
+
   /** The ID as PJM prints it: the BoB, then two digits for the place in it. */
   public String nodeId(int[] coordinates) {
     int id =

@@ -131,6 +131,15 @@ final class Preset {
     return count(key, least, Integer.MAX_VALUE);
   }
 
+  long bytes(String key) {
+    return (long) number(key, 1, 0x1p50);
+  }
+
+  /** A rate in bytes a second, as picoseconds a byte. */
+  double psPerByte(String key) {
+    return Picos.PER_SECOND / number(key, 1e6, 1e15);
+  }
+
   /** A time whose key ends in its unit, {@code -ns} or {@code -us}, as picoseconds. */
   long picos(String key) {
     return Math.round(number(key, 0.001, 1e6) * (key.endsWith("-us") ? 1e6 : 1e3));

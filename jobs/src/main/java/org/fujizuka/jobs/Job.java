@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.fujizuka.config.Llio;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Processor;
@@ -21,7 +22,8 @@ public record Job(
     int megahertz,
     int ecoState,
     Allocation allocation,
-    RankMap rankMap) {
+    RankMap rankMap,
+    Llio llio) {
 
   /**
    * Judges a submission as PJM would.
@@ -74,7 +76,8 @@ public record Job(
             .map(setting -> oneOf(setting, ecoStates))
             .orElse(processor.defaultEcoState()),
         allocation,
-        new RankMap(options, allocation, processor.cores(), directory));
+        new RankMap(options, allocation, processor.cores(), directory),
+        new LlioOptions(options, machine.storage(), findings).read(allocation.shape().count()));
   }
 
   /** The name of the first group that takes a {@code node=} value, or else of the default group. */
@@ -148,13 +151,14 @@ public record Job(
     return elapseSeconds * Picos.PER_SECOND;
   }
 
-  public Booking booking() {
+  /** With the time at which the job is killed. */
+  public Booking booking(long limitPs) {
     return new Booking(
         machine,
         allocation.block(),
         rankMap.shape(),
         rankMap.nodesByPosition(),
-        elapsePs(),
+        limitPs,
         megahertz,
         ecoState);
   }

@@ -16,11 +16,18 @@ import org.fujizuka.config.BadInput;
  *
  * @param err the same as {@code out} under {@code -j}
  * @param stats present under {@code -s} or {@code -S}
+ * @param lostFiles where to list what was not written back, if not in {@code err}
  */
 public record JobFiles(
-    int id, String name, Path directory, Path out, Path err, Optional<Path> stats) {
+    int id,
+    String name,
+    Path directory,
+    Path out,
+    Path err,
+    Optional<Path> stats,
+    Optional<Path> lostFiles) {
   private static final Pattern NUMBERED =
-      Pattern.compile("output\\.(\\d{1,8})|.*\\.(\\d{1,8})\\.(?:out|err|stats)");
+      Pattern.compile("output\\.(\\d{1,8})|.*\\.(\\d{1,8})\\.(?:out|err|stats|llio_perf)");
 
   /** Takes the next ID that no file in the directory has, and creates the empty output files. */
   public static JobFiles create(PjsubOptions options, Path script, Path directory) {
@@ -35,11 +42,17 @@ public record JobFiles(
             .get("-s")
             .or(() -> options.get("-S"))
             .map(_ -> path(options, "--spath", "%n.%j.stats", directory, name, id));
-    JobFiles files = new JobFiles(id, name, directory, out, err, stats);
-    if (Stream.concat(Stream.of(out, err), stats.stream()).anyMatch(file -> isSame(file, script))) {
+    Optional<Path> lostFiles =
+        options
+            .get(LlioOptions.LOST_FILES)
+            .map(_ -> path(options, LlioOptions.LOST_FILES, "", directory, name, id));
+    JobFiles files = new JobFiles(id, name, directory, out, err, stats, lostFiles);
+    if (Stream.of(out, err, stats.orElse(out), lostFiles.orElse(out))
+        .anyMatch(file -> isSame(file, script))) {
       files.release();
       throw new BadInput(
-          "the job's output would replace its script. Give -o, -e or --spath another file.");
+          "the job's output would replace its script. Give -o, -e, --spath or"
+              + " uncompleted-fileinfo-path another file.");
     }
     for (Path file : List.of(out, err)) {
       try {
@@ -51,6 +64,10 @@ public record JobFiles(
       }
     }
     return files;
+  }
+
+  public Path llioPerf() {
+    return directory.resolve(name + "." + id + ".llio_perf");
   }
 
   public static boolean isSame(Path one, Path other) {

@@ -19,7 +19,8 @@ import org.fujizuka.config.BadInput;
 public final class PjsubOptions {
   /** The options that are modelled. */
   private enum Option {
-    RESOURCES("-L --rsc-list", "node elapse rscgrp rscunit freq eco_state"),
+    RESOURCES("-L --rsc-list", "node elapse rscgrp rscunit freq eco_state proc-openfd"),
+    LLIO("--llio", LlioOptions.PARAMETERS),
     MPI("--mpi", "shape proc max-proc-per-node rank-map-bychip rank-map-bynode rank-map-hostfile"),
     VARIABLES("-x", ""),
     NAME("-N --name", ""),
@@ -141,7 +142,7 @@ public final class PjsubOptions {
 
   private void take(Option option, String argument, int line) {
     switch (option) {
-      case RESOURCES, MPI -> items(argument).forEach(item -> parameter(option, item, line));
+      case RESOURCES, MPI, LLIO -> items(argument).forEach(item -> parameter(option, item, line));
       case VARIABLES ->
           Arrays.stream(argument.split(",\\s*(?=\\w+=)")).forEach(item -> variable(item, line));
       default -> put(new Setting(option.key(), option.key(), argument, line));
@@ -175,7 +176,8 @@ public final class PjsubOptions {
       throw new Setting("-x", "-x", item, line).invalid("Write NAME=VALUE.");
     }
     if (parts[0].startsWith("PJM_LLIO_")) {
-      findings.warn(line, "-x " + parts[0] + " is set, but storage is not modelled.");
+      findings.warn(
+          line, "-x " + parts[0] + " is set, but which volumes a job may use is not modelled.");
     }
     variables.put(parts[0], parts[1]);
   }

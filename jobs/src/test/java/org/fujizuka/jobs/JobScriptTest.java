@@ -65,7 +65,7 @@ class JobScriptTest {
       textBlock =
           """
           '#PJM -g hp123456'        | -g hp123456
-          '#PJM --llio perf'        | --llio perf
+          '#PJM --llio fast'        | --llio fast
           '#PJM -L node-mem=20Gi'   | node-mem=20Gi
           '#PJM –x A=1'             | starts with a plain
           '#pjm -L node=9'          | only a comment

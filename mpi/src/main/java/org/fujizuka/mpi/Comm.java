@@ -103,6 +103,9 @@ public interface Comm extends Collectives, NonBlockingCollectives {
    */
   Window createWindow(Buffer memory);
 
+  /** {@code MPI_File_open}. */
+  MpiFile openFile(String path, FileMode... modes);
+
   /** {@code MPI_Comm_free}: gives its barrier gates and its memory back. */
   void free();
 }

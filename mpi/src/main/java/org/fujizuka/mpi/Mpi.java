@@ -27,6 +27,9 @@ public interface Mpi extends AutoCloseable {
 
   Fujitsu fujitsu();
 
+  /** This rank's files. They can still be used after {@link #close}. */
+  Storage storage();
+
   /** {@code MPI_Get_processor_name}: the node's ID. */
   String processorName();
 

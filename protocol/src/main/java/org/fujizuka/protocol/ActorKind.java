@@ -2,14 +2,16 @@ package org.fujizuka.protocol;
 
 import java.util.Locale;
 
-/** The kinds of actor that a result counts. SIOs and GIOs have no model, so none starts. */
+/** The kinds of actor that a result counts. */
 public enum ActorKind {
   NODE,
   TNI,
   GATE,
   RANK,
   SIO,
-  GIO;
+  GIO,
+  /** A metadata or an object server. */
+  FEFS;
 
   public String word() {
     return name().toLowerCase(Locale.ROOT);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implements RunMessage {
   /** Why the windows ended. */
   public enum Verdict {
-    /** Nothing more will happen: every rank has ended, or the rest hang. */
+    /** Every rank has ended, or the rest hang. */
     QUIET,
     ABORTED,
     OUT_OF_TIME,
@@ -28,6 +28,7 @@ public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implem
    *
    * @param traffic bytes sent and bytes received, side by side for each node from {@code firstNode}
    * @param peakBytes the most memory that each of those nodes held
+   * @param unfinished its ranks, or the servers of an errand, that have not finished
    */
   public record Part(
       int firstNode,
@@ -38,10 +39,12 @@ public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implem
       long deliveries,
       long messages,
       long digest,
-      int finishedRanks,
+      int unfinished,
       long lastFinishPs,
       @Nullable Failure failure,
       List<Stuck> stuck,
       List<Notice> notices,
-      List<EagerWait> eagerWaits) {}
+      List<EagerWait> eagerWaits,
+      Hindrance hindrance,
+      List<Remains> remains) {}
 }

@@ -4,6 +4,9 @@ import java.util.List;
 
 /** A program in the form in which it travels. A worker fetches its classes as it needs them. */
 public sealed interface ProgramForm {
+  /** For an errand, which starts no rank. */
+  record None() implements ProgramForm {}
+
   /** One that every worker has. */
   record Builtin(String name, List<String> arguments) implements ProgramForm {}
 

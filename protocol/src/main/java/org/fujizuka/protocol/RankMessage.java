@@ -1,7 +1,8 @@
 package org.fujizuka.protocol;
 
 /** What a rank actor receives. */
-public sealed interface RankMessage extends Message permits RankMessage.Signal, PeerMessage {
+public sealed interface RankMessage extends Message
+    permits RankMessage.Signal, PeerMessage, FileResult {
   /** The messages that carry nothing. */
   enum Signal implements RankMessage {
     /** From the node: run the program. */

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface RunMessage
     permits WindowReport,
         LaunchResult,
+        HostQuestion,
+        HostAnswer,
         RunMessage.Start,
         RunMessage.Fetch,
         RunMessage.Resource,
@@ -36,6 +38,7 @@ public sealed interface RunMessage
       ProgramForm program,
       Map<String, String> mca,
       Map<String, String> environment,
+      StorageOrder storage,
       int partitions,
       int workers,
       int threads)

@@ -10,7 +10,8 @@ public sealed interface TniMessage extends Message {
    *
    * @param node the receiving node
    * @param tni the receiving TNI
-   * @param rankIndex the receiving rank's index on its node
+   * @param rankIndex the receiving rank's index on its node, or the server's number for a storage
+   *     message
    * @param via a node that the route passes first, or {@link #DIRECTLY}
    * @param bytes the size on the network, less the packets' overhead
    */
@@ -23,7 +24,12 @@ public sealed interface TniMessage extends Message {
 
     /** The body travels with the tail alone, or every train would copy it from host to host. */
     public Put withoutBody() {
-      return new Put(node, tni, rankIndex, via, bytes, null);
+      return new Put(
+          node, tni, rankIndex, via, bytes, isStorage() ? StorageMessage.Signal.HEAD : null);
+    }
+
+    public boolean isStorage() {
+      return body instanceof StorageMessage;
     }
 
     public Put pastVia() {
@@ -36,8 +42,13 @@ public sealed interface TniMessage extends Message {
    *
    * @param transfer the same for all boundaries of one transfer, and for no other
    * @param trainPs how long the train that follows needs a link, or 0 after the last
+   * @param lostPs the most that storage traffic has cost a rank's transfer on one link so far
    */
-  record Boundary(Put put, long transfer, long trainPs) implements TniMessage {
+  record Boundary(Put put, long transfer, long trainPs, long lostPs) implements TniMessage {
+    public Boundary(Put put, long transfer, long trainPs) {
+      this(put, transfer, trainPs, 0);
+    }
+
     public boolean isTail() {
       return trainPs == 0;
     }

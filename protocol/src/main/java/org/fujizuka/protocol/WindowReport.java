@@ -9,6 +9,7 @@ import java.util.List;
  * @param pendingEvents those in queues and those in batches
  * @param plannedPolls the pending events that only wake a rank to poll in vain
  * @param abortPs when {@code mpiexec} hears of the first failure, or {@code Long.MAX_VALUE}
+ * @param finishPs when it hears that all have finished, or {@code Long.MAX_VALUE}
  */
 public record WindowReport(
     long nextWindow,
@@ -16,13 +17,14 @@ public record WindowReport(
     long plannedPolls,
     long latestPollPs,
     long abortPs,
+    long finishPs,
     long events,
     long messages,
     List<EventBatch> batches)
     implements RunMessage {
   /** The report of no partition. */
   public static final WindowReport EMPTY =
-      new WindowReport(Long.MAX_VALUE, 0, 0, 0, Long.MAX_VALUE, 0, 0, List.of());
+      new WindowReport(Long.MAX_VALUE, 0, 0, 0, Long.MAX_VALUE, 0, 0, 0, List.of());
 
   /** The sum of some reports, without batches. */
   public static WindowReport sum(WindowReport[] reports) {
@@ -35,6 +37,7 @@ public record WindowReport(
               all.plannedPolls + other.plannedPolls,
               Math.max(all.latestPollPs, other.latestPollPs),
               Math.min(all.abortPs, other.abortPs),
+              Math.max(all.finishPs, other.finishPs),
               all.events + other.events,
               all.messages + other.messages,
               List.of());
@@ -49,6 +52,7 @@ public record WindowReport(
         plannedPolls,
         latestPollPs,
         abortPs,
+        finishPs,
         events,
         messages,
         List.copyOf(others));

@@ -12,6 +12,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,12 @@ class KryoFormsTest {
       for (RecordComponent part : plain.getRecordComponents()) {
         parts.add(sample(part.getGenericType(), random));
       }
-      return plain.getDeclaredConstructors()[0].newInstance(parts.toArray());
+      return plain
+          .getDeclaredConstructor(
+              Arrays.stream(plain.getRecordComponents())
+                  .map(RecordComponent::getType)
+                  .toArray(Class<?>[]::new))
+          .newInstance(parts.toArray());
     }
     return switch (plain.getSimpleName()) {
       case "int", "Integer" -> (Object) random.nextInt();

@@ -10,7 +10,8 @@ import java.util.function.Consumer;
 /** The built-in programs by name. Internal. */
 public final class Builtins {
   private static final Map<String, Consumer<List<String>>> MAINS =
-      Map.of("patterns", Patterns::main, "imb", Imb::main);
+      Map.of(
+          "patterns", Patterns::main, "imb", Imb::main, "ior", Ior::main, "mdtest", Mdtest::main);
 
   private Builtins() {}
 

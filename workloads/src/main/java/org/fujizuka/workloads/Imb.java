@@ -36,27 +36,16 @@ final class Imb {
   }
 
   static void main(List<String> arguments) {
-    try (Mpi mpi = Mpi.init()) {
-      List<Long> sizes = new ArrayList<>();
-      Imb imb;
-      try {
-        imb = parse(mpi, arguments, sizes);
-      } catch (IllegalArgumentException mistake) {
-        if (mpi.world().rank() == 0) {
-          // Rank 0 alone aborts, so that its lines are written before the job is killed.
-          System.err.println(
-              "imb: "
-                  + mistake.getMessage()
-                  + "\nusage: imb NAME BYTES... [--iterations N] [--type float|int]\nNAME: "
-                  + Arrays.stream(Benchmark.values())
-                      .map(Benchmark::title)
-                      .collect(Collectors.joining(" ")));
-          mpi.abort(2);
-        }
-        return;
-      }
-      sizes.forEach(imb::measure);
-    }
+    Flags.run(
+        "imb NAME BYTES... [--iterations N] [--type float|int]\nNAME: "
+            + Arrays.stream(Benchmark.values())
+                .map(Benchmark::title)
+                .collect(Collectors.joining(" ")),
+        mpi -> {
+          List<Long> sizes = new ArrayList<>();
+          Imb imb = parse(mpi, arguments, sizes);
+          return () -> sizes.forEach(imb::measure);
+        });
   }
 
   private static Imb parse(Mpi mpi, List<String> arguments, List<Long> sizes) {

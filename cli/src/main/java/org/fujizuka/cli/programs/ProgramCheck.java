@@ -131,8 +131,8 @@ final class ProgramCheck {
     } else if (FILES.matcher(member).matches()) {
       findings.warn(
           user
-              + " uses files. Storage is not modelled, so that takes no virtual time. On a cluster,"
-              + " they are the worker's files."
+              + " uses Java's files, which take no virtual time and pass LLIO by: use Mpi.storage."
+              + " On a cluster, they are the worker's files."
               + (elsewhere
                   ? " A rank's relative paths start in the job's directory, not in mpiexec's: use"
                       + " absolute ones."

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -75,7 +76,9 @@ public final class Programs {
     }
     String mainClass = rest.remove();
     List<Path> entries = entries(classPath, directory);
-    if (mainClass.endsWith(".java")) {
+    Optional<Path> source =
+        Optional.of(mainClass).filter(name -> name.endsWith(".java")).map(directory::resolve);
+    if (source.isPresent()) {
       Path classes = scratch.resolve("classes-" + ++compiled);
       mainClass = SourceCompiler.compile(directory, mainClass, entries, classes);
       entries = Stream.concat(Stream.of(classes), entries.stream()).toList();
@@ -85,7 +88,8 @@ public final class Programs {
       Class<?> type = Class.forName(mainClass, false, loader);
       new ProgramCheck(loader, mainClass, !JobFiles.isSame(directory, jobDirectory), findings)
           .run();
-      return Executable.mainOf(type, List.copyOf(rest));
+      return Executable.mainOf(type, List.copyOf(rest))
+          .loadedFrom(source.isPresent() ? source.get() : loader.fileOf(mainClass));
     } catch (ClassNotFoundException e) {
       throw new BadInput(
           "class "

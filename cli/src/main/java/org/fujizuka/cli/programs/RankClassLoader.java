@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.constant.ClassDesc;
 import java.net.MalformedURLException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
@@ -53,6 +54,15 @@ final class RankClassLoader extends URLClassLoader {
     } catch (IOException e) {
       throw new BadInput("cannot read " + url + ": " + FileFaults.reason(e) + ". Build it again.");
     }
+  }
+
+  /** The jar or the class file that has a class. */
+  Path fileOf(String name) throws ClassNotFoundException {
+    URL url = findResource(name.replace('.', '/') + ".class");
+    if (url == null) {
+      throw new ClassNotFoundException(name);
+    }
+    return Path.of(URI.create(url.toString().replaceFirst("^jar:(.*)!/.*$", "$1")));
   }
 
   @Nullable InputStream unadapted(ClassDesc type) {

@@ -39,7 +39,11 @@ public record Call(
   }
 
   public boolean isMpiexec() {
-    return !command.equals(StandIns.SLEEP);
+    return StandIns.LAUNCHERS.contains(command);
+  }
+
+  public boolean isTransfer() {
+    return StandIns.TRANSFERS.contains(command);
   }
 
   /** False once the script has killed it. */

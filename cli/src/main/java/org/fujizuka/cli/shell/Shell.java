@@ -13,12 +13,14 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.fujizuka.cluster.internal.Interrupts;
+import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.JobVariables;
+import org.fujizuka.storage.job.HostTree;
 
 /**
  * The script's shell and all that it starts. It leads a session of its own, by which even processes
@@ -51,7 +53,7 @@ public final class Shell {
   }
 
   public static Shell start(
-      Job job, List<String> shell, Path path, JobFiles files, StandIns standIns) {
+      Job job, List<String> shell, Path path, JobFiles files, StandIns standIns, HostTree areas) {
     try {
       List<String> command = new ArrayList<>(List.of("setsid"));
       command.addAll(shell);
@@ -66,6 +68,13 @@ public final class Shell {
       restoreLocale(environment);
       String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
       environment.putAll(JobVariables.of(job, files, environment, host));
+      environment.put(
+          "PJM_LOCALTMP",
+          Files.createDirectory(areas.top(Area.LOCAL, areas.scriptNode()).orElseThrow())
+              .toString());
+      environment.put(
+          "PJM_SHAREDTMP",
+          Files.createDirectory(areas.top(Area.SHARED, 0).orElseThrow()).toString());
       environment.merge(
           "PATH", standIns.bin().toString(), (users, bin) -> bin + File.pathSeparator + users);
       if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.jobs.FileFaults;
 
@@ -23,9 +24,11 @@ import org.fujizuka.jobs.FileFaults;
  * its process: a request, a mark that the request is whole, a reply, and a pipe that wakes it.
  */
 public final class StandIns {
-  static final String SLEEP = "sleep";
 
-  private static final List<String> COMMANDS = List.of("mpiexec", "mpirun", SLEEP);
+  public static final String DIR_TRANSFER = "dir_transfer";
+  static final List<String> TRANSFERS = List.of("llio_transfer", DIR_TRANSFER);
+  static final List<String> LAUNCHERS = List.of("mpiexec", "mpirun");
+
   private static final String READY = ".ready";
 
   private final Path root;
@@ -37,21 +40,41 @@ public final class StandIns {
   }
 
   public static StandIns create() {
-    try (InputStream resource = requireNonNull(StandIns.class.getResourceAsStream("stand-in.sh"))) {
+    try {
       StandIns standIns = new StandIns(Files.createTempDirectory("fujizuka-").toAbsolutePath());
       Files.createDirectory(standIns.calls);
       Files.createDirectory(standIns.bin());
       Files.createDirectory(standIns.scratch());
       Files.writeString(standIns.root.resolve("emulator"), ProcessHandle.current().pid() + "\n");
-      byte[] script = resource.readAllBytes();
-      for (String command : COMMANDS) {
-        Files.setPosixFilePermissions(
-            Files.write(standIns.bin().resolve(command), script),
-            PosixFilePermissions.fromString("rwx------"));
-      }
+      standIns.install("stand-in.sh", LAUNCHERS);
+      standIns.install("stand-in.sh", TRANSFERS);
+      standIns.install("stand-in.sh", List.of("sleep"));
+      standIns.install("rm.sh", List.of("rm"));
+      standIns.protect(List.of());
       return standIns;
     } catch (IOException e) {
       throw FileFaults.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
+    }
+  }
+
+  private void install(String script, List<String> commands) throws IOException {
+    for (String command : commands) {
+      try (InputStream resource = requireNonNull(StandIns.class.getResourceAsStream(script))) {
+        Files.copy(resource, bin().resolve(command));
+      }
+      Files.setPosixFilePermissions(
+          bin().resolve(command), PosixFilePermissions.fromString("rwx------"));
+    }
+  }
+
+  /** Names all the files that {@code rm} must not delete. */
+  public void protect(List<Path> files) {
+    try {
+      Files.writeString(
+          root.resolve("common"),
+          files.stream().map(file -> file + "\0").collect(Collectors.joining()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

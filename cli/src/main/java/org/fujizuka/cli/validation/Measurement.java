@@ -10,9 +10,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** One published time, and whether the preset's constants were fitted to it. */
-public record Measurement(Series series, long bytes, double microseconds) {
+/**
+ * One published figure, and whether the preset's constants were fitted to it.
+ *
+ * @param point a size in bytes, or an operation on files
+ */
+public record Measurement(Series series, String point, double value) {
   /**
    * The measurements that one job made, at rising sizes.
    *
@@ -27,6 +32,15 @@ public record Measurement(Series series, long bytes, double microseconds) {
       return benchmark.equals("osu_alltoall") ? "Alltoall" : benchmark;
     }
 
+    /** The words that choose it. */
+    public Stream<String> names() {
+      return Stream.of(benchmark, title(), suite().word());
+    }
+
+    public Suite suite() {
+      return Suite.of(benchmark);
+    }
+
     String title() {
       return benchmark + (algorithm.equals(DEFAULT) ? "" : "/" + algorithm);
     }
@@ -38,8 +52,13 @@ public record Measurement(Series series, long bytes, double microseconds) {
 
   /** Series by series. */
   public static List<Measurement> published() {
-    try (InputStream in =
-        requireNonNull(Measurement.class.getResourceAsStream("measurements.tsv"))) {
+    return Stream.of("measurements.tsv", "storage.tsv")
+        .flatMap(file -> read(file).stream())
+        .toList();
+  }
+
+  private static List<Measurement> read(String file) {
+    try (InputStream in = requireNonNull(Measurement.class.getResourceAsStream(file))) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8)
           .lines()
           .filter(line -> !line.startsWith("#"))
@@ -54,7 +73,7 @@ public record Measurement(Series series, long bytes, double microseconds) {
                           row[3],
                           Integer.parseInt(row[4]),
                           Integer.parseInt(row[5])),
-                      Long.parseLong(row[6]),
+                      row[6],
                       Double.parseDouble(row[7])))
           .toList();
     } catch (IOException e) {
@@ -70,7 +89,10 @@ public record Measurement(Series series, long bytes, double microseconds) {
 
   /** Roughly what emulating it takes, from its job and its size alone. */
   public double estimatedEvents() {
-    double size = (double) bytes;
+    if (series.suite() != Suite.MPI) {
+      return new StorageReplay(series).estimatedEvents();
+    }
+    double size = Double.parseDouble(point);
     double ranks = series.ranks();
     double steps = Math.log(ranks) / Math.log(2);
     return switch (series.loop()) {

@@ -10,8 +10,8 @@ import org.fujizuka.config.BadInput;
 import org.jspecify.annotations.Nullable;
 
 /** What the emulator says of a measurement. */
-public record Prediction(Measurement row, double microseconds) {
-  /** Runs the rows of one series as one job of {@code builtin:imb}. */
+public record Prediction(Measurement row, double value) {
+  /** Runs the rows of one series as one job. */
   public static List<Prediction> replay(List<Measurement> rows, @Nullable String machine) {
     Measurement.Series series = rows.getFirst().series();
     Scenario job =
@@ -20,6 +20,13 @@ public record Prediction(Measurement row, double microseconds) {
             .ranksPerNode(series.ranks() / series.nodes())
             .threads(1);
     job = machine == null ? job : job.machine(machine);
+    if (series.suite() != Suite.MPI) {
+      StorageReplay storage = new StorageReplay(series);
+      Result result = completed(series, storage.run(job));
+      return rows.stream()
+          .map(row -> new Prediction(row, storage.value(result, row.point())))
+          .toList();
+    }
     job =
         series.algorithm().equals(Measurement.Series.DEFAULT)
             ? job
@@ -27,9 +34,16 @@ public record Prediction(Measurement row, double microseconds) {
     Result result =
         job.runBuiltin(
             "imb",
-            Stream.concat(
-                    Stream.of(series.loop()), rows.stream().map(row -> Long.toString(row.bytes())))
+            Stream.concat(Stream.of(series.loop()), rows.stream().map(Measurement::point))
                 .toArray(String[]::new));
+    List<String> lines = completed(series, result).output(0).lines().toList();
+    return IntStream.range(0, rows.size())
+        .mapToObj(
+            i -> new Prediction(rows.get(i), Double.parseDouble(lines.get(i).split(" ", -1)[2])))
+        .toList();
+  }
+
+  private static Result completed(Measurement.Series series, Result result) {
     if (result.outcome() != Outcome.COMPLETED) {
       throw new BadInput(
           series.title()
@@ -38,15 +52,11 @@ public record Prediction(Measurement row, double microseconds) {
               + " cannot be replayed: "
               + result.findings().getLast().message());
     }
-    List<String> lines = result.output(0).lines().toList();
-    return IntStream.range(0, rows.size())
-        .mapToObj(
-            i -> new Prediction(rows.get(i), Double.parseDouble(lines.get(i).split(" ", -1)[2])))
-        .toList();
+    return result;
   }
 
   double ratio() {
-    return microseconds / row.microseconds();
+    return value / row.value();
   }
 
   double percent() {

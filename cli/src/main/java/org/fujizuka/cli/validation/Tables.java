@@ -11,37 +11,41 @@ import java.util.stream.Collectors;
 
 /** The lines that {@code fujizuka validate} prints. */
 public final class Tables {
-  public static final String HEADER =
-      String.format(
-          Locale.ROOT,
-          "%-6s %-27s %5s %6s %8s %12s %12s %8s",
-          "use",
-          "benchmark",
-          "nodes",
-          "ranks",
-          "bytes",
-          "measured/us",
-          "predicted/us",
-          "error/%");
 
   private static final int WORST_LISTED = 10;
 
   private Tables() {}
+
+  public static String header(Suite suite) {
+    String unit = suite == Suite.MPI ? "/us" : "";
+    return String.format(
+        Locale.ROOT,
+        "%-6s %-27s %5s %6s %8s %12s %12s %8s",
+        "use",
+        "benchmark",
+        "nodes",
+        "ranks",
+        suite == Suite.MPI ? "bytes" : "of",
+        "measured" + unit,
+        "predicted" + unit,
+        "error/%");
+  }
 
   public static String row(Prediction prediction) {
     Measurement row = prediction.row();
     Measurement.Series series = row.series();
     return String.format(
         Locale.ROOT,
-        "%-6s %-27s %5d %6d %8d %12.2f %12.2f %+8.1f",
+        "%-6s %-27s %5d %6d %8s %12.2f %12.2f %+8.1f%s",
         series.use(),
         series.title(),
         series.nodes(),
         series.ranks(),
-        row.bytes(),
-        row.microseconds(),
-        prediction.microseconds(),
-        prediction.percent());
+        row.point(),
+        row.value(),
+        prediction.value(),
+        prediction.percent(),
+        series.suite() == Suite.MPI ? "" : "  in " + new StorageReplay(series).unit());
   }
 
   public static List<String> leftOut(List<Measurement> rows) {
@@ -54,9 +58,10 @@ public final class Tables {
                     + each.getKey().nodes()
                     + " nodes ("
                     + each.getKey().use()
-                    + "), bytes: "
+                    + (each.getKey().suite() == Suite.MPI ? "), bytes: " : "): ")
                     + each.getValue().stream()
-                        .map(row -> Long.toString(row.bytes()))
+                        .map(Measurement::point)
+                        .distinct()
                         .collect(Collectors.joining(" ")))
         .toList();
   }

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.fujizuka.cluster.Program;
@@ -22,8 +24,22 @@ import org.fujizuka.workloads.Builtins;
  *
  * @param loader what its threads should see, and where workers get its classes
  * @param form makes what is sent to workers
+ * @param file what the nodes load
  */
-public record Executable(RankProgram main, ClassLoader loader, Supplier<ProgramForm> form) {
+public record Executable(
+    RankProgram main, ClassLoader loader, Supplier<ProgramForm> form, Optional<Path> file) {
+  /** For an errand, which starts no rank. */
+  static final Executable NONE =
+      new Executable(() -> {}, Executable.class.getClassLoader(), ProgramForm.None::new);
+
+  private Executable(RankProgram main, ClassLoader loader, Supplier<ProgramForm> form) {
+    this(main, loader, form, Optional.empty());
+  }
+
+  public Executable loadedFrom(Path path) {
+    return new Executable(main, loader, form, Optional.of(path));
+  }
+
   /** A scenario's program, between {@code MPI_Init} and {@code MPI_Finalize}. */
   public static Executable of(Program program) {
     RankProgram main =
@@ -71,6 +87,7 @@ public record Executable(RankProgram main, ClassLoader loader, Supplier<ProgramF
   public static Executable arrived(ProgramForm form, ClassLoader loader)
       throws ReflectiveOperationException, IOException {
     return switch (form) {
+      case ProgramForm.None _ -> NONE;
       case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
       case ProgramForm.MainClass main -> {
         loader.setDefaultAssertionStatus(main.assertions());

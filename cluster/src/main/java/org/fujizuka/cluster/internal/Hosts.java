@@ -1,8 +1,6 @@
 package org.fujizuka.cluster.internal;
 
 import java.util.List;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.LaunchResult;
 
 /** The JVM or JVMs in which a job's launches run. */
@@ -11,8 +9,7 @@ public interface Hosts extends AutoCloseable {
   List<Long> heapBytes();
 
   /** Runs one {@code mpiexec} to its end, and tells the caller's own thread of the progress. */
-  LaunchResult launch(
-      Booking booking, Placement placement, long startPs, JobRun.Order order, Progress progress);
+  LaunchResult launch(Stage stage, JobRun.Order order, Progress progress);
 
   /** Gets ready to start a launch again, or throws {@link ClusterException}. */
   default void recover(WorkerLost lost) {

@@ -28,6 +28,7 @@ import org.fujizuka.mpi.internal.Library;
 import org.fujizuka.mpi.internal.transport.Fabric;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
+import org.fujizuka.storage.LaunchStorage;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code mpiexec} in this JVM: its threads, from their start to the last window. */
@@ -55,13 +56,10 @@ public final class Launch {
 
   /** Every JVM of a launch makes the same plan. */
   public static LaunchPlan plan(
-      Booking booking,
-      Placement placement,
-      long startPs,
-      JobRun.Order order,
-      int partitions,
-      UnaryOperator<Behavior<Message>> wrapper) {
+      Stage stage, JobRun.Order order, int partitions, UnaryOperator<Behavior<Message>> wrapper) {
     Library.prepareJvm();
+    Booking booking = stage.booking();
+    Placement placement = stage.placement();
     Routes routes = new Routes(booking.block());
     Library library =
         Library.of(
@@ -75,8 +73,9 @@ public final class Launch {
         placement,
         routes,
         Layout.of(booking.block(), partitions),
-        startPs,
+        stage.startPs(),
         library::process,
+        new LaunchStorage(booking, placement, stage.storage(), stage.files()),
         GateLogic::combine,
         wrapper);
   }
@@ -113,7 +112,7 @@ public final class Launch {
     return new LaunchResult(
         requireNonNull(verdict),
         runners.getFirst().position().nowPs(),
-        owned().map(each -> each.partition().tally().result()).toList());
+        owned().map(each -> each.partition().result()).toList());
   }
 
   private void work(PartitionRunner runner, PartitionHome home) {

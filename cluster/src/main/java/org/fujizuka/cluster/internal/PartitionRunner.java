@@ -11,7 +11,6 @@ import org.fujizuka.actors.LaunchPlan;
 import org.fujizuka.actors.Partition;
 import org.fujizuka.actors.PartitionActor;
 import org.fujizuka.actors.Tally;
-import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EventBatch;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.WindowReport;
@@ -111,8 +110,7 @@ final class PartitionRunner {
 
   private void inquire() {
     for (Owned each : owned) {
-      Tally tally = each.partition().tally();
-      if (tally.finishedRanks() < tally.actors(ActorKind.RANK)) {
+      if (each.partition().tally().finishPs() == Long.MAX_VALUE) {
         each.tell(new PartitionActor.Inquire());
       }
     }
@@ -122,6 +120,7 @@ final class PartitionRunner {
     List<EventBatch> batches = new ArrayList<>();
     long nextWindow = Long.MAX_VALUE;
     long abortPs = Long.MAX_VALUE;
+    long finishPs = 0;
     long pending = 0;
     long polls = 0;
     long latestPollPs = 0;
@@ -133,6 +132,7 @@ final class PartitionRunner {
       pending += each.partition().pendingEvents();
       polls += tally.plannedPolls();
       latestPollPs = Math.max(latestPollPs, tally.latestPollPs());
+      finishPs = Math.max(finishPs, tally.finishPs());
       events += tally.events();
       messages += tally.messages();
       LaunchResult.Failure failure = tally.failure();
@@ -142,7 +142,7 @@ final class PartitionRunner {
       pending += batch.messages().length;
     }
     return new WindowReport(
-        nextWindow, pending, polls, latestPollPs, abortPs, events, messages, batches);
+        nextWindow, pending, polls, latestPollPs, abortPs, finishPs, events, messages, batches);
   }
 
   /** Safe to call from any thread. */

@@ -30,6 +30,9 @@ final class Referee {
       return Verdict.ABORTED;
     } else if (all.pendingEvents() == 0) {
       return all.abortPs() == Long.MAX_VALUE ? Verdict.QUIET : Verdict.OUT_OF_TIME;
+    } else if (nextPs > all.finishPs() && all.abortPs() == Long.MAX_VALUE) {
+      // What is left is write-back, which the next launch goes on with.
+      return Verdict.QUIET;
     } else if (nextPs >= limitPs) {
       return Verdict.OUT_OF_TIME;
     }

@@ -4,8 +4,6 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.pekko.actor.typed.Behavior;
 import org.fujizuka.actors.LaunchPlan;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +37,13 @@ public final class ThisJvm implements Hosts {
   }
 
   @Override
-  public LaunchResult launch(
-      Booking booking, Placement placement, long startPs, JobRun.Order order, Progress progress) {
+  public LaunchResult launch(Stage stage, JobRun.Order order, Progress progress) {
     if (previous != null) {
       previous.stop();
     }
     Parallelism chosen =
         parallelism.resolve(order.ranks(), 1, Runtime.getRuntime().availableProcessors());
-    LaunchPlan plan = Launch.plan(booking, placement, startPs, order, chosen.partitions(), wrapper);
+    LaunchPlan plan = Launch.plan(stage, order, chosen.partitions(), wrapper);
     previous =
         new Launch(
             plan,

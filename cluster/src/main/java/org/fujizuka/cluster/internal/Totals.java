@@ -10,18 +10,23 @@ import org.fujizuka.cluster.Outcome;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.StatsFile;
 import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.Hindrance;
 import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.storage.job.StorageTotals;
 import org.jspecify.annotations.Nullable;
 
 /** What all launches of a job add up to. */
 public final class Totals {
   private static final int PJM_CODE_ELAPSE_LIMIT = 11;
   private static final int PJM_CODE_MEMORY_LIMIT = 12;
+  private static final int PJM_CODE_NODE_DOWN = 20;
 
   private final long[] sentBytes;
   private final long[] receivedBytes;
   private final long[] peakBytes;
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
+  private final StorageTotals storage = new StorageTotals();
+  private Hindrance hindrance = Hindrance.NONE;
   private long messages;
   private long events;
   private long deliveries;
@@ -34,12 +39,14 @@ public final class Totals {
     peakBytes = new long[blockNodes];
   }
 
-  void add(List<LaunchResult.Part> parts, Placement placement) {
+  /** An errand has no placement. */
+  void add(List<LaunchResult.Part> parts, @Nullable Placement placement) {
     for (LaunchResult.Part part : parts) {
       messages += part.messages();
       events += part.events();
       deliveries += part.deliveries();
       digest += part.digest();
+      hindrance = hindrance.and(part.hindrance());
       for (int i = 0; i < part.traffic().length / 2; i++) {
         sentBytes[part.firstNode() + i] += part.traffic()[2 * i];
         receivedBytes[part.firstNode() + i] += part.traffic()[2 * i + 1];
@@ -53,9 +60,17 @@ public final class Totals {
           parts.stream().mapToInt(part -> part.actors().getOrDefault(kind, 0)).sum(),
           Math::max);
     }
-    if (largest == null || placement.ranks() > largest.ranks()) {
+    if (placement != null && (largest == null || placement.ranks() > largest.ranks())) {
       largest = placement;
     }
+  }
+
+  public StorageTotals storage() {
+    return storage;
+  }
+
+  public Hindrance hindrance() {
+    return hindrance;
   }
 
   public long messages() {
@@ -83,6 +98,7 @@ public final class Totals {
     OptionalInt pjmCode =
         switch (outcome) {
           case ELAPSE_LIMIT -> OptionalInt.of(PJM_CODE_ELAPSE_LIMIT);
+          case NODE_FAILURE -> OptionalInt.of(PJM_CODE_NODE_DOWN);
           case OUT_OF_MEMORY -> OptionalInt.of(PJM_CODE_MEMORY_LIMIT);
           default -> exitCode.isPresent() ? OptionalInt.of(0) : OptionalInt.empty();
         };

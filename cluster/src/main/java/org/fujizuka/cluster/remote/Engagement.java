@@ -13,6 +13,7 @@ import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Launch;
 import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.cluster.internal.Share;
+import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.cluster.internal.WorkerLost;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Block;
@@ -21,6 +22,7 @@ import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Shape;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.protocol.HostAnswer;
 import org.fujizuka.protocol.HostMessage;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.ProgramForm;
@@ -107,16 +109,19 @@ final class Engagement {
         };
     LaunchPlan plan =
         Launch.plan(
-            new Booking(
-                machine,
-                block,
-                new Shape(start.shape()),
-                start.nodeOfPosition(),
-                start.elapsePs(),
-                start.megahertz(),
-                start.ecoState()),
-            new Placement(block.nodes(), start.nodeOfRank()),
-            start.startPs(),
+            new Stage(
+                new Booking(
+                    machine,
+                    block,
+                    new Shape(start.shape()),
+                    start.nodeOfPosition(),
+                    start.elapsePs(),
+                    start.megahertz(),
+                    start.ecoState()),
+                new Placement(block.nodes(), start.nodeOfRank()),
+                start.startPs(),
+                start.storage(),
+                question -> (HostAnswer) submitter.ask(question)),
             new JobRun.Order(
                 start.nodeOfRank().length,
                 executable,

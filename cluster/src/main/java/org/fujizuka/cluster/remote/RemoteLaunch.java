@@ -18,8 +18,10 @@ import java.util.function.Consumer;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Progress;
+import org.fujizuka.protocol.HostQuestion;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.storage.HostFiles;
 import org.jspecify.annotations.Nullable;
 
 /** The submitter's side of one launch: a thread for each worker serves it until it has a result. */
@@ -29,13 +31,15 @@ final class RemoteLaunch {
   private final Party party;
   private final RunMessage.Start start;
   private final JobRun.Order order;
+  private final HostFiles files;
   private final Set<String> heardWarnings = new ConcurrentSkipListSet<>();
   private final Phaser allBarred;
   private volatile long barredPs;
   private volatile long horizonPs;
   private volatile RunMessage.@Nullable Reached reached;
 
-  RemoteLaunch(Party party, RunMessage.Start start, JobRun.Order order) {
+  RemoteLaunch(Party party, RunMessage.Start start, JobRun.Order order, HostFiles files) {
+    this.files = files;
     this.party = party;
     this.start = start;
     this.order = order;
@@ -113,6 +117,7 @@ final class RemoteLaunch {
                                 piece.bytes(),
                                 0,
                                 piece.bytes().length));
+        case HostQuestion question -> line.send(files.ask(question));
         case RunMessage.Fetch fetch -> line.send(resource(fetch.name()));
         case RunMessage.Barred barred -> line.send(new RunMessage.Barred(reach(barred.picos())));
         case RunMessage.Reached now -> reached = now;

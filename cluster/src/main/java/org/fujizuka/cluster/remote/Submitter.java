@@ -19,6 +19,7 @@ import org.fujizuka.cluster.internal.Interrupts;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Parallelism;
 import org.fujizuka.cluster.internal.Progress;
+import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.cluster.internal.WorkerLost;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.Booking;
@@ -110,8 +111,9 @@ public final class Submitter implements Hosts {
   }
 
   @Override
-  public LaunchResult launch(
-      Booking booking, Placement placement, long startPs, JobRun.Order order, Progress progress) {
+  public LaunchResult launch(Stage stage, JobRun.Order order, Progress progress) {
+    Booking booking = stage.booking();
+    Placement placement = stage.placement();
     Recruiter.Crew current = requireNonNull(crew);
     int cores = current.workers().stream().mapToInt(HostMessage.Offer::threads).min().orElseThrow();
     Parallelism chosen = parallelism.resolve(order.ranks(), current.workers().size(), cores);
@@ -127,15 +129,17 @@ public final class Submitter implements Hosts {
             booking.megahertz(),
             booking.ecoState(),
             IntStream.range(0, placement.ranks()).map(placement::node).toArray(),
-            startPs,
+            stage.startPs(),
             order.executable().form().get(),
             order.mca().settings(),
             Map.copyOf(order.environment()),
+            stage.storage(),
             partitions,
             used.size(),
             chosen.threads());
     try {
-      return new RemoteLaunch(current.party(), start, order).run(used, progress, warnings);
+      return new RemoteLaunch(current.party(), start, order, stage.files())
+          .run(used, progress, warnings);
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -63,11 +64,12 @@ class DeliveryTest {
             new Parallelism(2, 2),
             Monitor.NONE,
             behavior -> Behaviors.intercept(() -> interceptor, behavior))) {
-      JobRun run = new JobRun(hosts, job, _ -> {});
+      JobRun run =
+          new JobRun(hosts, job, Optional.empty(), Optional.empty(), Optional.empty(), _ -> {});
       Executable halo = Executable.builtin("patterns", List.of("halo", "3", "100000"));
       JobRun.Order order =
           new JobRun.Order(48, halo, job.machine().mca(), Map.of(), SILENCE, Horizon.OPEN);
-      assertThat(run.launch(0, order, (_, _) -> {}).orElseThrow().outcome())
+      assertThat(run.launch(0, Path.of("/"), order, (_, _) -> {}).orElseThrow().outcome())
           .isEqualTo(Outcome.COMPLETED);
       return run.totals();
     }

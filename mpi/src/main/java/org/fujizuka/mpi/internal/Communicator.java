@@ -5,13 +5,17 @@ import static java.util.Objects.requireNonNull;
 import it.unimi.dsi.fastutil.longs.Long2IntMap;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.FileMode;
 import org.fujizuka.mpi.Group;
 import org.fujizuka.mpi.InterComm;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.MpiFile;
 import org.fujizuka.mpi.Window;
 import org.fujizuka.mpi.internal.group.GroupView;
 import org.fujizuka.mpi.internal.group.Ids;
@@ -211,6 +215,12 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
   public final Window createWindow(Buffer memory) {
     requireIntra("MPI_Win_create");
     return MemoryWindow.create(this, Seat.required(memory));
+  }
+
+  @Override
+  public final MpiFile openFile(String path, FileMode... modes) {
+    requireIntra("MPI_File_open");
+    return SharedFile.open(this, path, Set.copyOf(List.of(modes)));
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ public final class MpiProcess implements RankProcess {
   private @Nullable PrintStream @Nullable [] ownStreams;
   private @Nullable LiveRequests liveRequests;
   private @Nullable AttachedBuffer attachedBuffer;
+  private @Nullable RankStorage storage;
 
   MpiProcess(Library library, RankContext context) {
     this.library = library;
@@ -71,6 +73,9 @@ public final class MpiProcess implements RankProcess {
   private void runProgram() {
     try {
       library.program().run();
+      if (storage != null) {
+        storage.closeAll();
+      }
       end(
           phase == Phase.INITIALISED ? 1 : 0,
           "ended without MPI_Finalize. Close its Mpi, as try (Mpi mpi = Mpi.init()) does");
@@ -114,6 +119,12 @@ public final class MpiProcess implements RankProcess {
     if (goesOn && !ended) {
       wake();
     }
+  }
+
+  @Override
+  public void resume(FileResult result) {
+    storage().resume(result);
+    wake();
   }
 
   @Override
@@ -200,6 +211,13 @@ public final class MpiProcess implements RankProcess {
       attachedBuffer = new AttachedBuffer(this);
     }
     return attachedBuffer;
+  }
+
+  RankStorage storage() {
+    if (storage == null) {
+      storage = new RankStorage(this);
+    }
+    return storage;
   }
 
   int rank() {

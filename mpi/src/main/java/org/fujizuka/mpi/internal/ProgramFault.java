@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal;
 
 import java.util.Arrays;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.StorageException;
 import org.jspecify.annotations.Nullable;
 
 /** Reports an exception that a program did not catch. */
@@ -31,7 +32,7 @@ final class ProgramFault {
   private static String describe(Throwable fault) {
     String message = String.valueOf(fault.getMessage());
     return switch (fault) {
-      case MpiException _ -> message;
+      case MpiException _, StorageException _ -> message;
       // Another rank ran the initialiser that failed, and the JVM kept only this text of it.
       case ExceptionInInitializerError _ ->
           message.replaceAll("^Exception (\\S+MpiException: )?| \\[in thread .*", "");

@@ -10,6 +10,7 @@ import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Storage;
 import org.fujizuka.mpi.internal.collective.DoublingBarrier;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.statistics.Counters;
@@ -74,6 +75,11 @@ final class Session implements Mpi {
   @Override
   public Fujitsu fujitsu() {
     return new Extensions(process, statistics);
+  }
+
+  @Override
+  public Storage storage() {
+    return process.storage();
   }
 
   @Override

@@ -6,6 +6,7 @@ import org.fujizuka.actors.RankContext;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -202,6 +203,21 @@ final class Waits implements Runnable {
     computed |= picos > 0;
     try {
       sleep();
+    } finally {
+      computing = false;
+    }
+  }
+
+  /** Blocks in a file call, which is outside MPI like computing. */
+  void awaitFile(FileCall fileCall, BooleanSupplier answered) {
+    polling = null;
+    context.callFile(endpoint.clockPs(), fileCall);
+    computing = true;
+    computed = true;
+    try {
+      while (!answered.getAsBoolean()) {
+        process.pause();
+      }
     } finally {
       computing = false;
     }

@@ -1,0 +1,22 @@
+package org.fujizuka.actors;
+
+import org.fujizuka.protocol.FileResult;
+import org.fujizuka.protocol.StorageMessage;
+
+/** All that a {@link Server} can see of the machine and do to it. */
+public interface ServerContext {
+  long address();
+
+  long nowPs();
+
+  /** Over the Tofu network, or over InfiniBand to and from a FEFS server. */
+  void send(long address, long bytes, StorageMessage message);
+
+  /** Sends itself a message, which comes after now. */
+  void remind(long atPs, StorageMessage message);
+
+  void answerRank(int rankIndex, long atPs, FileResult result);
+
+  /** Its part of the errand is done. */
+  void finish();
+}

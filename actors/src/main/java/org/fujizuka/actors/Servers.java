@@ -1,0 +1,132 @@
+package org.fujizuka.actors;
+
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.fujizuka.config.Network;
+import org.fujizuka.protocol.FileResult;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.StorageMessage;
+import org.fujizuka.protocol.TniMessage;
+
+/**
+ * A partition's storage servers, and the ways between them. A FEFS server belongs to a node only so
+ * that it has a partition: it uses none of that node's links.
+ */
+final class Servers {
+  private final LaunchPlan plan;
+  private final Timeline timeline;
+  private final Tally tally;
+  private final Map<Long, Server> started = new TreeMap<>();
+
+  Servers(LaunchPlan plan, Timeline timeline, Tally tally) {
+    this.plan = plan;
+    this.timeline = timeline;
+    this.tally = tally;
+  }
+
+  /** Sends the first messages to the servers of the node being handled. */
+  void prompt() {
+    StorageSystem storage = plan.storage();
+    for (int number = Server.CLIENT; number <= Server.SIO; number++) {
+      long address = Server.address(timeline.node(), number);
+      if (storage.resumes(address)) {
+        timeline.post(
+            LaunchPlan.serverSlot(number), storage.resumePs() + 1, StorageMessage.Signal.RESUME);
+      }
+      if (storage.hasErrand(address)) {
+        tally.expect(1);
+        timeline.post(LaunchPlan.serverSlot(number), plan.beginPs(), StorageMessage.Signal.BEGIN);
+      }
+    }
+  }
+
+  /** Starts a server of the node being handled. */
+  Server start(int number) {
+    long address = Server.address(timeline.node(), number);
+    Server server = plan.storage().start(new Context(address));
+    started.put(address, server);
+    return server;
+  }
+
+  /** In the order of the addresses, which no partitioning changes. */
+  List<Remains> remains() {
+    List<Remains> all = new ArrayList<>();
+    started.values().forEach(server -> server.report(all::add));
+    return List.copyOf(all);
+  }
+
+  private final class Context implements ServerContext {
+    private final long address;
+
+    Context(long address) {
+      this.address = address;
+    }
+
+    @Override
+    public long address() {
+      return address;
+    }
+
+    @Override
+    public long nowPs() {
+      return timeline.nowPs();
+    }
+
+    @Override
+    public void send(long to, long bytes, StorageMessage message) {
+      Network network = plan.network();
+      int node = Server.node(to);
+      int slot = LaunchPlan.serverSlot(Server.number(to));
+      if (Math.max(Server.number(to), Server.number(address)) >= Server.FEFS) {
+        long latencyPs =
+            Math.max(network.hopPs(), plan.booking().machine().storage().gio().infinibandPs());
+        timeline.cross(
+            nowPs() + latencyPs,
+            timeline.nextOrder(),
+            Event.target(node, Event.DELIVERY, slot),
+            0,
+            message);
+      } else if (node == timeline.node()) {
+        timeline.post(slot, nowPs() + network.tniSendPs() + network.tniReceivePs(), message);
+      } else {
+        timeline.post(
+            LaunchPlan.tniSlot(tni(address, to)),
+            nowPs() + network.tniSendPs(),
+            new TniMessage.Put(
+                node,
+                tni(to, address),
+                Server.number(to),
+                TniMessage.Put.DIRECTLY,
+                bytes,
+                message));
+      }
+    }
+
+    /** A GIO needs all its TNIs for its rate. The others keep to the one that ranks take last. */
+    private int tni(long own, long peer) {
+      int tnis = plan.network().tnis();
+      return Server.number(own) == Server.GIO
+          ? Math.floorMod(HashCommon.murmurHash3(peer), tnis)
+          : tnis - 1;
+    }
+
+    @Override
+    public void remind(long atPs, StorageMessage message) {
+      timeline.post(
+          LaunchPlan.serverSlot(Server.number(address)), Math.max(atPs, nowPs() + 1), message);
+    }
+
+    @Override
+    public void answerRank(int rankIndex, long atPs, FileResult result) {
+      timeline.post(plan.rankSlot(rankIndex), Math.max(atPs, nowPs() + 1), result);
+    }
+
+    @Override
+    public void finish() {
+      tally.finish(1, nowPs() + plan.booking().machine().exitPs());
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package org.fujizuka.protocol;
+
+import java.util.List;
+import org.fujizuka.config.Area;
+import org.jspecify.annotations.Nullable;
+
+/** What an LLIO client, an SIO, a GIO or a FEFS server receives. */
+public sealed interface StorageMessage extends Message {
+  /** The messages that carry nothing. */
+  enum Signal implements StorageMessage {
+    /** Go on with the write-back that the last launch left. */
+    RESUME,
+    /** Do your part of the launch's errand. */
+    BEGIN,
+    /** Marks the head of a transfer, and is never delivered. */
+    HEAD
+  }
+
+  /** From a rank to its node. */
+  record Call(int rankIndex, FileCall call) implements StorageMessage {}
+
+  /** A request, and the address to answer to. */
+  record Ask(long from, int ticket, Request request) implements StorageMessage {}
+
+  /** The reply to an {@link Ask}, and how long its server had it. */
+  record Answer(int ticket, long heldPs, Reply reply) implements StorageMessage {}
+
+  /** From the server itself: some work is done. */
+  record Due(int ticket) implements StorageMessage {}
+
+  /** What one server asks of another. */
+  sealed interface Request {}
+
+  /** Ranges of a file. A {@code direct} request passes the SSD's cache by. */
+  record Read(FileId file, List<Piece> ranges, boolean direct) implements Request {}
+
+  /** Data for a file. */
+  record Write(FileId file, List<Piece> pieces, boolean direct) implements Request {}
+
+  /** Answered once the SIO has written back all that it holds of the file. */
+  record Flush(FileId file) implements Request {}
+
+  /** Drops the file's data from an offset on. */
+  record Cut(FileId file, long offset) implements Request {}
+
+  /**
+   * To the keeper of an area's names.
+   *
+   * @param other a renaming's new path
+   * @param file the number of an open file
+   * @param value a size, or for an opening the caller's SIO
+   * @param caller the node, and the handle there
+   */
+  record Meta(
+      MetaOperation operation,
+      Area area,
+      String path,
+      String other,
+      long file,
+      long value,
+      long caller)
+      implements Request {}
+
+  /**
+   * The end of a request.
+   *
+   * @param freed a file that has lost its name and its last user, so that its data can go
+   */
+  record Reply(
+      @Nullable FileFault fault,
+      long value,
+      @Nullable Attributes attributes,
+      @Nullable Attributes freed,
+      List<Piece> pieces,
+      List<String> names) {
+    public static final Reply DONE = of(List.of());
+
+    public static Reply of(List<Piece> pieces) {
+      return new Reply(null, 0, null, null, List.copyOf(pieces), List.of());
+    }
+
+    public static Reply failing(FileFault fault) {
+      return new Reply(fault, 0, null, null, List.of(), List.of());
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package org.fujizuka.storage;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.Remains;
+
+/**
+ * A node's page cache, or the cache on an SSD. Dirty data stays until it is cleaned, and clean data
+ * goes block by block, the least recently used first.
+ */
+final class Cache {
+  private record Spot(FileId file, long block) {}
+
+  /** All that is held of a file, and the ranges of it that are dirty. */
+  private record Held(Extents all, Extents dirty) {}
+
+  /** A small cache has small blocks, or one eviction would empty it. */
+  private static final int LEAST_BLOCKS = 8;
+
+  private static final Held NOTHING = new Held(new Extents(), new Extents());
+
+  private final long capacity;
+  private final long blockBytes;
+  private final Map<FileId, Held> files = new LinkedHashMap<>(2);
+  private final SequencedSet<Spot> byUse = new LinkedHashSet<>(2);
+  private long bytes;
+  private long dirtyBytes;
+
+  Cache(long capacity, long mostBlockBytes) {
+    this.capacity = capacity;
+    blockBytes = Math.clamp(capacity / LEAST_BLOCKS, 1, mostBlockBytes);
+  }
+
+  private Held held(FileId file) {
+    return files.getOrDefault(file, NOTHING);
+  }
+
+  /** Returns false, and takes nothing, if dirty data leaves no room. */
+  boolean write(FileId file, List<Piece> pieces) {
+    if (dirtyBytes + Piece.bytes(pieces) > capacity) {
+      return false;
+    }
+    pieces.forEach(piece -> put(file, piece, true));
+    evict();
+    return true;
+  }
+
+  /** Keeps what has been read, where it holds nothing newer. */
+  void fill(FileId file, List<Piece> pieces) {
+    for (Piece piece : pieces) {
+      if (piece.length() <= capacity) {
+        gaps(file, piece).forEach(gap -> put(file, piece.part(gap.offset(), gap.end()), false));
+        evict();
+      }
+    }
+  }
+
+  /** Takes a piece whether or not there is room. */
+  void put(FileId file, Piece piece, boolean dirty) {
+    Held held = files.computeIfAbsent(file, _ -> new Held(new Extents(), new Extents()));
+    change(
+        file,
+        held,
+        () -> {
+          held.all().put(piece);
+          if (dirty) {
+            held.dirty().put(Piece.stored(piece.offset(), piece.end()));
+          }
+        });
+    if (!dirty) {
+      touch(file, piece);
+    }
+  }
+
+  private void change(FileId file, Held held, Runnable change) {
+    bytes -= held.all().bytes();
+    dirtyBytes -= held.dirty().bytes();
+    change.run();
+    bytes += held.all().bytes();
+    dirtyBytes += held.dirty().bytes();
+    if (held.all().isEmpty()) {
+      files.remove(file);
+    }
+  }
+
+  private void touch(FileId file, Piece range) {
+    for (long block = range.offset() / blockBytes; block * blockBytes < range.end(); block++) {
+      byUse.addLast(new Spot(file, block));
+    }
+  }
+
+  private void evict() {
+    while (bytes > capacity && !byUse.isEmpty()) {
+      Spot spot = byUse.removeFirst();
+      dropClean(spot.file(), spot.block() * blockBytes, (spot.block() + 1) * blockBytes);
+    }
+  }
+
+  /** The parts of a range that it holds. */
+  List<Piece> read(FileId file, Piece range) {
+    List<Piece> hits = held(file).all().within(range.offset(), range.end());
+    hits.forEach(hit -> touch(file, hit));
+    return hits;
+  }
+
+  List<Piece> gaps(FileId file, Piece range) {
+    return held(file).all().gaps(range.offset(), range.end());
+  }
+
+  List<Piece> dirty(FileId file) {
+    Held held = held(file);
+    List<Piece> pieces = new ArrayList<>(2);
+    held.dirty()
+        .all()
+        .forEach(range -> pieces.addAll(held.all().within(range.offset(), range.end())));
+    return pieces;
+  }
+
+  /** A dirty range has reached the next layer. */
+  void cleaned(FileId file, Piece range) {
+    Held held = held(file);
+    change(file, held, () -> held.dirty().remove(range.offset(), range.end()));
+    touch(file, range);
+  }
+
+  void drop(FileId file, long from, long to) {
+    Held held = held(file);
+    change(file, held, () -> held.dirty().remove(from, to));
+    dropClean(file, from, to);
+  }
+
+  void dropClean(FileId file, long from, long to) {
+    Held held = held(file);
+    for (Piece range : clean(held, from, to)) {
+      change(file, held, () -> held.all().remove(range.offset(), range.end()));
+      for (long block = range.offset() / blockBytes; block * blockBytes < range.end(); block++) {
+        if (held.all().ranges(block * blockBytes, (block + 1) * blockBytes).isEmpty()) {
+          byUse.remove(new Spot(file, block));
+        }
+      }
+    }
+  }
+
+  private static List<Piece> clean(Held held, long from, long to) {
+    List<Piece> ranges = new ArrayList<>(2);
+    held.all()
+        .ranges(from, to)
+        .forEach(range -> ranges.addAll(held.dirty().gaps(range.offset(), range.end())));
+    return ranges;
+  }
+
+  /** All that it holds, in the order in which {@link #put} would make it again. */
+  List<Remains.Span> spans() {
+    List<Remains.Span> spans = new ArrayList<>();
+    for (Spot spot : byUse) {
+      for (Piece range :
+          clean(held(spot.file()), spot.block() * blockBytes, (spot.block() + 1) * blockBytes)) {
+        boolean joins =
+            !spans.isEmpty()
+                && spans.getLast().file().equals(spot.file())
+                && spans.getLast().to() == range.offset();
+        spans.add(
+            new Remains.Span(
+                spot.file(),
+                joins ? spans.removeLast().from() : range.offset(),
+                range.end(),
+                false));
+      }
+    }
+    files.forEach(
+        (file, held) ->
+            held.dirty()
+                .all()
+                .forEach(
+                    range -> spans.add(new Remains.Span(file, range.offset(), range.end(), true))));
+    return List.copyOf(spans);
+  }
+}

@@ -1,0 +1,72 @@
+package org.fujizuka.storage;
+
+import java.util.function.Consumer;
+import org.fujizuka.actors.ServerContext;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.StorageCosts;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.StorageMessage.Cut;
+import org.fujizuka.protocol.StorageMessage.Meta;
+import org.fujizuka.protocol.StorageMessage.Read;
+import org.fujizuka.protocol.StorageMessage.Reply;
+import org.fujizuka.protocol.StorageMessage.Request;
+import org.fujizuka.protocol.StorageMessage.Write;
+
+/**
+ * A global I/O node: it passes requests between the Tofu network and FEFS, with a queue for each
+ * direction and one for metadata.
+ */
+final class Gio extends Station {
+  private final Device outward = new Device();
+  private final Device inward = new Device();
+  private final Device metadata = new Device();
+
+  Gio(ServerContext context, LaunchStorage storage) {
+    super(context, storage);
+  }
+
+  @Override
+  void serve(Request request, Consumer<Reply> reply) {
+    switch (request) {
+      case Meta meta ->
+          after(
+              metadata,
+              (double) costPs(costs(meta.area()), meta.operation()),
+              () -> ask(storage.metadataServer(meta.area()), meta, reply));
+      case Write write ->
+          after(
+              outward,
+              Piece.bytes(write.pieces()) * rates(write.file()).writePsPerByte(),
+              () -> ask(storage.objectServer(write.file()), write, reply));
+      case Read read ->
+          ask(
+              storage.objectServer(read.file()),
+              read,
+              data ->
+                  after(
+                      inward,
+                      Piece.bytes(data.pieces()) * rates(read.file()).readPsPerByte(),
+                      () -> reply.accept(data)));
+      case Cut cut -> ask(storage.objectServer(cut.file()), cut, reply);
+      default -> super.serve(request, reply);
+    }
+  }
+
+  private StorageCosts.Metadata costs(Area area) {
+    StorageCosts.Gio gio = storage.costs().gio();
+    return switch (area) {
+      case LOCAL, SHARED -> gio.shared();
+      case CACHE -> gio.cache();
+      case DIRECT -> gio.direct();
+    };
+  }
+
+  private StorageCosts.Rates rates(FileId file) {
+    return storage.costs().fefs().of(file.area()).gio();
+  }
+
+  @Override
+  public void report(Consumer<Remains> out) {}
+}

@@ -1,0 +1,251 @@
+package org.fujizuka.storage;
+
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.fujizuka.actors.Server;
+import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.StorageSystem;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Llio;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.StorageCosts;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.StorageOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the storage actors of one launch share: who is where, and what the last launch left. Nothing
+ * in it changes.
+ */
+public final class LaunchStorage implements StorageSystem {
+  private final Booking booking;
+  private final Placement placement;
+  private final StorageOrder order;
+  private final HostFiles host;
+  private final Map<Long, List<Remains.Entry>> listings = new HashMap<>();
+  private final Map<Integer, List<Remains.Span>> caches = new HashMap<>();
+  private final Map<Integer, List<Attributes>> sharedBySio = new HashMap<>();
+  private final Map<String, Attributes> common = new HashMap<>();
+
+  public LaunchStorage(Booking booking, Placement placement, StorageOrder order, HostFiles host) {
+    this.booking = booking;
+    this.placement = placement;
+    this.order = order;
+    this.host = host;
+    order
+        .listings()
+        .forEach(listing -> listings.put(key(listing.area(), listing.node()), listing.entries()));
+    order.caches().forEach(cache -> caches.put(cache.sio(), cache.spans()));
+    order.common().forEach(file -> common.put(file.origin(), file));
+    for (Remains.Entry entry : listing(Area.SHARED, 0)) {
+      Attributes file = entry.attributes();
+      if (file != null) {
+        sios(file.id(), 0, file.size())
+            .forEach(sio -> sharedBySio.computeIfAbsent(sio, _ -> new ArrayList<>()).add(file));
+      }
+    }
+  }
+
+  private static long key(Area area, int node) {
+    return area == Area.LOCAL ? node : -1L - List.of(Area.values()).indexOf(area);
+  }
+
+  /** The nodes of the SIOs that serve some nodes, in rising order. */
+  public static int[] siosOf(Machine machine, Block block, int[] nodes) {
+    return Arrays.stream(nodes)
+        .map(node -> machine.packaging().server("SIO", block, node))
+        .distinct()
+        .sorted()
+        .toArray();
+  }
+
+  /** A number for a file that no partitioning changes. */
+  public static long number(String path, long salt) {
+    long hash = salt;
+    for (int i = 0; i < path.length(); i++) {
+      hash = HashCommon.murmurHash3(hash + 1) ^ path.charAt(i);
+    }
+    return HashCommon.murmurHash3(hash);
+  }
+
+  /**
+   * Every program lies on the first SIO and object server, so that its path does not affect a
+   * result.
+   */
+  public static FileId program(String path) {
+    return new FileId(Area.CACHE, number(path, 0) << Integer.SIZE, 0, 1);
+  }
+
+  @Override
+  public Server start(ServerContext context) {
+    return switch (Server.number(context.address())) {
+      case Server.CLIENT -> new Client(context, this);
+      case Server.SIO -> new Sio(context, this);
+      case Server.GIO -> new Gio(context, this);
+      case Server.FEFS -> new MetadataServer(context, this, costs().fefs().cached());
+      case Server.FEFS + 1 -> new MetadataServer(context, this, costs().fefs().direct());
+      default ->
+          new ObjectServer(
+              context,
+              this,
+              costs()
+                  .fefs()
+                  .of(
+                      Server.number(context.address()) < firstObjectServer(Area.DIRECT)
+                          ? Area.CACHE
+                          : Area.DIRECT));
+    };
+  }
+
+  @Override
+  public boolean startsRanks() {
+    return order.task() instanceof StorageOrder.Ranks;
+  }
+
+  @Override
+  public boolean hasErrand(long address) {
+    return switch (order.task()) {
+      case StorageOrder.Ranks _ -> false;
+      case StorageOrder.Load _ ->
+          Server.number(address) == Server.CLIENT && placement.ranksOn(Server.node(address)) > 0;
+      case StorageOrder.Spread _ -> sioIndex(address) >= 0;
+      case StorageOrder.Drain _ -> resumes(address);
+    };
+  }
+
+  @Override
+  public boolean resumes(long address) {
+    return !caches.isEmpty() && spans(sioIndex(address)).stream().anyMatch(Remains.Span::dirty);
+  }
+
+  @Override
+  public long resumePs() {
+    return order.resumePs();
+  }
+
+  @Override
+  public long addedCacheBytes() {
+    return Math.max(0, llio().nodeCacheBytes() - costs().defaults().nodeCacheBytes());
+  }
+
+  /** Its place among the job's SIOs, or less than 0. */
+  int sioIndex(long address) {
+    return Server.number(address) == Server.SIO
+        ? Arrays.binarySearch(order.sios(), Server.node(address))
+        : -1;
+  }
+
+  int sioOf(int node) {
+    return Arrays.binarySearch(
+        order.sios(), booking.machine().packaging().server("SIO", booking.block(), node));
+  }
+
+  int sioCount() {
+    return order.sios().length;
+  }
+
+  long sio(int index) {
+    return Server.address(order.sios()[index], Server.SIO);
+  }
+
+  long gioOf(int node) {
+    return Server.address(
+        booking.machine().packaging().server("GIO", booking.block(), node), Server.GIO);
+  }
+
+  long metadataServer(Area area) {
+    return outside(area == Area.DIRECT ? Server.FEFS + 1 : Server.FEFS);
+  }
+
+  /** A file lies on one object server. */
+  long objectServer(FileId file) {
+    return outside(
+        firstObjectServer(file.area())
+            + Math.floorMod((int) file.number(), costs().fefs().of(file.area()).objectServers()));
+  }
+
+  private int firstObjectServer(Area area) {
+    return Server.FEFS + 2 + (area == Area.DIRECT ? costs().fefs().cached().objectServers() : 0);
+  }
+
+  /** Scattered over the block, to spread their work over the partitions. */
+  private long outside(int number) {
+    return Server.address(
+        Math.floorMod(HashCommon.murmurHash3(number), booking.block().nodes()), number);
+  }
+
+  FileId identify(Area area, long number, int firstSio) {
+    return new FileId(
+        area,
+        number,
+        firstSio,
+        area == Area.SHARED || area == Area.CACHE ? Math.min(llio().stripeCount(), sioCount()) : 1);
+  }
+
+  /** The SIO that has a byte of a file that is not common. */
+  int sioAt(FileId file, long offset) {
+    return (int) ((file.firstSio() + offset / llio().stripeBytes() % file.stripes()) % sioCount());
+  }
+
+  /** Where the run of bytes that one SIO has, from an offset on, ends. */
+  long stripeEnd(FileId file, long offset) {
+    return file.stripes() <= 1
+        ? Long.MAX_VALUE
+        : (offset / llio().stripeBytes() + 1) * llio().stripeBytes();
+  }
+
+  /** The SIOs that have part of a range. */
+  IntStream sios(FileId file, long from, long to) {
+    return LongStream.iterate(from, at -> at < to, at -> stripeEnd(file, at))
+        .limit(file.stripes())
+        .mapToInt(at -> sioAt(file, at));
+  }
+
+  /** Each SIO's equal part of an area that has so many bytes for each node. */
+  long perSio(long nodeBytes) {
+    return nodeBytes * order.nodes() / sioCount();
+  }
+
+  List<Remains.Entry> listing(Area area, int node) {
+    return listings.getOrDefault(key(area, node), List.of());
+  }
+
+  List<Remains.Span> spans(int sio) {
+    return caches.getOrDefault(sio, List.of());
+  }
+
+  List<Attributes> sharedFiles(int sio) {
+    return sharedBySio.getOrDefault(sio, List.of());
+  }
+
+  @Nullable Attributes common(Place place) {
+    return place.area() == Area.CACHE ? common.get(place.path()) : null;
+  }
+
+  StorageOrder order() {
+    return order;
+  }
+
+  HostFiles host() {
+    return host;
+  }
+
+  Llio llio() {
+    return order.llio();
+  }
+
+  StorageCosts costs() {
+    return booking.machine().storage();
+  }
+}

@@ -1,0 +1,107 @@
+package org.fujizuka.storage;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.fujizuka.actors.Server;
+import org.fujizuka.actors.ServerContext;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.StorageCosts;
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.StorageMessage.Meta;
+import org.fujizuka.protocol.StorageMessage.Reply;
+import org.fujizuka.protocol.StorageMessage.Request;
+
+/**
+ * A volume's metadata servers. Each has its own queue and some of the directories; one actor keeps
+ * the names of all, so that a renaming is one step.
+ */
+final class MetadataServer extends Station {
+  /** Who has one file open. */
+  private static final class Crowd {
+    final Map<Integer, Integer> byNode = new HashMap<>(2);
+    int processes;
+  }
+
+  private final List<Device> queues;
+  private final Map<Area, Namespace> areas = new EnumMap<>(Area.class);
+  private final Map<FileId, Crowd> crowds = new HashMap<>();
+  private final Map<String, String> excesses = new TreeMap<>();
+
+  MetadataServer(ServerContext context, LaunchStorage storage, StorageCosts.Volume volume) {
+    super(context, storage);
+    queues = Stream.generate(Device::new).limit(volume.metadataServers()).toList();
+  }
+
+  @Override
+  void serve(Request request, Consumer<Reply> reply) {
+    Meta meta = (Meta) request;
+    Device queue =
+        queues.get(
+            Math.floorMod(LaunchStorage.number(Namespace.parent(meta.path()), 0), queues.size()));
+    after(
+        queue,
+        (double) costPs(storage.costs().fefs().metadata(), meta.operation()),
+        () -> reply.accept(apply(meta)));
+  }
+
+  private Reply apply(Meta meta) {
+    Namespace names = areas.computeIfAbsent(meta.area(), area -> new Namespace(storage, area, 0));
+    Reply reply = names.apply(meta);
+    int most = storage.costs().limits().directoryEntries();
+    String directory = Namespace.parent(meta.path());
+    if (names.entriesIn(directory) > most) {
+      excesses.putIfAbsent(
+          "entries",
+          "the directory of "
+              + new Place(meta.area(), meta.path())
+              + " has over "
+              + most
+              + " entries, the site's limit. Spread the files over directories.");
+    }
+    Attributes file = reply.attributes();
+    if (file != null && meta.area() != Area.DIRECT) {
+      switch (meta.operation()) {
+        case OPEN, CREATE, CREATE_NEW -> count(file.id(), meta, 1);
+        case CLOSE -> count(file.id(), meta, -1);
+        default -> {}
+      }
+    }
+    return reply;
+  }
+
+  private void count(FileId file, Meta meta, int change) {
+    Crowd crowd = crowds.computeIfAbsent(file, _ -> new Crowd());
+    crowd.byNode.merge(
+        Server.node(meta.caller()), change, (old, more) -> old + more == 0 ? null : old + more);
+    crowd.processes += change;
+    StorageCosts.Limits limits = storage.costs().limits();
+    if (crowd.processes == 0) {
+      crowds.remove(file);
+    } else if (crowd.byNode.size() > limits.nodesOnAFile()
+        || crowd.processes > limits.processesOnAFile()) {
+      excesses.computeIfAbsent(
+          "sharing",
+          _ ->
+              new Place(meta.area(), meta.path())
+                  + " is open on more than "
+                  + limits.nodesOnAFile()
+                  + " nodes or in more than "
+                  + limits.processesOnAFile()
+                  + " processes, LLIO's limit, past which Fugaku may fail the job. Use several"
+                  + " files, /2ndfs, or llio_transfer for one that is only read.");
+    }
+  }
+
+  @Override
+  public void report(Consumer<Remains> out) {
+    areas.values().forEach(names -> out.accept(names.listing()));
+    excesses.forEach((limit, text) -> out.accept(new Remains.Excess(limit, text)));
+  }
+}

@@ -1,0 +1,89 @@
+package org.fujizuka.storage;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.fujizuka.actors.ServerContext;
+import org.fujizuka.config.Picos;
+import org.fujizuka.config.StorageCosts;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.StorageMessage.Cut;
+import org.fujizuka.protocol.StorageMessage.Read;
+import org.fujizuka.protocol.StorageMessage.Reply;
+import org.fujizuka.protocol.StorageMessage.Request;
+import org.fujizuka.protocol.StorageMessage.Write;
+
+/** One of a volume's object servers. A request waits for the first of its disks to be free. */
+final class ObjectServer extends Station {
+  private final Queue<Long> diskFreePs = new PriorityQueue<>();
+  private final Map<FileId, Extents> files = new LinkedHashMap<>();
+
+  ObjectServer(ServerContext context, LaunchStorage storage, StorageCosts.Volume volume) {
+    super(context, storage);
+    long disks =
+        Math.round(
+            storage.costs().fefs().diskPsPerByte() / volume.psPerByte() / volume.objectServers());
+    diskFreePs.addAll(Collections.nCopies(Math.clamp(disks, 1, 1 << 16), 0L));
+  }
+
+  @Override
+  void serve(Request request, Consumer<Reply> reply) {
+    switch (request) {
+      case Write write ->
+          onDisk(
+              write.pieces(),
+              () -> {
+                write
+                    .pieces()
+                    .forEach(files.computeIfAbsent(write.file(), _ -> new Extents())::put);
+                reply.accept(Reply.DONE);
+              });
+      case Read read ->
+          onDisk(
+              read.ranges(),
+              () ->
+                  reply.accept(
+                      Reply.of(
+                          files.getOrDefault(read.file(), new Extents()).read(read.ranges()))));
+      case Cut cut ->
+          onDisk(
+              List.of(),
+              () -> {
+                files.computeIfPresent(
+                    cut.file(),
+                    (_, held) -> {
+                      held.remove(cut.offset(), Long.MAX_VALUE);
+                      return held.isEmpty() ? null : held;
+                    });
+                reply.accept(Reply.DONE);
+              });
+      default -> super.serve(request, reply);
+    }
+  }
+
+  private void onDisk(List<Piece> pieces, Runnable then) {
+    StorageCosts.Fefs fefs = storage.costs().fefs();
+    long donePs =
+        Math.min(
+            Picos.NEVER,
+            Math.max(nowPs(), diskFreePs.remove())
+                + fefs.diskAccessPs()
+                + (long) (Piece.bytes(pieces) * fefs.diskPsPerByte()));
+    diskFreePs.add(donePs);
+    at(donePs, then);
+  }
+
+  @Override
+  public void report(Consumer<Remains> out) {
+    files.forEach(
+        (file, held) ->
+            out.accept(
+                new Remains.Contents(Remains.Layer.FEFS, file, List.copyOf(held.written()))));
+  }
+}

@@ -1,0 +1,185 @@
+package org.fujizuka.storage;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.fujizuka.config.Llio;
+import org.fujizuka.config.StorageCosts;
+import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Piece;
+
+/**
+ * A node's way to the data of its files. Written data stays here until the cache is full, the file
+ * is closed or synced, or it grows old. Each method is called in the file's turn.
+ */
+final class PageCache {
+  private static final long LEAST_AHEAD_BYTES = 128 << 10;
+
+  /** Read-ahead grows by this factor, and to this many requests. */
+  private static final int AHEAD_FACTOR = 4;
+
+  private final Client client;
+  private final Llio llio;
+  private final StorageCosts.Client costs;
+  private final Cache cache;
+
+  PageCache(Client client) {
+    this.client = client;
+    llio = client.storage.llio();
+    costs = client.storage.costs().client();
+    cache = new Cache(llio.nodeCacheBytes(), costs.requestBytes());
+  }
+
+  /** {@code then} gets the bytes that the caller has yet to copy into the cache. */
+  void write(NodeFile file, Piece piece, FileCall.Open mode, LongConsumer then) {
+    boolean cached =
+        !mode.direct() && !mode.coherent() && piece.length() <= llio.cachedWriteBytes();
+    if (cached && keep(file, piece)) {
+      then.accept(piece.length());
+      return;
+    }
+    flush(
+        file,
+        () -> {
+          if (file.fault != null) {
+            then.accept(0);
+          } else if (cached && keep(file, piece)) {
+            then.accept(piece.length());
+          } else {
+            writeThrough(file, piece, mode.direct(), then);
+          }
+        });
+  }
+
+  private void writeThrough(NodeFile file, Piece piece, boolean direct, LongConsumer then) {
+    cache.drop(file.id, piece.offset(), piece.end());
+    file.writing = piece;
+    new Transfer(
+            client,
+            file,
+            true,
+            direct,
+            _ -> {
+              file.writing = null;
+              then.accept(0);
+            })
+        .start(List.of(piece));
+  }
+
+  private boolean keep(NodeFile file, Piece piece) {
+    if (!cache.write(file.id, List.of(piece))) {
+      return false;
+    }
+    if (!file.flushPlanned) {
+      file.flushPlanned = true;
+      client.at(
+          client.nowPs() + costs.dirtyPs(),
+          () ->
+              file.turns.take(
+                  release -> {
+                    file.flushPlanned = false;
+                    flush(file, release);
+                  }));
+    }
+    return true;
+  }
+
+  void flush(NodeFile file, Runnable then) {
+    List<Piece> dirty = cache.dirty(file.id);
+    if (dirty.isEmpty()) {
+      then.run();
+      return;
+    }
+    new Transfer(
+            client,
+            file,
+            true,
+            false,
+            _ -> {
+              dirty.forEach(piece -> cache.cleaned(file.id, piece));
+              if (file.fault != null) {
+                forget(file);
+              }
+              then.run();
+            })
+        .start(dirty);
+  }
+
+  /** Drops what may be stale. */
+  void forget(NodeFile file) {
+    cache.dropClean(file.id, 0, Long.MAX_VALUE);
+    file.aheadEnd = 0;
+  }
+
+  void cut(FileId file, long offset) {
+    cache.drop(file, offset, Long.MAX_VALUE);
+  }
+
+  /** {@code then} gets the pieces, and how many bytes the caller has yet to copy from the cache. */
+  void read(NodeFile file, Piece range, FileCall.Open mode, BiConsumer<List<Piece>, Long> then) {
+    if (mode.direct() || mode.coherent()) {
+      flush(
+          file,
+          () -> {
+            cache.drop(file.id, range.offset(), range.end());
+            new Transfer(client, file, false, mode.direct(), pieces -> then.accept(pieces, 0L))
+                .start(List.of(range));
+          });
+      return;
+    }
+    List<Piece> hits = cache.read(file.id, range);
+    fetch(
+        file,
+        range,
+        fetched -> {
+          planReadAhead(file, range);
+          then.accept(Stream.concat(hits.stream(), fetched.stream()).toList(), Piece.bytes(hits));
+        });
+  }
+
+  private void fetch(NodeFile file, Piece range, Consumer<List<Piece>> then) {
+    new Transfer(
+            client,
+            file,
+            false,
+            false,
+            fetched -> {
+              if (llio.nodeReadCache()) {
+                cache.fill(file.id, fetched);
+              }
+              then.accept(fetched);
+            })
+        .start(cache.gaps(file.id, range));
+  }
+
+  private void planReadAhead(NodeFile file, Piece read) {
+    boolean sequential = read.offset() == file.nextRead;
+    file.nextRead = read.end();
+    if (!llio.readAhead() || !sequential) {
+      file.aheadBytes = 0;
+      file.aheadEnd = 0;
+    } else if (file.aheadEnd <= read.end()) {
+      // Open files share half the cache, or each would push out what was read ahead for the others.
+      long most =
+          Math.min(
+              AHEAD_FACTOR * costs.requestBytes(),
+              llio.nodeCacheBytes() / 2 / Math.max(1, client.openFiles()));
+      file.aheadBytes =
+          Math.min(
+              most,
+              Math.max(LEAST_AHEAD_BYTES, AHEAD_FACTOR * Math.max(file.aheadBytes, read.length())));
+      file.aheadEnd = Math.min(file.size(), read.end() + file.aheadBytes);
+      Piece ahead = Piece.stored(read.end(), file.aheadEnd);
+      file.turns.take(release -> fetch(file, ahead, _ -> release.run()));
+    }
+  }
+
+  /** What has not reached an SIO. */
+  List<Piece> unsent(NodeFile file) {
+    return List.copyOf(
+        Stream.concat(cache.dirty(file.id).stream(), Stream.ofNullable(file.writing)).toList());
+  }
+}

@@ -1,0 +1,157 @@
+package org.fujizuka.storage;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.fujizuka.actors.ServerContext;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.StorageCosts;
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.FileFault;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.StorageMessage;
+import org.fujizuka.protocol.StorageMessage.Cut;
+import org.fujizuka.protocol.StorageMessage.Flush;
+import org.fujizuka.protocol.StorageMessage.Meta;
+import org.fujizuka.protocol.StorageMessage.Read;
+import org.fujizuka.protocol.StorageMessage.Reply;
+import org.fujizuka.protocol.StorageMessage.Request;
+import org.fujizuka.protocol.StorageMessage.Write;
+import org.fujizuka.protocol.StorageOrder;
+
+/**
+ * A storage I/O node, with its SSD, its part of the temporary areas, and the second-layer cache.
+ */
+final class Sio extends Station {
+  final int index;
+  private final StorageCosts.Sio costs;
+  private final Device ssd = new Device();
+  private final Device metadata = new Device();
+  private final Map<FileId, Extents> temporary = new LinkedHashMap<>();
+  private final SecondLayerCache cache;
+  private long sharedBytes;
+
+  Sio(ServerContext context, LaunchStorage storage) {
+    super(context, storage);
+    index = storage.sioIndex(context.address());
+    costs = storage.costs().sio();
+    cache = new SecondLayerCache(this);
+    for (Attributes file : storage.sharedFiles(index)) {
+      for (long at = 0; at < file.size(); at = storage.stripeEnd(file.id(), at)) {
+        if (storage.sioAt(file.id(), at) == index) {
+          Piece stripe = Piece.stored(at, Math.min(file.size(), storage.stripeEnd(file.id(), at)));
+          held(file.id()).put(stripe);
+          sharedBytes += stripe.length();
+        }
+      }
+    }
+  }
+
+  private Extents held(FileId file) {
+    return temporary.computeIfAbsent(file, _ -> new Extents());
+  }
+
+  @Override
+  void prompt(StorageMessage signal) {
+    if (signal == StorageMessage.Signal.RESUME) {
+      cache.resume();
+    } else if (storage.order().task() instanceof StorageOrder.Spread spread) {
+      copy(spread.files(), 0, 0);
+    } else {
+      cache.whenClean(context::finish);
+    }
+  }
+
+  /** Reads the common files through its cache, one request after another. */
+  private void copy(List<Attributes> files, int file, long offset) {
+    if (file == files.size()) {
+      context.finish();
+      return;
+    }
+    Attributes copied = files.get(file);
+    long end = Math.min(copied.size(), offset + storage.costs().client().requestBytes());
+    cache.read(
+        new Read(copied.id(), List.of(Piece.stored(offset, end)), false),
+        _ ->
+            writeSsd(
+                0,
+                () ->
+                    copy(
+                        files,
+                        end < copied.size() ? file : file + 1,
+                        end < copied.size() ? end : 0)));
+  }
+
+  @Override
+  void serve(Request request, Consumer<Reply> reply) {
+    switch (request) {
+      case Meta meta when meta.area() == Area.LOCAL ->
+          after(
+              metadata,
+              (double) costPs(costs.metadata(), meta.operation()),
+              () -> reply.accept(Reply.DONE));
+      case Meta meta ->
+          after(
+              metadata,
+              (double) costs.metadata().lookupPs(),
+              () -> ask(storage.gioOf(node()), meta, reply));
+      case Write write when write.file().area().isTemporary() -> write(write, reply);
+      case Write write -> cache.write(write, reply);
+      case Read read when read.file().area().isTemporary() -> {
+        Reply data = Reply.of(held(read.file()).read(read.ranges()));
+        readSsd(Piece.bytes(read.ranges()), () -> reply.accept(data));
+      }
+      case Read read -> cache.read(read, reply);
+      case Cut cut when cut.file().area().isTemporary() -> cut(cut, reply);
+      case Cut cut -> cache.cut(cut, reply);
+      case Flush flush -> cache.flush(flush.file(), () -> reply.accept(Reply.DONE));
+    }
+  }
+
+  private void write(Write write, Consumer<Reply> reply) {
+    Extents held = held(write.file());
+    if (write.file().area() == Area.SHARED) {
+      long added =
+          write.pieces().stream()
+              .mapToLong(piece -> Piece.bytes(held.gaps(piece.offset(), piece.end())))
+              .sum();
+      if (added > 0 && sharedBytes + added > storage.perSio(storage.llio().sharedBytes())) {
+        reply.accept(Reply.failing(FileFault.ENOSPC));
+        return;
+      }
+      sharedBytes += added;
+    }
+    write.pieces().forEach(held::put);
+    writeSsd(Piece.bytes(write.pieces()), () -> reply.accept(Reply.DONE));
+  }
+
+  private void cut(Cut cut, Consumer<Reply> reply) {
+    Extents held = held(cut.file());
+    long before = held.bytes();
+    held.remove(cut.offset(), Long.MAX_VALUE);
+    sharedBytes -= cut.file().area() == Area.SHARED ? before - held.bytes() : 0;
+    if (held.isEmpty()) {
+      temporary.remove(cut.file());
+    }
+    writeSsd(0, () -> reply.accept(Reply.DONE));
+  }
+
+  void writeSsd(long bytes, Runnable then) {
+    after(ssd, costs.ssdAccessPs() + bytes * costs.ssd().writePsPerByte(), then);
+  }
+
+  void readSsd(long bytes, Runnable then) {
+    after(ssd, costs.ssdAccessPs() + bytes * costs.ssd().readPsPerByte(), then);
+  }
+
+  @Override
+  public void report(Consumer<Remains> out) {
+    temporary.forEach(
+        (file, held) ->
+            out.accept(new Remains.Contents(Remains.Layer.SSD, file, List.copyOf(held.written()))));
+    cache.report(out);
+  }
+}

@@ -1,0 +1,111 @@
+package org.fujizuka.storage;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.StorageCosts;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.StorageMessage.Read;
+import org.fujizuka.protocol.StorageMessage.Write;
+
+/**
+ * Moves ranges of one file between a node and its servers. They go in batches of a request's size,
+ * a few at a time, each cut by stripes. The calling core has to copy each batch.
+ */
+final class Transfer {
+  private final Client client;
+  private final LaunchStorage storage;
+  private final NodeFile file;
+  private final boolean write;
+  private final boolean direct;
+  private final Consumer<List<Piece>> then;
+  private final Extents left = new Extents();
+  private final Extents arrived = new Extents();
+  private final Device core = new Device();
+  private int batches;
+
+  /** {@code then} gets what was read. A fault is left in the file. */
+  Transfer(
+      Client client, NodeFile file, boolean write, boolean direct, Consumer<List<Piece>> then) {
+    this.client = client;
+    this.file = file;
+    this.write = write;
+    this.direct = direct;
+    this.then = then;
+    storage = client.storage;
+  }
+
+  void start(List<Piece> pieces) {
+    pieces.forEach(left::put);
+    proceed();
+  }
+
+  private void proceed() {
+    StorageCosts.Client costs = storage.costs().client();
+    while (batches < costs.requestsInFlight() && !left.isEmpty()) {
+      batches++;
+      List<Piece> batch = left.take(costs.requestBytes());
+      double copyPs = Piece.bytes(batch) * costs.psPerByte();
+      if (write) {
+        client.after(core, copyPs, () -> send(batch, this::finishBatch));
+      } else {
+        send(batch, () -> client.after(core, copyPs, this::finishBatch));
+      }
+    }
+    if (batches == 0) {
+      then.accept(arrived.all());
+    }
+  }
+
+  private void finishBatch() {
+    batches--;
+    proceed();
+  }
+
+  private void send(List<Piece> batch, Runnable done) {
+    Map<Integer, List<Piece>> bySio = new LinkedHashMap<>(2);
+    for (Piece piece : batch) {
+      for (long at = piece.offset(); at < piece.end(); at = storage.stripeEnd(file.id, at)) {
+        bySio
+            .computeIfAbsent(
+                file.id.isCommon() ? client.sio : storage.sioAt(file.id, at),
+                _ -> new ArrayList<>(1))
+            .add(piece.part(at, Math.min(piece.end(), storage.stripeEnd(file.id, at))));
+      }
+    }
+    int[] missing = {bySio.size()};
+    long sentPs = client.nowPs();
+    bySio.forEach(
+        (sio, pieces) -> {
+          if (write && file.id.area() == Area.CACHE) {
+            file.unsynced.add((int) sio);
+          }
+          long bytes = Piece.bytes(pieces);
+          client.askTimed(
+              file.id.area() == Area.DIRECT ? storage.gioOf(client.node()) : storage.sio(sio),
+              write
+                  ? new Write(file.id, List.copyOf(pieces), direct)
+                  : new Read(file.id, List.copyOf(pieces), direct),
+              answer -> {
+                client.countData(
+                    file,
+                    Profile.Table.NETWORK,
+                    write,
+                    direct,
+                    bytes,
+                    client.nowPs() - sentPs - answer.heldPs());
+                answer.reply().pieces().forEach(arrived::put);
+                if (answer.reply().fault() != null) {
+                  file.fault = answer.reply().fault();
+                  left.remove(0, Long.MAX_VALUE);
+                }
+                if (--missing[0] == 0) {
+                  done.run();
+                }
+              });
+        });
+  }
+}

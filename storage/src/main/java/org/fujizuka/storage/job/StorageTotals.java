@@ -1,0 +1,46 @@
+package org.fujizuka.storage.job;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.storage.Profile;
+
+/** What a job's file calls add up to. */
+public final class StorageTotals {
+  private final Map<Integer, Profile> profiles = new HashMap<>();
+  private long readBytes;
+  private long writtenBytes;
+  private SortedMap<String, Long> lost = new TreeMap<>();
+
+  void add(Remains.Usage usage) {
+    readBytes += usage.readBytes();
+    writtenBytes += usage.writtenBytes();
+    if (usage.counters().length > 0) {
+      profiles.computeIfAbsent(usage.sio(), _ -> new Profile()).add(usage.counters());
+    }
+  }
+
+  void lose(SortedMap<String, Long> files) {
+    lost = files;
+  }
+
+  public long readBytes() {
+    return readBytes;
+  }
+
+  public long writtenBytes() {
+    return writtenBytes;
+  }
+
+  /** The bytes that were not written back, by file. */
+  public SortedMap<String, Long> lost() {
+    return Collections.unmodifiableSortedMap(lost);
+  }
+
+  Profile profile(int sio) {
+    return profiles.getOrDefault(sio, new Profile());
+  }
+}

@@ -1,0 +1,99 @@
+package org.fujizuka.workloads;
+
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.Op;
+
+/**
+ * The arguments of a benchmark whose options are single letters. A mistake throws {@link
+ * IllegalArgumentException}.
+ */
+final class Flags {
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,9})(?:([kmgt])i?b?)?");
+
+  private final Map<String, String> values = new HashMap<>();
+
+  /** {@code switches} and {@code options} list the names without and with a value. */
+  Flags(List<String> arguments, List<String> switches, List<String> options) {
+    for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
+      String word = words.next();
+      String name = word.length() > 2 ? word.substring(0, 2) : word;
+      if (switches.contains(word)) {
+        values.put(word, "");
+      } else if (!options.contains(name)) {
+        throw new IllegalArgumentException("'" + word + "' is not modelled");
+      } else if (word.equals(name) && !words.hasNext()) {
+        throw new IllegalArgumentException(word + " needs a value");
+      } else {
+        values.put(
+            name, word.equals(name) ? words.next() : word.substring(2).replaceFirst("^=", ""));
+      }
+    }
+  }
+
+  boolean has(String name) {
+    return values.containsKey(name);
+  }
+
+  String text(String name, String standard) {
+    return values.getOrDefault(name, standard);
+  }
+
+  /** From 1 up, with k, m, g or t for a power of 1,024. */
+  long number(String name, long standard, long most) {
+    Matcher parts = SIZE.matcher(text(name, Long.toString(standard)).toLowerCase(Locale.ROOT));
+    double value =
+        !parts.matches()
+            ? 0
+            : Math.scalb(
+                Double.parseDouble(parts.group(1)),
+                parts.group(2) == null ? 0 : 10 + 10 * "kmgt".indexOf(parts.group(2)));
+    if (value < 1 || value > most) {
+      throw new IllegalArgumentException(
+          name
+              + " is a number from 1 to "
+              + most
+              + ", such as 25 or 16m, not '"
+              + text(name, "")
+              + "'");
+    }
+    return (long) value;
+  }
+
+  /** Runs a benchmark, or ends the job with its usage. */
+  static void run(String usage, Function<Mpi, Runnable> parse) {
+    try (Mpi mpi = Mpi.init()) {
+      Runnable benchmark;
+      try {
+        benchmark = parse.apply(mpi);
+      } catch (IllegalArgumentException mistake) {
+        if (mpi.world().rank() == 0) {
+          // Rank 0 alone aborts, so that its lines are written before the job is killed.
+          System.err.println(
+              usage.split(" ", 2)[0] + ": " + mistake.getMessage() + "\nusage: " + usage);
+          mpi.abort(2);
+        }
+        return;
+      }
+      benchmark.run();
+    }
+  }
+
+  /** The seconds from a barrier until the last rank has done a step. */
+  static double time(Mpi mpi, Runnable step) {
+    mpi.world().barrier();
+    double[] times = {-mpi.wtime(), 0};
+    step.run();
+    times[1] = mpi.wtime();
+    mpi.world().allreduce(Buffer.IN_PLACE, Buffer.of(times), Op.MAX);
+    return times[0] + times[1];
+  }
+}
