@@ -6,8 +6,8 @@ package org.fujizuka.actors;
  * <ol>
  *   <li>the time;
  *   <li>the order among equal times: the sending node, then that node's count of what it has sent;
- *   <li>the target: a node, a kind, and a slot in the node (an actor, or a port for a link's
- *       timer);
+ *   <li>the target: a node, a launch, a kind, and a slot in the node (an actor, or a port for a
+ *       link's timer);
  *   <li>for a hop, the destination's address and a short message's wire time, so that a hop never
  *       reads its message.
  * </ol>
@@ -27,6 +27,9 @@ final class Event {
   /** A train may have finished on the link of the port in the slot. */
   static final int LINK_DUE = 3;
 
+  static final int LAUNCH_BITS = 14;
+  private static final int LAUNCH_SHIFT = Integer.SIZE - LAUNCH_BITS;
+
   private Event() {}
 
   static long order(int node, long count) {
@@ -42,7 +45,15 @@ final class Event {
   }
 
   static int kind(long target) {
-    return (int) target >>> 16;
+    return (int) target >>> 16 & 3;
+  }
+
+  static long ofLaunch(long target, int launch) {
+    return target | (long) launch << LAUNCH_SHIFT;
+  }
+
+  static int launch(long target) {
+    return (int) target >>> LAUNCH_SHIFT;
   }
 
   static int slot(long target) {

@@ -130,7 +130,9 @@ final class GateActor extends ModelActor {
             Put.DIRECTLY,
             bytes,
             new GateMessage.Signal(network, oddRound, relay.number(), operand));
-    partition.links().inject(put, partition.network().wirePs(bytes), readyPs);
+    partition
+        .links()
+        .inject(partition.links().routed(put), partition.network().wirePs(bytes), readyPs);
     partition.tally().sent(partition.timeline().node(), bytes, Protocol.GATE);
   }
 }

@@ -1,17 +1,19 @@
 package org.fujizuka.actors;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectArrayMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.fujizuka.config.Gates;
 
 /** A node's barrier gates. A network takes one input gate and its relay gates, all on one TNI. */
 final class GatePool {
-  private record Taken(int tni, int relays) {}
+  private record Taken(int launch, long network, int tni, int relays) {}
 
   private final int[] freeInputs;
   private final int[] freeRelays;
-  private final Long2ObjectMap<Taken> networks = new Long2ObjectArrayMap<>(1);
+  private final List<Taken> networks = new ArrayList<>(1);
 
   GatePool(Gates gates, int tnis) {
     freeInputs = new int[tnis];
@@ -20,23 +22,31 @@ final class GatePool {
     Arrays.fill(freeRelays, gates.relayGates());
   }
 
-  boolean reserve(long network, int relays) {
+  boolean reserve(int launch, long network, int relays) {
     for (int tni = 0; tni < freeInputs.length; tni++) {
       if (freeInputs[tni] > 0 && freeRelays[tni] >= relays) {
         freeInputs[tni]--;
         freeRelays[tni] -= relays;
-        networks.put(network, new Taken(tni, relays));
+        networks.add(new Taken(launch, network, tni, relays));
         return true;
       }
     }
     return false;
   }
 
-  void release(long network) {
-    Taken taken = networks.remove(network);
-    if (taken != null) {
+  void release(int launch, long network) {
+    release(taken -> taken.launch() == launch && taken.network() == network);
+  }
+
+  void keepOnly(IntPredicate launches) {
+    release(taken -> !launches.test(taken.launch()));
+  }
+
+  private void release(Predicate<Taken> which) {
+    for (Taken taken : networks.stream().filter(which).toList()) {
       freeInputs[taken.tni()]++;
       freeRelays[taken.tni()] += taken.relays();
+      networks.remove(taken);
     }
   }
 }

@@ -2,14 +2,11 @@ package org.fujizuka.actors;
 
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import org.apache.pekko.actor.typed.Behavior;
 import org.fujizuka.config.Network;
 import org.fujizuka.config.Routes;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.GateMessage;
-import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
 
 /**
@@ -18,18 +15,15 @@ import org.fujizuka.protocol.TniMessage;
  * @param startPs the job's time when the launch is sent to the nodes
  * @param processes makes what runs in a rank actor
  * @param gateLogic what a barrier gate does with two operands, the lower ranks' first
- * @param wrapper is applied to every node's, TNI's, gate's and rank's behaviour before it starts
  */
 public record LaunchPlan(
     Booking booking,
     Placement placement,
     Routes routes,
-    Layout layout,
     long startPs,
     Function<RankContext, RankProcess> processes,
     StorageSystem storage,
-    BinaryOperator<GateMessage.Operand> gateLogic,
-    UnaryOperator<Behavior<Message>> wrapper) {
+    BinaryOperator<GateMessage.Operand> gateLogic) {
 
   /** A node's actors are numbered by slot: the node itself, its TNIs, then its ranks. */
   static final int NODE_SLOT = 0;
@@ -63,10 +57,5 @@ public record LaunchPlan(
 
   Network network() {
     return booking.machine().network();
-  }
-
-  /** Window {@code w} starts at {@code w} times this: one hop, the least time between two nodes. */
-  public long windowPs() {
-    return network().hopPs();
   }
 }

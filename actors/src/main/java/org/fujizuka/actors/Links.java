@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Links {
   private final Timeline timeline;
-  private final Routes routes;
+  private final @Nullable Detours detours;
   private final long hopPs;
   private final int firstNode;
   private final int ports;
@@ -22,19 +22,31 @@ final class Links {
   private final @Nullable RateShare[] shares;
   private int liveShares;
 
-  Links(LaunchPlan plan, Timeline timeline, int firstNode, int nodes) {
+  Links(Ground ground, Timeline timeline, int firstNode, int nodes) {
     this.timeline = timeline;
     this.firstNode = firstNode;
-    routes = plan.routes();
-    hopPs = plan.network().hopPs();
-    ports = routes.ports();
+    detours = ground.outages().isEmpty() ? null : new Detours(ground, timeline);
+    hopPs = ground.windowPs();
+    ports = ground.routes().ports();
     freePs = new long[nodes * ports];
     shares = new RateShare[nodes * ports];
   }
 
+  /** What the node being handled is about to send, by a way that avoids the nodes that are down. */
+  Put routed(Put put) {
+    return detours == null ? put : detours.around(put);
+  }
+
   /** A TNI or a gate of the node being handled starts to send a short message. */
   void inject(Put put, long wirePs, long atPs) {
-    long route = Event.route(routes.address(put.node()), wirePs);
+    if (detours != null && put.via() != Put.DIRECTLY) {
+      // Only a boundary looks at its message on the way.
+      long transfer = timeline.nextOrder();
+      inject(new Boundary(put.withoutBody(), timeline.tenant().number, transfer, wirePs), atPs);
+      inject(new Boundary(put, timeline.tenant().number, transfer, 0), atPs + wirePs);
+      return;
+    }
+    long route = Event.route(timeline.tenant().routes.address(put.node()), wirePs);
     int slot = LaunchPlan.receiverSlot(put);
     if (atPs == timeline.nowPs()) {
       shortHop(timeline.nextOrder(), slot, route, put);
@@ -58,12 +70,13 @@ final class Links {
   }
 
   void shortHop(long order, int slot, long route, Object put) {
+    Routes routes = timeline.tenant().routes;
     int node = timeline.node();
     int step = routes.step(node, Event.toAddress(route));
     int link = link(Routes.port(step));
     RateShare share = liveShares == 0 ? null : shares[link];
     if (share != null && share.isBusy()) {
-      share.join((Put) put, order, Event.wirePs(route), timeline.nowPs());
+      share.join((Put) put, timeline.tenant().number, order, Event.wirePs(route), timeline.nowPs());
       return;
     }
     long startPs = Math.max(timeline.nowPs(), freePs[link]);
@@ -77,8 +90,13 @@ final class Links {
     Boundary boundary =
         arrived.put().via() == timeline.node()
             ? new Boundary(
-                arrived.put().pastVia(), arrived.transfer(), arrived.trainPs(), arrived.lostPs())
+                arrived.put().pastVia(),
+                arrived.launch(),
+                arrived.transfer(),
+                arrived.trainPs(),
+                arrived.lostPs())
             : arrived;
+    Routes routes = timeline.tenant().routes;
     Put put = boundary.put();
     int step =
         routes.step(
@@ -128,12 +146,14 @@ final class Links {
     public void pass(Boundary boundary, long atPs) {
       Put put = boundary.put();
       int kind = next == put.node() ? Event.DELIVERY : Event.BOUNDARY_HOP;
+      int handled = timeline.actFor(boundary.launch());
       timeline.cross(
           atPs + hopPs,
           timeline.nextOrder(),
           Event.target(next, kind, LaunchPlan.receiverSlot(put)),
           0,
           boundary);
+      timeline.actFor(handled);
     }
 
     @Override

@@ -8,19 +8,39 @@ import java.util.Locale;
 import java.util.function.IntUnaryOperator;
 import org.fujizuka.protocol.NodeMessage.Holding;
 
-/** What each rank of a node holds. */
+/** What each rank that one launch has on a node holds. */
 final class MemoryLedger {
   private static final int MOST_LISTED = 4;
 
-  private final Holding[] holdings;
+  final int launch;
+  private Holding[] holdings = new Holding[0];
+  private int launched;
   private long totalBytes;
 
-  MemoryLedger(int ranks) {
-    holdings = new Holding[ranks];
-    Arrays.setAll(holdings, index -> new Holding(index, 0, 0, 0));
+  MemoryLedger(int launch) {
+    this.launch = launch;
   }
 
-  /** Returns the node's new total. */
+  void add(int ranks, boolean spawned) {
+    Holding[] old = holdings;
+    holdings = new Holding[old.length + ranks];
+    Arrays.setAll(holdings, index -> index < old.length ? old[index] : new Holding(index, 0, 0, 0));
+    launched += spawned ? 0 : ranks;
+  }
+
+  /** A spawned rank's memory is free once it has ended. Returns whether it is one. */
+  boolean releaseIfSpawned(int index) {
+    if (index >= launched) {
+      enter(new Holding(index, 0, 0, 0));
+    }
+    return index >= launched;
+  }
+
+  long totalBytes() {
+    return totalBytes;
+  }
+
+  /** Returns the new total. */
   long enter(Holding holding) {
     totalBytes += bytes(holding) - bytes(holdings[holding.rankIndex()]);
     holdings[holding.rankIndex()] = holding;

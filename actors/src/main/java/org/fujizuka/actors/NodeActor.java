@@ -1,7 +1,11 @@
 package org.fujizuka.actors;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Machine;
+import org.fujizuka.config.Sizes;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.LaunchResult;
@@ -10,54 +14,82 @@ import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.StorageMessage;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A node: it starts its ranks, hands out gates, keeps the memory ledger and the LLIO client with
- * its page cache, and tells {@code mpiexec} when its ranks have all ended or one has failed.
+ * A node: it starts ranks, hands out gates, keeps the memory ledger and the LLIO client with its
+ * page cache, and tells {@code mpiexec} when a rank has ended. Launches that share it share its
+ * gates and its memory.
  */
 final class NodeActor extends ModelActor {
   /** The shell's status for a process that was killed. */
   private static final int KILLED = 137;
 
-  private final int ranks;
   private final GatePool gates;
-  private final MemoryLedger ledger;
-  private @Nullable Server client;
-  private int exited;
 
-  NodeActor(Partition partition, int ranks) {
+  /** One for each launch that has had ranks here. */
+  private final List<MemoryLedger> ledgers = new ArrayList<>(1);
+
+  NodeActor(Partition partition) {
     super(partition);
-    this.ranks = ranks;
     gates = new GatePool(machine().gates(), partition.network().tnis());
-    ledger = new MemoryLedger(ranks);
   }
 
   private Machine machine() {
-    return partition.plan().booking().machine();
+    return partition.ground().machine();
+  }
+
+  private int launch() {
+    return partition.timeline().tenant().number;
   }
 
   @Override
   void onMessage(Message message) {
     if (message instanceof StorageMessage forClient) {
-      if (client == null) {
-        client = partition.servers().start(Server.CLIENT);
-      }
-      client.receive(forClient);
+      partition.servers().at(Server.CLIENT, Map.of()).receive(forClient);
       return;
     }
     switch ((NodeMessage) message) {
-      case NodeMessage.Launch _ ->
-          IntStream.range(0, ranks)
-              .forEach(index -> post(partition.plan().rankSlot(index), RankMessage.Signal.START));
+      case NodeMessage.Launch launch -> onLaunch(launch);
       case NodeMessage.RankExited exit -> onRankExited(exit);
       case NodeMessage.Holding holding -> onHolding(holding);
       case NodeMessage.ReserveGates request -> onReserveGates(request);
       case NodeMessage.ReleaseGates release -> {
-        gates.release(release.network());
+        gates.release(launch(), release.network());
         post(LaunchPlan.GATE_SLOT, new GateMessage.Close(release.network()));
       }
+      case NodeMessage.Spawn spawn -> partition.tally().spawn(heardPs(), spawn.spawning());
     }
+  }
+
+  private void onLaunch(NodeMessage.Launch launch) {
+    sweep();
+    if (ledgers.stream().noneMatch(ledger -> ledger.launch == launch())) {
+      ledgers.add(new MemoryLedger(launch()));
+    }
+    ledger().add(launch.ranks(), launch.spawned());
+    IntStream.range(0, launch.ranks())
+        .forEach(
+            index ->
+                post(
+                    partition.plan().rankSlot(launch.firstIndex() + index),
+                    RankMessage.Signal.START));
+  }
+
+  /** Takes back what launches that have left still held. */
+  private void sweep() {
+    if (ledgers.size() > 1 || (ledgers.size() == 1 && ledgers.getFirst().launch != launch())) {
+      ledgers.removeIf(ledger -> !partition.isStaying(ledger.launch));
+      gates.keepOnly(partition::isStaying);
+    }
+  }
+
+  private MemoryLedger ledger() {
+    for (MemoryLedger ledger : ledgers) {
+      if (ledger.launch == launch()) {
+        return ledger;
+      }
+    }
+    throw new IllegalStateException("launch " + launch() + " has no rank here");
   }
 
   private void post(int slot, Message message) {
@@ -77,18 +109,26 @@ final class NodeActor extends ModelActor {
                   heardPs(),
                   exit.rank(),
                   exit.status(),
-                  false,
+                  LaunchResult.Cause.RANK,
                   "rank " + exit.rank() + " " + exit.cause() + "."));
-    } else if (++exited == ranks) {
-      partition.tally().finish(ranks, heardPs());
+      return;
+    }
+    partition.tally().finish(1, heardPs());
+    if (ledger().releaseIfSpawned(partition.plan().placement().indexOnNode(exit.rank()))) {
+      partition.tally().exited(exit.rank());
     }
   }
 
   private void onHolding(NodeMessage.Holding holding) {
+    sweep();
     int node = partition.timeline().node();
-    long limitBytes =
-        machine().processor().usableMemoryBytes() - partition.plan().storage().addedCacheBytes();
-    long bytes = ledger.enter(holding);
+    long addedBytes = partition.plan().storage().addedCacheBytes();
+    long limitBytes = machine().processor().usableMemoryBytes() - addedBytes;
+    long ownBytes = ledger().enter(holding);
+    long bytes = 0;
+    for (MemoryLedger ledger : ledgers) {
+      bytes += ledger.totalBytes();
+    }
     partition.tally().held(node, Math.min(bytes, limitBytes));
     if (bytes > limitBytes) {
       Placement placement = partition.plan().placement();
@@ -99,21 +139,21 @@ final class NodeActor extends ModelActor {
                   heardPs(),
                   placement.rankAt(node, holding.rankIndex()),
                   KILLED,
-                  true,
+                  LaunchResult.Cause.MEMORY,
                   "node "
-                      + machine()
-                          .packaging()
-                          .nodeId(partition.plan().booking().block().coordinates(node))
+                      + machine().packaging().nodeId(partition.ground().block().coordinates(node))
                       + " ran out of memory: "
-                      + ledger.itemise(limitBytes, index -> placement.rankAt(node, index))
-                      + (partition.plan().storage().addedCacheBytes() > 0
-                          ? " A smaller --llio cn-cache-size leaves more, too."
+                      + ledger().itemise(limitBytes, index -> placement.rankAt(node, index))
+                      + (addedBytes > 0 ? " A smaller --llio cn-cache-size leaves more, too." : "")
+                      + (bytes > ownBytes
+                          ? " Another mpiexec holds " + Sizes.text(bytes - ownBytes) + " there."
                           : "")));
     }
   }
 
   private void onReserveGates(NodeMessage.ReserveGates request) {
-    boolean granted = gates.reserve(request.network(), request.relayGates());
+    sweep();
+    boolean granted = gates.reserve(launch(), request.network(), request.relayGates());
     if (request.ticket() >= 0) {
       post(
           partition.plan().rankSlot(request.rankIndex()),

@@ -2,88 +2,133 @@ package org.fujizuka.actors;
 
 import static java.util.Objects.requireNonNull;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.HashMap;
+import it.unimi.dsi.fastutil.longs.LongRBTreeSet;
+import it.unimi.dsi.fastutil.longs.LongSortedSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.fujizuka.config.Network;
-import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.EventBatch;
-import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.WindowReport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of units with their event queue, links and actors. One thread owns it for the whole launch:
- * that thread drives it through its {@link PartitionActor}, and reads it between windows.
+ * A run of units with their event queue, links and actors, which all launches that run at one time
+ * share. One thread owns it: that thread drives it through its {@link PartitionActor}, and reads it
+ * between windows.
  */
 public final class Partition {
-  private record GateAddress(int node, long network) {}
-
-  private static final Props ON_THIS_THREAD = SameThreadDispatcher.props();
-
-  private final LaunchPlan plan;
+  private final Ground ground;
   private final Network network;
   private final int firstNode;
   private final int nodes;
-  private final int slots;
   private final EventQueue queue;
   private final Timeline timeline;
   private final Links links;
-  private final Tally tally;
-  private final Servers servers;
-  private final @Nullable ActorRef<Message>[] actors;
-  private final Map<GateAddress, ActorRef<Message>> gates = new HashMap<>();
+  private final Directory directory;
+  private final List<Tenant> staying = new ArrayList<>();
 
-  private final Long2ObjectMap<ActorRef<Message>> serverActors = new Long2ObjectOpenHashMap<>();
+  /** The times at which a launcher hears something from here. */
+  private final LongSortedSet news = new LongRBTreeSet();
+
+  /** Counts what launches that have left still send. */
+  private @Nullable Tally leftovers;
+
   private long signedFor;
   private long commands;
   private @Nullable Throwable fault;
 
-  @SuppressWarnings("unchecked") // Java has no generic arrays.
-  public Partition(LaunchPlan plan, int index) {
-    this.plan = plan;
-    network = plan.network();
-    firstNode = plan.layout().firstNode(index);
-    nodes = plan.layout().firstNode(index + 1) - firstNode;
-    slots = plan.rankSlot(plan.placement().mostPerNode());
-    queue = new EventQueue(plan.windowPs(), firstNode, nodes);
-    timeline = new Timeline(queue, plan.layout(), firstNode, nodes);
-    links = new Links(plan, timeline, firstNode, nodes);
-    tally = new Tally(firstNode, nodes);
-    actors = (ActorRef<Message>[]) new ActorRef<?>[nodes * slots];
-    servers = new Servers(plan, timeline, tally);
+  public Partition(Ground ground, int index) {
+    this.ground = ground;
+    network = ground.machine().network();
+    firstNode = ground.layout().firstNode(index);
+    nodes = ground.layout().firstNode(index + 1) - firstNode;
+    queue = new EventQueue(ground.windowPs(), firstNode, nodes);
+    timeline = new Timeline(queue, ground.layout(), firstNode, nodes);
+    links = new Links(ground, timeline, firstNode, nodes);
+    directory = new Directory(this, timeline, firstNode, nodes, network.tnis());
+  }
+
+  /** Takes a launch in. Launches are numbered from 0 as they come. */
+  public void admit(LaunchPlan plan) {
+    Tally tally = new Tally(firstNode, nodes, news::add);
+    Servers servers = new Servers(plan, timeline, tally);
+    Tenant tenant = new Tenant(timeline.tenants(), plan.routes(), tally, plan, servers, nodes);
+    timeline.enter(tenant);
+    staying.add(tenant);
     for (int node = firstNode; node < firstNode + nodes; node++) {
-      timeline.moveTo(0, node);
+      timeline.moveTo(0, node, tenant.number);
       servers.prompt();
-      if (plan.storage().startsRanks() && plan.placement().ranksOn(node) > 0) {
-        tally.expect(plan.placement().ranksOn(node));
-        timeline.post(LaunchPlan.NODE_SLOT, plan.beginPs(), new NodeMessage.Launch());
+    }
+    if (plan.storage().startsRanks()) {
+      start(tenant.number, 0, plan.placement().ranks(), plan.startPs());
+    }
+  }
+
+  /** Starts some of a launch's ranks, which its placement has by now. */
+  public void start(int launch, int firstRank, int ranks, long startPs) {
+    timeline.moveTo(0, firstNode, launch);
+    Placement placement = plan().placement();
+    timeline.tenant().widen(placement.mostPerNode());
+    for (int node = firstNode; node < firstNode + nodes; node++) {
+      int from = placement.ranksBefore(node, firstRank);
+      int count = placement.ranksBefore(node, firstRank + ranks) - from;
+      if (count > 0) {
+        timeline.moveTo(0, node, launch);
+        tally().expect(count);
+        timeline.post(
+            LaunchPlan.NODE_SLOT,
+            startPs + ground.machine().startPs(),
+            new NodeMessage.Launch(from, count, firstRank > 0));
       }
     }
   }
 
+  /**
+   * Takes a launch away, once its ranks have said what they wait for. The last one's actors stop
+   * with the partition's.
+   */
+  LaunchResult.Part evict(int launch, ActorContext<?> context) {
+    timeline.moveTo(timeline.nowPs(), firstNode, launch);
+    Tenant tenant = timeline.tenant();
+    for (int node = 0; node < nodes && tenant.tally.finishPs() == Long.MAX_VALUE; node++) {
+      for (int index = 0;
+          plan().storage().startsRanks() && index < plan().placement().ranksOn(firstNode + node);
+          index++) {
+        Optional.ofNullable(tenant.rank(node, index))
+            .ifPresent(rank -> tell(rank, RankMessage.Signal.INQUIRE));
+      }
+    }
+    LaunchResult.Part part = tenant.tally.result(servers().remains());
+    staying.remove(tenant);
+    if (!staying.isEmpty()) {
+      tenant.actors().forEach(context::stop);
+      leftovers = leftovers == null ? new Tally(firstNode, nodes, _ -> {}) : leftovers;
+      timeline.enter(new Tenant(launch, tenant.routes, leftovers, null, null, 0));
+    }
+    return part;
+  }
+
   void advance(long window, ActorContext<?> context) {
     queue.open(window);
-    int handled = 0;
     for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) {
       handle(event, context);
-      handled++;
     }
-    tally.handled(handled);
   }
 
   private void handle(int event, ActorContext<?> context) {
     long target = queue.target(event);
-    timeline.moveTo(queue.timePs(event), Event.node(target));
+    timeline.moveTo(queue.timePs(event), Event.node(target), Event.launch(target));
+    tally().handled();
     switch (Event.kind(target)) {
       case Event.SHORT_HOP ->
           links.shortHop(
@@ -92,15 +137,9 @@ public final class Partition {
               queue.route(event),
               requireNonNull(queue.message(event)));
       case Event.DELIVERY -> {
-        Message message = (Message) requireNonNull(queue.message(event));
-        tally.delivered(timeline.nowPs(), queue.order(event), target);
-        if (Event.slot(target) < LaunchPlan.SERVER_SLOTS) {
-          deliver(Event.node(target), Event.slot(target), message, context);
-        } else if (Event.slot(target) == LaunchPlan.GATE_SLOT) {
-          deliverToGate(Event.node(target), message, context);
-        } else {
-          deliverToServer(target, message, context);
-        }
+        tally().delivered(timeline.nowPs(), queue.order(event), target);
+        directory.deliver(
+            Event.slot(target), (Message) requireNonNull(queue.message(event)), context);
       }
       case Event.BOUNDARY_HOP ->
           links.boundaryHop((TniMessage.Boundary) requireNonNull(queue.message(event)));
@@ -108,102 +147,11 @@ public final class Partition {
     }
   }
 
-  private void deliver(int node, int slot, Message message, ActorContext<?> context) {
-    int address = (node - firstNode) * slots + slot;
-    ActorRef<Message> actor = actors[address];
-    if (actor == null) {
-      actor = spawn(node, slot, context);
-      actors[address] = actor;
-    }
-    tell(actor, message);
-  }
-
-  private void deliverToServer(long target, Message message, ActorContext<?> context) {
-    ActorRef<Message> actor = serverActors.get(target);
-    if (actor == null) {
-      int number = Event.slot(target) - LaunchPlan.SERVER_SLOTS;
-      ActorKind kind = Server.kind(number);
-      actor =
-          spawn(
-              kind,
-              kind.word() + "-" + Event.node(target) + "-" + number,
-              new ServerActor(this, servers.start(number)),
-              context);
-      serverActors.put(target, actor);
-    }
-    tell(actor, message);
-  }
-
-  private void deliverToGate(int node, Message arrived, ActorContext<?> context) {
-    // A signal that met a busy link comes as a head, which has no body, and a tail.
-    Message body =
-        switch (arrived) {
-          case TniMessage.Boundary boundary -> boundary.put().body();
-          case TniMessage.Put put -> put.body();
-          default -> arrived;
-        };
-    if (!(body instanceof GateMessage message)) {
-      return;
-    }
-    GateAddress address = new GateAddress(node, message.network());
-    if (message instanceof GateMessage.Close) {
-      ActorRef<Message> closed = gates.remove(address);
-      if (closed != null) {
-        context.stop(closed);
-      }
-    } else {
-      tell(
-          gates.computeIfAbsent(
-              address,
-              _ ->
-                  spawn(
-                      ActorKind.GATE,
-                      "gate-" + node + "-" + Long.toHexString(message.network()),
-                      new GateActor(this, message.network()),
-                      context)),
-          message);
-    }
-  }
-
-  private void tell(ActorRef<Message> actor, Message message) {
+  void tell(ActorRef<Message> actor, Message message) {
     long expected = signedFor + 1;
     actor.tell(message);
     if (signedFor != expected) {
       throw new IllegalStateException(actor.path().name() + " did not handle " + message, fault);
-    }
-  }
-
-  private ActorRef<Message> spawn(int node, int slot, ActorContext<?> context) {
-    int index = slot - plan.rankSlot(0);
-    if (slot == LaunchPlan.NODE_SLOT) {
-      return spawn(
-          ActorKind.NODE,
-          "node-" + node,
-          new NodeActor(this, plan.placement().ranksOn(node)),
-          context);
-    } else if (index < 0) {
-      return spawn(
-          ActorKind.TNI,
-          "tni-" + node + "-" + (slot - LaunchPlan.tniSlot(0)),
-          new TniActor(this, slot),
-          context);
-    }
-    int rank = plan.placement().rankAt(node, index);
-    return spawn(ActorKind.RANK, "rank-" + rank, new RankActor(this, rank, slot), context);
-  }
-
-  private ActorRef<Message> spawn(
-      ActorKind kind, String name, ModelActor behavior, ActorContext<?> context) {
-    tally.started(kind);
-    return context.spawn(plan.wrapper().apply(behavior), name, ON_THIS_THREAD);
-  }
-
-  /** Asks every rank what it waits for. */
-  void inquire(ActorContext<?> context) {
-    for (int node = firstNode; node < firstNode + nodes; node++) {
-      for (int index = 0; index < plan.placement().ranksOn(node); index++) {
-        deliver(node, plan.rankSlot(index), RankMessage.Signal.INQUIRE, context);
-      }
     }
   }
 
@@ -231,15 +179,36 @@ public final class Partition {
     return fault;
   }
 
-  /**
-   * Moves the events for other partitions to batches; returns the first window that any event of
-   * either kind needs.
-   */
-  public long flush(List<EventBatch> batches) {
+  /** Moves the events for other partitions to batches, and sums up what is pending here. */
+  public WindowReport report(List<EventBatch> batches) {
     long earliestPs = timeline.flush(batches);
-    return Math.min(
-        queue.nextWindow(),
-        earliestPs == Long.MAX_VALUE ? earliestPs : earliestPs / network.hopPs());
+    long polls = 0;
+    long latestPollPs = 0;
+    long events = 0;
+    long messages = 0;
+    for (Tenant tenant : staying) {
+      polls += tenant.tally.plannedPolls();
+      latestPollPs = Math.max(latestPollPs, tenant.tally.latestPollPs());
+      events += tenant.tally.events();
+      messages += tenant.tally.messages();
+    }
+    return new WindowReport(
+        Math.min(
+            queue.nextWindow(),
+            earliestPs == Long.MAX_VALUE ? earliestPs : earliestPs / network.hopPs()),
+        queue.size(),
+        polls,
+        latestPollPs,
+        news.isEmpty() ? Long.MAX_VALUE : news.firstLong(),
+        events,
+        messages,
+        List.of());
+  }
+
+  /** How each launch stands here at a halt. */
+  public List<Halt.Status> statuses(long nowPs) {
+    news.headSet(nowPs + 1).clear();
+    return staying.stream().map(tenant -> tenant.tally.status(tenant.number, nowPs)).toList();
   }
 
   /** The first window in which this partition has an event, or {@code Long.MAX_VALUE}. */
@@ -247,25 +216,30 @@ public final class Partition {
     return queue.nextWindow();
   }
 
-  public long pendingEvents() {
-    return queue.size();
+  /** Those of the launches that are here. */
+  public List<Tally> tallies() {
+    return staying.stream().map(tenant -> tenant.tally).toList();
   }
 
-  /** What it has counted, and what its servers hold at the end. */
-  public LaunchResult.Part result() {
-    return tally.result(servers.remains());
+  boolean isStaying(int launch) {
+    return staying.stream().anyMatch(tenant -> tenant.number == launch);
+  }
+
+  /** This and the next two are those of the launch being handled. */
+  LaunchPlan plan() {
+    return requireNonNull(timeline.tenant().plan);
   }
 
   Servers servers() {
-    return servers;
+    return requireNonNull(timeline.tenant().servers);
   }
 
-  public Tally tally() {
-    return tally;
+  Tally tally() {
+    return timeline.tenant().tally;
   }
 
-  LaunchPlan plan() {
-    return plan;
+  Ground ground() {
+    return ground;
   }
 
   Network network() {

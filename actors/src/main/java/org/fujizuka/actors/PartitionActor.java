@@ -1,11 +1,13 @@
 package org.fujizuka.actors;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.fujizuka.protocol.EventBatch;
+import org.fujizuka.protocol.LaunchResult;
 
 /** The parent of a partition's actors. It and they run on the thread that tells it. */
 public final class PartitionActor {
@@ -18,8 +20,8 @@ public final class PartitionActor {
   /** Handle every event of a window. */
   public record Advance(long window) implements Command {}
 
-  /** Ask every rank what it waits for. */
-  public record Inquire() implements Command {}
+  /** Take a launch away, and hand over its result. */
+  public record Evict(int launch, Consumer<LaunchResult.Part> result) implements Command {}
 
   /** To a vacant actor: say where you are. */
   public record Locate(CompletableFuture<ActorRef<Command>> reply) implements Command {}
@@ -62,7 +64,7 @@ public final class PartitionActor {
         case Locate _, Occupy _ -> {}
         case Accept accept -> partition.timeline().accept(accept.batch());
         case Advance advance -> partition.advance(advance.window(), context);
-        case Inquire _ -> partition.inquire(context);
+        case Evict evict -> evict.result().accept(partition.evict(evict.launch(), context));
         case Stop _ -> {
           return Behaviors.stopped();
         }

@@ -94,9 +94,9 @@ final class RateShare {
   }
 
   /** Takes a short message that found the share busy: it goes on as a head and a tail. */
-  void join(Put put, long transfer, long wirePs, long nowPs) {
-    arrive(new Boundary(put.withoutBody(), transfer, wirePs), nowPs, nowPs);
-    arrive(new Boundary(put, transfer, 0), nowPs, nowPs);
+  void join(Put put, int launch, long transfer, long wirePs, long nowPs) {
+    arrive(new Boundary(put.withoutBody(), launch, transfer, wirePs), nowPs, nowPs);
+    arrive(new Boundary(put, launch, transfer, 0), nowPs, nowPs);
   }
 
   void due(long nowPs) {
@@ -129,7 +129,9 @@ final class RateShare {
         if (next != null) {
           long lostPs = flow.storage ? 0 : storageService - flow.storageServiceBefore;
           outlet.pass(
-              lostPs > next.lostPs() ? new Boundary(next.put(), next.transfer(), 0, lostPs) : next,
+              lostPs > next.lostPs()
+                  ? new Boundary(next.put(), next.launch(), next.transfer(), 0, lostPs)
+                  : next,
               nowPs);
         }
       }

@@ -9,6 +9,9 @@ public interface ServerContext {
 
   long nowPs();
 
+  /** When each of some like parts of it is free. All launches that use it see the same. */
+  long[] queues(String name, int count);
+
   /** Over the Tofu network, or over InfiniBand to and from a FEFS server. */
   void send(long address, long bytes, StorageMessage message);
 

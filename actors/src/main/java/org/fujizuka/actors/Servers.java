@@ -1,10 +1,11 @@
 package org.fujizuka.actors;
 
 import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.fujizuka.config.Network;
 import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.Remains;
@@ -12,14 +13,14 @@ import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.TniMessage;
 
 /**
- * A partition's storage servers, and the ways between them. A FEFS server belongs to a node only so
- * that it has a partition: it uses none of that node's links.
+ * One launch's storage servers in a partition, and the ways between them. A FEFS server belongs to
+ * a node only so that it has a partition: it uses none of that node's links.
  */
 final class Servers {
   private final LaunchPlan plan;
   private final Timeline timeline;
   private final Tally tally;
-  private final Map<Long, Server> started = new TreeMap<>();
+  private final Long2ObjectMap<Server> started = new Long2ObjectOpenHashMap<>();
 
   Servers(LaunchPlan plan, Timeline timeline, Tally tally) {
     this.plan = plan;
@@ -34,7 +35,9 @@ final class Servers {
       long address = Server.address(timeline.node(), number);
       if (storage.resumes(address)) {
         timeline.post(
-            LaunchPlan.serverSlot(number), storage.resumePs() + 1, StorageMessage.Signal.RESUME);
+            LaunchPlan.serverSlot(number),
+            storage.resumePs() + plan.network().hopPs(),
+            StorageMessage.Signal.RESUME);
       }
       if (storage.hasErrand(address)) {
         tally.expect(1);
@@ -43,26 +46,41 @@ final class Servers {
     }
   }
 
-  /** Starts a server of the node being handled. */
-  Server start(int number) {
+  /** A server of the node being handled, which starts at its first message. */
+  Server at(int number, Map<String, long[]> queues) {
     long address = Server.address(timeline.node(), number);
-    Server server = plan.storage().start(new Context(address));
-    started.put(address, server);
+    Server server = started.get(address);
+    if (server == null) {
+      server = plan.storage().start(new Context(address, queues));
+      started.put(address, server);
+    }
     return server;
   }
 
   /** In the order of the addresses, which no partitioning changes. */
   List<Remains> remains() {
     List<Remains> all = new ArrayList<>();
-    started.values().forEach(server -> server.report(all::add));
+    started
+        .keySet()
+        .longStream()
+        .sorted()
+        .forEach(address -> started.get(address).report(all::add));
     return List.copyOf(all);
   }
 
   private final class Context implements ServerContext {
     private final long address;
 
-    Context(long address) {
+    private final Map<String, long[]> queues;
+
+    Context(long address, Map<String, long[]> queues) {
       this.address = address;
+      this.queues = queues;
+    }
+
+    @Override
+    public long[] queues(String name, int count) {
+      return queues.computeIfAbsent(name, _ -> new long[count]);
     }
 
     @Override

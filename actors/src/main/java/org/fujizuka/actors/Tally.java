@@ -5,18 +5,24 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EagerWait;
+import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.Hindrance;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.LaunchResult.Failure;
 import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.Spawning;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** What one partition has counted and heard. No actor reads it, so it cannot affect the model. */
+/**
+ * What one partition has counted and heard of one launch. No actor reads it, so it cannot affect
+ * the model.
+ */
 public final class Tally {
 
   private final int firstNode;
@@ -30,6 +36,9 @@ public final class Tally {
   private final List<Stuck> stuck = new ArrayList<>();
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
   private final long[] byProtocol = new long[Protocol.values().length];
+  private final LongConsumer news;
+  private final List<Map.Entry<Long, Spawning>> spawnings = new ArrayList<>();
+  private final List<Integer> exited = new ArrayList<>();
   private long sentBytes;
   private long events;
   private long deliveries;
@@ -42,14 +51,16 @@ public final class Tally {
   private long plannedPolls;
   private long latestPollPs;
 
-  Tally(int firstNode, int nodes) {
+  /** {@code news} hears the time of each thing that the launcher must look at. */
+  Tally(int firstNode, int nodes, LongConsumer news) {
+    this.news = news;
     this.firstNode = firstNode;
     traffic = new long[2 * nodes];
     peakBytes = new long[nodes];
   }
 
-  void handled(int count) {
-    events += count;
+  void handled() {
+    events++;
   }
 
   /** The digest is a sum, so the order in which partitions work does not show in it. */
@@ -102,11 +113,38 @@ public final class Tally {
   void finish(int tasks, long heardPs) {
     unfinished -= tasks;
     lastFinishPs = Math.max(lastFinishPs, heardPs);
+    if (unfinished == 0) {
+      news.accept(lastFinishPs);
+    }
+  }
+
+  void spawn(long heardPs, Spawning spawning) {
+    spawnings.add(Map.entry(heardPs, spawning));
+    news.accept(heardPs);
+  }
+
+  void exited(int rank) {
+    exited.add(rank);
+  }
+
+  Halt.Status status(int launch, long nowPs) {
+    List<Spawning> heard =
+        spawnings.stream().filter(each -> each.getKey() <= nowPs).map(Map.Entry::getValue).toList();
+    spawnings.removeIf(each -> each.getKey() <= nowPs);
+    int[] ranks = exited.stream().mapToInt(rank -> rank).toArray();
+    exited.clear();
+    return new Halt.Status(
+        launch,
+        finishPs(),
+        failure == null ? Long.MAX_VALUE : failure.heardPs(),
+        List.copyOf(heard),
+        ranks);
   }
 
   void fail(Failure another) {
     if (failure == null || Failure.FIRST.compare(another, failure) < 0) {
       failure = another;
+      news.accept(another.heardPs());
     }
   }
 
@@ -152,10 +190,6 @@ public final class Tally {
     return stuck;
   }
 
-  public int actors(ActorKind kind) {
-    return actors.getOrDefault(kind, 0);
-  }
-
   public long events() {
     return events;
   }
@@ -167,10 +201,6 @@ public final class Tally {
   /** When the launcher hears that all here have finished, or {@code Long.MAX_VALUE}. */
   public long finishPs() {
     return unfinished > 0 ? Long.MAX_VALUE : lastFinishPs;
-  }
-
-  public @Nullable Failure failure() {
-    return failure;
   }
 
   /** The pending events that only wake a rank to poll in vain once more. */

@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.fujizuka.protocol.EventBatch;
 import org.fujizuka.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's clock, and the only way to make an event. It knows which node is being handled, and
- * stamps what that node sends. Owned by the partition's thread.
+ * A partition's clock, and the only way to make an event. It knows which node and launch are being
+ * handled, and stamps what their node sends. Owned by the partition's thread.
  */
 final class Timeline {
   /** The events for one other partition that the open window has made. */
@@ -25,6 +26,8 @@ final class Timeline {
   private final @Nullable Outbox[] outboxes;
   private final IntArrayList filledOutboxes = new IntArrayList();
 
+  private Tenant[] tenants = new Tenant[0];
+  private int launch;
   private long nowPs;
   private int node;
   private long earliestOutgoingPs = Long.MAX_VALUE;
@@ -37,9 +40,31 @@ final class Timeline {
     outboxes = new Outbox[layout.partitions()];
   }
 
-  void moveTo(long timePs, int atNode) {
+  void moveTo(long timePs, int atNode, int forLaunch) {
     nowPs = timePs;
     node = atNode;
+    launch = forLaunch;
+  }
+
+  /** Goes on for another launch, and returns the one before. */
+  int actFor(int other) {
+    int before = launch;
+    launch = other;
+    return before;
+  }
+
+  Tenant tenant() {
+    return tenants[launch];
+  }
+
+  int tenants() {
+    return tenants.length;
+  }
+
+  /** Adds a launch, or replaces the one that has its number. */
+  void enter(Tenant tenant) {
+    tenants = Arrays.copyOf(tenants, Math.max(tenants.length, tenant.number + 1));
+    tenants[tenant.number] = tenant;
   }
 
   long nowPs() {
@@ -64,11 +89,13 @@ final class Timeline {
     if (timePs <= nowPs) {
       throw new IllegalStateException("an event at " + timePs + " ps was made at " + nowPs + " ps");
     }
-    queue.add(timePs, nextOrder(), Event.target(node, kind, slot), 0, message);
+    queue.add(
+        timePs, nextOrder(), Event.ofLaunch(Event.target(node, kind, slot), launch), 0, message);
   }
 
   /** Hands an event to another node. It must lie at least a window ahead. */
-  void cross(long timePs, long order, long target, long route, Object message) {
+  void cross(long timePs, long order, long place, long route, Object message) {
+    long target = Event.ofLaunch(place, launch);
     int local = Event.node(target) - firstNode;
     if (local >= 0 && local < sentByNode.length) {
       queue.add(timePs, order, target, route, message);

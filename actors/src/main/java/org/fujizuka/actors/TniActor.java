@@ -37,7 +37,7 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
         if (put.node() == timeline.node()) {
           onShortMessage(put, timeline);
         } else {
-          onSend(put, timeline);
+          onSend(partition.links().routed(put), timeline);
         }
       }
       case Boundary boundary -> share().arrive(boundary, timeline.nowPs(), receiveFreePs);
@@ -63,10 +63,10 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
       long trainBytes = put.isStorage() ? put.bytes() : network.trainBytes(put.bytes());
       for (long left = put.bytes(); left > 0; left -= trainBytes) {
         long trainPs = network.wirePs(Math.min(left, trainBytes));
-        links.inject(new Boundary(head, transfer, trainPs), atPs);
+        links.inject(new Boundary(head, timeline.tenant().number, transfer, trainPs), atPs);
         atPs += trainPs;
       }
-      links.inject(new Boundary(put, transfer, 0), atPs);
+      links.inject(new Boundary(put, timeline.tenant().number, transfer, 0), atPs);
     }
     sendFreePs = Math.min(atPs, Picos.NEVER);
     if (put.isStorage()) {
@@ -78,7 +78,7 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
   private void onShortMessage(Put put, Timeline timeline) {
     long wirePs = partition.network().wirePs(put.bytes());
     if (share != null && share.isBusy()) {
-      share.join(put, timeline.nextOrder(), wirePs, timeline.nowPs());
+      share.join(put, timeline.tenant().number, timeline.nextOrder(), wirePs, timeline.nowPs());
     } else {
       receiveFreePs = Math.max(timeline.nowPs(), receiveFreePs) + wirePs;
       handOver(put, receiveFreePs);
@@ -97,7 +97,7 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
     timeline.post(
         put.isStorage()
             ? LaunchPlan.serverSlot(put.rankIndex())
-            : partition.plan().rankSlot(put.rankIndex()),
+            : LaunchPlan.tniSlot(partition.network().tnis()) + put.rankIndex(),
         wholePs + partition.network().tniReceivePs(),
         requireNonNull(put.body()));
     partition.tally().received(timeline.node(), put.bytes());
@@ -106,10 +106,12 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
   @Override
   public void pass(Boundary boundary, long atPs) {
     if (boundary.isTail()) {
+      int handled = partition.timeline().actFor(boundary.launch());
       handOver(boundary.put(), atPs);
       if (boundary.lostPs() > 0) {
         partition.tally().hindered(boundary.lostPs());
       }
+      partition.timeline().actFor(handled);
     }
   }
 

@@ -5,37 +5,46 @@ import java.util.Optional;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.jobs.Allocation;
+import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 
 /**
- * What is reported of a job, apart from its findings.
+ * What is reported of a job.
  *
  * @param brokenOff whether the workers failed, so that the job has no true outcome
  * @param files present once the script has started
  * @param lastLaunch the output of the last {@code mpiexec}, if it started ranks
  */
 record JobReport(
+    String script,
+    Findings findings,
     Outcome outcome,
     boolean brokenOff,
-    long endPs,
+    Times times,
     Optional<Allocation> allocation,
     Totals totals,
     Optional<JobFiles> files,
     Optional<RankFiles> lastLaunch) {
+  /** A job's time in the queue, with why it was last held, and its time on its nodes. */
+  record Times(long waitedPs, String reason, long elapsedPs) {}
 
-  static JobReport refused(Optional<Allocation> allocation) {
+  static JobReport unrun(
+      String script, Findings findings, Outcome outcome, Optional<Allocation> allocation) {
     return new JobReport(
-        Outcome.REFUSED, false, 0, allocation, new Totals(0), Optional.empty(), Optional.empty());
-  }
-
-  static JobReport brokenOff(Optional<Allocation> allocation) {
-    return new JobReport(
-        Outcome.FAILED, true, 0, allocation, new Totals(0), Optional.empty(), Optional.empty());
+        script,
+        findings,
+        outcome,
+        outcome == Outcome.FAILED,
+        new Times(0, "", 0),
+        allocation,
+        new Totals(0),
+        Optional.empty(),
+        Optional.empty());
   }
 
   int exitStatus() {
     return switch (outcome) {
-      case COMPLETED -> 0;
+      case COMPLETED, DELETED -> 0;
       case REFUSED -> Main.REFUSED;
       case FAILED, DEADLOCK, ELAPSE_LIMIT, OUT_OF_MEMORY, NODE_FAILURE ->
           brokenOff ? Main.EMULATOR_FAILED : 1;

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
+import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
@@ -21,8 +23,9 @@ final class JsonResult {
   private JsonResult() {}
 
   /** Before the run: a mistyped path must not cost it, nor an older result pass for its own. */
-  static void prepare(Path file, Path script) {
-    if (!canWrite(file) || JobFiles.isSame(file, script)) {
+  static void prepare(Path file, List<String> scripts) {
+    if (!canWrite(file)
+        || scripts.stream().anyMatch(script -> JobFiles.isSame(file, Path.of(script)))) {
       throw new Usage(
           "Cannot write "
               + file
@@ -38,28 +41,58 @@ final class JsonResult {
         : directory != null && Files.isDirectory(directory) && Files.isWritable(directory);
   }
 
-  static void write(Path file, JobReport report, Findings findings) {
+  /** Those of {@code check}, which ran nothing. */
+  static void writeVerdicts(Path file, List<JobReport> reports) {
+    write(file, reports, false);
+  }
+
+  static void write(Path file, List<JobReport> reports) {
+    write(file, reports, true);
+  }
+
+  /** Of several jobs, the first with the worst outcome stands at the top. */
+  private static void write(Path file, List<JobReport> reports, boolean ran) {
     WholeFile.write(
         file,
         out -> {
           JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
-          writeResult(json, report, findings);
+          json.writeStartObject();
+          json.writeNumberField("format", FORMAT);
+          writeJob(
+              json,
+              reports.stream()
+                  .reduce((one, other) -> other.exitStatus() > one.exitStatus() ? other : one)
+                  .orElseThrow(),
+              ran);
+          if (reports.size() > 1) {
+            json.writeArrayFieldStart("jobs");
+            for (JobReport report : reports) {
+              json.writeStartObject();
+              json.writeStringField("script", report.script());
+              json.writeStringField(
+                  "id", report.files().map(files -> files.id().toString()).orElse(null));
+              json.writeNumberField("waited_seconds", Picos.toSeconds(report.times().waitedPs()));
+              writeJob(json, report, ran);
+              json.writeEndObject();
+            }
+            json.writeEndArray();
+          }
+          json.writeEndObject();
           json.writeRaw('\n');
           json.flush();
         });
   }
 
-  private static void writeResult(JsonGenerator json, JobReport report, Findings findings)
+  private static void writeJob(JsonGenerator json, JobReport report, boolean ran)
       throws IOException {
-    json.writeStartObject();
-    json.writeNumberField("format", FORMAT);
-    json.writeStringField("status", report.status());
+    json.writeStringField(
+        "status", ran || report.outcome() == Outcome.REFUSED ? report.status() : "accepted");
     json.writeObjectFieldStart("nodes");
     json.writeStringField("require", report.allocation().map(Allocation::require).orElse(null));
     json.writeStringField("alloc", report.allocation().map(Allocation::alloc).orElse(null));
     json.writeEndObject();
     json.writeArrayFieldStart("findings");
-    for (Findings.Entry finding : findings.entries()) {
+    for (Findings.Entry finding : report.findings().entries()) {
       json.writeStartObject();
       json.writeStringField("severity", finding.severity().name().toLowerCase(Locale.ROOT));
       json.writePOJOField("line", finding.line() > 0 ? finding.line() : null);
@@ -67,8 +100,11 @@ final class JsonResult {
       json.writeEndObject();
     }
     json.writeEndArray();
+    if (!ran) {
+      return;
+    }
     Totals totals = report.totals();
-    json.writeNumberField("seconds", Picos.toSeconds(report.endPs()));
+    json.writeNumberField("seconds", Picos.toSeconds(report.times().elapsedPs()));
     json.writeNumberField("messages", totals.messages());
     json.writeNumberField("events", totals.events());
     json.writeStringField("digest", totals.digest());
@@ -78,7 +114,6 @@ final class JsonResult {
     }
     json.writeEndObject();
     writeStorage(json, totals);
-    json.writeEndObject();
   }
 
   private static void writeStorage(JsonGenerator json, Totals totals) throws IOException {

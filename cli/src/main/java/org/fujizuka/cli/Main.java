@@ -3,6 +3,7 @@ package org.fujizuka.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.InputStream;
+import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,7 +14,15 @@ import picocli.CommandLine.Option;
     name = "fujizuka",
     description = "Emulates the Fugaku supercomputer.",
     subcommands = {
+      CheckCommand.class,
       RunCommand.class,
+      PjsubCommand.class,
+      QueueCommands.Stat.class,
+      QueueCommands.Wait.class,
+      QueueCommands.Delete.class,
+      SiteQueries.Acl.class,
+      SiteQueries.IdCheck.class,
+      SiteQueries.Env.class,
       ValidateCommand.class,
       WorkerCommand.class,
       CertificatesCommand.class
@@ -21,7 +30,8 @@ import picocli.CommandLine.Option;
     footer = {
       "  java, javac  Run the JDK's tool with Fujizuka's API on the class path.",
       "",
-      "Exit status: 0 completed, 1 the job failed, 2 refused or bad usage, 3 the emulator failed."
+      "Exit status: 0 accepted or completed, 1 the job failed, 2 refused or bad usage, 3 the"
+          + " emulator failed."
     })
 public final class Main {
   static final int REFUSED = 2;
@@ -60,7 +70,11 @@ public final class Main {
   static CommandLine commandLine() {
     CommandLine line = new CommandLine(new Main());
     line.getCommandSpec().version("fujizuka " + Main.class.getPackage().getImplementationVersion());
-    requireNonNull(line.getSubcommands().get("run")).setUnmatchedOptionsArePositionalParams(true);
+    Stream.of("check", "run", "pjsub")
+        .forEach(
+            name ->
+                requireNonNull(line.getSubcommands().get(name))
+                    .setUnmatchedOptionsArePositionalParams(true));
     return line.setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .setOverwrittenOptionsAllowed(true)

@@ -1,21 +1,31 @@
 package org.fujizuka.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.internal.Company;
+import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.Horizon;
 import org.fujizuka.cluster.internal.JobRun;
+import org.fujizuka.cluster.internal.Order;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Mca;
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.RankPath;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.mpi.internal.RankOutput;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the script's calls of {@code mpiexec}. */
@@ -23,93 +33,198 @@ final class Mpiexec {
   /** Starts each finding about a call. */
   static final String PREFIX = "mpiexec: ";
 
-  private static final int MANY_RANKS = 10_000;
+  private static final int MOST_INPUT_BYTES = 64 << 20;
 
-  private final Job job;
-  private final JobFiles files;
+  /** A call that has its seats. */
+  record Seated(MpiexecLine line, Path directory, int[] counts, Seats seats, RankFiles output) {
+    int ranks() {
+      return seats.nodes().length;
+    }
+  }
+
+  private final JobPlace place;
   private final JobRun run;
   private final Programs programs;
-  private final Findings findings;
+  private final List<Seated> running = new ArrayList<>();
+  private final List<RankFiles> outputs = new CopyOnWriteArrayList<>();
   private int calls;
-  private volatile @Nullable RankFiles output;
+  private volatile @Nullable RankFiles latest;
 
-  Mpiexec(Job job, JobFiles files, JobRun run, Path scratch, Findings findings) {
-    this.job = job;
-    this.files = files;
-    this.run = run;
-    this.findings = findings;
-    programs = new Programs(files.directory(), scratch, findings);
+  Mpiexec(JobPlace place) {
+    this.place = place;
+    run = place.run();
+    programs =
+        new Programs(place.files().directory(), place.standIns().scratch(), place.findings());
   }
 
-  /** Gives no ending if the script killed the launch. */
-  Optional<JobRun.Ending> call(Call call, long nowPs, Horizon horizon) {
+  /**
+   * Gives a call its nodes and its files, until {@link #release}. Throws {@link BadInput} if it
+   * fails there.
+   */
+  Seated seat(Call call) {
     calls++;
-    output = null;
+    latest = running.isEmpty() ? null : latest;
+    MpiexecLine line =
+        MpiexecLine.parse(
+            call.arguments(), call.environment(), call.directory(), place.findings()::warn);
+    int most = run.job().machine().site().runningMpiexecs();
+    if (!running.isEmpty()
+        && (line.vcoordFile().isEmpty()
+            || running.getFirst().line().vcoordFile().isEmpty()
+            || running.size() >= most)) {
+      throw new BadInput(
+          "[ERR.] PLE 0008 plexec must be started sequentially. Wait for the other mpiexec first,"
+              + " or give each of up to "
+              + most
+              + " a VCOORD file.");
+    }
+    line.stdin()
+        .filter(
+            file ->
+                !Files.isRegularFile(file)
+                    || !Files.isReadable(file)
+                    || file.toFile().length() > MOST_INPUT_BYTES)
+        .ifPresent(
+            file -> {
+              throw new BadInput(
+                  "-stdin "
+                      + file.getFileName()
+                      + " is not a readable file of at most 64 MiB. Give its path from mpiexec's"
+                      + " working directory.");
+            });
+    int[] counts = line.counts(run.seating());
+    Seats seats = run.seating().launch(counts, line.vcoordFile(), line.policies());
+    line.checkOutput(seats.nodes().length, place.findings()::warn);
+    RankPath stdout =
+        new RankPath(call.directory(), line.stdout(), place.files(), calls, seats.nodes().length);
+    RankPath stderr =
+        new RankPath(call.directory(), line.stderr(), place.files(), calls, seats.nodes().length);
+    RankFiles output =
+        new RankFiles(stdout::of, stderr::of, line.makesEmptyFiles() ? seats.nodes().length : 0);
+    running.add(new Seated(line, call.directory(), counts, seats, output));
+    outputs.add(output);
+    latest = output;
+    return running.getLast();
+  }
+
+  /** Returns the ending given, or a failure if the ranks' output could not be written. */
+  Ending release(Seated seated, Ending ending) {
+    running.remove(seated);
+    outputs.remove(seated.output());
+    run.seating().release(seated.seats());
+    Optional<BadInput> lost = seated.output().flush();
+    return lost.isPresent() && ending.outcome() == Outcome.COMPLETED
+        ? Ending.failed(lost.get().getMessage())
+        : ending;
+  }
+
+  /** A program's words without the site's wrappers, and after {@code --substitute}. */
+  List<String> resolve(List<String> command) {
+    List<String> bare = Wrappers.unwrap(command, name -> SiteCommands.warn(name, place.findings()));
+    return bare.isEmpty()
+        ? List.of("true")
+        : place.standing().substitute(bare.getFirst()).orElse(bare);
+  }
+
+  /** Whether its ranks are processes of this host, and not programs that run in the emulator. */
+  boolean isOfCommands(Seated seated) {
+    return seated.line().programs().stream()
+        .anyMatch(program -> !Programs.isRank(resolve(program.command()).getFirst()));
+  }
+
+  Company.Part part(
+      Seated seated,
+      int ranks,
+      List<String> command,
+      Path directory,
+      Map<String, String> environment) {
     try {
-      MpiexecLine line = MpiexecLine.parse(call.arguments(), call.environment(), findings);
-      int allowed = job.rankMap().processes();
-      int ranks = line.ranks().orElse(allowed);
-      if (ranks > allowed) {
-        throw new BadInput(
-            "[ERR.] PLE 0005 plexec The specified number of processes is too many. The job allows "
-                + allowed
-                + ": lower -n, or raise --mpi proc.");
-      }
-      try {
-        run.requireRoom(ranks);
-      } catch (BadInput tooBig) {
-        return Optional.of(new JobRun.Ending(Outcome.REFUSED, nowPs, 1, tooBig.getMessage()));
-      }
-      return launch(line, ranks, call.directory(), nowPs, horizon);
-    } catch (BadInput mistake) {
-      return Optional.of(new JobRun.Ending(Outcome.FAILED, nowPs, 1, mistake.getMessage()));
+      return new Company.Part(
+          ranks,
+          load(command, directory, environment),
+          environment,
+          seated.line().stdin().isPresent()
+              ? Files.readAllBytes(seated.line().stdin().get())
+              : new byte[0]);
+    } catch (IOException e) {
+      throw new BadInput(
+          "cannot read the file of -stdin: " + FileFaults.reason(e) + ". Leave it in place.");
     }
   }
 
-  private Optional<JobRun.Ending> launch(
-      MpiexecLine line, int ranks, Path directory, long nowPs, Horizon horizon) {
-    Mca mca = job.machine().mca().with(line.mca(), findings::warn);
-    Executable executable = programs.load(line.command(), directory, line.environment());
-    RankPath stdout = new RankPath(directory, line.stdout(), files, calls);
-    RankPath stderr = new RankPath(directory, line.stderr(), files, calls);
-    if (ranks >= MANY_RANKS
-        && (line.makesEmptyFiles()
-            || isOneDirectory(stdout, ranks)
-            || isOneDirectory(stderr, ranks))) {
-      findings.warn(
-          "empty output files, or one directory for those of "
-              + ranks
-              + " ranks, strain Fugaku's file system. Put %/1000r in the path, and leave"
-              + " PLE_MPI_STD_EMPTYFILE off.");
-    }
-    RankFiles rankFiles = new RankFiles(stdout, stderr, ranks, line.makesEmptyFiles());
-    output = rankFiles;
-    Optional<JobRun.Ending> ending;
-    try (ProgressLine bar = new ProgressLine()) {
-      ending =
-          run.start(
-              nowPs,
-              directory,
-              new JobRun.Order(ranks, executable, mca, line.environment(), rankFiles, horizon),
-              (seconds, messages) -> {
-                bar.update(seconds, messages);
-                rankFiles.flushRankZero();
-              });
-    }
-    Optional<BadInput> lost = rankFiles.flush();
-    return ending.map(
-        end ->
-            lost.isPresent() && end.outcome() == Outcome.COMPLETED
-                ? new JobRun.Ending(Outcome.FAILED, end.atPs(), 1, lost.get().getMessage())
-                : end);
+  /** A program that has a substitute is still loaded, if it is here. */
+  private Executable load(List<String> command, Path directory, Map<String, String> environment) {
+    List<String> words = resolve(command);
+    boolean builtin = words.getFirst().startsWith(Programs.BUILTIN);
+    int own = builtin ? 1 : Programs.ownWords(words);
+    Executable executable =
+        programs.load(
+            IntStream.range(0, words.size())
+                .mapToObj(i -> i < own ? words.get(i) : place.paths().toSite(words.get(i)))
+                .toList(),
+            directory,
+            environment);
+    return Wrappers.unwrap(command, _ -> {}).stream()
+        .findFirst()
+        .filter(name -> place.standing().substitute(name).isPresent())
+        .map(directory::resolve)
+        .filter(Files::isRegularFile)
+        .map(executable::loadedFrom)
+        .orElse(executable);
   }
 
-  private static boolean isOneDirectory(RankPath path, int ranks) {
-    return Objects.equals(path.of(0).getParent(), path.of(ranks - 1).getParent());
+  List<Company.Part> parts(Seated seated) {
+    programs.forget();
+    return IntStream.range(0, seated.counts().length)
+        .mapToObj(
+            i ->
+                part(
+                    seated,
+                    seated.counts()[i],
+                    seated.line().programs().get(i).command(),
+                    seated.directory(),
+                    seated.line().programs().get(i).environment()))
+        .toList();
+  }
+
+  /** Before the parts of another call, since the script may have rebuilt a program. */
+  void forgetPrograms() {
+    programs.forget();
+  }
+
+  /** {@code started} says that the processes are there already. Returns what kills them. */
+  Runnable launch(
+      Seated seated,
+      List<Company.Part> parts,
+      RankOutput output,
+      boolean started,
+      Consumer<Ending> then) {
+    Mca mca = run.job().machine().mca().with(seated.line().mca(), place.findings()::warn);
+    try {
+      run.requireRoom(seated.ranks());
+    } catch (BadInput tooBig) {
+      return run.floor()
+          .at(0, () -> then.accept(new Ending(Outcome.REFUSED, 1, tooBig.getMessage())));
+    }
+    return run.start(
+        new Order(
+            seated.directory(),
+            new Company(seated.seats(), parts, null),
+            mca,
+            started ? List.of() : seated.line().prefixes(),
+            output,
+            words -> load(words, seated.directory(), parts.getFirst().environment())),
+        started,
+        then);
+  }
+
+  /** Writes what ranks have printed. Safe to call from any thread. */
+  void flush() {
+    outputs.forEach(RankFiles::flush);
   }
 
   /** The files of the latest launch. Safe to call from any thread. */
   Optional<RankFiles> output() {
-    return Optional.ofNullable(output);
+    return Optional.ofNullable(latest);
   }
 }

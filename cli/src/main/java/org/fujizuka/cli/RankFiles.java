@@ -7,15 +7,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Objects;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.RankPath;
 import org.fujizuka.mpi.internal.RankOutput;
 import org.jspecify.annotations.Nullable;
 
@@ -72,75 +73,71 @@ final class RankFiles implements RankOutput {
     }
   }
 
-  private final RankPath stdout;
-  private final RankPath stderr;
-  private final int ranks;
+  private final IntFunction<Path> stdout;
+  private final IntFunction<Path> stderr;
+  private final boolean joined;
 
-  /** Standard output by rank, then standard error by rank unless the two are joined. */
-  private final AtomicReferenceArray<@Nullable Sink> sinks;
+  /** Standard output by rank, and standard error by rank unless the two are joined. */
+  private final NavigableMap<Integer, Sink> outputs = new ConcurrentSkipListMap<>();
 
+  private final NavigableMap<Integer, Sink> errors = new ConcurrentSkipListMap<>();
   private final AtomicReference<@Nullable BadInput> fault = new AtomicReference<>();
 
-  RankFiles(RankPath stdout, RankPath stderr, int ranks, boolean evenIfEmpty) {
+  /** So many ranks get their files even if they print nothing. */
+  RankFiles(IntFunction<Path> stdout, IntFunction<Path> stderr, int evenIfEmpty) {
     this.stdout = stdout;
     this.stderr = stderr;
-    this.ranks = ranks;
-    sinks = new AtomicReferenceArray<>(stdout.of(0).equals(stderr.of(0)) ? ranks : 2 * ranks);
-    if (evenIfEmpty) {
-      IntStream.range(0, sinks.length()).forEach(this::sink);
-    }
+    joined = stdout.apply(0).equals(stderr.apply(0));
+    IntStream.range(0, 2 * evenIfEmpty).forEach(index -> sink(index / 2, index % 2 == 1));
   }
 
   @Override
   public void write(int rank, boolean error, byte[] bytes, int offset, int length) {
     if (length > 0) {
-      sink((error ? ranks + rank : rank) % sinks.length()).write(bytes, offset, length);
+      sink(rank, error).write(bytes, offset, length);
     }
   }
 
-  private Sink sink(int index) {
-    Sink sink = sinks.get(index);
-    if (sink == null) {
-      sink = new Sink((index < ranks ? stdout : stderr).of(index % ranks));
-      sinks.set(index, sink);
-    }
-    return sink;
+  private Sink sink(int rank, boolean error) {
+    return error && !joined
+        ? errors.computeIfAbsent(rank, _ -> new Sink(stderr.apply(rank)))
+        : outputs.computeIfAbsent(rank, _ -> new Sink(stdout.apply(rank)));
+  }
+
+  private Stream<Sink> all() {
+    return Stream.concat(outputs.values().stream(), errors.values().stream());
   }
 
   @Override
   public void discard() {
-    used(0, sinks.length()).forEach(Sink::restart);
+    all().forEach(Sink::restart);
   }
 
   /** Lets a user follow rank 0 while a long launch runs. */
   void flushRankZero() {
-    used(0, 1).forEach(Sink::flush);
+    outputs.headMap(1).values().forEach(Sink::flush);
   }
 
   /** Writes what is pending, and returns the first failure to write, if there has been one. */
   Optional<BadInput> flush() {
-    used(0, sinks.length()).forEach(Sink::flush);
+    all().forEach(Sink::flush);
     return Optional.ofNullable(fault.get());
   }
 
   Optional<Path> outputOfRankZero() {
-    return firstFile(0, 1);
+    return firstFile(outputs.headMap(1));
   }
 
   Optional<Path> firstErrorOutput() {
-    return firstFile(ranks, sinks.length());
+    return firstFile(errors);
   }
 
   /** The first file of each kind. */
   Stream<Path> examples() {
-    return Stream.concat(firstFile(0, ranks).stream(), firstErrorOutput().stream());
+    return Stream.concat(firstFile(outputs).stream(), firstErrorOutput().stream());
   }
 
-  private Optional<Path> firstFile(int from, int to) {
-    return used(from, to).findFirst().map(sink -> sink.file).filter(Files::exists);
-  }
-
-  private Stream<Sink> used(int from, int to) {
-    return IntStream.range(from, to).mapToObj(sinks::get).filter(Objects::nonNull);
+  private static Optional<Path> firstFile(Map<Integer, Sink> sinks) {
+    return sinks.values().stream().findFirst().map(sink -> sink.file).filter(Files::exists);
   }
 }

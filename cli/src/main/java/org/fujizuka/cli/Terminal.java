@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -28,29 +29,47 @@ final class Terminal {
   private static final int TAIL_LINES = 10;
   private static final int TAIL_BYTES = 4096;
 
-  private final Path script;
+  private final String script;
   private final Findings findings;
   private int shown;
 
-  Terminal(Path script, Findings findings) {
-    this.script = script;
+  Terminal(String script, Findings findings) {
+    this.script = script.equals(Request.STANDARD_INPUT) ? "STDIN" : script;
     this.findings = findings;
   }
 
   /** Prints the findings that are new since the last call. */
   void showFindings() {
     List<Findings.Entry> entries = findings.entries();
-    for (Findings.Entry entry : entries.subList(shown, entries.size())) {
-      String place = script + (entry.line() > 0 ? ":" + entry.line() : "");
-      System.err.println(
-          printable(
-              place
-                  + ": "
-                  + entry.severity().name().toLowerCase(Locale.ROOT)
-                  + ": "
-                  + entry.message()));
-    }
+    entries.subList(shown, entries.size()).forEach(this::show);
     shown = entries.size();
+  }
+
+  /** Refusals first, then later failures, then warnings, each by line. */
+  void showFindingsBySeverity() {
+    findings.entries().stream()
+        .sorted(
+            Comparator.comparing(Findings.Entry::severity).thenComparingInt(Findings.Entry::line))
+        .forEach(this::show);
+  }
+
+  private void show(Findings.Entry entry) {
+    reply(
+        script
+            + (entry.line() > 0 ? ":" + entry.line() : "")
+            + ": "
+            + entry.severity().name().toLowerCase(Locale.ROOT)
+            + ": "
+            + entry.message());
+  }
+
+  String name() {
+    return script;
+  }
+
+  /** A line on standard error. */
+  static void reply(String line) {
+    System.err.println(printable(line));
   }
 
   void summarise(JobReport report, Duration wall) {
@@ -72,8 +91,16 @@ final class Terminal {
         String.format(
             Locale.ROOT,
             "  time    %.6f s virtual, emulated in %.1f s",
-            Picos.toSeconds(report.endPs()),
+            Picos.toSeconds(report.times().elapsedPs()),
             wall.toMillis() / 1e3));
+    if (report.times().waitedPs() > 0) {
+      say(
+          String.format(
+              Locale.ROOT,
+              "  queue   %.6f s virtual (%s)",
+              Picos.toSeconds(report.times().waitedPs()),
+              report.times().reason()));
+    }
     say(
         String.format(
             Locale.ROOT,

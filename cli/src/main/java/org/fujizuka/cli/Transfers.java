@@ -10,11 +10,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
@@ -26,14 +27,15 @@ final class Transfers {
   private static final int MOST_FILES = 100_000;
 
   private final JobRun run;
-  private final StandIns standIns;
+  private final JobPlace place;
 
-  Transfers(JobRun run, StandIns standIns) {
-    this.run = run;
-    this.standIns = standIns;
+  Transfers(JobPlace place) {
+    this.place = place;
+    run = place.run();
   }
 
-  JobRun.Ending call(Call call, long nowPs) {
+  void call(Call call, Consumer<Ending> then) {
+    run.pauseWriteBack();
     try {
       boolean directories = call.command().equals(StandIns.DIR_TRANSFER);
       Map<Boolean, List<String>> words =
@@ -53,22 +55,31 @@ final class Transfers {
       }
       List<Place> places =
           names.stream()
-              .map(name -> run.storage().placeOf(call.directory(), name))
-              .flatMap(place -> directories ? filesIn(place).stream() : Stream.of(place))
+              .filter(
+                  name ->
+                      place.standing().substitute(name).isEmpty()
+                          || Files.exists(call.directory().resolve(name)))
+              .map(name -> run.storage().placeOf(call.directory(), place.paths().toSite(name)))
+              .flatMap(each -> directories ? filesIn(each).stream() : Stream.of(each))
               .distinct()
               .toList();
       CommonFiles common = run.storage().common();
       CommonFiles.Verdict verdict =
-          options.isEmpty() ? common.transfer(places) : common.purge(places, nowPs);
-      standIns.protect(common.paths());
-      JobRun.Ending ending = run.spread(verdict.copied(), nowPs);
-      return verdict.complaints().isEmpty() || ending.isAtLimit()
-          ? ending
-          : new JobRun.Ending(
-              Outcome.FAILED, ending.atPs(), 1, String.join("\n", verdict.complaints()));
+          options.isEmpty() ? common.transfer(places) : common.purge(places, run.floor().nowPs());
+      place.standIns().protect(common.paths());
+      Ending own =
+          verdict.complaints().isEmpty()
+              ? Ending.COMPLETED
+              : Ending.failed(String.join("\n", verdict.complaints()));
+      if (verdict.copied().isEmpty()) {
+        then.accept(own);
+      } else {
+        run.spread(verdict.copied(), ending -> then.accept(ending.killsJob() ? ending : own));
+      }
     } catch (BadInput | InvalidPathException mistake) {
-      return new JobRun.Ending(Outcome.FAILED, nowPs, 1, String.valueOf(mistake.getMessage()));
+      then.accept(Ending.failed(String.valueOf(mistake.getMessage())));
     }
+    run.resumeWriteBack();
   }
 
   /** What is no directory of the second layer stands for itself, and is judged as a file. */

@@ -86,7 +86,7 @@ class MpiexecTest extends InWorkspace {
     assertThat(run.text())
         .contains(
             "PLE 0005",
-            "'./a.out' cannot be a rank",
+            "'./a.out' is not on this host",
             "Broken.java:2: incompatible types",
             "class Missing is not on the class path",
             "PLE 0008",

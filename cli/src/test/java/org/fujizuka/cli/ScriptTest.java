@@ -65,9 +65,9 @@ class ScriptTest extends InWorkspace {
             .exits(0);
     assertThat(run.text())
         .contains(
-            "job.sh:1: warning: option '--mail-list",
+            "no effect: --mail-list nobody",
             "no_such is unknown or not modelled",
-            "-debuglib is not modelled");
+            "--bind-to is not modelled");
   }
 
   @Test
@@ -172,7 +172,7 @@ class ScriptTest extends InWorkspace {
     here.fujizuka("run", "--json", "job.sh", "job.sh").exits(2);
     here.fujizuka("run", "-o", "./job.sh", "job.sh").exits(2);
     assertThat(here.fujizuka("run", "--json", "old.json", "job.sh", "-g", "hp1").exits(0).text())
-        .contains("'-g hp1' is not modelled");
+        .contains("no effect: -g hp1");
     here.program("Greedy", "", "System.out.print(new long[1 << 29].length);");
     here.write("job.sh", "mpiexec Greedy.java");
     assertThat(here.fujizuka("run", "--json", "old.json", "job.sh").exits(3).text())

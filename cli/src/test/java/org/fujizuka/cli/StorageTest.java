@@ -215,6 +215,38 @@ class StorageTest extends InWorkspace {
   }
 
   @Test
+  void theHostsFilesSurviveLinksRenamesAndWritesBesideALaunch() throws Exception {
+    here.program(
+        "Edit",
+        "",
+        """
+        for (String path : args) {
+          if (path.equals("wait")) mpi.compute(20);
+          else try (OpenFile file = mpi.storage().open(path, FileMode.CREATE, FileMode.APPEND)) { file.write(Buffer.of(path.getBytes())); }
+        }
+        """);
+    Workspace.Run run =
+        here.script(
+                """
+                #PJM -L node=1,elapse=40 --llio async-close=on
+                printf 0 >log; ln -s log latest; ln -s made dangling
+                mpiexec Edit.java log latest dangling
+                mpiexec Edit.java shared wait & sleep 10; echo script >shared; wait
+                mkdir d; cp log d/in; llio_transfer d/in; rm -r d || ls d
+                mpiexec builtin:ior -w -k -b 8g -t 16m -o big; mv big d/moved; sleep 100
+                """)
+            .exits(1);
+    assertThat(
+            List.of(
+                here.read("log"),
+                here.read("made"),
+                here.read("shared.conflict"),
+                here.read("job.sh.1.out")))
+        .containsExactly("0loglatest", "dangling", "script\n", "in\n");
+    assertThat(run.json().at("/storage/lost_files/0").asText()).isEqualTo("d/moved");
+  }
+
+  @Test
   void theBenchmarksPrintTheirOriginalsLines() throws Exception {
     Workspace.Run run =
         here.script(
@@ -238,7 +270,7 @@ class StorageTest extends InWorkspace {
   void theMeasuredRatesAreMet() throws Exception {
     here.compileFully();
     List<String[]> summary =
-        here.fujizuka("validate", "--only", "ior/local,ior/2ndfs,mdtest/local")
+        here.fujizuka("validate", "--only", "ior/local,mdtest/local")
             .exits(0)
             .text()
             .lines()

@@ -13,5 +13,7 @@ public enum Outcome {
   /** The ranks of a node held more memory than it has. */
   OUT_OF_MEMORY,
   /** A node went down, as the scenario asked. */
-  NODE_FAILURE
+  NODE_FAILURE,
+  /** A step that did not run, because of how an earlier one ended. */
+  DELETED
 }

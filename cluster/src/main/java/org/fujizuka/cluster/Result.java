@@ -14,6 +14,7 @@ import org.fujizuka.jobs.Findings;
 public final class Result {
   private final Outcome outcome;
   private final double seconds;
+  private final double waitedSeconds;
   private final String requested;
   private final String allocated;
   private final long messages;
@@ -26,19 +27,20 @@ public final class Result {
   private final double storageDelaySeconds;
 
   Result(
-      JobRun.Ending ending,
+      Outcome outcome,
       Optional<Allocation> allocation,
-      Totals totals,
-      Optional<String> llioPerf,
+      Optional<JobRun> run,
       Findings findings,
       CapturedOutput output) {
-    outcome = ending.outcome();
-    this.llioPerf = llioPerf.orElse("");
+    Totals totals = run.map(JobRun::totals).orElseGet(() -> new Totals(0));
+    this.outcome = outcome;
+    llioPerf = run.flatMap(each -> each.storage().profile()).orElse("");
+    waitedSeconds = Picos.toSeconds(run.map(JobRun::waitedPs).orElse(0L));
     lostFiles = List.copyOf(totals.storage().lost().keySet());
     storageDelaySeconds = totals.hindrance().totalNanos() / 1e9;
     this.output = output;
     this.findings = findings.entries().stream().map(Finding::new).toList();
-    seconds = Picos.toSeconds(ending.atPs());
+    seconds = Picos.toSeconds(run.map(JobRun::elapsedPs).orElse(0L));
     requested = allocation.map(Allocation::require).orElse("");
     allocated = allocation.map(Allocation::alloc).orElse("");
     messages = totals.messages();
@@ -53,6 +55,11 @@ public final class Result {
   /** The job's virtual time, from its start to its end. */
   public double seconds() {
     return seconds;
+  }
+
+  /** The virtual time that the job spent in the queue. */
+  public double waitedSeconds() {
+    return waitedSeconds;
   }
 
   /** PJM's {@code NODE NUM (REQUIRE)}, such as {@code 3:3x1x1}; empty if PJM refused the job. */

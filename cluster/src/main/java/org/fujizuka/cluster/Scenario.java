@@ -1,34 +1,15 @@
 package org.fujizuka.cluster;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.Horizon;
-import org.fujizuka.cluster.internal.Hosts;
-import org.fujizuka.cluster.internal.JobRun;
-import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.cluster.internal.NodeFailure;
 import org.fujizuka.cluster.internal.Parallelism;
-import org.fujizuka.cluster.internal.ThisJvm;
-import org.fujizuka.cluster.internal.Totals;
-import org.fujizuka.cluster.remote.Submitter;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.config.Machine;
-import org.fujizuka.jobs.Allocation;
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.PjsubOptions;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A job described in Java: with no script. Immutable; each setting returns a new scenario. A job
@@ -39,18 +20,6 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Scenario {
-  /** What a scenario's changes add up to, for one run. */
-  private static final class Settings {
-    final List<String> options = new ArrayList<>();
-    final Map<String, String> mca = new TreeMap<>();
-    @Nullable String machine;
-    Parallelism parallelism = new Parallelism(0, 0);
-    @Nullable Workers workers;
-    OptionalLong scatterSeed = OptionalLong.empty();
-    Optional<Path> directory = Optional.empty();
-    Optional<NodeFailure> failure = Optional.empty();
-    boolean startUp;
-  }
 
   private final String nodes;
   private final List<Consumer<Settings>> changes;
@@ -163,78 +132,36 @@ public final class Scenario {
 
   /** Runs a program on every rank. Interrupting the caller cancels the run. */
   public Result run(Program program) {
-    return execute(() -> Executable.of(program));
+    return runTogether(List.of(submit(program))).getFirst();
   }
 
   /** Runs what {@code mpiexec builtin:NAME ARGUMENTS} would. */
   public Result runBuiltin(String name, String... arguments) {
-    return execute(() -> Executable.builtin(name, List.of(arguments)));
+    return runTogether(List.of(submitBuiltin(name, arguments))).getFirst();
   }
 
-  private Result execute(Supplier<Executable> executable) {
+  /** This job with a program, for {@link #runTogether}. */
+  public Submission submit(Program program) {
+    return new Submission(this, () -> Executable.of(program));
+  }
+
+  public Submission submitBuiltin(String name, String... arguments) {
+    List<String> words = List.of(arguments);
+    return new Submission(this, () -> Executable.builtin(name, words));
+  }
+
+  /**
+   * Queues jobs on one machine, where they share links and SIOs. The machine, the failing node, the
+   * scattering, the threads and the workers are those of the first.
+   */
+  public static List<Result> runTogether(List<Submission> jobs) {
+    return jobs.isEmpty() ? List.of() : ScenarioRun.runAll(jobs);
+  }
+
+  Settings settings() {
     Settings settings = new Settings();
+    settings.nodes = nodes;
     changes.forEach(change -> change.accept(settings));
-    Findings findings = new Findings();
-    CapturedOutput output = new CapturedOutput();
-    Optional<Allocation> allocation = Optional.empty();
-    try {
-      Job job = submit(settings, findings);
-      allocation = Optional.of(job.allocation());
-      JobRun.Order order =
-          new JobRun.Order(
-              job.rankMap().processes(),
-              executable.get(),
-              job.machine().mca().with(settings.mca, findings::warn),
-              job.options().variables(),
-              output,
-              Horizon.OPEN);
-      try (Hosts hosts = hosts(settings, findings)) {
-        JobRun run =
-            new JobRun(
-                hosts, job, settings.directory, Optional.empty(), settings.failure, findings::warn);
-        run.requireRoom(order.ranks());
-        Path directory = settings.directory.orElse(Path.of("/"));
-        JobRun.Ending ending =
-            run.finish(
-                (settings.startUp
-                        ? run.start(0, directory, order, (_, _) -> {})
-                        : run.launch(0, directory, order, (_, _) -> {}))
-                    .orElseThrow());
-        if (ending.outcome() != Outcome.COMPLETED) {
-          findings.error(ending.message());
-        }
-        return new Result(
-            ending, allocation, run.totals(), run.storage().profile(), findings, output);
-      }
-    } catch (BadInput refusal) {
-      findings.refuse(refusal);
-      return new Result(
-          new JobRun.Ending(Outcome.REFUSED, 0, 1, ""),
-          allocation,
-          new Totals(0),
-          Optional.empty(),
-          findings,
-          output);
-    }
-  }
-
-  private static Hosts hosts(Settings settings, Findings findings) {
-    return settings.workers == null
-        ? new ThisJvm(settings.parallelism, Monitor.NONE)
-        : new Submitter(settings.workers.hiring(), settings.parallelism, findings::warn)
-            .hire(_ -> {}, () -> {});
-  }
-
-  private Job submit(Settings settings, Findings findings) {
-    Machine chosen = settings.machine == null ? Machine.standard() : Machine.load(settings.machine);
-    PjsubOptions pjsub = new PjsubOptions(findings);
-    pjsub.add(List.of("-L", "rscgrp=" + Job.groupFor(chosen, nodes), "-L", "node=" + nodes), 0);
-    pjsub.add(settings.options, 0);
-    if (!settings.directory.map(Files::isDirectory).orElse(true)) {
-      throw new BadInput(
-          settings.directory.orElseThrow() + " is no directory. Make it before the run.");
-    }
-    return Job.submit(
-        chosen, pjsub, settings.directory.orElse(Path.of("")), settings.scatterSeed, findings);
+    return settings;
   }
 }

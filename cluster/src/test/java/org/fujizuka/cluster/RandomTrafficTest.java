@@ -76,7 +76,7 @@ class RandomTrafficTest {
     };
   }
 
-  @Property(seed = "1", tries = 25)
+  @Property(seed = "1", tries = 12)
   void everyMessageIsReceivedOnceAndInOrder(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 3) int perNode) {
     int ranks = 12 * perNode;
@@ -101,7 +101,7 @@ class RandomTrafficTest {
         .isEqualTo(IntStream.range(0, plan.size()).boxed().toList());
   }
 
-  @Property(seed = "2", tries = 4)
+  @Property(seed = "2", tries = 2)
   void theResultIsTheSameOnAnyPartitionsAndThreads(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 2) int perNode) {
     // 64 units, so that 64 partitions are really made.

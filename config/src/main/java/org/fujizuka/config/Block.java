@@ -60,6 +60,14 @@ public final class Block {
     return coordinates;
   }
 
+  public int nodeAt(int[] coordinates) {
+    int node = 0;
+    for (int axis = 0; axis < strides.length; axis++) {
+      node += coordinates[axis] * strides[axis];
+    }
+    return node;
+  }
+
   /** The nodes along some axes together. */
   public int capacity(int[] axes) {
     int capacity = 1;

@@ -1,6 +1,7 @@
 package org.fujizuka.config;
 
 import com.typesafe.config.ConfigException;
+import java.io.File;
 
 /**
  * Everything that is known of one machine, read from its preset.
@@ -38,6 +39,15 @@ public record Machine(
       return of(Preset.open(nameOrFile));
     } catch (ConfigException e) {
       throw new BadInput(e.getMessage() + ". Correct the machine file.");
+    }
+  }
+
+  /** With the resource groups and limits of a site file. */
+  public Machine atSite(String file) {
+    try {
+      return of(Preset.parse(text).changedBy(new File(file)));
+    } catch (ConfigException e) {
+      throw new BadInput(e.getMessage() + ". Correct the site file.");
     }
   }
 

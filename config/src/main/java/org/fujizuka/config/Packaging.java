@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -77,6 +78,30 @@ public final class Packaging {
 
   public int[] shelfExtents() {
     return shelf.clone();
+  }
+
+  public int[] rackExtents() {
+    return rack.clone();
+  }
+
+  /** The role of the node that has an ID, if any has. */
+  public Optional<String> roleOf(int id) {
+    int bobs =
+        IntStream.range(0, bob.length)
+            .map(axis -> Math.ceilDiv(topology.axis(axis).length(), bob[axis]))
+            .reduce(1, (a, b) -> a * b);
+    int index = (id - firstNodeId) >> Byte.SIZE;
+    int place = (id - firstNodeId) & 0xff;
+    if (index < 0 || index >= bobs || place >= places.size()) {
+      return Optional.empty();
+    }
+    int[] coordinates = new Block(topology, bob).coordinates(places.get(place));
+    for (int axis = bob.length - 1; axis >= 0; axis--) {
+      int tiles = Math.ceilDiv(topology.axis(axis).length(), bob[axis]);
+      coordinates[axis] += index % tiles * bob[axis];
+      index /= tiles;
+    }
+    return Optional.of(role(coordinates));
   }
 
   public int shelf(int[] coordinates) {

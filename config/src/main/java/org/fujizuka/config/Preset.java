@@ -43,10 +43,18 @@ final class Preset {
               + DEFAULT
               + ".");
     }
-    Config base = builtIn(DEFAULT);
+    return new Preset(builtIn(DEFAULT)).changedBy(file);
+  }
+
+  Preset changedBy(File file) {
+    if (!file.isFile() || file.length() > MAX_FILE_BYTES) {
+      throw new BadInput(
+          file + " is not a file of at most 1 MiB. Name a copy of " + DEFAULT + "-site.conf.");
+    }
+    Config base = config;
     Config changes =
         ConfigFactory.parseString(
-                textOf(file), ConfigParseOptions.defaults().setOriginDescription(nameOrFile))
+                textOf(file), ConfigParseOptions.defaults().setOriginDescription(file.toString()))
             .resolve();
     for (Map.Entry<String, ConfigValue> change : changes.entrySet()) {
       if (!isKnown(base, change.getKey())) {

@@ -26,6 +26,14 @@ public final class Routes {
   private final int ports;
 
   public Routes(Block block) {
+    this(block, block);
+  }
+
+  /**
+   * The routes of a job that has a box the size of {@code own} in the block, and so wraps only
+   * where that does.
+   */
+  public Routes(Block block, Block own) {
     int[] order = block.topology().routeOrder();
     addresses = new int[block.nodes()];
     fields = new Field[order.length];
@@ -33,7 +41,7 @@ public final class Routes {
     int port = 0;
     for (int i = order.length - 1; i >= 0; i--) {
       int axis = order[i];
-      Field field = field(block, axis, shift, port);
+      Field field = field(block, own.wraps(axis), axis, shift, port);
       fields[i] = field;
       Arrays.fill(fieldOfBit, shift, shift + field.bits(), field);
       for (int node = 0; node < addresses.length; node++) {
@@ -45,7 +53,7 @@ public final class Routes {
     ports = port;
   }
 
-  private static Field field(Block block, int axis, int shift, int firstPort) {
+  private static Field field(Block block, boolean wraps, int axis, int shift, int firstPort) {
     int extent = block.extent(axis);
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(extent - 1);
     int[] steps = new int[1 << (2 * bits)];
@@ -53,7 +61,7 @@ public final class Routes {
     for (int from = 0; from < extent; from++) {
       for (int to = 0; to < extent; to++) {
         int upwards = Math.floorMod(to - from, extent);
-        boolean up = block.wraps(axis) ? 2 * upwards <= extent : to > from;
+        boolean up = wraps ? 2 * upwards <= extent : to > from;
         int next = Math.floorMod(from + (up ? 1 : -1), extent);
         int port = firstPort + (up || extent == 2 ? 0 : 1);
         steps[from << bits | to] = ((next - from) * block.stride(axis)) << PORT_BITS | port;

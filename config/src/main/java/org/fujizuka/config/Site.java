@@ -14,7 +14,14 @@ import java.util.Optional;
  * @param mesh2dMultiple one side of a 2D mesh is rounded up to a multiple of this
  * @param scatterFactor a scattered job lies among this many times the units that it needs
  */
-public record Site(String resourceUnit, List<Group> groups, int mesh2dMultiple, int scatterFactor) {
+public record Site(
+    String resourceUnit,
+    List<Group> groups,
+    int mesh2dMultiple,
+    int scatterFactor,
+    int usualMostNodes,
+    int runningMeshJobs,
+    int runningMpiexecs) {
   /** The longest elapse limit that virtual time can hold. */
   public static final long MAX_ELAPSE_SECONDS = 1000 * 3600;
 
@@ -50,7 +57,10 @@ public record Site(String resourceUnit, List<Group> groups, int mesh2dMultiple, 
         preset.text("site.resource-unit"),
         preset.tables("site.groups").stream().map(table -> group(preset, table)).toList(),
         preset.count("site.mesh-2d-multiple", 1, 1000),
-        preset.count("site.scatter-factor", 1, 1000));
+        preset.count("site.scatter-factor", 1, 1000),
+        preset.count("site.usual-most-nodes", 1),
+        preset.count("site.running-mesh-jobs", 1),
+        preset.count("site.running-mpiexecs", 1, 1000));
   }
 
   private static Group group(Preset preset, Config table) {

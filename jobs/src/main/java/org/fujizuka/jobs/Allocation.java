@@ -1,5 +1,6 @@
 package org.fujizuka.jobs;
 
+import java.util.stream.IntStream;
 import org.fujizuka.config.Block;
 import org.fujizuka.config.Site;
 
@@ -7,6 +8,8 @@ import org.fujizuka.config.Site;
  * The nodes that a job gets.
  *
  * @param block the part of the machine that holds the job and its routes
+ * @param routed the size of the box that its routes stay in
+ * @param granule that box starts at a multiple of this on each axis
  * @param nodes the block's node at each position of {@code shape}
  * @param allocated the nodes that the job is charged for, idle ones included
  * @param require PJM's {@code NODE NUM (REQUIRE)}
@@ -15,10 +18,35 @@ import org.fujizuka.config.Site;
  */
 public record Allocation(
     Block block,
+    Block routed,
+    int[] granule,
     Shape shape,
     Site.Mode mode,
     int[] nodes,
     int allocated,
     String require,
     String alloc,
-    String caveat) {}
+    String caveat) {
+  /** Whether a shape's dimensions lie on other axes than as written. */
+  public boolean isRotated() {
+    int[] lengths = routed.logicalShape();
+    return mode == Site.Mode.TORUS
+        && shape.dimensions() == lengths.length
+        && IntStream.range(0, lengths.length).anyMatch(axis -> shape.length(axis) > lengths[axis]);
+  }
+
+  /** On other nodes, of a block that it shares with other jobs. */
+  Allocation movedTo(Block shared, int[] others) {
+    return new Allocation(
+        shared,
+        mode == Site.Mode.NONCONT ? shared : routed,
+        granule,
+        shape,
+        mode,
+        others,
+        allocated,
+        require,
+        alloc,
+        mode == Site.Mode.NONCONT ? "among other jobs" : caveat);
+  }
+}

@@ -26,6 +26,7 @@ final class Allocator {
   private final NodeRequest request;
   private final Shape shape;
   private final BlockFit search;
+  private final int[] granule;
   private final Findings findings;
 
   Allocator(Machine machine, Site.Group group, NodeRequest request, Findings findings) {
@@ -35,9 +36,8 @@ final class Allocator {
     this.shape = request.shape();
     this.findings = findings;
     boolean shelves = group.wholeShelves() || request.constraint() == Constraint.IO_EXCLUSIVE;
-    search =
-        new BlockFit(
-            topology, shelves ? machine.packaging().shelfExtents() : topology.unitExtents());
+    granule = shelves ? machine.packaging().shelfExtents() : topology.unitExtents();
+    search = new BlockFit(topology, granule);
   }
 
   /** With a seed, a {@code noncont} job is scattered as on a busy machine. */
@@ -53,6 +53,16 @@ final class Allocator {
               ? scattered(scatterSeed.getAsLong())
               : line("the best case; --scatter SEED spreads the nodes as on a busy machine");
     };
+  }
+
+  /** The nodes that a torus of another shape would be charged for, if it fits. */
+  Optional<Integer> charge(Shape other) {
+    return (other.dimensions() < topology.logicalAxes().size()
+            ? search.refolded(other)
+            : request.constraint().forbidsRotation()
+                ? search.upright(other)
+                : search.rotated(other))
+        .map(fit -> fit.block().nodes());
   }
 
   private boolean hasEveryDimension() {
@@ -185,6 +195,8 @@ final class Allocator {
   private Allocation allocation(Block block, int[] nodes, Shape allocated, String caveat) {
     return new Allocation(
         block,
+        block,
+        request.constraint() == Constraint.STRICT_IO ? machine.packaging().rackExtents() : granule,
         shape,
         request.mode(),
         nodes,

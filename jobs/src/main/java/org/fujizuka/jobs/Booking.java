@@ -7,15 +7,18 @@ import org.fujizuka.config.Packaging;
 /**
  * All that the model needs to know of a job.
  *
+ * @param routed the size of the box that its routes stay in
+ * @param beginPs when the job began
  * @param shape the shape that {@code mpiexec} starts processes on
  * @param nodes the block's node at each position of that shape
  */
 public record Booking(
     Machine machine,
     Block block,
+    Block routed,
     Shape shape,
     int[] nodes,
-    long elapsePs,
+    long beginPs,
     int megahertz,
     int ecoState) {
   /** The peak of one of the block's nodes. An I/O node ignores the job's frequency. */

@@ -30,7 +30,11 @@ public final class Findings {
   }
 
   public void error(String message) {
-    entries.add(new Entry(Severity.ERROR, 0, message));
+    error(0, message);
+  }
+
+  public void error(int line, String message) {
+    entries.add(new Entry(Severity.ERROR, line, message));
   }
 
   public void refuse(BadInput cause) {

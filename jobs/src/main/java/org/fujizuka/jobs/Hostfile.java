@@ -1,21 +1,15 @@
 package org.fujizuka.jobs;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.fujizuka.config.BadInput;
 
-/** A {@code rank-map-hostfile}: one logical coordinate a line. Only the lines needed are read. */
+/**
+ * A {@code rank-map-hostfile}: one logical coordinate a line. Lines beyond those needed are only
+ * counted.
+ */
 final class Hostfile {
-  private static final long MAX_BYTES = 128 << 20;
-  private static final Pattern COORDINATE = Pattern.compile("\\(\\d{1,9}(,\\d{1,9}){0,7}\\)");
-  private static final Pattern BLANKS = Pattern.compile("[\\h\\x{FEFF}]+");
 
   private final Setting setting;
   private final Path file;
@@ -23,7 +17,7 @@ final class Hostfile {
 
   Hostfile(Setting setting, Path directory, Shape shape) {
     this.setting = setting;
-    this.file = directory.resolve(setting.value());
+    this.file = setting.path(directory);
     this.shape = shape;
   }
 
@@ -67,28 +61,20 @@ final class Hostfile {
   private int[] read(int wanted, int mostRepeats, String repeated) {
     IntStream.Builder positions = IntStream.builder();
     int[] counts = new int[shape.count()];
-    try (BufferedReader reader =
-        new BufferedReader(
-            new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
-      if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
-        throw setting.invalid("A hostfile is a plain file of at most 128 MiB.");
-      }
-      int found = 0;
-      int number = 0;
-      for (String line = reader.readLine();
-          line != null && found < wanted;
-          line = reader.readLine()) {
-        number++;
-        String text = BLANKS.matcher(line).replaceAll("");
-        if (!text.isEmpty()) {
-          int position = position(text, number);
-          if (++counts[position] > mostRepeats) {
-            throw bad(number, text + " " + repeated);
-          }
-          positions.add(position);
-          found++;
-        }
-      }
+    int[] found = {0};
+    try {
+      InputLines.read(
+          file,
+          problem -> setting.invalid(setting.value() + ":" + problem),
+          (number, text) -> {
+            if (found[0]++ < wanted) {
+              int position = position(text, number);
+              if (++counts[position] > mostRepeats) {
+                throw bad(number, text + " " + repeated);
+              }
+              positions.add(position);
+            }
+          });
     } catch (IOException e) {
       throw new BadInput(
           setting.line(),
@@ -102,27 +88,11 @@ final class Hostfile {
   }
 
   private int position(String text, int number) {
-    if (text.indexOf('\0') >= 0) {
-      throw bad(number, "the file is binary or UTF-16. Save it as UTF-8.");
-    } else if (!COORDINATE.matcher(text).matches()) {
-      throw bad(
-          number, "this is not a coordinate. Write one a line, in parentheses, with no comment.");
+    try {
+      return shape.positionOf(text);
+    } catch (BadInput mistake) {
+      throw bad(number, mistake.getMessage());
     }
-    int[] coordinates =
-        Arrays.stream(text.substring(1, text.length() - 1).split(","))
-            .mapToInt(Integer::parseInt)
-            .toArray();
-    if (coordinates.length != shape.dimensions()
-        || IntStream.range(0, coordinates.length)
-            .anyMatch(i -> coordinates[i] >= shape.length(i))) {
-      throw bad(
-          number,
-          text
-              + " is outside the shape "
-              + shape
-              + ". Give one number a dimension, counted from 0.");
-    }
-    return shape.position(coordinates);
   }
 
   private BadInput bad(int number, String problem) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.fujizuka.config.Block;
 import org.fujizuka.config.Llio;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Picos;
@@ -23,7 +24,8 @@ public record Job(
     int ecoState,
     Allocation allocation,
     RankMap rankMap,
-    Llio llio) {
+    Llio llio,
+    CheaperShapes cheaper) {
 
   /**
    * Judges a submission as PJM would.
@@ -39,12 +41,14 @@ public record Job(
       OptionalLong scatterSeed,
       Findings findings) {
     Group group = group(machine, options, findings);
+    SubJobs.of(options);
     Setting node =
         options
             .get("node")
             .orElse(new Setting("-L", "node", Integer.toString(group.defaultNodes()), 0));
     NodeRequest request = NodeRequest.parse(node, group, machine, findings);
-    Allocation allocation = new Allocator(machine, group, request, findings).allocate(scatterSeed);
+    Allocator allocator = new Allocator(machine, group, request, findings);
+    Allocation allocation = allocator.allocate(scatterSeed);
     Processor processor = machine.processor();
     List<Integer> ecoStates = IntStream.range(0, processor.ecoStatePipes().size()).boxed().toList();
     options
@@ -77,7 +81,8 @@ public record Job(
             .orElse(processor.defaultEcoState()),
         allocation,
         new RankMap(options, allocation, processor.cores(), directory),
-        new LlioOptions(options, machine.storage(), findings).read(allocation.shape().count()));
+        new LlioOptions(options, machine.storage(), findings).read(allocation.shape().count()),
+        new CheaperShapes(allocator, allocation, group));
   }
 
   /** The name of the first group that takes a {@code node=} value, or else of the default group. */
@@ -100,7 +105,7 @@ public record Job(
     if (known.isPresent()) {
       return known.get();
     } else if (!setting.value().matches("[\\w.-]+")) {
-      throw setting.invalid("Give a group's name. A #PJM line expands no variables.");
+      throw setting.invalid("Give a group's name.");
     }
     // Projects have groups of their own, so an unknown name is no refusal.
     Group like = fitting(machine, options.get("node"));
@@ -110,7 +115,7 @@ public record Job(
             + setting.value()
             + " are unknown, so it allocates like "
             + like.name()
-            + ". Define it under site.groups in a --machine file.");
+            + ". Define it under site.groups in a --site file.");
     return new Group(
         setting.value(),
         1,
@@ -151,14 +156,29 @@ public record Job(
     return elapseSeconds * Picos.PER_SECOND;
   }
 
-  /** With the time at which the job is killed. */
-  public Booking booking(long limitPs) {
+  Job movedTo(Block block, int[] nodes) {
+    Allocation moved = allocation.movedTo(block, nodes);
+    return new Job(
+        machine,
+        options,
+        group,
+        elapseSeconds,
+        megahertz,
+        ecoState,
+        moved,
+        new RankMap(rankMap, moved),
+        llio,
+        cheaper);
+  }
+
+  public Booking booking(long beginPs) {
     return new Booking(
         machine,
         allocation.block(),
+        allocation.routed(),
         rankMap.shape(),
         rankMap.nodesByPosition(),
-        limitPs,
+        beginPs,
         megahertz,
         ecoState);
   }

@@ -19,7 +19,7 @@ import org.fujizuka.config.BadInput;
  * @param lostFiles where to list what was not written back, if not in {@code err}
  */
 public record JobFiles(
-    int id,
+    JobId id,
     String name,
     Path directory,
     Path out,
@@ -27,21 +27,25 @@ public record JobFiles(
     Optional<Path> stats,
     Optional<Path> lostFiles) {
   private static final Pattern NUMBERED =
-      Pattern.compile("output\\.(\\d{1,8})|.*\\.(\\d{1,8})\\.(?:out|err|stats|llio_perf)");
+      Pattern.compile(
+          "output\\.(\\d{1,8})(?:[_\\[].*)?|.*\\.(\\d{1,8})(?:_\\d+|\\[\\d+])?\\.(?:out|err|stats|llio_perf)");
 
-  /** Takes the next ID that no file in the directory has, and creates the empty output files. */
-  public static JobFiles create(PjsubOptions options, Path script, Path directory) {
-    String name =
-        options.get("-N").map(JobFiles::checkedName).orElse(String.valueOf(script.getFileName()));
-    int id = claimId(directory);
-    Path out = path(options, "-o", "%n.%j.out", directory, name, id);
+  public static String nameOf(PjsubOptions options, JobScript script) {
+    return options.get("-N").map(Setting::value).orElse(script.name());
+  }
+
+  /** Creates the empty output files. */
+  public static JobFiles create(PjsubOptions options, JobScript text, Path directory, JobId id) {
+    String name = nameOf(options, text);
+    Path script = text.path();
+    Path out = path(options, "-o", "%n.%J.out", directory, name, id);
     Path err =
-        options.get("-j").isPresent() ? out : path(options, "-e", "%n.%j.err", directory, name, id);
+        options.get("-j").isPresent() ? out : path(options, "-e", "%n.%J.err", directory, name, id);
     Optional<Path> stats =
         options
             .get("-s")
             .or(() -> options.get("-S"))
-            .map(_ -> path(options, "--spath", "%n.%j.stats", directory, name, id));
+            .map(_ -> path(options, "--spath", "%n.%J.stats", directory, name, id));
     Optional<Path> lostFiles =
         options
             .get(LlioOptions.LOST_FILES)
@@ -78,15 +82,11 @@ public record JobFiles(
     }
   }
 
-  private static String checkedName(Setting setting) {
-    if (setting.value().contains("/")) {
-      throw setting.invalid("A job's name is part of its files' names, so it has no '/'.");
-    }
-    return setting.value();
-  }
-
-  /** Making {@code output.ID} is atomic, so two jobs that start together get different IDs. */
-  private static int claimId(Path directory) {
+  /**
+   * The next ID above {@code least} that no file in the directory has. Making {@code output.ID} is
+   * atomic, so two jobs that start together get different ones.
+   */
+  public static int claimId(Path directory, int least) {
     try (Stream<Path> entries = Files.list(directory)) {
       int last =
           entries
@@ -95,7 +95,7 @@ public record JobFiles(
               .mapToInt(match -> Integer.parseInt(match.group(match.group(1) != null ? 1 : 2)))
               .max()
               .orElse(0);
-      int id = last + 1;
+      int id = Math.max(last, least) + 1;
       while (!claim(directory.resolve("output." + id))) {
         id++;
       }
@@ -115,17 +115,24 @@ public record JobFiles(
   }
 
   private static Path path(
-      PjsubOptions options, String option, String standard, Path directory, String name, int id) {
+      PjsubOptions options, String option, String standard, Path directory, String name, JobId id) {
     String pattern = options.get(option).map(Setting::value).orElse(standard);
     return directory.resolve(expand(pattern, name, id));
   }
 
-  private static String expand(String pattern, String name, int id) {
-    return pattern.replaceAll("%[jJ]", Integer.toString(id)).replace("%n", name);
+  private static String expand(String pattern, String name, JobId id) {
+    return pattern
+        .replace("%j", Integer.toString(id.number()))
+        .replace("%J", id.toString())
+        .replace("%n", name);
   }
 
   /** Removes {@code output.ID} if no rank wrote there. */
   public void release() {
+    release(directory, id.number());
+  }
+
+  public static void release(Path directory, int id) {
     var _ = directory.resolve("output." + id).toFile().delete();
   }
 }

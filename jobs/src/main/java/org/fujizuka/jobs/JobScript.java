@@ -23,11 +23,13 @@ public record JobScript(
   /** The words of one {@code #PJM} line, with quotes and the comment removed. */
   public record Directive(int line, List<String> words) {}
 
+  public static final Path STANDARD_INPUT = Path.of("/dev/stdin");
+
   private static final int MAX_BYTES = 16 << 20;
   private static final int MAX_DIRECTIVES = 1000;
   private static final int MAX_DIRECTIVE_CHARS = 4096;
   private static final String PREFIX = "#PJM";
-  private static final Pattern RANK_COUNT = Pattern.compile("\\s--?(n|np|c)\\s");
+  private static final Pattern RANK_COUNT = Pattern.compile("\\s--?(n|np|c|vcoordfile)\\s");
 
   public static JobScript read(Path path, Findings findings) {
     byte[] bytes = bytesOf(path);
@@ -62,6 +64,11 @@ public record JobScript(
         .anyMatch(line -> line.contains("mpi") && RANK_COUNT.matcher(line).find());
   }
 
+  /** What its job is called unless it says otherwise. */
+  public String name() {
+    return path.equals(STANDARD_INPUT) ? "STDIN" : String.valueOf(path.getFileName());
+  }
+
   private static byte[] bytesOf(Path path) {
     try (InputStream in = Files.newInputStream(path)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
@@ -91,12 +98,14 @@ public record JobScript(
     boolean header = true;
     int number = 0;
     int seen = 0;
+    int hereDocument = 0;
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
       String line = lines.next();
       String stripped = line.strip();
       number++;
       if (!stripped.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
         header &= stripped.isEmpty() || stripped.startsWith("#");
+        hereDocument = stripped.contains("<<") && !stripped.startsWith("#") ? number : hereDocument;
         if (stripped.startsWith("timeout ") && stripped.contains("mpi")) {
           findings.warn(
               number, "timeout goes by this host's clock, not by virtual time. Use -L elapse.");
@@ -109,6 +118,11 @@ public record JobScript(
                 + " #PJM lines of "
                 + MAX_DIRECTIVE_CHARS
                 + " characters each. Shorten them.");
+      } else if (hereDocument > 0) {
+        findings.warn(
+            hereDocument,
+            "this here-document has #PJM lines, which count only in the script that it makes. Check"
+                + " that one, or pipe it to 'fujizuka check'.");
       } else if (!header) {
         findings.warn(
             number, "this #PJM line follows the first command, so it has no effect. Move it up.");

@@ -53,16 +53,30 @@ record NodeRequest(Setting setting, Shape shape, Mode mode, Constraint constrain
                 + " :io-exclusive.");
       }
     }
-    if (mode == null && constraint != Constraint.NONE && group.modes().getFirst() != Mode.TORUS) {
-      findings.warn(
-          setting.line(), "'" + setting + "' names no mode and is taken as a torus. Add :torus.");
-    }
     if (mode == null) {
-      mode = constraint == Constraint.NONE ? group.modes().getFirst() : Mode.TORUS;
+      mode = defaultMode(setting, shape, constraint, group, findings);
     }
     NodeRequest request = new NodeRequest(setting, shape, mode, constraint);
     request.check(group, machine);
     return request;
+  }
+
+  private static Mode defaultMode(
+      Setting setting, Shape shape, Constraint constraint, Group group, Findings findings) {
+    Mode standard = group.modes().getFirst();
+    if (constraint != Constraint.NONE && standard != Mode.TORUS) {
+      findings.warn(
+          setting.line(), "'" + setting + "' names no mode and is taken as a torus. Add :torus.");
+    } else if (shape.dimensions() > 1 && standard == Mode.NONCONT && group.admits(shape.count())) {
+      findings.warn(
+          setting.line(),
+          "'"
+              + setting
+              + "' is noncont in group "
+              + group.name()
+              + ", so its shape buys no locality. Add :torus or :mesh.");
+    }
+    return constraint == Constraint.NONE ? standard : Mode.TORUS;
   }
 
   private void check(Group group, Machine machine) {

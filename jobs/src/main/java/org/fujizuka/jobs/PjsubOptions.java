@@ -1,16 +1,21 @@
 package org.fujizuka.jobs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fujizuka.config.BadInput;
@@ -29,7 +34,13 @@ public final class PjsubOptions {
     STATS_PATH("--spath", ""),
     JOIN("-j", ""),
     STATS("-s --stats", ""),
-    NODE_STATS("-S --STATS", "");
+    NODE_STATS("-S --STATS", ""),
+    BULK("--bulk", ""),
+    STEP("--step", ""),
+    SUB_JOBS("--sparam", ""),
+    /** These two concern the site's accounts, mail and file system, and not how a job runs. */
+    SITE_VALUE("-g --gname --gid -m --mail-list --comment -p --at", ""),
+    SITE_FLAG("--no-check-directory --restart --norestart -X", "");
 
     private final String spellings;
     private final String parameters;
@@ -44,15 +55,21 @@ public final class PjsubOptions {
     }
 
     boolean isFlag() {
-      return this == JOIN || this == STATS || this == NODE_STATS;
+      return List.of(JOIN, STATS, NODE_STATS, BULK, STEP, SITE_FLAG).contains(this);
     }
   }
 
-  private static final Pattern ATTACHED = Pattern.compile("(--[^=]+)=(.*)|(-[LxNoe])(.+)");
+  private static final Pattern ATTACHED = Pattern.compile("(--[^=]+)=(.*)|(-[LxNoegm])(.+)");
   private static final Pattern PARAMETER = Pattern.compile("([^=:]*)[=:]?(.*)", Pattern.DOTALL);
+
+  private static final Pattern UNEXPANDED = Pattern.compile("\\$(\\{[^}]*}|\\([^)]*\\)|\\w+)");
+  private static final Pattern OF_OTHER_MACHINES =
+      Pattern.compile("vnode(-core|-mem)?|gpu|use-rankdir|--omp|--stg.*");
+  private static final int MOST_NAME_BYTES = 200;
 
   private final Map<String, Setting> settings = new HashMap<>();
   private final Map<String, String> variables = new LinkedHashMap<>();
+  private final Set<String> administrative = new LinkedHashSet<>();
   private final Findings findings;
 
   public PjsubOptions(Findings findings) {
@@ -60,22 +77,31 @@ public final class PjsubOptions {
   }
 
   /**
-   * Takes the script's path out of a command line: the last word that is no known option's
-   * argument, and a file if any is.
+   * Takes the scripts out of a command line: the words that are no option's argument. After an
+   * unknown option, a word is one if it is a file or the last.
    */
-  public static Optional<String> removeScript(List<String> words) {
-    int script = -1;
+  public static List<String> removeScripts(List<String> words) {
+    List<String> scripts = new ArrayList<>();
+    List<String> options = new ArrayList<>();
+    String before = "";
     for (int i = 0; i < words.size(); i++) {
-      if (!words.get(i).startsWith("-")) {
-        script =
-            script >= 0 && new File(words.get(script)).isFile() && !new File(words.get(i)).isFile()
-                ? script
-                : i;
-      } else if (spelled(words.get(i)).filter(option -> !option.isFlag()).isPresent()) {
-        i++;
-      }
+      String word = words.get(i);
+      boolean afterUnknown =
+          before.matches("-[^=]+")
+              && !ATTACHED.matcher(before).matches()
+              && spelled(before).isEmpty()
+              && !new File(word).isFile()
+              && (i < words.size() - 1 || !scripts.isEmpty());
+      boolean isArgument =
+          afterUnknown
+              || before.endsWith(",")
+              || spelled(before).filter(option -> !option.isFlag()).isPresent();
+      (isArgument || word.matches("(?s)-.+") ? options : scripts).add(word);
+      before = isArgument && !word.endsWith(",") ? "" : word;
     }
-    return script < 0 ? Optional.empty() : Optional.of(words.remove(script));
+    words.clear();
+    words.addAll(options);
+    return scripts;
   }
 
   private static Optional<Option> spelled(String word) {
@@ -97,13 +123,39 @@ public final class PjsubOptions {
       }
       Option option = spelled(word).orElse(null);
       if (option == null) {
+        requireOfThisMachine(word, line);
         skip(word, rest, line);
+      } else if (option == Option.SITE_FLAG || option == Option.SITE_VALUE) {
+        administrative.add(
+            option.isFlag() ? word : word + " " + filledIn(argument(word, rest, line), line));
       } else if (option.isFlag()) {
         put(new Setting(option.key(), option.key(), "", line));
       } else {
         take(option, argument(word, rest, line), line);
       }
     }
+  }
+
+  private static void requireOfThisMachine(String name, int line) {
+    if (OF_OTHER_MACHINES.matcher(name).matches()) {
+      throw new BadInput(
+          line,
+          "this script is for another machine that runs PJM: Fugaku has no "
+              + name
+              + ". Ask for -L node= and --mpi proc=, and set threads with OMP_NUM_THREADS.");
+    }
+  }
+
+  private static String filledIn(String text, int line) {
+    Matcher variable = UNEXPANDED.matcher(text);
+    if (variable.find()) {
+      throw new BadInput(
+          line,
+          "this is a template: "
+              + variable.group()
+              + " has not been filled in, and PJM expands no variables in a directive.");
+    }
+    return text;
   }
 
   private static String argument(String option, Deque<String> rest, int line) {
@@ -142,11 +194,22 @@ public final class PjsubOptions {
 
   private void take(Option option, String argument, int line) {
     switch (option) {
-      case RESOURCES, MPI, LLIO -> items(argument).forEach(item -> parameter(option, item, line));
+      case RESOURCES, MPI, LLIO ->
+          items(filledIn(argument, line)).forEach(item -> parameter(option, item, line));
       case VARIABLES ->
           Arrays.stream(argument.split(",\\s*(?=\\w+=)")).forEach(item -> variable(item, line));
+      case NAME -> put(checkedName(new Setting(option.key(), option.key(), argument, line)));
+      case SUB_JOBS -> put(new Setting(option.key(), option.key(), filledIn(argument, line), line));
       default -> put(new Setting(option.key(), option.key(), argument, line));
     }
+  }
+
+  private static Setting checkedName(Setting name) {
+    if (name.value().contains("/") || name.value().getBytes(UTF_8).length > MOST_NAME_BYTES) {
+      throw name.invalid(
+          "A job's name is part of its files' names, so it is short and has no '/'.");
+    }
+    return name;
   }
 
   private static List<String> items(String list) {
@@ -160,6 +223,7 @@ public final class PjsubOptions {
     Matcher parts = PARAMETER.matcher(item);
     String name = parts.matches() ? parts.group(1).strip() : item;
     String lower = name.toLowerCase(Locale.ROOT);
+    requireOfThisMachine(lower, line);
     if (name.contains(" ") || !option.parameters.contains(" " + lower + " ")) {
       findings.warn(line, "'" + option.key() + " " + item + "' is not modelled and has no effect.");
       return;
@@ -175,10 +239,7 @@ public final class PjsubOptions {
     if (parts.length < 2 || !parts[0].matches("[A-Za-z_]\\w*")) {
       throw new Setting("-x", "-x", item, line).invalid("Write NAME=VALUE.");
     }
-    if (parts[0].startsWith("PJM_LLIO_")) {
-      findings.warn(
-          line, "-x " + parts[0] + " is set, but which volumes a job may use is not modelled.");
-    }
+
     variables.put(parts[0], parts[1]);
   }
 
@@ -187,13 +248,33 @@ public final class PjsubOptions {
     if (earlier != null && setting.line() > 0 && !earlier.value().equals(setting.value())) {
       findings.warn(
           setting.line(),
-          "'" + setting + "' replaces '" + earlier + "' of line " + earlier.line() + ".");
+          "'"
+              + setting
+              + "' replaces '"
+              + earlier
+              + "' of line "
+              + earlier.line()
+              + (setting.name().equals("node")
+                      && earlier.value().contains("x")
+                      && !setting.value().contains("x")
+                  ? ", so the shape is lost. Keep one of them."
+                  : "."));
     }
   }
 
   /** A parameter by its name, or an option by its first spelling. */
   Optional<Setting> get(String name) {
     return Optional.ofNullable(settings.get(name));
+  }
+
+  /** The line that has a parameter, or 0. */
+  public int lineOf(String name) {
+    return get(name).map(Setting::line).orElse(0);
+  }
+
+  /** The options that only the site could judge, such as the account. */
+  public List<String> administrative() {
+    return List.copyOf(administrative);
   }
 
   public Map<String, String> variables() {

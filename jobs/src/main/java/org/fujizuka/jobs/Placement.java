@@ -4,20 +4,41 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Processor;
 
-/** Which node each rank runs on, and its index among that node's ranks. Immutable. */
+/**
+ * Which node each rank runs on, and its index among that node's ranks. It only changes while the
+ * machine stands still, when ranks are spawned.
+ */
 public final class Placement {
   private static final int INDEX_BITS = Integer.numberOfTrailingZeros(Processor.MAX_CORES);
 
   /** A rank's node and its index there, in one word, since every send reads both. */
-  private final int[] places;
+  private int[] places = new int[0];
 
   private final int[] firstOfNode;
-  private final int[] ranksByNode;
-  private final int mostPerNode;
+  private int[] ranksByNode = new int[0];
+  private int mostPerNode;
 
   public Placement(int blockNodes, int[] nodeOfRank) {
-    places = new int[nodeOfRank.length];
     firstOfNode = new int[blockNodes + 1];
+    append(nodeOfRank);
+  }
+
+  public int[] nodes() {
+    return IntStream.range(0, ranks()).map(this::node).toArray();
+  }
+
+  /** How many of a node's ranks come before a rank. */
+  public int ranksBefore(int node, int rank) {
+    int at = Arrays.binarySearch(ranksByNode, firstOfNode[node], firstOfNode[node + 1], rank);
+    return (at < 0 ? -at - 1 : at) - firstOfNode[node];
+  }
+
+  /** Adds ranks on these nodes. */
+  public void append(int[] more) {
+    int[] nodeOfRank = IntStream.concat(Arrays.stream(nodes()), Arrays.stream(more)).toArray();
+    int blockNodes = firstOfNode.length - 1;
+    places = new int[nodeOfRank.length];
+    Arrays.fill(firstOfNode, 0);
     for (int rank = 0; rank < places.length; rank++) {
       places[rank] = nodeOfRank[rank] << INDEX_BITS | firstOfNode[nodeOfRank[rank] + 1]++;
     }

@@ -14,8 +14,8 @@ public final class RankMap {
   private final int perNode;
   private final boolean byNode;
 
-  /** The block's nodes in the order in which they get ranks. */
-  private final int[] nodes;
+  /** The positions of the shape in the order in which they get ranks. */
+  private final int[] positions;
 
   RankMap(PjsubOptions options, Allocation allocation, int cores, Path directory) {
     this.allocation = allocation;
@@ -44,7 +44,7 @@ public final class RankMap {
     int[] order = order(chip.or(() -> node).filter(setting -> !setting.value().isEmpty()));
     Optional<Hostfile> hostfile =
         options.get("rank-map-hostfile").map(setting -> new Hostfile(setting, directory, shape));
-    int[] positions =
+    positions =
         hostfile
             .map(file -> byNode ? file.byNode(processes, cap.orElse(cores)) : file.byChip())
             .orElseGet(
@@ -52,9 +52,18 @@ public final class RankMap {
                     IntStream.range(0, shape.count())
                         .map(step -> shape.position(shape.coordinates(step, order)))
                         .toArray());
-    nodes = Arrays.stream(positions).map(this::nodeAt).toArray();
+
     perNode =
         byNode && hostfile.isPresent() ? Math.max(chosen, place(processes).mostPerNode()) : chosen;
+  }
+
+  RankMap(RankMap other, Allocation moved) {
+    allocation = moved;
+    shape = other.shape;
+    processes = other.processes;
+    perNode = other.perNode;
+    byNode = other.byNode;
+    positions = other.positions;
   }
 
   private int nodeAt(int position) {
@@ -108,8 +117,24 @@ public final class RankMap {
 
   /** Places the job's first ranks. */
   public Placement place(int ranks) {
-    int[] nodeOfRank = new int[ranks];
-    Arrays.setAll(nodeOfRank, rank -> nodes[byNode ? rank % nodes.length : rank / perNode]);
-    return new Placement(allocation.block().nodes(), nodeOfRank);
+    return new Placement(allocation.block().nodes(), nodesFor(new int[] {ranks}));
+  }
+
+  /**
+   * The node of each rank, for programs of so many ranks. Of several, each gets nodes of its own.
+   */
+  public int[] nodesFor(int[] counts) {
+    IntStream.Builder nodes = IntStream.builder();
+    int first = 0;
+    for (int count : counts) {
+      int used = counts.length == 1 ? positions.length : Math.ceilDiv(count, perNode);
+      for (int rank = 0; rank < count; rank++) {
+        nodes.add(
+            nodeAt(
+                positions[(first + (byNode ? rank % used : rank / perNode)) % positions.length]));
+      }
+      first += used;
+    }
+    return nodes.build().toArray();
   }
 }

@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The file of each rank for one output pattern.
  *
+ * @param ranks those that it starts; later ones are spawned
  * @param call which of the job's {@code mpiexec} calls this is, from 1
  */
-public record RankPath(Path directory, String pattern, JobFiles job, int call) {
+public record RankPath(Path directory, String pattern, JobFiles job, int call, int ranks) {
   private static final Pattern FIELD = Pattern.compile("%(?:/([1-9]\\d{0,8}))?([jJnmrR])");
 
   public Path of(int rank) {
@@ -19,16 +20,25 @@ public record RankPath(Path directory, String pattern, JobFiles job, int call) {
             .matcher(pattern)
             .replaceAll(
                 field -> Matcher.quoteReplacement(value(field.group(1), field.group(2), rank)));
-    return directory.resolve(path + "." + call + "." + rank).normalize();
+    return directory
+        .resolve(
+            path
+                + "."
+                + call
+                + "."
+                + (rank < ranks ? Integer.toString(rank) : (rank - ranks) + "@spawned"))
+        .normalize();
   }
 
   private String value(@Nullable String multiple, String letter, int rank) {
     if (letter.equals("n")) {
       return job.name();
+    } else if (letter.equals("J")) {
+      return job.id().toString();
     }
     int number =
         switch (letter) {
-          case "j", "J" -> job.id();
+          case "j" -> job.id().number();
           case "m" -> call;
           default -> rank;
         };

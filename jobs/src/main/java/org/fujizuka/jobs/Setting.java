@@ -1,5 +1,7 @@
 package org.fujizuka.jobs;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import org.fujizuka.config.BadInput;
 
 /**
@@ -45,6 +47,14 @@ record Setting(String option, String name, String value, int line) {
 
   BadInput disabled(String remedy) {
     return new BadInput(line, "[ERR.] PJM 0059 pjsub " + this + " is disabled. " + remedy);
+  }
+
+  Path path(Path directory) {
+    try {
+      return directory.resolve(value);
+    } catch (InvalidPathException unfit) {
+      throw invalid("Give a file's name.");
+    }
   }
 
   /** The value as a number from 1 to {@code most}. */

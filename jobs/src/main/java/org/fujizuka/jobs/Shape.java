@@ -2,12 +2,15 @@ package org.fujizuka.jobs;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.fujizuka.config.BadInput;
 
 /** A logical shape such as 4x6x16. Its positions are numbered with X changing fastest. */
 public record Shape(int[] lengths) {
   private static final long HUGE = Integer.MAX_VALUE;
+  private static final Pattern COORDINATE = Pattern.compile("\\(\\d{1,9}(,\\d{1,9}){0,7}\\)");
 
   static Shape parse(Setting setting, String text, int maxDimensions) {
     String[] parts = text.toLowerCase(Locale.ROOT).split("x", -1);
@@ -48,6 +51,28 @@ public record Shape(int[] lengths) {
       position = position * lengths[dimension] + coordinates[dimension];
     }
     return position;
+  }
+
+  /** The position of a coordinate as a file has it, such as {@code (1, 0)}. */
+  int positionOf(String given) {
+    String text = given.replace(" ", "").replace("\t", "");
+    if (!COORDINATE.matcher(text).matches()) {
+      throw new BadInput(
+          "this is not a coordinate. Write one a line, in parentheses, with no comment.");
+    }
+    int[] coordinates =
+        Arrays.stream(text.substring(1, text.length() - 1).split(","))
+            .mapToInt(Integer::parseInt)
+            .toArray();
+    if (coordinates.length != dimensions()
+        || IntStream.range(0, coordinates.length).anyMatch(i -> coordinates[i] >= length(i))) {
+      throw new BadInput(
+          text
+              + " is outside the shape "
+              + this
+              + ". Give one number a dimension, counted from 0.");
+    }
+    return position(coordinates);
   }
 
   public int[] coordinates(int position) {

@@ -59,7 +59,10 @@ public final class StatsFile {
             .map(placement -> placement.usedNodes().toArray())
             .orElse(new int[] {allocation.nodes()[0]});
     out.write("Job Statistical Information\n\n");
-    row("JOB ID", files.id());
+    row("JOB ID", files.id().number());
+    if (files.id().model() != SubJobs.Model.NM) {
+      row("SUB JOB ID", files.id());
+    }
     row("JOB NAME", files.name());
     row("RESOURCE GROUP", job.group() + unless("rscgrp"));
     row("MPI PROC (REQUIRE)", job.rankMap().processes() + unless("proc"));

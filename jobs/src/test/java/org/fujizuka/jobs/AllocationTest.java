@@ -62,7 +62,7 @@ class AllocationTest {
           node=4x6:torus:strict           | needs a shape of 3 dimensions
           node=0                          | PJM 0054
           node=2x2x2x2                    | PJM 0004
-          node=${NODES}                   | PJM 0004
+          node=${NODES}                   | is a template
           node=12:ring                    | PJM 0004
           node=65536x65536x65536x         | PJM 0004
           node=4294967296x4294967296      | PJM 0057

@@ -64,7 +64,7 @@ class JobScriptTest {
       delimiter = '|',
       textBlock =
           """
-          '#PJM -g hp123456'        | -g hp123456
+          '#PJM --fast yes'         | --fast yes
           '#PJM --llio fast'        | --llio fast
           '#PJM -L node-mem=20Gi'   | node-mem=20Gi
           '#PJM –x A=1'             | starts with a plain

@@ -1,5 +1,6 @@
 package org.fujizuka.mpi;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -102,6 +103,21 @@ public interface Comm extends Collectives, NonBlockingCollectives {
    * {@code MPI_Win_create}. Displacements into this rank's window count elements of {@code memory}.
    */
   Window createWindow(Buffer memory);
+
+  /**
+   * {@code MPI_Comm_spawn}, on the job's nodes outside {@code --mpi shape}. The command is what
+   * would follow {@code mpiexec}, or empty for the program of its rank 0.
+   */
+  default InterComm spawn(List<String> command, int processes, int root) {
+    return spawnMultiple(List.of(command), new int[] {processes}, "", root);
+  }
+
+  /**
+   * {@code MPI_Comm_spawn_multiple}. {@code vcoordFile} is the info key of that name, or empty.
+   * Only the root's arguments count.
+   */
+  InterComm spawnMultiple(
+      List<List<String>> commands, int[] processes, String vcoordFile, int root);
 
   /** {@code MPI_File_open}. */
   MpiFile openFile(String path, FileMode... modes);

@@ -1,5 +1,6 @@
 package org.fujizuka.mpi;
 
+import java.util.Optional;
 import org.fujizuka.mpi.internal.MpiProcess;
 
 /**
@@ -24,6 +25,9 @@ public interface Mpi extends AutoCloseable {
 
   /** {@code MPI_COMM_SELF}. */
   Comm self();
+
+  /** {@code MPI_Comm_get_parent}: present in a process that was spawned. */
+  Optional<InterComm> parent();
 
   Fujitsu fujitsu();
 
@@ -52,8 +56,8 @@ public interface Mpi extends AutoCloseable {
   void compute(double seconds);
 
   /**
-   * Spends the time that this rank's equal share of its node needs for the floating-point
-   * operations or for the memory traffic, whichever is longer.
+   * Spends the time that this rank's share of its node needs for the floating-point operations or
+   * for the memory traffic, whichever is longer.
    */
   void compute(double flops, double bytes);
 

@@ -5,20 +5,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a launch ended, and what the partitions of some or all of its JVMs counted. */
-public record LaunchResult(Verdict verdict, long nowPs, List<Part> parts) implements RunMessage {
-  /** Why the windows ended. */
-  public enum Verdict {
-    /** Every rank has ended, or the rest hang. */
-    QUIET,
-    ABORTED,
-    OUT_OF_TIME,
-    /** By the job's script. */
-    KILLED
+/** What one partition has counted of a launch that has left. */
+public record LaunchResult(int launch, Part part) {
+  /** What has ended a launch early. */
+  public enum Cause {
+    RANK,
+    MEMORY,
+    NODE
   }
 
   /** A failure, and when {@code mpiexec} hears of it. The first is the least. */
-  public record Failure(long heardPs, int rank, int status, boolean outOfMemory, String message) {
+  public record Failure(long heardPs, int rank, int status, Cause cause, String message) {
     public static final Comparator<Failure> FIRST =
         Comparator.comparingLong(Failure::heardPs).thenComparingInt(Failure::rank);
   }

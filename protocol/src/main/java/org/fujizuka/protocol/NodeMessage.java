@@ -2,11 +2,16 @@ package org.fujizuka.protocol;
 
 /** What a node actor receives. */
 public sealed interface NodeMessage extends Message {
-  /** From {@code mpiexec}: start this node's ranks. Every node gets it at the same instant. */
-  record Launch() implements NodeMessage {}
+  /**
+   * From {@code mpiexec}: start some ranks on this node. Every node gets it at the same instant.
+   */
+  record Launch(int firstIndex, int ranks, boolean spawned) implements NodeMessage {}
 
   /** A rank has ended, with a status other than 0 if it failed, and then {@code cause} says how. */
   record RankExited(int rank, int status, String cause) implements NodeMessage {}
+
+  /** From a rank, for {@code mpiexec}. */
+  record Spawn(Spawning spawning) implements NodeMessage {}
 
   /** From a rank: what it holds now. */
   record Holding(int rankIndex, long applicationBytes, long libraryBytes, long unexpectedBytes)

@@ -1,25 +1,24 @@
 package org.fujizuka.protocol;
 
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the submitter and the workers of a run say to each other, in order and of any size. */
 public sealed interface RunMessage
     permits WindowReport,
-        LaunchResult,
-        HostQuestion,
+        Step,
+        Halt,
+        RunMessage.Inquiry,
         HostAnswer,
         RunMessage.Start,
         RunMessage.Fetch,
         RunMessage.Resource,
         RunMessage.Output,
         RunMessage.Reached,
-        RunMessage.Barred,
         RunMessage.Warning,
         RunMessage.Failed {
   /**
-   * To each worker: one {@code mpiexec}.
+   * To each worker: an idle machine, which {@link Step}s fill. Each is answered by a {@link Halt}.
    *
    * @param machine the whole preset, as text
    * @param workers how many of the run's workers, from the first, have partitions
@@ -28,24 +27,20 @@ public sealed interface RunMessage
   record Start(
       String machine,
       int[] blockExtents,
-      int[] shape,
-      int[] nodeOfPosition,
-      long elapsePs,
-      int megahertz,
-      int ecoState,
-      int[] nodeOfRank,
-      long startPs,
-      ProgramForm program,
-      Map<String, String> mca,
-      Map<String, String> environment,
-      StorageOrder storage,
+      List<Outage> outages,
       int partitions,
       int workers,
       int threads)
       implements RunMessage {}
 
-  /** To the submitter: send a class file or another resource of the program. */
-  record Fetch(String name) implements RunMessage {}
+  /**
+   * To the submitter: send a class file or another resource of a program. A launch numbers its
+   * applications from 0.
+   */
+  record Fetch(int launch, int application, String name) implements RunMessage {}
+
+  /** To the submitter, which gives a {@link HostAnswer}. */
+  record Inquiry(int launch, HostQuestion question) implements RunMessage {}
 
   /** The answer to {@link Fetch}; null if there is no such resource. */
   record Resource(byte @Nullable [] bytes) implements RunMessage {}
@@ -54,13 +49,10 @@ public sealed interface RunMessage
   record Output(List<Printed> pieces) implements RunMessage {}
 
   /** One write of a rank. */
-  record Printed(int rank, boolean error, byte[] bytes) {}
+  record Printed(int launch, int rank, boolean error, byte[] bytes) {}
 
   /** To the submitter: how far the launch has come. */
   record Reached(double seconds, long messages) implements RunMessage {}
-
-  /** To the submitter: the launch stands before this time. Back: it may go as far as this. */
-  record Barred(long picos) implements RunMessage {}
 
   /** To the submitter: something that its user should know. */
   record Warning(String message) implements RunMessage {}

@@ -1,6 +1,7 @@
 package org.fujizuka.protocol;
 
 import java.util.List;
+import java.util.Map;
 import org.fujizuka.config.Llio;
 
 /**
@@ -8,7 +9,8 @@ import org.fujizuka.config.Llio;
  *
  * @param sios the nodes of the job's SIOs, in rising order
  * @param nodes how many nodes the job has
- * @param resumePs when the last launch ended, and write-back goes on
+ * @param resumePs when write-back goes on
+ * @param serial which of its job's launches it is
  * @param common the files that {@code llio_transfer} has copied
  */
 public record StorageOrder(
@@ -17,12 +19,17 @@ public record StorageOrder(
     int[] sios,
     int nodes,
     long resumePs,
+    int serial,
     Task task,
     List<Remains.Listing> listings,
     List<Remains.Cached> caches,
     List<Attributes> common) {
-  /** The submitter's absolute paths, by which a rank may name an area. */
-  public record Mounts(String job, String current, String local, String shared) {}
+  /**
+   * The submitter's absolute paths, by which a rank may name an area. {@code mounted} has the
+   * directory that stands for each of some paths.
+   */
+  public record Mounts(
+      String job, String current, String local, String shared, Map<String, String> mounted) {}
 
   /** What a launch is for. All but the first are errands, which start no rank. */
   public sealed interface Task {}

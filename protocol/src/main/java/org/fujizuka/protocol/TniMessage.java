@@ -44,9 +44,10 @@ public sealed interface TniMessage extends Message {
    * @param trainPs how long the train that follows needs a link, or 0 after the last
    * @param lostPs the most that storage traffic has cost a rank's transfer on one link so far
    */
-  record Boundary(Put put, long transfer, long trainPs, long lostPs) implements TniMessage {
-    public Boundary(Put put, long transfer, long trainPs) {
-      this(put, transfer, trainPs, 0);
+  record Boundary(Put put, int launch, long transfer, long trainPs, long lostPs)
+      implements TniMessage {
+    public Boundary(Put put, int launch, long transfer, long trainPs) {
+      this(put, launch, transfer, trainPs, 0);
     }
 
     public boolean isTail() {

@@ -8,23 +8,22 @@ import java.util.List;
  * @param nextWindow the first window with an event, or {@code Long.MAX_VALUE}
  * @param pendingEvents those in queues and those in batches
  * @param plannedPolls the pending events that only wake a rank to poll in vain
- * @param abortPs when {@code mpiexec} hears of the first failure, or {@code Long.MAX_VALUE}
- * @param finishPs when it hears that all have finished, or {@code Long.MAX_VALUE}
+ * @param newsPs when a launcher next hears of an end, a failure or a spawning, or {@code
+ *     Long.MAX_VALUE}
  */
 public record WindowReport(
     long nextWindow,
     long pendingEvents,
     long plannedPolls,
     long latestPollPs,
-    long abortPs,
-    long finishPs,
+    long newsPs,
     long events,
     long messages,
     List<EventBatch> batches)
     implements RunMessage {
   /** The report of no partition. */
   public static final WindowReport EMPTY =
-      new WindowReport(Long.MAX_VALUE, 0, 0, 0, Long.MAX_VALUE, 0, 0, 0, List.of());
+      new WindowReport(Long.MAX_VALUE, 0, 0, 0, Long.MAX_VALUE, 0, 0, List.of());
 
   /** The sum of some reports, without batches. */
   public static WindowReport sum(WindowReport[] reports) {
@@ -36,13 +35,22 @@ public record WindowReport(
               all.pendingEvents + other.pendingEvents,
               all.plannedPolls + other.plannedPolls,
               Math.max(all.latestPollPs, other.latestPollPs),
-              Math.min(all.abortPs, other.abortPs),
-              Math.max(all.finishPs, other.finishPs),
+              Math.min(all.newsPs, other.newsPs),
               all.events + other.events,
               all.messages + other.messages,
               List.of());
     }
     return all;
+  }
+
+  /** With the batches that its partitions send, whose events are pending too. */
+  public WindowReport sending(List<EventBatch> sent) {
+    long pending = pendingEvents;
+    for (EventBatch batch : sent) {
+      pending += batch.messages().length;
+    }
+    return new WindowReport(
+        nextWindow, pending, plannedPolls, latestPollPs, newsPs, events, messages, sent);
   }
 
   public WindowReport with(List<EventBatch> others) {
@@ -51,8 +59,7 @@ public record WindowReport(
         pendingEvents,
         plannedPolls,
         latestPollPs,
-        abortPs,
-        finishPs,
+        newsPs,
         events,
         messages,
         List.copyOf(others));

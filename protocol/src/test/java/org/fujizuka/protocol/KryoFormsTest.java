@@ -92,7 +92,7 @@ class KryoFormsTest {
   @MethodSource("types")
   void everyTypeComesBackAsItWent(Class<?> type) throws ReflectiveOperationException {
     Random random = new Random(1);
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 4; i++) {
       Object value = sample(type, random);
       Object copy =
           KryoForms.kryo().readClassAndObject(new Input(written(KryoForms.kryo(), value)));

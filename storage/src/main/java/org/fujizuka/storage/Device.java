@@ -1,16 +1,33 @@
 package org.fujizuka.storage;
 
+import org.fujizuka.actors.ServerContext;
 import org.fujizuka.config.Picos;
 
-/** Something that serves one request at a time, in the order of arrival. */
+/**
+ * Some like things, such as disks, that each serve one request at a time in the order of arrival.
+ */
 final class Device {
-  private long freePs;
+  private final long[] freePs;
 
-  /** Returns when it has done this much more work. */
+  /** One that nobody else uses. */
+  Device() {
+    freePs = new long[1];
+  }
+
+  /** A part of a server, which other launches use too. */
+  Device(ServerContext server, String name, int count) {
+    freePs = server.queues(name, count);
+  }
+
+  /** Returns when the first that is free has done this much more work. */
   long serve(long nowPs, double picos) {
-    freePs =
+    int first = 0;
+    for (int other = 1; other < freePs.length; other++) {
+      first = freePs[other] < freePs[first] ? other : first;
+    }
+    freePs[first] =
         (long) Math.min((double) Picos.NEVER, picos)
-            + Math.min(Picos.NEVER, Math.max(nowPs, freePs));
-    return freePs;
+            + Math.min(Picos.NEVER, Math.max(nowPs, freePs[first]));
+    return freePs[first];
   }
 }

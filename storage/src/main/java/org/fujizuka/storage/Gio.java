@@ -19,9 +19,9 @@ import org.fujizuka.protocol.StorageMessage.Write;
  * direction and one for metadata.
  */
 final class Gio extends Station {
-  private final Device outward = new Device();
-  private final Device inward = new Device();
-  private final Device metadata = new Device();
+  private final Device outward = new Device(context, "outward", 1);
+  private final Device inward = new Device(context, "inward", 1);
+  private final Device metadata = new Device(context, "metadata", 1);
 
   Gio(ServerContext context, LaunchStorage storage) {
     super(context, storage);

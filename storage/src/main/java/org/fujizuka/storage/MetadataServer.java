@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.fujizuka.actors.Server;
 import org.fujizuka.actors.ServerContext;
 import org.fujizuka.config.Area;
@@ -36,7 +36,10 @@ final class MetadataServer extends Station {
 
   MetadataServer(ServerContext context, LaunchStorage storage, StorageCosts.Volume volume) {
     super(context, storage);
-    queues = Stream.generate(Device::new).limit(volume.metadataServers()).toList();
+    queues =
+        IntStream.range(0, volume.metadataServers())
+            .mapToObj(server -> new Device(context, "server " + server, 1))
+            .toList();
   }
 
   @Override

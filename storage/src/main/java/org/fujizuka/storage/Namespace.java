@@ -32,6 +32,7 @@ final class Namespace {
   private final Map<String, Inode> entries = new TreeMap<>();
   private final Map<String, Set<String>> children = new TreeMap<>();
   private final Map<Long, Inode> open = new TreeMap<>();
+  private final Map<String, String> resolved = new TreeMap<>();
   private long bytes;
   private long created;
 
@@ -91,7 +92,7 @@ final class Namespace {
     } else if (host.size() == FileResult.DIRECTORY) {
       return enter(path, new Inode(Kind.DIRECTORY, null, false));
     }
-    long number = LaunchStorage.number(area + path, storage.resumePs());
+    long number = LaunchStorage.number(area + path, storage.order().serial());
     FileId id =
         storage.identify(area, number, Math.floorMod(number >> Integer.SIZE, storage.sioCount()));
     return enter(
@@ -115,7 +116,44 @@ final class Namespace {
     return inode;
   }
 
-  Reply apply(Meta request) {
+  /**
+   * One file has one name here, by whichever symbolic links it is reached. {@code follows} is
+   * whether the last may be one.
+   */
+  private String canonical(String path, boolean follows) {
+    if (area.isTemporary() || path.isEmpty() || entries.containsKey(path)) {
+      return path;
+    }
+    String directory = canonicalOnHost(parent(path));
+    String named = directory.isEmpty() ? name(path) : directory + "/" + name(path);
+    return !follows || entries.containsKey(named) ? named : canonicalOnHost(named);
+  }
+
+  private String canonicalOnHost(String path) {
+    return path.isEmpty() || entries.containsKey(path)
+        ? path
+        : resolved.computeIfAbsent(
+            path,
+            _ ->
+                storage
+                    .host()
+                    .ask(new HostQuestion(HostQuestion.Kind.RESOLVE, area, node, path, 0, 0))
+                    .names()
+                    .getFirst());
+  }
+
+  Reply apply(Meta given) {
+    boolean follows =
+        given.operation() != MetaOperation.UNLINK && given.operation() != MetaOperation.RENAME;
+    Meta request =
+        new Meta(
+            given.operation(),
+            given.area(),
+            canonical(given.path(), follows),
+            canonical(given.other(), false),
+            given.file(),
+            given.value(),
+            given.caller());
     try {
       return switch (request.operation()) {
         case OPEN, CREATE, CREATE_NEW -> open(request);
@@ -145,7 +183,8 @@ final class Namespace {
         || (request.operation() == MetaOperation.CREATE && find(path).kind == Kind.ABSENT)) {
       find(parent(path), Kind.DIRECTORY);
       find(path, Kind.ABSENT);
-      long number = LaunchStorage.number(area + "/" + node + "/" + ++created, ~storage.resumePs());
+      long number =
+          LaunchStorage.number(area + "/" + node + "/" + ++created, ~storage.order().serial());
       enter(
           path,
           new Inode(

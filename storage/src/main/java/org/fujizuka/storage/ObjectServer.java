@@ -1,14 +1,10 @@
 package org.fujizuka.storage;
 
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.function.Consumer;
 import org.fujizuka.actors.ServerContext;
-import org.fujizuka.config.Picos;
 import org.fujizuka.config.StorageCosts;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Piece;
@@ -21,15 +17,15 @@ import org.fujizuka.protocol.StorageMessage.Write;
 
 /** One of a volume's object servers. A request waits for the first of its disks to be free. */
 final class ObjectServer extends Station {
-  private final Queue<Long> diskFreePs = new PriorityQueue<>();
+  private final Device disks;
   private final Map<FileId, Extents> files = new LinkedHashMap<>();
 
   ObjectServer(ServerContext context, LaunchStorage storage, StorageCosts.Volume volume) {
     super(context, storage);
-    long disks =
+    long count =
         Math.round(
             storage.costs().fefs().diskPsPerByte() / volume.psPerByte() / volume.objectServers());
-    diskFreePs.addAll(Collections.nCopies(Math.clamp(disks, 1, 1 << 16), 0L));
+    disks = new Device(context, "disks", Math.clamp(count, 1, 1 << 10));
   }
 
   @Override
@@ -69,14 +65,7 @@ final class ObjectServer extends Station {
 
   private void onDisk(List<Piece> pieces, Runnable then) {
     StorageCosts.Fefs fefs = storage.costs().fefs();
-    long donePs =
-        Math.min(
-            Picos.NEVER,
-            Math.max(nowPs(), diskFreePs.remove())
-                + fefs.diskAccessPs()
-                + (long) (Piece.bytes(pieces) * fefs.diskPsPerByte()));
-    diskFreePs.add(donePs);
-    at(donePs, then);
+    after(disks, fefs.diskAccessPs() + Piece.bytes(pieces) * fefs.diskPsPerByte(), then);
   }
 
   @Override

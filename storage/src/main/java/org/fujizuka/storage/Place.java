@@ -1,8 +1,11 @@
 package org.fujizuka.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.fujizuka.config.Area;
@@ -23,7 +26,17 @@ public record Place(Area area, String path) {
 
   /** Throws {@link InvalidPathException} for what no file can be called. */
   public static Place of(StorageOrder.Mounts mounts, String given) {
-    Path path = Path.of(mounts.current()).resolve(given).normalize();
+    Path named = Path.of(mounts.current()).resolve(given).normalize();
+    Path path =
+        mounts.mounted().keySet().stream()
+            .filter(named::startsWith)
+            .max(Comparator.comparingInt(String::length))
+            .map(
+                top ->
+                    Path.of(requireNonNull(mounts.mounted().get(top)))
+                        .resolve(Path.of(top).relativize(named))
+                        .normalize())
+            .orElse(named);
     if (given.length() > MOST_PATH_LENGTH
         || String.valueOf(path.getFileName()).getBytes(StandardCharsets.UTF_8).length
             > MOST_NAME_BYTES) {

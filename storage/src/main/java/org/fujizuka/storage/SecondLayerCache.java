@@ -35,8 +35,8 @@ final class SecondLayerCache {
   private final Sio sio;
   private final LaunchStorage storage;
   private final Cache cache;
-  private final Device outward = new Device();
-  private final Device inward = new Device();
+  private final Device outward;
+  private final Device inward;
   private final Map<FileId, Traffic> files = new LinkedHashMap<>();
   private final Set<FileId> writingBack = new HashSet<>();
   private @Nullable Runnable onClean;
@@ -46,6 +46,8 @@ final class SecondLayerCache {
   SecondLayerCache(Sio sio) {
     this.sio = sio;
     storage = sio.storage;
+    outward = new Device(sio.context, "outward", 1);
+    inward = new Device(sio.context, "inward", 1);
     cache =
         new Cache(
             storage.perSio(storage.llio().cacheBytes()), storage.costs().client().requestBytes());

@@ -28,8 +28,8 @@ import org.fujizuka.protocol.StorageOrder;
 final class Sio extends Station {
   final int index;
   private final StorageCosts.Sio costs;
-  private final Device ssd = new Device();
-  private final Device metadata = new Device();
+  private final Device ssd = new Device(context, "ssd", 1);
+  private final Device metadata = new Device(context, "metadata", 1);
   private final Map<FileId, Extents> temporary = new LinkedHashMap<>();
   private final SecondLayerCache cache;
   private long sharedBytes;

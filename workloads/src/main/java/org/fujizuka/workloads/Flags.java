@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Op;
+import org.fujizuka.mpi.StorageException;
 
 /**
  * The arguments of a benchmark whose options are single letters. A mistake throws {@link
@@ -83,7 +84,12 @@ final class Flags {
         }
         return;
       }
-      benchmark.run();
+      try {
+        benchmark.run();
+      } catch (StorageException failed) {
+        System.err.println(usage.split(" ", 2)[0] + ": " + failed.getMessage() + ".");
+        mpi.abort(1);
+      }
     }
   }
 

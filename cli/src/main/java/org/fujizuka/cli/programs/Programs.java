@@ -7,32 +7,58 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.MainMethod;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.mpi.internal.RankProgram;
 
 /** Turns the command after {@code mpiexec}'s options into something that ranks can run. */
 public final class Programs {
-  private static final String BUILTIN = "builtin:";
+  public static final String BUILTIN = "builtin:";
 
   private final Path jobDirectory;
   private final Path scratch;
   private final Findings findings;
   private int compiled;
 
+  /** The classes that have been loaded for the present call, by directory, class path and name. */
+  private final Map<List<Object>, Function<List<String>, Executable>> loaded = new HashMap<>();
+
   public Programs(Path jobDirectory, Path scratch, Findings findings) {
     this.jobDirectory = jobDirectory;
     this.scratch = scratch;
     this.findings = findings;
+  }
+
+  /** Whether a command's first word names something that runs inside the emulator. */
+  public static boolean isRank(String program) {
+    return program.startsWith(BUILTIN) || program.matches("(?s)(.*[./])?java");
+  }
+
+  /** How many of a Java command's words come before its program's arguments. */
+  public static int ownWords(List<String> command) {
+    int at = command.getFirst().endsWith(".java") ? 0 : 1;
+    while (at < command.size() && command.get(at).startsWith("-")) {
+      at += command.get(at).matches("-cp|-classpath|--class-path") ? 2 : 1;
+    }
+    return at + 1;
+  }
+
+  /** The script may have rebuilt a program since the last call. */
+  public void forget() {
+    loaded.clear();
   }
 
   public Executable load(List<String> command, Path directory, Map<String, String> environment) {
@@ -49,8 +75,8 @@ public final class Programs {
     throw new BadInput(
         "'"
             + program
-            + "' cannot be a rank: native programs and plain commands are not modelled. Run"
-            + " builtin:NAME, Program.java or java -cp PATH CLASS.");
+            + "' cannot be an MPI process: native MPI programs are not modelled. Run builtin:NAME,"
+            + " Program.java or java -cp PATH CLASS.");
   }
 
   /** Reads what would follow {@code java}. */
@@ -74,7 +100,17 @@ public final class Programs {
     if (rest.isEmpty() || rest.element().startsWith("-")) {
       throw new BadInput("java names no class. Write java -cp PATH CLASS ARGUMENTS.");
     }
-    String mainClass = rest.remove();
+    String name = rest.remove();
+    String path = classPath;
+    return loaded
+        .computeIfAbsent(List.of(directory, path, name), _ -> prepare(name, path, directory))
+        .apply(List.copyOf(rest));
+  }
+
+  /** Compiles, loads and checks a program. Returns what gives it its arguments. */
+  private Function<List<String>, Executable> prepare(
+      String given, String classPath, Path directory) {
+    String mainClass = given;
     List<Path> entries = entries(classPath, directory);
     Optional<Path> source =
         Optional.of(mainClass).filter(name -> name.endsWith(".java")).map(directory::resolve);
@@ -88,8 +124,9 @@ public final class Programs {
       Class<?> type = Class.forName(mainClass, false, loader);
       new ProgramCheck(loader, mainClass, !JobFiles.isSame(directory, jobDirectory), findings)
           .run();
-      return Executable.mainOf(type, List.copyOf(rest))
-          .loadedFrom(source.isPresent() ? source.get() : loader.fileOf(mainClass));
+      Path file = source.isPresent() ? source.get() : loader.fileOf(mainClass);
+      Function<List<String>, RankProgram> main = MainMethod.bind(type);
+      return arguments -> Executable.mainOf(type, main, arguments).loadedFrom(file);
     } catch (ClassNotFoundException e) {
       throw new BadInput(
           "class "

@@ -23,6 +23,8 @@ public record Call(
                   + " "
                   + call.directory()
                   + " "
+                  + call.environment().getOrDefault("PMIX_RANK", "")
+                  + " "
                   + call.environment());
 
   /** Reads what {@code stand-in.sh} wrote. */
@@ -38,12 +40,30 @@ public record Call(
         pid, fields.get(0), Path.of(fields.get(1)), fields.subList(3, firstVariable), environment);
   }
 
-  public boolean isMpiexec() {
-    return StandIns.LAUNCHERS.contains(command);
+  /** What a stand-in is for. */
+  public enum Kind {
+    SLEEP,
+    MPIEXEC,
+    TRANSFER,
+    /** A command of the site that has no effect here. */
+    SITE,
+    /** The ranks of an {@code mpiexec} that were plain commands have ended. */
+    RANKS_ENDED,
+    /** One such rank starts an MPI program. */
+    PROGRAM
   }
 
-  public boolean isTransfer() {
-    return StandIns.TRANSFERS.contains(command);
+  public Kind kind() {
+    return StandIns.KINDS.getOrDefault(command, Kind.PROGRAM);
+  }
+
+  public boolean isMpiexec() {
+    return kind() == Kind.MPIEXEC || kind() == Kind.RANKS_ENDED;
+  }
+
+  /** The command as its user knows it. */
+  public String title() {
+    return kind() == Kind.RANKS_ENDED ? "mpiexec" : command;
   }
 
   /** False once the script has killed it. */

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 record HostProcess(long pid, long parent, long session) {
   private static final Path PROC = Path.of("/proc");
 
+  /** Among those after the session. */
+  private static final int START_FIELD = 15;
+
   static List<HostProcess> all() {
     return numbered(PROC).flatMap(name -> read(Long.parseLong(name)).stream()).toList();
   }
@@ -58,5 +61,12 @@ record HostProcess(long pid, long parent, long session) {
     } catch (IOException ended) {
       return Optional.empty();
     }
+  }
+
+  /** When a live process began, in the kernel's ticks. */
+  static Optional<String> startOf(long pid) {
+    return fields(PROC.resolve(pid + "/stat"))
+        .filter(fields -> !fields[0].equals("Z"))
+        .map(fields -> fields[4].split(" ", -1)[START_FIELD]);
   }
 }

@@ -41,6 +41,11 @@ public final class Shell {
     this.errors = errors;
   }
 
+  /** What tells a live process from a later one with its ID. */
+  public static Optional<String> startOf(long pid) {
+    return HostProcess.startOf(pid);
+  }
+
   public static void requireInstalled(JobScript script) {
     String name = script.shell().getFirst();
     if (name.contains("/") && !(new File(name).isFile() && new File(name).canExecute())) {
@@ -66,6 +71,10 @@ public final class Shell {
               .redirectError(ProcessBuilder.Redirect.appendTo(files.err().toFile()));
       Map<String, String> environment = builder.environment();
       restoreLocale(environment);
+      // Such functions of the user's would hide the stand-ins.
+      environment
+          .keySet()
+          .removeIf(name -> name.matches("BASH_FUNC_(module|spack)%%|FUJIZUKA_RANK"));
       String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
       environment.putAll(JobVariables.of(job, files, environment, host));
       environment.put(
@@ -75,6 +84,13 @@ public final class Shell {
       environment.put(
           "PJM_SHAREDTMP",
           Files.createDirectory(areas.top(Area.SHARED, 0).orElseThrow()).toString());
+      Optional.ofNullable(environment.get("FUJIZUKA_LAUNCHER"))
+          .ifPresent(
+              launcher ->
+                  environment.merge(
+                      "PATH",
+                      Path.of(launcher).resolveSibling("bin").toString(),
+                      (users, bin) -> users + File.pathSeparator + bin));
       environment.merge(
           "PATH", standIns.bin().toString(), (users, bin) -> bin + File.pathSeparator + users);
       if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {

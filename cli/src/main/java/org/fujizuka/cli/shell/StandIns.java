@@ -15,9 +15,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.workloads.Builtins;
 
 /**
  * A private directory with the stand-in commands and their calls. A call is a few files named after
@@ -26,8 +29,21 @@ import org.fujizuka.jobs.FileFaults;
 public final class StandIns {
 
   public static final String DIR_TRANSFER = "dir_transfer";
-  static final List<String> TRANSFERS = List.of("llio_transfer", DIR_TRANSFER);
-  static final List<String> LAUNCHERS = List.of("mpiexec", "mpirun");
+  private static final String RANKS_ENDED = "ranks-ended";
+  static final Map<String, Call.Kind> KINDS =
+      Map.ofEntries(
+          Map.entry("sleep", Call.Kind.SLEEP),
+          Map.entry("mpiexec", Call.Kind.MPIEXEC),
+          Map.entry("mpirun", Call.Kind.MPIEXEC),
+          Map.entry("llio_transfer", Call.Kind.TRANSFER),
+          Map.entry(DIR_TRANSFER, Call.Kind.TRANSFER),
+          Map.entry(RANKS_ENDED, Call.Kind.RANKS_ENDED),
+          Map.entry("module", Call.Kind.SITE),
+          Map.entry("spack", Call.Kind.SITE),
+          Map.entry("numactl", Call.Kind.SITE),
+          Map.entry("fapp", Call.Kind.SITE),
+          Map.entry("fipp", Call.Kind.SITE),
+          Map.entry("pjsub", Call.Kind.SITE));
 
   private static final String READY = ".ready";
 
@@ -39,17 +55,34 @@ public final class StandIns {
     calls = root.resolve("calls");
   }
 
-  public static StandIns create() {
+  /**
+   * {@code programs} are the names that have substitutes. A job that {@code submits} keeps the real
+   * {@code pjsub}.
+   */
+  public static StandIns create(Set<String> programs, boolean submits) {
     try {
       StandIns standIns = new StandIns(Files.createTempDirectory("fujizuka-").toAbsolutePath());
       Files.createDirectory(standIns.calls);
       Files.createDirectory(standIns.bin());
       Files.createDirectory(standIns.scratch());
       Files.writeString(standIns.root.resolve("emulator"), ProcessHandle.current().pid() + "\n");
-      standIns.install("stand-in.sh", LAUNCHERS);
-      standIns.install("stand-in.sh", TRANSFERS);
-      standIns.install("stand-in.sh", List.of("sleep"));
-      standIns.install("rm.sh", List.of("rm"));
+      Files.createDirectory(standIns.rankBin());
+      install(
+          "stand-in.sh",
+          KINDS.keySet().stream()
+              .filter(name -> !submits || !name.equals("pjsub"))
+              .map(standIns::command));
+      install(
+          "stand-in.sh",
+          Stream.of(
+                  Stream.of("java"),
+                  Builtins.names().stream().map(name -> "builtin:" + name),
+                  programs.stream())
+              .flatMap(names -> names)
+              .distinct()
+              .map(standIns.rankBin()::resolve));
+      install("rm.sh", Stream.of(standIns.command("rm")));
+      install("ranks.sh", Stream.of(standIns.command("ranks.sh")));
       standIns.protect(List.of());
       return standIns;
     } catch (IOException e) {
@@ -57,22 +90,60 @@ public final class StandIns {
     }
   }
 
-  private void install(String script, List<String> commands) throws IOException {
-    for (String command : commands) {
-      try (InputStream resource = requireNonNull(StandIns.class.getResourceAsStream(script))) {
-        Files.copy(resource, bin().resolve(command));
+  private static void install(String script, Stream<Path> commands) throws IOException {
+    try (InputStream resource = requireNonNull(StandIns.class.getResourceAsStream(script))) {
+      byte[] text = resource.readAllBytes();
+      for (Path command : commands.toList()) {
+        Files.setPosixFilePermissions(
+            Files.write(command, text), PosixFilePermissions.fromString("rwx------"));
       }
-      Files.setPosixFilePermissions(
-          bin().resolve(command), PosixFilePermissions.fromString("rwx------"));
     }
+  }
+
+  public Path command(String name) {
+    return bin().resolve(name);
+  }
+
+  /** Has what only a rank's {@code PATH} should find: the MPI programs. */
+  public Path rankBin() {
+    return root.resolve("rank-bin");
+  }
+
+  /** Where a rank's program prints to, for its stand-in to pass on. */
+  public Path outputOf(Call call, boolean error) {
+    return file(call.pid(), error ? ".err" : ".out");
+  }
+
+  /** Lets a stand-in run a command in its own place. With no words it just returns. */
+  public void replace(Call call, List<String> command) {
+    reply(call, command.isEmpty() ? "0\n" : "exec\n" + ended(command));
+  }
+
+  /** Lets {@code mpiexec}'s stand-in start processes, each described as {@code ranks.sh} says. */
+  public void startRanks(Call call, List<List<String>> ranks) {
+    try {
+      for (int rank = 0; rank < ranks.size(); rank++) {
+        Files.writeString(file(call.pid(), ".rank." + rank), ended(ranks.get(rank)));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    replace(
+        call,
+        List.of(
+            command("ranks.sh").toString(),
+            file(call.pid(), ".rank").toString(),
+            Integer.toString(ranks.size())));
+  }
+
+  private static String ended(List<?> words) {
+    return words.stream().map(word -> word + "\0").collect(Collectors.joining());
   }
 
   /** Names all the files that {@code rm} must not delete. */
   public void protect(List<Path> files) {
     try {
-      Files.writeString(
-          root.resolve("common"),
-          files.stream().map(file -> file + "\0").collect(Collectors.joining()));
+      Files.writeString(root.resolve("common"), ended(files));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -124,11 +195,14 @@ public final class StandIns {
 
   /** Lets a stand-in return, after it prints a message on its standard error. */
   public void answer(Call call, int status, String message) {
+    reply(call, status + "\n" + (message.isEmpty() ? "" : message + "\n"));
+  }
+
+  private void reply(Call call, String text) {
     Path wake = file(call.pid(), ".wake");
     // Opened for reading too, which never blocks, even if the stand-in has just been killed.
     try (RandomAccessFile pipe = new RandomAccessFile(wake.toFile(), "rw")) {
-      Files.writeString(
-          file(call.pid(), ".reply"), status + "\n" + (message.isEmpty() ? "" : message + "\n"));
+      Files.writeString(file(call.pid(), ".reply"), text);
       Files.delete(wake);
       pipe.write('\n');
     } catch (IOException e) {
@@ -141,6 +215,9 @@ public final class StandIns {
   }
 
   public void close() {
+    if (!Files.exists(root)) {
+      return;
+    }
     try (Stream<Path> files = Files.walk(root)) {
       files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
     } catch (IOException | UncheckedIOException e) {

@@ -13,17 +13,28 @@ exec 3<>"$fujizuka_call.wake"
 } >"$fujizuka_call.request"
 : >"$fujizuka_call.ready"
 
-declare emulator status message
-read -r emulator <"${0%/*}/../emulator"
+declare fujizuka_emulator fujizuka_status fujizuka_message
+declare -a fujizuka_command
+read -r fujizuka_emulator <"${0%/*}/../emulator"
 # The pipe's removal is the answer. Its byte only saves time: a read that times out can swallow it.
 while [[ -p $fujizuka_call.wake ]]; do
   read -r -t 2 -N 1 _ <&3 && break
   # An emulator that was killed outright could not end the job, so its processes end themselves.
-  kill -0 "$emulator" 2>/dev/null || kill -KILL 0
+  kill -0 "$fujizuka_emulator" 2>/dev/null || kill -KILL 0
 done
+exec 3>&-
 {
-  read -r status
-  IFS= read -r -d '' message
+  read -r fujizuka_status
+  if [[ $fujizuka_status == exec ]]; then
+    mapfile -t -d '' fujizuka_command
+  else
+    IFS= read -r -d '' fujizuka_message
+  fi
 } <"$fujizuka_call.reply"
-printf '%s' "$message" >&2
-exit "$status"
+[[ $fujizuka_status != exec ]] || exec "${fujizuka_command[@]}"
+
+# What a rank's program has printed.
+[[ ! -e $fujizuka_call.out ]] || { command -p cat "$fujizuka_call.out" && : >"$fujizuka_call.out"; }
+[[ ! -e $fujizuka_call.err ]] || { command -p cat "$fujizuka_call.err" >&2 && : >"$fujizuka_call.err"; }
+printf '%s' "$fujizuka_message" >&2
+exit "$fujizuka_status"

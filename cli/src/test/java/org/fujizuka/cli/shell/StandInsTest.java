@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class StandInsTest {
   @Test
   void aStandInReturnsEvenIfItsWakeUpIsLost() throws Exception {
-    StandIns standIns = StandIns.create();
+    StandIns standIns = StandIns.create(Set.of(), false);
     Process sleep = new ProcessBuilder(standIns.bin().resolve("sleep").toString(), "1").start();
     try {
       while (sleep.isAlive() && !standIns.hasCalls()) {

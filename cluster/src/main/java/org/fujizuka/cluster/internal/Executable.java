@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.fujizuka.cluster.Program;
 import org.fujizuka.config.BadInput;
@@ -73,10 +74,10 @@ public record Executable(
         () -> new ProgramForm.Builtin(name, List.copyOf(arguments)));
   }
 
-  public static Executable mainOf(Class<?> type, List<String> arguments)
-      throws ReflectiveOperationException {
+  public static Executable mainOf(
+      Class<?> type, Function<List<String>, RankProgram> main, List<String> arguments) {
     return new Executable(
-        MainMethod.bind(type, arguments.toArray(String[]::new)),
+        main.apply(arguments),
         type.getClassLoader(),
         () ->
             new ProgramForm.MainClass(
@@ -91,7 +92,8 @@ public record Executable(
       case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
       case ProgramForm.MainClass main -> {
         loader.setDefaultAssertionStatus(main.assertions());
-        yield mainOf(Class.forName(main.name(), false, loader), main.arguments());
+        Class<?> type = Class.forName(main.name(), false, loader);
+        yield mainOf(type, MainMethod.bind(type), main.arguments());
       }
       case ProgramForm.Captured captured -> {
         loader.setDefaultAssertionStatus(captured.assertions());

@@ -4,7 +4,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import org.fujizuka.config.BadInput;
-import org.fujizuka.jobs.Job;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Machine;
 
 /** Refuses a launch whose actors cannot fit their heaps, before any is made. */
 final class HeapBudget {
@@ -19,11 +20,11 @@ final class HeapBudget {
   private HeapBudget() {}
 
   /** Each heap gets an equal share. */
-  static void require(Job job, int ranks, List<Long> heaps) {
-    long nodes = Math.min(ranks, job.rankMap().shape().count());
-    long tnis = Math.min(ranks, nodes * job.machine().network().tnis());
+  static void require(Machine machine, Block block, int ranks, int jobNodes, List<Long> heaps) {
+    long nodes = Math.min(ranks, jobNodes);
+    long tnis = Math.min(ranks, nodes * machine.network().tnis());
     long all =
-        BYTES_PER_BLOCK_NODE * job.allocation().block().nodes()
+        BYTES_PER_BLOCK_NODE * block.nodes()
             + BYTES_PER_USED_NODE * nodes
             + BYTES_PER_TNI * tnis
             + BYTES_PER_RANK * ranks;

@@ -1,17 +1,23 @@
 package org.fujizuka.cluster.internal;
 
 import java.util.List;
-import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Machine;
+import org.fujizuka.protocol.Halt;
+import org.fujizuka.protocol.Outage;
 
-/** The JVM or JVMs in which a job's launches run. */
+/** The JVM or JVMs in which launches run. */
 public interface Hosts extends AutoCloseable {
   /** The heap of each JVM. */
   List<Long> heapBytes();
 
-  /** Runs one {@code mpiexec} to its end, and tells the caller's own thread of the progress. */
-  LaunchResult launch(Stage stage, JobRun.Order order, Progress progress);
+  /** Starts afresh with an idle machine, on as many threads as suit so many ranks. */
+  void open(Machine machine, Block block, List<Outage> outages, int ranks);
 
-  /** Gets ready to start a launch again, or throws {@link ClusterException}. */
+  /** Runs to the next halt, and tells the caller's own thread of the progress. */
+  Halt step(Change change, Progress progress);
+
+  /** Gets ready to start again, or throws {@link ClusterException}. */
   default void recover(WorkerLost lost) {
     throw lost;
   }

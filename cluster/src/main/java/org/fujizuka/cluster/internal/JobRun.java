@@ -1,241 +1,310 @@
 package org.fujizuka.cluster.internal;
 
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.Area;
-import org.fujizuka.config.Mca;
 import org.fujizuka.config.Picos;
+import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.Placement;
-import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.jobs.Seating;
 import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.HostTree;
 import org.fujizuka.storage.job.JobStorage;
+import org.jspecify.annotations.Nullable;
 
-/** A job while it runs: its launches, one after another, and their totals. */
+/** A job while it runs: its launches, its storage, its limit and its totals. */
 public final class JobRun {
   /**
-   * How one launch ended.
+   * Where a job's files lie.
    *
-   * @param exitStatus what {@code mpiexec} returns
-   * @param message why it did not complete, or empty
+   * @param scratch for the temporary areas that a script sees
+   * @param mounted the directory that stands for each of some of the site's paths
    */
-  public record Ending(Outcome outcome, long atPs, int exitStatus, String message) {
-    public static Ending completed(long atPs) {
-      return new Ending(Outcome.COMPLETED, atPs, 0, "");
-    }
-
-    /** Whether it stops write-back too. */
-    public boolean isAtLimit() {
-      return outcome == Outcome.ELAPSE_LIMIT || outcome == Outcome.NODE_FAILURE;
-    }
-  }
-
-  /** What one {@code mpiexec} asks for. */
-  public record Order(
-      int ranks,
-      Executable executable,
-      Mca mca,
-      Map<String, String> environment,
-      RankOutput output,
-      Horizon horizon) {}
+  public record Home(
+      Optional<Path> directory, Optional<Path> scratch, Map<String, String> mounted) {}
 
   private static final int PROCESSES_TO_TRANSFER = 1_000;
-  private static final Path NOWHERE = Path.of("/");
 
-  private final Launcher launcher;
+  private final Floor floor;
   private final Job job;
+  private final long beginPs;
   private final JobStorage storage;
+  private final Seating seating;
   private final Totals totals;
-  private final Ending limit;
   private final Consumer<String> warnings;
+  private final List<Visit> visits = new ArrayList<>();
+  private final Runnable cancelLimit;
+  private Consumer<Ending> onLimit;
+  private @Nullable Runnable onWrittenBack;
+  private long endPs = Long.MAX_VALUE;
 
   /**
-   * {@code directory} is the job's, and {@code scratch} is for the temporary areas that a script
-   * sees.
+   * Begins now. {@code onLimit} hears of its elapse limit or its node's failure, and must call
+   * {@link #finish}.
    */
   public JobRun(
-      Hosts hosts,
-      Job job,
-      Optional<Path> directory,
-      Optional<Path> scratch,
-      Optional<NodeFailure> failure,
-      Consumer<String> warnings) {
-    this.warnings = warnings;
+      Floor floor, Job job, Home home, Consumer<String> warnings, Consumer<Ending> onLimit) {
+    this.floor = floor;
     this.job = job;
+    this.warnings = warnings;
+    this.onLimit = onLimit;
+    beginPs = floor.nowPs();
     totals = new Totals(job.allocation().block().nodes());
+    seating = new Seating(job);
     storage =
         new JobStorage(
             job,
-            new HostTree(directory, scratch, job.rankMap().place(1).node(0)),
+            new HostTree(
+                home.directory(),
+                home.scratch(),
+                job.rankMap().nodesFor(new int[] {1})[0],
+                home.mounted()),
             totals.storage(),
             warnings);
-    limit =
-        failure
-            .map(each -> each.ending(job))
-            .filter(ending -> ending.atPs() < job.elapsePs())
+    Optional<Outage> outage =
+        floor.outages().stream()
+            .filter(
+                each ->
+                    each.fromPs() < beginPs + job.elapsePs()
+                        && Arrays.stream(job.allocation().nodes())
+                            .anyMatch(node -> node == each.node()))
+            .findFirst();
+    long limitPs =
+        outage.map(each -> Math.max(beginPs, each.fromPs())).orElse(beginPs + job.elapsePs());
+    Ending limit =
+        outage
+            .map(this::nodeDown)
             .orElse(
                 new Ending(
                     Outcome.ELAPSE_LIMIT,
-                    job.elapsePs(),
                     1,
                     "the job was killed at its elapse limit of "
                         + job.elapseSeconds()
                         + " s (PJM CODE 11). Raise -L elapse."));
-    launcher = new Launcher(hosts, job, limit, warnings);
+    // What ends at the limit has ended in time.
+    cancelLimit =
+        floor.at(
+            limitPs + 1,
+            () -> {
+              endPs = limitPs;
+              this.onLimit.accept(limit);
+            });
+  }
+
+  private Ending nodeDown(Outage outage) {
+    return new Ending(
+        Outcome.NODE_FAILURE,
+        1,
+        "the job was ended when its node "
+            + job.machine().packaging().nodeId(job.allocation().block().coordinates(outage.node()))
+            + " went down (PJM CODE 20).");
   }
 
   /** Refuses so many ranks if their actors cannot fit the hosts' heaps. */
   public void requireRoom(int ranks) {
-    launcher.requireRoom(ranks);
+    floor.requireRoom(ranks, job.allocation().nodes().length);
   }
 
   /**
-   * A launch whose processes take their time to start, and load their program. Gives no ending if
-   * the script killed it.
+   * Starts processes, which take their time unless they have {@code started}, and load their
+   * programs. Returns what kills them.
    */
-  public Optional<Ending> start(long startPs, Path directory, Order order, Progress progress) {
-    Placement placement = job.rankMap().place(order.ranks());
-    long readyPs =
-        Math.max(startPs, storage.clockPs())
-            + job.machine().startUp().picos(placement.usedNodes().count());
-    Path program = order.executable().file().orElse(null);
-    if (program != null) {
-      Place place = storage.placeOf(directory, program.toString());
-      Ending loaded =
-          errand(
-              new StorageOrder.Load(
-                  place.toString(),
-                  Math.max(program.toFile().length(), job.machine().startUp().leastProgramBytes())),
-              placement,
-              readyPs);
-      if (loaded.outcome() != Outcome.COMPLETED) {
-        return Optional.of(loaded);
-      }
-      advise(place, placement, loaded.atPs() - readyPs);
-      readyPs = loaded.atPs();
-    }
-    return launch(readyPs, directory, order, progress);
+  public Runnable start(Order order, boolean started, Consumer<Ending> then) {
+    List<Visit> own = new ArrayList<>();
+    long nodes = Arrays.stream(order.company().seats().nodes()).distinct().count();
+    load(order, 0, floor.nowPs() + (started ? 0 : job.machine().startUp().picos(nodes)), own, then);
+    return () -> {
+      own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
+      resumeWriteBack();
+    };
   }
 
-  private void advise(Place program, Placement placement, long loadPs) {
-    if (program.area() == Area.LOCAL && placement.usedNodes().count() > 1) {
-      warnings.accept(
+  /** Loads the programs from one on, and then launches. */
+  private void load(Order order, int loaded, long readyPs, List<Visit> own, Consumer<Ending> then) {
+    Map<Path, IntStream.Builder> nodesByFile = new LinkedHashMap<>();
+    int rank = 0;
+    for (Company.Part part : order.company().parts()) {
+      int[] nodes = Arrays.copyOfRange(order.company().seats().nodes(), rank, rank + part.ranks());
+      part.executable()
+          .file()
+          .ifPresent(
+              file ->
+                  Arrays.stream(nodes)
+                      .forEach(nodesByFile.computeIfAbsent(file, _ -> IntStream.builder())));
+      rank += part.ranks();
+    }
+    if (loaded == nodesByFile.size()) {
+      own.add(visit(new StorageOrder.Ranks(), order, readyPs, then));
+      return;
+    }
+    Map.Entry<Path, IntStream.Builder> next = List.copyOf(nodesByFile.entrySet()).get(loaded);
+    int[] nodes = next.getValue().build().toArray();
+    Place place = storage.placeOf(order.directory(), next.getKey().toString());
+    long bytes =
+        Math.max(next.getKey().toFile().length(), job.machine().startUp().leastProgramBytes());
+    own.add(
+        visit(
+            new StorageOrder.Load(place.toString(), bytes),
+            Order.errand(nodes, job.machine().mca()),
+            readyPs,
+            ending -> {
+              if (ending.outcome() == Outcome.COMPLETED) {
+                advise(place, nodes, floor.nowPs() - readyPs);
+                load(order, loaded + 1, floor.nowPs(), own, then);
+              } else {
+                then.accept(ending);
+              }
+            }));
+  }
+
+  private void advise(Place program, int[] nodes, long loadPs) {
+    if (program.area() == Area.LOCAL && !storage.isOnEveryNode(program, nodes)) {
+      warn(
           "the program "
               + program
-              + " is on the script's node alone, so on Fugaku the other nodes cannot start it. Run"
-              + " it from the second layer, after llio_transfer.");
-    } else if (placement.ranks() >= PROCESSES_TO_TRANSFER && !storage.common().contains(program)) {
-      warnings.accept(
+              + " is not on every node, so on Fugaku some cannot start it. Run it from the second"
+              + " layer, after llio_transfer.");
+    } else if (program.area() != Area.LOCAL
+        && nodes.length >= PROCESSES_TO_TRANSFER
+        && !storage.common().contains(program)) {
+      warn(
           String.format(
               Locale.ROOT,
               "%d processes took %.2f s to load %s from one SIO. Run llio_transfer on it before"
                   + " mpiexec.",
-              placement.ranks(),
+              nodes.length,
               Picos.toSeconds(loadPs),
               program));
     }
   }
 
-  /** A launch whose processes start at once. Gives no ending if the script killed it. */
-  public Optional<Ending> launch(long startPs, Path directory, Order order, Progress progress) {
-    return run(
-        new StorageOrder.Ranks(),
-        job.rankMap().place(order.ranks()),
-        startPs,
-        directory,
-        order,
-        progress);
-  }
-
-  private Optional<Ending> run(
-      StorageOrder.Task task,
-      Placement placement,
-      long startPs,
-      Path directory,
-      Order order,
-      Progress progress) {
-    Stage stage =
-        new Stage(
-            job.booking(limit.atPs()),
-            placement,
-            Math.max(startPs, storage.clockPs()),
-            storage.order(task, directory),
-            storage.host());
-    LaunchResult result = launcher.run(stage, order, progress);
-    totals.add(result.parts(), task instanceof StorageOrder.Ranks ? placement : null);
-    Optional<Ending> ending = launcher.ending(result, order.ranks());
-    storage.absorb(
-        result.parts().stream()
-            .sorted(Comparator.comparingInt(LaunchResult.Part::firstNode))
-            .flatMap(part -> part.remains().stream())
-            .toList(),
-        ending.filter(each -> !each.isAtLimit()).map(Ending::atPs).orElse(result.nowPs()),
-        ending.filter(Ending::isAtLimit).isPresent());
-    return ending;
-  }
-
-  /** A launch of storage actors alone. */
-  private Ending errand(StorageOrder.Task task, Placement placement, long startPs) {
-    Order order =
-        new Order(
-            placement.ranks(),
-            Executable.NONE,
-            job.machine().mca(),
-            Map.of(),
-            new Silence(),
-            Horizon.OPEN);
-    return run(task, placement, startPs, NOWHERE, order, (_, _) -> {}).orElseThrow();
+  /** Starts processes at once. */
+  public void launch(Order order, Consumer<Ending> then) {
+    visit(new StorageOrder.Ranks(), order, floor.nowPs(), then);
   }
 
   /** Copies common files to every SIO. */
-  public Ending spread(List<Attributes> files, long startPs) {
-    return files.isEmpty()
-        ? Ending.completed(startPs)
-        : errand(new StorageOrder.Spread(files), job.rankMap().place(1), startPs);
+  public void spread(List<Attributes> files, Consumer<Ending> then) {
+    visit(new StorageOrder.Spread(files), onFirstNode(), floor.nowPs(), then);
+  }
+
+  private Order onFirstNode() {
+    return Order.errand(new int[] {storage.host().scriptNode()}, job.machine().mca());
+  }
+
+  private Visit visit(StorageOrder.Task task, Order order, long startPs, Consumer<Ending> then) {
+    pauseWriteBack();
+    visits.add(new Visit(this, task, order, startPs, then));
+    return visits.getLast();
   }
 
   /**
-   * Ends the job's LLIO. Write-back goes on until it is done or the job reaches its limit.
-   *
-   * @return the ending given, at a later time, or that at the limit
+   * Takes the SIOs' caches back from the errand that empties them, for the next launch to go on
+   * with.
    */
-  public Ending finish(Ending last) {
-    Ending ending = last;
-    boolean counts =
-        last.isAtLimit() || last.outcome() == Outcome.COMPLETED || last.outcome() == Outcome.FAILED;
-    if (counts && !(last.isAtLimit() && storage.isAtLimit()) && storage.isDirty()) {
-      Ending drained = errand(new StorageOrder.Drain(), job.rankMap().place(1), last.atPs());
-      ending =
-          drained.isAtLimit()
-              ? drained
-              : new Ending(last.outcome(), drained.atPs(), last.exitStatus(), last.message());
+  public void pauseWriteBack() {
+    visits.stream().filter(Visit::isWriteBack).toList().forEach(visit -> visit.kill(false));
+  }
+
+  /** Kills every launch, and what FEFS lacks is lost. */
+  public void stopWriteBack() {
+    endPs = Math.min(endPs, floor.nowPs());
+    List.copyOf(visits).forEach(visit -> visit.kill(true));
+  }
+
+  /** Between launches, write-back is an errand of its own. */
+  public void resumeWriteBack() {
+    if (!visits.isEmpty() || endPs != Long.MAX_VALUE) {
+      return;
+    } else if (storage.isDirty()) {
+      visit(
+          new StorageOrder.Drain(),
+          onFirstNode(),
+          floor.nowPs(),
+          ending -> Optional.of(ending).filter(Ending::isAtLimit).ifPresent(onLimit));
+    } else if (onWrittenBack != null) {
+      onWrittenBack.run();
     }
-    storage.close(ending.isAtLimit());
+  }
+
+  /**
+   * Ends the job. Write-back goes on until it is done or the job reaches its limit.
+   *
+   * @param then gets the ending given, or that at the limit
+   */
+  public void finish(Ending last, Consumer<Ending> then) {
+    List.copyOf(visits).stream()
+        .filter(visit -> last.killsJob() || !visit.isWriteBack())
+        .forEach(visit -> visit.kill(last.isAtLimit()));
+    if (last.killsJob()) {
+      close(last, then);
+    } else {
+      onLimit = limit -> finish(limit, then);
+      onWrittenBack = () -> close(last, then);
+      resumeWriteBack();
+    }
+  }
+
+  private void close(Ending ending, Consumer<Ending> then) {
+    cancelLimit.run();
+    endPs = Math.min(endPs, floor.nowPs());
+    storage.close();
     Set<String> lost = totals.storage().lost().keySet();
     if (!lost.isEmpty()) {
-      warnings.accept(
+      warn(
           "write-back stopped with the job, so these files are incomplete: "
               + JobStorage.some(lost)
               + ". Write them sooner, and sync or close them"
               + (job.llio().asyncClose() ? " with async-close=off." : "."));
     }
-    return ending;
+    then.accept(ending);
   }
 
-  /** The ending of a job that is still running at its elapse limit, or when its node fails. */
-  public Ending limit() {
-    return limit;
+  void forget(Visit visit) {
+    visits.remove(visit);
+  }
+
+  void warn(String message) {
+    warnings.accept(message);
+  }
+
+  Booking booking() {
+    return job.booking(beginPs);
+  }
+
+  /** The time since it began, or once it has ended all that it took. */
+  public long elapsedPs() {
+    return Math.min(endPs, floor.nowPs()) - beginPs;
+  }
+
+  /** How long it was in the queue. */
+  public long waitedPs() {
+    return beginPs;
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public Floor floor() {
+    return floor;
+  }
+
+  public Seating seating() {
+    return seating;
   }
 
   public JobStorage storage() {
@@ -244,14 +313,5 @@ public final class JobRun {
 
   public Totals totals() {
     return totals;
-  }
-
-  /** For an errand, which has no rank to print. */
-  private static final class Silence implements RankOutput {
-    @Override
-    public void write(int rank, boolean error, byte[] bytes, int offset, int length) {}
-
-    @Override
-    public void discard() {}
   }
 }

@@ -7,16 +7,19 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.mpi.internal.RankProgram;
 
 /** Makes the entry point of a class into what a rank runs. */
-final class MainMethod {
+public final class MainMethod {
   private MainMethod() {}
 
   /** Any {@code main} that {@code java} would start. An instance's fields are each rank's own. */
-  static RankProgram bind(Class<?> type, String[] arguments) throws ReflectiveOperationException {
+  public static Function<List<String>, RankProgram> bind(Class<?> type)
+      throws ReflectiveOperationException {
     Method method =
         Stream.concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getMethods()))
             .filter(
@@ -46,6 +49,6 @@ final class MainMethod {
         method.getParameterCount() == 0
             ? MethodHandles.dropArguments(handle, 0, String[].class)
             : handle.asFixedArity();
-    return () -> bound.invoke(arguments.clone());
+    return arguments -> () -> bound.invoke(arguments.toArray(String[]::new));
   }
 }

@@ -1,11 +1,20 @@
 package org.fujizuka.cluster.internal;
 
-import org.fujizuka.cluster.Outcome;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
-import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.Allocation;
+import org.fujizuka.protocol.Outage;
 
-/** A node that goes down, which ends the job. {@code node} counts the job's nodes from 0. */
+/**
+ * A node that goes down.
+ *
+ * @param node counts the first job's nodes from 0, and then the idle ones of its block
+ */
 public record NodeFailure(int node, double seconds) {
   public NodeFailure {
     if (node < 0 || !(seconds >= 0)) {
@@ -14,27 +23,21 @@ public record NodeFailure(int node, double seconds) {
     }
   }
 
-  /** The ending that it gives a job. */
-  JobRun.Ending ending(Job job) {
-    int[] nodes = job.allocation().nodes();
-    if (node >= nodes.length) {
+  Outage in(Allocation allocation) {
+    Set<Integer> nodes = new LinkedHashSet<>();
+    IntStream.concat(
+            Arrays.stream(allocation.nodes()), IntStream.range(0, allocation.block().nodes()))
+        .forEach(nodes::add);
+    if (node >= nodes.size()) {
       throw new BadInput(
           "node "
               + node
               + " cannot fail, since the job's nodes are 0 to "
-              + (nodes.length - 1)
+              + (allocation.nodes().length - 1)
+              + " and those beside it end at "
+              + (nodes.size() - 1)
               + ". Name one of those.");
     }
-    return new JobRun.Ending(
-        Outcome.NODE_FAILURE,
-        Picos.ofSeconds(seconds),
-        1,
-        "the job was ended at "
-            + seconds
-            + " s, when its node "
-            + node
-            + " ("
-            + job.machine().packaging().nodeId(job.allocation().block().coordinates(nodes[node]))
-            + ") went down (PJM CODE 20).");
+    return new Outage(List.copyOf(nodes).get(node), Picos.ofSeconds(seconds));
   }
 }

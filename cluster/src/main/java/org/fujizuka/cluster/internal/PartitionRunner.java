@@ -6,12 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.fujizuka.actors.LaunchPlan;
+import org.fujizuka.actors.Ground;
 import org.fujizuka.actors.Partition;
 import org.fujizuka.actors.PartitionActor;
-import org.fujizuka.actors.Tally;
 import org.fujizuka.protocol.EventBatch;
+import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.WindowReport;
 
@@ -33,59 +34,76 @@ final class PartitionRunner {
     }
   }
 
-  /** How far a launch has come. */
+  /** How far the machine has come. */
   record Position(long nowPs, long messages) {}
 
-  private final LaunchPlan plan;
+  private final Ground ground;
   private final int thread;
   private final Share share;
   private final Watch watch;
-  private final Gate gate;
+  private final Referee referee;
   private final WindowBarrier barrier;
   private final List<Owned> owned = new ArrayList<>();
-  private final AtomicReference<Position> position;
+  private final AtomicReference<Position> position = new AtomicReference<>(new Position(0, 0));
+  private long round;
 
-  PartitionRunner(
-      LaunchPlan plan, int thread, Share share, WindowBarrier barrier, Gate gate, Monitor monitor) {
-    this.gate = gate;
-    this.plan = plan;
+  PartitionRunner(Ground ground, int thread, Share share, WindowBarrier barrier, Monitor monitor) {
+    this.ground = ground;
     this.thread = thread;
     this.share = share;
-    watch = new Watch(monitor, thread == 0);
     this.barrier = barrier;
-    position = new AtomicReference<>(new Position(plan.startPs(), 0));
+    watch = new Watch(monitor, thread == 0);
+    referee = new Referee(ground.windowPs());
   }
 
-  LaunchResult.Verdict run(PartitionHome home) {
+  /** {@code entering} is done to each partition first. */
+  Halt step(PartitionHome home, Consumer<Partition> entering, Change change) {
     // Partitions are dealt out in turn, which evens out a load that varies along the block.
-    for (int index = share.first() + thread; index < share.end(); index += share.threads()) {
-      Partition partition = new Partition(plan, index);
+    for (int index = share.first() + thread + owned.size() * share.threads();
+        index < share.end();
+        index += share.threads()) {
+      Partition partition = new Partition(ground, index);
       owned.add(new Owned(partition, home.spawn(partition, index)));
     }
-    Referee referee = new Referee(plan.windowPs(), plan.booking().elapsePs());
-    for (long round = 0; ; round++) {
+    owned.forEach(each -> entering.accept(each.partition()));
+    if (change.leaving().isEmpty()) {
+      return run(change.untilPs());
+    }
+    List<LaunchResult> left = new ArrayList<>();
+    for (int launch : change.leaving()) {
+      owned.forEach(
+          each ->
+              each.tell(
+                  new PartitionActor.Evict(
+                      launch, part -> left.add(new LaunchResult(launch, part)))));
+    }
+    return new Halt(position().nowPs(), false, List.of(), left);
+  }
+
+  private Halt run(long untilPs) {
+    while (true) {
       WindowReport own = report();
       long arrivalNanos = watch.arrive();
-      WindowReport[] reports = barrier.exchange(thread, round, own);
+      WindowReport[] reports = barrier.exchange(thread, round++, own);
       WindowReport all = WindowReport.sum(reports);
-      LaunchResult.Verdict verdict = referee.judge(all);
-      boolean due = watch.leave(arrivalNanos);
-      if (verdict == null && !gate.admits(all.nextWindow() * plan.windowPs())) {
-        verdict = LaunchResult.Verdict.KILLED;
-      }
-      if (due || verdict != null) {
-        watch.tell(position().nowPs(), owned);
-      }
-      if (verdict != null) {
-        if (verdict == LaunchResult.Verdict.QUIET) {
-          inquire();
-        }
-        return verdict;
-      }
       for (WindowReport report : reports) {
         accept(report.batches());
       }
-      position.setRelease(new Position(all.nextWindow() * plan.windowPs(), all.messages()));
+      long duePs = Math.min(all.newsPs(), untilPs);
+      boolean quiet = referee.isQuiet(all);
+      boolean halts = quiet || referee.hasReached(all, duePs);
+      if (watch.leave(arrivalNanos) || halts) {
+        watch.tell(position().nowPs(), owned);
+      }
+      if (halts) {
+        long nowPs = quiet ? position().nowPs() : duePs;
+        return new Halt(
+            nowPs,
+            quiet,
+            owned.stream().flatMap(each -> each.partition().statuses(nowPs).stream()).toList(),
+            List.of());
+      }
+      position.setRelease(new Position(all.nextWindow() * ground.windowPs(), all.messages()));
       watch.countWindow();
       advance(all.nextWindow());
     }
@@ -108,41 +126,13 @@ final class PartitionRunner {
     }
   }
 
-  private void inquire() {
-    for (Owned each : owned) {
-      if (each.partition().tally().finishPs() == Long.MAX_VALUE) {
-        each.tell(new PartitionActor.Inquire());
-      }
-    }
-  }
-
   private WindowReport report() {
     List<EventBatch> batches = new ArrayList<>();
-    long nextWindow = Long.MAX_VALUE;
-    long abortPs = Long.MAX_VALUE;
-    long finishPs = 0;
-    long pending = 0;
-    long polls = 0;
-    long latestPollPs = 0;
-    long events = 0;
-    long messages = 0;
-    for (Owned each : owned) {
-      Tally tally = each.partition().tally();
-      nextWindow = Math.min(nextWindow, each.partition().flush(batches));
-      pending += each.partition().pendingEvents();
-      polls += tally.plannedPolls();
-      latestPollPs = Math.max(latestPollPs, tally.latestPollPs());
-      finishPs = Math.max(finishPs, tally.finishPs());
-      events += tally.events();
-      messages += tally.messages();
-      LaunchResult.Failure failure = tally.failure();
-      abortPs = failure == null ? abortPs : Math.min(abortPs, failure.heardPs());
+    WindowReport[] reports = new WindowReport[owned.size()];
+    for (int i = 0; i < reports.length; i++) {
+      reports[i] = owned.get(i).partition().report(batches);
     }
-    for (EventBatch batch : batches) {
-      pending += batch.messages().length;
-    }
-    return new WindowReport(
-        nextWindow, pending, polls, latestPollPs, abortPs, finishPs, events, messages, batches);
+    return WindowReport.sum(reports).sending(batches);
   }
 
   /** Safe to call from any thread. */
@@ -150,7 +140,7 @@ final class PartitionRunner {
     return requireNonNull(position.getAcquire());
   }
 
-  /** To be read only after the runner's thread has ended. */
+  /** To be read only between steps. */
   List<Owned> owned() {
     return owned;
   }

@@ -1,10 +1,19 @@
 package org.fujizuka.cluster.internal;
 
+import java.util.List;
+import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.mpi.internal.RankOutput;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.HostFiles;
 
-/** Where and when a launch runs, and the storage that it finds. */
+/** One launch: where and when it runs, what it runs, and the storage that it finds. */
 public record Stage(
-    Booking booking, Placement placement, long startPs, StorageOrder storage, HostFiles files) {}
+    Booking booking,
+    long startPs,
+    Company company,
+    Mca mca,
+    List<String> prefixes,
+    StorageOrder storage,
+    HostFiles files,
+    RankOutput output) {}

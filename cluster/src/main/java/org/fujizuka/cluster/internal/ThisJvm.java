@@ -1,11 +1,19 @@
 package org.fujizuka.cluster.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.pekko.actor.typed.Behavior;
-import org.fujizuka.actors.LaunchPlan;
-import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.actors.Ground;
+import org.fujizuka.actors.Layout;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Routes;
+import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.Outage;
 import org.jspecify.annotations.Nullable;
 
 /** Runs launches on threads of this JVM. */
@@ -18,7 +26,7 @@ public final class ThisJvm implements Hosts {
   /**
    * Stopping actors takes seconds in a large job, so it is put off until their memory is needed.
    */
-  private @Nullable Launch previous;
+  private @Nullable BusyPeriod period;
 
   public ThisJvm(Parallelism parallelism, Monitor monitor) {
     this(parallelism, monitor, UnaryOperator.identity());
@@ -37,27 +45,30 @@ public final class ThisJvm implements Hosts {
   }
 
   @Override
-  public LaunchResult launch(Stage stage, JobRun.Order order, Progress progress) {
-    if (previous != null) {
-      previous.stop();
+  public void open(Machine machine, Block block, List<Outage> outages, int ranks) {
+    if (period != null) {
+      period.stop();
     }
-    Parallelism chosen =
-        parallelism.resolve(order.ranks(), 1, Runtime.getRuntime().availableProcessors());
-    LaunchPlan plan = Launch.plan(stage, order, chosen.partitions(), wrapper);
-    previous =
-        new Launch(
-            plan,
-            Share.of(plan.layout().partitions(), 0, 1, chosen.threads()),
+    Parallelism chosen = parallelism.resolve(ranks, 1, Runtime.getRuntime().availableProcessors());
+    Layout layout = Layout.of(block, chosen.partitions());
+    period =
+        new BusyPeriod(
+            new Ground(machine, block, new Routes(block), layout, outages, wrapper),
+            Share.of(layout.partitions(), 0, 1, chosen.threads()),
             null,
-            order.horizon(),
+            (partition, _) -> engine.spawn(partition),
             monitor);
-    return previous.run(
-        (partition, _) -> engine.spawn(partition), order.executable().loader(), progress);
+  }
+
+  @Override
+  public Halt step(Change change, Progress progress) {
+    return requireNonNull(period).step(change, progress);
   }
 
   @Override
   public void close() {
+    Optional.ofNullable(period).ifPresent(BusyPeriod::retire);
     // A thread that is stuck in a program would keep its actors from stopping.
-    engine.stop(previous == null || !previous.isRunning());
+    engine.stop(period == null || !period.isRunning());
   }
 }

@@ -1,10 +1,11 @@
 package org.fujizuka.cluster.internal;
 
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import org.fujizuka.actors.Partition;
+import java.util.WeakHashMap;
 import org.fujizuka.actors.Readings;
+import org.fujizuka.actors.Tally;
 
 /** Keeps one thread's counts for the monitor, which would be too slow to tell of every window. */
 final class Watch {
@@ -15,7 +16,7 @@ final class Watch {
   /** Every thread sees the same windows, so only the first tells of them. */
   private final boolean first;
 
-  private final IdentityHashMap<Partition, Readings> told = new IdentityHashMap<>();
+  private final Map<Tally, Readings> told = new WeakHashMap<>();
   private long toldAtNanos = System.nanoTime();
   private long waitedNanos;
   private long windows;
@@ -43,9 +44,10 @@ final class Watch {
 
   void tell(long nowPs, List<PartitionRunner.Owned> owned) {
     for (PartitionRunner.Owned each : owned) {
-      Readings now = each.partition().tally().readings();
-      monitor.counted(
-          Objects.requireNonNullElse(told.put(each.partition(), now), Readings.ZERO), now);
+      for (Tally tally : each.partition().tallies()) {
+        Readings now = tally.readings();
+        monitor.counted(Objects.requireNonNullElse(told.put(tally, now), Readings.ZERO), now);
+      }
     }
     if (first) {
       monitor.advanced(nowPs, windows);

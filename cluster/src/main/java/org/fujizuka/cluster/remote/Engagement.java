@@ -1,32 +1,24 @@
 package org.fujizuka.cluster.remote;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
-import org.fujizuka.actors.LaunchPlan;
-import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.Horizon;
-import org.fujizuka.cluster.internal.JobRun;
-import org.fujizuka.cluster.internal.Launch;
+import org.fujizuka.actors.Ground;
+import org.fujizuka.actors.Layout;
+import org.fujizuka.cluster.internal.BusyPeriod;
 import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.cluster.internal.Share;
-import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.cluster.internal.WorkerLost;
-import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.config.Routes;
 import org.fujizuka.mpi.MpiException;
-import org.fujizuka.protocol.HostAnswer;
 import org.fujizuka.protocol.HostMessage;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.ProgramForm;
 import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.protocol.Step;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's side of one run: the launches that its submitter sends, until either hangs up. */
@@ -40,7 +32,7 @@ final class Engagement {
   private final int self;
   private final ShardedPartitions shards;
   private final Monitor monitor;
-  private volatile @Nullable Launch launch;
+  private volatile @Nullable WorkerPeriod current;
 
   /** Given up when the heap runs out, to leave room for saying so. */
   @SuppressWarnings("UnusedVariable")
@@ -63,18 +55,25 @@ final class Engagement {
   /** Returns whether the run's threads and actors are gone. */
   boolean serve() {
     try {
-      while (free()) {
-        answer((RunMessage.Start) submitter.receive());
+      while (true) {
+        RunMessage message = submitter.receive();
+        if (message instanceof RunMessage.Start && !free()) {
+          return false;
+        }
+        answer(message);
       }
-      return false;
     } catch (WorkerLost over) {
       return free();
     }
   }
 
-  private void answer(RunMessage.Start start) {
+  private void answer(RunMessage message) {
     try {
-      submitter.send(carryOut(start));
+      if (message instanceof RunMessage.Start start) {
+        current = open(start);
+      } else {
+        submitter.send(requireNonNull(current).carryOut((Step) message));
+      }
     } catch (WorkerLost over) {
       throw over;
     } catch (OutOfMemoryError exhausted) {
@@ -95,82 +94,33 @@ final class Engagement {
     }
   }
 
-  private LaunchResult carryOut(RunMessage.Start start)
-      throws IOException, ReflectiveOperationException {
+  private WorkerPeriod open(RunMessage.Start start) {
     Machine machine = Machine.parse(start.machine());
     Block block = new Block(machine.topology(), start.blockExtents());
-    Executable executable = Executable.arrived(start.program(), new FetchingLoader(submitter));
-    byte[] captured = capturedBy(executable);
-    SentOutput output = new SentOutput(submitter);
-    Horizon horizon =
-        picos -> {
-          output.flush();
-          return ((RunMessage.Barred) submitter.ask(new RunMessage.Barred(picos))).picos();
-        };
-    LaunchPlan plan =
-        Launch.plan(
-            new Stage(
-                new Booking(
-                    machine,
-                    block,
-                    new Shape(start.shape()),
-                    start.nodeOfPosition(),
-                    start.elapsePs(),
-                    start.megahertz(),
-                    start.ecoState()),
-                new Placement(block.nodes(), start.nodeOfRank()),
-                start.startPs(),
-                start.storage(),
-                question -> (HostAnswer) submitter.ask(question)),
-            new JobRun.Order(
-                start.nodeOfRank().length,
-                executable,
-                machine.mca().with(start.mca(), _ -> {}),
-                start.environment(),
-                output,
-                horizon),
-            start.partitions(),
+    Ground ground =
+        new Ground(
+            machine,
+            block,
+            new Routes(block),
+            Layout.of(block, start.partitions()),
+            start.outages(),
             UnaryOperator.identity());
     List<String> used = workers.subList(0, start.workers());
-    launch =
-        new Launch(
-            plan,
+    return new WorkerPeriod(
+        ground,
+        new BusyPeriod(
+            ground,
             Share.of(start.partitions(), self, used.size(), start.threads()),
             new WorkerPeers(party, used, self, start.partitions(), monitor),
-            horizon,
-            monitor);
-    LaunchResult result =
-        launch.run(
             shards.homeFor(start.partitions(), used),
-            executable.loader(),
-            (seconds, messages) -> {
-              output.flush();
-              submitter.send(new RunMessage.Reached(seconds, messages));
-            });
-    output.flush();
-    if (!Arrays.equals(captured, capturedBy(executable))) {
-      submitter.send(
-          new RunMessage.Warning(
-              "ranks changed objects that the program captured, but each worker had its own copy."
-                  + " Print what should come back, and read Result.output."));
-    }
-    return result;
-  }
-
-  private static byte[] capturedBy(Executable executable) {
-    try {
-      return executable.form().get() instanceof ProgramForm.Captured captured
-          ? captured.bytes()
-          : new byte[0];
-    } catch (BadInput noLongerSerializable) {
-      return new byte[0];
-    }
+            monitor),
+        submitter);
   }
 
   /** The JVM is ending. If a rank ends it, a retry would only end the other workers too. */
   void leave(String address) {
-    Launch current = launch;
-    if (current != null && current.isExiting() && party.ending().isEmpty()) {
+    WorkerPeriod latest = current;
+    if (latest != null && latest.period.isExiting() && party.ending().isEmpty()) {
       submitter.send(
           new RunMessage.Failed(
               "was ended by a rank's System.exit. Return from the program, or call Mpi.abort."));
@@ -186,16 +136,17 @@ final class Engagement {
 
   /** Stops the last launch's actors, unless a rank's code keeps a thread from ending. */
   private boolean free() {
-    if (launch != null) {
+    WorkerPeriod latest = current;
+    if (latest != null) {
       for (long end = System.nanoTime() + STUCK.toNanos();
-          launch.isRunning();
+          latest.period.isRunning();
           LockSupport.parkNanos(1_000_000)) {
         if (end - System.nanoTime() < 0) {
           return false;
         }
       }
-      launch.stop();
-      launch = null;
+      latest.period.stop();
+      current = null;
     }
     return true;
   }

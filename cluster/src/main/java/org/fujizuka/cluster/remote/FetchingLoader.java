@@ -23,10 +23,14 @@ final class FetchingLoader extends ClassLoader {
   private static final String OURS = "org.fujizuka.";
 
   private final Line submitter;
+  private final int launch;
+  private final int application;
   private final Map<String, RunMessage.Resource> fetched = new HashMap<>();
 
-  FetchingLoader(Line submitter) {
+  FetchingLoader(Line submitter, int launch, int application) {
     super(ClassLoader.getPlatformClassLoader());
+    this.launch = launch;
+    this.application = application;
     this.submitter = submitter;
   }
 
@@ -34,7 +38,10 @@ final class FetchingLoader extends ClassLoader {
     synchronized (fetched) {
       return fetched
           .computeIfAbsent(
-              name, _ -> (RunMessage.Resource) submitter.ask(new RunMessage.Fetch(name)))
+              name,
+              _ ->
+                  (RunMessage.Resource)
+                      submitter.ask(new RunMessage.Fetch(launch, application, name)))
           .bytes();
     }
   }

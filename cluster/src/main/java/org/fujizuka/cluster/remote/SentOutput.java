@@ -7,7 +7,7 @@ import org.fujizuka.mpi.internal.RankOutput;
 import org.fujizuka.protocol.RunMessage;
 
 /** Sends ranks' output to the submitter. A rank that prints faster than it is written waits. */
-final class SentOutput implements RankOutput {
+final class SentOutput {
   private static final int OVERHEAD_BYTES = 32;
 
   private final Line submitter;
@@ -18,10 +18,24 @@ final class SentOutput implements RankOutput {
     this.submitter = submitter;
   }
 
-  @Override
-  public synchronized void write(int rank, boolean error, byte[] bytes, int offset, int length) {
+  RankOutput of(int launch) {
+    return new RankOutput() {
+      @Override
+      public void write(int rank, boolean error, byte[] bytes, int offset, int length) {
+        add(launch, rank, error, bytes, offset, length);
+      }
+
+      /** A launch that starts again does so with new objects here. */
+      @Override
+      public void discard() {}
+    };
+  }
+
+  private synchronized void add(
+      int launch, int rank, boolean error, byte[] bytes, int offset, int length) {
     pieces.add(
-        new RunMessage.Printed(rank, error, Arrays.copyOfRange(bytes, offset, offset + length)));
+        new RunMessage.Printed(
+            launch, rank, error, Arrays.copyOfRange(bytes, offset, offset + length)));
     bytesHeld += OVERHEAD_BYTES + length;
     if (bytesHeld >= Frames.BYTES) {
       flush();
@@ -30,15 +44,10 @@ final class SentOutput implements RankOutput {
 
   synchronized void flush() {
     List<RunMessage.Printed> held = List.copyOf(pieces);
-    discard();
+    pieces.clear();
+    bytesHeld = 0;
     if (!held.isEmpty()) {
       submitter.send(new RunMessage.Output(held));
     }
-  }
-
-  @Override
-  public synchronized void discard() {
-    pieces.clear();
-    bytesHeld = 0;
   }
 }

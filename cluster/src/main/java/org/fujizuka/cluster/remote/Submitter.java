@@ -9,23 +9,21 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.fujizuka.actors.Layout;
 import org.fujizuka.cluster.ClusterException;
+import org.fujizuka.cluster.internal.Change;
 import org.fujizuka.cluster.internal.Hosts;
 import org.fujizuka.cluster.internal.Interrupts;
-import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Parallelism;
 import org.fujizuka.cluster.internal.Progress;
-import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.cluster.internal.WorkerLost;
 import org.fujizuka.config.BadInput;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Machine;
+import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.HostMessage;
-import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.RunMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +38,7 @@ public final class Submitter implements Hosts {
   private final Switchboard switchboard;
   private final Recruiter recruiter;
   private volatile Recruiter.@Nullable Crew crew;
+  private @Nullable RemotePeriod period;
   private int retries;
 
   public Submitter(Hiring hiring, Parallelism parallelism, Consumer<String> warnings) {
@@ -111,35 +110,29 @@ public final class Submitter implements Hosts {
   }
 
   @Override
-  public LaunchResult launch(Stage stage, JobRun.Order order, Progress progress) {
-    Booking booking = stage.booking();
-    Placement placement = stage.placement();
+  public void open(Machine machine, Block block, List<Outage> outages, int ranks) {
     Recruiter.Crew current = requireNonNull(crew);
     int cores = current.workers().stream().mapToInt(HostMessage.Offer::threads).min().orElseThrow();
-    Parallelism chosen = parallelism.resolve(order.ranks(), current.workers().size(), cores);
-    int partitions = Layout.of(booking.block(), chosen.partitions()).partitions();
+    Parallelism chosen = parallelism.resolve(ranks, current.workers().size(), cores);
+    int partitions = Layout.of(block, chosen.partitions()).partitions();
     List<String> used = current.addresses().stream().limit(partitions).toList();
-    RunMessage.Start start =
-        new RunMessage.Start(
-            booking.machine().text(),
-            booking.block().extents(),
-            booking.shape().lengths(),
-            booking.nodes(),
-            booking.elapsePs(),
-            booking.megahertz(),
-            booking.ecoState(),
-            IntStream.range(0, placement.ranks()).map(placement::node).toArray(),
-            stage.startPs(),
-            order.executable().form().get(),
-            order.mca().settings(),
-            Map.copyOf(order.environment()),
-            stage.storage(),
-            partitions,
-            used.size(),
-            chosen.threads());
+    period =
+        new RemotePeriod(
+            current.party(),
+            used,
+            new RunMessage.Start(
+                machine.text(),
+                block.extents(),
+                List.copyOf(outages),
+                partitions,
+                used.size(),
+                chosen.threads()));
+  }
+
+  @Override
+  public Halt step(Change change, Progress progress) {
     try {
-      return new RemoteLaunch(current.party(), start, order, stage.files())
-          .run(used, progress, warnings);
+      return requireNonNull(period).step(change, progress, warnings);
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     }

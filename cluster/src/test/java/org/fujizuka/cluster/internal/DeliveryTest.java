@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,11 +16,11 @@ import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.BehaviorInterceptor;
 import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.jobs.Seats;
 import org.fujizuka.mpi.internal.RankOutput;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.Message;
@@ -44,11 +45,15 @@ class DeliveryTest {
         public void discard() {}
       };
 
-  private static Totals run(Gate gate) {
+  private static Job job() {
     Findings findings = new Findings();
     PjsubOptions options = new PjsubOptions(findings);
     options.add(List.of("-L", "node=4x3x2:torus", "--mpi", "proc=48"), 0);
-    Job job = Job.submit(Machine.standard(), options, Path.of(""), OptionalLong.empty(), findings);
+    return Job.submit(Machine.standard(), options, Path.of(""), OptionalLong.empty(), findings);
+  }
+
+  private static Totals run(Gate gate) {
+    Job job = job();
     BehaviorInterceptor<Message, Message> interceptor =
         new BehaviorInterceptor<>(Message.class) {
           @Override
@@ -64,14 +69,58 @@ class DeliveryTest {
             new Parallelism(2, 2),
             Monitor.NONE,
             behavior -> Behaviors.intercept(() -> interceptor, behavior))) {
-      JobRun run =
-          new JobRun(hosts, job, Optional.empty(), Optional.empty(), Optional.empty(), _ -> {});
-      Executable halo = Executable.builtin("patterns", List.of("halo", "3", "100000"));
-      JobRun.Order order =
-          new JobRun.Order(48, halo, job.machine().mca(), Map.of(), SILENCE, Horizon.OPEN);
-      assertThat(run.launch(0, Path.of("/"), order, (_, _) -> {}).orElseThrow().outcome())
-          .isEqualTo(Outcome.COMPLETED);
-      return run.totals();
+      List<JobRun> runs = new ArrayList<>();
+      List<Ending> endings = new ArrayList<>();
+      Scheduler.Driver driver =
+          new Scheduler.Driver() {
+            @Override
+            public Job job() {
+              return job;
+            }
+
+            @Override
+            public void begin(Job placed, Floor floor) {
+              JobRun run =
+                  new JobRun(
+                      floor,
+                      placed,
+                      new JobRun.Home(Optional.empty(), Optional.empty(), Map.of()),
+                      _ -> {},
+                      endings::add);
+              Company.Part halo =
+                  new Company.Part(
+                      48,
+                      Executable.builtin("patterns", List.of("halo", "3", "100000")),
+                      Map.of(),
+                      new byte[0]);
+              Company company =
+                  new Company(
+                      Seats.on(job.rankMap().nodesFor(new int[] {48})), List.of(halo), null);
+              run.launch(
+                  new Order(
+                      Path.of("/"),
+                      company,
+                      job.machine().mca(),
+                      List.of(),
+                      SILENCE,
+                      _ -> halo.executable()),
+                  endings::add);
+              runs.add(run);
+            }
+
+            @Override
+            public void abandon(String message) {
+              throw new AssertionError(message);
+            }
+
+            @Override
+            public boolean isOver() {
+              return !endings.isEmpty();
+            }
+          };
+      Scheduler.run(hosts, List.of(driver), Optional.empty(), OptionalLong.empty(), (_, _) -> {});
+      assertThat(endings).containsExactly(Ending.COMPLETED);
+      return runs.getFirst().totals();
     }
   }
 

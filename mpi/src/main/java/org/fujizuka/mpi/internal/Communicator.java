@@ -218,6 +218,13 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
   }
 
   @Override
+  public final InterComm spawnMultiple(
+      List<List<String>> commands, int[] processes, String vcoordFile, int root) {
+    requireIntra("MPI_Comm_spawn");
+    return Spawner.spawn(seat.invoke("MPI_Comm_spawn"), commands, processes, vcoordFile, root);
+  }
+
+  @Override
   public final MpiFile openFile(String path, FileMode... modes) {
     requireIntra("MPI_File_open");
     return SharedFile.open(this, path, Set.copyOf(List.of(modes)));

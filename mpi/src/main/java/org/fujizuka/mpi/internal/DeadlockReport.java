@@ -93,6 +93,11 @@ public final class DeadlockReport {
           "Ranks in MPI_Test have polled in vain for long, and are taken to go on for ever. If"
               + " their loop has a bound, lower it.");
     }
+    if (stuck.stream().anyMatch(each -> each.call().equals("MPI_File_close"))) {
+      lines.add(
+          "A rank may be closing its file on the way out of an exception. Catch that inside the"
+              + " try, and call Mpi.abort.");
+    }
     return String.join("\n  ", lines);
   }
 

@@ -19,7 +19,7 @@ import org.fujizuka.protocol.Roster;
 final class InterCommunicator extends Communicator implements InterComm {
   private final Members remote;
 
-  private InterCommunicator(MpiProcess process, long id, Members local, Members remote) {
+  InterCommunicator(MpiProcess process, long id, Members local, Members remote) {
     super(new Seat(process, id, local, remote));
     this.remote = remote;
   }

@@ -1,6 +1,8 @@
 package org.fujizuka.mpi.internal;
 
-import java.util.Map;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
 import org.fujizuka.config.Machine;
@@ -9,36 +11,44 @@ import org.fujizuka.mpi.internal.group.Geometry;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.group.MembersTable;
 import org.fujizuka.mpi.internal.transport.Fabric;
+import org.fujizuka.protocol.Cohort;
 
-/** What all ranks of one launch share: the program, the machine and the library's settings. */
+/** What all ranks of one launch share: the programs, the machine and the library's settings. */
 public record Library(
     Fabric fabric,
     Mca mca,
     Geometry geometry,
     MembersTable table,
-    Members world,
     Selector selector,
-    RankProgram program,
-    Map<String, String> environment,
+    NavigableMap<Integer, Role> roles,
+    List<String> prefixes,
     RankOutput output) {
-  public static Library of(
-      Fabric fabric,
-      Mca mca,
-      RankProgram program,
-      Map<String, String> environment,
-      RankOutput output) {
+  public static Library of(Fabric fabric, Mca mca, List<String> prefixes, RankOutput output) {
     Geometry geometry = new Geometry(fabric.booking(), fabric.placement());
-    MembersTable table = new MembersTable(geometry);
     return new Library(
         fabric,
         mca,
         geometry,
-        table,
-        table.strided(0, 1, fabric.placement().ranks()),
+        new MembersTable(geometry),
         new Selector(fabric.machine(), mca),
-        program,
-        environment,
+        new TreeMap<>(),
+        prefixes,
         output);
+  }
+
+  /**
+   * Says what a cohort's ranks run, while the machine stands still. There is a program for each
+   * application.
+   */
+  public void cast(int firstRank, Cohort cohort, List<RankProgram> programs) {
+    Members world = table.strided(firstRank, 1, cohort.nodes().length);
+    for (int application = 0, rank = firstRank; application < programs.size(); application++) {
+      roles.put(
+          rank,
+          new Role(
+              programs.get(application), cohort.applications().get(application), cohort, world));
+      rank += cohort.applications().get(application).ranks();
+    }
   }
 
   /** Fails with the remedy unless this JVM can run ranks, and gives them their own output. */

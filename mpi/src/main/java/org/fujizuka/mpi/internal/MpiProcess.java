@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.PrintStream;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
@@ -38,6 +40,7 @@ public final class MpiProcess implements RankProcess {
   private @Nullable LiveRequests liveRequests;
   private @Nullable AttachedBuffer attachedBuffer;
   private @Nullable RankStorage storage;
+  private @Nullable RankConsole console;
 
   MpiProcess(Library library, RankContext context) {
     this.library = library;
@@ -72,7 +75,7 @@ public final class MpiProcess implements RankProcess {
 
   private void runProgram() {
     try {
-      library.program().run();
+      role().program().run();
       if (storage != null) {
         storage.closeAll();
       }
@@ -218,6 +221,26 @@ public final class MpiProcess implements RankProcess {
       storage = new RankStorage(this);
     }
     return storage;
+  }
+
+  RankConsole console() {
+    if (console == null) {
+      console = new RankConsole(this);
+    }
+    return console;
+  }
+
+  Role role() {
+    return requireNonNull(library.roles().floorEntry(rank())).getValue();
+  }
+
+  /** This rank's time since its job began. */
+  long jobPs() {
+    return endpoint.clockPs() - library.fabric().booking().beginPs();
+  }
+
+  String nodeId() {
+    return library.machine().packaging().nodeId(library.geometry().physical(endpoint.node()));
   }
 
   int rank() {

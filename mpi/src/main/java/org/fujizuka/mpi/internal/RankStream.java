@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +18,9 @@ final class RankStream extends PrintStream {
   static synchronized void install() {
     if (!(System.out instanceof RankStream)) {
       System.setOut(new RankStream(System.out, false));
+    }
+    if (!(System.in instanceof Input)) {
+      System.setIn(new Input(System.in));
     }
     if (!(System.err instanceof RankStream)) {
       System.setErr(new RankStream(System.err, true));
@@ -49,8 +54,37 @@ final class RankStream extends PrintStream {
         outside.write(bytes, offset, length);
         outside.flush();
       } else {
-        process.library().output().write(process.rank(), error, bytes, offset, length);
+        process.console().write(error, bytes, offset, length);
       }
+    }
+  }
+
+  /** Likewise for {@code System.in}. */
+  private static final class Input extends InputStream {
+    private final InputStream outside;
+
+    Input(InputStream outside) {
+      this.outside = outside;
+    }
+
+    private InputStream own() {
+      MpiProcess process = Fiber.currentProcess();
+      return process == null ? outside : process.console().input();
+    }
+
+    @Override
+    public int read() throws IOException {
+      return own().read();
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      return own().read(bytes, offset, length);
+    }
+
+    @Override
+    public int available() throws IOException {
+      return own().available();
     }
   }
 }

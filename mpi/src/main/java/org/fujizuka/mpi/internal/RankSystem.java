@@ -52,8 +52,9 @@ public final class RankSystem {
     if (process == null) {
       return System.getenv();
     }
-    Map<String, String> environment = new TreeMap<>(process.library().environment());
-    environment.put("PMIX_RANK", Integer.toString(process.rank()));
+    Map<String, String> environment = new TreeMap<>(process.role().application().environment());
+    environment.put(
+        "PMIX_RANK", Integer.toString(process.rank() - process.role().world().world(0)));
     environment.put(
         "PLE_RANK_ON_NODE",
         Integer.toString(process.library().fabric().placement().indexOnNode(process.rank())));

@@ -1,11 +1,13 @@
 package org.fujizuka.mpi.internal;
 
 import java.util.Arrays;
+import java.util.Optional;
 import org.fujizuka.config.MpiCosts;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Processor;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Fujitsu;
+import org.fujizuka.mpi.InterComm;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.PersistentRequest;
@@ -13,11 +15,14 @@ import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Storage;
 import org.fujizuka.mpi.internal.collective.DoublingBarrier;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Fabric;
 import org.fujizuka.protocol.CollectiveCall;
 import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.Spawning;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@link Mpi}: the calls that belong to no communicator. */
@@ -35,12 +40,14 @@ final class Session implements Mpi {
   private final MpiProcess process;
   private final Communicator world;
   private final @Nullable Statistics statistics;
+  private final @Nullable InterComm parent;
   private @Nullable Comm self;
   private long lastReadingPs;
   private int sameReadings;
   private double nodeFlopsPerSecond;
 
-  private Session(Seat seat) {
+  private Session(Seat seat, @Nullable InterComm parent) {
+    this.parent = parent;
     process = seat.process;
     world = new Communicator(seat, true);
     Counters counters = process.transport().counters();
@@ -49,11 +56,20 @@ final class Session implements Mpi {
 
   /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */
   static Session open(MpiProcess process) {
-    Seat seat = new Seat(process, WORLD, process.library().world(), null);
+    Members members = process.role().world();
+    Spawning origin = process.role().cohort().origin();
+    Seat seat =
+        new Seat(
+            process,
+            origin == null
+                ? WORLD
+                : Context.of(Ids.of(origin.id(), members.id()), Context.Use.PROGRAM),
+            members,
+            null);
     seat.gates = GateNetwork.ofWorld(seat);
     process.waits().engine().setAssisted(Extensions.isAlwaysAssisted(process));
     DoublingBarrier.run(new Invocation(seat, seat.members, INIT), Operands.NONE);
-    return new Session(seat);
+    return new Session(seat, origin == null ? null : Spawner.greet(process, members, origin));
   }
 
   @Override
@@ -73,6 +89,11 @@ final class Session implements Mpi {
   }
 
   @Override
+  public Optional<InterComm> parent() {
+    return Optional.ofNullable(parent);
+  }
+
+  @Override
   public Fujitsu fujitsu() {
     return new Extensions(process, statistics);
   }
@@ -84,11 +105,7 @@ final class Session implements Mpi {
 
   @Override
   public String processorName() {
-    return process
-        .library()
-        .machine()
-        .packaging()
-        .nodeId(process.library().geometry().physical(process.endpoint().node()));
+    return process.nodeId();
   }
 
   @Override
@@ -114,7 +131,7 @@ final class Session implements Mpi {
     }
     process.waits().readClock();
     lastReadingPs = endpoint.clockPs();
-    return Picos.toSeconds(lastReadingPs);
+    return Picos.toSeconds(process.jobPs());
   }
 
   @Override
@@ -137,11 +154,14 @@ final class Session implements Mpi {
           fabric.booking().flopsPerSecond(node)
               * Math.max(0.5, 1 - threads / (double) processor.cores());
     }
+    double flopsSeconds = amount(flops, "flops") / nodeFlopsPerSecond;
+    double memorySeconds = amount(bytes, "bytes") / processor.memoryBytesPerSecond();
+    float[] shares = process.role().cohort().shares();
+    int own = 2 * world.rank();
     compute(
-        ranks
-            * Math.max(
-                amount(flops, "flops") / nodeFlopsPerSecond,
-                amount(bytes, "bytes") / processor.memoryBytesPerSecond()));
+        shares.length == 0
+            ? ranks * Math.max(flopsSeconds, memorySeconds)
+            : Math.max(flopsSeconds / shares[own], memorySeconds / shares[own + 1]));
   }
 
   private static double amount(double value, String unit) {

@@ -100,7 +100,7 @@ final class SharedFile implements MpiFile {
   public void setView(long displacementBytes, Datatype element, Datatype layout) {
     view = new FileView(displacementBytes, element, layout);
     position = 0;
-    comm.barrier();
+    meet("MPI_File_set_view");
   }
 
   private long access(long offset, Buffer buffer, boolean write, boolean collective) {
@@ -110,6 +110,9 @@ final class SharedFile implements MpiFile {
             ? Packing.packed(Seat.required(buffer))
             : Packing.allocate(Seat.required(buffer).bytes(), buffer.memory() != null);
     FileAccess own = new FileAccess(view.ranges(offset, buffer.bytes()), packed);
+    if (collective) {
+      meet(write ? "MPI_File_write_all" : "MPI_File_read_all");
+    }
     long bytes =
         collective
             ? new TwoPhase(
@@ -123,6 +126,13 @@ final class SharedFile implements MpiFile {
       Packing.copy(packed.slice(0, bytes), buffer);
     }
     return bytes;
+  }
+
+  /**
+   * So that a report names the call that a rank is in, and not the collectives that carry it out.
+   */
+  private void meet(String call) {
+    Consent.ofAll(comm.seat().invoke(call), true);
   }
 
   private long advance(long bytes) {
@@ -188,7 +198,7 @@ final class SharedFile implements MpiFile {
 
   @Override
   public void setSize(long bytes) {
-    comm.barrier();
+    meet("MPI_File_set_size");
     together(comm, comm.rank() == 0, () -> file.truncate(bytes));
     // Every node learns of the new size.
     file.size();
@@ -196,6 +206,7 @@ final class SharedFile implements MpiFile {
 
   @Override
   public void sync() {
+    meet("MPI_File_sync");
     together(comm, true, file::sync);
   }
 
@@ -203,6 +214,7 @@ final class SharedFile implements MpiFile {
   public void close() {
     if (!closed) {
       closed = true;
+      meet("MPI_File_close");
       together(comm, true, file::close);
       comm.free();
     }

@@ -9,12 +9,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -27,6 +29,7 @@ import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.Remains.Entry;
 import org.fujizuka.protocol.Remains.Kind;
 import org.fujizuka.protocol.Remains.Listing;
+import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.Place;
 
@@ -39,6 +42,14 @@ final class Catalogue {
   private final Map<Area, Map<Integer, List<Entry>>> names = new EnumMap<>(Area.class);
   private final Map<Integer, Remains.Cached> caches = new TreeMap<>();
   private final Map<String, Optional<HostTree.Stamp>> stamps = new HashMap<>();
+
+  /** The other nodes whose {@code /local} a command has seen. */
+  private final Set<Integer> revealed = new HashSet<>();
+
+  private final Set<FileId> dropped = new HashSet<>();
+
+  /** Those that ranks have written, which may have yet to reach FEFS. */
+  private final Set<FileId> written = new HashSet<>();
 
   Catalogue(HostTree host) {
     this.host = host;
@@ -62,8 +73,35 @@ final class Catalogue {
             .toList());
   }
 
-  List<Remains.Cached> caches() {
-    return List.copyOf(caches.values());
+  /** Hands the caches to one launch. Another that starts before it has ended finds them empty. */
+  List<Remains.Cached> lendCaches() {
+    List<Remains.Cached> lent = List.copyOf(caches.values());
+    caches.clear();
+    return lent;
+  }
+
+  private void takeBack(Remains.Cached cache) {
+    caches.merge(
+        cache.sio(),
+        cache,
+        (one, other) ->
+            new Remains.Cached(
+                one.sio(),
+                List.copyOf(Stream.concat(one.spans().stream(), other.spans().stream()).toList())));
+  }
+
+  /**
+   * Takes the names that a launch has changed or looked up. Another launch may have changed the
+   * rest.
+   */
+  private void merge(Listing listing, Set<String> given) {
+    Map<String, Entry> merged = new TreeMap<>();
+    entries(listing.area(), listing.node()).forEach(entry -> merged.put(entry.path(), entry));
+    listing.entries().stream()
+        .filter(entry -> entry.changed() || !given.contains(entry.path()))
+        .forEach(
+            entry -> merged.merge(entry.path(), entry, (old, _) -> entry.changed() ? entry : old));
+    byNode(listing.area()).put(listing.node(), List.copyOf(merged.values()));
   }
 
   boolean holds(Predicate<Remains.Span> kind) {
@@ -90,18 +128,70 @@ final class Catalogue {
                     cache.spans().stream().filter(span -> !files.contains(span.file())).toList())));
   }
 
+  /** A checkpoint that the script has renamed is no safer for that. */
+  private void followRenames() {
+    List<Entry> entries = new ArrayList<>(entries(Area.CACHE, 0));
+    Map<HostTree.Stamp, Integer> gone = new HashMap<>();
+    for (int i = 0; i < entries.size(); i++) {
+      Optional<HostTree.Stamp> stamp = stamps.getOrDefault(entries.get(i).path(), Optional.empty());
+      if (stamp.isPresent()
+          && written.contains(requireNonNull(entries.get(i).attributes()).id())
+          && host.stamp(entries.get(i).path()).isEmpty()) {
+        gone.put(stamp.get(), i);
+      }
+    }
+    Map<String, HostTree.Stamp> found = gone.isEmpty() ? Map.of() : host.find(gone.keySet());
+    found.forEach(
+        (path, stamp) -> {
+          int at = requireNonNull(gone.get(stamp));
+          Attributes old = requireNonNull(entries.get(at).attributes());
+          stamps.remove(entries.get(at).path());
+          stamps.put(path, Optional.of(stamp));
+          entries.set(
+              at,
+              new Entry(
+                  path,
+                  Kind.FILE,
+                  new Attributes(old.id(), path, old.size(), old.size(), 0),
+                  false));
+        });
+    entries(Area.CACHE, 0).stream()
+        .filter(replaced -> found.containsKey(replaced.path()))
+        .forEach(entries::remove);
+    byNode(Area.CACHE).put(0, List.copyOf(entries));
+  }
+
   /** Forgets the files of the second layer that the script has changed. */
   void dropChanged() {
+    followRenames();
     Map<Boolean, List<Entry>> same =
         entries(Area.CACHE, 0).stream()
             .collect(
                 Collectors.partitioningBy(
                     entry -> host.stamp(entry.path()).equals(stamps.get(entry.path()))));
     byNode(Area.CACHE).put(0, List.copyOf(requireNonNull(same.get(true))));
-    evict(
-        requireNonNull(same.get(false)).stream()
-            .map(entry -> requireNonNull(entry.attributes()).id())
-            .collect(Collectors.toSet()));
+    requireNonNull(same.get(false)).forEach(entry -> stamps.remove(entry.path()));
+    requireNonNull(same.get(false))
+        .forEach(entry -> dropped.add(requireNonNull(entry.attributes()).id()));
+    evict(dropped);
+  }
+
+  /**
+   * Puts all of a node's {@code /local} on the host, where only its contents have been kept so far.
+   */
+  void reveal(int node, Path top) {
+    revealed.add(node);
+    Map<String, Draft> drafts = new HashMap<>();
+    entries(Area.LOCAL, node)
+        .forEach(
+            entry ->
+                Optional.ofNullable(entry.attributes())
+                    .ifPresent(
+                        file ->
+                            drafts.put(
+                                entry.path(),
+                                new Draft(file.origin(), file.size(), file.size(), List.of()))));
+    new Export(top, false).run(entries(Area.LOCAL, node), drafts);
   }
 
   /**
@@ -157,14 +247,9 @@ final class Catalogue {
    * @param stopped whether write-back has ended for good
    * @return the bytes lost, by file
    */
-  SortedMap<String, Long> absorb(List<Remains> remains, boolean stopped) {
-    for (Remains each : remains) {
-      if (each instanceof Remains.Cached cache) {
-        caches.put(cache.sio(), cache);
-      } else if (each instanceof Listing listing) {
-        byNode(listing.area()).put(listing.node(), listing.entries());
-      }
-    }
+  SortedMap<String, Long> absorb(
+      StorageOrder order, List<Remains> remains, boolean stopped, Consumer<Path> beforeWriting) {
+    takeOver(order, remains);
     Leavings leavings = new Leavings(remains, caches.values());
     SortedMap<String, Long> lost = new TreeMap<>();
     for (Listing listing : listings()) {
@@ -180,17 +265,50 @@ final class Catalogue {
           drafts.put(entry.path(), leavings.saved(file));
         } else if (file != null && (entry.changed() || leavings.isWritten(file.id()))) {
           drafts.put(entry.path(), leavings.whole(file));
+          written.add(file.id());
         }
       }
+      host.top(listing.area(), listing.node())
+          .filter(_ -> !listing.area().isTemporary() && order.task() instanceof StorageOrder.Ranks)
+          .ifPresent(
+              top -> drafts.keySet().stream().sorted().map(top::resolve).forEach(beforeWriting));
       settle(listing, drafts);
     }
-    entries(Area.CACHE, 0).forEach(entry -> stamps.put(entry.path(), host.stamp(entry.path())));
+
     return lost;
+  }
+
+  private void takeOver(StorageOrder order, List<Remains> remains) {
+    Map<Integer, Remains.Cached> returned = new TreeMap<>();
+    order.caches().forEach(cache -> returned.put(cache.sio(), cache));
+    Map<List<Object>, List<Entry>> given = new HashMap<>();
+    order
+        .listings()
+        .forEach(listing -> given.put(List.of(listing.area(), listing.node()), listing.entries()));
+    for (Remains each : remains) {
+      if (each instanceof Remains.Cached cache) {
+        returned.put(cache.sio(), cache);
+      } else if (each instanceof Listing listing) {
+        merge(
+            listing,
+            given.getOrDefault(List.of(listing.area(), listing.node()), List.of()).stream()
+                .map(Entry::path)
+                .collect(Collectors.toSet()));
+      }
+    }
+    returned.values().forEach(this::takeBack);
+    evict(dropped);
+    if (order.task() instanceof StorageOrder.Drain) {
+      dropChanged();
+    }
   }
 
   private void settle(Listing listing, Map<String, Draft> drafts) {
     Area area = listing.area();
-    boolean hidden = area == Area.LOCAL && listing.node() != host.scriptNode();
+    boolean hidden =
+        area == Area.LOCAL
+            && listing.node() != host.scriptNode()
+            && !revealed.contains(listing.node());
     Optional<Path> top = host.top(area, listing.node());
     List<Entry> next = new ArrayList<>();
     for (Entry entry : listing.entries()) {
@@ -218,5 +336,11 @@ final class Catalogue {
                         .filter(entry -> entry.changed() || drafts.containsKey(entry.path()))
                         .toList(),
                     drafts));
+    if (area == Area.CACHE) {
+      drafts.keySet().forEach(stamps::remove);
+      next.stream()
+          .filter(entry -> !stamps.containsKey(entry.path()))
+          .forEach(entry -> stamps.put(entry.path(), host.stamp(entry.path())));
+    }
   }
 }

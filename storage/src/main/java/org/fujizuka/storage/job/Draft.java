@@ -2,6 +2,7 @@ package org.fujizuka.storage.job;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -22,11 +23,16 @@ record Draft(String origin, long keptBytes, long size, List<Piece> pieces) {
 
   /** What is only a size stays a hole, and takes no disk. */
   void writeTo(Path path) throws IOException {
+    if (pieces.isEmpty() && keptBytes == size && Files.exists(path) && Files.size(path) == size) {
+      return;
+    }
     long kept = keptBytes;
     for (Piece piece : pieces.reversed()) {
       kept = piece.end() >= kept ? Math.min(kept, piece.offset()) : kept;
     }
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+      // First, since the host may have no file that large.
+      file.setLength(Math.max(size, file.length()));
       file.setLength(kept);
       for (Piece piece : pieces) {
         if (piece.data() != null) {

@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.protocol.Remains.Entry;
 import org.fujizuka.protocol.Remains.Kind;
@@ -22,6 +24,7 @@ final class Export {
   private final boolean hidden;
 
   private final Map<String, Path> movedAside = new HashMap<>();
+  private @Nullable BadInput firstFault;
 
   Export(Path top, boolean hidden) {
     this.top = top;
@@ -37,6 +40,10 @@ final class Export {
         .reversed()
         .forEach(entry -> attempt(entry, path -> clear(entry, path, drafts.get(entry.path()))));
     changed.forEach(entry -> attempt(entry, path -> make(entry, path, drafts.get(entry.path()))));
+    // One file that the host refuses must not cost the others.
+    if (firstFault != null) {
+      throw firstFault;
+    }
   }
 
   @FunctionalInterface
@@ -49,7 +56,7 @@ final class Export {
     try {
       step.on(path);
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(path, e);
+      firstFault = firstFault == null ? FileFaults.cannotWrite(path, e) : firstFault;
     }
   }
 
@@ -61,10 +68,11 @@ final class Export {
     }
   }
 
-  private static void clear(Entry entry, Path path, @Nullable Draft draft) throws IOException {
+  private void clear(Entry entry, Path path, @Nullable Draft draft) throws IOException {
     boolean stays =
         draft != null
-            ? draft.origin().equals(entry.path())
+            ? !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+                && (!hidden || draft.hasContents())
             : entry.kind() == Kind.DIRECTORY && Files.isDirectory(path);
     if (!stays && Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       Files.delete(path);
@@ -75,12 +83,36 @@ final class Export {
     if (entry.kind() == Kind.DIRECTORY && !hidden) {
       Files.createDirectories(path);
     } else if (draft != null && (!hidden || draft.hasContents())) {
-      Files.createDirectories(requireNonNull(path.getParent()));
-      Path aside = movedAside.get(entry.path());
-      if (aside != null) {
-        Files.move(aside, path);
+      if (draft.origin().equals(entry.path())) {
+        draft.writeTo(path);
+      } else {
+        replace(path, draft, movedAside.get(entry.path()));
       }
-      draft.writeTo(path);
+    }
+  }
+
+  /**
+   * What has the name now stays until its successor is whole. A renamed file that cannot be put
+   * there gets its old name back.
+   */
+  private void replace(Path path, Draft draft, @Nullable Path aside) throws IOException {
+    if (aside == null && !draft.origin().isEmpty()) {
+      return;
+    }
+    Path staged =
+        aside != null
+            ? aside
+            : path.resolveSibling(".fujizuka-" + ProcessHandle.current().pid() + "-new");
+    try {
+      Files.createDirectories(requireNonNull(path.getParent()));
+      draft.writeTo(staged);
+      Files.move(staged, path, StandardCopyOption.REPLACE_EXISTING);
+    } catch (IOException e) {
+      if (aside != null) {
+        Files.move(aside, top.resolve(draft.origin()));
+      }
+      Files.deleteIfExists(staged);
+      throw e;
     }
   }
 }

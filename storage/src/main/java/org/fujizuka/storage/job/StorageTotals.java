@@ -13,7 +13,7 @@ public final class StorageTotals {
   private final Map<Integer, Profile> profiles = new HashMap<>();
   private long readBytes;
   private long writtenBytes;
-  private SortedMap<String, Long> lost = new TreeMap<>();
+  private final SortedMap<String, Long> lost = new TreeMap<>();
 
   void add(Remains.Usage usage) {
     readBytes += usage.readBytes();
@@ -24,7 +24,7 @@ public final class StorageTotals {
   }
 
   void lose(SortedMap<String, Long> files) {
-    lost = files;
+    lost.putAll(files);
   }
 
   public long readBytes() {

@@ -53,8 +53,13 @@ public final class Tuning {
     multiPath = mca.isOn(Parameter.COMMON_TOFU_USE_MULTI_PATH);
   }
 
-  static Tuning of(Machine machine, Mca mca, Placement placement) {
+  public static Tuning of(Machine machine, Mca mca, Placement placement) {
     return new Tuning(machine, mca, MemoryPlan.of(machine.memory(), mca, placement));
+  }
+
+  /** What a process of a world holds with so many peers, as many of them fast as may be. */
+  public long memoryBytes(int peers, int ranks) {
+    return memory.bytes(peers, Math.min(peers, memory.maxFastPeers()), ranks + 1L);
   }
 
   /** The TNIs that a process may use. */

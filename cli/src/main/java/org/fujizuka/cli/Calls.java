@@ -1,0 +1,239 @@
+package org.fujizuka.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.fujizuka.cli.shell.Call;
+import org.fujizuka.cli.shell.Sleep;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.internal.Ending;
+import org.fujizuka.cluster.internal.Floor;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Picos;
+import org.fujizuka.storage.job.JobStorage;
+
+/**
+ * The stand-ins' calls that a script waits in. Each is answered when the machine's clock has
+ * reached its end.
+ */
+final class Calls {
+  /** The script that makes them. */
+  interface Script {
+    /** One of its processes is about to go on. */
+    void wake();
+
+    void fail(String message);
+
+    void kill(Ending ending);
+  }
+
+  private final JobPlace place;
+  private final Script script;
+  private final Floor floor;
+  private final Mpiexec mpiexec;
+
+  /** Each with what cancels it. */
+  private final Map<Call, Runnable> pending = new LinkedHashMap<>();
+
+  private final List<CommandRanks> groups = new ArrayList<>();
+
+  Calls(JobPlace place, Mpiexec mpiexec, Script script) {
+    this.place = place;
+    this.mpiexec = mpiexec;
+    this.script = script;
+    floor = place.run().floor();
+  }
+
+  boolean isWaiting() {
+    return !pending.isEmpty();
+  }
+
+  boolean hasMpiexec() {
+    return Stream.of(
+            pending.keySet().stream(),
+            groups.stream().map(group -> group.call),
+            place.standIns().takeCalls().stream())
+        .flatMap(calls -> calls)
+        .anyMatch(call -> call.isMpiexec() && call.isAlive());
+  }
+
+  /** While the script is blocked: drops the calls that it has killed, and takes its new ones. */
+  void take() {
+    for (Call call : pending.keySet().stream().filter(each -> !each.isAlive()).toList()) {
+      Optional.ofNullable(pending.remove(call)).ifPresent(Runnable::run);
+      if (call.isMpiexec()) {
+        place
+            .findings()
+            .warn(
+                String.format(
+                    Locale.ROOT,
+                    "the script killed an mpiexec at %.6f s.",
+                    Picos.toSeconds(place.run().elapsedPs())));
+      }
+    }
+    groups.stream()
+        .filter(group -> !group.call.isAlive())
+        .toList()
+        .forEach(group -> close(group, List.of()));
+    place.run().storage().common().inspect(floor.nowPs());
+    for (Call call : place.standIns().takeCalls()) {
+      try {
+        take(call);
+      } catch (BadInput mistake) {
+        answer(call, Ending.failed(mistake.getMessage()));
+      }
+    }
+    groups.forEach(this::launchIfAllWait);
+  }
+
+  void cancelAll() {
+    List.copyOf(pending.values()).forEach(Runnable::run);
+    pending.clear();
+    List.copyOf(groups).forEach(group -> close(group, List.of()));
+  }
+
+  private void take(Call call) {
+    Optional<CommandRanks> group =
+        groups.stream()
+            .filter(each -> each.owns(call) || each.call.pid() == call.pid())
+            .findFirst();
+    switch (call.kind()) {
+      case SLEEP ->
+          answerAt(
+              floor.nowPs() + Picos.ofSeconds(Sleep.seconds(call.arguments())),
+              call,
+              Ending.COMPLETED);
+      case MPIEXEC -> mpiexec(call);
+      case TRANSFER -> {
+        pending.put(call, () -> {});
+        new Transfers(place).call(call, ending -> answer(call, ending));
+      }
+      case SITE -> {
+        List<String> command = SiteCommands.replace(call, place.findings());
+        when(floor.nowPs(), call, () -> place.standIns().replace(call, command));
+      }
+      case RANKS_ENDED -> answer(call, close(group.orElseThrow(), call.arguments()));
+      case PROGRAM -> {
+        group
+            .orElseThrow(
+                () -> new BadInput("its mpiexec has ended. Let each rank wait for what it starts."))
+            .hold(call);
+        pending.put(call, () -> {});
+      }
+    }
+  }
+
+  private Ending close(CommandRanks group, List<String> statuses) {
+    groups.remove(group);
+    return mpiexec.release(group.seated, group.end(statuses));
+  }
+
+  private void mpiexec(Call call) {
+    Mpiexec.Seated seated = mpiexec.seat(call);
+    try {
+      if (mpiexec.isOfCommands(seated)) {
+        CommandRanks group = new CommandRanks(place, mpiexec, call, seated);
+        groups.add(group);
+        when(floor.nowPs() + group.startUpPs(), call, group::start);
+        return;
+      }
+      Runnable kill =
+          mpiexec.launch(
+              seated,
+              mpiexec.parts(seated),
+              seated.output(),
+              false,
+              ending -> answer(call, mpiexec.release(seated, ending)));
+      pending.put(
+          call,
+          () -> {
+            kill.run();
+            var _ = mpiexec.release(seated, Ending.COMPLETED);
+          });
+    } catch (BadInput mistake) {
+      answer(call, mpiexec.release(seated, Ending.failed(mistake.getMessage())));
+    }
+  }
+
+  /** Once no rank of the group sleeps any more, no other will come. */
+  private void launchIfAllWait(CommandRanks group) {
+    List<Call> held = group.held();
+    if (held.isEmpty() || pending.keySet().stream().filter(group::owns).count() > held.size()) {
+      return;
+    }
+    Consumer<Ending> answerAll =
+        ending -> {
+          Optional.of(ending)
+              .filter(each -> each.outcome() == Outcome.FAILED)
+              .ifPresent(each -> script.fail(Mpiexec.PREFIX + each.message()));
+          held.stream().filter(pending::containsKey).forEach(call -> answer(call, ending));
+        };
+    try {
+      Runnable kill = group.launch(answerAll);
+      held.forEach(
+          call ->
+              pending.put(
+                  call,
+                  () -> {
+                    kill.run();
+                    held.stream()
+                        .filter(pending::containsKey)
+                        .forEach(other -> answer(other, Ending.failed("another rank was killed.")));
+                  }));
+    } catch (BadInput mistake) {
+      answerAll.accept(Ending.failed(mistake.getMessage()));
+    }
+  }
+
+  private void answer(Call call, Ending ending) {
+    answerAt(floor.nowPs(), call, ending);
+  }
+
+  private void answerAt(long picos, Call call, Ending ending) {
+    when(
+        picos,
+        call,
+        () -> {
+          if (ending.killsJob()) {
+            script.kill(ending);
+            return;
+          }
+          boolean failed = ending.outcome() == Outcome.FAILED;
+          if (failed && call.isMpiexec()) {
+            script.fail(Mpiexec.PREFIX + ending.message());
+          } else if (failed && call.kind() == Call.Kind.TRANSFER) {
+            place.findings().warn(JobStorage.some(ending.message().lines().toList()));
+          }
+          place
+              .standIns()
+              .answer(
+                  call,
+                  ending.exitStatus(),
+                  !failed || call.kind() == Call.Kind.TRANSFER
+                      ? ending.message()
+                      : call.title() + ": " + ending.message());
+        });
+  }
+
+  /**
+   * One call goes on at a time, so that the order of the script's processes is that of virtual
+   * time.
+   */
+  private void when(long picos, Call call, Runnable release) {
+    pending.put(
+        call,
+        floor.at(
+            picos,
+            () -> {
+              pending.remove(call);
+              mpiexec.flush();
+              script.wake();
+              release.run();
+            }));
+  }
+}

@@ -1,0 +1,71 @@
+package org.fujizuka.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import org.fujizuka.cli.check.BodyCheck;
+import org.fujizuka.cli.check.JobSheet;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Machine;
+import org.fujizuka.jobs.Findings;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code fujizuka check}: judges scripts and runs nothing. */
+@Command(
+    name = "check",
+    description = "Judge job scripts as PJM would, and find what would fail later. Nothing is run.",
+    customSynopsis = "fujizuka check [OPTIONS] [PJSUB OPTIONS] [SCRIPT...]",
+    sortOptions = false,
+    footer = {"", "With no script, or for -, it reads standard input."})
+final class CheckCommand implements Callable<Integer> {
+  @Option(names = "--json", paramLabel = "FILE", description = "Write the result as JSON.")
+  @Nullable Path json;
+
+  @Mixin SiteOptions site = new SiteOptions();
+
+  @Parameters(
+      paramLabel = "PJSUB OPTIONS",
+      description = "As for pjsub; they win over the script's #PJM lines.")
+  List<String> words = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    List<String> scripts = Request.scripts(words, "check");
+    Optional.ofNullable(json).ifPresent(file -> JsonResult.prepare(file, scripts));
+    Machine machine = site.load();
+    List<JobReport> reports = scripts.stream().map(script -> check(script, machine)).toList();
+    Optional.ofNullable(json).ifPresent(file -> JsonResult.writeVerdicts(file, reports));
+    return reports.stream().mapToInt(JobReport::exitStatus).max().orElseThrow();
+  }
+
+  private JobReport check(String script, Machine machine) {
+    Findings findings = new Findings();
+    Terminal terminal = new Terminal(script, findings);
+    try {
+      Request request = Request.judge(script, words, machine, OptionalLong.empty(), findings);
+      List<String> sheet =
+          JobSheet.of(
+              request.job(), new BodyCheck(request.job(), request.script(), findings), findings);
+      terminal.showFindingsBySeverity();
+      boolean fails =
+          findings.entries().stream()
+              .anyMatch(entry -> entry.severity() == Findings.Severity.ERROR);
+      Terminal.say(terminal.name() + ": accepted" + (fails ? ", but it would fail" : ""));
+      sheet.forEach(Terminal::say);
+      return JobReport.unrun(
+          script, findings, Outcome.COMPLETED, Optional.of(request.job().allocation()));
+    } catch (BadInput refusal) {
+      findings.refuse(refusal);
+      terminal.showFindingsBySeverity();
+      return JobReport.unrun(script, findings, Outcome.REFUSED, Optional.empty());
+    }
+  }
+}

@@ -1,0 +1,333 @@
+package org.fujizuka.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.fujizuka.cli.programs.Programs;
+import org.fujizuka.cli.shell.Call;
+import org.fujizuka.cli.shell.SitePaths;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.internal.Company;
+import org.fujizuka.cluster.internal.Ending;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.LinePrefix;
+import org.fujizuka.jobs.MpiexecLine;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.Wrappers;
+
+/**
+ * An {@code mpiexec} whose ranks are plain commands. They run as processes of the script, so their
+ * {@code sleep} is virtual. If each starts an MPI program, those become one launch.
+ */
+final class CommandRanks {
+  /** Tells a stand-in's call which {@code mpiexec} and which rank it is of. */
+  static final String VARIABLE = "FUJIZUKA_RANK";
+
+  private static final int MOST_RANKS = 4096;
+  private static final int AARCH64 = 183;
+  private static final int ELF_MACHINE_AT = 18;
+
+  final Call call;
+  final Mpiexec.Seated seated;
+  private final JobPlace place;
+  private final Mpiexec mpiexec;
+  private final SortedMap<Integer, Call> waiting = new TreeMap<>();
+  private final List<List<String>> ranks = new ArrayList<>();
+
+  CommandRanks(JobPlace place, Mpiexec mpiexec, Call call, Mpiexec.Seated seated) {
+    this.place = place;
+    this.mpiexec = mpiexec;
+    this.call = call;
+    this.seated = seated;
+    if (seated.ranks() > MOST_RANKS) {
+      throw new BadInput(
+          "a plain command runs as a process for each rank, at most "
+              + MOST_RANKS
+              + ", not "
+              + seated.ranks()
+              + ". Give -n, or try a smaller job.");
+    }
+    Placement placement =
+        new Placement(place.run().job().allocation().block().nodes(), seated.seats().nodes());
+    for (int i = 0; i < seated.counts().length; i++) {
+      MpiexecLine.Program program = seated.line().programs().get(i);
+      List<String> command = commandOf(program);
+      IntStream.range(0, seated.counts()[i])
+          .forEach(
+              _ -> ranks.add(describe(ranks.size(), placement, program.environment(), command)));
+    }
+  }
+
+  private List<String> commandOf(MpiexecLine.Program program) {
+    List<String> command = mpiexec.resolve(program.command());
+    String name = command.getFirst();
+    if (Programs.isRank(name)) {
+      return name.startsWith(Programs.BUILTIN)
+          ? command
+          : Stream.concat(Stream.of("java"), command.stream().skip(name.endsWith(".java") ? 0 : 1))
+              .toList();
+    }
+    Stream<String> folders =
+        name.contains("/")
+            ? Stream.of("")
+            : Stream.concat(
+                Arrays.stream(program.environment().getOrDefault("PATH", "").split(":", -1)),
+                Stream.of("."));
+    Path file =
+        folders
+            .map(folder -> seated.directory().resolve(folder).resolve(name))
+            .filter(Files::isRegularFile)
+            .findFirst()
+            .orElseThrow(() -> new BadInput("'" + name + "' is not on this host. " + advice(name)));
+    if (isForA64fx(file)) {
+      throw new BadInput(
+          "'"
+              + name
+              + "' was built for the A64FX, and cannot run here. Rebuild it for this host if it"
+              + " needs no MPI, or write it against the Java API. "
+              + advice(name));
+    }
+    boolean wraps = name.matches(".*sh");
+    return Stream.concat(
+            Stream.of(file.toString()),
+            command.stream().skip(1).map(word -> wraps ? withSubstitutes(word) : word))
+        .toList();
+  }
+
+  private static String advice(String name) {
+    return "To stand in for it, run with --substitute "
+        + Wrappers.baseName(name)
+        + "='builtin:patterns halo 100 32768' or another command.";
+  }
+
+  private static boolean isForA64fx(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] head = in.readNBytes(ELF_MACHINE_AT + 1);
+      return head.length > ELF_MACHINE_AT
+          && new String(head, 0, 4, UTF_8).equals("\177ELF")
+          && Byte.toUnsignedInt(head[ELF_MACHINE_AT]) == AARCH64
+          && !"aarch64".equals(System.getProperty("os.arch"));
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
+  /** A path where a command starts becomes a bare name, so that the shell finds its stand-in. */
+  private String withSubstitutes(String text) {
+    return place.standing().substitutedNames().stream()
+        .reduce(
+            text,
+            (result, name) ->
+                result.replaceAll(
+                    "(^|[;&|(\\n"
+                        + "]|\\b(?:exec|time|then|else|do|numactl [^;&|\\n"
+                        + "]*?) )( *)[^\\s;&|]*/"
+                        + Pattern.quote(name)
+                        + "(?![^\\s;&|)])",
+                    "$1$2" + Matcher.quoteReplacement(name)));
+  }
+
+  /** In the form that {@code ranks.sh} reads. */
+  private List<String> describe(
+      int rank, Placement placement, Map<String, String> environment, List<String> command) {
+    String local = place.run().storage().localOf(placement.node(rank)).toString();
+    Map<String, String> ownLocal =
+        Map.of(
+            place.run().storage().localOf(place.run().storage().host().scriptNode()).toString(),
+            local);
+    Map<String, String> variables = new TreeMap<>(environment);
+    variables.replaceAll((_, value) -> SitePaths.replace(value, ownLocal));
+    variables.putAll(
+        Map.of(
+            "PJM_LOCALTMP",
+            local,
+            "PMIX_RANK",
+            "" + rank,
+            "PLE_RANK_ON_NODE",
+            "" + placement.indexOnNode(rank),
+            VARIABLE,
+            call.pid() + ":" + rank));
+    variables.merge(
+        "PATH", place.standIns().rankBin().toString(), (users, bin) -> bin + ":" + users);
+    variables
+        .entrySet()
+        .removeIf(each -> each.getValue().equals(call.environment().get(each.getKey())));
+    return Stream.of(
+            Stream.of(
+                seated.line().stdin().map(Path::toString).orElse("/dev/null"),
+                captured(rank, false).toString(),
+                captured(rank, true).toString(),
+                "" + variables.size()),
+            variables.entrySet().stream().map(Object::toString),
+            command.stream().map(word -> SitePaths.replace(word, ownLocal)))
+        .flatMap(words -> words)
+        .toList();
+  }
+
+  private Path captured(int rank, boolean error) {
+    return place
+        .standIns()
+        .scratch()
+        .resolve(
+            "printed-"
+                + call.pid()
+                + "-"
+                + rank
+                + (error && !seated.line().stderr().equals(seated.line().stdout())
+                    ? ".err"
+                    : ".out"));
+  }
+
+  long startUpPs() {
+    return place
+        .run()
+        .job()
+        .machine()
+        .startUp()
+        .picos(Arrays.stream(seated.seats().nodes()).distinct().count());
+  }
+
+  /** Lets the {@code mpiexec} stand-in become their parent. */
+  void start() {
+    place.standIns().startRanks(call, ranks);
+  }
+
+  boolean owns(Call other) {
+    return other.environment().getOrDefault(VARIABLE, "").startsWith(call.pid() + ":");
+  }
+
+  /** A rank's call of an MPI program. */
+  void hold(Call program) {
+    waiting.put(
+        Integer.valueOf(requireNonNull(program.environment().get(VARIABLE)).split(":", 2)[1]),
+        program);
+  }
+
+  /** The calls that are held. */
+  List<Call> held() {
+    return List.copyOf(waiting.values());
+  }
+
+  /** Starts the calls that are held, which must be one of each rank. Returns what kills them. */
+  Runnable launch(Consumer<Ending> then) {
+    List<Call> calls = held();
+    waiting.clear();
+    if (calls.size() < seated.ranks()) {
+      throw new BadInput(
+          "only "
+              + calls.size()
+              + " of the "
+              + seated.ranks()
+              + " ranks started an MPI program, which would hang in MPI_Init. Let each start one.");
+    }
+    mpiexec.forgetPrograms();
+    List<Company.Part> parts =
+        calls.stream()
+            .map(
+                each ->
+                    mpiexec.part(
+                        seated,
+                        1,
+                        Stream.concat(Stream.of(each.command()), each.arguments().stream())
+                            .toList(),
+                        each.directory(),
+                        each.environment()))
+            .toList();
+    RankFiles output =
+        new RankFiles(
+            rank -> place.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), false),
+            rank -> place.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), true),
+            0);
+    return mpiexec.launch(
+        seated,
+        parts,
+        output,
+        true,
+        ending -> {
+          var _ = output.flush();
+          then.accept(ending);
+        });
+  }
+
+  /** Moves what they have printed to their files. {@code statuses} are theirs, by rank. */
+  Ending end(List<String> statuses) {
+    for (int rank = 0; rank < seated.ranks(); rank++) {
+      keep(rank, false);
+      keep(rank, true);
+    }
+    return IntStream.range(0, statuses.size())
+        .filter(rank -> !statuses.get(rank).equals("0"))
+        .boxed()
+        .findFirst()
+        .map(
+            rank -> {
+              int status = Integer.parseInt(statuses.get(rank));
+              return new Ending(
+                  Outcome.FAILED,
+                  status,
+                  status > 128
+                      ? "[WARN] PLE 0610 plexec The process terminated with the signal.(rank="
+                          + rank
+                          + ")(sig="
+                          + (status - 128)
+                          + ")"
+                      : "rank " + rank + " exited with status " + status + ".");
+            })
+        .orElse(Ending.COMPLETED);
+  }
+
+  private void keep(int rank, boolean error) {
+    Path file = captured(rank, error);
+    if (!Files.exists(file)) {
+      return;
+    }
+    Job job = place.run().job();
+    byte[] prefix =
+        seated.line().prefixes().isEmpty()
+            ? new byte[0]
+            : LinePrefix.of(
+                    seated.line().prefixes(),
+                    place.run().elapsedPs(),
+                    rank,
+                    job.machine()
+                        .packaging()
+                        .nodeId(job.allocation().block().coordinates(seated.seats().nodes()[rank])))
+                .getBytes(UTF_8);
+    try (InputStream in = Files.newInputStream(file)) {
+      boolean atStart = true;
+      for (byte[] block = in.readNBytes(1 << 16);
+          block.length > 0;
+          block = in.readNBytes(1 << 16)) {
+        atStart =
+            LinePrefix.write(
+                block,
+                0,
+                block.length,
+                atStart,
+                () -> prefix,
+                (bytes, offset, length) ->
+                    seated.output().write(rank, error, bytes, offset, length));
+      }
+      Files.delete(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

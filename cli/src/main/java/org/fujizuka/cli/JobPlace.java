@@ -1,0 +1,16 @@
+package org.fujizuka.cli;
+
+import org.fujizuka.cli.shell.SitePaths;
+import org.fujizuka.cli.shell.StandIns;
+import org.fujizuka.cluster.internal.JobRun;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.JobFiles;
+
+/** All that the parts of one running script share. */
+record JobPlace(
+    JobRun run,
+    JobFiles files,
+    StandIns standIns,
+    Standing standing,
+    SitePaths paths,
+    Findings findings) {}

@@ -1,0 +1,71 @@
+package org.fujizuka.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.fujizuka.config.Machine;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobScript;
+import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.jobs.SubJobs;
+
+/** A script that PJM has accepted, with its job. */
+record Request(JobScript script, Job job, SubJobs subJobs, Findings findings) {
+  /** How a command line names standard input. */
+  static final String STANDARD_INPUT = "-";
+
+  /** {@code words} are the command line's options. Throws {@link BadInput} if PJM refuses it. */
+  static Request judge(
+      String name,
+      List<String> words,
+      Machine machine,
+      OptionalLong scatterSeed,
+      Findings findings) {
+    JobScript script =
+        JobScript.read(
+            name.equals(STANDARD_INPUT) ? JobScript.STANDARD_INPUT : Path.of(name), findings);
+    PjsubOptions options = new PjsubOptions(findings);
+    script.directives().forEach(directive -> options.add(directive.words(), directive.line()));
+    options.add(words, 0);
+    return new Request(
+        script,
+        Job.submit(machine, options, Path.of("").toAbsolutePath(), scatterSeed, findings),
+        SubJobs.of(options),
+        findings);
+  }
+
+  /** As a further step of a job. */
+  Request joining(int number) {
+    Map<String, String> parameters = new TreeMap<>(subJobs.parameters());
+    parameters.put("jid", Integer.toString(number));
+    return new Request(
+        script,
+        job,
+        new SubJobs(subJobs.model(), subJobs.first(), subJobs.last(), parameters, subJobs.rule()),
+        findings);
+  }
+
+  /**
+   * Takes the scripts out of a command line. With none, one is read from standard input unless that
+   * is a terminal.
+   */
+  static List<String> scripts(List<String> words, String verb) {
+    List<String> scripts = PjsubOptions.removeScripts(words);
+    if (scripts.isEmpty() && (verb.equals("run") || isTerminal())) {
+      throw new Usage("Name the job script to " + verb);
+    }
+    return scripts.isEmpty() ? List.of(STANDARD_INPUT) : scripts;
+  }
+
+  private static boolean isTerminal() {
+    try {
+      return JobScript.STANDARD_INPUT.toRealPath().toString().matches("/dev/(pts/.*|tty.*|null)");
+    } catch (IOException pipe) {
+      return false;
+    }
+  }
+}

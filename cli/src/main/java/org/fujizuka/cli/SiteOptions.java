@@ -1,0 +1,38 @@
+package org.fujizuka.cli;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.fujizuka.config.Machine;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose the machine and its site. */
+final class SiteOptions {
+  @Option(
+      names = "--machine",
+      paramLabel = "PRESET|FILE",
+      description = "A preset, or a file of changes to the Fugaku preset.")
+  @Nullable String machine;
+
+  @Option(
+      names = "--site",
+      paramLabel = "FILE",
+      defaultValue = "${env:FUJIZUKA_SITE}",
+      description = "A file of resource groups and limits. Default: $$FUJIZUKA_SITE.")
+  @Nullable String site;
+
+  Machine load() {
+    Machine chosen = machine == null ? Machine.standard() : Machine.load(machine);
+    return site == null || site.isEmpty() ? chosen : chosen.atSite(site);
+  }
+
+  /** The same options, for another command line. */
+  List<String> words() {
+    return Stream.of(
+            Optional.ofNullable(machine).map(name -> "--machine=" + name),
+            Optional.ofNullable(site).map(name -> "--site=" + name))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+}

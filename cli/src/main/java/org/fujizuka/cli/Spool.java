@@ -1,0 +1,187 @@
+package org.fujizuka.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.JobId;
+import org.fujizuka.jobs.SubJobs;
+
+/**
+ * The jobs that {@code pjsub} has taken. They run one submission after another, each in a process
+ * of its own.
+ */
+record Spool(Path directory) {
+  static Spool ofUser() {
+    return new Spool(
+        Optional.ofNullable(System.getenv("FUJIZUKA_SPOOL"))
+            .map(Path::of)
+            .orElse(
+                Path.of(
+                    Objects.requireNonNullElse(
+                        System.getenv("HOME"), System.getProperty("user.home")),
+                    ".local/state/fujizuka/spool"))
+            .toAbsolutePath());
+  }
+
+  /** In the order of their submission. */
+  List<SpoolEntry> entries() {
+    return Arrays.stream(
+            Objects.requireNonNullElse(
+                directory.toFile().list((_, name) -> name.matches("\\d{1,9}")), new String[0]))
+        .sorted(Comparator.comparingInt(Integer::parseInt))
+        .map(name -> new SpoolEntry(directory.resolve(name)))
+        .filter(SpoolEntry::exists)
+        .toList();
+  }
+
+  /** Queues a job, with the options that {@code run} should get, and returns its ID. */
+  JobId submit(Request request, List<String> options) {
+    try {
+      Files.createDirectories(
+          directory,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      try (FileChannel lock =
+              FileChannel.open(
+                  directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+          FileLock _ = lock.lock()) {
+        List<SpoolEntry> earlier = entries();
+        JobId id = nextId(request, earlier);
+        int serial =
+            earlier.isEmpty()
+                ? 1
+                : Integer.parseInt(String.valueOf(earlier.getLast().directory().getFileName())) + 1;
+        start(
+            new SpoolEntry(directory.resolve(Integer.toString(serial))),
+            id,
+            request,
+            options,
+            earlier);
+        return id;
+      }
+    } catch (IOException e) {
+      throw FileFaults.cannotWrite(directory, e);
+    }
+  }
+
+  private static JobId nextId(Request request, List<SpoolEntry> earlier) {
+    SubJobs parts = request.subJobs();
+    String jid = parts.parameters().get("jid");
+    Optional<JobId> previous =
+        earlier.reversed().stream()
+            .filter(entry -> entry.id().model() == SubJobs.Model.ST)
+            .filter(
+                entry ->
+                    jid != null
+                        ? entry.id().number() == Integer.parseInt(jid)
+                        : entry.get("jnam").equals(parts.parameters().get("jnam"))
+                            && !entry.get("jnam").isEmpty())
+            .map(SpoolEntry::id)
+            .findFirst();
+    if (jid != null && previous.isEmpty()) {
+      throw new BadInput(
+          "[ERR.] PJM 0058 pjsub jid=" + jid + " does not exist. Give the ID of a step job.");
+    }
+    int number =
+        previous
+            .map(JobId::number)
+            .orElseGet(
+                () ->
+                    JobFiles.claimId(
+                        Path.of("").toAbsolutePath(),
+                        earlier.stream().mapToInt(entry -> entry.id().number()).max().orElse(0)));
+    return new JobId(
+        number,
+        parts.model(),
+        parts.first() >= 0 ? parts.first() : previous.map(id -> id.index() + 1).orElse(0));
+  }
+
+  /** The script is copied, since a wrapper may write the next job over it. */
+  private static void start(
+      SpoolEntry entry, JobId id, Request request, List<String> options, List<SpoolEntry> earlier)
+      throws IOException {
+    String launcher =
+        Optional.ofNullable(System.getenv("FUJIZUKA_LAUNCHER"))
+            .orElseThrow(
+                () -> new BadInput("pjsub needs the launcher, ./fujizuka. Use 'run' here."));
+    String name = JobFiles.nameOf(request.job().options(), request.script());
+    Path script =
+        Files.write(
+            Files.createDirectories(entry.directory().resolve("script"))
+                .resolve(request.script().name()),
+            request.script().body());
+    List<String> command =
+        new ArrayList<>(List.of("setsid", "bash", "-s", entry.directory().toString()));
+    earlier.stream()
+        .filter(other -> other.process().isPresent())
+        .forEach(other -> command.add(other.directory().toString()));
+    command.addAll(
+        List.of(
+            "--",
+            launcher,
+            "run",
+            "--spooled",
+            entry.directory().toString(),
+            "--json",
+            entry.directory().resolve("result.json").toString()));
+    command.addAll(options);
+    command.add(script.toString());
+    Process process =
+        new ProcessBuilder(command)
+            .redirectError(entry.directory().resolve("log").toFile())
+            .start();
+    try (InputStream text = requireNonNull(Spool.class.getResourceAsStream("spooled.sh"))) {
+      // It holds its lock once it has said so, and goes on when its input ends.
+      process.getOutputStream().write(text.readAllBytes());
+      process.getOutputStream().flush();
+      if (process.getInputStream().read() < 0) {
+        throw new BadInput(
+            "the job could not be queued. pjsub needs bash, setsid and flock; see "
+                + entry.directory().resolve("log")
+                + ".");
+      }
+      Map<String, Object> description =
+          new TreeMap<>(
+              Map.of(
+                  "number",
+                  id.number(),
+                  "model",
+                  id.model(),
+                  "first",
+                  id.index(),
+                  "last",
+                  Math.max(id.index(), request.subJobs().last()),
+                  "name",
+                  name,
+                  "elapse",
+                  request.job().elapseSeconds(),
+                  "nodes",
+                  request.job().allocation().require(),
+                  "pid",
+                  process.pid(),
+                  "pid-start",
+                  SpoolEntry.startOf(process.toHandle())));
+      description.put("jnam", request.subJobs().parameters().getOrDefault("jnam", ""));
+      entry.write("job", description);
+    } finally {
+      process.getOutputStream().close();
+    }
+  }
+}

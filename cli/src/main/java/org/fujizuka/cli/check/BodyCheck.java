@@ -1,0 +1,283 @@
+package org.fujizuka.cli.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Mca;
+import org.fujizuka.config.Sizes;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobScript;
+import org.fujizuka.jobs.JobVariables;
+import org.fujizuka.jobs.MpiexecLine;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.Seating;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.jobs.ShellText;
+import org.fujizuka.jobs.ShellVariables;
+import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.storage.job.JobStorage;
+
+/**
+ * Judges a script's {@code mpiexec}, {@code llio_transfer} and {@code export} lines without running
+ * them.
+ */
+public final class BodyCheck {
+  private static final int PROCESSES_TO_TRANSFER = 1_000;
+  private static final Pattern ASSIGNMENT =
+      Pattern.compile("([A-Za-z_]\\w*)(\\+?)=(.*)", Pattern.DOTALL);
+  private static final Pattern VOLUME = Pattern.compile("(?<![\\w/])/vol\\d{4}");
+  private static final Set<String> DECLARING =
+      Set.of("export", "declare", "local", "readonly", "typeset");
+  private static final Set<String> PASSING =
+      Set.of("time", "env", "exec", "nohup", "command", "eval", "stdbuf");
+
+  private final Job job;
+  private final Findings findings;
+  private final ShellVariables variables = new ShellVariables();
+  private final Set<Integer> unread = new TreeSet<>();
+  private final Set<String> transferred = new HashSet<>();
+  private final Seating seating;
+  private final Set<List<Object>> judged = new HashSet<>();
+  private Path directory = Path.of("").toAbsolutePath();
+  private ShellText.Command command = new ShellText.Command(0, List.of(), true, false, false);
+
+  /** Whether an {@code mpiexec} with no VCOORD file may be running in the background. */
+  private boolean occupied;
+
+  private Mca mca;
+  private Optional<String> threads = Optional.empty();
+
+  public BodyCheck(Job job, JobScript script, Findings findings) {
+    this.job = job;
+    this.findings = findings;
+    seating = new Seating(job);
+    mca = job.machine().mca();
+    JobVariables.ofShape(job).forEach(variables::set);
+    for (ShellText.Command each : ShellText.commands(new String(script.body(), UTF_8))) {
+      command = each;
+      read();
+    }
+  }
+
+  /** The lines that could not be judged in full. */
+  public Set<Integer> unread() {
+    return unread;
+  }
+
+  /** Those of the last {@code mpiexec}. */
+  Mca mca() {
+    return mca;
+  }
+
+  Optional<String> threads() {
+    return threads.or(() -> variables.get("OMP_NUM_THREADS"));
+  }
+
+  private void warn(String message) {
+    findings.warn(command.line(), message);
+  }
+
+  /** What may never be run is only a warning. */
+  private void fail(String message) {
+    if (command.certain()) {
+      findings.error(command.line(), message);
+    } else {
+      warn("if this line is run: " + message);
+    }
+  }
+
+  private void read() {
+    List<String> words = new ArrayList<>();
+    for (String word : command.words()) {
+      Matcher assignment = ASSIGNMENT.matcher(word);
+      if (assignment.matches() && (words.isEmpty() || DECLARING.contains(words.getFirst()))) {
+        assign(assignment);
+      } else if (!words.isEmpty() || !PASSING.contains(Wrappers.baseName(word))) {
+        words.addAll(variables.expand(word, true));
+      }
+    }
+    checkPaths(String.join(" ", command.words()));
+    List<String> run = Wrappers.unwrap(words, _ -> {});
+    List<String> arguments = run.subList(Math.min(1, run.size()), run.size());
+    switch (run.isEmpty() ? "" : Wrappers.baseName(run.getFirst())) {
+      case "mpiexec", "mpirun" -> mpiexec(arguments);
+      case "llio_transfer", "dir_transfer" ->
+          transfer(arguments, run.getFirst().endsWith("dir_transfer"));
+      case "wait" -> occupied = false;
+      case "for", "read", "unset" ->
+          arguments.forEach(name -> variables.set(name, ShellVariables.UNKNOWN));
+      case "cd" ->
+          directory =
+              directory.resolve(
+                  arguments.size() == 1 && command.certain()
+                      ? arguments.getFirst()
+                      : ShellVariables.UNKNOWN);
+      default ->
+          Optional.of(command.line())
+              .filter(
+                  _ ->
+                      command.words().stream()
+                              .anyMatch(
+                                  word ->
+                                      word.matches("(?s).*\\b(mpiexec|mpirun|llio_transfer)\\b.*"))
+                          && !run.isEmpty()
+                          && !run.getFirst().equals("echo"))
+              .ifPresent(unread::add);
+    }
+  }
+
+  private void assign(Matcher assignment) {
+    String name = assignment.group(1);
+    String value =
+        command.certain() && assignment.group(2).isEmpty()
+            ? String.join("", variables.expand(assignment.group(3), false))
+            : ShellVariables.UNKNOWN;
+    variables.set(name, value);
+    if (name.matches("OMPI_MCA_.*|OMP_NUM_THREADS") && !ShellVariables.isKnown(value)) {
+      unread.add(command.line());
+    } else if (name.equals("PLE_MPI_STD_EMPTYFILE")
+        && ShellVariables.isKnown(value)
+        && !value.matches("on|off")) {
+      warn("PLE_MPI_STD_EMPTYFILE=" + value + " means the site's default, off. Write on or off.");
+    }
+  }
+
+  private void checkPaths(String text) {
+    Optional<String> declared =
+        Optional.ofNullable(job.options().variables().get("PJM_LLIO_GFSCACHE"));
+    VOLUME
+        .matcher(text)
+        .results()
+        .map(volume -> volume.group())
+        .filter(
+            volume ->
+                declared.isPresent() ? !declared.get().contains(volume) : text.contains("spack"))
+        .findFirst()
+        .ifPresent(
+            volume ->
+                warn(
+                    volume
+                        + " is not among the job's volumes. Add it to #PJM -x PJM_LLIO_GFSCACHE=,"
+                        + " after a colon."));
+    if (job.llio().localBytes() == 0 && text.matches("(?s).*(PJM_LOCALTMP|(^|[ =\"])/local/).*")) {
+      warn(
+          "/local has no space in this job. Add #PJM --llio localtmp-size=10Gi, or what it needs.");
+    }
+    if (job.llio().sharedBytes() == 0
+        && text.matches("(?s).*(PJM_SHAREDTMP|(^|[ =\"])/share/).*")) {
+      warn(
+          "/share has no space in this job. Add #PJM --llio sharedtmp-size=10Gi, or what it"
+              + " needs.");
+    }
+  }
+
+  private void transfer(List<String> arguments, boolean directories) {
+    if (arguments.contains("--purge") || arguments.contains("-p")) {
+      return;
+    }
+    long room = JobStorage.cacheBytesPerSio(job);
+    for (String name : arguments) {
+      transferred.add(
+          directories || !ShellVariables.isKnown(name) || name.contains("*")
+              ? "*"
+              : Wrappers.baseName(name));
+      File file = directory.resolve(name).toFile();
+      if (!file.exists()) {
+        unread.add(command.line());
+      } else if (file.isFile() && file.length() > room) {
+        fail(
+            "[ERR.] LLIO 2450 llio_transfer Not enough disk space. "
+                + name
+                + " has "
+                + Sizes.text(file.length())
+                + ", and an SIO's cache "
+                + Sizes.text(room)
+                + ". Shrink the temporary areas, --llio localtmp-size and sharedtmp-size.");
+      }
+    }
+  }
+
+  private void mpiexec(List<String> arguments) {
+    if (command.readsFile()) {
+      warn("mpiexec's standard input does not reach the ranks. Use -stdin FILE.");
+    }
+    boolean placed =
+        arguments.stream()
+            .anyMatch(word -> word.endsWith("-vcoordfile") || !ShellVariables.isKnown(word));
+    if (occupied && !placed) {
+      fail(
+          "[ERR.] PLE 0008 plexec must be started sequentially. Put 'wait' before it, or give each"
+              + " mpiexec a VCOORD file.");
+    }
+    occupied |= command.background() && command.certain() && !placed;
+    Map<String, String> environment = variables.named("OMP.*|PLE_.*");
+    // A large script repeats its lines, and judging one may take a pass over every rank.
+    if (!judged.add(List.of(arguments, environment, directory))) {
+      return;
+    }
+    try {
+      judge(MpiexecLine.parse(arguments, environment, directory, this::warn));
+    } catch (BadInput mistake) {
+      // The script may make a file, or its variables may hold options.
+      if (arguments.stream().allMatch(ShellVariables::isKnown)
+          && !mistake.getMessage().startsWith("cannot read")) {
+        fail(mistake.getMessage());
+      } else {
+        unread.add(command.line());
+      }
+    }
+  }
+
+  private void judge(MpiexecLine line) {
+    if (line.programs().stream()
+        .anyMatch(program -> program.command().getFirst().startsWith(ShellVariables.UNKNOWN))) {
+      unread.add(command.line());
+    }
+    mca = job.machine().mca().with(line.mca(), this::warn);
+    Seats seats = seating.launch(line.counts(seating), line.vcoordFile(), line.policies());
+    seating.release(seats);
+    int ranks = seats.nodes().length;
+    line.checkOutput(ranks, this::warn);
+    threads = Optional.ofNullable(line.programs().getFirst().environment().get("OMP_NUM_THREADS"));
+    int perNode = new Placement(job.allocation().block().nodes(), seats.nodes()).mostPerNode();
+    int cores = job.machine().processor().cores();
+    threads
+        .filter(count -> count.matches("\\d{1,6}") && Long.parseLong(count) * perNode > cores)
+        .ifPresent(
+            count ->
+                warn(
+                    perNode
+                        + " ranks a node with OMP_NUM_THREADS="
+                        + count
+                        + " need more than its "
+                        + cores
+                        + " cores. Set it to "
+                        + cores / perNode
+                        + "."));
+    List<String> run = Wrappers.unwrap(line.programs().getFirst().command(), _ -> {});
+    String program = run.isEmpty() ? "sh" : run.getFirst();
+    if (ranks >= PROCESSES_TO_TRANSFER
+        && ShellVariables.isKnown(program)
+        && program.matches(".*/.*|.*\\.java")
+        && !transferred.contains("*")
+        && !transferred.contains(Wrappers.baseName(program))) {
+      warn(
+          ranks
+              + " processes will load "
+              + program
+              + " from one SIO, which is slow. Run llio_transfer on it before mpiexec.");
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package org.fujizuka.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.fujizuka.cluster.internal.Company;
+import org.fujizuka.cluster.internal.Ending;
+import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.Floor;
+import org.fujizuka.cluster.internal.Hosts;
+import org.fujizuka.cluster.internal.JobRun;
+import org.fujizuka.cluster.internal.Order;
+import org.fujizuka.cluster.internal.Scheduler;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Machine;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one scenario's job, which is one launch. */
+final class ScenarioRun implements Scheduler.Driver {
+  private static final String BUILTIN = "builtin:";
+
+  private final Settings settings;
+  private final Findings findings = new Findings();
+  private final CapturedOutput output = new CapturedOutput();
+  private @Nullable Job job;
+  private @Nullable Executable executable;
+  private @Nullable Result result;
+
+  private ScenarioRun(Submission submission, Settings first) {
+    settings = submission.scenario.settings();
+    try {
+      job =
+          settings.submit(
+              first.machine == null ? Machine.standard() : Machine.load(first.machine), findings);
+      executable = submission.executable.get();
+    } catch (BadInput refusal) {
+      refuse(refusal);
+    }
+  }
+
+  /** The machine and the hosts are those of the first. */
+  static List<Result> runAll(List<Submission> submissions) {
+    Settings first = submissions.getFirst().scenario.settings();
+    List<ScenarioRun> all = submissions.stream().map(each -> new ScenarioRun(each, first)).toList();
+    List<ScenarioRun> accepted = all.stream().filter(each -> !each.isOver()).toList();
+    if (!accepted.isEmpty()) {
+      try (Hosts hosts = first.hosts(accepted.getFirst().findings::warn)) {
+        Scheduler.run(hosts, accepted, first.failure, first.scatterSeed, (_, _) -> {});
+      } catch (BadInput refusal) {
+        accepted.stream().filter(each -> !each.isOver()).forEach(each -> each.refuse(refusal));
+      }
+    }
+    return all.stream().map(each -> requireNonNull(each.result)).toList();
+  }
+
+  private void refuse(BadInput refusal) {
+    findings.refuse(refusal);
+    result =
+        new Result(
+            Outcome.REFUSED,
+            Optional.ofNullable(job).map(Job::allocation),
+            Optional.empty(),
+            findings,
+            output);
+  }
+
+  @Override
+  public Job job() {
+    return requireNonNull(job);
+  }
+
+  @Override
+  public void begin(Job placed, Floor floor) {
+    List<JobRun> made = new ArrayList<>(1);
+    Consumer<Ending> finish =
+        last -> made.getFirst().finish(last, ending -> close(made.getFirst(), ending));
+    JobRun run =
+        new JobRun(
+            floor,
+            placed,
+            new JobRun.Home(settings.directory, Optional.empty(), Map.of()),
+            findings::warn,
+            finish);
+    made.add(run);
+    try {
+      int ranks = placed.rankMap().processes();
+      run.requireRoom(ranks);
+      Company company =
+          new Company(
+              run.seating().launch(new int[] {ranks}, Optional.empty(), Map.of()),
+              List.of(
+                  new Company.Part(
+                      ranks,
+                      requireNonNull(executable),
+                      placed.options().variables(),
+                      new byte[0])),
+              null);
+      Order order =
+          new Order(
+              settings.directory.orElse(Path.of("/")),
+              company,
+              placed.machine().mca().with(settings.mca, findings::warn),
+              List.of(),
+              output,
+              ScenarioRun::spawnable);
+      if (settings.startUp) {
+        var _ = run.start(order, false, finish);
+      } else {
+        run.launch(order, finish);
+      }
+    } catch (BadInput refusal) {
+      run.finish(new Ending(Outcome.REFUSED, 1, ""), _ -> refuse(refusal));
+    }
+  }
+
+  private static Executable spawnable(List<String> words) {
+    if (!words.getFirst().startsWith(BUILTIN)) {
+      throw new BadInput(
+          "a scenario cannot spawn '"
+              + words.getFirst()
+              + "'. Name builtin:NAME, or pass no words for its own program.");
+    }
+    return Executable.builtin(
+        words.getFirst().substring(BUILTIN.length()), words.subList(1, words.size()));
+  }
+
+  private void close(JobRun run, Ending ending) {
+    if (ending.outcome() != Outcome.COMPLETED && ending.outcome() != Outcome.REFUSED) {
+      findings.error(ending.message());
+    }
+    result =
+        new Result(
+            ending.outcome(),
+            Optional.of(run.job().allocation()),
+            Optional.of(run),
+            findings,
+            output);
+  }
+
+  @Override
+  public void abandon(String message) {
+    refuse(new BadInput(message));
+  }
+
+  @Override
+  public boolean isOver() {
+    return result != null;
+  }
+}

@@ -1,0 +1,53 @@
+package org.fujizuka.cluster;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.fujizuka.cluster.internal.Hosts;
+import org.fujizuka.cluster.internal.Monitor;
+import org.fujizuka.cluster.internal.NodeFailure;
+import org.fujizuka.cluster.internal.Parallelism;
+import org.fujizuka.cluster.internal.ThisJvm;
+import org.fujizuka.cluster.remote.Submitter;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Machine;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.PjsubOptions;
+import org.jspecify.annotations.Nullable;
+
+/** What a scenario's changes add up to, for one run. */
+final class Settings {
+  final List<String> options = new ArrayList<>();
+  final Map<String, String> mca = new TreeMap<>();
+  String nodes = "";
+  @Nullable String machine;
+  Parallelism parallelism = new Parallelism(0, 0);
+  @Nullable Workers workers;
+  OptionalLong scatterSeed = OptionalLong.empty();
+  Optional<Path> directory = Optional.empty();
+  Optional<NodeFailure> failure = Optional.empty();
+  boolean startUp;
+
+  Hosts hosts(Consumer<String> warnings) {
+    return workers == null
+        ? new ThisJvm(parallelism, Monitor.NONE)
+        : new Submitter(workers.hiring(), parallelism, warnings).hire(_ -> {}, () -> {});
+  }
+
+  Job submit(Machine chosen, Findings findings) {
+    PjsubOptions pjsub = new PjsubOptions(findings);
+    pjsub.add(List.of("-L", "rscgrp=" + Job.groupFor(chosen, nodes), "-L", "node=" + nodes), 0);
+    pjsub.add(options, 0);
+    if (!directory.map(Files::isDirectory).orElse(true)) {
+      throw new BadInput(directory.orElseThrow() + " is no directory. Make it before the run.");
+    }
+    return Job.submit(chosen, pjsub, directory.orElse(Path.of("")), scatterSeed, findings);
+  }
+}

@@ -1,0 +1,58 @@
+package org.fujizuka.cluster.internal;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.mpi.internal.DeadlockReport;
+import org.fujizuka.protocol.LaunchResult;
+
+/**
+ * How a launch or a job ended.
+ *
+ * @param exitStatus what {@code mpiexec} returns
+ * @param message why it did not complete, or empty
+ */
+public record Ending(Outcome outcome, int exitStatus, String message) {
+  public static final Ending COMPLETED = new Ending(Outcome.COMPLETED, 0, "");
+
+  public static Ending failed(String message) {
+    return new Ending(Outcome.FAILED, 1, message);
+  }
+
+  /** Whether it stops write-back too. */
+  public boolean isAtLimit() {
+    return outcome == Outcome.ELAPSE_LIMIT || outcome == Outcome.NODE_FAILURE;
+  }
+
+  /** Whether it ends the whole job, and not only a command of its script. */
+  public boolean killsJob() {
+    return outcome != Outcome.COMPLETED && outcome != Outcome.FAILED;
+  }
+
+  /** That of a launch that has ended by itself. */
+  static Ending of(List<LaunchResult.Part> parts, int ranks) {
+    Optional<LaunchResult.Failure> first =
+        parts.stream()
+            .map(LaunchResult.Part::failure)
+            .filter(Objects::nonNull)
+            .min(LaunchResult.Failure.FIRST);
+    if (first.isPresent()) {
+      return new Ending(
+          switch (first.get().cause()) {
+            case RANK -> Outcome.FAILED;
+            case MEMORY -> Outcome.OUT_OF_MEMORY;
+            case NODE -> Outcome.NODE_FAILURE;
+          },
+          first.get().status(),
+          first.get().message());
+    }
+    return parts.stream().allMatch(part -> part.unfinished() == 0)
+        ? COMPLETED
+        : new Ending(
+            Outcome.DEADLOCK,
+            1,
+            DeadlockReport.of(
+                parts.stream().flatMap(part -> part.stuck().stream()).toList(), ranks));
+  }
+}

@@ -1,0 +1,45 @@
+package org.fujizuka.cluster.internal;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.fujizuka.config.Mca;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.mpi.internal.RankOutput;
+
+/**
+ * What one {@code mpiexec} asks for.
+ *
+ * @param loader finds the program of a command that a rank spawns
+ */
+public record Order(
+    Path directory,
+    Company company,
+    Mca mca,
+    List<String> prefixes,
+    RankOutput output,
+    Function<List<String>, Executable> loader) {
+  /** For an errand, which has no rank to print. */
+  private static final class Silence implements RankOutput {
+    @Override
+    public void write(int rank, boolean error, byte[] bytes, int offset, int length) {}
+
+    @Override
+    public void discard() {}
+  }
+
+  /** For the storage actors of some nodes. */
+  static Order errand(int[] nodes, Mca mca) {
+    return new Order(
+        Path.of("/"),
+        new Company(
+            Seats.on(nodes),
+            List.of(new Company.Part(nodes.length, Executable.NONE, Map.of(), new byte[0])),
+            null),
+        mca,
+        List.of(),
+        new Silence(),
+        _ -> Executable.NONE);
+  }
+}

@@ -1,0 +1,109 @@
+package org.fujizuka.cluster.internal;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobQueue;
+import org.fujizuka.protocol.Outage;
+
+/**
+ * Runs some jobs on one machine, each from when the queue lets it start. All are submitted at time
+ * 0.
+ */
+public final class Scheduler {
+  /** What carries out one job. */
+  public interface Driver {
+    Job job();
+
+    /** False while it waits for an earlier step. It may give up instead, and is over then. */
+    default boolean isDue() {
+      return true;
+    }
+
+    /** Hears why it cannot start yet. */
+    default void hold(String reason) {}
+
+    void begin(Job placed, Floor floor);
+
+    /** Does all that takes no virtual time. */
+    default void settle() {}
+
+    /** It will never get its nodes. */
+    void abandon(String message);
+
+    boolean isOver();
+  }
+
+  private Scheduler() {}
+
+  /** Throws {@link BadInput} before any has begun, and {@link ClusterException} at any time. */
+  public static void run(
+      Hosts hosts,
+      List<? extends Driver> drivers,
+      Optional<NodeFailure> failure,
+      OptionalLong scatterSeed,
+      Progress progress) {
+    JobQueue queue =
+        new JobQueue(drivers.stream().map(Driver::job).toList(), scatterSeed, failure.isPresent());
+    SortedMap<Integer, Job> starting = queue.start(0, index -> isDue(drivers.get(index)));
+    List<Outage> outages =
+        failure.stream()
+            .flatMap(
+                each ->
+                    starting.values().stream().limit(1).map(first -> each.in(first.allocation())))
+            .toList();
+    Floor floor = new Floor(hosts, drivers.getFirst().job().machine(), queue.block(), outages);
+    Set<Integer> running = new TreeSet<>();
+    begin(starting, drivers, queue, floor, running);
+    while (!running.isEmpty()) {
+      running.forEach(index -> drivers.get(index).settle());
+      List<Integer> over = running.stream().filter(index -> drivers.get(index).isOver()).toList();
+      if (over.isEmpty() && !floor.advance(progress)) {
+        throw new IllegalStateException("a job waits for nothing");
+      } else if (!over.isEmpty()) {
+        over.forEach(running::remove);
+        over.forEach(queue::end);
+        outages.stream()
+            .filter(outage -> outage.fromPs() <= floor.nowPs())
+            .forEach(outage -> queue.withdraw(outage.node()));
+        begin(
+            queue.start(floor.nowPs(), index -> isDue(drivers.get(index))),
+            drivers,
+            queue,
+            floor,
+            running);
+      }
+    }
+    drivers.stream()
+        .filter(driver -> !driver.isOver())
+        .forEach(
+            driver ->
+                driver.abandon(
+                    "the job never started: the machine has no room for it beside the node that is"
+                        + " down."));
+  }
+
+  private static boolean isDue(Driver driver) {
+    return !driver.isOver() && driver.isDue();
+  }
+
+  private static void begin(
+      SortedMap<Integer, Job> starting,
+      List<? extends Driver> drivers,
+      JobQueue queue,
+      Floor floor,
+      Set<Integer> running) {
+    queue.reasons().forEach((index, reason) -> drivers.get(index).hold(reason));
+    starting.forEach(
+        (index, job) -> {
+          running.add(index);
+          drivers.get(index).begin(job, floor);
+          // One script at a time, since jobs may share a directory.
+          drivers.get(index).settle();
+        });
+  }
+}

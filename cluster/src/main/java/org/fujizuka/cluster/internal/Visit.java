@@ -1,0 +1,155 @@
+package org.fujizuka.cluster.internal;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Processor;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.mpi.internal.Warnings;
+import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.Spawning;
+import org.fujizuka.protocol.StorageOrder;
+
+/** One launch of a job, from its admission until the job has taken over what it left. */
+final class Visit implements Floor.Owner {
+  private final JobRun run;
+  private final Order order;
+  private final StorageOrder storage;
+  private final Consumer<Ending> then;
+  private final Floor.Launch launch;
+  private final Placement placement;
+
+  /** The spawned ranks that are running, each with its node and its cores. */
+  private final Map<Integer, Seats> children = new HashMap<>();
+
+  Visit(JobRun run, StorageOrder.Task task, Order order, long startPs, Consumer<Ending> then) {
+    this.run = run;
+    this.order = order;
+    this.then = then;
+    placement =
+        new Placement(run.job().allocation().block().nodes(), order.company().seats().nodes());
+    storage = run.storage().order(task, order.directory(), run.floor().nowPs());
+    launch =
+        run.floor()
+            .admit(
+                new Stage(
+                    run.booking(),
+                    startPs,
+                    order.company(),
+                    order.mca(),
+                    order.prefixes(),
+                    storage,
+                    run.storage().host(),
+                    order.output()),
+                this);
+  }
+
+  boolean isWriteBack() {
+    return storage.task() instanceof StorageOrder.Drain;
+  }
+
+  @Override
+  public void onEnd() {
+    List<LaunchResult.Part> parts = run.floor().remove(launch);
+    Ending ending = Ending.of(parts, placement.ranks());
+    // What ranks notice on the way to a failure is mostly its echo.
+    if (ending.outcome() == Outcome.COMPLETED) {
+      Warnings.of(parts).forEach(run::warn);
+    }
+    Optional<Ending> unkept = leave(parts, ending.isAtLimit());
+    then.accept(ending.outcome() == Outcome.COMPLETED ? unkept.orElse(ending) : ending);
+    run.resumeWriteBack();
+  }
+
+  /** Ends it now, with no word to whoever waits for it. */
+  void kill(boolean stopsWriteBack) {
+    leave(run.floor().remove(launch), stopsWriteBack)
+        .ifPresent(unkept -> run.warn(unkept.message()));
+  }
+
+  /** Gives an ending if the host cannot keep the files. */
+  private Optional<Ending> leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
+    run.forget(this);
+    children.values().forEach(run.seating()::release);
+    run.totals().add(parts, storage.task() instanceof StorageOrder.Ranks ? placement : null);
+    try {
+      run.storage()
+          .absorb(
+              storage,
+              parts.stream().flatMap(part -> part.remains().stream()).toList(),
+              stopsWriteBack);
+      return Optional.empty();
+    } catch (BadInput unwritable) {
+      return Optional.of(Ending.failed(unwritable.getMessage()));
+    }
+  }
+
+  @Override
+  public void onExit(int rank) {
+    Optional.ofNullable(children.remove(rank)).ifPresent(run.seating()::release);
+  }
+
+  @Override
+  public void onSpawn(Spawning spawning) {
+    try {
+      Company.Part first = order.company().parts().getFirst();
+      List<Company.Part> parts =
+          spawning.commands().stream()
+              .map(
+                  command ->
+                      new Company.Part(
+                          command.processes(),
+                          command.words().isEmpty()
+                              ? first.executable()
+                              : order.loader().apply(command.words()),
+                          first.environment(),
+                          new byte[0]))
+              .toList();
+      Seats seats =
+          run.seating()
+              .spawn(
+                  parts.stream().mapToInt(Company.Part::ranks).toArray(),
+                  Optional.of(spawning.vcoordFile())
+                      .filter(name -> !name.isEmpty())
+                      .map(order.directory()::resolve));
+      IntStream.range(0, seats.nodes().length)
+          .forEach(child -> children.put(placement.ranks() + child, seats.only(child)));
+      Map<Integer, Long> added =
+          Arrays.stream(seats.nodes())
+              .boxed()
+              .collect(Collectors.groupingBy(node -> node, Collectors.counting()));
+      if (added.entrySet().stream()
+          .anyMatch(
+              node -> placement.ranksOn(node.getKey()) + node.getValue() > Processor.MAX_CORES)) {
+        throw new BadInput(
+            "one mpiexec has started "
+                + Processor.MAX_CORES
+                + " processes on a node, as many as is modelled. Spread them over several.");
+      }
+      run.floor().requireRoom(seats.nodes().length, 0);
+      placement.append(seats.nodes());
+      run.floor()
+          .spawn(
+              launch,
+              new Company(seats, parts, spawning),
+              run.floor().nowPs() + run.job().machine().startUp().picos(added.size()));
+    } catch (BadInput mistake) {
+      kill(false);
+      then.accept(
+          Ending.failed(
+              "rank "
+                  + spawning.parents()[spawning.root()]
+                  + " failed in MPI_Comm_spawn: "
+                  + mistake.getMessage()));
+      run.resumeWriteBack();
+    }
+  }
+}

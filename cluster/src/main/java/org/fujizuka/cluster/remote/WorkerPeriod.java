@@ -1,0 +1,133 @@
+package org.fujizuka.cluster.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.fujizuka.actors.Ground;
+import org.fujizuka.cluster.internal.BusyPeriod;
+import org.fujizuka.cluster.internal.Change;
+import org.fujizuka.cluster.internal.Company;
+import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.Stage;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Machine;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.jobs.Shape;
+import org.fujizuka.protocol.Cohort;
+import org.fujizuka.protocol.Halt;
+import org.fujizuka.protocol.HostAnswer;
+import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.protocol.Step;
+
+/**
+ * A worker's side of one busy period: it makes the submitter's steps ready to run, and runs them.
+ */
+final class WorkerPeriod {
+  /** A program, and what it had captured when it arrived. */
+  private record Arrived(Executable executable, byte[] captured) {}
+
+  final BusyPeriod period;
+  private final Ground ground;
+  private final Line submitter;
+  private final SentOutput output;
+  private final Map<Integer, List<Arrived>> programs = new HashMap<>();
+
+  WorkerPeriod(Ground ground, BusyPeriod period, Line submitter) {
+    this.ground = ground;
+    this.period = period;
+    this.submitter = submitter;
+    output = new SentOutput(submitter);
+  }
+
+  Halt carryOut(Step step) throws IOException, ReflectiveOperationException {
+    SortedMap<Integer, Stage> arrivals = new TreeMap<>();
+    for (Step.Arrival arrival : step.arrivals()) {
+      arrivals.put(arrival.launch(), stageOf(arrival));
+    }
+    List<Change.Offspring> offspring = new ArrayList<>();
+    for (Step.Offspring each : step.offspring()) {
+      offspring.add(
+          new Change.Offspring(
+              each.launch(), each.startPs(), companyOf(each.launch(), each.cohort())));
+    }
+    Halt halt =
+        period.step(
+            new Change(arrivals, offspring, step.leaving(), step.untilPs()),
+            (seconds, messages) -> {
+              output.flush();
+              submitter.send(new RunMessage.Reached(seconds, messages));
+            });
+    output.flush();
+    for (int launch : step.leaving()) {
+      if (requireNonNull(programs.remove(launch)).stream()
+          .anyMatch(each -> !Arrays.equals(each.captured(), capturedBy(each.executable())))) {
+        submitter.send(
+            new RunMessage.Warning(
+                "ranks changed objects that the program captured, but each worker had its own copy."
+                    + " Print what should come back, and read Result.output."));
+      }
+    }
+    return halt;
+  }
+
+  private Stage stageOf(Step.Arrival arrival) throws IOException, ReflectiveOperationException {
+    Machine machine = ground.machine();
+    Booking booking =
+        new Booking(
+            machine,
+            ground.block(),
+            new Block(machine.topology(), arrival.routed()),
+            new Shape(arrival.shape()),
+            arrival.nodeOfPosition(),
+            arrival.beginPs(),
+            arrival.megahertz(),
+            arrival.ecoState());
+    int launch = arrival.launch();
+    return new Stage(
+        booking,
+        arrival.startPs(),
+        companyOf(launch, arrival.cohort()),
+        machine.mca().with(arrival.mca(), _ -> {}),
+        arrival.prefixes(),
+        arrival.storage(),
+        question -> (HostAnswer) submitter.ask(new RunMessage.Inquiry(launch, question)),
+        output.of(launch));
+  }
+
+  private Company companyOf(int launch, Cohort cohort)
+      throws IOException, ReflectiveOperationException {
+    List<Arrived> arrived = programs.computeIfAbsent(launch, _ -> new ArrayList<>());
+    List<Company.Part> parts = new ArrayList<>();
+    for (Cohort.Application application : cohort.applications()) {
+      Executable executable =
+          Executable.arrived(
+              application.program(), new FetchingLoader(submitter, launch, arrived.size()));
+      arrived.add(new Arrived(executable, capturedBy(executable)));
+      parts.add(
+          new Company.Part(
+              application.ranks(), executable, application.environment(), application.input()));
+    }
+    return new Company(
+        new Seats(cohort.nodes(), cohort.shares(), new int[0]), parts, cohort.origin());
+  }
+
+  private static byte[] capturedBy(Executable executable) {
+    try {
+      return executable.form().get() instanceof ProgramForm.Captured captured
+          ? captured.bytes()
+          : new byte[0];
+    } catch (BadInput noLongerSerializable) {
+      return new byte[0];
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package org.fujizuka.jobs;
+
+/**
+ * Where some processes run.
+ *
+ * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
+ *     empty for equal parts
+ * @param cores those that each keeps from other processes; empty if one each
+ */
+public record Seats(int[] nodes, float[] shares, int[] cores) {
+  public static Seats on(int[] nodes) {
+    return new Seats(nodes, new float[0], new int[0]);
+  }
+
+  int coresOf(int process) {
+    return cores.length == 0 ? 1 : cores[process];
+  }
+
+  /** What one of them has taken. */
+  public Seats only(int process) {
+    return new Seats(new int[] {nodes[process]}, new float[0], new int[] {coresOf(process)});
+  }
+}

@@ -1,0 +1,89 @@
+package org.fujizuka.jobs;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A step's {@code sd=}: the step is deleted if an earlier one has ended in a certain way.
+ *
+ * @param onPjmCode whether it looks at the PJM code, and not the exit status
+ * @param steps those that it looks at; empty for the one before
+ */
+public record StepRule(
+    boolean onPjmCode, String operator, List<Integer> values, Scope scope, List<Integer> steps) {
+  /** What is deleted: this step, also those that look at it, or all from it on. */
+  public enum Scope {
+    ONE,
+    AFTER,
+    ALL
+  }
+
+  /** An earlier step. {@code deleted} is present if it did not run. */
+  public record Earlier(int step, int exitStatus, int pjmCode, Optional<Scope> deleted) {}
+
+  private static final Pattern FORM =
+      Pattern.compile(
+          "(ec|pc)(==|!=|<=|>=|<|>)(\\d{1,9}(?:,\\d{1,9}){0,99})(?::(one|after|all)((?::\\d{1,8}){0,99}))?");
+
+  static StepRule parse(String text, Setting setting) {
+    Matcher parts = FORM.matcher(text);
+    if (!parts.matches()) {
+      throw setting.invalid("Write sd= as in ec!=0:one:0, with one, after or all.");
+    }
+    return new StepRule(
+        parts.group(1).equals("pc"),
+        parts.group(2),
+        numbers(parts.group(3)),
+        Scope.valueOf(Objects.requireNonNullElse(parts.group(4), "one").toUpperCase(Locale.ROOT)),
+        numbers(Objects.requireNonNullElse(parts.group(5), "")));
+  }
+
+  private static List<Integer> numbers(String text) {
+    return Arrays.stream(text.split("[,:]", -1))
+        .filter(part -> !part.isEmpty())
+        .map(Integer::valueOf)
+        .toList();
+  }
+
+  /** How a step is deleted after these, if it is. */
+  public static Optional<Scope> deletes(Optional<StepRule> rule, List<Earlier> earlier) {
+    if (earlier.stream().anyMatch(each -> each.deleted().equals(Optional.of(Scope.ALL)))) {
+      return Optional.of(Scope.ALL);
+    }
+    return rule.flatMap(
+        own ->
+            earlier.stream()
+                .filter(
+                    each ->
+                        own.steps.isEmpty()
+                            ? each.equals(earlier.getLast())
+                            : own.steps.contains(each.step()))
+                .flatMap(
+                    each ->
+                        each.deleted().isPresent()
+                            ? each.deleted().filter(Scope.AFTER::equals).stream()
+                            : Stream.of(own.scope)
+                                .filter(
+                                    _ ->
+                                        own.holds(
+                                            own.onPjmCode ? each.pjmCode() : each.exitStatus())))
+                .findFirst());
+  }
+
+  private boolean holds(int code) {
+    return switch (operator) {
+      case "==" -> values.contains(code);
+      case "!=" -> !values.contains(code);
+      case "<" -> code < values.getFirst();
+      case "<=" -> code <= values.getFirst();
+      case ">" -> code > values.getFirst();
+      default -> code >= values.getFirst();
+    };
+  }
+}

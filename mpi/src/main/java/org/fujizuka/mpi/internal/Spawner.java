@@ -1,0 +1,83 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.InterComm;
+import org.fujizuka.mpi.SendMode;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.TreeBcast;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.Spawning;
+
+/**
+ * {@code MPI_Comm_spawn}. The root asks the launcher, and hears from the first child once all have
+ * started.
+ */
+final class Spawner {
+  private Spawner() {}
+
+  private static Context greeting(long id) {
+    return Context.of(Ids.of(id, -1), Context.Use.LIBRARY);
+  }
+
+  static InterComm spawn(
+      Invocation outer, List<List<String>> commands, int[] processes, String vcoordFile, int root) {
+    Arguments.checkRoot(outer, root, outer.size());
+    Invocation call = outer.among(outer.members);
+    long id = Ids.of(call.id(), call.members.id());
+    int[] children = new int[2];
+    if (call.rank() == root) {
+      if (commands.isEmpty()
+          || commands.size() != processes.length
+          || Arrays.stream(processes).anyMatch(count -> count < 1)) {
+        throw call.error(
+            "each command needs 1 process or more (MPI_ERR_ARG). Give a count for each");
+      }
+      List<Spawning.Command> asked =
+          IntStream.range(0, processes.length)
+              .mapToObj(i -> new Spawning.Command(processes[i], List.copyOf(commands.get(i))))
+              .toList();
+      call.process
+          .endpoint()
+          .tellNode(
+              new NodeMessage.Spawn(
+                  new Spawning(
+                      id, call.members.stream().toArray(), root, List.copyOf(asked), vcoordFile)));
+      call.await(call.seat.receive(greeting(id), Buffer.of(children), Comm.ANY_SOURCE, 0));
+    }
+    TreeBcast.binomial(call, Operands.of(Buffer.of(children), root));
+    return new InterCommunicator(
+        call.process,
+        id,
+        call.members,
+        call.process.library().table().strided(children[0], 1, children[1]));
+  }
+
+  /** In a child's {@code MPI_Init}. */
+  static InterComm greet(MpiProcess process, Members world, Spawning origin) {
+    InterCommunicator parents =
+        new InterCommunicator(
+            process, origin.id(), world, process.library().table().of(origin.parents()));
+    if (parents.rank() == 0) {
+      process
+          .waits()
+          .await(
+              "MPI_Init",
+              parents
+                  .seat()
+                  .send(
+                      greeting(origin.id()),
+                      Buffer.of(new int[] {world.world(0), world.size()}),
+                      origin.root(),
+                      0,
+                      SendMode.STANDARD));
+    }
+    return parents;
+  }
+}

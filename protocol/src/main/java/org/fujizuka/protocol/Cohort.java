@@ -1,0 +1,20 @@
+package org.fujizuka.protocol;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processes of one {@code MPI_COMM_WORLD}.
+ *
+ * @param nodes each process's node
+ * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
+ *     empty for equal parts
+ * @param origin the call that spawned them, if one did
+ */
+public record Cohort(
+    int[] nodes, float[] shares, List<Application> applications, @Nullable Spawning origin) {
+  /** Consecutive processes that run one program, and what each reads as standard input. */
+  public record Application(
+      int ranks, ProgramForm program, Map<String, String> environment, byte[] input) {}
+}

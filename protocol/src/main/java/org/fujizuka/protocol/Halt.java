@@ -1,0 +1,32 @@
+package org.fujizuka.protocol;
+
+import java.util.List;
+
+/**
+ * Where the machine has stopped, and how its launches stand.
+ *
+ * @param quiet whether it stopped because nothing is left to happen
+ * @param left the results of the launches that the step took away
+ */
+public record Halt(long nowPs, boolean quiet, List<Status> statuses, List<LaunchResult> left)
+    implements RunMessage {
+  /**
+   * One launch, as one partition sees it.
+   *
+   * @param finishPs when {@code mpiexec} hears that all have finished there, or {@code
+   *     Long.MAX_VALUE}
+   * @param failurePs when it hears of the first failure, likewise
+   * @param exited the spawned ranks that have ended since the last halt
+   */
+  public record Status(
+      int launch, long finishPs, long failurePs, List<Spawning> spawnings, int[] exited) {}
+
+  /** Joins those of all threads, or of all workers. */
+  public static Halt of(List<Halt> some) {
+    return new Halt(
+        some.getFirst().nowPs,
+        some.getFirst().quiet,
+        List.copyOf(some.stream().flatMap(halt -> halt.statuses.stream()).toList()),
+        List.copyOf(some.stream().flatMap(halt -> halt.left.stream()).toList()));
+  }
+}

@@ -1,0 +1,17 @@
+package org.fujizuka.protocol;
+
+import java.util.List;
+
+/**
+ * A call of {@code MPI_Comm_spawn}.
+ *
+ * @param id of the inter-communicator that it makes
+ * @param parents the callers' ranks in the launch
+ * @param root the place among them of the one that asks
+ * @param vcoordFile or empty
+ */
+public record Spawning(
+    long id, int[] parents, int root, List<Command> commands, String vcoordFile) {
+  /** So many processes of a program. With no words it is that of the launch's rank 0. */
+  public record Command(int processes, List<String> words) {}
+}
