@@ -15,6 +15,7 @@ import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.Floor;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
+import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.storage.job.JobStorage;
 
 /**
@@ -134,6 +135,15 @@ final class Calls {
   }
 
   private void mpiexec(Call call) {
+    if (MpiexecLine.isQuery(call.arguments())) {
+      answer(
+          call,
+          new Ending(
+              Outcome.COMPLETED,
+              0,
+              "This is Fujizuka's stand-in for mpiexec. Its manual lists the options."));
+      return;
+    }
     Mpiexec.Seated seated = mpiexec.seat(call);
     try {
       if (mpiexec.isOfCommands(seated)) {
@@ -160,10 +170,12 @@ final class Calls {
     }
   }
 
-  /** Once no rank of the group sleeps any more, no other will come. */
+  /** Once no rank of the group sleeps any more, no other call will come. */
   private void launchIfAllWait(CommandRanks group) {
     List<Call> held = group.held();
-    if (held.isEmpty() || pending.keySet().stream().filter(group::owns).count() > held.size()) {
+    if (held.isEmpty()
+        || (held.size() < group.seated.ranks()
+            && pending.keySet().stream().filter(group::owns).count() > held.size())) {
       return;
     }
     Consumer<Ending> answerAll =

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
+import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Company;
@@ -40,6 +41,10 @@ final class CommandRanks {
   /** Tells a stand-in's call which {@code mpiexec} and which rank it is of. */
   static final String VARIABLE = "FUJIZUKA_RANK";
 
+  private static final String COMMAND_START =
+      "((?:^|[;&|(\\n]|\\b(?:exec|time|env|then|else|do|numactl [^;&|\\n]*?) ) *(?:\\w+=\\S* +)*)";
+  private static final int NOT_FOUND = 127;
+  private static final int MOST_SIGNALS = 64;
   private static final int MOST_RANKS = 4096;
   private static final int AARCH64 = 183;
   private static final int ELF_MACHINE_AT = 18;
@@ -104,9 +109,9 @@ final class CommandRanks {
               + " needs no MPI, or write it against the Java API. "
               + advice(name));
     }
-    boolean wraps = name.matches(".*sh");
+    boolean wraps = name.matches(".*(sh|env|time)");
     return Stream.concat(
-            Stream.of(file.toString()),
+            Shell.asOnFugaku(name).map(List::stream).orElse(Stream.of(file.toString())),
             command.stream().skip(1).map(word -> wraps ? withSubstitutes(word) : word))
         .toList();
   }
@@ -136,12 +141,11 @@ final class CommandRanks {
             text,
             (result, name) ->
                 result.replaceAll(
-                    "(^|[;&|(\\n"
-                        + "]|\\b(?:exec|time|then|else|do|numactl [^;&|\\n"
-                        + "]*?) )( *)[^\\s;&|]*/"
+                    COMMAND_START
+                        + "([\"']?)[^\\s;&|=]*/"
                         + Pattern.quote(name)
-                        + "(?![^\\s;&|)])",
-                    "$1$2" + Matcher.quoteReplacement(name)));
+                        + "\\2(?![^\\s;&|)])",
+                    "$1" + Matcher.quoteReplacement(name)));
   }
 
   /** In the form that {@code ranks.sh} reads. */
@@ -215,9 +219,12 @@ final class CommandRanks {
 
   /** A rank's call of an MPI program. */
   void hold(Call program) {
-    waiting.put(
-        Integer.valueOf(requireNonNull(program.environment().get(VARIABLE)).split(":", 2)[1]),
-        program);
+    if (waiting.putIfAbsent(
+            Integer.valueOf(requireNonNull(program.environment().get(VARIABLE)).split(":", 2)[1]),
+            program)
+        != null) {
+      throw new BadInput("a rank can run one MPI program at a time. Wait for the first.");
+    }
   }
 
   /** The calls that are held. */
@@ -282,13 +289,20 @@ final class CommandRanks {
               return new Ending(
                   Outcome.FAILED,
                   status,
-                  status > 128
+                  status > 128 && status <= 128 + MOST_SIGNALS
                       ? "[WARN] PLE 0610 plexec The process terminated with the signal.(rank="
                           + rank
                           + ")(sig="
                           + (status - 128)
                           + ")"
-                      : "rank " + rank + " exited with status " + status + ".");
+                      : "rank "
+                          + rank
+                          + " exited with status "
+                          + status
+                          + (status == NOT_FOUND
+                              ? ", since a command was not found. A wrapper's file finds a"
+                                  + " substitute by its bare name, with no directory."
+                              : "."));
             })
         .orElse(Ending.COMPLETED);
   }

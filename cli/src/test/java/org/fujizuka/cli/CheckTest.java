@@ -82,6 +82,10 @@ class CheckTest extends InWorkspace {
       mpiexec -n $(cat n) a;;eval "x=1"; $(which mpiexec) a => unread  line 1, 2:
       cat >j <<END;;#PJM -L node=9999;;END => accepted && here-document
       #PJM -x PJM_LLIO_GFSCACHE=/vol0003;;. /vol0004/apps/oss/spack/share/spack/setup-env.sh => /vol0004 is not among
+      #PJM --llio cn-cache-size=20Gi -L elapse=30:00-2:00:00 => .sh: accepted && for up to 2:00:00
+      for i in 1 2; do mpiexec a & done; wait => .sh: accepted && it fails with PLE 0008
+      mpiexec a | tee log & mpiexec b => error: [ERR.] PLE 0008
+      if false; then mpiexec -n 99 a; fi; mpiexec -n 99 a => error: [ERR.] PLE 0005
       cp in $PJM_LOCALTMP => /local has no space
       """;
 
@@ -111,6 +115,31 @@ class CheckTest extends InWorkspace {
                             .contains(rules.get(i).split(" => ", -1)[1].split(" && ", -1))));
     assertThat(run.json().at("/jobs/1/status").asText()).isEqualTo("accepted");
     assertThat(run.json().at("/jobs/1/nodes/alloc").asText()).isEqualTo("12:2x3x2");
+  }
+
+  @Test
+  void whatCannotBeKnownToFailIsNoError() throws Exception {
+    List<String> bodies =
+        List.of(
+            "exit",
+            "N=4; N=100 true",
+            "N=4; (N=100)",
+            "source conf.sh",
+            "((N/=25))",
+            "let N=N/25",
+            "N=(4 8)",
+            "declare -i N=2*2",
+            "N=$[2*2]",
+            "[ -f x ] &&",
+            "N=4; mpiexec --version; mpiexec -app file",
+            "N=4; mpiexec a & sleep 600");
+    List<String> words = new ArrayList<>(List.of("check", "-x", "PJM_LLIO_GFSCACHE=/vol0004"));
+    for (String body : bodies) {
+      words.add("job" + words.size());
+      here.write(words.getLast(), "N=100\n" + body + "\nmpiexec -n $N /vol0403/a.out\n");
+    }
+    assertThat(here.fujizuka(words.toArray(String[]::new)).exits(0).text())
+        .doesNotContain("error", "not among");
   }
 
   @Test

@@ -102,7 +102,7 @@ class UnchangedScriptTest extends InWorkspace {
                 #PJM -L node=2 --mpi proc=4 --llio localtmp-size=1Gi
                 mpiexec sh -c 'sleep 100; java Keep.java "r$PMIX_RANK"'
                 mpiexec sh -c '[ $PLE_RANK_ON_NODE = 1 ] || { cat $PJM_LOCALTMP/*; ls /local; rm /local/*; }'
-                mpiexec sh -c './a.out >log.$PMIX_RANK'
+                mpiexec sh -c 'sleep 999 & [ a == a ] && A=1 "$PWD/a.out" >log.$PMIX_RANK; kill $!'
                 mpiexec sh -c '[ $PMIX_RANK != 2 ] || kill -9 $$'; echo $?
                 mpiexec sh -c '[ $PMIX_RANK = 2 ] || ./a.out'
                 """,

@@ -69,7 +69,7 @@ public record Job(
         group.name(),
         options
             .get("elapse")
-            .map(setting -> elapse(setting, group))
+            .map(setting -> elapse(longest(setting, group, findings), group))
             .orElse(group.maxElapseSeconds()),
         options
             .get("freq")
@@ -125,6 +125,22 @@ public record Job(
         like.modes(),
         like.wholeShelves(),
         true);
+  }
+
+  /** Of a range of limits, the upper one. */
+  private static Setting longest(Setting setting, Group group, Findings findings) {
+    if (!setting.value().matches("[\\d:]+-[\\d:]*")) {
+      return setting;
+    }
+    findings.warn(
+        setting.line(),
+        "a range of elapse limits is not modelled, so the job may run to the upper one.");
+    String upper = setting.value().split("-", 2)[1];
+    return new Setting(
+        setting.option(),
+        setting.name(),
+        upper.isEmpty() ? Long.toString(group.maxElapseSeconds()) : upper,
+        setting.line());
   }
 
   private static long elapse(Setting setting, Group group) {

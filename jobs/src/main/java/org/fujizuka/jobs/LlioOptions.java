@@ -22,7 +22,7 @@ final class LlioOptions {
   private static final long MEBIBYTE = 1 << 20;
   private static final long LEAST_STRIPE_BYTES = 64 << 10;
   private static final long MOST_STRIPE_BYTES = 4L << 30;
-  private static final long MOST_NODE_CACHE_BYTES = 16L << 30;
+  private static final long MOST_NODE_CACHE_BYTES = 32L << 30;
   private static final int MOST_STRIPES = 10_000;
   private static final int MOST_OPEN_FILES = 1 << 20;
 

@@ -47,6 +47,11 @@ public record MpiexecLine(
     }
   }
 
+  /** Whether a call only asks about {@code mpiexec} itself. */
+  public static boolean isQuery(List<String> words) {
+    return words.size() == 1 && words.getFirst().matches("--?(version|help|V|h)");
+  }
+
   /** The ranks of each program. */
   public int[] counts(Seating seating) {
     return programs.stream()

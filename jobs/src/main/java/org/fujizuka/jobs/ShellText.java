@@ -15,7 +15,7 @@ public final class ShellText {
   /**
    * A simple command, with its words as written.
    *
-   * @param certain whether it is outside every condition, loop and function
+   * @param certain whether it is outside every condition, loop, function and subshell
    * @param readsFile whether its standard input is redirected
    */
   public record Command(
@@ -33,6 +33,8 @@ public final class ShellText {
   private int line = 1;
   private int firstLine;
   private int depth;
+  private int parentheses;
+  private int pipelineStart;
   private boolean conditional;
   private boolean readsFile;
 
@@ -45,7 +47,7 @@ public final class ShellText {
     while (reader.at < text.length()) {
       reader.next();
     }
-    reader.end(false);
+    reader.end();
     return reader.commands;
   }
 
@@ -87,26 +89,44 @@ public final class ShellText {
   private void separator(char c) {
     boolean doubled = (c == '&' || c == '|') && text.startsWith("" + c + c, at);
     at += doubled ? 2 : 1;
-    end(c == '&' && !doubled);
-    conditional = doubled;
+    boolean continues = words.isEmpty();
+    end();
+    if (c == '&' && !doubled) {
+      commands
+          .subList(pipelineStart, commands.size())
+          .replaceAll(
+              each ->
+                  new Command(each.line(), each.words(), each.certain(), true, each.readsFile()));
+    }
+    pipelineStart = c == '|' && !doubled ? pipelineStart : commands.size();
+    conditional = doubled || (conditional && continues);
+    parentheses = Math.max(0, parentheses + nesting(c));
     if (c == '\n') {
       line++;
-      while (!hereDocuments.isEmpty() && at < text.length()) {
-        int end = endOfLine();
-        if (text.substring(at, end).strip().equals(hereDocuments.element())) {
-          hereDocuments.remove();
-        }
-        at = end + 1;
-        line++;
-      }
+      skipHereDocuments();
     }
   }
 
-  private void end(boolean background) {
+  private void skipHereDocuments() {
+    while (!hereDocuments.isEmpty() && at < text.length()) {
+      int end = endOfLine();
+      if (text.substring(at, end).strip().equals(hereDocuments.element())) {
+        hereDocuments.remove();
+      }
+      at = end + 1;
+      line++;
+    }
+  }
+
+  private void end() {
     if (!words.isEmpty()) {
       commands.add(
           new Command(
-              firstLine, List.copyOf(words), depth == 0 && !conditional, background, readsFile));
+              firstLine,
+              List.copyOf(words),
+              depth + parentheses == 0 && !conditional,
+              false,
+              readsFile));
     }
     words.clear();
     readsFile = false;
@@ -146,12 +166,16 @@ public final class ShellText {
       } else if (quote == 0 ? "'\"`".indexOf(c) >= 0 : c == quote) {
         quote = quote == 0 ? c : 0;
       } else if (quote == 0) {
-        nesting += c == '(' ? 1 : c == ')' ? -1 : 0;
+        nesting += nesting(c);
       }
     }
     at = Math.min(at, text.length());
     line += (int) text.substring(from, at).chars().filter(c -> c == '\n').count();
     return text.substring(from, at);
+  }
+
+  private static int nesting(char c) {
+    return c == '(' ? 1 : c == ')' ? -1 : 0;
   }
 
   private boolean opens() {

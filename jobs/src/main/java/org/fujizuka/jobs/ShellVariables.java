@@ -17,12 +17,18 @@ public final class ShellVariables {
   private static final int MOST_CHARACTERS = 4096;
   private static final Pattern PART =
       Pattern.compile(
-          "\\\\(.)|\\$(\\w++)|\\$\\{(\\w++)(?::?-[^}]*+)?}|(\\$[({@*#?!$]|`)|(.)", Pattern.DOTALL);
+          "\\\\(.)|\\$(\\w++)|\\$\\{(\\w++)(?::?-[^}]*+)?}|(\\$[({\\[@*#?!$]|`)|(.)",
+          Pattern.DOTALL);
 
   private final Map<String, String> values = new TreeMap<>();
 
   public void set(String name, String value) {
     values.put(name, value.length() > MOST_CHARACTERS ? UNKNOWN : value);
+  }
+
+  /** After a command that may have set any. PJM's and the libraries' are taken to stay. */
+  public void doubt() {
+    values.keySet().removeIf(name -> !name.matches("(PJM|OMP|OMPI|PLE)_.*"));
   }
 
   public Optional<String> get(String name) {

@@ -6,10 +6,12 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,7 +38,7 @@ import org.fujizuka.storage.job.JobStorage;
 public final class BodyCheck {
   private static final int PROCESSES_TO_TRANSFER = 1_000;
   private static final Pattern ASSIGNMENT =
-      Pattern.compile("([A-Za-z_]\\w*)(\\+?)=(.*)", Pattern.DOTALL);
+      Pattern.compile("([A-Za-z_]\\w*)([-+*/%]?)=(.*)", Pattern.DOTALL);
   private static final Pattern VOLUME = Pattern.compile("(?<![\\w/])/vol\\d{4}");
   private static final Set<String> DECLARING =
       Set.of("export", "declare", "local", "readonly", "typeset");
@@ -66,6 +68,9 @@ public final class BodyCheck {
     mca = job.machine().mca();
     JobVariables.ofShape(job).forEach(variables::set);
     for (ShellText.Command each : ShellText.commands(new String(script.body(), UTF_8))) {
+      if (each.certain() && each.words().getFirst().equals("exit")) {
+        break;
+      }
       command = each;
       read();
     }
@@ -100,22 +105,32 @@ public final class BodyCheck {
 
   private void read() {
     List<String> words = new ArrayList<>();
+    Map<String, String> assigned = new LinkedHashMap<>();
     for (String word : command.words()) {
       Matcher assignment = ASSIGNMENT.matcher(word);
       if (assignment.matches() && (words.isEmpty() || DECLARING.contains(words.getFirst()))) {
-        assign(assignment);
+        assigned.put(assignment.group(1), valueOf(assignment, words.contains("-i")));
       } else if (!words.isEmpty() || !PASSING.contains(Wrappers.baseName(word))) {
         words.addAll(variables.expand(word, true));
       }
     }
+    if (words.isEmpty() || DECLARING.contains(words.getFirst())) {
+      assigned.forEach(variables::set);
+    }
+    run(words, assigned);
+  }
+
+  /** {@code own} are the variables that stand before the command. */
+  private void run(List<String> words, Map<String, String> own) {
     checkPaths(String.join(" ", command.words()));
     List<String> run = Wrappers.unwrap(words, _ -> {});
     List<String> arguments = run.subList(Math.min(1, run.size()), run.size());
     switch (run.isEmpty() ? "" : Wrappers.baseName(run.getFirst())) {
-      case "mpiexec", "mpirun" -> mpiexec(arguments);
+      case "mpiexec", "mpirun" -> mpiexec(arguments, own);
       case "llio_transfer", "dir_transfer" ->
           transfer(arguments, run.getFirst().endsWith("dir_transfer"));
-      case "wait" -> occupied = false;
+      case "wait", "kill", "sleep" -> occupied = false;
+      case ".", "source", "let" -> variables.doubt();
       case "for", "read", "unset" ->
           arguments.forEach(name -> variables.set(name, ShellVariables.UNKNOWN));
       case "cd" ->
@@ -138,13 +153,17 @@ public final class BodyCheck {
     }
   }
 
-  private void assign(Matcher assignment) {
+  private String valueOf(Matcher assignment, boolean arithmetic) {
     String name = assignment.group(1);
+    boolean plain =
+        command.certain()
+            && !arithmetic
+            && assignment.group(2).isEmpty()
+            && !assignment.group(3).startsWith("(");
     String value =
-        command.certain() && assignment.group(2).isEmpty()
+        plain
             ? String.join("", variables.expand(assignment.group(3), false))
             : ShellVariables.UNKNOWN;
-    variables.set(name, value);
     if (name.matches("OMPI_MCA_.*|OMP_NUM_THREADS") && !ShellVariables.isKnown(value)) {
       unread.add(command.line());
     } else if (name.equals("PLE_MPI_STD_EMPTYFILE")
@@ -152,6 +171,7 @@ public final class BodyCheck {
         && !value.matches("on|off")) {
       warn("PLE_MPI_STD_EMPTYFILE=" + value + " means the site's default, off. Write on or off.");
     }
+    return value;
   }
 
   private void checkPaths(String text) {
@@ -160,7 +180,7 @@ public final class BodyCheck {
     VOLUME
         .matcher(text)
         .results()
-        .map(volume -> volume.group())
+        .map(volume -> volume.group().replaceFirst("/vol0([1-9])0\\d", "/vol000$1"))
         .filter(
             volume ->
                 declared.isPresent() ? !declared.get().contains(volume) : text.contains("spack"))
@@ -209,7 +229,10 @@ public final class BodyCheck {
     }
   }
 
-  private void mpiexec(List<String> arguments) {
+  private void mpiexec(List<String> arguments, Map<String, String> own) {
+    if (MpiexecLine.isQuery(arguments)) {
+      return;
+    }
     if (command.readsFile()) {
       warn("mpiexec's standard input does not reach the ranks. Use -stdin FILE.");
     }
@@ -221,17 +244,25 @@ public final class BodyCheck {
           "[ERR.] PLE 0008 plexec must be started sequentially. Put 'wait' before it, or give each"
               + " mpiexec a VCOORD file.");
     }
+    if (command.background() && !command.certain() && !placed) {
+      warn(
+          "if another mpiexec starts while this one runs in the background, it fails with PLE 0008."
+              + " Wait for each, or give each a VCOORD file.");
+    }
     occupied |= command.background() && command.certain() && !placed;
-    Map<String, String> environment = variables.named("OMP.*|PLE_.*");
+    Map<String, String> environment = new TreeMap<>(variables.named("OMP.*|PLE_.*"));
+    environment.putAll(own);
+    environment.values().removeIf(value -> !ShellVariables.isKnown(value));
     // A large script repeats its lines, and judging one may take a pass over every rank.
-    if (!judged.add(List.of(arguments, environment, directory))) {
+    if (!judged.add(List.of(arguments, environment, directory, command.certain()))) {
       return;
     }
     try {
       judge(MpiexecLine.parse(arguments, environment, directory, this::warn));
     } catch (BadInput mistake) {
       // The script may make a file, or its variables may hold options.
-      if (arguments.stream().allMatch(ShellVariables::isKnown)
+      if (arguments.stream()
+              .allMatch(word -> ShellVariables.isKnown(word) && !word.endsWith("-app"))
           && !mistake.getMessage().startsWith("cannot read")) {
         fail(mistake.getMessage());
       } else {

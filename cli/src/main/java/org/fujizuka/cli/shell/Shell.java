@@ -46,6 +46,12 @@ public final class Shell {
     return HostProcess.startOf(pid);
   }
 
+  /** Fugaku's {@code sh} is bash, which this host's may not be. */
+  public static Optional<List<String>> asOnFugaku(String command) {
+    return Optional.of(List.of("bash", "--posix"))
+        .filter(_ -> command.matches("((/usr)?/bin/)?sh"));
+  }
+
   public static void requireInstalled(JobScript script) {
     String name = script.shell().getFirst();
     if (name.contains("/") && !(new File(name).isFile() && new File(name).canExecute())) {
@@ -61,7 +67,8 @@ public final class Shell {
       Job job, List<String> shell, Path path, JobFiles files, StandIns standIns, HostTree areas) {
     try {
       List<String> command = new ArrayList<>(List.of("setsid"));
-      command.addAll(shell);
+      command.addAll(asOnFugaku(shell.getFirst()).orElse(shell.subList(0, 1)));
+      command.addAll(shell.subList(1, shell.size()));
       command.add(path.toString());
       ProcessBuilder builder =
           new ProcessBuilder(command)

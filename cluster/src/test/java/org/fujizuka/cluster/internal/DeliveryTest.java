@@ -52,23 +52,26 @@ class DeliveryTest {
     return Job.submit(Machine.standard(), options, Path.of(""), OptionalLong.empty(), findings);
   }
 
+  private static BehaviorInterceptor<Message, Message> interceptor(Gate gate) {
+    return new BehaviorInterceptor<>(Message.class) {
+      @Override
+      public Behavior<Message> aroundReceive(
+          TypedActorContext<Message> context, Message message, ReceiveTarget<Message> target) {
+        return gate.admits(context.asJava().getSelf().path().toString(), message)
+            ? target.apply(context, message)
+            : Behaviors.same();
+      }
+    };
+  }
+
   private static Totals run(Gate gate) {
     Job job = job();
-    BehaviorInterceptor<Message, Message> interceptor =
-        new BehaviorInterceptor<>(Message.class) {
-          @Override
-          public Behavior<Message> aroundReceive(
-              TypedActorContext<Message> context, Message message, ReceiveTarget<Message> target) {
-            return gate.admits(context.asJava().getSelf().path().toString(), message)
-                ? target.apply(context, message)
-                : Behaviors.same();
-          }
-        };
+
     try (Hosts hosts =
         new ThisJvm(
             new Parallelism(2, 2),
             Monitor.NONE,
-            behavior -> Behaviors.intercept(() -> interceptor, behavior))) {
+            behavior -> Behaviors.intercept(() -> interceptor(gate), behavior))) {
       List<JobRun> runs = new ArrayList<>();
       List<Ending> endings = new ArrayList<>();
       Scheduler.Driver driver =
