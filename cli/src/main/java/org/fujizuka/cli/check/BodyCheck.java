@@ -236,20 +236,10 @@ public final class BodyCheck {
     if (command.readsFile()) {
       warn("mpiexec's standard input does not reach the ranks. Use -stdin FILE.");
     }
-    boolean placed =
-        arguments.stream()
-            .anyMatch(word -> word.endsWith("-vcoordfile") || !ShellVariables.isKnown(word));
-    if (occupied && !placed) {
-      fail(
-          "[ERR.] PLE 0008 plexec must be started sequentially. Put 'wait' before it, or give each"
-              + " mpiexec a VCOORD file.");
+    if (arguments.stream()
+        .noneMatch(word -> word.endsWith("-vcoordfile") || !ShellVariables.isKnown(word))) {
+      takeTurn();
     }
-    if (command.background() && !command.certain() && !placed) {
-      warn(
-          "if another mpiexec starts while this one runs in the background, it fails with PLE 0008."
-              + " Wait for each, or give each a VCOORD file.");
-    }
-    occupied |= command.background() && command.certain() && !placed;
     Map<String, String> environment = new TreeMap<>(variables.named("OMP.*|PLE_.*"));
     environment.putAll(own);
     environment.values().removeIf(value -> !ShellVariables.isKnown(value));
@@ -269,6 +259,20 @@ public final class BodyCheck {
         unread.add(command.line());
       }
     }
+  }
+
+  /** For an {@code mpiexec} that can run beside no other. */
+  private void takeTurn() {
+    if (occupied) {
+      fail(
+          "[ERR.] PLE 0008 plexec must be started sequentially. Put 'wait' before it, or give each"
+              + " mpiexec a VCOORD file.");
+    } else if (command.background() && !command.certain()) {
+      warn(
+          "if another mpiexec starts while this one runs in the background, it fails with PLE 0008."
+              + " Wait for each, or give each a VCOORD file.");
+    }
+    occupied |= command.background() && command.certain();
   }
 
   private void judge(MpiexecLine line) {
