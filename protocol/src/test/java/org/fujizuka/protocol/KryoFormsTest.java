@@ -76,6 +76,7 @@ class KryoFormsTest {
       case "long" -> random.nextLong();
       case "byte" -> (byte) random.nextInt();
       case "double" -> random.nextDouble();
+      case "float" -> random.nextFloat();
       case "boolean" -> random.nextBoolean();
       case "String" -> "富岳 " + random.nextInt();
       default -> throw new AssertionError(plain + " has no place in a message");
