@@ -54,8 +54,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The tests of faults mostly wait. -->
+          <!-- The tests of faults mostly wait, so they start early and beside others. -->
           <forkCount>3</forkCount>
+          <runOrder>alphabetical</runOrder>
           <forkedProcessTimeoutInSeconds>800</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>

@@ -133,7 +133,8 @@ class CheckTest extends InWorkspace {
             "[ -f x ] &&",
             "N=4; mpiexec --version; mpiexec -app file",
             "N=4; mpiexec a & sleep 600");
-    List<String> words = new ArrayList<>(List.of("check", "-x", "PJM_LLIO_GFSCACHE=/vol0004"));
+    List<String> words =
+        new ArrayList<>(List.of("check", "-x", "PJM_LLIO_GFSCACHE=/vol0004", "-L", "node=12,"));
     for (String body : bodies) {
       words.add("job" + words.size());
       here.write(words.getLast(), "N=100\n" + body + "\nmpiexec -n $N /vol0403/a.out\n");

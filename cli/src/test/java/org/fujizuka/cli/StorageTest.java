@@ -267,17 +267,18 @@ class StorageTest extends InWorkspace {
   }
 
   @Test
-  void theMeasuredRatesAreMet() throws Exception {
+  void theFittedRatesAreNearThoseMeasured() throws Exception {
     here.compileFully();
     List<String[]> summary =
-        here.fujizuka("validate", "--only", "ior/local,mdtest/local")
+        here.fujizuka("validate", "--only", "fitted,ior/2ndfs,mdtest/local")
             .exits(0)
             .text()
             .lines()
             .map(line -> line.split(" +", -1))
             .filter(row -> row.length == 6 && row[1].equals("all"))
             .toList();
-    assertThat(summary).extracting(row -> row[0]).containsExactly("fitted", "test", "both");
-    assertThat(summary).allMatch(row -> Double.parseDouble(row[3]) <= 20);
+    assertThat(summary).extracting(row -> row[0]).containsExactly("fitted", "both");
+    assertThat(summary)
+        .allMatch(row -> Double.parseDouble(row[3]) < 6 && Double.parseDouble(row[5]) < 1.2);
   }
 }

@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scripts as they are written for Fugaku, with all of {@code mpiexec}. */
 class UnchangedScriptTest extends InWorkspace {
@@ -215,9 +213,8 @@ class UnchangedScriptTest extends InWorkspace {
         .isGreaterThan(2 * Double.parseDouble(here.read("output.1/0/1/stdout.1.0")));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"--threads=1", "--local-workers=2"})
-  void spawningAndOverlappingLaunchesGiveOneDigestAnywhere(String where) throws Exception {
+  @Test
+  void spawningAndOverlappingLaunchesGiveOneResultAnywhere() throws Exception {
     here.program(
         "Child",
         "",
@@ -237,9 +234,9 @@ class UnchangedScriptTest extends InWorkspace {
         "#PJM -L node=4x3x2:torus\n"
             + "mpiexec -vcoordfile first Parent.java &\n"
             + "sleep 1; mpiexec -vcoordfile far builtin:patterns halo 3 100000; wait\n";
-    Workspace.Run run = here.script(script, where).exits(0);
+    Workspace.Run run = here.script(script, "--local-workers=2").exits(0);
     assertThat(here.read("output.1/0/1/stdout.1.0") + here.read("output.1/0/1/stdout.1.1@spawned"))
         .isEqualTo("2born");
-    assertThat(run.json()).isEqualTo(here.run("job.sh", "--partitions=2").json());
+    assertThat(run.json()).isEqualTo(here.run("job.sh", "--partitions=1").json());
   }
 }

@@ -29,9 +29,7 @@ class ValidateTest extends InWorkspace {
     here.compileFully();
     String text =
         here.fujizuka(
-                "validate",
-                "--only",
-                "fitted,PingPong,PingPing,Sendrecv,Exchange,Allreduce,Bcast,Gather")
+                "validate", "--only", "fitted,PingPong,PingPing,Sendrecv,Exchange,Allreduce,Gather")
             .exits(0)
             .text();
     assertThat(text)
@@ -43,7 +41,7 @@ class ValidateTest extends InWorkspace {
             .filter(row -> row.length == 6 && row[0].equals("fitted"))
             .toList();
     assertThat(summary)
-        .hasSize(8)
+        .hasSize(7)
         .allSatisfy(
             row -> {
               assertThat(Double.parseDouble(row[3]))

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** When a collective runs on the barrier gates. */
 class GatesTest {
-  private static final Scenario JOB = Scenario.onNodes("2x2x2").ranksPerNode(4);
+  private static final Scenario JOB = Scenario.onNodes("2x2x2:noncont").ranksPerNode(4);
 
   /**
    * For each collective that rank 0 leads, G for the gates and s for software; then the warnings.

@@ -94,7 +94,7 @@ public final class PjsubOptions {
               && (i < words.size() - 1 || !scripts.isEmpty());
       boolean isArgument =
           afterUnknown
-              || before.endsWith(",")
+              || (before.endsWith(",") && !new File(word).isFile())
               || spelled(before).filter(option -> !option.isFlag()).isPresent();
       (isArgument || word.matches("(?s)-.+") ? options : scripts).add(word);
       before = isArgument && !word.endsWith(",") ? "" : word;
