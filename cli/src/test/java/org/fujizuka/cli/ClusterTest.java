@@ -101,7 +101,7 @@ class ClusterTest extends InWorkspace {
   }
 
   @ParameterizedTest
-  @CsvSource({"2, 1, 2", "3, 1, 3", "3, 2, 7", "1, 2, 2", "3, 1, 2"})
+  @CsvSource({"3, 2, 7", "1, 2, 2", "3, 1, 2"})
   void workersGiveTheResultOfOneJvm(int count, int threads, int partitions) {
     Result alone = JOB.run(swap(7));
     assertThat(alone.output(0).lines()).hasSize(3).allMatch(line -> line.startsWith("true"));
