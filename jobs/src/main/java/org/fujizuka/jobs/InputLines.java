@@ -48,6 +48,8 @@ public final class InputLines {
                     + " characters. Shorten it.");
           } else if (block[at] == '\n') {
             visit(number++, line, visitor);
+          } else if (block[at] == '\r') {
+            visit(number, line, visitor);
           } else if (block[at] != '\uFEFF') {
             line.append(Character.isSpaceChar(block[at]) ? ' ' : block[at]);
           }
