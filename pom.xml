@@ -15,6 +15,7 @@
     <module>actors</module>
     <module>storage</module>
     <module>mpi</module>
+    <module>bridge</module>
     <module>workloads</module>
     <module>cluster</module>
     <module>cli</module>

@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>org.fujizuka</groupId>
+      <artifactId>fujizuka-bridge</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.fujizuka</groupId>
       <artifactId>fujizuka-workloads</artifactId>
       <version>${project.version}</version>
     </dependency>

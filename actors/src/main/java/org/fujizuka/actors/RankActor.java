@@ -116,7 +116,7 @@ final class RankActor extends ModelActor implements RankContext {
   }
 
   @Override
-  public void exit(long atPs, int status, String cause) {
-    tellNode(atPs, new NodeMessage.RankExited(rank, status, cause));
+  public void exit(long atPs, int status, String cause, boolean finalised) {
+    tellNode(atPs, new NodeMessage.RankExited(rank, status, cause, finalised));
   }
 }

@@ -37,5 +37,5 @@ public interface RankContext {
   /** Asks for {@link RankProcess#wake}; {@code toPoll} if only to go on with a long, vain poll. */
   void wakeAt(long atPs, boolean toPoll);
 
-  void exit(long atPs, int status, String cause);
+  void exit(long atPs, int status, String cause, boolean finalised);
 }

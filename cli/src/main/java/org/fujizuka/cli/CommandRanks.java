@@ -1,5 +1,8 @@
 package org.fujizuka.cli;
 
+import java.util.HashMap;
+import org.fujizuka.cli.shell.StandIns;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -46,8 +49,7 @@ final class CommandRanks {
   private static final int NOT_FOUND = 127;
   private static final int MOST_SIGNALS = 64;
   private static final int MOST_RANKS = 4096;
-  private static final int AARCH64 = 183;
-  private static final int ELF_MACHINE_AT = 18;
+  
 
   final Call call;
   final Mpiexec.Seated seated;
@@ -89,49 +91,12 @@ final class CommandRanks {
           : Stream.concat(Stream.of("java"), command.stream().skip(name.endsWith(".java") ? 0 : 1))
               .toList();
     }
-    Stream<String> folders =
-        name.contains("/")
-            ? Stream.of("")
-            : Stream.concat(
-                Arrays.stream(program.environment().getOrDefault("PATH", "").split(":", -1)),
-                Stream.of("."));
-    Path file =
-        folders
-            .map(folder -> seated.directory().resolve(folder).resolve(name))
-            .filter(Files::isRegularFile)
-            .findFirst()
-            .orElseThrow(() -> new BadInput("'" + name + "' is not on this host. " + advice(name)));
-    if (isForA64fx(file)) {
-      throw new BadInput(
-          "'"
-              + name
-              + "' was built for the A64FX, and cannot run here. Rebuild it for this host if it"
-              + " needs no MPI, or write it against the Java API. "
-              + advice(name));
-    }
-    boolean wraps = name.matches(".*(sh|env|time)");
+    Path file = mpiexec.natives.require(name, seated.directory(), program.environment());
+boolean wraps = name.matches(".*(sh|env|time)");
     return Stream.concat(
             Shell.asOnFugaku(name).map(List::stream).orElse(Stream.of(file.toString())),
             command.stream().skip(1).map(word -> wraps ? withSubstitutes(word) : word))
         .toList();
-  }
-
-  private static String advice(String name) {
-    return "To stand in for it, run with --substitute "
-        + Wrappers.baseName(name)
-        + "='builtin:patterns halo 100 32768' or another command.";
-  }
-
-  private static boolean isForA64fx(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] head = in.readNBytes(ELF_MACHINE_AT + 1);
-      return head.length > ELF_MACHINE_AT
-          && new String(head, 0, 4, UTF_8).equals("\177ELF")
-          && Byte.toUnsignedInt(head[ELF_MACHINE_AT]) == AARCH64
-          && !"aarch64".equals(System.getProperty("os.arch"));
-    } catch (IOException unreadable) {
-      return false;
-    }
   }
 
   /** A path where a command starts becomes a bare name, so that the shell finds its stand-in. */
@@ -166,7 +131,8 @@ final class CommandRanks {
             "" + rank,
             "PLE_RANK_ON_NODE",
             "" + placement.indexOnNode(rank),
-            VARIABLE,
+            "FUJIZUKA_STAND_IN", place.standIns().rankBin().resolve(StandIns.NATIVE).toString(),
+VARIABLE,
             call.pid() + ":" + rank));
     variables.merge(
         "PATH", place.standIns().rankBin().toString(), (users, bin) -> bin + ":" + users);
@@ -194,7 +160,7 @@ final class CommandRanks {
                 + call.pid()
                 + "-"
                 + rank
-                + (error && !seated.line().stderr().equals(seated.line().stdout())
+                + (error && !seated.joinsStreams()
                     ? ".err"
                     : ".out"));
   }
@@ -245,19 +211,9 @@ final class CommandRanks {
               + " ranks started an MPI program, which would hang in MPI_Init. Let each start one.");
     }
     mpiexec.forgetPrograms();
-    List<Company.Part> parts =
-        calls.stream()
-            .map(
-                each ->
-                    mpiexec.part(
-                        seated,
-                        1,
-                        Stream.concat(Stream.of(each.command()), each.arguments().stream())
-                            .toList(),
-                        each.directory(),
-                        each.environment()))
-            .toList();
-    RankFiles output =
+    Map<Object, byte[]> inputs = new HashMap<>();
+List<Company.Part> parts = IntStream.range(0, calls.size()).mapToObj(rank -> partOf(rank, calls.get(rank), inputs)).toList();
+RankFiles output =
         new RankFiles(
             rank -> place.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), false),
             rank -> place.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), true),
@@ -273,7 +229,21 @@ final class CommandRanks {
         });
   }
 
-  /** Moves what they have printed to their files. {@code statuses} are theirs, by rank. */
+  /** {@code inputs} has the files that other ranks read, so that each is held once. */
+private Company.Part partOf(int rank, Call program, Map<Object, byte[]> inputs) {
+  Map<String, String> ownLocal = Map.of(place.run().storage().localOf(seated.seats().nodes()[rank]).toString(), "/local");
+  List<String> command = Stream.concat(Stream.of(program.command()).filter(name -> !name.equals(StandIns.NATIVE)), program.arguments().stream()).toList();
+  int own = Programs.isRank(command.getFirst()) && !command.getFirst().startsWith(Programs.BUILTIN) ? Programs.ownWords(command) : 1;
+  Map<String, String> environment = new TreeMap<>(program.environment());
+  environment.replaceAll((name, value) -> name.endsWith("PATH") ? value : SitePaths.replace(value, ownLocal));
+  return new Company.Part(
+      1,
+      mpiexec.load(IntStream.range(0, command.size()).mapToObj(i -> i < own ? command.get(i) : SitePaths.replace(command.get(i), ownLocal)).toList(), program.directory(), environment, program.joinsStreams()),
+      environment,
+      program.inputKey().map(key -> inputs.computeIfAbsent(key, _ -> Mpiexec.inputOf(program.stream(0)))).orElse(new byte[0]));
+}
+
+/** Moves what they have printed to their files. {@code statuses} are theirs, by rank. */
   Ending end(List<String> statuses) {
     for (int rank = 0; rank < seated.ranks(); rank++) {
       keep(rank, false);

@@ -1,5 +1,7 @@
 package org.fujizuka.cli;
 
+import java.util.OptionalDouble;
+
 import java.util.Locale;
 import java.util.Optional;
 import org.fujizuka.cluster.Outcome;
@@ -14,6 +16,7 @@ import org.fujizuka.jobs.JobFiles;
  * @param brokenOff whether the workers failed, so that the job has no true outcome
  * @param files present once the script has started
  * @param lastLaunch the output of the last {@code mpiexec}, if it started ranks
+ * @param computeFactor present if a native program ran; 0 if its computation took no time
  */
 record JobReport(
     String script,
@@ -24,7 +27,7 @@ record JobReport(
     Optional<Allocation> allocation,
     Totals totals,
     Optional<JobFiles> files,
-    Optional<RankFiles> lastLaunch) {
+    Optional<RankFiles> lastLaunch, OptionalDouble computeFactor) {
   /** A job's time in the queue, with why it was last held, and its time on its nodes. */
   record Times(long waitedPs, String reason, long elapsedPs) {}
 
@@ -38,8 +41,7 @@ record JobReport(
         new Times(0, "", 0),
         allocation,
         new Totals(0),
-        Optional.empty(),
-        Optional.empty());
+        Optional.empty(), Optional.empty(), OptionalDouble.empty());
   }
 
   int exitStatus() {

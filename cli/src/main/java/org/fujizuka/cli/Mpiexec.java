@@ -1,5 +1,9 @@
 package org.fujizuka.cli;
 
+import java.io.InputStream;
+import org.fujizuka.cli.programs.NativePrograms;
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +41,8 @@ final class Mpiexec {
 
   /** A call that has its seats. */
   record Seated(MpiexecLine line, Path directory, int[] counts, Seats seats, RankFiles output) {
+boolean joinsStreams() { return line.stdout().equals(line.stderr()); }
+
     int ranks() {
       return seats.nodes().length;
     }
@@ -45,8 +51,8 @@ final class Mpiexec {
   private final JobPlace place;
   private final JobRun run;
   private final Programs programs;
-  private final List<Seated> running = new ArrayList<>();
-  private final List<RankFiles> outputs = new CopyOnWriteArrayList<>();
+  final NativePrograms natives;
+private final List<Seated> running = new CopyOnWriteArrayList<>();
   private int calls;
   private volatile @Nullable RankFiles latest;
 
@@ -55,6 +61,9 @@ final class Mpiexec {
     run = place.run();
     programs =
         new Programs(place.files().directory(), place.standIns().scratch(), place.findings());
+natives = new NativePrograms(
+  Stream.of(Stream.of(place.files().directory(), place.standIns().scratch()).map(Path::toString), place.standing().directories().keySet().stream(), place.standing().directories().values().stream()).flatMap(paths -> paths).toList(),
+  place.standing().compute.factorOn(run.job().machine()));
   }
 
   /**
@@ -63,6 +72,7 @@ final class Mpiexec {
    */
   Seated seat(Call call) {
     calls++;
+forgetPrograms();
     latest = running.isEmpty() ? null : latest;
     MpiexecLine line =
         MpiexecLine.parse(
@@ -102,7 +112,7 @@ final class Mpiexec {
     RankFiles output =
         new RankFiles(stdout::of, stderr::of, line.makesEmptyFiles() ? seats.nodes().length : 0);
     running.add(new Seated(line, call.directory(), counts, seats, output));
-    outputs.add(output);
+    
     latest = output;
     return running.getLast();
   }
@@ -110,7 +120,7 @@ final class Mpiexec {
   /** Returns the ending given, or a failure if the ranks' output could not be written. */
   Ending release(Seated seated, Ending ending) {
     running.remove(seated);
-    outputs.remove(seated.output());
+    
     run.seating().release(seated.seats());
     Optional<BadInput> lost = seated.output().flush();
     return lost.isPresent() && ending.outcome() == Outcome.COMPLETED
@@ -129,41 +139,33 @@ final class Mpiexec {
   /** Whether its ranks are processes of this host, and not programs that run in the emulator. */
   boolean isOfCommands(Seated seated) {
     return seated.line().programs().stream()
-        .anyMatch(program -> !Programs.isRank(resolve(program.command()).getFirst()));
+        .anyMatch(program -> {
+ String name = resolve(program.command()).getFirst();
+ return !Programs.isRank(name) && !natives.isRank(name, seated.directory(), program.environment());
+});
   }
 
-  Company.Part part(
-      Seated seated,
-      int ranks,
-      List<String> command,
-      Path directory,
-      Map<String, String> environment) {
-    try {
-      return new Company.Part(
-          ranks,
-          load(command, directory, environment),
-          environment,
-          seated.line().stdin().isPresent()
-              ? Files.readAllBytes(seated.line().stdin().get())
-              : new byte[0]);
-    } catch (IOException e) {
-      throw new BadInput(
-          "cannot read the file of -stdin: " + FileFaults.reason(e) + ". Leave it in place.");
+  /** What ranks read as their standard input. */
+static byte[] inputOf(Path file) {
+  try (InputStream in = Files.newInputStream(file)) {
+    byte[] input = in.readNBytes(MOST_INPUT_BYTES + 1);
+    if (input.length > MOST_INPUT_BYTES) {
+      throw new BadInput("a rank's standard input has at most 64 MiB. Let the program open the file.");
     }
+    return input;
+  } catch (IOException e) {
+    throw new BadInput("cannot read the ranks' standard input: " + FileFaults.reason(e) + ". Leave it in place.");
   }
+}
 
-  /** A program that has a substitute is still loaded, if it is here. */
-  private Executable load(List<String> command, Path directory, Map<String, String> environment) {
+/** A program that has a substitute is still loaded, if it is here. */
+  Executable load(List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
     List<String> words = resolve(command);
     boolean builtin = words.getFirst().startsWith(Programs.BUILTIN);
-    int own = builtin ? 1 : Programs.ownWords(words);
-    Executable executable =
-        programs.load(
-            IntStream.range(0, words.size())
-                .mapToObj(i -> i < own ? words.get(i) : place.paths().toSite(words.get(i)))
-                .toList(),
-            directory,
-            environment);
+    boolean inJvm = Programs.isRank(words.getFirst());
+int own = inJvm && !builtin ? Programs.ownWords(words) : 1;
+List<String> atSite = IntStream.range(0, words.size()).mapToObj(i -> i < own ? words.get(i) : place.paths().toSite(words.get(i))).toList();
+Executable executable = inJvm ? programs.load(atSite, directory, environment) : natives.load(atSite, directory, environment, joinsStreams);
     return Wrappers.unwrap(command, _ -> {}).stream()
         .findFirst()
         .filter(name -> place.standing().substitute(name).isPresent())
@@ -174,21 +176,14 @@ final class Mpiexec {
   }
 
   List<Company.Part> parts(Seated seated) {
-    programs.forget();
-    return IntStream.range(0, seated.counts().length)
-        .mapToObj(
-            i ->
-                part(
-                    seated,
-                    seated.counts()[i],
-                    seated.line().programs().get(i).command(),
-                    seated.directory(),
-                    seated.line().programs().get(i).environment()))
-        .toList();
-  }
+    byte[] input = seated.line().stdin().map(Mpiexec::inputOf).orElse(new byte[0]);
+return IntStream.range(0, seated.counts().length).mapToObj(i -> {
+  MpiexecLine.Program program = seated.line().programs().get(i);
+  return new Company.Part(seated.counts()[i], load(program.command(), seated.directory(), program.environment(), seated.joinsStreams()), program.environment(), input);
+}).toList(); }
 
   /** Before the parts of another call, since the script may have rebuilt a program. */
-  void forgetPrograms() {
+  void forgetPrograms() { natives.forget();
     programs.forget();
   }
 
@@ -213,14 +208,14 @@ final class Mpiexec {
             mca,
             started ? List.of() : seated.line().prefixes(),
             output,
-            words -> load(words, seated.directory(), parts.getFirst().environment())),
+            words -> load(words, seated.directory(), parts.getFirst().environment(), seated.joinsStreams())),
         started,
         then);
   }
 
   /** Writes what ranks have printed. Safe to call from any thread. */
   void flush() {
-    outputs.forEach(RankFiles::flush);
+    running.forEach(seated -> seated.output().flush());
   }
 
   /** The files of the latest launch. Safe to call from any thread. */

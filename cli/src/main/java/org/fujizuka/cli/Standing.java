@@ -1,5 +1,7 @@
 package org.fujizuka.cli;
 
+import picocli.CommandLine.Mixin;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +26,7 @@ import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.HostTree;
 import picocli.CommandLine.Option;
 
-/** What stands in for things that only Fugaku has: its paths, and programs that cannot run here. */
+/** What stands in for things that only Fugaku has: its paths, its processor, and programs that cannot run here. */
 final class Standing {
   private static final Pattern SPACK =
       Pattern.compile("(?<![\\w/.}])/[\\w/.-]*spack[\\w/.-]*/setup-env\\.c?sh");
@@ -41,7 +43,10 @@ final class Standing {
       description = "Let ranks run a command in place of the program of that name.")
   Map<String, String> substitutes = new TreeMap<>();
 
-  void check() {
+  @Mixin ComputeOptions compute = new ComputeOptions();
+
+void check() {
+compute.check();
     mounts.forEach(
         (path, directory) -> {
           if (!path.matches("(/[^/]+)+/?") || !new File(directory).isDirectory()) {
@@ -66,10 +71,7 @@ final class Standing {
 
   /** The same options, for another command line. */
   List<String> words() {
-    return Stream.concat(
-            mounts.entrySet().stream().map(each -> "--mount=" + each),
-            substitutes.entrySet().stream().map(each -> "--substitute=" + each))
-        .toList();
+    return Stream.of(mounts.entrySet().stream().map(each -> "--mount=" + each), substitutes.entrySet().stream().map(each -> "--substitute=" + each), compute.words()).flatMap(words -> words).toList();
   }
 
   /** The command for a program, whatever its directory. */

@@ -110,6 +110,7 @@ final class Terminal {
             totals.events(),
             totals.digest()));
     summariseStorage(totals);
+report.computeFactor().ifPresent(factor -> say("  compute " + (factor == 0 ? "takes no time unless declared, so this shows communication and I/O only" : "measured here and multiplied by " + factor + ", so runs differ")));
     Optional<RankFiles> ranks = report.lastLaunch();
     ranks.flatMap(RankFiles::outputOfRankZero).ifPresent(file -> tail("Rank 0's output", file));
     if (report.outcome() != Outcome.COMPLETED) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> MODULES =
       List.of(
-          "config", "jobs", "protocol", "actors", "storage", "mpi", "workloads", "cluster", "cli");
+          "config", "jobs", "protocol", "actors", "storage", "mpi", "bridge", "workloads", "cluster", "cli");
   private static final String[] PUBLIC_API = {"org.fujizuka.mpi", "org.fujizuka.cluster"};
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -97,7 +97,7 @@ class ArchitectureTest {
   void theModelNeverReadsTheWallClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(List.of("actors", "storage", "mpi", "workloads")))
+        .resideInAnyPackage(packages(List.of("actors", "storage", "mpi", "bridge", "workloads")))
         .should()
         .callMethod(System.class, "nanoTime")
         .orShould()

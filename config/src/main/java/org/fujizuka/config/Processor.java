@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param megahertz the frequencies that a job may ask for, the default first
  * @param ecoStatePipes the share of the floating-point pipes that is on in each eco state
+ * @param hostTimeFactor a core's seconds for one second of the host's processor time
  */
 public record Processor(
     int cores,
@@ -18,7 +19,7 @@ public record Processor(
     List<Integer> megahertz,
     int ioNodeMegahertz,
     List<Double> ecoStatePipes,
-    int defaultEcoState) {
+    int defaultEcoState, double hostTimeFactor) {
 
   /** The most ranks that a placement can hold on one node. */
   public static final int MAX_CORES = 256;
@@ -35,7 +36,7 @@ public record Processor(
         preset.numbers("node.megahertz").stream().map(Double::intValue).toList(),
         preset.count("node.io-node-megahertz", 1),
         pipes,
-        preset.count("node.default-eco-state", 0, pipes.size() - 1));
+        preset.count("node.default-eco-state", 0, pipes.size() - 1), preset.number("node.host-time-factor", 1e-6, 1e6));
   }
 
   /** The peak of a whole node. */

@@ -1,5 +1,7 @@
 package org.fujizuka.mpi;
 
+import org.fujizuka.mpi.internal.data.Foreign;
+
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.fujizuka.mpi.internal.data.TypeMap;
@@ -22,7 +24,21 @@ public final class Buffer {
   private final Datatype type;
   private final @Nullable MemorySegment memory;
 
-  private Buffer(long count, Datatype type, @Nullable MemorySegment memory) {
+  private final @Nullable Foreign foreign;
+
+static {
+  Foreign.connect(
+      new Foreign.Buffers() {
+        @Override public Buffer at(Foreign place, long count, Datatype type) { return new Buffer(count, type, null, place); }
+
+        @Override public @Nullable Foreign placeOf(Buffer buffer) { return buffer.foreign; }
+      });
+}
+
+private Buffer(long count, Datatype type, @Nullable MemorySegment memory) { this(count, type, memory, null); }
+
+private Buffer(long count, Datatype type, @Nullable MemorySegment memory, @Nullable Foreign foreign) {
+this.foreign = foreign;
     this.count = count;
     this.bytes = count * type.size();
     this.type = type;
@@ -85,9 +101,7 @@ public final class Buffer {
   /** The same memory as so many elements of another type, from its start. */
   public Buffer as(long elements, Datatype other) {
     Buffer sized = ofSize(elements, other);
-    if (memory == null) {
-      return sized;
-    }
+    if (memory == null) { return foreign == null ? sized : new Buffer(elements, other, null, foreign); }
     TypeMap map = (TypeMap) other;
     if (sized.bytes > 0 && (map.firstByte() < 0 || map.spanBytes(elements) > memory.byteSize())) {
       throw new MpiException(
@@ -114,8 +128,7 @@ public final class Buffer {
     MemorySegment part = memory == null ? null : memory.asSlice(offsetBytes, lengthBytes);
     long size = type.size();
     return size > 1 && offsetBytes % size == 0 && lengthBytes % size == 0
-        ? new Buffer(lengthBytes / size, type, part)
-        : new Buffer(lengthBytes, Datatype.BYTE, part);
+        ? new Buffer(lengthBytes / size, type, part, foreignFrom(offsetBytes)) : new Buffer(lengthBytes, Datatype.BYTE, part, foreignFrom(offsetBytes));
   }
 
   /** A view of some of this buffer's elements. */
@@ -124,8 +137,9 @@ public final class Buffer {
     return new Buffer(
         elements,
         type,
-        memory == null ? null : memory.asSlice(elements == 0 ? 0 : first * type.extent()));
-  }
+        memory == null ? null : memory.asSlice(elements == 0 ? 0 : first * type.extent()), foreignFrom(first * type.extent())); }
+
+private @Nullable Foreign foreignFrom(long offsetBytes) { return foreign == null ? null : foreign.plus(offsetBytes); }
 
   public long count() {
     return count;

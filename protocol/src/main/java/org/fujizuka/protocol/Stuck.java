@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param eagerLimit for a rendezvous, the size below which the send would have been eager
  * @param otherTag for a receive, the tag of a message that its peer has sent instead, or negative
  * @param collective the call that the operation is part of, if any
+ * @param place the source line of the call, or empty
  */
 public record Stuck(
     int rank,
@@ -20,7 +21,10 @@ public record Stuck(
     long bytes,
     long eagerLimit,
     int otherTag,
-    @Nullable CollectiveCall collective) {
+    @Nullable CollectiveCall collective, String place) {
+
+public Stuck at(String sourceLine) { return new Stuck(rank, call, need, peer, tag, bytes, eagerLimit, otherTag, collective, sourceLine); }
+
   /** What the operation lacks. */
   public enum Need {
     MESSAGE,

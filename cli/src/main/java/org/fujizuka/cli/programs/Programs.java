@@ -61,7 +61,8 @@ public final class Programs {
     loaded.clear();
   }
 
-  public Executable load(List<String> command, Path directory, Map<String, String> environment) {
+  /** For a command that {@link #isRank}. */
+public Executable load(List<String> command, Path directory, Map<String, String> environment) {
     String program = command.getFirst();
     List<String> rest = command.subList(1, command.size());
     String classPath = environment.getOrDefault("CLASSPATH", ".");
@@ -69,14 +70,8 @@ public final class Programs {
       return Executable.builtin(program.substring(BUILTIN.length()), rest);
     } else if (program.endsWith(".java")) {
       return java(command, classPath, directory);
-    } else if (program.equals("java") || program.endsWith("/java")) {
-      return java(rest, classPath, directory);
     }
-    throw new BadInput(
-        "'"
-            + program
-            + "' cannot be an MPI process: native MPI programs are not modelled. Run builtin:NAME,"
-            + " Program.java or java -cp PATH CLASS.");
+return java(rest, classPath, directory);
   }
 
   /** Reads what would follow {@code java}. */

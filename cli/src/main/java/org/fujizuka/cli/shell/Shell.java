@@ -81,7 +81,7 @@ public final class Shell {
       // Such functions of the user's would hide the stand-ins.
       environment
           .keySet()
-          .removeIf(name -> name.matches("BASH_FUNC_(module|spack)%%|FUJIZUKA_RANK"));
+          .removeIf(name -> name.matches("BASH_FUNC_(module|spack)%%|FUJIZUKA_(RANK|STAND_IN)"));
       String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
       environment.putAll(JobVariables.of(job, files, environment, host));
       environment.put(
@@ -97,7 +97,7 @@ public final class Shell {
                   environment.merge(
                       "PATH",
                       Path.of(launcher).resolveSibling("bin").toString(),
-                      (users, bin) -> users + File.pathSeparator + bin));
+                      (users, bin) -> bin + File.pathSeparator + users));
       environment.merge(
           "PATH", standIns.bin().toString(), (users, bin) -> bin + File.pathSeparator + users);
       if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {

@@ -1,5 +1,7 @@
 package org.fujizuka.cli.shell;
 
+import org.fujizuka.jobs.Scratch;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
@@ -29,7 +31,10 @@ import org.fujizuka.workloads.Builtins;
 public final class StandIns {
 
   public static final String DIR_TRANSFER = "dir_transfer";
-  private static final String RANKS_ENDED = "ranks-ended";
+  /** The stand-in whose arguments are a native program and its own. */
+public static final String NATIVE = "fujizuka-program";
+
+private static final String RANKS_ENDED = "ranks-ended";
   static final Map<String, Call.Kind> KINDS =
       Map.ofEntries(
           Map.entry("sleep", Call.Kind.SLEEP),
@@ -75,7 +80,7 @@ public final class StandIns {
       install(
           "stand-in.sh",
           Stream.of(
-                  Stream.of("java"),
+                  Stream.of("java", NATIVE),
                   Builtins.names().stream().map(name -> "builtin:" + name),
                   programs.stream())
               .flatMap(names -> names)
@@ -156,7 +161,7 @@ public final class StandIns {
   /** A login shell's profile sets the PATH anew. Bash reads this file after it. */
   Path restorePath() throws IOException {
     return Files.writeString(
-        root.resolve("restore-path"), "PATH=${BASH_ENV%/*}/bin:$PATH; unset BASH_ENV\n");
+        root.resolve("restore-path"), "PATH=${BASH_ENV%/*}/bin:${FUJIZUKA_LAUNCHER:+${FUJIZUKA_LAUNCHER%/*}/bin:}$PATH; unset BASH_ENV\n");
   }
 
   /** A place for other files that should go when the job does. */
@@ -215,13 +220,6 @@ public final class StandIns {
   }
 
   public void close() {
-    if (!Files.exists(root)) {
-      return;
-    }
-    try (Stream<Path> files = Files.walk(root)) {
-      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-    } catch (IOException | UncheckedIOException e) {
-      System.err.println("fujizuka: " + root + " could not be removed: " + e.getMessage());
-    }
+    Scratch.remove(root);
   }
 }

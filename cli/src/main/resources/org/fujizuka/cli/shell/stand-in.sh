@@ -5,6 +5,8 @@ set +eux
 declare -r fujizuka_call="${0%/*}/../calls/$$"
 declare fujizuka_name
 
+# The emulator reads a rank's input from the file behind it.
+[[ $0 != */rank-bin/* || ! -p /dev/stdin ]] || { command -p cat >"$fujizuka_call.in" && exec <"$fujizuka_call.in"; }
 command -p mkfifo "$fujizuka_call.wake" || exit 1
 exec 3<>"$fujizuka_call.wake"
 {

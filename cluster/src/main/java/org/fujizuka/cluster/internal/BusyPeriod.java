@@ -1,5 +1,7 @@
 package org.fujizuka.cluster.internal;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import java.lang.management.ManagementFactory;
@@ -51,7 +53,7 @@ public final class BusyPeriod {
   private final List<PartitionRunner> runners = new ArrayList<>();
   private final List<ExecutorService> executors = new ArrayList<>();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
-  private final Map<Integer, Library> libraries = new HashMap<>();
+  private final Map<Integer, Library> libraries = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
   private final AtomicInteger working = new AtomicInteger();
 
@@ -133,7 +135,7 @@ public final class BusyPeriod {
     List<Consumer<Partition>> entries = new ArrayList<>();
     change.arrivals().forEach((launch, stage) -> entries.add(admit(launch, stage)));
     change.offspring().forEach(offspring -> entries.add(spawn(offspring)));
-    change.leaving().forEach(libraries::remove);
+    
     working.set(runners.size());
     List<Future<Optional<Halt>>> results =
         IntStream.range(0, runners.size())
@@ -156,10 +158,8 @@ public final class BusyPeriod {
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     } finally {
-      if (halts.size() < results.size()) {
-        barrier.breakUp();
-      }
-    }
+      if (halts.size() < results.size()) { barrier.breakUp(); killGuests(); } }
+change.leaving().stream().filter(_ -> !isRunning()).forEach(launch -> requireNonNull(libraries.remove(launch)).guests().close());
     Throwable thrown = fault.get();
     if (thrown instanceof OutOfMemoryError exhausted) {
       throw exhausted;
@@ -240,9 +240,9 @@ public final class BusyPeriod {
   }
 
   /** Lets the threads end. */
-  void retire() {
-    executors.forEach(ExecutorService::shutdown);
-  }
+  void retire() { killGuests(); executors.forEach(ExecutorService::shutdown); }
+
+private void killGuests() { libraries.values().forEach(library -> library.guests().kill()); }
 
   /** Stops the threads, and the actors on the caller's thread. No step may be under way. */
   public void stop() {
@@ -250,6 +250,7 @@ public final class BusyPeriod {
     runners.forEach(
         runner -> runner.owned().forEach(each -> each.actor().tell(new PartitionActor.Stop())));
     runners.clear();
-    libraries.clear();
+    libraries.values().forEach(library -> library.guests().close());
+libraries.clear();
   }
 }

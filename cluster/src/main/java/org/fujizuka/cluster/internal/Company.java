@@ -1,5 +1,7 @@
 package org.fujizuka.cluster.internal;
 
+import org.fujizuka.bridge.NativeProgram;
+
 import java.util.List;
 import java.util.Map;
 import org.fujizuka.jobs.Seats;
@@ -10,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Cohort} with its programs ready to run. */
 public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) {
-  /** Consecutive ranks that run one program, and what each reads as standard input. */
+  /** A call of a process costs about as much as this many of a rank in the JVM. */
+private static final int NATIVE_WEIGHT = 16;
+
+/** Consecutive ranks that run one program, and what each reads as standard input. */
   public record Part(
       int ranks, Executable executable, Map<String, String> environment, byte[] input) {}
 
@@ -18,7 +23,12 @@ public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) 
     return seats.nodes().length;
   }
 
-  /** Only one that {@code travels} needs its programs' forms. */
+  /** As how many ranks in the JVM it counts when threads are chosen. */
+int weight() {
+  return parts.stream().mapToInt(part -> part.ranks() * (part.executable().main() instanceof NativeProgram ? NATIVE_WEIGHT : 1)).sum();
+}
+
+/** Only one that {@code travels} needs its programs' forms. */
   public Cohort cohort(boolean travels) {
     return new Cohort(
         seats.nodes(),

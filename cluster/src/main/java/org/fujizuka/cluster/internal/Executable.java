@@ -1,5 +1,7 @@
 package org.fujizuka.cluster.internal;
 
+import org.fujizuka.bridge.NativeProgram;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -84,13 +86,20 @@ public record Executable(
                 type.getName(), List.copyOf(arguments), type.desiredAssertionStatus()));
   }
 
-  /** On a worker, with a loader that fetches from the submitter. */
-  public static Executable arrived(ProgramForm form, ClassLoader loader)
+  /** A native program, on the submitter. */
+public static Executable of(ProgramForm.Native form) {
+Path file = Path.of(form.program().path());
+return new Executable(new NativeProgram(form, file, Path.of(form.library().path())), NativeFiles.sourceOf(form), () -> form).loadedFrom(file);
+}
+
+/** On a worker, with a loader that fetches from the submitter. */
+  public static Executable arrived(ProgramForm form, ClassLoader loader, NativeFiles files)
       throws ReflectiveOperationException, IOException {
     return switch (form) {
       case ProgramForm.None _ -> NONE;
       case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
-      case ProgramForm.MainClass main -> {
+      case ProgramForm.Native program -> new Executable(files.arrived(program, loader), loader, () -> program);
+case ProgramForm.MainClass main -> {
         loader.setDefaultAssertionStatus(main.assertions());
         Class<?> type = Class.forName(main.name(), false, loader);
         yield mainOf(type, MainMethod.bind(type), main.arguments());

@@ -145,7 +145,7 @@ final class Engagement {
           return false;
         }
       }
-      latest.period.stop();
+      latest.stop();
       current = null;
     }
     return true;

@@ -1,5 +1,7 @@
 package org.fujizuka.cluster.remote;
 
+import org.fujizuka.cluster.internal.NativeFiles;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -40,6 +42,7 @@ final class WorkerPeriod {
   private final Ground ground;
   private final Line submitter;
   private final SentOutput output;
+private final NativeFiles nativeFiles = new NativeFiles();
   private final Map<Integer, List<Arrived>> programs = new HashMap<>();
 
   WorkerPeriod(Ground ground, BusyPeriod period, Line submitter) {
@@ -77,8 +80,11 @@ final class WorkerPeriod {
                     + " Print what should come back, and read Result.output."));
       }
     }
-    return halt;
-  }
+    if (programs.isEmpty()) { nativeFiles.close(); }
+return halt; }
+
+/** No step may be under way. */
+void stop() { period.stop(); nativeFiles.close(); }
 
   private Stage stageOf(Step.Arrival arrival) throws IOException, ReflectiveOperationException {
     Machine machine = ground.machine();
@@ -111,7 +117,7 @@ final class WorkerPeriod {
     for (Cohort.Application application : cohort.applications()) {
       Executable executable =
           Executable.arrived(
-              application.program(), new FetchingLoader(submitter, launch, arrived.size()));
+              application.program(), new FetchingLoader(submitter, launch, arrived.size()), nativeFiles);
       arrived.add(new Arrived(executable, capturedBy(executable)));
       parts.add(
           new Company.Part(

@@ -27,7 +27,7 @@ public final class DeadlockReport {
   private static final int MAX_GROUPS = 6;
   private static final int MAX_LISTED = 4;
 
-  private record Kind(String call, Need need, boolean anySource) {}
+  private record Kind(String call, String place, Need need, boolean anySource) {}
 
   private record Occasion(long communicator, int number) {}
 
@@ -51,7 +51,7 @@ public final class DeadlockReport {
         stuck.stream()
             .collect(
                 Collectors.groupingBy(
-                    each -> new Kind(each.call(), each.need(), each.peer() < 0),
+                    each -> new Kind(each.call(), each.place(), each.need(), each.peer() < 0),
                     LinkedHashMap::new,
                     Collectors.toList()));
     List<String> lines = new ArrayList<>();
@@ -93,7 +93,7 @@ public final class DeadlockReport {
           "Ranks in MPI_Test have polled in vain for long, and are taken to go on for ever. If"
               + " their loop has a bound, lower it.");
     }
-    if (stuck.stream().anyMatch(each -> each.call().equals("MPI_File_close"))) {
+    if (stuck.stream().anyMatch(each -> each.call().equals("MPI_File_close") && each.place().isEmpty())) {
       lines.add(
           "A rank may be closing its file on the way out of an exception. Catch that inside the"
               + " try, and call Mpi.abort.");
@@ -160,7 +160,7 @@ public final class DeadlockReport {
         group.size() == 1
             ? "rank " + first.rank() + " waits"
             : group.size() + " ranks (" + ranges(group) + ") wait";
-    return who + " in " + first.call() + " for " + need + tags;
+    return who + " in " + first.call() + (first.place().isEmpty() ? "" : " at " + first.place()) + " for " + need + tags;
   }
 
   private static String span(LongStream values) {

@@ -105,7 +105,7 @@ record FileAccess(long[] ranges, Buffer data) {
   private static long move(List<Range> group, long start, long end, RankFile file, boolean write) {
     Buffer joined =
         Packing.allocate(
-            end - start, group.stream().anyMatch(range -> range.data.memory() != null));
+            end - start, group.stream().anyMatch(range -> Packing.hasContents(range.data)));
     if (write) {
       group.forEach(
           range ->

@@ -51,7 +51,14 @@ abstract class Handle implements Request {
     return origin;
   }
 
-  final boolean isLive() {
+  /** Like a test, but it leaves the request live. */
+final boolean poll(String call) {
+  seat.process.enter(call);
+  Waits waits = seat.process.waits();
+  return waits.poll(call, List.of(operation), () -> waits.isOver(operation));
+}
+
+final boolean isLive() {
     return live;
   }
 
@@ -81,9 +88,7 @@ abstract class Handle implements Request {
 
   @Override
   public final boolean test() {
-    seat.process.enter("MPI_Test");
-    Waits waits = seat.process.waits();
-    boolean over = waits.poll("MPI_Test", List.of(operation), () -> waits.isOver(operation));
+    boolean over = poll("MPI_Test");
     if (over) {
       report("MPI_Test");
     }

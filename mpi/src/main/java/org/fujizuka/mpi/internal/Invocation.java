@@ -108,7 +108,7 @@ final class Invocation implements Team {
 
   /** Takes note of one of the program's buffers. */
   Buffer uses(Buffer buffer) {
-    real |= buffer.memory() != null;
+    real |= Packing.hasContents(buffer);
     predefined &= buffer.type() instanceof Basic;
     return buffer;
   }

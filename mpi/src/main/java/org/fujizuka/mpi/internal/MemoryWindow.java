@@ -131,7 +131,7 @@ final class MemoryWindow implements Window {
     String call = "MPI_Compare_and_swap";
     requireSame(call, origin, result);
     requireSame(call, compare, result);
-    Parts both = Parts.even(Packing.allocate(2 * result.bytes(), origin.memory() != null), 2, 1);
+    Parts both = Parts.even(Packing.allocate(2 * result.bytes(), Packing.hasContents(origin)), 2, 1);
     Packing.copy(origin, both.get(0));
     Packing.copy(compare, both.get(1));
     access(

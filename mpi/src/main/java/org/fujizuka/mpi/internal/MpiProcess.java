@@ -89,13 +89,22 @@ public final class MpiProcess implements RankProcess {
     }
   }
 
-  private void end(int status, String cause) {
+  private void end(int status, String cause) { end(status, cause, false); }
+
+/** The process returns a status of its own, which after MPI_Finalize does not cut the others short. */
+void exit(int status, String cause) {
+  if (storage != null) { storage.closeAll(); }
+  end(status, cause, phase == Phase.FINALISED);
+  pause();
+}
+
+private void end(int status, String cause, boolean finalised) {
     if (ended) {
       return;
     }
     ended = true;
     fiber = null;
-    context.exit(endpoint.clockPs(), status, status == 0 ? "" : cause);
+    context.exit(endpoint.clockPs(), status, status == 0 ? "" : cause, finalised);
     if (phase == Phase.FINALISED) {
       waits.progress();
     }
@@ -132,7 +141,8 @@ public final class MpiProcess implements RankProcess {
 
   @Override
   public @Nullable Stuck stuck() {
-    return ended ? null : waits.stuck();
+    Stuck stuck = ended ? null : waits.stuck();
+return stuck == null ? null : stuck.at(library.guests().placeOf(rank()));
   }
 
   void requireOwner(String name) {

@@ -59,7 +59,7 @@ final class RankFile implements OpenFile {
             "read",
             path,
             new FileCall.Read(
-                handle, offset, Seat.required(buffer).bytes(), buffer.memory() != null));
+                handle, offset, Seat.required(buffer).bytes(), Packing.hasContents(buffer)));
     Packing.write(buffer, result.data());
     return result.value();
   }

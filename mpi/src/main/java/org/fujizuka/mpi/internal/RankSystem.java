@@ -52,7 +52,11 @@ public final class RankSystem {
     if (process == null) {
       return System.getenv();
     }
-    Map<String, String> environment = new TreeMap<>(process.role().application().environment());
+    return environmentOf(process);
+}
+
+static Map<String, String> environmentOf(MpiProcess process) {
+Map<String, String> environment = new TreeMap<>(process.role().application().environment());
     environment.put(
         "PMIX_RANK", Integer.toString(process.rank() - process.role().world().world(0)));
     environment.put(

@@ -30,7 +30,7 @@ class SendHandle extends Handle {
 
   final void send(Context context, SendMode mode) {
     boolean watched =
-        buffer.memory() != null
+        Packing.hasContents(buffer)
             && seat.process.library().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
     checksum = watched ? checksum() : UNWATCHED;
     begin(seat.send(context, buffer, destination, tag, mode));

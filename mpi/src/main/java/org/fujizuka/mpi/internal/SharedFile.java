@@ -108,7 +108,7 @@ final class SharedFile implements MpiFile {
     Buffer packed =
         write
             ? Packing.packed(Seat.required(buffer))
-            : Packing.allocate(Seat.required(buffer).bytes(), buffer.memory() != null);
+            : Packing.allocate(Seat.required(buffer).bytes(), Packing.hasContents(buffer));
     FileAccess own = new FileAccess(view.ranges(offset, buffer.bytes()), packed);
     if (collective) {
       meet(write ? "MPI_File_write_all" : "MPI_File_read_all");

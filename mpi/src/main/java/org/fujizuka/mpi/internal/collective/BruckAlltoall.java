@@ -10,7 +10,7 @@ final class BruckAlltoall {
     int size = team.size();
     long blockBytes = operands.parts().get(0).bytes();
     Parts slots = operands.parts().over(team.scratch(size * blockBytes));
-    boolean real = slots.whole().memory() != null;
+    boolean real = Packing.hasContents(slots.whole());
     Rotation.ownFirst(team, operands.parts(), slots.whole());
     for (int distance = 1; distance < size; distance *= 2) {
       int moving = size / (2 * distance) * distance + Math.max(0, size % (2 * distance) - distance);

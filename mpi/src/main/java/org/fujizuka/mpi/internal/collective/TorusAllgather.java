@@ -141,7 +141,7 @@ final class TorusAllgather implements Team.Lane {
 
   /** The real puts land in place, so this takes no time. */
   private void unpack() {
-    for (int place = 0; place < team.size() && blocks.whole().memory() != null; place++) {
+    for (int place = 0; place < team.size() && Packing.hasContents(blocks.whole()); place++) {
       Packing.copy(joined.get(place), piece(rankAt(place)));
     }
   }

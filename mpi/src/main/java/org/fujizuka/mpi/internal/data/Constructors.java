@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes derived datatypes. */
 public final class Constructors {
-  private static final double MAX_BYTES = 0x1p46;
+  /** A type of absolute addresses may span a whole address space. */
+private static final double MAX_BYTES = 0x1p48;
 
   private Constructors() {}
 
@@ -61,7 +62,7 @@ public final class Constructors {
   }
 
   public static TypeMap resized(TypeMap old, long lowerBound, long extent) {
-    require(extent >= 0 && extent <= MAX_BYTES, "the extent is negative or over 64 TiB");
+    require(extent >= 0 && extent <= MAX_BYTES, "the extent is negative or over 256 TiB");
     return new Derived(
         1,
         0,
@@ -90,7 +91,7 @@ public final class Constructors {
                         .sum()
                 <= MAX_BYTES
             && Math.abs((double) repeats * strideBytes) <= MAX_BYTES,
-        "it spans over 64 TiB");
+        "it spans over 256 TiB");
     long bytes = 0;
     long runs = 0;
     boolean inOrder = true;

@@ -15,7 +15,10 @@ public final class Packing {
     return ((TypeMap) buffer.type()).isDense();
   }
 
-  /** The pieces that packing has to visit, or 0 if there is nothing to pack. */
+  /** Whether it is more than a size. */
+public static boolean hasContents(Buffer buffer) { return buffer.memory() != null || Foreign.of(buffer) != null; }
+
+/** The pieces that packing has to visit, or 0 if there is nothing to pack. */
   public static long runs(Buffer buffer) {
     return isDense(buffer) ? 0 : buffer.count() * ((TypeMap) buffer.type()).runs();
   }
@@ -34,9 +37,7 @@ public final class Packing {
   /** A copy of the data, or null if there is only a size. */
   public static byte @Nullable [] read(Buffer buffer) {
     MemorySegment memory = buffer.memory();
-    if (memory == null) {
-      return null;
-    }
+    if (memory == null) { Foreign place = Foreign.of(buffer); return place == null ? null : place.read(buffer); }
     requireUsable(memory, false);
     ByteBuffer packed = ByteBuffer.allocate(Math.toIntExact(buffer.bytes()));
     ((TypeMap) buffer.type())
@@ -59,7 +60,7 @@ public final class Packing {
   /** Fills the buffer from its start, as far as the data goes. */
   public static void write(Buffer buffer, byte @Nullable [] data) {
     MemorySegment memory = buffer.memory();
-    if (data == null || memory == null) {
+    Foreign place = Foreign.of(buffer); if (data != null && place != null) { place.write(buffer, data); } if (data == null || memory == null) {
       return;
     }
     requireUsable(memory, true);
@@ -77,7 +78,7 @@ public final class Packing {
   }
 
   public static void copy(Buffer from, Buffer to) {
-    if (to.memory() != null) {
+    if (hasContents(to)) {
       write(to, read(from));
     }
   }

@@ -134,14 +134,19 @@ public enum Predefined implements Operator {
     long index = at + type.size() / 2;
     boolean leftWins =
         order == 0
-            ? left.get(JAVA_INT_UNALIGNED, index) < right.get(JAVA_INT_UNALIGNED, index)
+            ? indexOf(left, index, type) < indexOf(right, index, type)
             : (order > 0) == (this == MAXLOC);
     if (leftWins) {
       MemorySegment.copy(left, at, right, at, type.size());
     }
   }
 
-  private static long integer(MemorySegment memory, long at, Basic type) {
+  /** Fortran's pairs hold the index as a real number. */
+private static double indexOf(MemorySegment memory, long at, Basic type) {
+return type == Basic.FLOAT_FLOAT || type == Basic.DOUBLE_DOUBLE ? real(memory, at, type) : memory.get(JAVA_INT_UNALIGNED, at);
+}
+
+private static long integer(MemorySegment memory, long at, Basic type) {
     return switch (type.valueBytes()) {
       case Byte.BYTES -> memory.get(JAVA_BYTE, at);
       case Short.BYTES -> memory.get(JAVA_SHORT_UNALIGNED, at);

@@ -199,6 +199,6 @@ public final class Endpoint {
 
   /** Fails the job. The cause follows the rank's name in a sentence. */
   public void fail(String cause) {
-    context.exit(clockPs, 1, cause);
+    context.exit(clockPs, 1, cause, false);
   }
 }

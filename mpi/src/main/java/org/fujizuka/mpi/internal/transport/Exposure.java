@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal.transport;
 
+import java.nio.ByteBuffer;
+
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -80,37 +82,32 @@ final class Exposure {
                 <= window.bytes();
     boolean fetches =
         inside && access.kind() != AccessKind.PUT && access.kind() != AccessKind.ACCUMULATE;
-    MemorySegment memory = window.memory();
-    byte[] before =
-        inside && memory != null
-            ? apply(access, memory.asSlice(access.displacement() * window.type().extent()))
-            : null;
+    byte[] before = inside && Packing.hasContents(window) ? apply(access) : null;
     answers.send(
         access.source(),
         fetches ? access.bytes() : 0,
         new PeerMessage.Answer(access.ticket(), inside, fetches ? before : null));
   }
 
-  /** Returns what the memory held before. */
-  private static byte[] apply(Access access, MemorySegment memory) {
-    Packing.requireUsable(memory, access.data() != null);
-    long[] runs = access.runs() == null ? new long[] {0, access.bytes()} : access.runs();
-    byte[] before = new byte[(int) access.bytes()];
-    for (int run = 0, at = 0; run < runs.length; at += (int) runs[run + 1], run += 2) {
-      MemorySegment.copy(memory, ValueLayout.JAVA_BYTE, runs[run], before, at, (int) runs[run + 1]);
-    }
-    byte[] data = access.data();
-    if (data != null) {
-      byte[] after = updated(access, before, data);
-      for (int run = 0, at = 0; run < runs.length; at += (int) runs[run + 1], run += 2) {
-        MemorySegment.copy(
-            after, at, memory, ValueLayout.JAVA_BYTE, runs[run], (int) runs[run + 1]);
-      }
-    }
-    return before;
+  /** Returns what the memory held before, unless it is only put to. */
+  private byte[] apply(Access access) {
+long start = access.displacement() * window.type().extent();
+long[] runs = access.runs() == null ? new long[] {0, access.bytes()} : access.runs();
+ByteBuffer before = ByteBuffer.allocate((int) access.bytes());
+for (int run = 0; run < runs.length && access.kind() != AccessKind.PUT; run += 2) {
+  before.put(Packing.read(window.slice(start + runs[run], runs[run + 1])));
+}
+byte[] data = access.data();
+if (data != null) {
+  byte[] after = updated(access, before.array(), data);
+  for (int run = 0, at = 0; run < runs.length; at += (int) runs[run + 1], run += 2) {
+    Packing.write(window.slice(start + runs[run], runs[run + 1]), Arrays.copyOfRange(after, at, at + (int) runs[run + 1]));
   }
+}
+return before.array();
+}
 
-  private static byte[] updated(Access access, byte[] before, byte[] data) {
+private static byte[] updated(Access access, byte[] before, byte[] data) {
     if (access.kind() == AccessKind.PUT) {
       return data;
     }

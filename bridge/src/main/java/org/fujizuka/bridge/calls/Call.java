@@ -1,0 +1,227 @@
+package org.fujizuka.bridge.calls;
+
+import org.fujizuka.bridge.abi.Abi;
+
+import java.util.Arrays;
+import org.fujizuka.mpi.Buffer;
+import java.nio.ByteBuffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Datatype;
+import org.fujizuka.mpi.internal.data.Foreign;
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.protocol.Notice;
+import org.jspecify.annotations.Nullable;
+import org.fujizuka.bridge.process.Posted;
+import org.fujizuka.bridge.abi.Prototype;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.fujizuka.bridge.abi.Prototype.Parameter;
+import java.nio.ByteOrder;
+/** One call of a process. Its arguments go by their names in the table, and look alike in C and in Fortran. */
+final class Call {
+  static final int STATUS_BYTES = 24;
+  private static final long IN_PLACE = 1;
+private static final int SELF = Abi.value("COMM_SELF");
+  private static final int MOST_ITEMS = 1 << 27;
+
+  final NativeRank rank;
+  final Prototype function;
+  final Posted posted;
+
+  /** Whose error handler hears of a failure, if no argument says so. */
+  @Nullable Attributed blamed;
+
+  Call(NativeRank rank, Posted posted) {
+    this.rank = rank;
+    this.posted = posted;
+    function = Abi.FUNCTIONS.get(posted.function());
+  }
+
+  Mpi mpi() {
+    return rank.state.mpi();
+  }
+
+  boolean has(String name) {
+    return function.indexOf(name) >= 0;
+  }
+
+  long word(String name) {
+    return posted.words()[function.indexOf(name)];
+  }
+
+  int integer(String name) {
+    return (int) word(name);
+  }
+
+  double real(String name) {
+    return Double.longBitsToDouble(word(name));
+  }
+
+  int count(String name) {
+    int count = integer(name);
+    if (count < 0) {
+      throw Errors.of("COUNT", name + " is " + count, "Give 0 or more");
+    }
+    return count;
+  }
+
+  private Parameter parameter(String name) {
+    return function.parameters().get(function.indexOf(name));
+  }
+
+  /** The bytes of what a pointer points to. */
+  int width(String name) {
+    return switch (parameter(name).type()) {
+      case "int", "MPI_Fint" -> Integer.BYTES;
+      case "MPI_Aint", "MPI_Offset", "MPI_Count", "void" -> posted.isFortran() && function.is("narrow") ? Integer.BYTES : Long.BYTES;
+      default -> posted.isFortran() ? Integer.BYTES : Long.BYTES;
+    };
+  }
+
+  long[] numbers(String name, int count) {
+    if (count < 0 || count > MOST_ITEMS) {
+      throw Errors.of("COUNT", name + " would have " + count + " items", "Check the count");
+    }
+    return rank.memory.numbers(word(name), count, width(name));
+  }
+
+  int[] integers(String name, int count) {
+    return Arrays.stream(numbers(name, count)).mapToInt(number -> (int) number).toArray();
+  }
+
+  /** That of an argument, or of what it points to. */
+  long value(String name) {
+    return parameter(name).isPointer() ? numbers(name, 1)[0] : word(name);
+  }
+
+  void put(String name, long... values) {
+    rank.memory.putNumbers(word(name), width(name), values);
+  }
+
+  void put(String name, int[] values) {
+    put(name, Arrays.stream(values).asLongStream().toArray());
+  }
+
+  void put(String name, boolean value) {
+    put(name, value ? 1 : 0);
+  }
+
+  <T> T object(Class<T> kind, String name) {
+    return rank.handles.get(kind, value(name), name);
+  }
+
+  /** Gives the process a handle, which for null is the null handle. */
+  void putNew(String name, @Nullable Object object) {
+    put(name, object == null ? 0 : rank.handles.add(object));
+  }
+
+  /** Frees the handle that an argument points to. */
+  void clear(String name) {
+    long handle = value(name);
+    if (!Handles.isPredefined(handle)) {
+      rank.handles.remove((int) handle);
+    }
+    put(name, 0);
+  }
+
+  CommObject commObject(String name) {
+    mpi();
+long handle = value(name);
+if (handle == SELF) { EnvironmentCalls.makeSelf(rank); }
+return rank.handles.get(CommObject.class, handle, name);
+  }
+
+  Comm comm() {
+    return commObject("comm").comm;
+  }
+
+  TypeObject type(String name) {
+    return object(TypeObject.class, name);
+  }
+
+  boolean isInPlace(String name) {
+    return word(name) == IN_PLACE;
+  }
+
+  Buffer at(long address, long count, Datatype type) {
+    return address == IN_PLACE ? Buffer.IN_PLACE : new Foreign(rank.memory, address).buffer(count, type);
+  }
+
+  /** The count and the type are the two parameters after the address. */
+  Buffer buffer(String name) {
+    List<Parameter> all = function.parameters();
+    int at = function.indexOf(name);
+    if (isInPlace(name)) {
+      return Buffer.IN_PLACE;
+    }
+    int count = count(all.get(at + 1).name());
+    Datatype type = type(all.get(at + 2).name()).committed();
+    byte[] carried = posted.carried();
+    return at == 0 && carried != null ? Buffer.of(carried).as(count, type) : at(word(name), count, type);
+  }
+
+  /** Fortran passes the length of each text after all other arguments. */
+  int textLength(String name) {
+    long before = function.parameters().stream().limit(function.indexOf(name)).filter(Parameter::isText).count();
+    return (int) posted.words()[function.parameters().size() + (int) before];
+  }
+
+  String text(String name) {
+    return posted.isFortran() ? fortranText(word(name), textLength(name)) : rank.memory.text(word(name));
+  }
+
+  String fortranText(long address, int length) {
+    return new String(rank.memory.bytes(address, length).array(), UTF_8).strip();
+  }
+
+  /** Writes at most so many bytes of it, and their number to {@code resultlen} if there is one. */
+  void putText(String name, String text, int most) {
+    byte[] whole = text.getBytes(UTF_8);
+    int length = Math.min(whole.length, posted.isFortran() ? Math.min(most, textLength(name)) : most);
+    byte[] bytes = Arrays.copyOf(whole, posted.isFortran() ? textLength(name) : length + 1);
+    Arrays.fill(bytes, length, bytes.length, (byte) (posted.isFortran() ? ' ' : 0));
+    rank.memory.put(word(name), bytes);
+    if (has("resultlen")) {
+      put("resultlen", length);
+    }
+  }
+
+  void putStatus(Status status) {
+    putStatus(word("status"), status.source(), status.tag(), status.bytes(), status.isCancelled());
+  }
+
+  /** {@code MPI_ERROR} is left as it is. Address 0 is {@code MPI_STATUS_IGNORE}. */
+  void putStatus(long address, int source, int tag, long bytes, boolean cancelled) {
+    if (address != 0) {
+      rank.memory.putNumbers(address, Integer.BYTES, source, tag);
+      rank.memory.put(address + 3 * Integer.BYTES, ByteBuffer.allocate(Integer.BYTES + Long.BYTES).order(ByteOrder.nativeOrder()).putInt(cancelled ? 1 : 0).putLong(bytes).array());
+    }
+  }
+
+  /** Gives the process its handle of a request, unless it has numbered that itself. */
+  void start(Request request, CommObject owner) {
+    if (function.is("deferred")) {
+      rank.handles.put(integer("request"), new Pending(request, owner));
+    } else {
+      putNew("request", new Pending(request, owner));
+    }
+  }
+
+  void start(Request request) {
+    start(request, commObject("comm"));
+  }
+
+  /** Warns of the hints of an info argument, but for those that are known. */
+  Map<String, String> hints(long handle, String... known) {
+    Map<String, String> hints = handle == 0 ? Map.of() : rank.handles.get(Hints.class, handle, "info").values();
+    List<String> ignored = hints.keySet().stream().filter(key -> !List.of(known).contains(key)).toList();
+    if (!ignored.isEmpty()) {
+      rank.services.notice(Notice.Kind.IGNORED_HINT, "the hints of its " + function.name() + " are not modelled and have no effect: " + String.join(", ", ignored) + ".");
+    }
+    return hints;
+  }
+}

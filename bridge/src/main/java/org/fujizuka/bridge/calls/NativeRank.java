@@ -1,0 +1,229 @@
+package org.fujizuka.bridge.calls;
+
+import org.fujizuka.bridge.process.Child;
+import org.fujizuka.bridge.posix.Clock;
+import org.fujizuka.bridge.posix.Console;
+import org.fujizuka.bridge.process.Ended;
+import org.fujizuka.mpi.internal.Guests;
+import org.fujizuka.bridge.process.Launch;
+import java.util.List;
+import org.fujizuka.bridge.process.Mailbox;
+import org.fujizuka.bridge.process.Memory;
+import org.fujizuka.mpi.MpiException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.fujizuka.bridge.posix.Paths;
+import org.fujizuka.bridge.posix.Posix;
+import org.fujizuka.bridge.process.Posted;
+import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.bridge.process.SourceLines;
+import org.fujizuka.mpi.StorageException;
+
+/** A rank whose program is a process of this host. It serves the process's calls on the rank's fiber. */
+public final class NativeRank implements Guests.Guest {
+  private static final int EARLY_TURNS = 16;
+  private static final int TURNS_PER_LOOK = 64;
+  private static final int MEBIBYTE = 1 << 20;
+
+  final RankServices services;
+  final Memory memory;
+  final Handles handles = new Handles();
+  final Posix posix;
+  final Clock clock;
+  final Errors errors = new Errors(this);
+  final State state = new State();
+
+  private final Mailbox mailbox;
+  private final Path file;
+  private final SourceLines lines;
+  private long[] functions = new long[0];
+  private long site;
+  private int depth;
+  private long turns;
+  private long peakBytes;
+  private long declaredBytes;
+  private long scratch;
+  private long scratchBytes;
+  private @Nullable Fatal doom;
+
+  /** Starts the process. */
+  public NativeRank(RankServices services, Launch launch, ProgramForm.Native form, SourceLines lines) {
+    this.services = services;
+    this.lines = lines;
+    file = launch.file();
+    clock = new Clock(services, form.computeFactor());
+    Console console = new Console(services);
+    mailbox = new Mailbox(launch, services.isWatched(), form.computeFactor() > 0, console);
+    memory = new Memory(mailbox);
+    posix = new Posix(services, memory, console, new Paths(launch.directory(), form.modelled()));
+  }
+
+  /** Serves the process to its end. Throws {@link Fatal}. */
+  public Child.End run() {
+    try {
+      serve();
+      throw new IllegalStateException("the process returned from an upcall that was not made");
+    } catch (Ended ended) {
+      List<Posted> left = mailbox.take();
+      close();
+      left.forEach(this::execute);
+      posix.console.flush();
+      return ended.end();
+    }
+  }
+
+  /** Answers calls until the process returns from an upcall, and gives that result. */
+  private long serve() {
+    while (true) {
+      List<Posted> calls = mailbox.receive();
+      if (depth == 0) {
+        betweenTurns();
+      }
+      long result = 0;
+      for (Posted posted : calls) {
+        if (posted.function() == Handlers.RETURN) {
+          return posted.words()[0];
+        }
+        result = execute(posted);
+      }
+      if (doom != null) {
+        throw doom;
+      }
+      mailbox.answer(result);
+    }
+  }
+
+  /** It looks at turns that are the same in every run, so that no event depends on what it finds. */
+  private void betweenTurns() {
+    if (++turns <= EARLY_TURNS || turns % TURNS_PER_LOOK == 0) {
+      weigh();
+      drain();
+    } else if (mailbox.isCareful()) {
+      drain();
+    }
+  }
+
+  /** Enters the process's memory in the node's ledger: a new peak, or else what it holds now. */
+  void weigh() {
+    Memory.Resident resident = memory.resident();
+    long bytes = resident.peakBytes() > peakBytes ? resident.peakBytes() : resident.bytes();
+    peakBytes = Math.max(peakBytes, resident.peakBytes());
+    services.holdMemory(Math.ceilDiv(bytes, MEBIBYTE) * MEBIBYTE + declaredBytes);
+  }
+
+  void declareMemory(long bytes) {
+    declaredBytes = bytes;
+    weigh();
+  }
+
+  /** Takes over what the process has printed. */
+  void drain() {
+    var _ = mailbox.child().drain(posix.console);
+    posix.console.flush();
+  }
+
+  boolean isCareful() { return !mailbox.isClosed() && mailbox.isCareful(); }
+
+void beCareful() {
+    mailbox.beCareful();
+  }
+
+  private long execute(Posted posted) {
+    Call call = new Call(this, posted);
+    site = posted.site() == 0 && depth > 0 ? site : posted.site();
+    clock.account(posted.cpuNanos(), Handlers.declaresTime(posted.function()));
+    try {
+      return Handlers.of(posted.function()).applyAsLong(call);
+    } catch (MpiException | StorageException mistake) {
+      return errors.raise(call, mistake);
+    }
+  }
+
+  /** What ends the job, with the line of the present call. */
+  Fatal fatal(int status, String what, String why) {
+    String place = place();
+    doom = new Fatal(status, what + (place.isEmpty() ? "" : " at " + place) + ": " + why);
+    return doom;
+  }
+
+  /** The process's {@code malloc}, {@code free}, {@code locate} and {@code combine_wide}. */
+  void attach(long[] addresses) {
+    functions = addresses;
+  }
+
+  /** Calls a function of the process, which may call MPI in turn. */
+  long upcall(long function, long... arguments) {
+    long outer = site;
+    depth++;
+    try {
+      mailbox.upcall(function, arguments);
+      return serve();
+    } finally {
+      depth--;
+      site = outer;
+    }
+  }
+
+  long allocate(long bytes) {
+    long address = upcall(functions[0], Math.max(1, bytes));
+    if (address == 0) {
+      throw Errors.of("NO_MEM", "the host has no " + bytes + " bytes to give", "Ask for less");
+    }
+    return address;
+  }
+
+  void release(long address) {
+    upcall(functions[1], address);
+  }
+
+  long wideCombiner() {
+    return functions[3];
+  }
+
+  /** Memory of the process that lasts until the next call of this. */
+  long scratch(long bytes) {
+    if (bytes > scratchBytes) {
+      release(scratch);
+      scratch = 0;
+      scratchBytes = 0;
+      scratch = allocate(bytes);
+      scratchBytes = bytes;
+    }
+    return scratch;
+  }
+
+  @Override
+  public String place() {
+    try {
+      long name = site == 0 || mailbox.isClosed() ? 0 : upcall(functions[2], site, 1);
+      if (name == 0) {
+        return "";
+      }
+      String object = memory.text(name);
+      return lines.before(object.isEmpty() ? file : Path.of(object), upcall(functions[2], site, 0));
+    } catch (Ended | MpiException gone) {
+      return "";
+    }
+  }
+
+  public boolean isInMpi() {
+    return state.isInMpi();
+  }
+
+  /** The last file call that met one of Fugaku's limits. */
+  public Optional<String> lastLimit() {
+    return posix.lastLimit();
+  }
+
+  @Override
+  public void kill() {
+    mailbox.child().kill();
+  }
+
+  @Override
+  public void close() {
+    mailbox.close();
+  }
+}

@@ -1,0 +1,37 @@
+package org.fujizuka.bridge.calls;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.MpiException;
+import org.jspecify.annotations.Nullable;
+import org.fujizuka.mpi.Request;
+
+/** What a process has set up in MPI, apart from the objects that it has handles of. */
+final class State {
+  @Nullable Mpi mpi;
+  boolean finalised;
+  int threadLevel;
+  int parent;
+  long attachedAddress;
+  int attachedBytes;
+
+  /** Freed sends whose buffers the library may still need. */
+  final List<Request> orphans = new ArrayList<>(0);
+
+  /** Where the process has the value of each predefined attribute, by object and key. */
+  final Map<List<Integer>, Long> attributeCells = new HashMap<>(0);
+
+  boolean isInMpi() {
+    return mpi != null && !finalised;
+  }
+
+  Mpi mpi() {
+    if (mpi == null || finalised) {
+      throw new MpiException("it was called " + (finalised ? "after MPI_Finalize" : "before MPI_Init") + " (MPI_ERR_OTHER). Call it between the two");
+    }
+    return mpi;
+  }
+}

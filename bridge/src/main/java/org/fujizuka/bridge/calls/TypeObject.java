@@ -1,0 +1,92 @@
+package org.fujizuka.bridge.calls;
+
+import org.fujizuka.bridge.abi.Abi;
+
+import org.fujizuka.mpi.internal.data.Basic;
+import org.fujizuka.bridge.abi.Constant;
+import org.fujizuka.mpi.Datatype;
+import java.util.List;
+import org.fujizuka.mpi.internal.data.TypeMap;
+
+/** What an {@code MPI_Datatype} stands for. */
+final class TypeObject extends Attributed {
+  private static final int NAMED = Abi.value("COMBINER_NAMED");
+
+  /** The arguments that a type was made from, as {@code MPI_Type_get_contents} gives them. */
+  record Recipe(int combiner, int[] integers, long[] addresses, List<TypeObject> parts) {}
+
+  final TypeMap map;
+  final Recipe recipe;
+
+  /** For a predefined one, its word in the table of constants. */
+  final String kind;
+
+  boolean isCommitted;
+
+  TypeObject(Datatype map, Recipe recipe, String kind) {
+    this.map = (TypeMap) map;
+    this.recipe = recipe;
+    this.kind = kind;
+  }
+
+  static TypeObject predefined(Constant constant) {
+    TypeObject type = new TypeObject(mapOf(constant.kind()), new Recipe(NAMED, new int[0], new long[0], List.of()), constant.kind());
+    type.name = constant.name();
+    type.isCommitted = true;
+    return type;
+  }
+
+  private static Datatype mapOf(String kind) {
+    return switch (kind) {
+      case "BOUND" -> Datatype.contiguous(0, Datatype.BYTE);
+      case "LONG_DOUBLE", "QUAD" -> Datatype.contiguous(2, Datatype.DOUBLE);
+      case "LONG_DOUBLE_COMPLEX", "QUAD_COMPLEX" -> Datatype.contiguous(4, Datatype.DOUBLE);
+      case "SHORT_INT", "LONG_INT", "DOUBLE_INT", "LONG_DOUBLE_INT" -> {
+        Datatype value = mapOf(kind.replace("_INT", ""));
+        long half = Math.max(Integer.BYTES, value.size());
+        yield Datatype.resized(Datatype.struct(new int[] {1, 1}, new long[] {0, half}, value, Datatype.INT), 0, 2 * half);
+      }
+      default -> Basic.valueOf(kind);
+    };
+  }
+
+  /** Whether it holds numbers that only the process can compute with. */
+  boolean isWide() {
+    return kind.startsWith("LONG_DOUBLE") || kind.startsWith("QUAD");
+  }
+
+  /** The type that it is a duplicate of, or itself. */
+TypeObject origin() { return kind.isEmpty() || recipe.parts().isEmpty() ? this : recipe.parts().getFirst().origin(); }
+
+Datatype committed() {
+    if (!isCommitted) {
+      throw Errors.of("TYPE", "a datatype is not committed", "Call MPI_Type_commit first");
+    }
+    return map;
+  }
+
+  /** The predefined elements in so many bytes, or a negative number if they end inside one. */
+  long elementsIn(long bytes) {
+    long size = map.size();
+    if (size == 0 || bytes == 0) {
+      return 0;
+    } else if (recipe.parts().isEmpty()) {
+      boolean pair = kind.matches(".*_INT|(\\w+)_\\1") && !kind.equals("LONG_DOUBLE");
+      return bytes % size == 0 ? bytes / size * (pair ? 2 : 1) : Long.MIN_VALUE / 2;
+    } else if (recipe.parts().size() == 1) {
+      return recipe.parts().getFirst().elementsIn(bytes);
+    } else if (bytes > size) {
+      long rest = elementsIn(bytes % size);
+      return rest < 0 ? rest : bytes / size * elementsIn(size) + rest;
+    }
+    long elements = 0;
+    long left = bytes;
+    for (int field = 0; field < recipe.parts().size(); field++) {
+      TypeObject part = recipe.parts().get(field);
+      long taken = Math.min(left, recipe.integers()[1 + field] * part.map.size());
+      elements += part.elementsIn(taken);
+      left -= taken;
+    }
+    return elements;
+  }
+}

@@ -1,0 +1,219 @@
+package org.fujizuka.bridge.process;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import java.util.List;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Optional;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+/**
+ * The shared memory at which a process and its rank take turns; {@code link.c} has the other side. A switch of
+ * processes costs more than all else in a call, so a turn carries several calls, and their small buffers.
+ */
+public final class Mailbox {
+  private static final int BYTES = 128 << 10;
+  private static final int TURN = 0;
+  private static final int SLEEPS = 4;
+  private static final int CALLED = 8;
+  private static final int PATCHED = 16;
+  private static final int RESULT = 24;
+  private static final int UPCALL = 32;
+  private static final int ARGUMENTS = 40;
+  private static final int CAREFUL = 96;
+  private static final int MEASURED = 104;
+  private static final int AREA = 128;
+  private static final int CALL_WORDS = 6;
+  private static final int MOST_PATCH_BYTES = 16 << 10;
+  private static final int MOST_PATCHES = 64;
+  private static final int READ_AND_WRITE = 3;
+  private static final int FUTEX = "aarch64".equals(System.getProperty("os.arch")) ? 98 : 202;
+  private static final int YIELDS = 300;
+  private static final long LEAST_SLEEP_NANOS = 50_000;
+  private static final long MOST_SLEEP_NANOS = 20_000_000;
+  private static final VarHandle WORD = JAVA_INT.varHandle();
+
+  private final MemorySegment box;
+  private final Child child;
+  private final Child.Printer printer;
+
+  /** The addresses and lengths of the patches that wait here, side by side. */
+  private final LongArrayList patches = new LongArrayList(0);
+
+  private int patchedBytes;
+  private boolean closed;
+
+  /** Starts the process, which has the first turn. */
+  public Mailbox(Launch launch, boolean careful, boolean measured, Child.Printer printer) {
+    this.printer = printer;
+    int fd;
+    try (Arena arena = Arena.ofConfined()) {
+      fd = Child.memoryFile(arena);
+    }
+    try {
+      Libc.needed(Libc.FTRUNCATE.with(fd, BYTES));
+      box = Libc.view(Libc.needed(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
+      box.set(JAVA_LONG, CAREFUL, careful ? 1 : 0);
+      box.set(JAVA_LONG, MEASURED, measured ? 1 : 0);
+      try {
+        child = new Child(launch, fd);
+      } catch (Unstartable fault) {
+        Libc.MUNMAP.with(box.address(), BYTES);
+        throw fault;
+      }
+    } finally {
+      Libc.CLOSE.with(fd);
+    }
+  }
+
+  public Child child() {
+    return child;
+  }
+
+  /** From now on the process waits for the answer to every call. */
+  public void beCareful() {
+    box.set(JAVA_LONG, CAREFUL, 1);
+  }
+
+  public boolean isCareful() {
+    return box.get(JAVA_LONG, CAREFUL) != 0;
+  }
+
+  /** Lets the process return from its last call. */
+  public void answer(long result) {
+    box.set(JAVA_LONG, RESULT, result);
+    resume(0);
+  }
+
+  /** Lets the process call a function of its own. */
+  public void upcall(long function, long[] arguments) {
+    MemorySegment.copy(arguments, 0, box, JAVA_LONG, ARGUMENTS, arguments.length);
+    resume(function);
+  }
+
+  private void resume(long upcall) {
+    box.set(JAVA_LONG, UPCALL, upcall);
+    box.set(JAVA_LONG, PATCHED, patchedBytes / Long.BYTES);
+    patches.clear();
+    patchedBytes = 0;
+    WORD.setVolatile(box, (long) TURN, 0);
+    Libc.SYSCALL.call(FUTEX, box.address(), 1, 1, 0, 0);
+  }
+
+  private boolean isOurTurn() {
+    return (int) WORD.getVolatile(box, (long) TURN) != 0;
+  }
+
+  /** Waits for the process's next calls, of which the last needs an answer. Throws {@link Ended}. */
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding lets the process have this core, and nothing depends on it.
+  public List<Posted> receive() {
+    for (int i = 0; i < YIELDS && !isOurTurn(); i++) {
+      Thread.yield();
+    }
+    for (long nanos = LEAST_SLEEP_NANOS; !isOurTurn(); ) {
+      Optional<Child.End> end = child.end();
+      boolean printed = child.drain(printer);
+      if (end.isPresent()) {
+        throw new Ended(end.get());
+      }
+      nanos = printed ? LEAST_SLEEP_NANOS : Math.min(2 * nanos, MOST_SLEEP_NANOS);
+      sleep(nanos);
+    }
+    return take();
+  }
+
+  private void sleep(long nanos) {
+    MemorySegment timeout = Memory.scratch();
+    timeout.set(JAVA_LONG, 0, 0);
+    timeout.set(JAVA_LONG, Long.BYTES, nanos);
+    WORD.setVolatile(box, (long) SLEEPS, 1);
+    Libc.SYSCALL.call(FUTEX, box.address(), 0, 0, timeout.address(), 0);
+    WORD.setVolatile(box, (long) SLEEPS, 0);
+  }
+
+  /** The calls that have been posted. A process that has ended may have left some. */
+  public List<Posted> take() {
+    List<Posted> calls = new ArrayList<>(2);
+    long end = AREA + box.get(JAVA_LONG, CALLED) * Long.BYTES;
+    box.set(JAVA_LONG, CALLED, 0);
+    for (long at = AREA; at < end; ) {
+      long[] words = new long[(int) word(at, 2)];
+      int bytes = (int) word(at, 5);
+      byte[] carried = bytes < 0 ? null : new byte[bytes];
+      calls.add(new Posted((int) word(at, 0), word(at, 1), word(at, 3), word(at, 4), words, carried));
+      MemorySegment.copy(box, JAVA_LONG, at + CALL_WORDS * Long.BYTES, words, 0, words.length);
+      at += (long) (CALL_WORDS + words.length) * Long.BYTES;
+      if (carried != null) {
+        MemorySegment.copy(box, JAVA_BYTE, at, carried, 0, bytes);
+        at += padded(bytes);
+      }
+    }
+    return calls;
+  }
+
+  private long word(long call, int index) {
+    return box.get(JAVA_LONG, call + (long) index * Long.BYTES);
+  }
+
+  private static int padded(int bytes) {
+    return (bytes + Long.BYTES - 1) & -Long.BYTES;
+  }
+
+  /** Leaves bytes for the process to copy into place itself. Returns false if they do not fit. */
+  boolean patch(long address, byte[] from, int offset, int length) {
+    int bytes = 2 * Long.BYTES + padded(length);
+    if (length > MOST_PATCH_BYTES || patches.size() == 2 * MOST_PATCHES || AREA + patchedBytes + bytes > BYTES) {
+      return false;
+    }
+    long at = AREA + (long) patchedBytes;
+    box.set(JAVA_LONG, at, address);
+    box.set(JAVA_LONG, at + Long.BYTES, length);
+    MemorySegment.copy(from, offset, box, JAVA_BYTE, at + 2 * Long.BYTES, length);
+    patches.add(address);
+    patches.add(length);
+    patchedBytes += bytes;
+    return true;
+  }
+
+  boolean hasPatchIn(long from, long to) {
+    for (int i = 0; i < patches.size(); i += 2) {
+      if (patches.getLong(i) < to && patches.getLong(i) + patches.getLong(i + 1) > from) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Takes the patches back, in order. */
+  void withdrawPatches(BiConsumer<long[], byte[]> writer) {
+    long[] withdrawn = patches.toLongArray();
+    patches.clear();
+    patchedBytes = 0;
+    for (int i = 0, at = AREA; i < withdrawn.length; i += 2) {
+      at += 2 * Long.BYTES;
+      writer.accept(Arrays.copyOfRange(withdrawn, i, i + 2), box.asSlice(at, withdrawn[i + 1]).toArray(JAVA_BYTE));
+      at += padded((int) withdrawn[i + 1]);
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Ends the process, and passes on its last output. */
+  public void close() {
+    if (!closed) {
+      closed = true;
+      child.kill();
+      child.drain(printer);
+      child.close();
+      Libc.MUNMAP.with(box.address(), BYTES);
+    }
+  }
+}

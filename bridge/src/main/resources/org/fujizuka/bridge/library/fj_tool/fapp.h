@@ -1,0 +1,17 @@
+/* The marks of Fujitsu's profilers, which do nothing unless a profiler runs. None runs here. */
+#ifndef FUJIZUKA_FAPP_H
+#define FUJIZUKA_FAPP_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void fapp_start(const char *name, int number, int level);
+void fapp_stop(const char *name, int number, int level);
+void fipp_start(void);
+void fipp_stop(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

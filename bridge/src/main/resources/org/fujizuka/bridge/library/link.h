@@ -1,0 +1,52 @@
+/* What the library's files share. Only what is marked PUBLIC can be seen by a program. */
+#ifndef FUJIZUKA_LINK_H
+#define FUJIZUKA_LINK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#pragma GCC visibility push(default)
+#include "mpi-ext.h"
+#pragma GCC visibility pop
+#include "asks.h"
+
+#define PUBLIC __attribute__((visibility("default")))
+
+/* A second name for a function, whose declared types may differ in name only. */
+#define ALIAS(name, target) __asm__(".weak " #name "\n.type " #name ", %function\n.set " #name ", " #target)
+
+/* The C library's function that one of ours stands in for. */
+#define REAL(name)                                   \
+  ({                                                 \
+    static void *known;                              \
+    (__typeof__(&name))next_function(&known, #name); \
+  })
+
+enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8 };
+
+/* Whether this process is a rank. If it is not, the C library behaves as always. */
+extern bool is_rank;
+
+void *next_function(void **known, const char *name);
+bool on_main_thread(void);
+
+/* Hands a call to the rank's actor. The site is where the program made it. */
+long forward(int function, int flags, int count, const long *words, void *site);
+
+/* The handle of a request that a deferred call is about to make. */
+int new_request(void);
+
+/* Turns Fortran's MPI_IN_PLACE and its kin into C's. */
+long fortran_address(const void *argument);
+
+void combine_wide(const void *left, void *right, long count, long datatype, long op);
+
+static inline long bits_of(double value) {
+  return (union { double real; long bits; }){.real = value}.bits;
+}
+
+static inline double real_of(long bits) {
+  return (union { double real; long bits; }){.bits = bits}.real;
+}
+
+#endif

@@ -1,0 +1,2 @@
+! Fujitsu's extensions of MPI.
+@FJMPI_

@@ -1,0 +1,90 @@
+package org.fujizuka.cluster.internal;
+
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.FileFaults;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import org.fujizuka.bridge.NativeProgram;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.jobs.Scratch;
+import static java.util.Objects.requireNonNull;
+
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import java.io.OutputStream;
+/** The files of native programs on their way from the submitter, and a worker's copies of them. */
+public final class NativeFiles implements AutoCloseable {
+  private static final String PROGRAM = "program";
+  private static final String LIBRARY = "library";
+
+  private final Map<ProgramForm.Binary, Path> here = new HashMap<>();
+  private @Nullable Path copies;
+
+  public static ProgramForm.Binary describe(Path file) {
+    try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+      long bytes = in.transferTo(OutputStream.nullOutputStream());
+      return new ProgramForm.Binary(file.toString(), bytes << Integer.SIZE | in.getChecksum().getValue());
+    } catch (IOException e) {
+      throw new BadInput("cannot read " + file + ": " + FileFaults.reason(e) + ". Check its permissions.");
+    }
+  }
+
+  /** What workers fetch the two files from. */
+  static ClassLoader sourceOf(ProgramForm.Native form) {
+    return new ClassLoader(NativeFiles.class.getClassLoader()) {
+      @Override
+      public @Nullable InputStream getResourceAsStream(String name) {
+        if (!name.equals(PROGRAM) && !name.equals(LIBRARY)) {
+          return super.getResourceAsStream(name);
+        }
+        try {
+          return Files.newInputStream(Path.of((name.equals(PROGRAM) ? form.program() : form.library()).path()));
+        } catch (IOException gone) {
+          return null;
+        }
+      }
+    };
+  }
+
+  /** On a worker. */
+  NativeProgram arrived(ProgramForm.Native form, ClassLoader submitter) throws IOException {
+    return new NativeProgram(form, find(form.program(), PROGRAM, submitter), find(form.library(), LIBRARY, submitter));
+  }
+
+  /** A file that the hosts share stays in its place, from which it may look for libraries of its own. */
+  private Path find(ProgramForm.Binary binary, String resource, ClassLoader submitter) throws IOException {
+    Path path = Path.of(binary.path());
+    if (!here.containsKey(binary)) {
+      boolean shared = Files.isRegularFile(path) && Files.isReadable(path) && describe(path).equals(binary);
+      here.put(binary, shared ? path : fetch(path, resource, submitter));
+    }
+    return requireNonNull(here.get(binary));
+  }
+
+  private Path fetch(Path path, String resource, ClassLoader submitter) throws IOException {
+    copies = copies == null ? Files.createTempDirectory("fujizuka-programs-") : copies;
+    Path copy = Files.createDirectory(copies.resolve(Integer.toString(here.size()))).resolve(String.valueOf(path.getFileName()));
+    try (InputStream in = submitter.getResourceAsStream(resource)) {
+      if (in == null) {
+        throw new NoSuchFileException(path.toString());
+      }
+      Files.copy(in, copy);
+    }
+    return Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("r-x------"));
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(copies).ifPresent(Scratch::remove);
+    copies = null;
+    here.clear();
+  }
+}

@@ -1,0 +1,130 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.config.Mca;
+import org.fujizuka.protocol.Notice;
+import java.util.Optional;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.Storage;
+import static java.util.Objects.requireNonNull;
+
+/** What a rank offers a program that runs outside the JVM, also before {@code MPI_Init}. */
+public final class RankServices {
+  private final MpiProcess process;
+
+  private RankServices(MpiProcess process) {
+    this.process = process;
+  }
+
+  /** Those of the calling rank. */
+  public static RankServices current() {
+    return new RankServices(requireNonNull(Fiber.currentProcess()));
+  }
+
+  public void host(Guests.Guest guest) {
+    process.library().guests().add(process.rank(), guest);
+  }
+
+  public Map<String, String> environment() {
+    return RankSystem.environmentOf(process);
+  }
+
+  public byte[] input() {
+    return process.role().application().input();
+  }
+
+  public void print(boolean error, byte[] bytes) {
+    process.console().write(error, bytes, 0, bytes.length);
+  }
+
+  /** Whether anything looks at the rank between two calls: a time on its lines, or a check of its send buffers. */
+  public boolean isWatched() {
+    return !process.library().prefixes().isEmpty() || process.library().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
+  }
+
+  public Storage storage() {
+    return process.storage();
+  }
+
+  /** Its node's number. */
+public int node() { return process.endpoint().node(); }
+
+public String nodeId() {
+    return process.nodeId();
+  }
+
+  /** In its own {@code MPI_COMM_WORLD}. */
+  public int rank() {
+    return process.rank() - process.role().world().world(0);
+  }
+
+  /** Which of the programs on {@code mpiexec}'s line it runs, from 0. */
+  public int application() {
+    int first = process.role().world().world(0);
+    List<Role> before = List.copyOf(process.library().roles().subMap(first, true, process.rank(), true).values());
+    return before.size() - 1;
+  }
+
+  /** Its part of its node's cores. */
+  public int cores() {
+    int all = process.library().machine().processor().cores();
+    float[] shares = process.role().cohort().shares();
+    return Math.max(1, shares.length == 0 ? all / process.library().fabric().placement().ranksOn(process.endpoint().node()) : Math.round(all * shares[2 * rank()]));
+  }
+
+  /** Reads the clock, which counts from the job's start. */
+  public long nowPs() {
+    process.waits().readClock();
+    return process.jobPs();
+  }
+
+  public long pollPs() {
+    return process.library().fabric().costs().pollPs();
+  }
+
+  public void compute(long picos) {
+    process.requireOwner("a sleep");
+    process.waits().compute(picos);
+  }
+
+  public void holdMemory(long bytes) {
+    process.transport().holdings().setApplication(bytes);
+  }
+
+  public void notice(Notice.Kind kind, String text) {
+    process.endpoint().notice(kind, () -> text);
+  }
+
+  /** {@code MPI_Request_get_status}: a test that leaves the request live. */
+  public Optional<Status> peek(Request request) {
+    Handle handle = (Handle) request;
+    return handle.poll("MPI_Request_get_status") ? Optional.of(handle.status()) : Optional.empty();
+  }
+
+  /** Whether a wait or a test has yet to report it. */
+  public boolean isLive(Request request) {
+    return ((Handle) request).isLive();
+  }
+
+  /** Whether the library may still read its buffer. */
+  public boolean isSending(Request request) {
+    return request instanceof SendHandle send && !send.operation().isDone();
+  }
+
+  /** That of a finished request, with no time taken. */
+  public Status statusOf(Request request) {
+    return ((Handle) request).status();
+  }
+
+  /** Ends the rank, and does not return. The cause of a status other than 0 follows the rank's name in a sentence. */
+  public void exit(int status, String cause) {
+    process.exit(status, cause);
+  }
+
+  /** Fails the job at once, likewise. */
+  public void abort(int status, String cause) {
+    process.abort(status, cause);
+  }
+}
