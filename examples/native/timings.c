@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WARM_UP = 20, TIMED = 200 };
+enum { WARM_UP = 20, TIMED = 100 };
 
 static int rank;
 static double data[1000000];
@@ -41,7 +41,7 @@ static void overlap(int order, int bytes) {
 
 /* Prints the seconds of so many steps, from a shorter loop. */
 static void row(const char *name, int steps, void (*step)(int, int), int how, int size) {
-  int timed = steps < 10000 ? TIMED / 10 : TIMED;
+  int timed = steps < 10000 ? TIMED / 5 : TIMED;
   for (int i = 0; i < WARM_UP; i++) step(how, size);
   MPI_Barrier(MPI_COMM_WORLD);
   double start = MPI_Wtime();
