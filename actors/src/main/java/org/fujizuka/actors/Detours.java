@@ -57,7 +57,7 @@ final class Detours {
   }
 
   private String id(int node) {
-    return ground.machine().packaging().nodeId(ground.block().coordinates(node));
+    return ground.machine().packaging().nodeId(ground.block(), node);
   }
 
   /** The first node on the way that is down, or -1. */

@@ -139,7 +139,7 @@ if (exit.status() != 0 && !exit.finalised()) { return; }
                   KILLED,
                   LaunchResult.Cause.MEMORY,
                   "node "
-                      + machine().packaging().nodeId(partition.ground().block().coordinates(node))
+                      + machine().packaging().nodeId(partition.ground().block(), node)
                       + " ran out of memory: "
                       + ledger().itemise(limitBytes, index -> placement.rankAt(node, index))
                       + (addedBytes > 0 ? " A smaller --llio cn-cache-size leaves more, too." : "")

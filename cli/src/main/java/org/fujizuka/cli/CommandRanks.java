@@ -166,12 +166,7 @@ VARIABLE,
   }
 
   long startUpPs() {
-    return place
-        .run()
-        .job()
-        .machine()
-        .startUp()
-        .picos(Arrays.stream(seated.seats().nodes()).distinct().count());
+    return place.run().job().startUpPs(seated.seats());
   }
 
   /** Lets the {@code mpiexec} stand-in become their parent. */
@@ -282,7 +277,7 @@ private Company.Part partOf(int rank, Call program, Map<Object, byte[]> inputs) 
     if (!Files.exists(file)) {
       return;
     }
-    Job job = place.run().job();
+    
     byte[] prefix =
         seated.line().prefixes().isEmpty()
             ? new byte[0]
@@ -290,9 +285,7 @@ private Company.Part partOf(int rank, Call program, Map<Object, byte[]> inputs) 
                     seated.line().prefixes(),
                     place.run().elapsedPs(),
                     rank,
-                    job.machine()
-                        .packaging()
-                        .nodeId(job.allocation().block().coordinates(seated.seats().nodes()[rank])))
+                    place.run().job().nodeId(seated.seats().nodes()[rank]))
                 .getBytes(UTF_8);
     try (InputStream in = Files.newInputStream(file)) {
       boolean atStart = true;

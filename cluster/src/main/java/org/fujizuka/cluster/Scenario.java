@@ -21,11 +21,10 @@ import org.fujizuka.cluster.internal.Parallelism;
  */
 public final class Scenario {
 
-  private final String nodes;
+  
   private final List<Consumer<Settings>> changes;
 
-  private Scenario(String nodes, List<Consumer<Settings>> changes) {
-    this.nodes = nodes;
+  private Scenario(List<Consumer<Settings>> changes) {
     this.changes = changes;
   }
 
@@ -34,7 +33,7 @@ public final class Scenario {
    * group is the first that takes so many nodes.
    */
   public static Scenario onNodes(String nodes) {
-    return new Scenario(nodes, List.of());
+    return new Scenario(List.of(settings -> settings.nodes = nodes));
   }
 
   /** {@code --mpi proc=}. */
@@ -85,10 +84,7 @@ public final class Scenario {
     return with(settings -> settings.directory = Optional.of(absolute));
   }
 
-  /**
-   * Takes one of the job's nodes, counted from 0, down at a virtual time. That ends the job, and
-   * its write-back.
-   */
+  /** Takes a node down at a virtual time. The job's own count from 0, and one of those ends it and its write-back. Its idle neighbours follow. */
   public Scenario failNode(int node, double seconds) {
     NodeFailure failure = new NodeFailure(node, seconds);
     return with(settings -> settings.failure = Optional.of(failure));
@@ -127,7 +123,7 @@ public final class Scenario {
   }
 
   private Scenario with(Consumer<Settings> change) {
-    return new Scenario(nodes, Stream.concat(changes.stream(), Stream.of(change)).toList());
+    return new Scenario(Stream.concat(changes.stream(), Stream.of(change)).toList());
   }
 
   /** Runs a program on every rank. Interrupting the caller cancels the run. */
@@ -160,7 +156,6 @@ public final class Scenario {
 
   Settings settings() {
     Settings settings = new Settings();
-    settings.nodes = nodes;
     changes.forEach(change -> change.accept(settings));
     return settings;
   }

@@ -198,4 +198,10 @@ public record Job(
         megahertz,
         ecoState);
   }
+
+/** The ID of one of its block's nodes. */
+public String nodeId(int node) { return machine().packaging().nodeId(allocation().block(), node); }
+
+/** Until the last of some nodes has its processes. */
+public long startUpPs(Seats seats) { return machine().startUp().picos(Arrays.stream(seats.nodes()).distinct().count()); }
 }

@@ -77,7 +77,7 @@ public final class StatsFile {
     row("NODE NUM (ALLOC)", allocation.alloc());
     row("NODE NUM (USE)", used.length);
     row("NODE NUM (UNUSED)", allocation.allocated() - used.length);
-    row("NODE ID (USE)", list(Arrays.stream(used), this::id));
+    row("NODE ID (USE)", list(Arrays.stream(used), job::nodeId));
     row(
         "TOFU COORDINATE (USE)",
         Arrays.stream(used).mapToObj(this::unit).distinct().collect(Collectors.joining(" ")));
@@ -89,7 +89,7 @@ public final class StatsFile {
                 placement ->
                     list(
                         IntStream.range(0, placement.ranks()),
-                        rank -> id(placement.node(rank)) + "(" + rank + ")"))
+                        rank -> job.nodeId(placement.node(rank)) + "(" + rank + ")"))
             .orElse("-"));
   }
 
@@ -98,7 +98,7 @@ public final class StatsFile {
     for (int position = 0; position < allocation.nodes().length; position++) {
       int node = allocation.nodes()[position];
       out.write("\n" + "-".repeat(80) + "\nNode Statistical Information\n\n");
-      row("NODE ID", id(node));
+      row("NODE ID", job.nodeId(node));
       row("TOFU COORDINATE", tuple(Arrays.stream(allocation.block().coordinates(node))));
       row("NODE COORDINATE", tuple(Arrays.stream(allocation.shape().coordinates(position))));
       row(
@@ -134,9 +134,7 @@ public final class StatsFile {
     return job.options().get(setting).isPresent() ? "" : " <DEFAULT>";
   }
 
-  private String id(int node) {
-    return job.machine().packaging().nodeId(job.allocation().block().coordinates(node));
-  }
+  
 
   private String unit(int node) {
     Block block = job.allocation().block();

@@ -36,7 +36,7 @@ import org.fujizuka.storage.job.JobStorage;
  * them.
  */
 public final class BodyCheck {
-  private static final int PROCESSES_TO_TRANSFER = 1_000;
+  
   private static final Pattern ASSIGNMENT =
       Pattern.compile("([A-Za-z_]\\w*)([-+*/%]?)=(.*)", Pattern.DOTALL);
   private static final Pattern VOLUME = Pattern.compile("(?<![\\w/])/vol\\d{4}");
@@ -303,7 +303,7 @@ public final class BodyCheck {
                         + "."));
     List<String> run = Wrappers.unwrap(line.programs().getFirst().command(), _ -> {});
     String program = run.isEmpty() ? "sh" : run.getFirst();
-    if (ranks >= PROCESSES_TO_TRANSFER
+    if (ranks >= job.machine().site().processesToTransfer()
         && ShellVariables.isKnown(program)
         && program.matches(".*/.*|.*\\.java")
         && !transferred.contains("*")

@@ -1,5 +1,7 @@
 package org.fujizuka.cluster.internal;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +38,7 @@ public final class JobRun {
   public record Home(
       Optional<Path> directory, Optional<Path> scratch, Map<String, String> mounted) {}
 
-  private static final int PROCESSES_TO_TRANSFER = 1_000;
+  
 
   private final Floor floor;
   private final Job job;
@@ -109,7 +111,7 @@ public final class JobRun {
         Outcome.NODE_FAILURE,
         1,
         "the job was ended when its node "
-            + job.machine().packaging().nodeId(job.allocation().block().coordinates(outage.node()))
+            + job.nodeId(outage.node())
             + " went down (PJM CODE 20).");
   }
 
@@ -124,34 +126,33 @@ public final class JobRun {
    */
   public Runnable start(Order order, boolean started, Consumer<Ending> then) {
     List<Visit> own = new ArrayList<>();
-    long nodes = Arrays.stream(order.company().seats().nodes()).distinct().count();
-    load(order, 0, floor.nowPs() + (started ? 0 : job.machine().startUp().picos(nodes)), own, then);
-    return () -> {
-      own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
-      resumeWriteBack();
-    };
-  }
+    load(order, List.copyOf(nodesByFile(order.company()).entrySet()), floor.nowPs() + (started ? 0 : job.startUpPs(order.company().seats())), own, then);
+return () -> {
+own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
+resumeWriteBack();
+};
+}
 
-  /** Loads the programs from one on, and then launches. */
-  private void load(Order order, int loaded, long readyPs, List<Visit> own, Consumer<Ending> then) {
-    Map<Path, IntStream.Builder> nodesByFile = new LinkedHashMap<>();
-    int rank = 0;
-    for (Company.Part part : order.company().parts()) {
-      int[] nodes = Arrays.copyOfRange(order.company().seats().nodes(), rank, rank + part.ranks());
-      part.executable()
-          .file()
-          .ifPresent(
-              file ->
-                  Arrays.stream(nodes)
-                      .forEach(nodesByFile.computeIfAbsent(file, _ -> IntStream.builder())));
-      rank += part.ranks();
-    }
-    if (loaded == nodesByFile.size()) {
+/** The node of each process that runs a file. */
+private static Map<Path, IntArrayList> nodesByFile(Company company) {
+Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
+int rank = 0;
+for (Company.Part part : company.parts()) {
+  IntArrayList nodes = new IntArrayList(company.seats().nodes(), rank, part.ranks());
+  part.executable().file().ifPresent(file -> byFile.computeIfAbsent(file, _ -> new IntArrayList()).addAll(nodes));
+  rank += part.ranks();
+}
+return byFile;
+}
+
+/** Loads some programs in turn, and then launches. */
+private void load(Order order, List<Map.Entry<Path, IntArrayList>> programs, long readyPs, List<Visit> own, Consumer<Ending> then) {
+if (programs.isEmpty()) {
       own.add(visit(new StorageOrder.Ranks(), order, readyPs, then));
       return;
     }
-    Map.Entry<Path, IntStream.Builder> next = List.copyOf(nodesByFile.entrySet()).get(loaded);
-    int[] nodes = next.getValue().build().toArray();
+    Map.Entry<Path, IntArrayList> next = programs.getFirst();
+int[] nodes = next.getValue().toIntArray();
     Place place = storage.placeOf(order.directory(), next.getKey().toString());
     long bytes =
         Math.max(next.getKey().toFile().length(), job.machine().startUp().leastProgramBytes());
@@ -163,7 +164,7 @@ public final class JobRun {
             ending -> {
               if (ending.outcome() == Outcome.COMPLETED) {
                 advise(place, nodes, floor.nowPs() - readyPs);
-                load(order, loaded + 1, floor.nowPs(), own, then);
+                load(order, programs.subList(1, programs.size()), floor.nowPs(), own, then);
               } else {
                 then.accept(ending);
               }
@@ -178,7 +179,7 @@ public final class JobRun {
               + " is not on every node, so on Fugaku some cannot start it. Run it from the second"
               + " layer, after llio_transfer.");
     } else if (program.area() != Area.LOCAL
-        && nodes.length >= PROCESSES_TO_TRANSFER
+        && nodes.length >= job.machine().site().processesToTransfer()
         && !storage.common().contains(program)) {
       warn(
           String.format(

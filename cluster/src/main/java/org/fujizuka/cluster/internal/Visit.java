@@ -140,7 +140,7 @@ final class Visit implements Floor.Owner {
           .spawn(
               launch,
               new Company(seats, parts, spawning),
-              run.floor().nowPs() + run.job().machine().startUp().picos(added.size()));
+              run.floor().nowPs() + run.job().startUpPs(seats));
     } catch (BadInput mistake) {
       kill(false);
       then.accept(

@@ -277,9 +277,7 @@ public final class JobStorage {
                     .mapToObj(
                         sio ->
                             "\nNode ID : "
-                                + job.machine()
-                                    .packaging()
-                                    .nodeId(job.allocation().block().coordinates(all[sio]))
+                                + job.nodeId(all[sio])
                                 + "\n"
                                 + totals.profile(sio).tables())
                     .collect(
