@@ -27,6 +27,8 @@
     <maven.compiler.target>25</maven.compiler.target>
     <continuations>--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED</continuations>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=org.fujizuka -Xep:ArrayRecordComponent:OFF -Xep:DoNotCallSuggester:OFF</errorprone>
+    <!-- Most tests end before the optimising compiler has paid for its time. -->
+    <test.jitLevel>1</test.jitLevel>
   </properties>
 
   <dependencyManagement>
@@ -103,7 +105,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>${continuations} --sun-misc-unsafe-memory-access=allow -Xmx3g -XX:+UseParallelGC</argLine>
+          <argLine>${continuations} --sun-misc-unsafe-memory-access=allow -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=${test.jitLevel}</argLine>
           <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <fujizuka.root>${maven.multiModuleProjectDirectory}</fujizuka.root>

@@ -10,6 +10,7 @@
 
   <properties>
     <management>1.1.1</management>
+    <test.jitLevel>4</test.jitLevel>
   </properties>
 
   <dependencies>

@@ -40,8 +40,9 @@ final class Workspace {
   Workspace(Path directory) {
     this.directory = directory;
     environment.put("FUJIZUKA_HEAP", "1g");
-    // Most runs end before the optimising compiler has paid for its time.
-    environment.put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    // Most runs end before optimising, inlining or a second collector thread has paid for its time.
+    environment.put(
+        "JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=6 -XX:ParallelGCThreads=1");
   }
 
   /** For a run that is long enough to gain from it. */
