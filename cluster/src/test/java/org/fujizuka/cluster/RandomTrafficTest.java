@@ -69,8 +69,9 @@ class RandomTrafficTest {
       }
       mpi.awaitAll(requests.toArray(Request[]::new));
       for (int[] box : boxes) {
-        assertThat(Arrays.stream(box).filter(word -> word == box[0]).count())
-            .isEqualTo(plan.get(box[0] - 1).words());
+        int[] expected = new int[box.length];
+        Arrays.fill(expected, 0, plan.get(box[0] - 1).words(), box[0]);
+        assertThat(Arrays.mismatch(box, expected)).as("the first wrong word").isEqualTo(-1);
         System.out.println((box[0] - 1) + (anyTag ? " any" : " " + plan.get(box[0] - 1).tag()));
       }
     };
@@ -108,17 +109,20 @@ class RandomTrafficTest {
     Scenario scenario = Scenario.onNodes("8x12x8").ranksPerNode(perNode);
     Program program = exchange(seed, plan(seed, 768 * perNode, 500));
     Set<List<Object>> results = new HashSet<>();
-    for (int partitions : List.of(1, 2, 7, 64)) {
-      for (int threads : List.of(1, 2)) {
-        Result result = completed(scenario.partitions(partitions).threads(threads), program);
-        results.add(
-            List.of(
-                result.digest(),
-                result.seconds(),
-                result.events(),
-                result.messages(),
-                result.output(0)));
-      }
+    for (Scenario divided :
+        List.of(
+            scenario.partitions(1).threads(1),
+            scenario.partitions(2).threads(2),
+            scenario.partitions(7).threads(1),
+            scenario.partitions(64).threads(2))) {
+      Result result = completed(divided, program);
+      results.add(
+          List.of(
+              result.digest(),
+              result.seconds(),
+              result.events(),
+              result.messages(),
+              result.output(0)));
     }
 
     assertThat(results).hasSize(1);

@@ -22,6 +22,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class KryoFormsTest {
+  private static final Kryo WRITER = KryoForms.kryo();
+  private static final Kryo READER = KryoForms.kryo();
+
   /** Every record and enum that the module compiles to, found apart from the registration. */
   static List<Class<?>> types() throws Exception {
     Path classes = Path.of(Message.class.getResource("Message.class").toURI()).getParent();
@@ -95,8 +98,7 @@ class KryoFormsTest {
     Random random = new Random(1);
     for (int i = 0; i < 4; i++) {
       Object value = sample(type, random);
-      Object copy =
-          KryoForms.kryo().readClassAndObject(new Input(written(KryoForms.kryo(), value)));
+      Object copy = READER.readClassAndObject(new Input(written(WRITER, value)));
       assertThat(copy).hasSameClassAs(value).usingRecursiveComparison().isEqualTo(value);
     }
   }
