@@ -133,7 +133,7 @@ class ScriptTest extends InWorkspace {
     Workspace.Run run =
         here.script(
                 """
-                #PJM -L node=4x3x2:torus --mpi proc=4
+                #PJM -L node=4x3x2:torus
                 mpiexec -std-proc tick Tick.java &
                 sleep 3; cat tick.1.2; echo
                 sleep 2; kill %1; wait; cat tick.1.2; echo
