@@ -170,11 +170,10 @@ final class EventQueue {
     return timePs(one) != timePs(other) ? timePs(one) < timePs(other) : order(one) < order(other);
   }
 
-  /** The open window's next event, or {@link #NONE}, which closes the window. */
+  /** The open window's next event, or {@link #NONE}. */
   int take() {
     int node = busyNodes.next(cursor);
     if (node == NONE) {
-      close();
       return NONE;
     }
     cursor = node;
@@ -186,7 +185,18 @@ final class EventQueue {
     return event;
   }
 
-  private void close() {
+  /** Keeps a node's events back, or lets them be taken again. */
+void hold(int node, boolean held) {
+  int own = node - firstNode;
+  if (held) {
+    busyNodes.clear(own);
+  return; }
+cursor = own;
+if (firstOfNode[own] != NONE) { busyNodes.set(own); }
+}
+
+/** Ends the window, whose events have all been taken. */
+void close() {
     int bucket = (int) window & (WHEEL - 1);
     for (int chunk = newestOfBucket[bucket] >> CHUNK_BITS; chunk != NONE; ) {
       int next = nextChunk[chunk];

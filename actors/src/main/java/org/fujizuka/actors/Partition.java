@@ -1,5 +1,8 @@
 package org.fujizuka.actors;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.longs.LongRBTreeSet;
@@ -27,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  * between windows.
  */
 public final class Partition {
-  private final Ground ground;
+  /** A rank that has given way. */
+private record Aside(long atPs, int node, int launch, int slot) {}
+
+private final Ground ground;
   private final Network network;
   private final int firstNode;
   private final int nodes;
@@ -43,7 +49,9 @@ public final class Partition {
   /** Counts what launches that have left still send. */
   private @Nullable Tally leftovers;
 
-  private long signedFor;
+  private final Deque<Aside> aside = new ArrayDeque<>();
+private @Nullable Aside givingWay;
+private long signedFor;
   private long commands;
   private @Nullable Throwable fault;
 
@@ -120,10 +128,33 @@ public final class Partition {
 
   void advance(long window, ActorContext<?> context) {
     queue.open(window);
-    for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) {
-      handle(event, context);
-    }
+    do {
+for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) { handle(event, context); holdIfAsked(); }
+} while (resumeOne(context));
+queue.close();
+}
+
+/** The rank in this slot goes on later in the window, and its node waits for that. No result shows it, since nodes may be handled in any order. */
+void giveWay(int slot) { givingWay = new Aside(timeline.nowPs(), timeline.node(), timeline.tenant().number, slot); }
+
+private void holdIfAsked() {
+  if (givingWay != null) {
+    queue.hold(givingWay.node(), true);
+    aside.add(givingWay);
+    givingWay = null;
   }
+}
+
+private boolean resumeOne(ActorContext<?> context) {
+  Aside rank = aside.poll();
+  if (rank != null) {
+    queue.hold(rank.node(), false);
+    timeline.moveTo(rank.atPs(), rank.node(), rank.launch());
+    directory.deliver(rank.slot(), RankMessage.Signal.WAKE, context);
+    holdIfAsked();
+  }
+  return rank != null;
+}
 
   private void handle(int event, ActorContext<?> context) {
     long target = queue.target(event);

@@ -115,7 +115,9 @@ final class RankActor extends ModelActor implements RankContext {
         .post(slot, atPs, toPoll ? RankMessage.Signal.WAKE_TO_POLL : RankMessage.Signal.WAKE);
   }
 
-  @Override
+  @Override public void giveWay() { partition.giveWay(slot); }
+
+@Override
   public void exit(long atPs, int status, String cause, boolean finalised) {
     tellNode(atPs, new NodeMessage.RankExited(rank, status, cause, finalised));
   }

@@ -37,5 +37,8 @@ public interface RankContext {
   /** Asks for {@link RankProcess#wake}; {@code toPoll} if only to go on with a long, vain poll. */
   void wakeAt(long atPs, boolean toPoll);
 
-  void exit(long atPs, int status, String cause, boolean finalised);
+  /** Asks for {@link RankProcess#wake} at this same instant, once other nodes have had their turn. Nothing reaches the node before that. */
+void giveWay();
+
+void exit(long atPs, int status, String cause, boolean finalised);
 }

@@ -21,7 +21,7 @@ final class FortranBindings {
 
   static final List<Size> SIZES =
       Stream.concat(
-              Stream.of(1, 2, 4, 8).map(kind -> new Size("integer", kind)),
+              Stream.concat(Stream.of(new Size("character", 1), new Size("logical", 4)), Stream.of(1, 2, 4, 8).map(kind -> new Size("integer", kind))),
               Stream.of("real", "complex").flatMap(type -> Stream.of(4, 8, 16).map(kind -> new Size(type, kind))))
           .toList();
 

@@ -21,7 +21,7 @@ final class AttributeCalls {
     all.on("Comm_free_keyval Type_free_keyval Win_free_keyval Keyval_free", call -> {
       String name = nameOf(call, 0);
       call.object(Keyval.class, name);
-      call.rank.handles.remove((int) call.value(name));
+      // Its number stays good for the attributes that still have it.
       call.put(name, Abi.value("KEYVAL_INVALID"));
     });
     all.on("Comm_set_attr Type_set_attr Win_set_attr Attr_put", call -> {

@@ -104,7 +104,7 @@ final class CollectiveCalls {
         throw Errors.of("COUNT", side + "counts has " + counts[i], "Give 0 or more");
       }
       long handle = types == null ? call.word(side + "type") : types[i];
-      Datatype type = counts[i] == 0 && handle == 0 ? Datatype.BYTE : call.rank.handles.get(TypeObject.class, handle, side + "type").committed();
+      Datatype type = counts[i] == 0 && types != null ? Datatype.BYTE : call.rank.handles.get(TypeObject.class, handle, side + "type").committed();
       blocks[i] = call.at(start + offsets[i] * (types == null ? type.extent() : 1), counts[i], type);
     }
     return Blocks.of(blocks);

@@ -114,13 +114,11 @@ final class Errors {
     all.on("Add_error_class", call -> call.put("errorclass", call.rank.errors.add(call.rank.errors.lastCode() + 1)));
     all.on("Add_error_code", call -> call.put("errorcode", call.rank.errors.add(call.integer("errorclass"))));
     all.on("Add_error_string", call -> call.rank.errors.texts.put(call.integer("errorcode"), call.text("string")));
-    all.on("Comm_create_errhandler Win_create_errhandler File_create_errhandler Errhandler_create", call -> call.putNew("errhandler", new ErrorHandler(call.word("errhandler_fn"))));
-    all.on("Errhandler_free", call -> { call.object(ErrorHandler.class, "errhandler"); call.clear("errhandler"); });
+    all.on("Comm_create_errhandler Win_create_errhandler File_create_errhandler Errhandler_create", call -> { int handle = call.rank.handles.reserve(); call.rank.handles.put(handle, new ErrorHandler(handle, call.word("errhandler_fn"))); call.put("errhandler", handle); });
+    // Its number stays good, since an object that still has it hands that out.
+all.on("Errhandler_free", call -> { call.object(ErrorHandler.class, "errhandler"); call.put("errhandler", 0); });
     all.on("Comm_set_errhandler Win_set_errhandler File_set_errhandler Errhandler_set", Errors::set);
-    all.on("Comm_get_errhandler Win_get_errhandler File_get_errhandler Errhandler_get", call -> {
-      ErrorHandler handler = handlerOf(call);
-      call.put("errhandler", handler.isPredefined() ? handler.function() : call.rank.handles.add(handler));
-    });
+    all.on("Comm_get_errhandler Win_get_errhandler File_get_errhandler Errhandler_get", call -> call.put("errhandler", handlerOf(call).handle()));
     all.on("Comm_call_errhandler Win_call_errhandler File_call_errhandler", call -> {
       int code = call.integer("errorcode");
       if (handlerOf(call).equals(ErrorHandler.FATAL)) {

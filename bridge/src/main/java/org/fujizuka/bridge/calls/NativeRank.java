@@ -77,7 +77,8 @@ public final class NativeRank implements Guests.Guest {
   /** Answers calls until the process returns from an upcall, and gives that result. */
   private long serve() {
     while (true) {
-      List<Posted> calls = mailbox.receive();
+      if (depth == 0) { services.giveWay(); }
+List<Posted> calls = mailbox.receive();
       if (depth == 0) {
         betweenTurns();
       }

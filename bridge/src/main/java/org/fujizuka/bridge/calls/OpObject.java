@@ -39,10 +39,10 @@ record OpObject(@Nullable Predefined predefined, long value, boolean commutative
   static Op of(Call call) {
     OpObject op = call.object(OpObject.class, "op");
     TypeObject type = call.type("datatype");
-    if (op.predefined != null && !type.isWide()) {
+    if (op.predefined != null && !type.hasWide()) {
       return op.predefined;
-    } else if (op.predefined != null && !op.predefined.name().matches(type.kind.endsWith("_INT") ? "M..LOC" : type.kind.endsWith("COMPLEX") ? "SUM|PROD" : "SUM|PROD|MAX|MIN")) {
-      throw Errors.of("OP", op.predefined + " is not defined on " + type.name, "Choose another operation or type");
+    } else if (op.predefined != null && (!type.isWide() || !op.predefined.name().matches(type.kind.endsWith("_INT") ? "M..LOC" : type.kind.endsWith("COMPLEX") ? "SUM|PROD" : "SUM|PROD|MAX|MIN"))) {
+      throw Errors.of("OP", op.predefined + " is not defined on " + (type.isWide() ? type.origin().name : "a derived type"), "Choose another operation or type");
     }
     return Op.of(op.commutative, (left, right) -> op.combine(call, type, left, right));
   }

@@ -1,5 +1,7 @@
 package org.fujizuka.bridge.calls;
 
+import org.fujizuka.mpi.internal.data.Constructors;
+
 import org.fujizuka.bridge.abi.Abi;
 
 import org.fujizuka.mpi.internal.data.Basic;
@@ -10,7 +12,8 @@ import org.fujizuka.mpi.internal.data.TypeMap;
 
 /** What an {@code MPI_Datatype} stands for. */
 final class TypeObject extends Attributed {
-  private static final int NAMED = Abi.value("COMBINER_NAMED");
+  private static final int WIDE_BYTES = 16;
+private static final int NAMED = Abi.value("COMBINER_NAMED");
 
   /** The arguments that a type was made from, as {@code MPI_Type_get_contents} gives them. */
   record Recipe(int combiner, int[] integers, long[] addresses, List<TypeObject> parts) {}
@@ -39,8 +42,8 @@ final class TypeObject extends Attributed {
   private static Datatype mapOf(String kind) {
     return switch (kind) {
       case "BOUND" -> Datatype.contiguous(0, Datatype.BYTE);
-      case "LONG_DOUBLE", "QUAD" -> Datatype.contiguous(2, Datatype.DOUBLE);
-      case "LONG_DOUBLE_COMPLEX", "QUAD_COMPLEX" -> Datatype.contiguous(4, Datatype.DOUBLE);
+      case "LONG_DOUBLE", "QUAD" -> wide(1);
+      case "LONG_DOUBLE_COMPLEX", "QUAD_COMPLEX" -> wide(2);
       case "SHORT_INT", "LONG_INT", "DOUBLE_INT", "LONG_DOUBLE_INT" -> {
         Datatype value = mapOf(kind.replace("_INT", ""));
         long half = Math.max(Integer.BYTES, value.size());
@@ -50,10 +53,15 @@ final class TypeObject extends Attributed {
     };
   }
 
-  /** Whether it holds numbers that only the process can compute with. */
+  private static Datatype wide(int numbers) { return Constructors.aligned((TypeMap) Datatype.contiguous((long) numbers * WIDE_BYTES, Datatype.BYTE), WIDE_BYTES); }
+
+/** Whether it holds numbers that only the process can compute with. */
   boolean isWide() {
     return kind.startsWith("LONG_DOUBLE") || kind.startsWith("QUAD");
   }
+
+/** Whether any part of it does. */
+boolean hasWide() { return isWide() || recipe.parts().stream().anyMatch(TypeObject::hasWide); }
 
   /** The type that it is a duplicate of, or itself. */
 TypeObject origin() { return kind.isEmpty() || recipe.parts().isEmpty() ? this : recipe.parts().getFirst().origin(); }

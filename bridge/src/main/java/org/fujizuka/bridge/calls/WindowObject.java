@@ -46,13 +46,11 @@ final class WindowObject extends Attributed {
     all.on("Win_sync", call -> of(call).flush(of(call).group().rank()));
     all.on("Put", call -> of(call).put(call.buffer("origin_addr"), target(call), displacement(call), layout(call)));
     all.on("Get", call -> of(call).get(call.buffer("origin_addr"), target(call), displacement(call), layout(call)));
-    all.on("Accumulate", call -> of(call).accumulate(operand(call, "origin"), target(call), displacement(call), OpObject.elementsOf(call, "target_datatype"), op(call, "origin_datatype")));
+    all.on("Accumulate", call -> of(call).accumulate(operand(call, "origin"), target(call), displacement(call), layout(call), op(call, "origin_datatype")));
     all.on("Get_accumulate", call -> {
       Op op = op(call, "result_datatype");
-      if (!((TypeMap) OpObject.elementsOf(call, "target_datatype")).isDense()) {
-        throw call.rank.fatal(1, "called MPI_Get_accumulate", "a target type with gaps is not modelled. Fetch each piece apart");
-      }
-      of(call).getAccumulate(operand(call, op == Predefined.NO_OP ? "result" : "origin"), operand(call, "result"), target(call), displacement(call), op);
+      
+      of(call).getAccumulate(operand(call, op == Predefined.NO_OP ? "result" : "origin"), operand(call, "result"), target(call), displacement(call), layout(call), op);
     });
     all.on("Fetch_and_op", call -> of(call).getAccumulate(one(call, "origin_addr"), one(call, "result_addr"), target(call), displacement(call), op(call, "datatype")));
     all.on("Compare_and_swap", call -> of(call).compareAndSwap(one(call, "origin_addr"), one(call, "compare_addr"), one(call, "result_addr"), target(call), displacement(call)));
@@ -95,12 +93,13 @@ final class WindowObject extends Attributed {
 
   /** The library takes no type without data, and needs none when nothing moves. */
   private static Datatype layout(Call call) {
-    Datatype type = call.type("target_datatype").committed();
+    Datatype type = call.has("op") ? OpObject.elementsOf(call, "target_datatype") : call.type("target_datatype").committed();
     return type.size() == 0 ? Datatype.BYTE : type;
   }
 
   private static Buffer operand(Call call, String side) {
-    return call.at(call.word(side + "_addr"), call.count(side + "_count"), OpObject.elementsOf(call, side + "_datatype"));
+    Datatype type = OpObject.elementsOf(call, side + "_datatype");
+return call.at(call.word(side + "_addr"), type.size() == 0 ? 0 : call.count(side + "_count"), type.size() == 0 ? Datatype.BYTE : type);
   }
 
   private static Buffer one(Call call, String name) {
@@ -111,8 +110,8 @@ final class WindowObject extends Attributed {
     Predefined op = call.object(OpObject.class, "op").predefined();
     if (op == null) {
       throw Errors.of("OP", "a one-sided call takes no user operation", "Choose a predefined one");
-    } else if (!op.isOneSided() && call.type(type).origin().isWide()) {
-      throw call.rank.fatal(1, "called " + call.function.name(), "one-sided arithmetic on " + call.type(type).origin().name + " is not modelled. Use MPI_DOUBLE");
+    } else if (!op.isOneSided() && call.type(type).hasWide()) {
+      throw call.rank.fatal(1, "called " + call.function.name(), "one-sided arithmetic on numbers of 16 bytes is not modelled. Use MPI_DOUBLE");
     }
     return op;
   }

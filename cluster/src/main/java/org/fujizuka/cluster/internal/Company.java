@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Cohort} with its programs ready to run. */
 public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) {
-  /** A call of a process costs about as much as this many of a rank in the JVM. */
-private static final int NATIVE_WEIGHT = 16;
+  
 
 /** Consecutive ranks that run one program, and what each reads as standard input. */
   public record Part(
@@ -23,10 +22,7 @@ private static final int NATIVE_WEIGHT = 16;
     return seats.nodes().length;
   }
 
-  /** As how many ranks in the JVM it counts when threads are chosen. */
-int weight() {
-  return parts.stream().mapToInt(part -> part.ranks() * (part.executable().main() instanceof NativeProgram ? NATIVE_WEIGHT : 1)).sum();
-}
+  
 
 /** Only one that {@code travels} needs its programs' forms. */
   public Cohort cohort(boolean travels) {

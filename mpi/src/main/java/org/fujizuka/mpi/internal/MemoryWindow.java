@@ -115,14 +115,14 @@ final class MemoryWindow implements Window {
   }
 
   @Override
-  public void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Op op) {
-    requireSame("MPI_Get_accumulate", op == Predefined.NO_OP ? result : origin, result);
+  public void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Op op) { getAccumulate(origin, result, target, displacement, Datatype.BYTE, op); }
+
+@Override public void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Datatype layout, Op op) { requireSame("MPI_Get_accumulate", op == Predefined.NO_OP ? result : origin, result);
     access(
         "MPI_Get_accumulate",
         AccessKind.GET_ACCUMULATE,
         op == Predefined.NO_OP ? result : origin,
-        result,
-        new Aim(target, displacement, Datatype.BYTE, op));
+        result, new Aim(target, displacement, layout, op));
   }
 
   @Override

@@ -170,7 +170,9 @@ return stuck == null ? null : stuck.at(library.guests().placeOf(rank()));
     Fiber.pause();
   }
 
-  /** Fails the job even if the program catches the exception, since its wait cannot be undone. */
+  void giveWay() { context.giveWay(); pause(); }
+
+/** Fails the job even if the program catches the exception, since its wait cannot be undone. */
   MpiException cannotBlock(String where) {
     MpiException exception =
         new MpiException("the rank had to wait, in MPI or in compute, " + where);

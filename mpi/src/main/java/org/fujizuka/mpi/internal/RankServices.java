@@ -89,7 +89,10 @@ public String nodeId() {
     process.waits().compute(picos);
   }
 
-  public void holdMemory(long bytes) {
+  /** Lets other nodes go on while the process runs. It takes no virtual time. */
+public void giveWay() { process.giveWay(); }
+
+public void holdMemory(long bytes) {
     process.transport().holdings().setApplication(bytes);
   }
 

@@ -61,7 +61,12 @@ private static final double MAX_BYTES = 0x1p48;
     return resized(build(1, 0, List.of(new Field(offset, 1, part))), 0, strideBytes);
   }
 
-  public static TypeMap resized(TypeMap old, long lowerBound, long extent) {
+  /** The same type, as a field that a C compiler aligns otherwise. */
+public static TypeMap aligned(TypeMap old, int alignment) { return bounded(old, old.lowerBound(), old.extent(), alignment); }
+
+public static TypeMap resized(TypeMap old, long lowerBound, long extent) { return bounded(old, lowerBound, extent, old.alignment()); }
+
+private static TypeMap bounded(TypeMap old, long lowerBound, long extent, int alignment) {
     require(extent >= 0 && extent <= MAX_BYTES, "the extent is negative or over 256 TiB");
     return new Derived(
         1,
@@ -75,8 +80,7 @@ private static final double MAX_BYTES = 0x1p48;
         old.runs(),
         old.isDense() && extent == old.size(),
         old.basic(),
-        old.signature(),
-        old.alignment());
+        old.signature(), alignment);
   }
 
   private static TypeMap build(long repeats, long strideBytes, List<Field> given) {
