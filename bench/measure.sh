@@ -12,10 +12,14 @@ trap 'rm -rf "$work"' EXIT
 # job XxYxZ PATTERN STEPS BYTES: writes the script that emulate runs.
 job() {
   local -r shape=$1
-  local group=large
+  local group=large program=builtin:patterns
   shift
   ((${shape//x/*} > 384)) || group=small
-  printf '#PJM -L rscgrp=%s,node=%s:torus\nmpiexec builtin:patterns %s\n' "$group" "$shape" "$*" >"$work/job.sh"
+  if [[ -n ${NATIVE:-} ]]; then
+    program=./patterns
+    "$launcher" mpicc -O2 -o "$work/patterns" "${launcher%/*}/bench/patterns.c"
+  fi
+  printf '#PJM -L rscgrp=%s,node=%s:torus\nmpiexec %s %s\n' "$group" "$shape" "$program" "$*" >"$work/job.sh"
 }
 
 # timed COMMAND...: prints its wall seconds and peak MiB.

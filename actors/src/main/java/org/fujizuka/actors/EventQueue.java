@@ -195,6 +195,8 @@ cursor = own;
 if (firstOfNode[own] != NONE) { busyNodes.set(own); }
 }
 
+boolean hasEvents(int node) { return firstOfNode[node - firstNode] != NONE; }
+
 /** Ends the window, whose events have all been taken. */
 void close() {
     int bucket = (int) window & (WHEEL - 1);

@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  * between windows.
  */
 public final class Partition {
-  /** A rank that has given way. */
-private record Aside(long atPs, int node, int launch, int slot) {}
+  
 
 private final Ground ground;
   private final Network network;
@@ -41,6 +40,7 @@ private final Ground ground;
   private final Timeline timeline;
   private final Links links;
   private final Directory directory;
+private final Siding siding;
   private final List<Tenant> staying = new ArrayList<>();
 
   /** The times at which a launcher hears something from here. */
@@ -49,8 +49,7 @@ private final Ground ground;
   /** Counts what launches that have left still send. */
   private @Nullable Tally leftovers;
 
-  private final Deque<Aside> aside = new ArrayDeque<>();
-private @Nullable Aside givingWay;
+  
 private long signedFor;
   private long commands;
   private @Nullable Throwable fault;
@@ -64,7 +63,7 @@ private long signedFor;
     timeline = new Timeline(queue, ground.layout(), firstNode, nodes);
     links = new Links(ground, timeline, firstNode, nodes);
     directory = new Directory(this, timeline, firstNode, nodes, network.tnis());
-  }
+siding = new Siding(queue, timeline, directory, ground.windowPs()); }
 
   /** Takes a launch in. Launches are numbered from 0 as they come. */
   public void admit(LaunchPlan plan) {
@@ -106,7 +105,9 @@ private long signedFor;
    * with the partition's.
    */
   LaunchResult.Part evict(int launch, ActorContext<?> context) {
-    timeline.moveTo(timeline.nowPs(), firstNode, launch);
+long nowPs = timeline.nowPs();
+siding.resumeAll(context);
+timeline.moveTo(nowPs, firstNode, launch);
     Tenant tenant = timeline.tenant();
     for (int node = 0; node < nodes && tenant.tally.finishPs() == Long.MAX_VALUE; node++) {
       for (int index = 0;
@@ -128,33 +129,14 @@ private long signedFor;
 
   void advance(long window, ActorContext<?> context) {
     queue.open(window);
-    do {
-for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) { handle(event, context); holdIfAsked(); }
-} while (resumeOne(context));
+    siding.holdNodes();
+do {
+for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) { handle(event, context); }
+} while (siding.resumeDue(window, context));
 queue.close();
 }
 
-/** The rank in this slot goes on later in the window, and its node waits for that. No result shows it, since nodes may be handled in any order. */
-void giveWay(int slot) { givingWay = new Aside(timeline.nowPs(), timeline.node(), timeline.tenant().number, slot); }
-
-private void holdIfAsked() {
-  if (givingWay != null) {
-    queue.hold(givingWay.node(), true);
-    aside.add(givingWay);
-    givingWay = null;
-  }
-}
-
-private boolean resumeOne(ActorContext<?> context) {
-  Aside rank = aside.poll();
-  if (rank != null) {
-    queue.hold(rank.node(), false);
-    timeline.moveTo(rank.atPs(), rank.node(), rank.launch());
-    directory.deliver(rank.slot(), RankMessage.Signal.WAKE, context);
-    holdIfAsked();
-  }
-  return rank != null;
-}
+Siding siding() { return siding; }
 
   private void handle(int event, ActorContext<?> context) {
     long target = queue.target(event);
@@ -224,10 +206,9 @@ private boolean resumeOne(ActorContext<?> context) {
       messages += tenant.tally.messages();
     }
     return new WindowReport(
-        Math.min(
-            queue.nextWindow(),
+        Math.min(nextWindow(),
             earliestPs == Long.MAX_VALUE ? earliestPs : earliestPs / network.hopPs()),
-        queue.size(),
+        queue.size() + siding.size(),
         polls,
         latestPollPs,
         news.isEmpty() ? Long.MAX_VALUE : news.firstLong(),
@@ -244,7 +225,7 @@ private boolean resumeOne(ActorContext<?> context) {
 
   /** The first window in which this partition has an event, or {@code Long.MAX_VALUE}. */
   public long nextWindow() {
-    return queue.nextWindow();
+    return Math.min(queue.nextWindow(), siding.nextWindow());
   }
 
   /** Those of the launches that are here. */

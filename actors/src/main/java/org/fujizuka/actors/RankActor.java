@@ -115,7 +115,9 @@ final class RankActor extends ModelActor implements RankContext {
         .post(slot, atPs, toPoll ? RankMessage.Signal.WAKE_TO_POLL : RankMessage.Signal.WAKE);
   }
 
-  @Override public void giveWay() { partition.giveWay(slot); }
+  @Override public void giveWay(long clockPs) { partition.siding().add(slot, clockPs); }
+
+@Override public boolean isAlone() { return partition.ground().layout().partitions() == 1; }
 
 @Override
   public void exit(long atPs, int status, String cause, boolean finalised) {

@@ -19,7 +19,7 @@ public final class Kit {
   /** What a program that was built with the wrappers asks the loader for. */
   public static final String LIBRARY = "libfujizuka-mpi.so";
 
-  private static final List<String> SOURCES = List.of("link.c", "callbacks.c", "wide.c", "clocks.c", "descriptors.c", "paths.c", "streams.c");
+  private static final List<String> SOURCES = List.of("link.c", "process.c", "callbacks.c", "wide.c", "clocks.c", "descriptors.c", "paths.c", "streams.c");
 
   private Kit() {}
 
@@ -69,7 +69,7 @@ public final class Kit {
   }
 
   private static void compile(Path top, String compiler) throws IOException {
-    List<String> command = new ArrayList<>(List.of(compiler, "-std=gnu11", "-O1", "-Wall", "-shared", "-fPIC", "-pthread", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-fvisibility=hidden", "-fno-delete-null-pointer-checks", "-I../include", "-Wl,-soname," + LIBRARY, "-Wl,-Bsymbolic-functions", "-o", "../lib/" + LIBRARY, "entries.c"));
+    List<String> command = new ArrayList<>(List.of(compiler, "-std=gnu11", "-O1", "-fno-plt", "-fno-semantic-interposition", "-Wall", "-shared", "-fPIC", "-pthread", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-fvisibility=hidden", "-fno-delete-null-pointer-checks", "-I../include", "-Wl,-soname," + LIBRARY, "-Wl,-Bsymbolic-functions", "-o", "../lib/" + LIBRARY, "entries.c"));
     command.addAll(SOURCES);
     command.add("-ldl");
     Process process;

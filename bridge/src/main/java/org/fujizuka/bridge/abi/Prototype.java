@@ -54,7 +54,9 @@ public record Prototype(int number, String result, String name, List<Parameter> 
   }
 
   /** The place of a parameter, or -1. */
-  public int indexOf(String parameter) {
+  @SuppressWarnings("ReferenceEquality") // Most names are literals, and the table's are interned.
+public int indexOf(String parameter) {
+for (int i = 0; i < parameters.size(); i++) { if (parameters.get(i).name() == parameter) { return i; } }
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).name().equals(parameter)) {
         return i;

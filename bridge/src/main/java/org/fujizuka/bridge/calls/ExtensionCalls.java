@@ -35,7 +35,7 @@ final class ExtensionCalls {
     all.on("FJMPI_Collection_stop", call -> of(call).collectionStop());
     all.on("FJMPI_Collection_clear", call -> of(call).collectionClear());
     all.on("FJMPI_Collection_print", call -> { call.rank.drain(); of(call).collectionPrint(call.text("name")); });
-    all.on("fujizuka_compute", call -> call.rank.clock.pass(Picos.ofSeconds(amount(call, "seconds"))));
+    all.on("fujizuka_compute", call -> call.rank.pause(Picos.ofSeconds(amount(call, "seconds"))));
     all.on("fujizuka_compute_work", call -> call.mpi().compute(amount(call, "flops"), amount(call, "bytes")));
     all.on("fujizuka_hold_memory", call -> call.rank.declareMemory((long) Math.min(MOST_HELD_BYTES, amount(call, "bytes"))));
     all.giving("fujizuka_cold_sends", call -> call.mpi().coldSends());

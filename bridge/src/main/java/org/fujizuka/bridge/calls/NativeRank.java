@@ -1,5 +1,7 @@
 package org.fujizuka.bridge.calls;
 
+import org.fujizuka.config.Picos;
+
 import org.fujizuka.bridge.process.Child;
 import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.posix.Console;
@@ -24,8 +26,9 @@ import org.fujizuka.mpi.StorageException;
 /** A rank whose program is a process of this host. It serves the process's calls on the rank's fiber. */
 public final class NativeRank implements Guests.Guest {
   private static final int EARLY_TURNS = 16;
-  private static final int TURNS_PER_LOOK = 64;
-  private static final int MEBIBYTE = 1 << 20;
+  private static final int TURNS_PER_LOOK = 512;
+  private static final long LONG_PAUSE_PS = Picos.PER_SECOND / 10;
+private static final int MEBIBYTE = 1 << 20;
 
   final RankServices services;
   final Memory memory;
@@ -55,7 +58,7 @@ public final class NativeRank implements Guests.Guest {
     file = launch.file();
     clock = new Clock(services, form.computeFactor());
     Console console = new Console(services);
-    mailbox = new Mailbox(launch, services.isWatched(), form.computeFactor() > 0, console);
+    mailbox = new Mailbox(launch, services.isWatched(), form.computeFactor() > 0, services.isAlone(), console);
     memory = new Memory(mailbox);
     posix = new Posix(services, memory, console, new Paths(launch.directory(), form.modelled()));
   }
@@ -98,7 +101,7 @@ List<Posted> calls = mailbox.receive();
 
   /** It looks at turns that are the same in every run, so that no event depends on what it finds. */
   private void betweenTurns() {
-    if (++turns <= EARLY_TURNS || turns % TURNS_PER_LOOK == 0) {
+    if (++turns <= EARLY_TURNS || Long.bitCount(turns) == 1 || turns % TURNS_PER_LOOK == 0) {
       weigh();
       drain();
     } else if (mailbox.isCareful()) {
@@ -114,7 +117,13 @@ List<Posted> calls = mailbox.receive();
     services.holdMemory(Math.ceilDiv(bytes, MEBIBYTE) * MEBIBYTE + declaredBytes);
   }
 
-  void declareMemory(long bytes) {
+  /** Before a long one, the script and the ledger get to see how the process stands. */
+void pause(long picos) {
+  if (picos >= LONG_PAUSE_PS && !clock.isStopped()) { weigh(); drain(); }
+  clock.pass(picos);
+}
+
+void declareMemory(long bytes) {
     declaredBytes = bytes;
     weigh();
   }

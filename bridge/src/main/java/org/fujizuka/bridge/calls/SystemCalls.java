@@ -18,7 +18,8 @@ final class SystemCalls {
     all.on("ask_attach", call -> call.rank.attach(call.posted.words()));
     all.on("ask_exit", call -> call.rank.weigh());
     all.giving("ask_clock", call -> (call.rank.clock.readPs() - (call.integer("since_start") == 0 ? 0 : call.rank.clock.startPs())) / PICOS_PER_NANO);
-    all.on("ask_sleep ask_nap", call -> call.rank.clock.pass(call.word("nanos") * PICOS_PER_NANO));
+    all.on("ask_nap", call -> call.rank.clock.pass(call.word("nanos") * PICOS_PER_NANO));
+all.on("ask_sleep", call -> call.rank.pause(call.word("nanos") * PICOS_PER_NANO));
     all.giving("ask_host_name", call -> {
       call.rank.memory.putText(call.word("name"), call.rank.services.nodeId());
       return call.rank.services.rank();

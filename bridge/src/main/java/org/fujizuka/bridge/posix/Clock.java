@@ -42,7 +42,9 @@ public final class Clock {
     }
   }
 
-  public void pass(long picos) {
+  public boolean isStopped() { return stopped; }
+
+public void pass(long picos) {
     if (stopped) {
       owedPs += picos;
     } else {

@@ -28,7 +28,8 @@ public final class Mailbox {
   private static final int ARGUMENTS = 40;
   private static final int CAREFUL = 96;
   private static final int MEASURED = 104;
-  private static final int AREA = 128;
+  private static final int ALONE = 112;
+private static final int AREA = 128;
   private static final int CALL_WORDS = 6;
   private static final int MOST_PATCH_BYTES = 16 << 10;
   private static final int MOST_PATCHES = 64;
@@ -49,8 +50,8 @@ public final class Mailbox {
   private int patchedBytes;
   private boolean closed;
 
-  /** Starts the process, which has the first turn. */
-  public Mailbox(Launch launch, boolean careful, boolean measured, Child.Printer printer) {
+  /** Starts the process, which has the first turn. {@code alone} says that the emulator has one thread. */
+  public Mailbox(Launch launch, boolean careful, boolean measured, boolean alone, Child.Printer printer) {
     this.printer = printer;
     int fd;
     try (Arena arena = Arena.ofConfined()) {
@@ -61,6 +62,7 @@ public final class Mailbox {
       box = Libc.view(Libc.needed(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
       box.set(JAVA_LONG, CAREFUL, careful ? 1 : 0);
       box.set(JAVA_LONG, MEASURED, measured ? 1 : 0);
+box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
       try {
         child = new Child(launch, fd);
       } catch (Unstartable fault) {

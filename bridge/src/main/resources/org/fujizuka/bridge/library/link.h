@@ -27,6 +27,15 @@ enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8 };
 /* Whether this process is a rank. If it is not, the C library behaves as always. */
 extern bool is_rank;
 
+extern bool has_threads;
+
+enum { TURNS_PER_LOOK = 64 };
+
+void settle(int emulator);
+void choose_cores(void);
+void hand_over(char *stand_in, int count, char **arguments);
+long cpu_nanos(void);
+
 void *next_function(void **known, const char *name);
 bool on_main_thread(void);
 

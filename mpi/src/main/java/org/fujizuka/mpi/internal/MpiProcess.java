@@ -170,7 +170,10 @@ return stuck == null ? null : stuck.at(library.guests().placeOf(rank()));
     Fiber.pause();
   }
 
-  void giveWay() { context.giveWay(); pause(); }
+  /** One that polls goes on within the window, or its polls would never look like all that is left. */
+void giveWay() { context.giveWay(waits.isPolling() ? context.nowPs() : endpoint.clockPs()); pause(); }
+
+boolean isAlone() { return context.isAlone(); }
 
 /** Fails the job even if the program catches the exception, since its wait cannot be undone. */
   MpiException cannotBlock(String where) {

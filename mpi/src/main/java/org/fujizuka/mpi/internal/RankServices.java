@@ -92,6 +92,9 @@ public String nodeId() {
   /** Lets other nodes go on while the process runs. It takes no virtual time. */
 public void giveWay() { process.giveWay(); }
 
+/** Whether one thread runs the whole machine. It must not affect a result. */
+public boolean isAlone() { return process.isAlone(); }
+
 public void holdMemory(long bytes) {
     process.transport().holdings().setApplication(bytes);
   }

@@ -188,7 +188,9 @@ final class Waits implements Runnable {
     return succeeded.getAsBoolean();
   }
 
-  void readClock() {
+  boolean isPolling() { return polling != null; }
+
+void readClock() {
     if (polling != null) {
       polling.readClock();
     }

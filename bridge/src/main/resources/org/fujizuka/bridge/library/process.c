@@ -1,0 +1,86 @@
+/* How a rank's process sits on the host: its limits, its cores, and its start under a wrapper. */
+#include <link.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "link.h"
+
+enum { SHORT_TURN_NANOS = 50000 };
+
+bool has_threads;
+static bool spares_a_core;
+static cpu_set_t all_cores;
+
+/* Lets the limits be Fugaku's, and the process end with the emulator. */
+void settle(pid_t emulator) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != emulator) _exit(1);
+  struct rlimit stack, no_core = {0, 0};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = stack.rlim_max;
+  setrlimit(RLIMIT_STACK, &stack);
+  setrlimit(RLIMIT_CORE, &no_core);
+  /* Its wake must not push the emulator off its core. */
+  sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+  sched_getaffinity(0, sizeof all_cores, &all_cores);
+  /* What a rank has printed must not be lost when a hang ends it. */
+  setvbuf(stdout, NULL, _IOLBF, 0);
+}
+
+static void spare_a_core(bool spares) {
+  if (spares == spares_a_core) return;
+  cpu_set_t cores = all_cores;
+  for (int core = 0; spares && CPU_COUNT(&cores) == CPU_COUNT(&all_cores); core++) CPU_CLR(core, &cores);
+  sched_setaffinity(0, sizeof cores, &cores);
+  spares_a_core = spares;
+}
+
+/* Ranks that do little but call MPI are faster if the emulator's thread has a core, and its caches, to itself. */
+void choose_cores(void) {
+  static long before;
+  if (has_threads || CPU_COUNT(&all_cores) < 2) return;
+  long now = cpu_nanos();
+  spare_a_core(now - before < TURNS_PER_LOOK * SHORT_TURN_NANOS);
+  before = now;
+}
+
+PUBLIC int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+  spare_a_core(false);
+  has_threads = true;
+  return REAL(pthread_create)(thread, attributes, body, argument);
+}
+
+/* Whether another object than this library names MPI_Init. */
+static int starts_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
+  const char *names = NULL;
+  size_t bytes = 0;
+  for (int i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Dyn) *entry = (void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+    if (object->dlpi_phdr[i].p_type != PT_DYNAMIC || entry == _DYNAMIC) continue;
+    for (; entry->d_tag != DT_NULL; entry++) {
+      /* The kernel's own object has addresses that nobody has relocated. */
+      if (entry->d_tag == DT_STRTAB && entry->d_un.d_ptr > object->dlpi_addr) names = (char *)entry->d_un.d_ptr;
+      if (entry->d_tag == DT_STRSZ) bytes = entry->d_un.d_val;
+    }
+  }
+  return names && (memmem(names, bytes, "MPI_Init", 8) || memmem(names, bytes, "mpi_init", 8));
+}
+
+/* Under a wrapper script, a stand-in takes this process's place while the emulator runs the program. */
+void hand_over(char *stand_in, int count, char **arguments) {
+  if (!dl_iterate_phdr(starts_mpi, NULL)) return;
+  char **words = calloc(count + 2, sizeof *words);
+  words[0] = stand_in;
+  words[1] = realpath("/proc/self/exe", NULL);
+  memcpy(words + 2, arguments + 1, (count - 1) * sizeof *words);
+  execv(stand_in, words);
+  perror("fujizuka: the program's mpiexec has ended");
+  _exit(1);
+}
