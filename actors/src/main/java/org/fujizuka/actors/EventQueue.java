@@ -186,19 +186,24 @@ final class EventQueue {
   }
 
   /** Keeps a node's events back, or lets them be taken again. */
-void hold(int node, boolean held) {
-  int own = node - firstNode;
-  if (held) {
-    busyNodes.clear(own);
-  return; }
-cursor = own;
-if (firstOfNode[own] != NONE) { busyNodes.set(own); }
-}
+  void hold(int node, boolean held) {
+    int own = node - firstNode;
+    if (held) {
+      busyNodes.clear(own);
+      return;
+    }
+    cursor = own;
+    if (firstOfNode[own] != NONE) {
+      busyNodes.set(own);
+    }
+  }
 
-boolean hasEvents(int node) { return firstOfNode[node - firstNode] != NONE; }
+  boolean hasEvents(int node) {
+    return firstOfNode[node - firstNode] != NONE;
+  }
 
-/** Ends the window, whose events have all been taken. */
-void close() {
+  /** Ends the window, whose events have all been taken. */
+  void close() {
     int bucket = (int) window & (WHEEL - 1);
     for (int chunk = newestOfBucket[bucket] >> CHUNK_BITS; chunk != NONE; ) {
       int next = nextChunk[chunk];

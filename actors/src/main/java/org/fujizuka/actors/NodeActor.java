@@ -106,11 +106,15 @@ final class NodeActor extends ModelActor {
           .tally()
           .fail(
               new LaunchResult.Failure(
-                  exit.finalised() ? Long.MAX_VALUE : heardPs(), exit.rank(),
+                  exit.finalised() ? Long.MAX_VALUE : heardPs(),
+                  exit.rank(),
                   exit.status(),
                   LaunchResult.Cause.RANK,
-                  "rank " + exit.rank() + " " + exit.cause() + ".")); }
-if (exit.status() != 0 && !exit.finalised()) { return; }
+                  "rank " + exit.rank() + " " + exit.cause() + "."));
+    }
+    if (exit.status() != 0 && !exit.finalised()) {
+      return;
+    }
     partition.tally().finish(1, heardPs());
     if (ledger().releaseIfSpawned(partition.plan().placement().indexOnNode(exit.rank()))) {
       partition.tally().exited(exit.rank());

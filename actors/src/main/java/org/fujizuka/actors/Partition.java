@@ -1,8 +1,5 @@
 package org.fujizuka.actors;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-
 import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.longs.LongRBTreeSet;
@@ -30,9 +27,8 @@ import org.jspecify.annotations.Nullable;
  * between windows.
  */
 public final class Partition {
-  
 
-private final Ground ground;
+  private final Ground ground;
   private final Network network;
   private final int firstNode;
   private final int nodes;
@@ -40,7 +36,7 @@ private final Ground ground;
   private final Timeline timeline;
   private final Links links;
   private final Directory directory;
-private final Siding siding;
+  private final Siding siding;
   private final List<Tenant> staying = new ArrayList<>();
 
   /** The times at which a launcher hears something from here. */
@@ -49,8 +45,7 @@ private final Siding siding;
   /** Counts what launches that have left still send. */
   private @Nullable Tally leftovers;
 
-  
-private long signedFor;
+  private long signedFor;
   private long commands;
   private @Nullable Throwable fault;
 
@@ -63,7 +58,8 @@ private long signedFor;
     timeline = new Timeline(queue, ground.layout(), firstNode, nodes);
     links = new Links(ground, timeline, firstNode, nodes);
     directory = new Directory(this, timeline, firstNode, nodes, network.tnis());
-siding = new Siding(queue, timeline, directory, ground.windowPs()); }
+    siding = new Siding(queue, timeline, directory, ground.windowPs());
+  }
 
   /** Takes a launch in. Launches are numbered from 0 as they come. */
   public void admit(LaunchPlan plan) {
@@ -105,9 +101,9 @@ siding = new Siding(queue, timeline, directory, ground.windowPs()); }
    * with the partition's.
    */
   LaunchResult.Part evict(int launch, ActorContext<?> context) {
-long nowPs = timeline.nowPs();
-siding.resumeAll(context);
-timeline.moveTo(nowPs, firstNode, launch);
+    long nowPs = timeline.nowPs();
+    siding.resumeAll(context);
+    timeline.moveTo(nowPs, firstNode, launch);
     Tenant tenant = timeline.tenant();
     for (int node = 0; node < nodes && tenant.tally.finishPs() == Long.MAX_VALUE; node++) {
       for (int index = 0;
@@ -130,13 +126,17 @@ timeline.moveTo(nowPs, firstNode, launch);
   void advance(long window, ActorContext<?> context) {
     queue.open(window);
     siding.holdNodes();
-do {
-for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) { handle(event, context); }
-} while (siding.resumeDue(window, context));
-queue.close();
-}
+    do {
+      for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) {
+        handle(event, context);
+      }
+    } while (siding.resumeDue(window, context));
+    queue.close();
+  }
 
-Siding siding() { return siding; }
+  Siding siding() {
+    return siding;
+  }
 
   private void handle(int event, ActorContext<?> context) {
     long target = queue.target(event);
@@ -206,8 +206,8 @@ Siding siding() { return siding; }
       messages += tenant.tally.messages();
     }
     return new WindowReport(
-        Math.min(nextWindow(),
-            earliestPs == Long.MAX_VALUE ? earliestPs : earliestPs / network.hopPs()),
+        Math.min(
+            nextWindow(), earliestPs == Long.MAX_VALUE ? earliestPs : earliestPs / network.hopPs()),
         queue.size() + siding.size(),
         polls,
         latestPollPs,

@@ -115,11 +115,17 @@ final class RankActor extends ModelActor implements RankContext {
         .post(slot, atPs, toPoll ? RankMessage.Signal.WAKE_TO_POLL : RankMessage.Signal.WAKE);
   }
 
-  @Override public void giveWay(long clockPs) { partition.siding().add(slot, clockPs); }
+  @Override
+  public void giveWay(long clockPs) {
+    partition.siding().add(slot, clockPs);
+  }
 
-@Override public boolean isAlone() { return partition.ground().layout().partitions() == 1; }
+  @Override
+  public boolean isAlone() {
+    return partition.ground().layout().partitions() == 1;
+  }
 
-@Override
+  @Override
   public void exit(long atPs, int status, String cause, boolean finalised) {
     tellNode(atPs, new NodeMessage.RankExited(rank, status, cause, finalised));
   }

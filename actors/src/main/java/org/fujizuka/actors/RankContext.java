@@ -37,11 +37,14 @@ public interface RankContext {
   /** Asks for {@link RankProcess#wake}; {@code toPoll} if only to go on with a long, vain poll. */
   void wakeAt(long atPs, boolean toPoll);
 
-  /** Asks for {@link RankProcess#wake} at this same instant, but lets other nodes go on first. The rank sends nothing before {@code clockPs}, and nothing reaches its node meanwhile. */
-void giveWay(long clockPs);
+  /**
+   * Asks for {@link RankProcess#wake} at this same instant, but lets other nodes go on first. The
+   * rank sends nothing before {@code clockPs}, and nothing reaches its node meanwhile.
+   */
+  void giveWay(long clockPs);
 
-/** Whether its partition is the only one. */
-boolean isAlone();
+  /** Whether its partition is the only one. */
+  boolean isAlone();
 
-void exit(long atPs, int status, String cause, boolean finalised);
+  void exit(long atPs, int status, String cause, boolean finalised);
 }

@@ -1,13 +1,14 @@
 package org.fujizuka.actors;
 
-import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.fujizuka.protocol.RankMessage;
 
 /**
- * A partition's ranks that have given way while a process of the host works for them. Each goes on before the next event of its
- * node, and before virtual time passes its clock. So its node does all in the same order as if it had never stopped.
+ * A partition's ranks that have given way while a process of the host works for them. Each goes on
+ * before the next event of its node, and before virtual time passes its clock. So its node does all
+ * in the same order as if it had never stopped.
  */
 final class Siding {
   private record Waiting(long atPs, int node, int launch, int slot, long dueWindow) {}
@@ -29,7 +30,9 @@ final class Siding {
 
   /** Takes in the rank that is being handled. */
   void add(int slot, long clockPs) {
-    waiting.add(new Waiting(timeline.nowPs(), timeline.node(), timeline.tenant().number, slot, clockPs / windowPs));
+    waiting.add(
+        new Waiting(
+            timeline.nowPs(), timeline.node(), timeline.tenant().number, slot, clockPs / windowPs));
     queue.hold(timeline.node(), true);
   }
 

@@ -1,34 +1,40 @@
 package org.fujizuka.bridge;
 
-import org.fujizuka.bridge.process.Child;
-import org.fujizuka.bridge.calls.Fatal;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import org.fujizuka.bridge.abi.Kit;
-import org.fujizuka.bridge.process.Launch;
-import java.util.Map;
-import org.fujizuka.bridge.calls.NativeRank;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.bridge.calls.Fatal;
+import org.fujizuka.bridge.calls.NativeRank;
+import org.fujizuka.bridge.process.Child;
+import org.fujizuka.bridge.process.Launch;
+import org.fujizuka.bridge.process.SourceLines;
+import org.fujizuka.bridge.process.Unstartable;
 import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.mpi.internal.RankServices;
-import java.util.Set;
-import org.fujizuka.bridge.process.SourceLines;
-import java.nio.charset.StandardCharsets;
-import java.util.TreeMap;
-import org.fujizuka.bridge.process.Unstartable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.fujizuka.protocol.ProgramForm;
 
 /** An executable that has been linked with our MPI library, as what some ranks run. */
 public final class NativeProgram implements RankProgram {
   private static final int SEARCHED_BYTES = 32 << 20;
   private static final int SIGNALLED = 128;
-  private static final Pattern OTHER_MPI = Pattern.compile("\0lib(mpi|mpich|mpi_mpifh|mpichfort|mpifort)\\.so[.\\d]*\0");
+  private static final Pattern OTHER_MPI =
+      Pattern.compile("\0lib(mpi|mpich|mpi_mpifh|mpichfort|mpifort)\\.so[.\\d]*\0");
 
   /** Which MPI library an executable asks the loader for. */
-  public enum Linkage { OURS, ANOTHER, NONE }
+  public enum Linkage {
+    OURS,
+    ANOTHER,
+    NONE
+  }
 
   private final ProgramForm.Native form;
   private final Path file;
@@ -48,7 +54,9 @@ public final class NativeProgram implements RankProgram {
         return Linkage.NONE;
       }
       String start = new String(in.readNBytes(SEARCHED_BYTES), StandardCharsets.ISO_8859_1);
-      return start.contains("\0" + Kit.LIBRARY + "\0") ? Linkage.OURS : OTHER_MPI.matcher(start).find() ? Linkage.ANOTHER : Linkage.NONE;
+      return start.contains("\0" + Kit.LIBRARY + "\0")
+          ? Linkage.OURS
+          : OTHER_MPI.matcher(start).find() ? Linkage.ANOTHER : Linkage.NONE;
     } catch (IOException unreadable) {
       return Linkage.NONE;
     }
@@ -57,7 +65,14 @@ public final class NativeProgram implements RankProgram {
   @Override
   public void run() {
     RankServices services = RankServices.current();
-    Launch launch = new Launch(file, form.command(), environment(services), Path.of(form.directory()), services.input(), form.joinsStreams());
+    Launch launch =
+        new Launch(
+            file,
+            form.command(),
+            environment(services),
+            Path.of(form.directory()),
+            services.input(),
+            form.joinsStreams());
     NativeRank rank;
     try {
       rank = new NativeRank(services, launch, form, lines);
@@ -76,11 +91,27 @@ public final class NativeProgram implements RankProgram {
 
   private static void report(Child.End end, NativeRank rank, RankServices services) {
     String where = ".(rank=" + services.rank() + ")(nid=" + services.nodeId() + ")";
-    String limit = rank.lastLimit().map(text -> ". Before that: " + text.replaceFirst("\\.$", "")).orElse("");
+    String limit =
+        rank.lastLimit().map(text -> ". Before that: " + text.replaceFirst("\\.$", "")).orElse("");
     if (end.signalled()) {
-      services.abort(SIGNALLED + end.code(), "died of signal " + end.code() + ": [WARN] PLE 0610 plexec The process terminated with the signal" + where + "(sig=" + end.code() + ")" + limit);
+      services.abort(
+          SIGNALLED + end.code(),
+          "died of signal "
+              + end.code()
+              + ": [WARN] PLE 0610 plexec The process terminated with the signal"
+              + where
+              + "(sig="
+              + end.code()
+              + ")"
+              + limit);
     } else if (rank.isInMpi()) {
-      services.abort(Math.max(1, end.code()), "exited with status " + end.code() + " without MPI_Finalize: " + Fatal.aborted(services) + limit);
+      services.abort(
+          Math.max(1, end.code()),
+          "exited with status "
+              + end.code()
+              + " without MPI_Finalize: "
+              + Fatal.aborted(services)
+              + limit);
     } else {
       services.exit(end.code(), "exited with status " + end.code() + limit);
     }
@@ -92,13 +123,19 @@ public final class NativeProgram implements RankProgram {
     variables.remove("FUJIZUKA_STAND_IN");
     variables.put("FUJIZUKA_EMULATOR", Long.toString(ProcessHandle.current().pid()));
     // This build's library, wherever the program was linked, and ahead of the C library.
-    variables.merge("LD_LIBRARY_PATH", String.valueOf(library.getParent()), (users, ours) -> users.isEmpty() ? ours : ours + ":" + users);
+    variables.merge(
+        "LD_LIBRARY_PATH",
+        String.valueOf(library.getParent()),
+        (users, ours) -> users.isEmpty() ? ours : ours + ":" + users);
     variables.merge("LD_PRELOAD", Kit.LIBRARY, (users, ours) -> ours + " " + users);
-    variables.merge("ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
+    variables.merge(
+        "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
     variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(services.cores()));
     // Threads that spin would keep the other ranks from the host's few cores.
     variables.put("OMP_WAIT_POLICY", "passive");
-    variables.keySet().removeAll(Set.of("GOMP_SPINCOUNT", "GOMP_CPU_AFFINITY", "OMP_PLACES", "OMP_PROC_BIND"));
+    variables
+        .keySet()
+        .removeAll(Set.of("GOMP_SPINCOUNT", "GOMP_CPU_AFFINITY", "OMP_PLACES", "OMP_PROC_BIND"));
     return variables;
   }
 }

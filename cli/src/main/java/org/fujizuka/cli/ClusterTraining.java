@@ -27,7 +27,10 @@ public final class ClusterTraining {
           "--cluster",
           seed.toString(),
           "--workers",
-          "2", "-L", "node=2x3x2:torus", arguments[0]
+          "2",
+          "-L",
+          "node=2x3x2:torus",
+          arguments[0]
         });
   }
 }

@@ -1,8 +1,5 @@
 package org.fujizuka.cli;
 
-import java.util.HashMap;
-import org.fujizuka.cli.shell.StandIns;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -12,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -26,15 +23,14 @@ import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
+import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Company;
 import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.config.BadInput;
-import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.LinePrefix;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Placement;
-import org.fujizuka.jobs.Wrappers;
 
 /**
  * An {@code mpiexec} whose ranks are plain commands. They run as processes of the script, so their
@@ -49,7 +45,6 @@ final class CommandRanks {
   private static final int NOT_FOUND = 127;
   private static final int MOST_SIGNALS = 64;
   private static final int MOST_RANKS = 4096;
-  
 
   final Call call;
   final Mpiexec.Seated seated;
@@ -92,7 +87,7 @@ final class CommandRanks {
               .toList();
     }
     Path file = mpiexec.natives.require(name, seated.directory(), program.environment());
-boolean wraps = name.matches(".*(sh|env|time)");
+    boolean wraps = name.matches(".*(sh|env|time)");
     return Stream.concat(
             Shell.asOnFugaku(name).map(List::stream).orElse(Stream.of(file.toString())),
             command.stream().skip(1).map(word -> wraps ? withSubstitutes(word) : word))
@@ -131,8 +126,9 @@ boolean wraps = name.matches(".*(sh|env|time)");
             "" + rank,
             "PLE_RANK_ON_NODE",
             "" + placement.indexOnNode(rank),
-            "FUJIZUKA_STAND_IN", place.standIns().rankBin().resolve(StandIns.NATIVE).toString(),
-VARIABLE,
+            "FUJIZUKA_STAND_IN",
+            place.standIns().rankBin().resolve(StandIns.NATIVE).toString(),
+            VARIABLE,
             call.pid() + ":" + rank));
     variables.merge(
         "PATH", place.standIns().rankBin().toString(), (users, bin) -> bin + ":" + users);
@@ -160,9 +156,7 @@ VARIABLE,
                 + call.pid()
                 + "-"
                 + rank
-                + (error && !seated.joinsStreams()
-                    ? ".err"
-                    : ".out"));
+                + (error && !seated.joinsStreams() ? ".err" : ".out"));
   }
 
   long startUpPs() {
@@ -207,8 +201,11 @@ VARIABLE,
     }
     mpiexec.forgetPrograms();
     Map<Object, byte[]> inputs = new HashMap<>();
-List<Company.Part> parts = IntStream.range(0, calls.size()).mapToObj(rank -> partOf(rank, calls.get(rank), inputs)).toList();
-RankFiles output =
+    List<Company.Part> parts =
+        IntStream.range(0, calls.size())
+            .mapToObj(rank -> partOf(rank, calls.get(rank), inputs))
+            .toList();
+    RankFiles output =
         new RankFiles(
             rank -> place.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), false),
             rank -> place.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), true),
@@ -225,20 +222,39 @@ RankFiles output =
   }
 
   /** {@code inputs} has the files that other ranks read, so that each is held once. */
-private Company.Part partOf(int rank, Call program, Map<Object, byte[]> inputs) {
-  Map<String, String> ownLocal = Map.of(place.run().storage().localOf(seated.seats().nodes()[rank]).toString(), "/local");
-  List<String> command = Stream.concat(Stream.of(program.command()).filter(name -> !name.equals(StandIns.NATIVE)), program.arguments().stream()).toList();
-  int own = Programs.isRank(command.getFirst()) && !command.getFirst().startsWith(Programs.BUILTIN) ? Programs.ownWords(command) : 1;
-  Map<String, String> environment = new TreeMap<>(program.environment());
-  environment.replaceAll((name, value) -> name.endsWith("PATH") ? value : SitePaths.replace(value, ownLocal));
-  return new Company.Part(
-      1,
-      mpiexec.load(IntStream.range(0, command.size()).mapToObj(i -> i < own ? command.get(i) : SitePaths.replace(command.get(i), ownLocal)).toList(), program.directory(), environment, program.joinsStreams()),
-      environment,
-      program.inputKey().map(key -> inputs.computeIfAbsent(key, _ -> Mpiexec.inputOf(program.stream(0)))).orElse(new byte[0]));
-}
+  private Company.Part partOf(int rank, Call program, Map<Object, byte[]> inputs) {
+    Map<String, String> ownLocal =
+        Map.of(place.run().storage().localOf(seated.seats().nodes()[rank]).toString(), "/local");
+    List<String> command =
+        Stream.concat(
+                Stream.of(program.command()).filter(name -> !name.equals(StandIns.NATIVE)),
+                program.arguments().stream())
+            .toList();
+    int own =
+        Programs.isRank(command.getFirst()) && !command.getFirst().startsWith(Programs.BUILTIN)
+            ? Programs.ownWords(command)
+            : 1;
+    Map<String, String> environment = new TreeMap<>(program.environment());
+    environment.replaceAll(
+        (name, value) -> name.endsWith("PATH") ? value : SitePaths.replace(value, ownLocal));
+    return new Company.Part(
+        1,
+        mpiexec.load(
+            IntStream.range(0, command.size())
+                .mapToObj(
+                    i -> i < own ? command.get(i) : SitePaths.replace(command.get(i), ownLocal))
+                .toList(),
+            program.directory(),
+            environment,
+            program.joinsStreams()),
+        environment,
+        program
+            .inputKey()
+            .map(key -> inputs.computeIfAbsent(key, _ -> Mpiexec.inputOf(program.stream(0))))
+            .orElse(new byte[0]));
+  }
 
-/** Moves what they have printed to their files. {@code statuses} are theirs, by rank. */
+  /** Moves what they have printed to their files. {@code statuses} are theirs, by rank. */
   Ending end(List<String> statuses) {
     for (int rank = 0; rank < seated.ranks(); rank++) {
       keep(rank, false);
@@ -277,7 +293,7 @@ private Company.Part partOf(int rank, Call program, Map<Object, byte[]> inputs) 
     if (!Files.exists(file)) {
       return;
     }
-    
+
     byte[] prefix =
         seated.line().prefixes().isEmpty()
             ? new byte[0]

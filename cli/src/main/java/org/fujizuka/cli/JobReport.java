@@ -1,9 +1,8 @@
 package org.fujizuka.cli;
 
-import java.util.OptionalDouble;
-
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.jobs.Allocation;
@@ -27,7 +26,8 @@ record JobReport(
     Optional<Allocation> allocation,
     Totals totals,
     Optional<JobFiles> files,
-    Optional<RankFiles> lastLaunch, OptionalDouble computeFactor) {
+    Optional<RankFiles> lastLaunch,
+    OptionalDouble computeFactor) {
   /** A job's time in the queue, with why it was last held, and its time on its nodes. */
   record Times(long waitedPs, String reason, long elapsedPs) {}
 
@@ -41,7 +41,9 @@ record JobReport(
         new Times(0, "", 0),
         allocation,
         new Totals(0),
-        Optional.empty(), Optional.empty(), OptionalDouble.empty());
+        Optional.empty(),
+        Optional.empty(),
+        OptionalDouble.empty());
   }
 
   int exitStatus() {

@@ -114,8 +114,10 @@ final class JsonResult {
     }
     json.writeEndObject();
     writeStorage(json, totals);
-if (report.computeFactor().isPresent()) { json.writeNumberField("compute_factor", report.computeFactor().getAsDouble()); }
-}
+    if (report.computeFactor().isPresent()) {
+      json.writeNumberField("compute_factor", report.computeFactor().getAsDouble());
+    }
+  }
 
   private static void writeStorage(JsonGenerator json, Totals totals) throws IOException {
     json.writeObjectFieldStart("storage");

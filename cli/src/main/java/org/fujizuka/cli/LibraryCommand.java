@@ -1,7 +1,7 @@
 package org.fujizuka.cli;
 
-import picocli.CommandLine.Command;
 import org.fujizuka.cli.programs.NativePrograms;
+import picocli.CommandLine.Command;
 
 /** {@code fujizuka library}, which the compiler wrappers call at their first use. */
 @Command(name = "library", hidden = true, description = "Make the MPI headers and the library.")

@@ -24,12 +24,15 @@ import picocli.CommandLine.Option;
       SiteQueries.IdCheck.class,
       SiteQueries.Env.class,
       ValidateCommand.class,
-      LibraryCommand.class, WorkerCommand.class,
+      LibraryCommand.class,
+      WorkerCommand.class,
       CertificatesCommand.class
     },
     footer = {
       "  java, javac  Run the JDK's tool with Fujizuka's API on the class path.",
-      "  mpifcc, mpiFCC, mpifrt, mpicc, mpicxx, mpif90", "                Compile a C, C++ or Fortran program for the emulator.", "",
+      "  mpifcc, mpiFCC, mpifrt, mpicc, mpicxx, mpif90",
+      "                Compile a C, C++ or Fortran program for the emulator.",
+      "",
       "Exit status: 0 accepted or completed, 1 the job failed, 2 refused or bad usage, 3 the"
           + " emulator failed."
     })

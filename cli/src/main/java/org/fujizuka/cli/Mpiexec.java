@@ -1,19 +1,17 @@
 package org.fujizuka.cli;
 
-import java.io.InputStream;
-import org.fujizuka.cli.programs.NativePrograms;
-import java.util.stream.Stream;
-
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.fujizuka.cli.programs.NativePrograms;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cluster.Outcome;
@@ -41,7 +39,9 @@ final class Mpiexec {
 
   /** A call that has its seats. */
   record Seated(MpiexecLine line, Path directory, int[] counts, Seats seats, RankFiles output) {
-boolean joinsStreams() { return line.stdout().equals(line.stderr()); }
+    boolean joinsStreams() {
+      return line.stdout().equals(line.stderr());
+    }
 
     int ranks() {
       return seats.nodes().length;
@@ -52,7 +52,7 @@ boolean joinsStreams() { return line.stdout().equals(line.stderr()); }
   private final JobRun run;
   private final Programs programs;
   final NativePrograms natives;
-private final List<Seated> running = new CopyOnWriteArrayList<>();
+  private final List<Seated> running = new CopyOnWriteArrayList<>();
   private int calls;
   private volatile @Nullable RankFiles latest;
 
@@ -61,9 +61,16 @@ private final List<Seated> running = new CopyOnWriteArrayList<>();
     run = place.run();
     programs =
         new Programs(place.files().directory(), place.standIns().scratch(), place.findings());
-natives = new NativePrograms(
-  Stream.of(Stream.of(place.files().directory(), place.standIns().scratch()).map(Path::toString), place.standing().directories().keySet().stream(), place.standing().directories().values().stream()).flatMap(paths -> paths).toList(),
-  place.standing().compute.factorOn(run.job().machine()));
+    natives =
+        new NativePrograms(
+            Stream.of(
+                    Stream.of(place.files().directory(), place.standIns().scratch())
+                        .map(Path::toString),
+                    place.standing().directories().keySet().stream(),
+                    place.standing().directories().values().stream())
+                .flatMap(paths -> paths)
+                .toList(),
+            place.standing().compute.factorOn(run.job().machine()));
   }
 
   /**
@@ -72,7 +79,7 @@ natives = new NativePrograms(
    */
   Seated seat(Call call) {
     calls++;
-forgetPrograms();
+    forgetPrograms();
     latest = running.isEmpty() ? null : latest;
     MpiexecLine line =
         MpiexecLine.parse(
@@ -112,7 +119,7 @@ forgetPrograms();
     RankFiles output =
         new RankFiles(stdout::of, stderr::of, line.makesEmptyFiles() ? seats.nodes().length : 0);
     running.add(new Seated(line, call.directory(), counts, seats, output));
-    
+
     latest = output;
     return running.getLast();
   }
@@ -120,7 +127,7 @@ forgetPrograms();
   /** Returns the ending given, or a failure if the ranks' output could not be written. */
   Ending release(Seated seated, Ending ending) {
     running.remove(seated);
-    
+
     run.seating().release(seated.seats());
     Optional<BadInput> lost = seated.output().flush();
     return lost.isPresent() && ending.outcome() == Outcome.COMPLETED
@@ -139,33 +146,46 @@ forgetPrograms();
   /** Whether its ranks are processes of this host, and not programs that run in the emulator. */
   boolean isOfCommands(Seated seated) {
     return seated.line().programs().stream()
-        .anyMatch(program -> {
- String name = resolve(program.command()).getFirst();
- return !Programs.isRank(name) && !natives.isRank(name, seated.directory(), program.environment());
-});
+        .anyMatch(
+            program -> {
+              String name = resolve(program.command()).getFirst();
+              return !Programs.isRank(name)
+                  && !natives.isRank(name, seated.directory(), program.environment());
+            });
   }
 
   /** What ranks read as their standard input. */
-static byte[] inputOf(Path file) {
-  try (InputStream in = Files.newInputStream(file)) {
-    byte[] input = in.readNBytes(MOST_INPUT_BYTES + 1);
-    if (input.length > MOST_INPUT_BYTES) {
-      throw new BadInput("a rank's standard input has at most 64 MiB. Let the program open the file.");
+  static byte[] inputOf(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] input = in.readNBytes(MOST_INPUT_BYTES + 1);
+      if (input.length > MOST_INPUT_BYTES) {
+        throw new BadInput(
+            "a rank's standard input has at most 64 MiB. Let the program open the file.");
+      }
+      return input;
+    } catch (IOException e) {
+      throw new BadInput(
+          "cannot read the ranks' standard input: "
+              + FileFaults.reason(e)
+              + ". Leave it in place.");
     }
-    return input;
-  } catch (IOException e) {
-    throw new BadInput("cannot read the ranks' standard input: " + FileFaults.reason(e) + ". Leave it in place.");
   }
-}
 
-/** A program that has a substitute is still loaded, if it is here. */
-  Executable load(List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
+  /** A program that has a substitute is still loaded, if it is here. */
+  Executable load(
+      List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
     List<String> words = resolve(command);
     boolean builtin = words.getFirst().startsWith(Programs.BUILTIN);
     boolean inJvm = Programs.isRank(words.getFirst());
-int own = inJvm && !builtin ? Programs.ownWords(words) : 1;
-List<String> atSite = IntStream.range(0, words.size()).mapToObj(i -> i < own ? words.get(i) : place.paths().toSite(words.get(i))).toList();
-Executable executable = inJvm ? programs.load(atSite, directory, environment) : natives.load(atSite, directory, environment, joinsStreams);
+    int own = inJvm && !builtin ? Programs.ownWords(words) : 1;
+    List<String> atSite =
+        IntStream.range(0, words.size())
+            .mapToObj(i -> i < own ? words.get(i) : place.paths().toSite(words.get(i)))
+            .toList();
+    Executable executable =
+        inJvm
+            ? programs.load(atSite, directory, environment)
+            : natives.load(atSite, directory, environment, joinsStreams);
     return Wrappers.unwrap(command, _ -> {}).stream()
         .findFirst()
         .filter(name -> place.standing().substitute(name).isPresent())
@@ -177,13 +197,26 @@ Executable executable = inJvm ? programs.load(atSite, directory, environment) : 
 
   List<Company.Part> parts(Seated seated) {
     byte[] input = seated.line().stdin().map(Mpiexec::inputOf).orElse(new byte[0]);
-return IntStream.range(0, seated.counts().length).mapToObj(i -> {
-  MpiexecLine.Program program = seated.line().programs().get(i);
-  return new Company.Part(seated.counts()[i], load(program.command(), seated.directory(), program.environment(), seated.joinsStreams()), program.environment(), input);
-}).toList(); }
+    return IntStream.range(0, seated.counts().length)
+        .mapToObj(
+            i -> {
+              MpiexecLine.Program program = seated.line().programs().get(i);
+              return new Company.Part(
+                  seated.counts()[i],
+                  load(
+                      program.command(),
+                      seated.directory(),
+                      program.environment(),
+                      seated.joinsStreams()),
+                  program.environment(),
+                  input);
+            })
+        .toList();
+  }
 
   /** Before the parts of another call, since the script may have rebuilt a program. */
-  void forgetPrograms() { natives.forget();
+  void forgetPrograms() {
+    natives.forget();
     programs.forget();
   }
 
@@ -208,7 +241,12 @@ return IntStream.range(0, seated.counts().length).mapToObj(i -> {
             mca,
             started ? List.of() : seated.line().prefixes(),
             output,
-            words -> load(words, seated.directory(), parts.getFirst().environment(), seated.joinsStreams())),
+            words ->
+                load(
+                    words,
+                    seated.directory(),
+                    parts.getFirst().environment(),
+                    seated.joinsStreams())),
         started,
         then);
   }

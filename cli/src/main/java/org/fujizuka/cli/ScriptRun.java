@@ -198,6 +198,7 @@ final class ScriptRun implements Calls.Script {
         Optional.of(run.job().allocation()),
         run.totals(),
         Optional.of(files),
-        mpiexec.output(), mpiexec.natives.computeFactor());
+        mpiexec.output(),
+        mpiexec.natives.computeFactor());
   }
 }

@@ -132,7 +132,9 @@ final class SiteQueries {
   }
 
   /** {@code fujizuka env}. */
-  @Command(name = "env", description = "Put PJM's commands and the compilers on the PATH: eval \"$$(fujizuka env)\"")
+  @Command(
+      name = "env",
+      description = "Put PJM's commands and the compilers on the PATH: eval \"$$(fujizuka env)\"")
   static final class Env implements Runnable {
     @Override
     public void run() {

@@ -1,7 +1,5 @@
 package org.fujizuka.cli;
 
-import picocli.CommandLine.Mixin;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,9 +22,13 @@ import org.fujizuka.jobs.ShellVariables;
 import org.fujizuka.jobs.Wrappers;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.HostTree;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What stands in for things that only Fugaku has: its paths, its processor, and programs that cannot run here. */
+/**
+ * What stands in for things that only Fugaku has: its paths, its processor, and programs that
+ * cannot run here.
+ */
 final class Standing {
   private static final Pattern SPACK =
       Pattern.compile("(?<![\\w/.}])/[\\w/.-]*spack[\\w/.-]*/setup-env\\.c?sh");
@@ -45,8 +47,8 @@ final class Standing {
 
   @Mixin ComputeOptions compute = new ComputeOptions();
 
-void check() {
-compute.check();
+  void check() {
+    compute.check();
     mounts.forEach(
         (path, directory) -> {
           if (!path.matches("(/[^/]+)+/?") || !new File(directory).isDirectory()) {
@@ -71,7 +73,12 @@ compute.check();
 
   /** The same options, for another command line. */
   List<String> words() {
-    return Stream.of(mounts.entrySet().stream().map(each -> "--mount=" + each), substitutes.entrySet().stream().map(each -> "--substitute=" + each), compute.words()).flatMap(words -> words).toList();
+    return Stream.of(
+            mounts.entrySet().stream().map(each -> "--mount=" + each),
+            substitutes.entrySet().stream().map(each -> "--substitute=" + each),
+            compute.words())
+        .flatMap(words -> words)
+        .toList();
   }
 
   /** The command for a program, whatever its directory. */

@@ -110,7 +110,7 @@ final class Terminal {
             totals.events(),
             totals.digest()));
     summariseStorage(totals);
-report.computeFactor().ifPresent(factor -> say("  compute " + (factor == 0 ? "takes no time unless declared, so this shows communication and I/O only" : "measured here and multiplied by " + factor + ", so runs differ")));
+    report.computeFactor().ifPresent(Terminal::summariseComputation);
     Optional<RankFiles> ranks = report.lastLaunch();
     ranks.flatMap(RankFiles::outputOfRankZero).ifPresent(file -> tail("Rank 0's output", file));
     if (report.outcome() != Outcome.COMPLETED) {
@@ -137,6 +137,14 @@ report.computeFactor().ifPresent(factor -> say("  compute " + (factor == 0 ? "ta
                 .distinct()
                 .map(file -> relative(files, file))
                 .collect(Collectors.joining(" ")));
+  }
+
+  private static void summariseComputation(double factor) {
+    say(
+        "  compute "
+            + (factor == 0
+                ? "takes no time unless declared, so this shows communication and I/O only"
+                : "measured here and multiplied by " + factor + ", so runs differ"));
   }
 
   private static void summariseStorage(Totals totals) {

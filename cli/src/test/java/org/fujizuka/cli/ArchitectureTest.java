@@ -14,7 +14,16 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> MODULES =
       List.of(
-          "config", "jobs", "protocol", "actors", "storage", "mpi", "bridge", "workloads", "cluster", "cli");
+          "config",
+          "jobs",
+          "protocol",
+          "actors",
+          "storage",
+          "mpi",
+          "bridge",
+          "workloads",
+          "cluster",
+          "cli");
   private static final String[] PUBLIC_API = {"org.fujizuka.mpi", "org.fujizuka.cluster"};
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()

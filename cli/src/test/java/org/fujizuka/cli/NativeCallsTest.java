@@ -1,41 +1,59 @@
 package org.fujizuka.cli;
 
-import org.fujizuka.bridge.abi.Abi;
-import java.nio.file.Files;
-import org.fujizuka.bridge.calls.Handlers;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.fujizuka.bridge.abi.Prototype;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Prototype;
+import org.fujizuka.bridge.calls.Handlers;
+import org.junit.jupiter.api.Test;
 
 class NativeCallsTest extends WithNativePrograms {
   private static final Path CONFORMANCE = Workspace.ROOT.resolve("conformance");
 
   private static List<String> functions(boolean supported) {
-    return Abi.FUNCTIONS.stream().filter(each -> each.name().startsWith("MPI_") && Handlers.supports(each) == supported).map(Prototype::name).toList();
+    return Abi.FUNCTIONS.stream()
+        .filter(each -> each.name().startsWith("MPI_") && Handlers.supports(each) == supported)
+        .map(Prototype::name)
+        .toList();
   }
 
   @Test
   void theSelfCheckingProgramsCallEveryFunctionAndPrintWhatOpenMpiDoes() throws Exception {
     here.run(CONFORMANCE.resolve("job.sh").toString()).exits(0);
-    assertThat(here.read("job.sh.1.out")).isEqualTo(Files.readString(CONFORMANCE.resolve("open-mpi.txt"))).doesNotContainPattern("[1-9]\\d* failed");
-    assertThat(shell("nm --undefined-only --format=just-symbols checks spawn").exits(0).text().lines()).containsAll(functions(true));
+    assertThat(here.read("job.sh.1.out"))
+        .isEqualTo(Files.readString(CONFORMANCE.resolve("open-mpi.txt")))
+        .doesNotContainPattern("[1-9]\\d* failed");
+    assertThat(
+            shell("nm --undefined-only --format=just-symbols checks spawn").exits(0).text().lines())
+        .containsAll(functions(true));
   }
 
   @Test
   void theManualListsWhatWorksAndWhatDoesNot() throws Exception {
-    String[] sections = Files.readString(Workspace.ROOT.resolve("docs/functions.md")).split("\n## ", -1);
+    String[] sections =
+        Files.readString(Workspace.ROOT.resolve("docs/functions.md")).split("\n## ", -1);
     for (int section = 1; section <= 2; section++) {
-      assertThat(Pattern.compile("`(\\w+)`").matcher(sections[section]).results().map(name -> "MPI_" + name.group(1))).containsExactlyInAnyOrderElementsOf(functions(section == 1));
+      assertThat(
+              Pattern.compile("`(\\w+)`")
+                  .matcher(sections[section])
+                  .results()
+                  .map(name -> "MPI_" + name.group(1)))
+          .containsExactlyInAnyOrderElementsOf(functions(section == 1));
     }
   }
 
   @Test
   void patternsPrintsWhatTheBuiltInDoesOnAnyThreads() throws Exception {
-    here.fujizuka("mpicc", "-O2", "-o", "patterns", Workspace.ROOT.resolve("bench/patterns.c").toString()).exits(0);
-    here.write("job.sh", """
+    here.fujizuka(
+            "mpicc", "-O2", "-o", "patterns", Workspace.ROOT.resolve("bench/patterns.c").toString())
+        .exits(0);
+    here.write(
+        "job.sh",
+        """
         #PJM -L node=2x3x2:torus --mpi max-proc-per-node=2
         for program in builtin:patterns ./patterns; do
           mpiexec $program allreduce 20 8; mpiexec $program halo 20 4096; mpiexec $program alltoall 2 60000
@@ -47,23 +65,29 @@ class NativeCallsTest extends WithNativePrograms {
     assertThat(lines).hasSize(6);
     assertThat(lines.subList(3, 6)).isEqualTo(lines.subList(0, 3));
     assertThat(run.text()).contains("communication and I/O only");
-    assertThat(here.run("job.sh", "--threads", "2", "--partitions", "3").exits(0).json()).isEqualTo(run.json());
+    assertThat(here.run("job.sh", "--threads", "2", "--partitions", "3").exits(0).json())
+        .isEqualTo(run.json());
   }
 
   @Test
   void clocksAndSleepsAreVirtualAndEachRankIsAProcess() throws Exception {
     build("clocks.c", "-Kfast,openmp");
-    here.script("""
-        #PJM -L node=2x6:torus --mpi max-proc-per-node=2
-        mpiexec -n 4 -mca mpi_print_stats 3 ./clocks
-        OMP_NUM_THREADS=3 mpiexec -n 4 ./clocks
-        """).exits(0);
+    here.script(
+            """
+            #PJM -L node=2x6:torus --mpi max-proc-per-node=2
+            mpiexec -n 4 -mca mpi_print_stats 3 ./clocks
+            OMP_NUM_THREADS=3 mpiexec -n 4 ./clocks
+            """)
+        .exits(0);
     assertThat(here.read("output.1/0/1/stdout.1.2"))
-        .isEqualTo("""
+        .isEqualTo(
+            """
             110.000 110.000 110 110 110 110 110, 24 threads, global 3, Tue Mar  9
             2D 2x6x0, rank 3 at 1,0 with 2, got 0, cold 1
             """);
-    assertThat(here.read("output.1/0/1/stderr.1.0")).contains("ours").containsPattern("Persistent_Extended_IF +1 ");
+    assertThat(here.read("output.1/0/1/stderr.1.0"))
+        .contains("ours")
+        .containsPattern("Persistent_Extended_IF +1 ");
     assertThat(here.read("output.1/0/2/stdout.2.0")).contains(" 3 threads");
   }
 
@@ -73,7 +97,8 @@ class NativeCallsTest extends WithNativePrograms {
     here.write("job.sh", "mpiexec -n 1 ./clocks compute\n");
     assertThat(here.run("job.sh").exits(0).field("compute_factor")).isEqualTo("0.0");
     assertThat(here.read("output.1/0/1/stdout.1.0")).isEqualTo("0.000000 2.000\n");
-    assertThat(here.run("job.sh", "--compute", "measured").exits(0).text()).contains("multiplied by 3.0");
+    assertThat(here.run("job.sh", "--compute", "measured").exits(0).text())
+        .contains("multiplied by 3.0");
     assertThat(here.read("output.2/0/1/stdout.1.0")).endsWith(" 2.000\n").doesNotStartWith("0.000");
     here.run("job.sh", "--compute", "measured", "--compute-factor", "1e-9").exits(0);
     assertThat(here.read("output.3/0/1/stdout.1.0")).isEqualTo("0.000000 2.000\n");

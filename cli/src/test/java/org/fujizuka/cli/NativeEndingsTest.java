@@ -1,17 +1,23 @@
 package org.fujizuka.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class NativeEndingsTest extends WithNativePrograms {
   private static String lineOf(String mark) throws IOException {
     List<String> lines = Files.readAllLines(SOURCES.resolve("troubles.c"));
-    return "troubles.c:" + (1 + IntStream.range(0, lines.size()).filter(i -> lines.get(i).endsWith("/* " + mark + " */")).findFirst().orElseThrow());
+    return "troubles.c:"
+        + (1
+            + IntStream.range(0, lines.size())
+                .filter(i -> lines.get(i).endsWith("/* " + mark + " */"))
+                .findFirst()
+                .orElseThrow());
   }
 
   @BeforeEach
@@ -21,18 +27,32 @@ class NativeEndingsTest extends WithNativePrograms {
 
   @Test
   void eachFailureNamesItsRankAndItsCause() throws Exception {
-    Workspace.Run run = here.script("""
-        #PJM -L node=2
-        for way in crash abort exit status unmodelled pointer peer operation early child; do
-          mpiexec ./troubles $way; echo $way $?
-        done
-        ./troubles alone
-        """).exits(1);
+    Workspace.Run run =
+        here.script(
+                """
+                #PJM -L node=2
+                for way in crash abort exit status unmodelled pointer peer operation early child; do
+                  mpiexec ./troubles $way; echo $way $?
+                done
+                ./troubles alone
+                """)
+            .exits(1);
     assertThat(here.read("job.sh.1.out").lines())
-        .containsExactly("crash 139", "abort 7", "exit 1", "status 3", "unmodelled 1", "pointer 1", "peer 6", "operation 136", "early 16", "child 0");
+        .containsExactly(
+            "crash 139",
+            "abort 7",
+            "exit 1",
+            "status 3",
+            "unmodelled 1",
+            "pointer 1",
+            "peer 6",
+            "operation 136",
+            "early 16",
+            "child 0");
     assertThat(run.text())
         .contains(
-            "rank 1 died of signal 11: [WARN] PLE 0610 plexec The process terminated with the signal.(rank=1)(nid=0x",
+            "rank 1 died of signal 11: [WARN] PLE 0610 plexec The process terminated with the"
+                + " signal.(rank=1)(nid=0x",
             "rank 1 called MPI_Abort with status 7 at " + lineOf("abort") + ": [WARN] PLE 0608",
             "rank 1 exited with status 0 without MPI_Finalize: [WARN] PLE 0608",
             "rank 1 exited with status 3.",
@@ -50,7 +70,12 @@ class NativeEndingsTest extends WithNativePrograms {
   void aDeadlockReportHasTheSourceLine() throws Exception {
     Workspace.Run run = here.script("#PJM -L node=2\nmpiexec ./troubles hang\n").exits(1);
     assertThat(run.field("status")).isEqualTo("deadlock");
-    assertThat(run.text()).contains("2 ranks (0-1) wait in MPI_Send at " + lineOf("hang") + " for a receive of 400000 bytes", "rank 0 is here");
+    assertThat(run.text())
+        .contains(
+            "2 ranks (0-1) wait in MPI_Send at "
+                + lineOf("hang")
+                + " for a receive of 400000 bytes",
+            "rank 0 is here");
     assertThat(here.processes()).isEmpty();
   }
 
@@ -65,9 +90,21 @@ class NativeEndingsTest extends WithNativePrograms {
   @Test
   void noRankOutlivesAnEmulatorThatIsKilled() throws Exception {
     here.write("job.sh", "#PJM -L node=2\nexec mpiexec -std-proc printed ./troubles spin\n");
-    here.environment.put("TMPDIR", Files.createDirectory(here.directory.resolveSibling("temporary")).toString());
+    here.environment.put(
+        "TMPDIR", Files.createDirectory(here.directory.resolveSibling("temporary")).toString());
     Process emulator = here.start(Workspace.LAUNCHER, "run", "job.sh");
-    Workspace.await("both ranks", () -> here.processes().stream().filter(pid -> ProcessHandle.of(pid).flatMap(each -> each.info().command()).orElse("").endsWith("troubles")).count() == 2);
+    Workspace.await(
+        "both ranks",
+        () ->
+            here.processes().stream()
+                    .filter(
+                        pid ->
+                            ProcessHandle.of(pid)
+                                .flatMap(each -> each.info().command())
+                                .orElse("")
+                                .endsWith("troubles"))
+                    .count()
+                == 2);
     emulator.destroyForcibly();
     Workspace.await("the ranks to end", () -> here.processes().isEmpty());
   }

@@ -1,11 +1,12 @@
 package org.fujizuka.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 class NativeExamplesTest extends InWorkspace {
   /** The last figure of each line, which all three languages must have printed alike. */
@@ -14,23 +15,38 @@ class NativeExamplesTest extends InWorkspace {
     List<String> lines = here.read(example + ".1.out").lines().toList();
     List<String> ofC = lines.subList(0, lines.size() / 3);
     assertThat(lines).isEqualTo(Stream.of(ofC, ofC, ofC).flatMap(List::stream).toList());
-    return ofC.stream().mapToDouble(line -> Double.parseDouble(line.replaceFirst(".* (\\d+\\.\\d+).*", "$1"))).toArray();
+    return ofC.stream()
+        .mapToDouble(line -> Double.parseDouble(line.replaceFirst(".* (\\d+\\.\\d+).*", "$1")))
+        .toArray();
   }
 
   private static void assertNear(double[] emulated, int[] rows, double... measured) {
     for (int i = 0; i < rows.length; i++) {
-      assertThat(emulated[rows[i]]).as("row %d", rows[i]).isCloseTo(measured[i], withinPercentage(25));
+      assertThat(emulated[rows[i]])
+          .as("row %d", rows[i])
+          .isCloseTo(measured[i], withinPercentage(25));
     }
   }
 
   @Test
   void theSeminarsProtocolsTakeTheirTimes() throws Exception {
-    assertNear(figuresOf("protocols.sh"), new int[] {0, 1, 2, 3, 4, 5, 7, 9}, 0.79, 0.66, 1.31, 0.61, 1.56, 0.62, 0.53, 1.17);
+    assertNear(
+        figuresOf("protocols.sh"),
+        new int[] {0, 1, 2, 3, 4, 5, 7, 9},
+        0.79,
+        0.66,
+        1.31,
+        0.61,
+        1.56,
+        0.62,
+        0.53,
+        1.17);
   }
 
   @Test
   void theSeminarsOverlapsTakeTheirTimes() throws Exception {
-    assertNear(figuresOf("overlap.sh"), new int[] {0, 1, 2, 3, 4, 5}, 0.47, 0.58, 0.48, 1.27, 1.35, 1.28);
+    assertNear(
+        figuresOf("overlap.sh"), new int[] {0, 1, 2, 3, 4, 5}, 0.47, 0.58, 0.48, 1.27, 1.35, 1.28);
   }
 
   @Test

@@ -1,9 +1,10 @@
 package org.fujizuka.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** For tests that build C, C++ and Fortran programs with the wrappers. */
 abstract class WithNativePrograms extends InWorkspace {
@@ -11,15 +12,20 @@ abstract class WithNativePrograms extends InWorkspace {
 
   /** Builds a source of the tests under its name without the ending. */
   void build(String source, String... flags) throws Exception {
-    List<String> words = new ArrayList<>(List.of(source.endsWith(".c") ? "mpifccpx" : "mpifrtpx", "-g", "-Wall", "-Werror"));
+    List<String> words =
+        new ArrayList<>(
+            List.of(source.endsWith(".c") ? "mpifccpx" : "mpifrtpx", "-g", "-Wall", "-Werror"));
     words.addAll(List.of(flags));
-    words.addAll(List.of("-o", source.substring(0, source.indexOf('.')), SOURCES.resolve(source).toString()));
+    words.addAll(
+        List.of(
+            "-o", source.substring(0, source.indexOf('.')), SOURCES.resolve(source).toString()));
     assertThat(here.fujizuka(words.toArray(String[]::new)).exits(0).text()).isEmpty();
   }
 
   /** Runs commands as a user would after {@code fujizuka env}. */
   Workspace.Run shell(String commands) throws Exception {
-    here.environment.merge("PATH", Workspace.ROOT.resolve("bin") + ":" + System.getenv("PATH"), (own, _) -> own);
+    here.environment.merge(
+        "PATH", Workspace.ROOT.resolve("bin") + ":" + System.getenv("PATH"), (own, _) -> own);
     return here.finish(here.start("bash", "-ec", commands));
   }
 }

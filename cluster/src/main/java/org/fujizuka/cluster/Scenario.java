@@ -21,7 +21,6 @@ import org.fujizuka.cluster.internal.Parallelism;
  */
 public final class Scenario {
 
-  
   private final List<Consumer<Settings>> changes;
 
   private Scenario(List<Consumer<Settings>> changes) {
@@ -84,7 +83,10 @@ public final class Scenario {
     return with(settings -> settings.directory = Optional.of(absolute));
   }
 
-  /** Takes a node down at a virtual time. The job's own count from 0, and one of those ends it and its write-back. Its idle neighbours follow. */
+  /**
+   * Takes a node down at a virtual time. The job's own count from 0, and one of those ends it and
+   * its write-back. Its idle neighbours follow.
+   */
   public Scenario failNode(int node, double seconds) {
     NodeFailure failure = new NodeFailure(node, seconds);
     return with(settings -> settings.failure = Optional.of(failure));

@@ -30,10 +30,13 @@ public record Machine(
     long exitPs) {
 
   public static Machine standard() {
-    return Standard.MACHINE; }
+    return Standard.MACHINE;
+  }
 
-/** It is read at its first use. */
-private static final class Standard { static final Machine MACHINE = of(Preset.standard()); }
+  /** It is read at its first use. */
+  private static final class Standard {
+    static final Machine MACHINE = of(Preset.standard());
+  }
 
   /** Loads a preset by name, or a HOCON file of changes to the standard preset. */
   public static Machine load(String nameOrFile) {

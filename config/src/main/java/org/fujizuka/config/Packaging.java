@@ -143,9 +143,11 @@ public final class Packaging {
   }
 
   /** The ID as PJM prints it: the BoB, then two digits for the place in it. */
-  public String nodeId(Block block, int node) { return nodeId(block.coordinates(node)); }
+  public String nodeId(Block block, int node) {
+    return nodeId(block.coordinates(node));
+  }
 
-public String nodeId(int[] coordinates) {
+  public String nodeId(int[] coordinates) {
     int id =
         firstNodeId + (bob(coordinates) << Byte.SIZE) + places.indexOf(placeInBob(coordinates));
     return "0x" + HexFormat.of().withUpperCase().toHexDigits(id);

@@ -19,7 +19,8 @@ public record Processor(
     List<Integer> megahertz,
     int ioNodeMegahertz,
     List<Double> ecoStatePipes,
-    int defaultEcoState, double hostTimeFactor) {
+    int defaultEcoState,
+    double hostTimeFactor) {
 
   /** The most ranks that a placement can hold on one node. */
   public static final int MAX_CORES = 256;
@@ -36,7 +37,8 @@ public record Processor(
         preset.numbers("node.megahertz").stream().map(Double::intValue).toList(),
         preset.count("node.io-node-megahertz", 1),
         pipes,
-        preset.count("node.default-eco-state", 0, pipes.size() - 1), preset.number("node.host-time-factor", 1e-6, 1e6));
+        preset.count("node.default-eco-state", 0, pipes.size() - 1),
+        preset.number("node.host-time-factor", 1e-6, 1e6));
   }
 
   /** The peak of a whole node. */

@@ -13,7 +13,8 @@ import java.util.Optional;
  * @param groups the resource groups, the default first
  * @param mesh2dMultiple one side of a 2D mesh is rounded up to a multiple of this
  * @param scatterFactor a scattered job lies among this many times the units that it needs
- * @param processesToTransfer from so many processes on, a program should be sent with {@code llio_transfer}
+ * @param processesToTransfer from so many processes on, a program should be sent with {@code
+ *     llio_transfer}
  */
 public record Site(
     String resourceUnit,
@@ -22,7 +23,8 @@ public record Site(
     int scatterFactor,
     int usualMostNodes,
     int runningMeshJobs,
-    int runningMpiexecs, int processesToTransfer) {
+    int runningMpiexecs,
+    int processesToTransfer) {
   /** The longest elapse limit that virtual time can hold. */
   public static final long MAX_ELAPSE_SECONDS = 1000 * 3600;
 
@@ -61,7 +63,8 @@ public record Site(
         preset.count("site.scatter-factor", 1, 1000),
         preset.count("site.usual-most-nodes", 1),
         preset.count("site.running-mesh-jobs", 1),
-        preset.count("site.running-mpiexecs", 1, 1000), preset.count("site.processes-to-transfer", 1));
+        preset.count("site.running-mpiexecs", 1, 1000),
+        preset.count("site.processes-to-transfer", 1));
   }
 
   private static Group group(Preset preset, Config table) {

@@ -199,9 +199,13 @@ public record Job(
         ecoState);
   }
 
-/** The ID of one of its block's nodes. */
-public String nodeId(int node) { return machine().packaging().nodeId(allocation().block(), node); }
+  /** The ID of one of its block's nodes. */
+  public String nodeId(int node) {
+    return machine().packaging().nodeId(allocation().block(), node);
+  }
 
-/** Until the last of some nodes has its processes. */
-public long startUpPs(Seats seats) { return machine().startUp().picos(Arrays.stream(seats.nodes()).distinct().count()); }
+  /** Until the last of some nodes has its processes. */
+  public long startUpPs(Seats seats) {
+    return machine().startUp().picos(Arrays.stream(seats.nodes()).distinct().count());
+  }
 }

@@ -1,12 +1,12 @@
 package org.fujizuka.jobs;
 
-import java.util.Comparator;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** Temporary directories. */
 public final class Scratch {

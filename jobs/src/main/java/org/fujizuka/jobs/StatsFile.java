@@ -134,8 +134,6 @@ public final class StatsFile {
     return job.options().get(setting).isPresent() ? "" : " <DEFAULT>";
   }
 
-  
-
   private String unit(int node) {
     Block block = job.allocation().block();
     return tuple(

@@ -1,9 +1,8 @@
 package org.fujizuka.mpi;
 
-import org.fujizuka.mpi.internal.data.Foreign;
-
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.fujizuka.mpi.internal.data.Foreign;
 import org.fujizuka.mpi.internal.data.TypeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,19 +25,28 @@ public final class Buffer {
 
   private final @Nullable Foreign foreign;
 
-static {
-  Foreign.connect(
-      new Foreign.Buffers() {
-        @Override public Buffer at(Foreign place, long count, Datatype type) { return new Buffer(count, type, null, place); }
+  static {
+    Foreign.connect(
+        new Foreign.Buffers() {
+          @Override
+          public Buffer at(Foreign place, long count, Datatype type) {
+            return new Buffer(count, type, null, place);
+          }
 
-        @Override public @Nullable Foreign placeOf(Buffer buffer) { return buffer.foreign; }
-      });
-}
+          @Override
+          public @Nullable Foreign placeOf(Buffer buffer) {
+            return buffer.foreign;
+          }
+        });
+  }
 
-private Buffer(long count, Datatype type, @Nullable MemorySegment memory) { this(count, type, memory, null); }
+  private Buffer(long count, Datatype type, @Nullable MemorySegment memory) {
+    this(count, type, memory, null);
+  }
 
-private Buffer(long count, Datatype type, @Nullable MemorySegment memory, @Nullable Foreign foreign) {
-this.foreign = foreign;
+  private Buffer(
+      long count, Datatype type, @Nullable MemorySegment memory, @Nullable Foreign foreign) {
+    this.foreign = foreign;
     this.count = count;
     this.bytes = count * type.size();
     this.type = type;
@@ -101,7 +109,9 @@ this.foreign = foreign;
   /** The same memory as so many elements of another type, from its start. */
   public Buffer as(long elements, Datatype other) {
     Buffer sized = ofSize(elements, other);
-    if (memory == null) { return foreign == null ? sized : new Buffer(elements, other, null, foreign); }
+    if (memory == null) {
+      return foreign == null ? sized : new Buffer(elements, other, null, foreign);
+    }
     TypeMap map = (TypeMap) other;
     if (sized.bytes > 0 && (map.firstByte() < 0 || map.spanBytes(elements) > memory.byteSize())) {
       throw new MpiException(
@@ -128,7 +138,8 @@ this.foreign = foreign;
     MemorySegment part = memory == null ? null : memory.asSlice(offsetBytes, lengthBytes);
     long size = type.size();
     return size > 1 && offsetBytes % size == 0 && lengthBytes % size == 0
-        ? new Buffer(lengthBytes / size, type, part, foreignFrom(offsetBytes)) : new Buffer(lengthBytes, Datatype.BYTE, part, foreignFrom(offsetBytes));
+        ? new Buffer(lengthBytes / size, type, part, foreignFrom(offsetBytes))
+        : new Buffer(lengthBytes, Datatype.BYTE, part, foreignFrom(offsetBytes));
   }
 
   /** A view of some of this buffer's elements. */
@@ -137,9 +148,13 @@ this.foreign = foreign;
     return new Buffer(
         elements,
         type,
-        memory == null ? null : memory.asSlice(elements == 0 ? 0 : first * type.extent()), foreignFrom(first * type.extent())); }
+        memory == null ? null : memory.asSlice(elements == 0 ? 0 : first * type.extent()),
+        foreignFrom(first * type.extent()));
+  }
 
-private @Nullable Foreign foreignFrom(long offsetBytes) { return foreign == null ? null : foreign.plus(offsetBytes); }
+  private @Nullable Foreign foreignFrom(long offsetBytes) {
+    return foreign == null ? null : foreign.plus(offsetBytes);
+  }
 
   public long count() {
     return count;

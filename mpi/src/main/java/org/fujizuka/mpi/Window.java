@@ -29,9 +29,10 @@ public interface Window {
   /** {@code MPI_Get_accumulate}, and with one element {@code MPI_Fetch_and_op}. */
   void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Op op);
 
-  void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Datatype layout, Op op);
+  void getAccumulate(
+      Buffer origin, Buffer result, int target, long displacement, Datatype layout, Op op);
 
-void compareAndSwap(Buffer origin, Buffer compare, Buffer result, int target, long displacement);
+  void compareAndSwap(Buffer origin, Buffer compare, Buffer result, int target, long displacement);
 
   /** {@code MPI_Win_fence}. Collective. */
   void fence();

@@ -7,8 +7,11 @@ public sealed interface NodeMessage extends Message {
    */
   record Launch(int firstIndex, int ranks, boolean spawned) implements NodeMessage {}
 
-  /** A rank has ended, with a status other than 0 if it failed, and then {@code cause} says how. The others outlive one that was {@code finalised}. */
-record RankExited(int rank, int status, String cause, boolean finalised) implements NodeMessage {}
+  /**
+   * A rank has ended, with a status other than 0 if it failed, and then {@code cause} says how. The
+   * others outlive one that was {@code finalised}.
+   */
+  record RankExited(int rank, int status, String cause, boolean finalised) implements NodeMessage {}
 
   /** From a rank, for {@code mpiexec}. */
   record Spawn(Spawning spawning) implements NodeMessage {}

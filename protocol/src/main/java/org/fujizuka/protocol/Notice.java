@@ -15,7 +15,12 @@ public record Notice(Kind kind, int rank, int ranks, String text) {
     UNFIT_FOR_GATES,
     GATES_RAN_OUT,
     INAPPLICABLE_ALGORITHM,
-    MEMORY_SAVING_PEERS, IGNORED_HINT, HOST_COMMAND, FILE_FEATURE, FILE_LIMIT, CLOCK_WATCHED
+    MEMORY_SAVING_PEERS,
+    IGNORED_HINT,
+    HOST_COMMAND,
+    FILE_FEATURE,
+    FILE_LIMIT,
+    CLOCK_WATCHED
   }
 
   public Notice and(Notice other) {

@@ -15,18 +15,26 @@ public sealed interface ProgramForm {
       implements ProgramForm {}
 
   /**
- * An executable that has been linked with our MPI library.
- *
- * @param command its name as it was typed, and its arguments
- * @param modelled the directories whose files are the job's even if they lie among the host's own
- * @param computeFactor the virtual seconds for a second of processor time, or 0
- * @param joinsStreams whether its output and its errors go to one file
- */
-record Native(Binary program, Binary library, List<String> command, String directory, List<String> modelled, double computeFactor, boolean joinsStreams) implements ProgramForm {}
+   * An executable that has been linked with our MPI library.
+   *
+   * @param command its name as it was typed, and its arguments
+   * @param modelled the directories whose files are the job's even if they lie among the host's own
+   * @param computeFactor the virtual seconds for a second of processor time, or 0
+   * @param joinsStreams whether its output and its errors go to one file
+   */
+  record Native(
+      Binary program,
+      Binary library,
+      List<String> command,
+      String directory,
+      List<String> modelled,
+      double computeFactor,
+      boolean joinsStreams)
+      implements ProgramForm {}
 
-/** A file of the submitter. A worker that has the same one uses its own. */
-record Binary(String path, long checksum) {}
+  /** A file of the submitter. A worker that has the same one uses its own. */
+  record Binary(String path, long checksum) {}
 
-/** A scenario's program with all that it captures, in Java's serial form. */
+  /** A scenario's program with all that it captures, in Java's serial form. */
   record Captured(byte[] bytes, boolean assertions) implements ProgramForm {}
 }

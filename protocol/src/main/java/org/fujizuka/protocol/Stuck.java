@@ -21,9 +21,13 @@ public record Stuck(
     long bytes,
     long eagerLimit,
     int otherTag,
-    @Nullable CollectiveCall collective, String place) {
+    @Nullable CollectiveCall collective,
+    String place) {
 
-public Stuck at(String sourceLine) { return new Stuck(rank, call, need, peer, tag, bytes, eagerLimit, otherTag, collective, sourceLine); }
+  public Stuck at(String sourceLine) {
+    return new Stuck(
+        rank, call, need, peer, tag, bytes, eagerLimit, otherTag, collective, sourceLine);
+  }
 
   /** What the operation lacks. */
   public enum Need {

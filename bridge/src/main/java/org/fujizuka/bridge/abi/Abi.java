@@ -1,20 +1,23 @@
 package org.fujizuka.bridge.abi;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** MPI's functions and constants, as C and Fortran programs see them. */
 public final class Abi {
   public static final List<Prototype> FUNCTIONS = functions(rows("abi/functions.txt"));
-  public static final List<Constant> CONSTANTS = rows("abi/constants.txt").stream().map(Constant::parse).toList();
-  private static final Map<String, Integer> VALUES = CONSTANTS.stream().collect(Collectors.toMap(Constant::name, Constant::value));
+  public static final List<Constant> CONSTANTS =
+      rows("abi/constants.txt").stream().map(Constant::parse).toList();
+  private static final Map<String, Integer> VALUES =
+      CONSTANTS.stream().collect(Collectors.toMap(Constant::name, Constant::value));
 
   private Abi() {}
 
@@ -32,7 +35,9 @@ public final class Abi {
   }
 
   static String text(String resource) {
-    try (InputStream in = requireNonNull(Abi.class.getResourceAsStream("/org/fujizuka/bridge/" + resource), resource)) {
+    try (InputStream in =
+        requireNonNull(
+            Abi.class.getResourceAsStream("/org/fujizuka/bridge/" + resource), resource)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

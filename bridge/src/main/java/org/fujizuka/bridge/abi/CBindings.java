@@ -1,12 +1,12 @@
 package org.fujizuka.bridge.abi;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
 import org.fujizuka.bridge.abi.Prototype.Parameter;
+
 /** Writes the C that is the same for every function: its declarations and its entry points. */
 final class CBindings {
   private CBindings() {}
@@ -14,24 +14,39 @@ final class CBindings {
   /** The constants and the functions whose names start alike. */
   static Stream<String> declarations(String prefix) {
     return Stream.concat(
-        Abi.CONSTANTS.stream().filter(each -> each.name().startsWith(prefix)).map(CBindings::definition),
-        Abi.FUNCTIONS.stream().filter(each -> each.name().startsWith(prefix)).flatMap(each -> names(each).map(name -> each.declaration(name) + ";")));
+        Abi.CONSTANTS.stream()
+            .filter(each -> each.name().startsWith(prefix))
+            .map(CBindings::definition),
+        Abi.FUNCTIONS.stream()
+            .filter(each -> each.name().startsWith(prefix))
+            .flatMap(each -> names(each).map(name -> each.declaration(name) + ";")));
   }
 
   private static String definition(Constant constant) {
     String value = constant.value() < 0 ? "(" + constant.value() + ")" : "" + constant.value();
-    return "#define " + constant.name() + " " + (constant.type().equals("int") ? value : "((" + constant.type() + ")" + value + ")");
+    return "#define "
+        + constant.name()
+        + " "
+        + (constant.type().equals("int") ? value : "((" + constant.type() + ")" + value + ")");
   }
 
   /** The one that is defined comes first. A profiler may take the other's place. */
   private static Stream<String> names(Prototype function) {
-    return function.name().startsWith("MPI_") ? Stream.of("P" + function.name(), function.name()) : Stream.of(function.name());
+    return function.name().startsWith("MPI_")
+        ? Stream.of("P" + function.name(), function.name())
+        : Stream.of(function.name());
   }
 
   static Stream<String> asks() {
     return Abi.FUNCTIONS.stream()
         .filter(Prototype::isAsk)
-        .map(each -> each.declaration(each.name()) + ";\n#define " + each.name().toUpperCase(Locale.ROOT) + " " + each.number());
+        .map(
+            each ->
+                each.declaration(each.name())
+                    + ";\n#define "
+                    + each.name().toUpperCase(Locale.ROOT)
+                    + " "
+                    + each.number());
   }
 
   static Stream<String> entryPoints() {
@@ -39,13 +54,18 @@ final class CBindings {
             Stream.of("#include \"link.h\""),
             Abi.FUNCTIONS.stream().map(CBindings::forC),
             Abi.FUNCTIONS.stream().filter(Prototype::hasFortranForm).map(CBindings::forFortran),
-            FortranBindings.SIZES.stream().map(size -> "PUBLIC void %s_(void *x, int *size, int *ierror) { *size = %d; *ierror = 0; }".formatted(size.name(), size.bytes())))
+            FortranBindings.SIZES.stream()
+                .map(
+                    size ->
+                        "PUBLIC void %s_(void *x, int *size, int *ierror) { *size = %d; *ierror = 0; }"
+                            .formatted(size.name(), size.bytes())))
         .flatMap(lines -> lines);
   }
 
   private static String forC(Prototype function) {
     List<String> names = names(function).toList();
-    List<String> words = function.parameters().stream().map(each -> word(each, each.name())).toList();
+    List<String> words =
+        function.parameters().stream().map(each -> word(each, each.name())).toList();
     String body =
         function.is("cast")
             ? "return (" + function.result() + ")" + words.getFirst() + ";"
@@ -63,7 +83,8 @@ final class CBindings {
         declared.add((each.isHandle() ? "int *" : "void *") + each.name());
         words.add("fortran_address(" + each.name() + ")");
       } else {
-        declared.add((each.isHandle() || function.is("narrow") ? "int" : each.type()) + " *" + each.name());
+        declared.add(
+            (each.isHandle() || function.is("narrow") ? "int" : each.type()) + " *" + each.name());
         words.add(word(each, "*" + each.name()));
       }
     }
@@ -77,14 +98,20 @@ final class CBindings {
       }
     }
     boolean returns = !function.result().matches("int|void");
-    List<String> names = names(function).map(name -> name.toLowerCase(Locale.ROOT)).flatMap(name -> Stream.of(name + "_", name + "__")).toList();
+    List<String> names =
+        names(function)
+            .map(name -> name.toLowerCase(Locale.ROOT))
+            .flatMap(name -> Stream.of(name + "_", name + "__"))
+            .toList();
     return "PUBLIC %s %s(%s) { %s%s }%s"
         .formatted(
             returns ? function.result() : "void",
             names.getFirst(),
             declared.isEmpty() ? "void" : String.join(", ", declared),
             body(function, words, "FORTRAN", ""),
-            returns ? result(function) : function.hasErrorArgument() ? "*ierror = answer;" : "(void)answer;",
+            returns
+                ? result(function)
+                : function.hasErrorArgument() ? "*ierror = answer;" : "(void)answer;",
             aliases(names));
   }
 
@@ -92,7 +119,8 @@ final class CBindings {
     return parameter.type().equals("double") ? "bits_of(" + value + ")" : "(long)" + value;
   }
 
-  private static String body(Prototype function, List<String> given, String language, String toRequest) {
+  private static String body(
+      Prototype function, List<String> given, String language, String toRequest) {
     List<String> words = new ArrayList<>(given);
     int request = function.is("deferred") ? function.indexOf("request") : -1;
     if (request >= 0) {
@@ -118,6 +146,9 @@ final class CBindings {
   }
 
   private static String aliases(List<String> names) {
-    return names.stream().skip(1).map(name -> " ALIAS(" + name + ", " + names.getFirst() + ");").collect(Collectors.joining());
+    return names.stream()
+        .skip(1)
+        .map(name -> " ALIAS(" + name + ", " + names.getFirst() + ");")
+        .collect(Collectors.joining());
   }
 }

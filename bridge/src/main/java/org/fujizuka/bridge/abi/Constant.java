@@ -4,6 +4,7 @@ package org.fujizuka.bridge.abi;
 public record Constant(String type, String name, int value, String kind) {
   static Constant parse(String line) {
     String[] words = line.split(" ", -1);
-    return new Constant(words[0], words[1], Integer.parseInt(words[2]), words.length > 3 ? words[3] : "");
+    return new Constant(
+        words[0], words[1], Integer.parseInt(words[2]), words.length > 3 ? words[3] : "");
   }
 }

@@ -1,29 +1,42 @@
 package org.fujizuka.bridge.abi;
 
-import java.util.ArrayList;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import java.nio.file.Files;
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import org.fujizuka.jobs.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
 
 /** The headers and the library that programs are built with, made at their first use. */
 public final class Kit {
   /** What a program that was built with the wrappers asks the loader for. */
   public static final String LIBRARY = "libfujizuka-mpi.so";
 
-  private static final List<String> SOURCES = List.of("link.c", "process.c", "callbacks.c", "wide.c", "clocks.c", "descriptors.c", "paths.c", "streams.c");
+  private static final List<String> SOURCES =
+      List.of(
+          "link.c",
+          "process.c",
+          "callbacks.c",
+          "wide.c",
+          "clocks.c",
+          "descriptors.c",
+          "paths.c",
+          "streams.c");
 
   private Kit() {}
 
-  /** Returns the library, after making {@code include} and {@code lib} in a directory unless that exists. */
+  /**
+   * Returns the library, after making {@code include} and {@code lib} in a directory unless that
+   * exists.
+   */
   public static Path ensure(Path directory, String compiler) {
     Path library = directory.resolve("lib").resolve(LIBRARY);
     if (Files.exists(library)) {
@@ -31,7 +44,9 @@ public final class Kit {
     }
     try {
       // Compilers that start side by side each make one, and the first to finish stays.
-      Path draft = Files.createTempDirectory(Files.createDirectories(requireNonNull(directory.getParent())), "kit-");
+      Path draft =
+          Files.createTempDirectory(
+              Files.createDirectories(requireNonNull(directory.getParent())), "kit-");
       try {
         write(draft);
         compile(draft, compiler);
@@ -51,36 +66,80 @@ public final class Kit {
     Path source = Files.createDirectory(top.resolve("source"));
     Files.createDirectories(include.resolve("fj_tool"));
     Files.createDirectory(top.resolve("lib"));
-    fill(include, List.of("mpi.h", "mpi-ext.h", "fj_tool/fapp.h", "fj_tool/fipp.h"), CBindings::declarations);
+    fill(
+        include,
+        List.of("mpi.h", "mpi-ext.h", "fj_tool/fapp.h", "fj_tool/fipp.h"),
+        CBindings::declarations);
     fill(include, List.of("mpif.h", "mpif-ext.h"), FortranBindings::constants);
     fill(source, List.of("mpi.f90"), FortranBindings::interfaces);
-    fill(source, Stream.concat(SOURCES.stream(), Stream.of("link.h", "files.h")).toList(), Stream::of);
+    fill(
+        source,
+        Stream.concat(SOURCES.stream(), Stream.of("link.h", "files.h")).toList(),
+        Stream::of);
     Files.write(source.resolve("asks.h"), CBindings.asks().toList());
     Files.write(source.resolve("entries.c"), CBindings.entryPoints().toList());
   }
 
   /** Copies files, with what the generator makes of each line that starts with {@code @}. */
-  private static void fill(Path directory, List<String> names, Function<String, Stream<String>> generator) throws IOException {
+  private static void fill(
+      Path directory, List<String> names, Function<String, Stream<String>> generator)
+      throws IOException {
     for (String name : names) {
       Files.write(
           directory.resolve(name),
-          Abi.text("library/" + name).lines().flatMap(line -> line.startsWith("@") ? generator.apply(line.substring(1)) : Stream.of(line)).toList());
+          Abi.text("library/" + name)
+              .lines()
+              .flatMap(
+                  line ->
+                      line.startsWith("@") ? generator.apply(line.substring(1)) : Stream.of(line))
+              .toList());
     }
   }
 
   private static void compile(Path top, String compiler) throws IOException {
-    List<String> command = new ArrayList<>(List.of(compiler, "-std=gnu11", "-O1", "-fno-plt", "-fno-semantic-interposition", "-Wall", "-shared", "-fPIC", "-pthread", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-fvisibility=hidden", "-fno-delete-null-pointer-checks", "-I../include", "-Wl,-soname," + LIBRARY, "-Wl,-Bsymbolic-functions", "-o", "../lib/" + LIBRARY, "entries.c"));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                compiler,
+                "-std=gnu11",
+                "-O1",
+                "-fno-plt",
+                "-fno-semantic-interposition",
+                "-Wall",
+                "-shared",
+                "-fPIC",
+                "-pthread",
+                "-D_GNU_SOURCE",
+                "-U_FORTIFY_SOURCE",
+                "-fvisibility=hidden",
+                "-fno-delete-null-pointer-checks",
+                "-I../include",
+                "-Wl,-soname," + LIBRARY,
+                "-Wl,-Bsymbolic-functions",
+                "-o",
+                "../lib/" + LIBRARY,
+                "entries.c"));
     command.addAll(SOURCES);
     command.add("-ldl");
     Process process;
     try {
-      process = new ProcessBuilder(command).directory(top.resolve("source").toFile()).redirectErrorStream(true).start();
+      process =
+          new ProcessBuilder(command)
+              .directory(top.resolve("source").toFile())
+              .redirectErrorStream(true)
+              .start();
     } catch (IOException missing) {
-      throw new BadInput("the MPI library for C and Fortran programs needs " + compiler + ". Install gcc, or name another C compiler in FUJIZUKA_CC.");
+      throw new BadInput(
+          "the MPI library for C and Fortran programs needs "
+              + compiler
+              + ". Install gcc, or name another C compiler in FUJIZUKA_CC.");
     }
     String said = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
-      throw new BadInput("the MPI library did not compile. It needs gcc and glibc's headers (Debian: gcc, libc6-dev).\n" + said.strip());
+      throw new BadInput(
+          "the MPI library did not compile. It needs gcc and glibc's headers (Debian: gcc,"
+              + " libc6-dev).\n"
+              + said.strip());
     }
   }
 }

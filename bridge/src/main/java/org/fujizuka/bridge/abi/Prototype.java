@@ -1,18 +1,21 @@
 package org.fujizuka.bridge.abi;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One function of the table. Its number is its place there. */
-public record Prototype(int number, String result, String name, List<Parameter> parameters, Set<String> marks) {
+public record Prototype(
+    int number, String result, String name, List<Parameter> parameters, Set<String> marks) {
   private static final Pattern LINE = Pattern.compile("(\\w+) (\\w+)\\((.*)\\)(.*)");
   private static final Pattern PARAMETER = Pattern.compile("(?:const )?(\\w+) (\\**)(\\w+)(.*)");
 
-  /** One of its parameters. {@code type} is what is left without {@code const}, stars and brackets. */
+  /**
+   * One of its parameters. {@code type} is what is left without {@code const}, stars and brackets.
+   */
   public record Parameter(String declaration, String type, boolean isPointer, String name) {
     public boolean isText() {
       return type.equals("char") && !declaration.contains("***");
@@ -29,11 +32,21 @@ public record Prototype(int number, String result, String name, List<Parameter> 
     for (String declaration : parts.group(3).split(", ", -1)) {
       if (!declaration.equals("void") && !declaration.equals("...")) {
         Matcher parameter = matched(PARAMETER, declaration);
-        parameters.add(new Parameter(declaration, parameter.group(1), !(parameter.group(2) + parameter.group(4)).isEmpty(), parameter.group(3).intern()));
+        parameters.add(
+            new Parameter(
+                declaration,
+                parameter.group(1),
+                !(parameter.group(2) + parameter.group(4)).isEmpty(),
+                parameter.group(3).intern()));
       }
     }
     String marks = parts.group(4) + (parts.group(3).endsWith("...") ? " variadic" : "");
-    return new Prototype(number, parts.group(1), parts.group(2), List.copyOf(parameters), Set.of(marks.strip().split(" ")));
+    return new Prototype(
+        number,
+        parts.group(1),
+        parts.group(2),
+        List.copyOf(parameters),
+        Set.of(marks.strip().split(" ")));
   }
 
   private static Matcher matched(Pattern pattern, String text) {
@@ -55,8 +68,12 @@ public record Prototype(int number, String result, String name, List<Parameter> 
 
   /** The place of a parameter, or -1. */
   @SuppressWarnings("ReferenceEquality") // Most names are literals, and the table's are interned.
-public int indexOf(String parameter) {
-for (int i = 0; i < parameters.size(); i++) { if (parameters.get(i).name() == parameter) { return i; } }
+  public int indexOf(String parameter) {
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i).name() == parameter) {
+        return i;
+      }
+    }
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).name().equals(parameter)) {
         return i;
@@ -65,7 +82,10 @@ for (int i = 0; i < parameters.size(); i++) { if (parameters.get(i).name() == pa
     return -1;
   }
 
-  /** Whether Fortran passes a parameter too. It has no {@code argc} and {@code argv} for {@code MPI_Init}. */
+  /**
+   * Whether Fortran passes a parameter too. It has no {@code argc} and {@code argv} for {@code
+   * MPI_Init}.
+   */
   boolean isInFortran(Parameter parameter) {
     return !(name.startsWith("MPI_Init") && parameter.name().startsWith("arg"));
   }
@@ -81,6 +101,11 @@ for (int i = 0; i < parameters.size(); i++) { if (parameters.get(i).name() == pa
 
   String declaration(String as) {
     String list = parameters.stream().map(Parameter::declaration).collect(Collectors.joining(", "));
-    return result + " " + as + "(" + (list.isEmpty() ? "void" : list) + (is("variadic") ? ", ...)" : ")");
+    return result
+        + " "
+        + as
+        + "("
+        + (list.isEmpty() ? "void" : list)
+        + (is("variadic") ? ", ...)" : ")");
   }
 }

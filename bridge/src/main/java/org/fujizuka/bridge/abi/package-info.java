@@ -1,4 +1,7 @@
-/** The tables of MPI's functions and constants, and the headers and the library that are made from them. */
+/**
+ * The tables of MPI's functions and constants, and the headers and the library that are made from
+ * them.
+ */
 @NullMarked
 package org.fujizuka.bridge.abi;
 

@@ -1,13 +1,12 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
-
 import java.util.Arrays;
-import org.fujizuka.mpi.Comm;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.mpi.Comm;
 import org.jspecify.annotations.Nullable;
 
 /** The names and attributes of communicators, datatypes and windows. */
@@ -17,23 +16,36 @@ final class AttributeCalls {
   private AttributeCalls() {}
 
   static void addTo(Handlers all) {
-    all.on("Comm_create_keyval Type_create_keyval Win_create_keyval Keyval_create", AttributeCalls::createKey);
-    all.on("Comm_free_keyval Type_free_keyval Win_free_keyval Keyval_free", call -> {
-      String name = nameOf(call, 0);
-      call.object(Keyval.class, name);
-      // Its number stays good for the attributes that still have it.
-      call.put(name, Abi.value("KEYVAL_INVALID"));
-    });
-    all.on("Comm_set_attr Type_set_attr Win_set_attr Attr_put", call -> {
-      long value = call.posted.isFortran() ? call.value("attribute_val") : call.word("attribute_val");
-      delete(call.rank, subjectOf(call), keyOf(call));
-      subjectOf(call).attributes.put(keyOf(call), value);
-    });
+    all.on(
+        "Comm_create_keyval Type_create_keyval Win_create_keyval Keyval_create",
+        AttributeCalls::createKey);
+    all.on(
+        "Comm_free_keyval Type_free_keyval Win_free_keyval Keyval_free",
+        call -> {
+          String name = nameOf(call, 0);
+          call.object(Keyval.class, name);
+          // Its number stays good for the attributes that still have it.
+          call.put(name, Abi.value("KEYVAL_INVALID"));
+        });
+    all.on(
+        "Comm_set_attr Type_set_attr Win_set_attr Attr_put",
+        call -> {
+          long value =
+              call.posted.isFortran() ? call.value("attribute_val") : call.word("attribute_val");
+          delete(call.rank, subjectOf(call), keyOf(call));
+          subjectOf(call).attributes.put(keyOf(call), value);
+        });
     all.on("Comm_get_attr Type_get_attr Win_get_attr Attr_get", AttributeCalls::get);
-    all.on("Comm_delete_attr Type_delete_attr Win_delete_attr Attr_delete", call -> delete(call.rank, subjectOf(call), keyOf(call)));
+    all.on(
+        "Comm_delete_attr Type_delete_attr Win_delete_attr Attr_delete",
+        call -> delete(call.rank, subjectOf(call), keyOf(call)));
     int longest = Abi.value("MAX_OBJECT_NAME") - 1;
-    all.on("Comm_set_name Type_set_name Win_set_name", call -> subjectOf(call).name = call.text(nameOf(call, 1)));
-    all.on("Comm_get_name Type_get_name Win_get_name", call -> call.putText(nameOf(call, 1), subjectOf(call).name, longest));
+    all.on(
+        "Comm_set_name Type_set_name Win_set_name",
+        call -> subjectOf(call).name = call.text(nameOf(call, 1)));
+    all.on(
+        "Comm_get_name Type_get_name Win_get_name",
+        call -> call.putText(nameOf(call, 1), subjectOf(call).name, longest));
   }
 
   private static String nameOf(Call call, int place) {
@@ -59,14 +71,24 @@ final class AttributeCalls {
     boolean fortran = call.posted.isFortran();
     long state = fortran ? call.value("extra_state") : call.word("extra_state");
     int number = call.rank.handles.reserve();
-    call.rank.handles.put(number, new Keyval(number, call.word(nameOf(call, 0)), call.word(nameOf(call, 1)), state, fortran ? call.width("extra_state") : 0));
+    call.rank.handles.put(
+        number,
+        new Keyval(
+            number,
+            call.word(nameOf(call, 0)),
+            call.word(nameOf(call, 1)),
+            state,
+            fortran ? call.width("extra_state") : 0));
     call.put(nameOf(call, 2), number);
   }
 
   private static void get(Call call) {
     Attributed subject = subjectOf(call);
     int key = call.integer(nameOf(call, 1));
-    Long value = key >= 0 && key <= Abi.value("WIN_MODEL") ? predefined(call, subject, key) : subject.attributes.get(keyOf(call));
+    Long value =
+        key >= 0 && key <= Abi.value("WIN_MODEL")
+            ? predefined(call, subject, key)
+            : subject.attributes.get(keyOf(call));
     call.put("flag", value != null);
     if (value != null) {
       call.put("attribute_val", value);
@@ -79,15 +101,34 @@ final class AttributeCalls {
         switch (subject) {
           case WindowObject window -> window.predefinedAttributes();
           case CommObject _ ->
-              Map.of("TAG_UB", (long) Integer.MAX_VALUE, "HOST", (long) Comm.PROC_NULL, "IO", (long) Comm.ANY_SOURCE, "WTIME_IS_GLOBAL", 1L,
-                  "APPNUM", (long) call.rank.services.application(), "LASTUSEDCODE", (long) call.rank.errors.lastCode());
+              Map.of(
+                  "TAG_UB",
+                  (long) Integer.MAX_VALUE,
+                  "HOST",
+                  (long) Comm.PROC_NULL,
+                  "IO",
+                  (long) Comm.ANY_SOURCE,
+                  "WTIME_IS_GLOBAL",
+                  1L,
+                  "APPNUM",
+                  (long) call.rank.services.application(),
+                  "LASTUSEDCODE",
+                  (long) call.rank.errors.lastCode());
           default -> Map.of();
         };
-    Long value = values.entrySet().stream().filter(each -> Abi.value(each.getKey()) == key).map(Map.Entry::getValue).findFirst().orElse(null);
+    Long value =
+        values.entrySet().stream()
+            .filter(each -> Abi.value(each.getKey()) == key)
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(null);
     if (value == null || call.posted.isFortran() || key == Abi.value("WIN_BASE")) {
       return value;
     }
-    long cell = call.rank.state.attributeCells.computeIfAbsent(List.of(subject instanceof WindowObject ? subject.handle : 0, key), _ -> call.rank.allocate(Long.BYTES));
+    long cell =
+        call.rank.state.attributeCells.computeIfAbsent(
+            List.of(subject instanceof WindowObject ? subject.handle : 0, key),
+            _ -> call.rank.allocate(Long.BYTES));
     call.rank.memory.putNumbers(cell, Long.BYTES, value);
     return cell;
   }
@@ -95,7 +136,18 @@ final class AttributeCalls {
   static void copyAll(NativeRank rank, Attributed from, Attributed to) {
     for (Map.Entry<Keyval, Long> each : new LinkedHashMap<>(from.attributes).entrySet()) {
       Keyval key = each.getKey();
-      long[] cells = callBack(rank, key, key.copy(), true, from.handle, key.number(), key.state(), each.getValue(), 0, 0);
+      long[] cells =
+          callBack(
+              rank,
+              key,
+              key.copy(),
+              true,
+              from.handle,
+              key.number(),
+              key.state(),
+              each.getValue(),
+              0,
+              0);
       if ((int) cells[5] != 0) {
         to.attributes.put(key, key.fortranWidth() == Integer.BYTES ? (int) cells[4] : cells[4]);
       }
@@ -116,22 +168,33 @@ final class AttributeCalls {
   }
 
   /**
-   * Fortran takes every argument by its address, and one more for the error. C takes only a copy's two results so.
-   * Returns the arguments as the function has left them.
+   * Fortran takes every argument by its address, and one more for the error. C takes only a copy's
+   * two results so. Returns the arguments as the function has left them.
    */
-  private static long[] callBack(NativeRank rank, Keyval key, long function, boolean copies, long... values) {
+  private static long[] callBack(
+      NativeRank rank, Keyval key, long function, boolean copies, long... values) {
     if (function == 0) {
       return new long[CELLS];
     }
     boolean fortran = key.fortranWidth() > 0;
     long cells = rank.allocate((long) CELLS * Long.BYTES);
     rank.memory.putNumbers(cells, Long.BYTES, Arrays.copyOf(values, CELLS));
-    long result = rank.upcall(function, IntStream.rangeClosed(0, values.length).mapToLong(i -> fortran || i == values.length || (copies && i >= 4) ? cells + (long) i * Long.BYTES : values[i]).toArray());
+    long result =
+        rank.upcall(
+            function,
+            IntStream.rangeClosed(0, values.length)
+                .mapToLong(
+                    i ->
+                        fortran || i == values.length || (copies && i >= 4)
+                            ? cells + (long) i * Long.BYTES
+                            : values[i])
+                .toArray());
     long[] after = rank.memory.numbers(cells, CELLS, Long.BYTES);
     rank.release(cells);
     int error = (int) (fortran ? after[values.length] : result);
     if (error != 0) {
-      throw Errors.of("OTHER", "an attribute's function returned " + error, "Let it return MPI_SUCCESS");
+      throw Errors.of(
+          "OTHER", "an attribute's function returned " + error, "Let it return MPI_SUCCESS");
     }
     return after;
   }

@@ -1,31 +1,34 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
-
-import java.util.Arrays;
-import org.fujizuka.mpi.Buffer;
-import java.nio.ByteBuffer;
-import org.fujizuka.mpi.Comm;
-import org.fujizuka.mpi.Datatype;
-import org.fujizuka.mpi.internal.data.Foreign;
-import java.util.List;
-import java.util.Map;
-import org.fujizuka.mpi.Mpi;
-import org.fujizuka.protocol.Notice;
-import org.jspecify.annotations.Nullable;
-import org.fujizuka.bridge.process.Posted;
-import org.fujizuka.bridge.abi.Prototype;
-import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.Status;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.fujizuka.bridge.abi.Prototype.Parameter;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-/** One call of a process. Its arguments go by their names in the table, and look alike in C and in Fortran. */
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Prototype;
+import org.fujizuka.bridge.abi.Prototype.Parameter;
+import org.fujizuka.bridge.process.Posted;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Datatype;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.data.Foreign;
+import org.fujizuka.protocol.Notice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a process. Its arguments go by their names in the table, and look alike in C and in
+ * Fortran.
+ */
 final class Call {
   static final int STATUS_BYTES = 24;
   private static final long IN_PLACE = 1;
-private static final int SELF = Abi.value("COMM_SELF");
+  private static final int SELF = Abi.value("COMM_SELF");
   private static final int MOST_ITEMS = 1 << 27;
 
   final NativeRank rank;
@@ -77,7 +80,8 @@ private static final int SELF = Abi.value("COMM_SELF");
   int width(String name) {
     return switch (parameter(name).type()) {
       case "int", "MPI_Fint" -> Integer.BYTES;
-      case "MPI_Aint", "MPI_Offset", "MPI_Count", "void" -> posted.isFortran() && function.is("narrow") ? Integer.BYTES : Long.BYTES;
+      case "MPI_Aint", "MPI_Offset", "MPI_Count", "void" ->
+          posted.isFortran() && function.is("narrow") ? Integer.BYTES : Long.BYTES;
       default -> posted.isFortran() ? Integer.BYTES : Long.BYTES;
     };
   }
@@ -130,9 +134,11 @@ private static final int SELF = Abi.value("COMM_SELF");
 
   CommObject commObject(String name) {
     mpi();
-long handle = value(name);
-if (handle == SELF) { EnvironmentCalls.makeSelf(rank); }
-return rank.handles.get(CommObject.class, handle, name);
+    long handle = value(name);
+    if (handle == SELF) {
+      EnvironmentCalls.makeSelf(rank);
+    }
+    return rank.handles.get(CommObject.class, handle, name);
   }
 
   Comm comm() {
@@ -148,7 +154,9 @@ return rank.handles.get(CommObject.class, handle, name);
   }
 
   Buffer at(long address, long count, Datatype type) {
-    return address == IN_PLACE ? Buffer.IN_PLACE : new Foreign(rank.memory, address).buffer(count, type);
+    return address == IN_PLACE
+        ? Buffer.IN_PLACE
+        : new Foreign(rank.memory, address).buffer(count, type);
   }
 
   /** The count and the type are the two parameters after the address. */
@@ -161,17 +169,25 @@ return rank.handles.get(CommObject.class, handle, name);
     int count = count(all.get(at + 1).name());
     Datatype type = type(all.get(at + 2).name()).committed();
     byte[] carried = posted.carried();
-    return at == 0 && carried != null ? Buffer.of(carried).as(count, type) : at(word(name), count, type);
+    return at == 0 && carried != null
+        ? Buffer.of(carried).as(count, type)
+        : at(word(name), count, type);
   }
 
   /** Fortran passes the length of each text after all other arguments. */
   int textLength(String name) {
-    long before = function.parameters().stream().limit(function.indexOf(name)).filter(Parameter::isText).count();
+    long before =
+        function.parameters().stream()
+            .limit(function.indexOf(name))
+            .filter(Parameter::isText)
+            .count();
     return (int) posted.words()[function.parameters().size() + (int) before];
   }
 
   String text(String name) {
-    return posted.isFortran() ? fortranText(word(name), textLength(name)) : rank.memory.text(word(name));
+    return posted.isFortran()
+        ? fortranText(word(name), textLength(name))
+        : rank.memory.text(word(name));
   }
 
   String fortranText(long address, int length) {
@@ -181,7 +197,8 @@ return rank.handles.get(CommObject.class, handle, name);
   /** Writes at most so many bytes of it, and their number to {@code resultlen} if there is one. */
   void putText(String name, String text, int most) {
     byte[] whole = text.getBytes(UTF_8);
-    int length = Math.min(whole.length, posted.isFortran() ? Math.min(most, textLength(name)) : most);
+    int length =
+        Math.min(whole.length, posted.isFortran() ? Math.min(most, textLength(name)) : most);
     byte[] bytes = Arrays.copyOf(whole, posted.isFortran() ? textLength(name) : length + 1);
     Arrays.fill(bytes, length, bytes.length, (byte) (posted.isFortran() ? ' ' : 0));
     rank.memory.put(word(name), bytes);
@@ -198,7 +215,13 @@ return rank.handles.get(CommObject.class, handle, name);
   void putStatus(long address, int source, int tag, long bytes, boolean cancelled) {
     if (address != 0) {
       rank.memory.putNumbers(address, Integer.BYTES, source, tag);
-      rank.memory.put(address + 3 * Integer.BYTES, ByteBuffer.allocate(Integer.BYTES + Long.BYTES).order(ByteOrder.nativeOrder()).putInt(cancelled ? 1 : 0).putLong(bytes).array());
+      rank.memory.put(
+          address + 3 * Integer.BYTES,
+          ByteBuffer.allocate(Integer.BYTES + Long.BYTES)
+              .order(ByteOrder.nativeOrder())
+              .putInt(cancelled ? 1 : 0)
+              .putLong(bytes)
+              .array());
     }
   }
 
@@ -217,10 +240,18 @@ return rank.handles.get(CommObject.class, handle, name);
 
   /** Warns of the hints of an info argument, but for those that are known. */
   Map<String, String> hints(long handle, String... known) {
-    Map<String, String> hints = handle == 0 ? Map.of() : rank.handles.get(Hints.class, handle, "info").values();
-    List<String> ignored = hints.keySet().stream().filter(key -> !List.of(known).contains(key)).toList();
+    Map<String, String> hints =
+        handle == 0 ? Map.of() : rank.handles.get(Hints.class, handle, "info").values();
+    List<String> ignored =
+        hints.keySet().stream().filter(key -> !List.of(known).contains(key)).toList();
     if (!ignored.isEmpty()) {
-      rank.services.notice(Notice.Kind.IGNORED_HINT, "the hints of its " + function.name() + " are not modelled and have no effect: " + String.join(", ", ignored) + ".");
+      rank.services.notice(
+          Notice.Kind.IGNORED_HINT,
+          "the hints of its "
+              + function.name()
+              + " are not modelled and have no effect: "
+              + String.join(", ", ignored)
+              + ".");
     }
     return hints;
   }

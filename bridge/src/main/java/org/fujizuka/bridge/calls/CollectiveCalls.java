@@ -1,22 +1,25 @@
 package org.fujizuka.bridge.calls;
 
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;
-import java.util.function.Consumer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.InterComm;
-import java.util.Locale;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 
-/** The collectives, blocking and not. An argument that means nothing on a rank is not looked at there. */
+/**
+ * The collectives, blocking and not. An argument that means nothing on a rank is not looked at
+ * there.
+ */
 final class CollectiveCalls {
   private static final Buffer UNUSED = Buffer.ofSize(0);
 
@@ -41,17 +44,61 @@ final class CollectiveCalls {
     add(all, "Gatherv", CollectiveCalls::gatherv);
     add(all, "Scatter", CollectiveCalls::scatter);
     add(all, "Scatterv", CollectiveCalls::scatterv);
-    add(all, "Allgather", each -> each.run(each.comm::allgather, each.comm::iallgather, each.call.buffer("sendbuf"), each.whole("recv", each.peers())));
-    add(all, "Allgatherv", each -> each.run(each.comm::allgatherv, each.comm::iallgatherv, each.call.buffer("sendbuf"), each.blocks("recv", each.peers())));
-    add(all, "Alltoall", each -> each.run(each.comm::alltoall, each.comm::ialltoall, each.whole("send", each.peers()), each.whole("recv", each.peers())));
-    add(all, "Alltoallv", each -> each.run(each.comm::alltoallv, each.comm::ialltoallv, each.blocks("send", each.peers()), each.blocks("recv", each.peers())));
-    add(all, "Alltoallw", each -> each.run(each.comm::alltoallw, each.comm::ialltoallw, each.blocks("send", each.peers()), each.blocks("recv", each.peers())));
-    Stream.of("", "v").forEach(form -> add(all, "Neighbor_allgather" + form, CollectiveCalls::neighborAllgather));
-    Stream.of("", "v", "w").forEach(form -> add(all, "Neighbor_alltoall" + form, CollectiveCalls::neighborAlltoall));
+    add(
+        all,
+        "Allgather",
+        each ->
+            each.run(
+                each.comm::allgather,
+                each.comm::iallgather,
+                each.call.buffer("sendbuf"),
+                each.whole("recv", each.peers())));
+    add(
+        all,
+        "Allgatherv",
+        each ->
+            each.run(
+                each.comm::allgatherv,
+                each.comm::iallgatherv,
+                each.call.buffer("sendbuf"),
+                each.blocks("recv", each.peers())));
+    add(
+        all,
+        "Alltoall",
+        each ->
+            each.run(
+                each.comm::alltoall,
+                each.comm::ialltoall,
+                each.whole("send", each.peers()),
+                each.whole("recv", each.peers())));
+    add(
+        all,
+        "Alltoallv",
+        each ->
+            each.run(
+                each.comm::alltoallv,
+                each.comm::ialltoallv,
+                each.blocks("send", each.peers()),
+                each.blocks("recv", each.peers())));
+    add(
+        all,
+        "Alltoallw",
+        each ->
+            each.run(
+                each.comm::alltoallw,
+                each.comm::ialltoallw,
+                each.blocks("send", each.peers()),
+                each.blocks("recv", each.peers())));
+    Stream.of("", "v")
+        .forEach(form -> add(all, "Neighbor_allgather" + form, CollectiveCalls::neighborAllgather));
+    Stream.of("", "v", "w")
+        .forEach(form -> add(all, "Neighbor_alltoall" + form, CollectiveCalls::neighborAlltoall));
   }
 
   private static void add(Handlers all, String name, Consumer<CollectiveCalls> body) {
-    all.on(name + " I" + name.toLowerCase(Locale.ROOT), call -> body.accept(new CollectiveCalls(call)));
+    all.on(
+        name + " I" + name.toLowerCase(Locale.ROOT),
+        call -> body.accept(new CollectiveCalls(call)));
   }
 
   private void run(Runnable blocking, Supplier<Request> immediate) {
@@ -62,7 +109,8 @@ final class CollectiveCalls {
     }
   }
 
-  private <S, R> void run(BiConsumer<S, R> blocking, BiFunction<S, R, Request> immediate, S send, R receive) {
+  private <S, R> void run(
+      BiConsumer<S, R> blocking, BiFunction<S, R, Request> immediate, S send, R receive) {
     run(() -> blocking.accept(send, receive), () -> immediate.apply(send, receive));
   }
 
@@ -78,14 +126,22 @@ final class CollectiveCalls {
     return root() == (comm instanceof InterComm ? Comm.ROOT : comm.rank());
   }
 
-  /** What a rank gives to the root or gets from it. The root's group of an inter-communicator has none. */
+  /**
+   * What a rank gives to the root or gets from it. The root's group of an inter-communicator has
+   * none.
+   */
   private Buffer own(String name) {
     return comm instanceof InterComm && root() < 0 ? UNUSED : call.buffer(name);
   }
 
   /** A buffer with an equal block for so many ranks. The side is {@code send} or {@code recv}. */
   private Buffer whole(String side, int ranks) {
-    return call.isInPlace(side + "buf") ? Buffer.IN_PLACE : call.at(call.word(side + "buf"), (long) ranks * call.count(side + "count"), call.type(side + "type").committed());
+    return call.isInPlace(side + "buf")
+        ? Buffer.IN_PLACE
+        : call.at(
+            call.word(side + "buf"),
+            (long) ranks * call.count(side + "count"),
+            call.type(side + "type").committed());
   }
 
   private Blocks blocks(String side, int ranks) {
@@ -104,14 +160,19 @@ final class CollectiveCalls {
         throw Errors.of("COUNT", side + "counts has " + counts[i], "Give 0 or more");
       }
       long handle = types == null ? call.word(side + "type") : types[i];
-      Datatype type = counts[i] == 0 && types != null ? Datatype.BYTE : call.rank.handles.get(TypeObject.class, handle, side + "type").committed();
-      blocks[i] = call.at(start + offsets[i] * (types == null ? type.extent() : 1), counts[i], type);
+      Datatype type =
+          counts[i] == 0 && types != null
+              ? Datatype.BYTE
+              : call.rank.handles.get(TypeObject.class, handle, side + "type").committed();
+      blocks[i] =
+          call.at(start + offsets[i] * (types == null ? type.extent() : 1), counts[i], type);
     }
     return Blocks.of(blocks);
   }
 
   private void bcast() {
-    Buffer buffer = comm instanceof InterComm && root() == Comm.PROC_NULL ? UNUSED : call.buffer("buffer");
+    Buffer buffer =
+        comm instanceof InterComm && root() == Comm.PROC_NULL ? UNUSED : call.buffer("buffer");
     run(() -> comm.bcast(buffer, root()), () -> comm.ibcast(buffer, root()));
   }
 
@@ -123,7 +184,9 @@ final class CollectiveCalls {
     Buffer send = vector("sendbuf", call.count("count"));
     Buffer receive = isRoot() ? vector("recvbuf", call.count("count")) : null;
     Op op = OpObject.of(call);
-    run(() -> comm.reduce(send, receive, op, root()), () -> comm.ireduce(send, receive, op, root()));
+    run(
+        () -> comm.reduce(send, receive, op, root()),
+        () -> comm.ireduce(send, receive, op, root()));
   }
 
   @FunctionalInterface
@@ -140,7 +203,8 @@ final class CollectiveCalls {
     reduceInto(blocking, immediate, call.count("count"), call.count("count"));
   }
 
-  private void reduceInto(Reduction blocking, ImmediateReduction immediate, long sent, long received) {
+  private void reduceInto(
+      Reduction blocking, ImmediateReduction immediate, long sent, long received) {
     Buffer send = vector("sendbuf", sent);
     Buffer receive = vector("recvbuf", call.isInPlace("sendbuf") ? sent : received);
     Op op = OpObject.of(call);
@@ -157,37 +221,57 @@ final class CollectiveCalls {
   }
 
   private void reduceScatterBlock() {
-    reduceInto(comm::reduceScatterBlock, comm::ireduceScatterBlock, (long) comm.size() * call.count("recvcount"), call.count("recvcount"));
+    reduceInto(
+        comm::reduceScatterBlock,
+        comm::ireduceScatterBlock,
+        (long) comm.size() * call.count("recvcount"),
+        call.count("recvcount"));
   }
 
   private void gather() {
     Buffer receive = isRoot() ? whole("recv", peers()) : null;
-    run(() -> comm.gather(own("sendbuf"), receive, root()), () -> comm.igather(own("sendbuf"), receive, root()));
+    run(
+        () -> comm.gather(own("sendbuf"), receive, root()),
+        () -> comm.igather(own("sendbuf"), receive, root()));
   }
 
   private void gatherv() {
     Blocks receive = isRoot() ? blocks("recv", peers()) : null;
-    run(() -> comm.gatherv(own("sendbuf"), receive, root()), () -> comm.igatherv(own("sendbuf"), receive, root()));
+    run(
+        () -> comm.gatherv(own("sendbuf"), receive, root()),
+        () -> comm.igatherv(own("sendbuf"), receive, root()));
   }
 
   private void scatter() {
     Buffer send = isRoot() ? whole("send", peers()) : null;
-    run(() -> comm.scatter(send, own("recvbuf"), root()), () -> comm.iscatter(send, own("recvbuf"), root()));
+    run(
+        () -> comm.scatter(send, own("recvbuf"), root()),
+        () -> comm.iscatter(send, own("recvbuf"), root()));
   }
 
   private void scatterv() {
     Blocks send = isRoot() ? blocks("send", peers()) : null;
-    run(() -> comm.scatterv(send, own("recvbuf"), root()), () -> comm.iscatterv(send, own("recvbuf"), root()));
+    run(
+        () -> comm.scatterv(send, own("recvbuf"), root()),
+        () -> comm.iscatterv(send, own("recvbuf"), root()));
   }
 
   private void neighborAllgather() {
     CartComm grid = CartCalls.gridOf(call);
-    run(grid::neighborAllgather, grid::ineighborAllgather, call.buffer("sendbuf"), blocks("recv", 2 * grid.lengths().length));
+    run(
+        grid::neighborAllgather,
+        grid::ineighborAllgather,
+        call.buffer("sendbuf"),
+        blocks("recv", 2 * grid.lengths().length));
   }
 
   private void neighborAlltoall() {
     CartComm grid = CartCalls.gridOf(call);
     int sides = 2 * grid.lengths().length;
-    run(grid::neighborAlltoall, grid::ineighborAlltoall, blocks("send", sides), blocks("recv", sides));
+    run(
+        grid::neighborAlltoall,
+        grid::ineighborAlltoall,
+        blocks("send", sides),
+        blocks("recv", sides));
   }
 }

@@ -1,21 +1,21 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Prototype;
+import org.fujizuka.bridge.process.Memory;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Group;
-import java.util.stream.IntStream;
 import org.fujizuka.mpi.InterComm;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.fujizuka.bridge.process.Memory;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.fujizuka.bridge.abi.Prototype;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** The calls that ask about communicators, make them and free them. */
 final class CommCalls {
@@ -25,19 +25,44 @@ final class CommCalls {
     all.on("Comm_rank", call -> call.put("rank", call.comm().rank()));
     all.on("Comm_size", call -> call.put("size", call.comm().size()));
     all.on("Comm_group", call -> GroupCalls.put(call, "group", call.comm().group()));
-    all.on("Comm_compare", call -> call.put("result", GroupCalls.numberOf(call.commObject("comm1").comm.compare(call.commObject("comm2").comm))));
+    all.on(
+        "Comm_compare",
+        call ->
+            call.put(
+                "result",
+                GroupCalls.numberOf(
+                    call.commObject("comm1").comm.compare(call.commObject("comm2").comm))));
     all.on("Comm_test_inter", call -> call.put("flag", call.comm() instanceof InterComm));
     all.on("Comm_remote_size", call -> call.put("size", inter(call, "comm").remoteSize()));
-    all.on("Comm_remote_group", call -> GroupCalls.put(call, "group", inter(call, "comm").remoteGroup()));
+    all.on(
+        "Comm_remote_group",
+        call -> GroupCalls.put(call, "group", inter(call, "comm").remoteGroup()));
     all.on("Comm_dup Comm_dup_with_info", CommCalls::dup);
-    all.on("Comm_split", call -> give(call, call.comm().splitSome(call.integer("color"), call.integer("key"))));
+    all.on(
+        "Comm_split",
+        call -> give(call, call.comm().splitSome(call.integer("color"), call.integer("key"))));
     all.on("Comm_split_type", CommCalls::splitByType);
-    all.on("Comm_create", call -> give(call, call.comm().create(call.object(Group.class, "group"))));
-    all.on("Comm_create_group", call -> give(call, Optional.of(call.object(Group.class, "group")).filter(group -> group.rank() != Comm.UNDEFINED).map(group -> call.comm().createGroup(group, call.integer("tag")))));
+    all.on(
+        "Comm_create", call -> give(call, call.comm().create(call.object(Group.class, "group"))));
+    all.on(
+        "Comm_create_group",
+        call ->
+            give(
+                call,
+                Optional.of(call.object(Group.class, "group"))
+                    .filter(group -> group.rank() != Comm.UNDEFINED)
+                    .map(group -> call.comm().createGroup(group, call.integer("tag")))));
     all.on("Intercomm_create", CommCalls::join);
-    all.on("Intercomm_merge", call -> give(call, Optional.of(inter(call, "intercomm").merge(call.integer("high") != 0))));
+    all.on(
+        "Intercomm_merge",
+        call -> give(call, Optional.of(inter(call, "intercomm").merge(call.integer("high") != 0))));
     all.on("Comm_free", CommCalls::free);
-    all.on("Comm_disconnect", call -> { call.comm().barrier(); free(call); });
+    all.on(
+        "Comm_disconnect",
+        call -> {
+          call.comm().barrier();
+          free(call);
+        });
     all.on("Comm_get_parent", call -> call.put("parent", call.rank.state.parent));
     all.on("Comm_spawn Comm_spawn_multiple", CommCalls::spawn);
   }
@@ -49,17 +74,29 @@ final class CommCalls {
     throw Errors.of("COMM", name + " is an intra-communicator", "Ask MPI_Comm_test_inter first");
   }
 
-  /** Hands a new communicator to the call's last pointer to one. It has the error handler of the first. */
+  /**
+   * Hands a new communicator to the call's last pointer to one. It has the error handler of the
+   * first.
+   */
   static @Nullable CommObject give(Call call, Optional<? extends Comm> made) {
-    List<String> names = call.function.parameters().stream().filter(each -> each.type().equals("MPI_Comm")).map(Prototype.Parameter::name).toList();
-    CommObject object = made.map(comm -> new CommObject(comm, call.commObject(names.getFirst()).errorHandler)).orElse(null);
+    List<String> names =
+        call.function.parameters().stream()
+            .filter(each -> each.type().equals("MPI_Comm"))
+            .map(Prototype.Parameter::name)
+            .toList();
+    CommObject object =
+        made.map(comm -> new CommObject(comm, call.commObject(names.getFirst()).errorHandler))
+            .orElse(null);
     call.putNew(names.getLast(), object);
     return object;
   }
 
   private static void dup(Call call) {
     call.hints(call.has("info") ? call.word("info") : 0);
-    AttributeCalls.copyAll(call.rank, call.commObject("comm"), requireNonNull(give(call, Optional.of(call.comm().dup()))));
+    AttributeCalls.copyAll(
+        call.rank,
+        call.commObject("comm"),
+        requireNonNull(give(call, Optional.of(call.comm().dup()))));
   }
 
   /** Ranks that stay out take part all the same, as they do in a split. */
@@ -69,13 +106,24 @@ final class CommCalls {
       throw Errors.of("ARG", "split_type is " + type, "Give MPI_COMM_TYPE_SHARED or MPI_UNDEFINED");
     }
     call.hints(call.word("info"));
-    give(call, call.comm().splitSome(type == Comm.UNDEFINED ? type : call.rank.services.node(), call.integer("key")));
+    give(
+        call,
+        call.comm()
+            .splitSome(
+                type == Comm.UNDEFINED ? type : call.rank.services.node(), call.integer("key")));
   }
 
   private static void join(Call call) {
     Comm local = call.commObject("local_comm").comm;
     int leader = call.integer("local_leader");
-    give(call, Optional.of(local.createInter(leader, local.rank() == leader ? call.commObject("peer_comm").comm : local, call.integer("remote_leader"), call.integer("tag"))));
+    give(
+        call,
+        Optional.of(
+            local.createInter(
+                leader,
+                local.rank() == leader ? call.commObject("peer_comm").comm : local,
+                call.integer("remote_leader"),
+                call.integer("tag"))));
   }
 
   private static void free(Call call) {
@@ -94,10 +142,19 @@ final class CommCalls {
     int root = call.integer("root");
     boolean several = call.has("count");
     int count = comm.rank() != root ? 0 : several ? call.count("count") : 1;
-    int[] processes = several ? call.integers("array_of_maxprocs", count) : new int[] {call.integer("maxprocs")};
+    int[] processes =
+        several ? call.integers("array_of_maxprocs", count) : new int[] {call.integer("maxprocs")};
     long[] infos = several ? call.numbers("array_of_info", count) : new long[] {call.word("info")};
-    List<List<String>> commands = IntStream.range(0, count).mapToObj(i -> call.posted.isFortran() ? fortranCommand(call, i, count) : command(call, i)).toList();
-    String vcoordFile = Arrays.stream(infos).limit(count).mapToObj(info -> call.hints(info, "vcoordfile").getOrDefault("vcoordfile", "")).reduce("", (one, other) -> one.isEmpty() ? other : one);
+    List<List<String>> commands =
+        IntStream.range(0, count)
+            .mapToObj(
+                i -> call.posted.isFortran() ? fortranCommand(call, i, count) : command(call, i))
+            .toList();
+    String vcoordFile =
+        Arrays.stream(infos)
+            .limit(count)
+            .mapToObj(info -> call.hints(info, "vcoordfile").getOrDefault("vcoordfile", ""))
+            .reduce("", (one, other) -> one.isEmpty() ? other : one);
     InterComm children = comm.spawnMultiple(commands, processes, vcoordFile, root);
     give(call, Optional.of(children));
     if (call.word("array_of_errcodes") != 0 && comm.rank() == root) {
@@ -109,8 +166,19 @@ final class CommCalls {
     Memory memory = call.rank.memory;
     boolean several = call.has("count");
     long offset = (long) index * Long.BYTES;
-    List<String> words = new ArrayList<>(List.of(memory.text(several ? memory.number(call.word("array_of_commands") + offset, Long.BYTES) : call.word("command"))));
-    long list = !several ? call.word("argv") : call.word("array_of_argv") == 0 ? 0 : memory.number(call.word("array_of_argv") + offset, Long.BYTES);
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                memory.text(
+                    several
+                        ? memory.number(call.word("array_of_commands") + offset, Long.BYTES)
+                        : call.word("command"))));
+    long list =
+        !several
+            ? call.word("argv")
+            : call.word("array_of_argv") == 0
+                ? 0
+                : memory.number(call.word("array_of_argv") + offset, Long.BYTES);
     for (long at = list; list != 0 && memory.number(at, Long.BYTES) != 0; at += Long.BYTES) {
       words.add(memory.text(memory.number(at, Long.BYTES)));
     }
@@ -123,8 +191,13 @@ final class CommCalls {
     String arguments = call.has("count") ? "array_of_argv" : "argv";
     int length = call.textLength(arguments);
     return Stream.concat(
-            Stream.of(call.fortranText(call.word(names) + (long) index * call.textLength(names), call.textLength(names))),
-            LongStream.iterate(index, _ -> call.word(arguments) != 0, at -> at + count).mapToObj(at -> call.fortranText(call.word(arguments) + at * length, length)).takeWhile(word -> !word.isEmpty()))
+            Stream.of(
+                call.fortranText(
+                    call.word(names) + (long) index * call.textLength(names),
+                    call.textLength(names))),
+            LongStream.iterate(index, _ -> call.word(arguments) != 0, at -> at + count)
+                .mapToObj(at -> call.fortranText(call.word(arguments) + at * length, length))
+                .takeWhile(word -> !word.isEmpty()))
         .toList();
   }
 }

@@ -1,17 +1,16 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
-
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.fujizuka.mpi.Comm;
-import java.util.function.Function;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
-import org.fujizuka.mpi.MpiException;
 import java.util.Optional;
-import org.fujizuka.mpi.PersistentRequest;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 
@@ -33,9 +32,15 @@ final class CompletionCalls {
     this.call = call;
     call.mpi();
     parameter = call.has("request") ? "request" : "array_of_requests";
-    handles = call.has("request") ? new long[] {call.value(parameter)} : call.numbers(parameter, (int) call.posted.words()[0]);
+    handles =
+        call.has("request")
+            ? new long[] {call.value(parameter)}
+            : call.numbers(parameter, (int) call.posted.words()[0]);
     for (int place = 0; place < handles.length; place++) {
-      Pending pending = handles[place] == 0 ? null : call.rank.handles.get(Pending.class, handles[place], parameter);
+      Pending pending =
+          handles[place] == 0
+              ? null
+              : call.rank.handles.get(Pending.class, handles[place], parameter);
       if (pending != null && call.rank.services.isLive(pending.request())) {
         live.add(pending);
         places.add(place);
@@ -44,9 +49,25 @@ final class CompletionCalls {
   }
 
   static void addTo(Handlers all) {
-    all.on("Wait", call -> new CompletionCalls(call).completeAll(requests -> requests.length == 0 || requests[0].await() != null));
-    all.on("Test", call -> new CompletionCalls(call).completeAll(requests -> requests.length == 0 || requests[0].test()));
-    all.on("Waitall", call -> new CompletionCalls(call).completeAll(requests -> { call.mpi().awaitAll(requests); return true; }));
+    all.on(
+        "Wait",
+        call ->
+            new CompletionCalls(call)
+                .completeAll(requests -> requests.length == 0 || requests[0].await() != null));
+    all.on(
+        "Test",
+        call ->
+            new CompletionCalls(call)
+                .completeAll(requests -> requests.length == 0 || requests[0].test()));
+    all.on(
+        "Waitall",
+        call ->
+            new CompletionCalls(call)
+                .completeAll(
+                    requests -> {
+                      call.mpi().awaitAll(requests);
+                      return true;
+                    }));
     all.on("Testall", call -> new CompletionCalls(call).completeAll(call.mpi()::testAll));
     all.on("Waitany", call -> new CompletionCalls(call).completeAny(call.mpi()::awaitAny));
     all.on("Testany", call -> new CompletionCalls(call).completeAny(call.mpi()::testAny));
@@ -54,22 +75,55 @@ final class CompletionCalls {
     all.on("Testsome", call -> new CompletionCalls(call).completeSome(call.mpi()::testSome));
     all.on("Request_get_status", call -> new CompletionCalls(call).peek());
     all.on("Start FJMPI_Prequest_start", call -> start(call, call.value("request")));
-    all.on("Startall FJMPI_Prequest_startall", call -> Arrays.stream(call.numbers("array_of_requests", call.count("count"))).forEach(handle -> start(call, handle)));
+    all.on(
+        "Startall FJMPI_Prequest_startall",
+        call ->
+            Arrays.stream(call.numbers("array_of_requests", call.count("count")))
+                .forEach(handle -> start(call, handle)));
     all.on("Cancel", call -> call.object(Pending.class, "request").request().cancel());
     all.on("Request_free", CompletionCalls::free);
     addStatusCalls(all);
   }
 
   private static void addStatusCalls(Handlers all) {
-    all.on("Test_cancelled", call -> call.put("flag", call.rank.memory.number(call.word("status") + CANCELLED_AT, Integer.BYTES)));
-    all.on("Status_set_cancelled", call -> call.rank.memory.putNumbers(call.word("status") + CANCELLED_AT, Integer.BYTES, call.integer("flag") == 0 ? 0 : 1));
-    all.on("Get_count", call -> {
-      long size = call.type("datatype").map.size();
-      long bytes = bytesOf(call);
-      call.put("count", size == 0 ? 0 : bytes % size != 0 || bytes / size > Integer.MAX_VALUE ? Comm.UNDEFINED : bytes / size);
-    });
-    all.on("Get_elements Get_elements_x", call -> call.put("count", Math.max(Comm.UNDEFINED, call.type("datatype").elementsIn(bytesOf(call)))));
-    all.on("Status_c2f Status_f2c", call -> call.rank.memory.put(call.posted.words()[1], call.rank.memory.bytes(call.posted.words()[0], Call.STATUS_BYTES).array()));
+    all.on(
+        "Test_cancelled",
+        call ->
+            call.put(
+                "flag",
+                call.rank.memory.number(call.word("status") + CANCELLED_AT, Integer.BYTES)));
+    all.on(
+        "Status_set_cancelled",
+        call ->
+            call.rank.memory.putNumbers(
+                call.word("status") + CANCELLED_AT,
+                Integer.BYTES,
+                call.integer("flag") == 0 ? 0 : 1));
+    all.on(
+        "Get_count",
+        call -> {
+          long size = call.type("datatype").map.size();
+          long bytes = bytesOf(call);
+          call.put(
+              "count",
+              size == 0
+                  ? 0
+                  : bytes % size != 0 || bytes / size > Integer.MAX_VALUE
+                      ? Comm.UNDEFINED
+                      : bytes / size);
+        });
+    all.on(
+        "Get_elements Get_elements_x",
+        call ->
+            call.put(
+                "count",
+                Math.max(Comm.UNDEFINED, call.type("datatype").elementsIn(bytesOf(call)))));
+    all.on(
+        "Status_c2f Status_f2c",
+        call ->
+            call.rank.memory.put(
+                call.posted.words()[1],
+                call.rank.memory.bytes(call.posted.words()[0], Call.STATUS_BYTES).array()));
   }
 
   private static long bytesOf(Call call) {
@@ -80,7 +134,8 @@ final class CompletionCalls {
     Pending pending = call.rank.handles.get(Pending.class, handle, "a request");
     call.blamed = pending.owner();
     if (!(pending.request() instanceof PersistentRequest persistent)) {
-      throw Errors.of("REQUEST", "a request is not persistent", "Make it with MPI_Send_init or MPI_Recv_init");
+      throw Errors.of(
+          "REQUEST", "a request is not persistent", "Make it with MPI_Send_init or MPI_Recv_init");
     }
     persistent.start();
   }
@@ -98,7 +153,9 @@ final class CompletionCalls {
     call.clear("request");
   }
 
-  /** Runs a wait or a test. If a request has failed, it is freed, and its communicator is blamed. */
+  /**
+   * Runs a wait or a test. If a request has failed, it is freed, and its communicator is blamed.
+   */
   private <T> T attempt(Function<Request[], T> completion) {
     try {
       return completion.apply(live.stream().map(Pending::request).toArray(Request[]::new));
@@ -111,8 +168,11 @@ final class CompletionCalls {
       if (!call.has("array_of_statuses")) {
         throw failed;
       }
-      for (int place = 0; place < codes.length && call.word("array_of_statuses") != 0 && !call.has("outcount"); place++) {
-        call.rank.memory.putNumbers(statusAt(place) + 2 * Integer.BYTES, Integer.BYTES, codes[place]);
+      for (int place = 0;
+          place < codes.length && call.word("array_of_statuses") != 0 && !call.has("outcount");
+          place++) {
+        call.rank.memory.putNumbers(
+            statusAt(place) + 2 * Integer.BYTES, Integer.BYTES, codes[place]);
       }
       boolean fatal = call.blamed == null || call.blamed.errorHandler.equals(ErrorHandler.FATAL);
       throw fatal ? failed : Errors.of("IN_STATUS", "a request has failed", "See the statuses");
@@ -136,7 +196,11 @@ final class CompletionCalls {
   }
 
   private long statusAt(int place) {
-    return call.has("status") ? call.word("status") : call.word("array_of_statuses") == 0 ? 0 : call.word("array_of_statuses") + (long) place * Call.STATUS_BYTES;
+    return call.has("status")
+        ? call.word("status")
+        : call.word("array_of_statuses") == 0
+            ? 0
+            : call.word("array_of_statuses") + (long) place * Call.STATUS_BYTES;
   }
 
   private void putEmpty(long address) {
@@ -204,7 +268,8 @@ final class CompletionCalls {
   }
 
   private void peek() {
-    Optional<Status> status = live.stream().findFirst().flatMap(pending -> call.rank.services.peek(pending.request()));
+    Optional<Status> status =
+        live.stream().findFirst().flatMap(pending -> call.rank.services.peek(pending.request()));
     call.put("flag", live.isEmpty() || status.isPresent());
     status.ifPresent(call::putStatus);
     putEmpty(live.isEmpty() ? statusAt(0) : 0);

@@ -1,11 +1,10 @@
 package org.fujizuka.bridge.calls;
 
+import java.util.Optional;
 import org.fujizuka.bridge.abi.Abi;
-
+import org.fujizuka.config.Picos;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Mpi;
-import java.util.Optional;
-import org.fujizuka.config.Picos;
 import org.fujizuka.mpi.Request;
 
 /** The start and the end of MPI in a process, and what it asks of its surroundings. */
@@ -17,31 +16,56 @@ final class EnvironmentCalls {
 
   static void addTo(Handlers all) {
     all.on("Init", EnvironmentCalls::init);
-    all.on("Init_thread", call -> {
-      init(call);
-      call.rank.state.threadLevel = Math.clamp(call.integer("required"), 0, Abi.value("THREAD_SERIALIZED"));
-      call.put("provided", call.rank.state.threadLevel);
-    });
+    all.on(
+        "Init_thread",
+        call -> {
+          init(call);
+          call.rank.state.threadLevel =
+              Math.clamp(call.integer("required"), 0, Abi.value("THREAD_SERIALIZED"));
+          call.put("provided", call.rank.state.threadLevel);
+        });
     all.on("Finalize", EnvironmentCalls::finalise);
     all.on("Initialized", call -> call.put("flag", call.rank.state.mpi != null));
     all.on("Finalized", call -> call.put("flag", call.rank.state.finalised));
     all.on("Query_thread", call -> call.put("provided", call.rank.state.threadLevel));
     all.on("Is_thread_main", call -> call.put("flag", call.posted.isFromMainThread()));
-    all.on("Abort", call -> {
-      int code = call.integer("errorcode");
-      throw call.rank.fatal((code & 0xff) == 0 ? 1 : code & 0xff, "called MPI_Abort with status " + code, Fatal.aborted(call.rank.services));
-    });
-    all.on("Get_version", call -> { call.put("version", Abi.value("VERSION")); call.put("subversion", Abi.value("SUBVERSION")); });
-    all.on("Get_library_version", call -> call.putText("version", "Fujizuka, an emulator of Fugaku's MPI library", Abi.value("MAX_LIBRARY_VERSION_STRING") - 1));
-    all.on("Get_processor_name", call -> call.putText("name", call.rank.services.nodeId(), Abi.value("MAX_PROCESSOR_NAME") - 1));
-    all.giving("Wtime", call -> Double.doubleToRawLongBits(Picos.toSeconds(call.rank.clock.readPs())));
+    all.on(
+        "Abort",
+        call -> {
+          int code = call.integer("errorcode");
+          throw call.rank.fatal(
+              (code & 0xff) == 0 ? 1 : code & 0xff,
+              "called MPI_Abort with status " + code,
+              Fatal.aborted(call.rank.services));
+        });
+    all.on(
+        "Get_version",
+        call -> {
+          call.put("version", Abi.value("VERSION"));
+          call.put("subversion", Abi.value("SUBVERSION"));
+        });
+    all.on(
+        "Get_library_version",
+        call ->
+            call.putText(
+                "version",
+                "Fujizuka, an emulator of Fugaku's MPI library",
+                Abi.value("MAX_LIBRARY_VERSION_STRING") - 1));
+    all.on(
+        "Get_processor_name",
+        call ->
+            call.putText("name", call.rank.services.nodeId(), Abi.value("MAX_PROCESSOR_NAME") - 1));
+    all.giving(
+        "Wtime", call -> Double.doubleToRawLongBits(Picos.toSeconds(call.rank.clock.readPs())));
     all.giving("Wtick", _ -> Double.doubleToRawLongBits(1e-9));
     // It is for a profiler to take the place of.
     all.on("Pcontrol", _ -> {});
-    all.on("Alloc_mem", call -> {
-      call.hints(call.word("info"));
-      call.put("baseptr", call.rank.allocate(call.word("size")));
-    });
+    all.on(
+        "Alloc_mem",
+        call -> {
+          call.hints(call.word("info"));
+          call.put("baseptr", call.rank.allocate(call.word("size")));
+        });
     all.on("Free_mem", call -> call.rank.release(call.word("base")));
     all.on("Get_address Address", call -> call.put("address", call.word("location")));
     all.giving("Aint_add", call -> call.word("base") + call.word("disp"));
@@ -57,7 +81,8 @@ final class EnvironmentCalls {
     rank.state.mpi = mpi;
     rank.handles.put(WORLD, named(mpi.world(), "MPI_COMM_WORLD"));
     rank.handles.put(Abi.value("GROUP_EMPTY"), mpi.world().group().include());
-    rank.state.parent = mpi.parent().map(parent -> rank.handles.add(named(parent, "MPI_COMM_PARENT"))).orElse(0);
+    rank.state.parent =
+        mpi.parent().map(parent -> rank.handles.add(named(parent, "MPI_COMM_PARENT"))).orElse(0);
   }
 
   /** It takes the library's memory, so it is made at its first use. */
@@ -76,7 +101,8 @@ final class EnvironmentCalls {
   private static void finalise(Call call) {
     NativeRank rank = call.rank;
     Mpi mpi = call.mpi();
-    Optional.ofNullable(rank.handles.find(CommObject.class, SELF)).ifPresent(self -> AttributeCalls.deleteAll(rank, self));
+    Optional.ofNullable(rank.handles.find(CommObject.class, SELF))
+        .ifPresent(self -> AttributeCalls.deleteAll(rank, self));
     rank.state.orphans.stream().filter(rank.services::isSending).forEach(Request::await);
     rank.drain();
     mpi.close();

@@ -17,6 +17,10 @@ public final class Fatal extends RuntimeException {
 
   /** What the launcher says of a rank that gives up. */
   public static String aborted(RankServices services) {
-    return "[WARN] PLE 0608 plexec The process was aborted.(rank=" + services.rank() + ")(nid=" + services.nodeId() + ")";
+    return "[WARN] PLE 0608 plexec The process was aborted.(rank="
+        + services.rank()
+        + ")(nid="
+        + services.nodeId()
+        + ")";
   }
 }

@@ -1,12 +1,11 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
-
 import java.util.Arrays;
-import org.fujizuka.mpi.Comm;
 import java.util.function.Function;
-import org.fujizuka.mpi.Group;
 import java.util.stream.IntStream;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Group;
 
 /** The calls on groups. */
 final class GroupCalls {
@@ -15,8 +14,16 @@ final class GroupCalls {
   static void addTo(Handlers all) {
     all.on("Group_size", call -> call.put("size", group(call).size()));
     all.on("Group_rank", call -> call.put("rank", group(call).rank()));
-    all.on("Group_compare", call -> call.put("result", numberOf(first(call).compare(second(call)))));
-    all.on("Group_translate_ranks", call -> call.put("ranks2", Arrays.stream(call.integers("ranks1", call.count("n"))).map(rank -> first(call).translate(rank, second(call))).toArray()));
+    all.on(
+        "Group_compare", call -> call.put("result", numberOf(first(call).compare(second(call)))));
+    all.on(
+        "Group_translate_ranks",
+        call ->
+            call.put(
+                "ranks2",
+                Arrays.stream(call.integers("ranks1", call.count("n")))
+                    .map(rank -> first(call).translate(rank, second(call)))
+                    .toArray()));
     making(all, "Group_incl", call -> group(call).include(call.integers("ranks", call.count("n"))));
     making(all, "Group_excl", call -> group(call).exclude(call.integers("ranks", call.count("n"))));
     making(all, "Group_range_incl", call -> group(call).include(ranges(call)));
@@ -24,7 +31,12 @@ final class GroupCalls {
     making(all, "Group_union", call -> first(call).union(second(call)));
     making(all, "Group_intersection", call -> first(call).intersection(second(call)));
     making(all, "Group_difference", call -> first(call).difference(second(call)));
-    all.on("Group_free", call -> { group(call); call.clear("group"); });
+    all.on(
+        "Group_free",
+        call -> {
+          group(call);
+          call.clear("group");
+        });
   }
 
   private static void making(Handlers all, String name, Function<Call, Group> maker) {
@@ -56,7 +68,8 @@ final class GroupCalls {
     Group whole = group(call);
     return IntStream.range(0, triples.length / 3)
         .mapToObj(i -> whole.range(triples[3 * i], triples[3 * i + 1], triples[3 * i + 2]))
-        .flatMapToInt(part -> IntStream.range(0, part.size()).map(rank -> part.translate(rank, whole)))
+        .flatMapToInt(
+            part -> IntStream.range(0, part.size()).map(rank -> part.translate(rank, whole)))
         .toArray();
   }
 }

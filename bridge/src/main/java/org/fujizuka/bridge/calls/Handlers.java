@@ -1,27 +1,31 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.fujizuka.bridge.abi.Prototype;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Prototype;
+import org.jspecify.annotations.Nullable;
 
-/** What is done for each function of the table. One that has no handler stops the run with its name. */
+/**
+ * What is done for each function of the table. One that has no handler stops the run with its name.
+ */
 public final class Handlers {
   static final int RETURN = numberOf("ask_return");
   private static final int COMPUTE = numberOf("fujizuka_compute");
   private static final int COMPUTE_WORK = numberOf("fujizuka_compute_work");
   private static final Handlers ALL = new Handlers();
 
-  private final List<@Nullable ToLongFunction<Call>> byNumber = new ArrayList<>(Collections.nCopies(Abi.FUNCTIONS.size(), null));
-  private final Map<String, Prototype> byName = Abi.FUNCTIONS.stream().collect(Collectors.toMap(Prototype::name, each -> each));
+  private final List<@Nullable ToLongFunction<Call>> byNumber =
+      new ArrayList<>(Collections.nCopies(Abi.FUNCTIONS.size(), null));
+  private final Map<String, Prototype> byName =
+      Abi.FUNCTIONS.stream().collect(Collectors.toMap(Prototype::name, each -> each));
 
   private Handlers() {
     EnvironmentCalls.addTo(this);
@@ -44,17 +48,31 @@ public final class Handlers {
   }
 
   private static int numberOf(String name) {
-    return Abi.FUNCTIONS.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow().number();
+    return Abi.FUNCTIONS.stream()
+        .filter(each -> each.name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .number();
   }
 
-  /** For some functions, named with blanks between and without {@code MPI_}, that return {@code MPI_SUCCESS}. */
+  /**
+   * For some functions, named with blanks between and without {@code MPI_}, that return {@code
+   * MPI_SUCCESS}.
+   */
   void on(String names, Consumer<Call> action) {
-    giving(names, call -> { action.accept(call); return 0; });
+    giving(
+        names,
+        call -> {
+          action.accept(call);
+          return 0;
+        });
   }
 
   void giving(String names, ToLongFunction<Call> handler) {
     for (String name : names.split(" ", -1)) {
-      byNumber.set(requireNonNull(byName.getOrDefault("MPI_" + name, byName.get(name)), name).number(), handler);
+      byNumber.set(
+          requireNonNull(byName.getOrDefault("MPI_" + name, byName.get(name)), name).number(),
+          handler);
     }
   }
 
@@ -64,7 +82,10 @@ public final class Handlers {
   }
 
   private static long refuse(Call call) {
-    throw call.rank.fatal(1, "called " + call.function.name(), "that function is not modelled. The manual's page on native programs lists those that are");
+    throw call.rank.fatal(
+        1,
+        "called " + call.function.name(),
+        "that function is not modelled. The manual's page on native programs lists those that are");
   }
 
   static boolean declaresTime(int function) {

@@ -1,21 +1,42 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.mpi.Group;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Map;
+import org.fujizuka.mpi.Group;
 import org.jspecify.annotations.Nullable;
 
-/** The objects that a process knows by number. No two kinds share one, and 0 is every kind's null. */
+/**
+ * The objects that a process knows by number. No two kinds share one, and 0 is every kind's null.
+ */
 final class Handles {
-  /** The constants lie below this, and the requests that the process numbers itself from {@link #END} on. */
+  /**
+   * The constants lie below this, and the requests that the process numbers itself from {@link
+   * #END} on.
+   */
   private static final int FIRST = 1 << 16;
 
   private static final int END = 1 << 30;
   private static final Map<Class<?>, String> ERRORS =
       Map.of(
-          CommObject.class, "COMM", TypeObject.class, "TYPE", Group.class, "GROUP", OpObject.class, "OP", Pending.class, "REQUEST",
-          WindowObject.class, "WIN", FileObject.class, "FILE", Hints.class, "INFO", Keyval.class, "KEYVAL");
+          CommObject.class,
+          "COMM",
+          TypeObject.class,
+          "TYPE",
+          Group.class,
+          "GROUP",
+          OpObject.class,
+          "OP",
+          Pending.class,
+          "REQUEST",
+          WindowObject.class,
+          "WIN",
+          FileObject.class,
+          "FILE",
+          Hints.class,
+          "INFO",
+          Keyval.class,
+          "KEYVAL");
 
   private final Int2ObjectMap<Object> objects = new Int2ObjectOpenHashMap<>();
   private int next = FIRST;
@@ -25,12 +46,18 @@ final class Handles {
   }
 
   /** A number that is not in use. */
-int reserve() {
-  do { next = next + 1 == END ? FIRST : next + 1; } while (objects.containsKey(next));
-  return next;
-}
+  int reserve() {
+    do {
+      next = next + 1 == END ? FIRST : next + 1;
+    } while (objects.containsKey(next));
+    return next;
+  }
 
-int add(Object object) { int handle = reserve(); put(handle, object); return handle; }
+  int add(Object object) {
+    int handle = reserve();
+    put(handle, object);
+    return handle;
+  }
 
   void put(int handle, Object object) {
     objects.put(handle, object);
@@ -60,7 +87,8 @@ int add(Object object) { int handle = reserve(); put(handle, object); return han
     if (object == null) {
       throw Errors.of(
           ERRORS.getOrDefault(kind, "ARG"),
-          parameter + (handle == 0 ? " is the null handle" : " is no such handle, or has been freed"),
+          parameter
+              + (handle == 0 ? " is the null handle" : " is no such handle, or has been freed"),
           "Check the arguments and their order");
     }
     return object;

@@ -1,11 +1,11 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.fujizuka.bridge.abi.Abi;
 
 /** The calls on {@code MPI_Info}. */
 final class InfoCalls {
@@ -13,21 +13,62 @@ final class InfoCalls {
 
   static void addTo(Handlers all) {
     all.on("Info_create", call -> call.putNew("info", new Hints(new LinkedHashMap<>())));
-    all.on("Info_dup", call -> call.putNew("newinfo", new Hints(new LinkedHashMap<>(values(call)))));
-    all.on("Info_free", call -> { values(call); call.clear("info"); });
-    all.on("Info_set", call -> values(call).put(text(call, "key", "KEY", "KEY"), text(call, "value", "VAL", "VALUE")));
-    all.on("Info_delete", call -> {
-      if (values(call).remove(call.text("key")) == null) {
-        throw Errors.of("INFO_NOKEY", "it has no key " + call.text("key"), "Ask MPI_Info_get first");
-      }
-    });
-    all.on("Info_get", call -> find(call).ifPresent(value -> call.putText("value", value, call.count("valuelen"))));
-    all.on("Info_get_valuelen", call -> find(call).ifPresent(value -> call.put("valuelen", value.getBytes(UTF_8).length)));
+    all.on(
+        "Info_dup", call -> call.putNew("newinfo", new Hints(new LinkedHashMap<>(values(call)))));
+    all.on(
+        "Info_free",
+        call -> {
+          values(call);
+          call.clear("info");
+        });
+    all.on(
+        "Info_set",
+        call ->
+            values(call).put(text(call, "key", "KEY", "KEY"), text(call, "value", "VAL", "VALUE")));
+    all.on(
+        "Info_delete",
+        call -> {
+          if (values(call).remove(call.text("key")) == null) {
+            throw Errors.of(
+                "INFO_NOKEY", "it has no key " + call.text("key"), "Ask MPI_Info_get first");
+          }
+        });
+    all.on(
+        "Info_get",
+        call ->
+            find(call).ifPresent(value -> call.putText("value", value, call.count("valuelen"))));
+    all.on(
+        "Info_get_valuelen",
+        call -> find(call).ifPresent(value -> call.put("valuelen", value.getBytes(UTF_8).length)));
     all.on("Info_get_nkeys", call -> call.put("nkeys", values(call).size()));
-    all.on("Info_get_nthkey", call -> call.putText("key", values(call).keySet().stream().skip(call.count("n")).findFirst().orElseThrow(() -> Errors.of("ARG", "it has no key number " + call.integer("n"), "They count from 0")), Abi.value("MAX_INFO_KEY")));
-    all.on("Comm_set_info Win_set_info File_set_info", call -> { AttributeCalls.subjectOf(call); call.hints(call.word("info")); });
+    all.on(
+        "Info_get_nthkey",
+        call ->
+            call.putText(
+                "key",
+                values(call).keySet().stream()
+                    .skip(call.count("n"))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            Errors.of(
+                                "ARG",
+                                "it has no key number " + call.integer("n"),
+                                "They count from 0")),
+                Abi.value("MAX_INFO_KEY")));
+    all.on(
+        "Comm_set_info Win_set_info File_set_info",
+        call -> {
+          AttributeCalls.subjectOf(call);
+          call.hints(call.word("info"));
+        });
     // These give the hints that are in use, and none is.
-    all.on("Comm_get_info Win_get_info File_get_info", call -> { AttributeCalls.subjectOf(call); call.putNew("info_used", new Hints(new LinkedHashMap<>())); });
+    all.on(
+        "Comm_get_info Win_get_info File_get_info",
+        call -> {
+          AttributeCalls.subjectOf(call);
+          call.putNew("info_used", new Hints(new LinkedHashMap<>()));
+        });
   }
 
   private static Map<String, String> values(Call call) {
@@ -38,7 +79,8 @@ final class InfoCalls {
     String text = call.text(name);
     int most = Abi.value("MAX_INFO_" + limit) - 1;
     if (text.isEmpty() || text.getBytes(UTF_8).length > most) {
-      throw Errors.of("INFO_" + errorClass, "a " + name + " has 1 to " + most + " bytes", "Correct it");
+      throw Errors.of(
+          "INFO_" + errorClass, "a " + name + " has 1 to " + most + " bytes", "Correct it");
     }
     return text;
   }

@@ -1,10 +1,8 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
-
-import org.fujizuka.mpi.Buffer;
-import org.fujizuka.mpi.Comm;
 import java.util.Optional;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.ProbedMessage;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.Status;
@@ -23,25 +21,56 @@ final class MessageCalls {
     addSends(all, "Ssend", "Issend", SendMode.SYNCHRONOUS);
     addSends(all, "Bsend", "Ibsend", SendMode.BUFFERED);
     addSends(all, "Rsend", "Irsend", SendMode.READY);
-    all.on("Recv", call -> call.putStatus(call.comm().recv(call.buffer("buf"), source(call), tag(call))));
-    all.on("Irecv", call -> call.start(call.comm().irecv(call.buffer("buf"), source(call), tag(call))));
-    all.on("Recv_init", call -> call.start(call.comm().recvInit(call.buffer("buf"), source(call), tag(call))));
-    all.on("Sendrecv", call -> call.putStatus(call.comm().sendrecv(call.buffer("sendbuf"), call.integer("dest"), call.integer("sendtag"), call.buffer("recvbuf"), source(call), call.integer("recvtag"))));
-    all.on("Sendrecv_replace", call -> call.putStatus(call.comm().sendrecvReplace(call.buffer("buf"), call.integer("dest"), call.integer("sendtag"), source(call), call.integer("recvtag"))));
-    all.on("Buffer_attach", call -> {
-      call.mpi().attachBuffer(call.integer("size"));
-      call.rank.state.attachedAddress = call.word("buffer");
-      call.rank.state.attachedBytes = call.integer("size");
-    });
-    all.on("Buffer_detach", call -> {
-      call.mpi().detachBuffer();
-      if (!call.posted.isFortran()) {
-        call.put("buffer", call.rank.state.attachedAddress);
-      }
-      call.put("size", call.rank.state.attachedBytes);
-      call.rank.state.attachedAddress = 0;
-      call.rank.state.attachedBytes = 0;
-    });
+    all.on(
+        "Recv",
+        call -> call.putStatus(call.comm().recv(call.buffer("buf"), source(call), tag(call))));
+    all.on(
+        "Irecv",
+        call -> call.start(call.comm().irecv(call.buffer("buf"), source(call), tag(call))));
+    all.on(
+        "Recv_init",
+        call -> call.start(call.comm().recvInit(call.buffer("buf"), source(call), tag(call))));
+    all.on(
+        "Sendrecv",
+        call ->
+            call.putStatus(
+                call.comm()
+                    .sendrecv(
+                        call.buffer("sendbuf"),
+                        call.integer("dest"),
+                        call.integer("sendtag"),
+                        call.buffer("recvbuf"),
+                        source(call),
+                        call.integer("recvtag"))));
+    all.on(
+        "Sendrecv_replace",
+        call ->
+            call.putStatus(
+                call.comm()
+                    .sendrecvReplace(
+                        call.buffer("buf"),
+                        call.integer("dest"),
+                        call.integer("sendtag"),
+                        source(call),
+                        call.integer("recvtag"))));
+    all.on(
+        "Buffer_attach",
+        call -> {
+          call.mpi().attachBuffer(call.integer("size"));
+          call.rank.state.attachedAddress = call.word("buffer");
+          call.rank.state.attachedBytes = call.integer("size");
+        });
+    all.on(
+        "Buffer_detach",
+        call -> {
+          call.mpi().detachBuffer();
+          if (!call.posted.isFortran()) {
+            call.put("buffer", call.rank.state.attachedAddress);
+          }
+          call.put("size", call.rank.state.attachedBytes);
+          call.rank.state.attachedAddress = 0;
+          call.rank.state.attachedBytes = 0;
+        });
     addProbes(all);
   }
 
@@ -54,33 +83,53 @@ final class MessageCalls {
   }
 
   private static void addSends(Handlers all, String blocking, String immediate, SendMode mode) {
-    all.on(blocking, call -> call.comm().send(call.buffer("buf"), call.integer("dest"), tag(call), mode));
-    all.on(immediate, call -> call.start(call.comm().isend(call.buffer("buf"), call.integer("dest"), tag(call), mode)));
-    all.on(blocking + "_init", call -> call.start(call.comm().sendInit(call.buffer("buf"), call.integer("dest"), tag(call), mode)));
+    all.on(
+        blocking,
+        call -> call.comm().send(call.buffer("buf"), call.integer("dest"), tag(call), mode));
+    all.on(
+        immediate,
+        call ->
+            call.start(
+                call.comm().isend(call.buffer("buf"), call.integer("dest"), tag(call), mode)));
+    all.on(
+        blocking + "_init",
+        call ->
+            call.start(
+                call.comm().sendInit(call.buffer("buf"), call.integer("dest"), tag(call), mode)));
   }
 
   private static void addProbes(Handlers all) {
     all.on("Probe", call -> call.putStatus(call.comm().probe(source(call), tag(call))));
-    all.on("Iprobe", call -> {
-      Optional<Status> found = call.comm().iprobe(source(call), tag(call));
-      call.put("flag", found.isPresent());
-      found.ifPresent(call::putStatus);
-    });
+    all.on(
+        "Iprobe",
+        call -> {
+          Optional<Status> found = call.comm().iprobe(source(call), tag(call));
+          call.put("flag", found.isPresent());
+          found.ifPresent(call::putStatus);
+        });
     all.on("Mprobe", call -> setAside(call, call.comm().mprobe(source(call), tag(call))));
-    all.on("Improbe", call -> {
-      Optional<ProbedMessage> found = call.comm().improbe(source(call), tag(call));
-      call.put("flag", found.isPresent());
-      found.ifPresent(message -> setAside(call, message));
-    });
+    all.on(
+        "Improbe",
+        call -> {
+          Optional<ProbedMessage> found = call.comm().improbe(source(call), tag(call));
+          call.put("flag", found.isPresent());
+          found.ifPresent(message -> setAside(call, message));
+        });
     all.on("Mrecv", call -> call.putStatus(take(call).message().recv(call.buffer("buf"))));
-    all.on("Imrecv", call -> {
-      Probed probed = take(call);
-      call.start(probed.message().irecv(call.buffer("buf")), probed.owner());
-    });
+    all.on(
+        "Imrecv",
+        call -> {
+          Probed probed = take(call);
+          call.start(probed.message().irecv(call.buffer("buf")), probed.owner());
+        });
   }
 
   private static void setAside(Call call, ProbedMessage message) {
-    call.put("message", source(call) == Comm.PROC_NULL ? NO_PROC : call.rank.handles.add(new Probed(message, call.commObject("comm"))));
+    call.put(
+        "message",
+        source(call) == Comm.PROC_NULL
+            ? NO_PROC
+            : call.rank.handles.add(new Probed(message, call.commObject("comm"))));
     call.putStatus(message.status());
   }
 

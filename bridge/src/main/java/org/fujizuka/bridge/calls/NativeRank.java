@@ -1,34 +1,36 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.config.Picos;
-
-import org.fujizuka.bridge.process.Child;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.posix.Console;
-import org.fujizuka.bridge.process.Ended;
-import org.fujizuka.mpi.internal.Guests;
-import org.fujizuka.bridge.process.Launch;
-import java.util.List;
-import org.fujizuka.bridge.process.Mailbox;
-import org.fujizuka.bridge.process.Memory;
-import org.fujizuka.mpi.MpiException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import org.fujizuka.bridge.posix.Paths;
 import org.fujizuka.bridge.posix.Posix;
+import org.fujizuka.bridge.process.Child;
+import org.fujizuka.bridge.process.Ended;
+import org.fujizuka.bridge.process.Launch;
+import org.fujizuka.bridge.process.Mailbox;
+import org.fujizuka.bridge.process.Memory;
 import org.fujizuka.bridge.process.Posted;
-import org.fujizuka.protocol.ProgramForm;
-import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.bridge.process.SourceLines;
+import org.fujizuka.config.Picos;
+import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.StorageException;
+import org.fujizuka.mpi.internal.Guests;
+import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.protocol.ProgramForm;
+import org.jspecify.annotations.Nullable;
 
-/** A rank whose program is a process of this host. It serves the process's calls on the rank's fiber. */
+/**
+ * A rank whose program is a process of this host. It serves the process's calls on the rank's
+ * fiber.
+ */
 public final class NativeRank implements Guests.Guest {
   private static final int EARLY_TURNS = 16;
   private static final int TURNS_PER_LOOK = 512;
   private static final long LONG_PAUSE_PS = Picos.PER_SECOND / 10;
-private static final int MEBIBYTE = 1 << 20;
+  private static final int MEBIBYTE = 1 << 20;
 
   final RankServices services;
   final Memory memory;
@@ -52,13 +54,16 @@ private static final int MEBIBYTE = 1 << 20;
   private @Nullable Fatal doom;
 
   /** Starts the process. */
-  public NativeRank(RankServices services, Launch launch, ProgramForm.Native form, SourceLines lines) {
+  public NativeRank(
+      RankServices services, Launch launch, ProgramForm.Native form, SourceLines lines) {
     this.services = services;
     this.lines = lines;
     file = launch.file();
     clock = new Clock(services, form.computeFactor());
     Console console = new Console(services);
-    mailbox = new Mailbox(launch, services.isWatched(), form.computeFactor() > 0, services.isAlone(), console);
+    mailbox =
+        new Mailbox(
+            launch, services.isWatched(), form.computeFactor() > 0, services.isAlone(), console);
     memory = new Memory(mailbox);
     posix = new Posix(services, memory, console, new Paths(launch.directory(), form.modelled()));
   }
@@ -80,8 +85,10 @@ private static final int MEBIBYTE = 1 << 20;
   /** Answers calls until the process returns from an upcall, and gives that result. */
   private long serve() {
     while (true) {
-      if (depth == 0) { services.giveWay(); }
-List<Posted> calls = mailbox.receive();
+      if (depth == 0) {
+        services.giveWay();
+      }
+      List<Posted> calls = mailbox.receive();
       if (depth == 0) {
         betweenTurns();
       }
@@ -99,7 +106,9 @@ List<Posted> calls = mailbox.receive();
     }
   }
 
-  /** It looks at turns that are the same in every run, so that no event depends on what it finds. */
+  /**
+   * It looks at turns that are the same in every run, so that no event depends on what it finds.
+   */
   private void betweenTurns() {
     if (++turns <= EARLY_TURNS || Long.bitCount(turns) == 1 || turns % TURNS_PER_LOOK == 0) {
       weigh();
@@ -118,12 +127,15 @@ List<Posted> calls = mailbox.receive();
   }
 
   /** Before a long one, the script and the ledger get to see how the process stands. */
-void pause(long picos) {
-  if (picos >= LONG_PAUSE_PS && !clock.isStopped()) { weigh(); drain(); }
-  clock.pass(picos);
-}
+  void pause(long picos) {
+    if (picos >= LONG_PAUSE_PS && !clock.isStopped()) {
+      weigh();
+      drain();
+    }
+    clock.pass(picos);
+  }
 
-void declareMemory(long bytes) {
+  void declareMemory(long bytes) {
     declaredBytes = bytes;
     weigh();
   }
@@ -134,9 +146,11 @@ void declareMemory(long bytes) {
     posix.console.flush();
   }
 
-  boolean isCareful() { return !mailbox.isClosed() && mailbox.isCareful(); }
+  boolean isCareful() {
+    return !mailbox.isClosed() && mailbox.isCareful();
+  }
 
-void beCareful() {
+  void beCareful() {
     mailbox.beCareful();
   }
 

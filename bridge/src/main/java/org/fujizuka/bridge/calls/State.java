@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
-import org.jspecify.annotations.Nullable;
 import org.fujizuka.mpi.Request;
+import org.jspecify.annotations.Nullable;
 
 /** What a process has set up in MPI, apart from the objects that it has handles of. */
 final class State {
@@ -30,7 +30,10 @@ final class State {
 
   Mpi mpi() {
     if (mpi == null || finalised) {
-      throw new MpiException("it was called " + (finalised ? "after MPI_Finalize" : "before MPI_Init") + " (MPI_ERR_OTHER). Call it between the two");
+      throw new MpiException(
+          "it was called "
+              + (finalised ? "after MPI_Finalize" : "before MPI_Init")
+              + " (MPI_ERR_OTHER). Call it between the two");
     }
     return mpi;
   }

@@ -1,12 +1,11 @@
 package org.fujizuka.bridge.calls;
 
+import java.util.stream.Stream;
 import org.fujizuka.bridge.abi.Abi;
-
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.internal.data.Packing;
-import java.util.stream.Stream;
 import org.fujizuka.mpi.internal.data.TypeMap;
 
 /** The calls that ask about a datatype, and those that pack with one. */
@@ -15,44 +14,83 @@ final class TypeCalls {
 
   static void addTo(Handlers all) {
     all.on("Type_commit", call -> call.type("datatype").isCommitted = true);
-    all.on("Type_free", call -> {
-      TypeObject type = call.type("datatype");
-      if (Handles.isPredefined(type.handle)) {
-        throw Errors.of("TYPE", type.name + " is predefined", "Free only the types that the program made");
-      }
-      AttributeCalls.deleteAll(call.rank, type);
-      call.clear("datatype");
-    });
-    all.on("Type_size", call -> call.put("size", map(call).size() > Integer.MAX_VALUE ? Comm.UNDEFINED : map(call).size()));
+    all.on(
+        "Type_free",
+        call -> {
+          TypeObject type = call.type("datatype");
+          if (Handles.isPredefined(type.handle)) {
+            throw Errors.of(
+                "TYPE", type.name + " is predefined", "Free only the types that the program made");
+          }
+          AttributeCalls.deleteAll(call.rank, type);
+          call.clear("datatype");
+        });
+    all.on(
+        "Type_size",
+        call ->
+            call.put(
+                "size", map(call).size() > Integer.MAX_VALUE ? Comm.UNDEFINED : map(call).size()));
     all.on("Type_size_x", call -> call.put("size", map(call).size()));
     all.on("Type_extent", call -> call.put("extent", map(call).extent()));
     all.on("Type_lb", call -> call.put("lb", map(call).lowerBound()));
     all.on("Type_ub", call -> call.put("ub", map(call).lowerBound() + map(call).extent()));
-    all.on("Type_get_extent Type_get_extent_x", call -> { call.put("lb", map(call).lowerBound()); call.put("extent", map(call).extent()); });
-    all.on("Type_get_true_extent Type_get_true_extent_x", call -> { call.put("true_lb", map(call).firstByte()); call.put("true_extent", map(call).spanBytes(1) - map(call).firstByte()); });
-    all.on("Type_get_envelope", call -> {
-      TypeObject.Recipe recipe = call.type("datatype").recipe;
-      call.put("num_integers", recipe.integers().length);
-      call.put("num_addresses", recipe.addresses().length);
-      call.put("num_datatypes", recipe.parts().size());
-      call.put("combiner", recipe.combiner());
-    });
+    all.on(
+        "Type_get_extent Type_get_extent_x",
+        call -> {
+          call.put("lb", map(call).lowerBound());
+          call.put("extent", map(call).extent());
+        });
+    all.on(
+        "Type_get_true_extent Type_get_true_extent_x",
+        call -> {
+          call.put("true_lb", map(call).firstByte());
+          call.put("true_extent", map(call).spanBytes(1) - map(call).firstByte());
+        });
+    all.on(
+        "Type_get_envelope",
+        call -> {
+          TypeObject.Recipe recipe = call.type("datatype").recipe;
+          call.put("num_integers", recipe.integers().length);
+          call.put("num_addresses", recipe.addresses().length);
+          call.put("num_datatypes", recipe.parts().size());
+          call.put("combiner", recipe.combiner());
+        });
     all.on("Type_get_contents", TypeCalls::contents);
     all.on("Type_match_size", TypeCalls::matchSize);
     all.on("Pack_size", call -> call.put("size", call.count("incount") * map(call).size()));
-    all.on("Pack", call -> Packing.copy(call.buffer("inbuf"), packed(call, "outbuf", "outsize", call.buffer("inbuf"))));
-    all.on("Unpack", call -> Packing.copy(packed(call, "inbuf", "insize", call.buffer("outbuf")), call.buffer("outbuf")));
+    all.on(
+        "Pack",
+        call ->
+            Packing.copy(
+                call.buffer("inbuf"), packed(call, "outbuf", "outsize", call.buffer("inbuf"))));
+    all.on(
+        "Unpack",
+        call ->
+            Packing.copy(
+                packed(call, "inbuf", "insize", call.buffer("outbuf")), call.buffer("outbuf")));
   }
 
   private static TypeMap map(Call call) {
     return call.type("datatype").map;
   }
 
-  /** The next bytes of a packed buffer, as many as the data has. It moves {@code position} past them. */
+  /**
+   * The next bytes of a packed buffer, as many as the data has. It moves {@code position} past
+   * them.
+   */
   private static Buffer packed(Call call, String name, String size, Buffer data) {
     long position = call.value("position");
     if (position < 0 || position + data.bytes() > call.count(size)) {
-      throw Errors.of("TRUNCATE", data.bytes() + " bytes from " + position + " on pass the " + size + " of " + call.count(size), "Ask MPI_Pack_size for the room");
+      throw Errors.of(
+          "TRUNCATE",
+          data.bytes()
+              + " bytes from "
+              + position
+              + " on pass the "
+              + size
+              + " of "
+              + call.count(size),
+          "Ask MPI_Pack_size for the room");
     }
     call.put("position", position + data.bytes());
     return call.at(call.word(name) + position, data.bytes(), Datatype.BYTE);
@@ -60,17 +98,23 @@ final class TypeCalls {
 
   private static void contents(Call call) {
     TypeObject.Recipe recipe = call.type("datatype").recipe;
-    if (recipe.integers().length > call.integer("max_integers") || recipe.addresses().length > call.integer("max_addresses") || recipe.parts().size() > call.integer("max_datatypes")) {
+    if (recipe.integers().length > call.integer("max_integers")
+        || recipe.addresses().length > call.integer("max_addresses")
+        || recipe.parts().size() > call.integer("max_datatypes")) {
       throw Errors.of("ARG", "an array is too short", "Ask MPI_Type_get_envelope for the lengths");
     }
     call.put("array_of_integers", recipe.integers());
     call.put("array_of_addresses", recipe.addresses());
-    call.put("array_of_datatypes", recipe.parts().stream().mapToInt(part -> handleOfCopy(call, part)).toArray());
+    call.put(
+        "array_of_datatypes",
+        recipe.parts().stream().mapToInt(part -> handleOfCopy(call, part)).toArray());
   }
 
   /** The program frees a derived type that it is handed. */
-static int handleOfCopy(Call call, TypeObject type) {
-if (Handles.isPredefined(type.handle)) { return type.handle; }
+  static int handleOfCopy(Call call, TypeObject type) {
+    if (Handles.isPredefined(type.handle)) {
+      return type.handle;
+    }
     TypeObject copy = new TypeObject(type.map, type.recipe, type.kind);
     copy.isCommitted = type.isCommitted;
     return call.rank.handles.add(copy);
@@ -81,9 +125,17 @@ if (Handles.isPredefined(type.handle)) { return type.handle; }
         "datatype",
         Stream.of("INTEGER", "REAL", "COMPLEX")
             .filter(family -> Abi.value("TYPECLASS_" + family) == call.integer("typeclass"))
-            .flatMap(family -> Abi.CONSTANTS.stream().filter(each -> each.name().equals("MPI_" + family + call.integer("size"))))
+            .flatMap(
+                family ->
+                    Abi.CONSTANTS.stream()
+                        .filter(each -> each.name().equals("MPI_" + family + call.integer("size"))))
             .findFirst()
-            .orElseThrow(() -> Errors.of("ARG", "no type of that class has " + call.integer("size") + " bytes", "Check both"))
+            .orElseThrow(
+                () ->
+                    Errors.of(
+                        "ARG",
+                        "no type of that class has " + call.integer("size") + " bytes",
+                        "Check both"))
             .value());
   }
 }

@@ -1,17 +1,16 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.bridge.abi.Abi;
-
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.fujizuka.mpi.Datatype;
-import java.util.function.Function;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.mpi.Datatype;
 
 /** The calls that make derived datatypes. */
 final class TypeConstructorCalls {
@@ -29,33 +28,85 @@ final class TypeConstructorCalls {
   }
 
   static void addTo(Handlers all) {
-    add(all, "Type_contiguous", "CONTIGUOUS", it -> Datatype.contiguous(it.count("count"), it.old()));
-    add(all, "Type_vector", "VECTOR", it -> Datatype.vector(it.count("count"), it.count("blocklength"), it.integer("stride"), it.old()));
-    add(all, "Type_create_hvector Type_hvector", "HVECTOR", it -> Datatype.hvector(it.count("count"), it.count("blocklength"), it.address("stride"), it.old()));
-    add(all, "Type_indexed", "INDEXED", it -> Datatype.indexed(it.lengths(), it.integers("array_of_displacements"), it.old()));
-    add(all, "Type_create_indexed_block", "INDEXED_BLOCK", it -> Datatype.indexed(it.lengths(), it.integers("array_of_displacements"), it.old()));
-    add(all, "Type_create_hindexed Type_hindexed", "HINDEXED", it -> Datatype.hindexed(it.lengths(), it.offsets(), it.old()));
-    add(all, "Type_create_hindexed_block", "HINDEXED_BLOCK", it -> Datatype.hindexed(it.lengths(), it.offsets(), it.old()));
+    add(
+        all,
+        "Type_contiguous",
+        "CONTIGUOUS",
+        it -> Datatype.contiguous(it.count("count"), it.old()));
+    add(
+        all,
+        "Type_vector",
+        "VECTOR",
+        it ->
+            Datatype.vector(
+                it.count("count"), it.count("blocklength"), it.integer("stride"), it.old()));
+    add(
+        all,
+        "Type_create_hvector Type_hvector",
+        "HVECTOR",
+        it ->
+            Datatype.hvector(
+                it.count("count"), it.count("blocklength"), it.address("stride"), it.old()));
+    add(
+        all,
+        "Type_indexed",
+        "INDEXED",
+        it -> Datatype.indexed(it.lengths(), it.integers("array_of_displacements"), it.old()));
+    add(
+        all,
+        "Type_create_indexed_block",
+        "INDEXED_BLOCK",
+        it -> Datatype.indexed(it.lengths(), it.integers("array_of_displacements"), it.old()));
+    add(
+        all,
+        "Type_create_hindexed Type_hindexed",
+        "HINDEXED",
+        it -> Datatype.hindexed(it.lengths(), it.offsets(), it.old()));
+    add(
+        all,
+        "Type_create_hindexed_block",
+        "HINDEXED_BLOCK",
+        it -> Datatype.hindexed(it.lengths(), it.offsets(), it.old()));
     add(all, "Type_create_struct Type_struct", "STRUCT", TypeConstructorCalls::struct);
     add(all, "Type_create_subarray", "SUBARRAY", TypeConstructorCalls::subarray);
     add(all, "Type_create_darray", "DARRAY", TypeConstructorCalls::darray);
-    add(all, "Type_create_resized", "RESIZED", it -> Datatype.resized(it.old(), it.address("lb"), it.address("extent")));
-    all.on("Type_dup", call -> {
-      TypeObject old = call.type("datatype");
-      TypeObject copy = new TypeObject(old.map, new TypeObject.Recipe(Abi.value("COMBINER_DUP"), new int[0], new long[0], List.of(old)), old.kind);
-      copy.isCommitted = old.isCommitted;
-      call.putNew("newtype", copy);
-      AttributeCalls.copyAll(call.rank, old, copy);
-    });
+    add(
+        all,
+        "Type_create_resized",
+        "RESIZED",
+        it -> Datatype.resized(it.old(), it.address("lb"), it.address("extent")));
+    all.on(
+        "Type_dup",
+        call -> {
+          TypeObject old = call.type("datatype");
+          TypeObject copy =
+              new TypeObject(
+                  old.map,
+                  new TypeObject.Recipe(
+                      Abi.value("COMBINER_DUP"), new int[0], new long[0], List.of(old)),
+                  old.kind);
+          copy.isCommitted = old.isCommitted;
+          call.putNew("newtype", copy);
+          AttributeCalls.copyAll(call.rank, old, copy);
+        });
   }
 
-  private static void add(Handlers all, String names, String combiner, Function<TypeConstructorCalls, Datatype> maker) {
+  private static void add(
+      Handlers all, String names, String combiner, Function<TypeConstructorCalls, Datatype> maker) {
     int number = Abi.value("COMBINER_" + combiner);
-    all.on(names, call -> {
-      TypeConstructorCalls it = new TypeConstructorCalls(call);
-      Datatype map = maker.apply(it);
-      call.putNew("newtype", new TypeObject(map, new TypeObject.Recipe(number, it.integers.toIntArray(), it.addresses.toLongArray(), it.parts), ""));
-    });
+    all.on(
+        names,
+        call -> {
+          TypeConstructorCalls it = new TypeConstructorCalls(call);
+          Datatype map = maker.apply(it);
+          call.putNew(
+              "newtype",
+              new TypeObject(
+                  map,
+                  new TypeObject.Recipe(
+                      number, it.integers.toIntArray(), it.addresses.toLongArray(), it.parts),
+                  ""));
+        });
   }
 
   private int integer(String name) {
@@ -102,16 +153,25 @@ final class TypeConstructorCalls {
   private Datatype struct() {
     int[] lengths = lengths();
     long[] offsets = offsets();
-    Arrays.stream(call.numbers("array_of_types", lengths.length)).forEach(handle -> parts.add(call.rank.handles.get(TypeObject.class, handle, "array_of_types")));
-    int[] filled = IntStream.range(0, lengths.length).map(i -> parts.get(i).kind.equals("BOUND") ? 0 : lengths[i]).toArray();
-    Datatype plain = Datatype.struct(filled, offsets, parts.stream().map(part -> part.map).toArray(Datatype[]::new));
+    Arrays.stream(call.numbers("array_of_types", lengths.length))
+        .forEach(
+            handle -> parts.add(call.rank.handles.get(TypeObject.class, handle, "array_of_types")));
+    int[] filled =
+        IntStream.range(0, lengths.length)
+            .map(i -> parts.get(i).kind.equals("BOUND") ? 0 : lengths[i])
+            .toArray();
+    Datatype plain =
+        Datatype.struct(
+            filled, offsets, parts.stream().map(part -> part.map).toArray(Datatype[]::new));
     long lower = marks("LB", offsets).min().orElse(plain.lowerBound());
     long upper = marks("UB", offsets).max().orElse(plain.lowerBound() + plain.extent());
     return Arrays.equals(filled, lengths) ? plain : Datatype.resized(plain, lower, upper - lower);
   }
 
   private LongStream marks(String bound, long[] offsets) {
-    return IntStream.range(0, offsets.length).filter(i -> parts.get(i).handle == Abi.value(bound)).mapToLong(i -> offsets[i]);
+    return IntStream.range(0, offsets.length)
+        .filter(i -> parts.get(i).handle == Abi.value(bound))
+        .mapToLong(i -> offsets[i]);
   }
 
   /** The axes, from the one that changes slowest. */
@@ -122,9 +182,15 @@ final class TypeConstructorCalls {
 
   private Datatype subarray() {
     int count = count("ndims");
-    List<int[]> arrays = Stream.of("array_of_sizes", "array_of_subsizes", "array_of_starts").map(this::integers).toList();
+    List<int[]> arrays =
+        Stream.of("array_of_sizes", "array_of_subsizes", "array_of_starts")
+            .map(this::integers)
+            .toList();
     int[] axes = axes(count);
-    List<int[]> ordered = arrays.stream().map(array -> Arrays.stream(axes).map(axis -> array[axis]).toArray()).toList();
+    List<int[]> ordered =
+        arrays.stream()
+            .map(array -> Arrays.stream(axes).map(axis -> array[axis]).toArray())
+            .toList();
     return Datatype.subarray(ordered.get(0), ordered.get(1), ordered.get(2), old());
   }
 
@@ -136,19 +202,38 @@ final class TypeConstructorCalls {
     int[] ways = integers("array_of_distribs");
     int[] blocks = integers("array_of_dargs");
     int[] ranks = integers("array_of_psizes");
-    if (rank >= size || Arrays.stream(ranks).anyMatch(each -> each < 1) || Arrays.stream(ranks).asDoubleStream().reduce(1, (a, b) -> a * b) != size) {
-      throw Errors.of("ARG", "the grid of processes does not fit size and rank", "Correct array_of_psizes");
+    if (rank >= size
+        || Arrays.stream(ranks).anyMatch(each -> each < 1)
+        || Arrays.stream(ranks).asDoubleStream().reduce(1, (a, b) -> a * b) != size) {
+      throw Errors.of(
+          "ARG", "the grid of processes does not fit size and rank", "Correct array_of_psizes");
     }
     int[] axes = axes(count);
     Datatype type = old();
     for (int i = count - 1; i >= 0; i--) {
       int axis = axes[i];
-      int here = rank / Arrays.stream(ranks, axis + 1, count).reduce(1, (a, b) -> a * b) % ranks[axis];
-      int usual = ways[axis] == Abi.value("DISTRIBUTE_CYCLIC") ? 1 : Math.ceilDiv(lengths[axis], ranks[axis]);
-      int block = Math.max(1, blocks[axis] < 1 || ways[axis] == Abi.value("DISTRIBUTE_NONE") ? usual : blocks[axis]);
-      int[] starts = LongStream.iterate((long) here * block, at -> at < lengths[axis], at -> at + (long) block * ranks[axis]).mapToInt(at -> (int) at).toArray();
+      int here =
+          rank / Arrays.stream(ranks, axis + 1, count).reduce(1, (a, b) -> a * b) % ranks[axis];
+      int usual =
+          ways[axis] == Abi.value("DISTRIBUTE_CYCLIC")
+              ? 1
+              : Math.ceilDiv(lengths[axis], ranks[axis]);
+      int block =
+          Math.max(
+              1,
+              blocks[axis] < 1 || ways[axis] == Abi.value("DISTRIBUTE_NONE")
+                  ? usual
+                  : blocks[axis]);
+      int[] starts =
+          LongStream.iterate(
+                  (long) here * block,
+                  at -> at < lengths[axis],
+                  at -> at + (long) block * ranks[axis])
+              .mapToInt(at -> (int) at)
+              .toArray();
       int[] taken = Arrays.stream(starts).map(at -> Math.min(block, lengths[axis] - at)).toArray();
-      type = Datatype.resized(Datatype.indexed(taken, starts, type), 0, lengths[axis] * type.extent());
+      type =
+          Datatype.resized(Datatype.indexed(taken, starts, type), 0, lengths[axis] * type.extent());
     }
     return type;
   }

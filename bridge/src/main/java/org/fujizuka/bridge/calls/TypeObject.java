@@ -1,19 +1,17 @@
 package org.fujizuka.bridge.calls;
 
-import org.fujizuka.mpi.internal.data.Constructors;
-
+import java.util.List;
 import org.fujizuka.bridge.abi.Abi;
-
-import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.bridge.abi.Constant;
 import org.fujizuka.mpi.Datatype;
-import java.util.List;
+import org.fujizuka.mpi.internal.data.Basic;
+import org.fujizuka.mpi.internal.data.Constructors;
 import org.fujizuka.mpi.internal.data.TypeMap;
 
 /** What an {@code MPI_Datatype} stands for. */
 final class TypeObject extends Attributed {
   private static final int WIDE_BYTES = 16;
-private static final int NAMED = Abi.value("COMBINER_NAMED");
+  private static final int NAMED = Abi.value("COMBINER_NAMED");
 
   /** The arguments that a type was made from, as {@code MPI_Type_get_contents} gives them. */
   record Recipe(int combiner, int[] integers, long[] addresses, List<TypeObject> parts) {}
@@ -33,7 +31,11 @@ private static final int NAMED = Abi.value("COMBINER_NAMED");
   }
 
   static TypeObject predefined(Constant constant) {
-    TypeObject type = new TypeObject(mapOf(constant.kind()), new Recipe(NAMED, new int[0], new long[0], List.of()), constant.kind());
+    TypeObject type =
+        new TypeObject(
+            mapOf(constant.kind()),
+            new Recipe(NAMED, new int[0], new long[0], List.of()),
+            constant.kind());
     type.name = constant.name();
     type.isCommitted = true;
     return type;
@@ -47,26 +49,36 @@ private static final int NAMED = Abi.value("COMBINER_NAMED");
       case "SHORT_INT", "LONG_INT", "DOUBLE_INT", "LONG_DOUBLE_INT" -> {
         Datatype value = mapOf(kind.replace("_INT", ""));
         long half = Math.max(Integer.BYTES, value.size());
-        yield Datatype.resized(Datatype.struct(new int[] {1, 1}, new long[] {0, half}, value, Datatype.INT), 0, 2 * half);
+        yield Datatype.resized(
+            Datatype.struct(new int[] {1, 1}, new long[] {0, half}, value, Datatype.INT),
+            0,
+            2 * half);
       }
       default -> Basic.valueOf(kind);
     };
   }
 
-  private static Datatype wide(int numbers) { return Constructors.aligned((TypeMap) Datatype.contiguous((long) numbers * WIDE_BYTES, Datatype.BYTE), WIDE_BYTES); }
+  private static Datatype wide(int numbers) {
+    return Constructors.aligned(
+        (TypeMap) Datatype.contiguous((long) numbers * WIDE_BYTES, Datatype.BYTE), WIDE_BYTES);
+  }
 
-/** Whether it holds numbers that only the process can compute with. */
+  /** Whether it holds numbers that only the process can compute with. */
   boolean isWide() {
     return kind.startsWith("LONG_DOUBLE") || kind.startsWith("QUAD");
   }
 
-/** Whether any part of it does. */
-boolean hasWide() { return isWide() || recipe.parts().stream().anyMatch(TypeObject::hasWide); }
+  /** Whether any part of it does. */
+  boolean hasWide() {
+    return isWide() || recipe.parts().stream().anyMatch(TypeObject::hasWide);
+  }
 
   /** The type that it is a duplicate of, or itself. */
-TypeObject origin() { return kind.isEmpty() || recipe.parts().isEmpty() ? this : recipe.parts().getFirst().origin(); }
+  TypeObject origin() {
+    return kind.isEmpty() || recipe.parts().isEmpty() ? this : recipe.parts().getFirst().origin();
+  }
 
-Datatype committed() {
+  Datatype committed() {
     if (!isCommitted) {
       throw Errors.of("TYPE", "a datatype is not committed", "Call MPI_Type_commit first");
     }

@@ -1,11 +1,13 @@
 package org.fujizuka.bridge.posix;
 
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.protocol.Notice;
 
 /** A process's virtual time: its readings, its sleeps and, if that is measured, its computation. */
 public final class Clock {
-  /** This many readings in a row each take as long as a poll. Then the step grows with their number. */
+  /**
+   * This many readings in a row each take as long as a poll. Then the step grows with their number.
+   */
   private static final int PLAIN_READINGS = 1_000;
 
   private static final int READINGS_TO_WARN = 10_000;
@@ -31,7 +33,10 @@ public final class Clock {
     return startPs;
   }
 
-  /** Charges the processor time before a call. Time that is declared stands for that on both sides of it. */
+  /**
+   * Charges the processor time before a call. Time that is declared stands for that on both sides
+   * of it.
+   */
   public void account(long cpuNanos, boolean declares) {
     owedPs += declares || declared ? 0 : (long) (Math.max(0, cpuNanos) * PICOS_PER_NANO * factor);
     declared = declares;
@@ -42,9 +47,11 @@ public final class Clock {
     }
   }
 
-  public boolean isStopped() { return stopped; }
+  public boolean isStopped() {
+    return stopped;
+  }
 
-public void pass(long picos) {
+  public void pass(long picos) {
     if (stopped) {
       owedPs += picos;
     } else {
@@ -72,7 +79,11 @@ public void pass(long picos) {
     if (readings == READINGS_TO_WARN) {
       services.notice(
           Notice.Kind.CLOCK_WATCHED,
-          "it read the clock " + READINGS_TO_WARN + " times while no time passed, so it is taken to wait for the clock, and each reading moves that further. If it times its own computation, run with --compute measured.");
+          "it read the clock "
+              + READINGS_TO_WARN
+              + " times while no time passed, so it is taken to wait for the clock, and each"
+              + " reading moves that further. If it times its own computation, run with --compute"
+              + " measured.");
     }
     lastReadingPs = services.nowPs();
     return lastReadingPs;

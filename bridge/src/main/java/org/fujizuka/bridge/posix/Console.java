@@ -1,15 +1,18 @@
 package org.fujizuka.bridge.posix;
 
-import org.fujizuka.bridge.process.Child;
+import java.io.ByteArrayOutputStream;
 import java.util.Map;
+import java.util.TreeMap;
+import org.fujizuka.bridge.process.Child;
+import org.fujizuka.mpi.StorageException;
+import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.protocol.Notice;
 import org.jspecify.annotations.Nullable;
-import org.fujizuka.mpi.internal.RankServices;
-import org.fujizuka.mpi.StorageException;
-import java.util.TreeMap;
 
-import java.io.ByteArrayOutputStream;
-/** Where a process's standard output and error go: to the rank's, or to a file that it has put in their place. */
+/**
+ * Where a process's standard output and error go: to the rank's, or to a file that it has put in
+ * their place.
+ */
 public final class Console implements Child.Printer {
   private record Redirection(Descriptor file, ByteArrayOutputStream pending) {}
 
@@ -30,7 +33,10 @@ public final class Console implements Child.Printer {
     }
   }
 
-  /** Writes all that has been printed between two calls at once, since the pipe cuts it up by chance. */
+  /**
+   * Writes all that has been printed between two calls at once, since the pipe cuts it up by
+   * chance.
+   */
   public void flush() {
     for (Redirection each : byStream.values()) {
       byte[] bytes = each.pending().toByteArray();
@@ -44,7 +50,10 @@ public final class Console implements Child.Printer {
   }
 
   void redirect(boolean error, @Nullable Descriptor file) {
-    Redirection old = file == null ? byStream.remove(error) : byStream.put(error, new Redirection(file.share(), new ByteArrayOutputStream()));
+    Redirection old =
+        file == null
+            ? byStream.remove(error)
+            : byStream.put(error, new Redirection(file.share(), new ByteArrayOutputStream()));
     if (old != null) {
       old.file().release();
     }

@@ -1,17 +1,17 @@
 package org.fujizuka.bridge.posix;
 
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.FileMode;
-import org.fujizuka.mpi.internal.data.Foreign;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.fujizuka.mpi.OpenFile;
-import java.util.Optional;
-import java.nio.file.Path;
 import org.fujizuka.mpi.StorageException;
-import java.util.stream.Stream;
+import org.fujizuka.mpi.internal.data.Foreign;
+import org.jspecify.annotations.Nullable;
 
 /** A file or a directory that a process has open. Its calls give what the system calls would. */
 public final class Descriptor {
@@ -54,9 +54,12 @@ public final class Descriptor {
       return new Descriptor(posix, path, wishes, null);
     }
     FileMode[] modes =
-        Arrays.stream(FileMode.values()).filter(mode -> (wishes & bitsOf(mode)) == bitsOf(mode)).toArray(FileMode[]::new);
+        Arrays.stream(FileMode.values())
+            .filter(mode -> (wishes & bitsOf(mode)) == bitsOf(mode))
+            .toArray(FileMode[]::new);
     try {
-      return new Descriptor(posix, path, wishes, posix.services.storage().open(path.toString(), modes));
+      return new Descriptor(
+          posix, path, wishes, posix.services.storage().open(path.toString(), modes));
     } catch (StorageException failed) {
       if (failed.error().equals("EISDIR") && wishes == READS) {
         return new Descriptor(posix, path, wishes, null);
@@ -142,7 +145,8 @@ public final class Descriptor {
     }
     byte[] block = new byte[ZEROS.length];
     for (long at = 0; at < bytes; at += block.length) {
-      posix.memory.read(new long[] {address + Math.min(at, bytes - block.length), block.length}, 1, block, 0);
+      posix.memory.read(
+          new long[] {address + Math.min(at, bytes - block.length), block.length}, 1, block, 0);
       if (!Arrays.equals(block, ZEROS)) {
         return false;
       }
@@ -186,16 +190,24 @@ public final class Descriptor {
     return 0;
   }
 
-  /** Writes the name of a directory's entry. Returns 0 past the last, and else whether it is a directory, as a bit. */
+  /**
+   * Writes the name of a directory's entry. Returns 0 past the last, and else whether it is a
+   * directory, as a bit.
+   */
   public long entry(long index, long address) {
     if (index == 0) {
-      names = Stream.concat(Stream.of(".", ".."), posix.services.storage().list(path.toString()).stream()).toList();
+      names =
+          Stream.concat(
+                  Stream.of(".", ".."), posix.services.storage().list(path.toString()).stream())
+              .toList();
     }
     if (index < 0 || index >= names.size()) {
       return 0;
     }
     String name = names.get((int) index);
     posix.memory.putText(address, name);
-    return index < 2 || posix.attempt(() -> posix.sizeOf(path.resolve(name))) == -1 ? DIRECTORY : READS;
+    return index < 2 || posix.attempt(() -> posix.sizeOf(path.resolve(name))) == -1
+        ? DIRECTORY
+        : READS;
   }
 }

@@ -1,13 +1,16 @@
 package org.fujizuka.bridge.posix;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** A process's working directory, and which of its paths are the job's. */
 public final class Paths {
   /** These hold the host's own files: libraries, devices and settings. */
-  private static final Pattern OF_HOST = Pattern.compile("/((proc|sys|dev|etc|usr|lib(32|64)?|s?bin|run|var|opt|snap|nix)(/.*)?)?", Pattern.DOTALL);
+  private static final Pattern OF_HOST =
+      Pattern.compile(
+          "/((proc|sys|dev|etc|usr|lib(32|64)?|s?bin|run|var|opt|snap|nix)(/.*)?)?",
+          Pattern.DOTALL);
 
   private final List<String> modelled;
   private Path current;
@@ -23,7 +26,8 @@ public final class Paths {
   }
 
   public boolean isModelled(Path path) {
-    return !OF_HOST.matcher(path.toString()).matches() || modelled.stream().anyMatch(top -> !top.equals("/") && path.startsWith(top));
+    return !OF_HOST.matcher(path.toString()).matches()
+        || modelled.stream().anyMatch(top -> !top.equals("/") && path.startsWith(top));
   }
 
   void enter(Path directory) {

@@ -1,24 +1,27 @@
 package org.fujizuka.bridge.posix;
 
-import java.util.function.LongSupplier;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Files;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.fujizuka.bridge.process.Memory;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.StorageException;
+import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.protocol.Notice;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.fujizuka.mpi.internal.RankServices;
-import org.fujizuka.mpi.StorageException;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A process's calls on the names of files. As a system call, each gives a negative error number if it fails. */
+/**
+ * A process's calls on the names of files. As a system call, each gives a negative error number if
+ * it fails.
+ */
 public final class Posix {
   /** The answer to a path that the process is to take to the host. {@code files.h} has the same. */
   public static final long ON_HOST = -4096;
@@ -27,8 +30,21 @@ public final class Posix {
   private static final int PATH_BYTES = 4096;
   private static final int FAULT = 14;
   private static final Map<String, Integer> ERRNO =
-      Map.ofEntries(Map.entry("ENOENT", 2), Map.entry("EIO", 5), Map.entry("EBADF", 9), Map.entry("EAGAIN", 11), Map.entry("EACCES", 13), Map.entry("EBUSY", 16), Map.entry("EEXIST", 17), Map.entry("EXDEV", 18),
-          Map.entry("ENOTDIR", 20), Map.entry("EISDIR", 21), Map.entry("EINVAL", 22), Map.entry("EMFILE", 24), Map.entry("ENOSPC", 28), Map.entry("ENOTEMPTY", 39));
+      Map.ofEntries(
+          Map.entry("ENOENT", 2),
+          Map.entry("EIO", 5),
+          Map.entry("EBADF", 9),
+          Map.entry("EAGAIN", 11),
+          Map.entry("EACCES", 13),
+          Map.entry("EBUSY", 16),
+          Map.entry("EEXIST", 17),
+          Map.entry("EXDEV", 18),
+          Map.entry("ENOTDIR", 20),
+          Map.entry("EISDIR", 21),
+          Map.entry("EINVAL", 22),
+          Map.entry("EMFILE", 24),
+          Map.entry("ENOSPC", 28),
+          Map.entry("ENOTEMPTY", 39));
 
   public final Paths paths;
   public final Console console;
@@ -48,7 +64,10 @@ public final class Posix {
     return new StorageException(error, error);
   }
 
-  /** A limit that the program may not have met at home is worth a word, whatever it makes of the error. */
+  /**
+   * A limit that the program may not have met at home is worth a word, whatever it makes of the
+   * error.
+   */
   public long attempt(LongSupplier call) {
     try {
       return call.getAsLong();
@@ -80,7 +99,9 @@ public final class Posix {
     if (path.isEmpty() && at == AT_CURRENT) {
       throw failure("ENOENT");
     }
-    return at == AT_CURRENT || path.startsWith("/") ? paths.resolve(path) : descriptor(at).path.resolve(path).normalize();
+    return at == AT_CURRENT || path.startsWith("/")
+        ? paths.resolve(path)
+        : descriptor(at).path.resolve(path).normalize();
   }
 
   /** The bytes of a file, or -1 for a directory. */
@@ -118,9 +139,16 @@ public final class Posix {
     return false;
   }
 
-  /** Writes the size, and a number that stands for the file. {@code fd} is negative if it is asked for by name. */
+  /**
+   * Writes the size, and a number that stands for the file. {@code fd} is negative if it is asked
+   * for by name.
+   */
   public long stat(Path path, int fd, long facts) {
-    long number = path.toString().chars().asLongStream().reduce(0, (hash, letter) -> HashCommon.mix(hash + letter));
+    long number =
+        path.toString()
+            .chars()
+            .asLongStream()
+            .reduce(0, (hash, letter) -> HashCommon.mix(hash + letter));
     memory.putNumbers(facts, Long.BYTES, fd < 0 ? sizeOf(path) : descriptor(fd).size(), number);
     return 0;
   }
@@ -149,7 +177,10 @@ public final class Posix {
       services.storage().rename(from.toString(), to.toString());
     } catch (StorageException failed) {
       if (failed.error().equals("EISDIR") && sizeOf(from) < 0) {
-        services.notice(Notice.Kind.FILE_FEATURE, "the renaming of a directory is not modelled, and failed. Rename it in the job script.");
+        services.notice(
+            Notice.Kind.FILE_FEATURE,
+            "the renaming of a directory is not modelled, and failed. Rename it in the job"
+                + " script.");
       }
       throw failed;
     }

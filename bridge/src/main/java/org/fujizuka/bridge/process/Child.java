@@ -1,20 +1,21 @@
 package org.fujizuka.bridge.process;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.file.Files;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 /**
- * A process of this host with its two pipes. It leads a session, so that its own children end with it.
- * The JDK's {@code Process} would take a thread for each, and cannot hand it shared memory.
+ * A process of this host with its two pipes. It leads a session, so that its own children end with
+ * it. The JDK's {@code Process} would take a thread for each, and cannot hand it shared memory.
  */
 public final class Child {
   private static final int CLOSE_ON_EXEC = 0x80000;
@@ -32,7 +33,8 @@ public final class Child {
   private static final Set<Child> LIVING = ConcurrentHashMap.newKeySet();
 
   static {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> LIVING.forEach(Child::kill), "fujizuka-ranks"));
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> LIVING.forEach(Child::kill), "fujizuka-ranks"));
   }
 
   /** How a process ended: with a status, or of a signal. */
@@ -60,7 +62,9 @@ public final class Child {
         given.add(ends.getAtIndex(JAVA_INT, 1));
         Libc.FCNTL.with(pipes.topInt(), SET_FLAGS, NON_BLOCKING);
       }
-      pid = spawn(launch, new int[] {given.getInt(0), given.getInt(1), given.topInt(), shared}, arena);
+      pid =
+          spawn(
+              launch, new int[] {given.getInt(0), given.getInt(1), given.topInt(), shared}, arena);
     } catch (Unstartable fault) {
       pipes.forEach((int fd) -> Libc.CLOSE.with(fd));
       throw fault;
@@ -76,7 +80,8 @@ public final class Child {
 
   private static int inputOf(byte[] input, Arena arena) {
     int fd = memoryFile(arena);
-    Libc.needed(Libc.PWRITE.with(fd, arena.allocateFrom(JAVA_BYTE, input).address(), input.length, 0));
+    Libc.needed(
+        Libc.PWRITE.with(fd, arena.allocateFrom(JAVA_BYTE, input).address(), input.length, 0));
     return fd;
   }
 
@@ -93,7 +98,8 @@ public final class Child {
       Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.with(actions, descriptors.length);
     }
     if (Files.isDirectory(launch.directory())) {
-      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.with(actions, arena.allocateFrom(launch.directory().toString()).address());
+      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.with(
+          actions, arena.allocateFrom(launch.directory().toString()).address());
     }
     MemorySegment made = arena.allocate(JAVA_INT);
     int errno =
@@ -108,7 +114,11 @@ public final class Child {
     if (errno != 0) {
       throw SHORTAGES.contains(errno)
           ? Libc.exhausted(errno)
-          : new Unstartable(launch.command().getFirst() + " cannot be run (" + Libc.describe(errno) + "). Check its permissions, or build it again");
+          : new Unstartable(
+              launch.command().getFirst()
+                  + " cannot be run ("
+                  + Libc.describe(errno)
+                  + "). Check its permissions, or build it again");
     }
     return made.get(JAVA_INT, 0);
   }
@@ -131,7 +141,9 @@ public final class Child {
     boolean any = false;
     for (int stream = 0; stream < pipes.size(); stream++) {
       // One read empties a pipe, and a rank that never stops printing must not keep us here.
-      int bytes = (int) Libc.READ.call(pipes.getInt(stream), scratch.address(), scratch.byteSize(), 0, 0, 0);
+      int bytes =
+          (int)
+              Libc.READ.call(pipes.getInt(stream), scratch.address(), scratch.byteSize(), 0, 0, 0);
       if (bytes > 0) {
         printer.print(stream == 1, scratch.asSlice(0, bytes).toArray(JAVA_BYTE));
         any = true;
@@ -145,7 +157,9 @@ public final class Child {
     MemorySegment info = Memory.scratch().asSlice(0, 128).fill((byte) 0);
     Libc.WAITID.with(BY_PID, pid, info.address(), WAIT_EXITED | WAIT_WITHOUT_EFFECT);
     int how = info.get(JAVA_INT, 8);
-    return how == 0 ? Optional.empty() : Optional.of(new End(how != ENDED_BY_EXIT, info.get(JAVA_INT, 24)));
+    return how == 0
+        ? Optional.empty()
+        : Optional.of(new End(how != ENDED_BY_EXIT, info.get(JAVA_INT, 24)));
   }
 
   /** Safe to call from any thread. */
@@ -158,7 +172,9 @@ public final class Child {
   synchronized void close() {
     kill();
     while (!reaped) {
-      reaped = Libc.WAITID.with(BY_PID, pid, Memory.scratch().address(), WAIT_EXITED) == 0 || Libc.errno() != INTERRUPTED;
+      reaped =
+          Libc.WAITID.with(BY_PID, pid, Memory.scratch().address(), WAIT_EXITED) == 0
+              || Libc.errno() != INTERRUPTED;
     }
     pipes.forEach((int fd) -> Libc.CLOSE.with(fd));
     pipes.clear();

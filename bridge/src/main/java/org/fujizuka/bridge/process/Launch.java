@@ -1,8 +1,8 @@
 package org.fujizuka.bridge.process;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 
 /**
  * How to start a rank's process.
@@ -10,4 +10,10 @@ import java.nio.file.Path;
  * @param command its name as it sees it, and its arguments
  * @param joinsStreams whether its output and its errors share a pipe, which keeps their order
  */
-public record Launch(Path file, List<String> command, Map<String, String> environment, Path directory, byte[] input, boolean joinsStreams) {}
+public record Launch(
+    Path file,
+    List<String> command,
+    Map<String, String> environment,
+    Path directory,
+    byte[] input,
+    boolean joinsStreams) {}

@@ -1,20 +1,44 @@
 package org.fujizuka.bridge.process;
 
-import java.util.Arrays;
-import java.util.Locale;
-
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-/** The functions of Linux's C library for which the JDK has no call. All take whole words, so one handle serves them. */
+import java.util.Arrays;
+import java.util.Locale;
+
+/**
+ * The functions of Linux's C library for which the JDK has no call. All take whole words, so one
+ * handle serves them.
+ */
 enum Libc {
-  CLOSE, FCNTL, FTRUNCATE, KILL, MEMFD_CREATE, MMAP, MUNMAP, PIPE2, POSIX_SPAWN, POSIX_SPAWNATTR_INIT, POSIX_SPAWNATTR_SETFLAGS,
-  POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP, POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP, POSIX_SPAWN_FILE_ACTIONS_ADDDUP2, POSIX_SPAWN_FILE_ACTIONS_DESTROY, POSIX_SPAWN_FILE_ACTIONS_INIT,
-  PROCESS_VM_READV, PROCESS_VM_WRITEV, PWRITE, READ, STRERROR, SYSCALL, WAITID;
+  CLOSE,
+  FCNTL,
+  FTRUNCATE,
+  KILL,
+  MEMFD_CREATE,
+  MMAP,
+  MUNMAP,
+  PIPE2,
+  POSIX_SPAWN,
+  POSIX_SPAWNATTR_INIT,
+  POSIX_SPAWNATTR_SETFLAGS,
+  POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP,
+  POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP,
+  POSIX_SPAWN_FILE_ACTIONS_ADDDUP2,
+  POSIX_SPAWN_FILE_ACTIONS_DESTROY,
+  POSIX_SPAWN_FILE_ACTIONS_INIT,
+  PROCESS_VM_READV,
+  PROCESS_VM_WRITEV,
+  PWRITE,
+  READ,
+  STRERROR,
+  SYSCALL,
+  WAITID;
 
   private static final int LONGEST_ERROR = 256;
 
@@ -22,13 +46,19 @@ enum Libc {
   private static final MethodHandle CALL =
       Linker.nativeLinker()
           .downcallHandle(
-              FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+              FunctionDescriptor.of(
+                  JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
               Linker.Option.captureCallState("errno"));
 
-  private static final ThreadLocal<MemorySegment> ERRNO = ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(Linker.Option.captureStateLayout()));
+  private static final ThreadLocal<MemorySegment> ERRNO =
+      ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(Linker.Option.captureStateLayout()));
 
   @SuppressWarnings("ImmutableEnumChecker") // An address with no memory behind it.
-  private final MemorySegment address = Linker.nativeLinker().defaultLookup().find(name().toLowerCase(Locale.ROOT)).orElse(MemorySegment.NULL);
+  private final MemorySegment address =
+      Linker.nativeLinker()
+          .defaultLookup()
+          .find(name().toLowerCase(Locale.ROOT))
+          .orElse(MemorySegment.NULL);
 
   boolean exists() {
     return address.address() != 0;
@@ -36,7 +66,10 @@ enum Libc {
 
   long call(long a, long b, long c, long d, long e, long f) {
     if (!exists()) {
-      throw new Unstartable("this host's C library has no " + name().toLowerCase(Locale.ROOT) + ". Use Linux with glibc 2.29 or later");
+      throw new Unstartable(
+          "this host's C library has no "
+              + name().toLowerCase(Locale.ROOT)
+              + ". Use Linux with glibc 2.29 or later");
     }
     try {
       return (long) CALL.invokeExact(address, ERRNO.get(), a, b, c, d, e, f);
@@ -76,6 +109,10 @@ enum Libc {
   }
 
   static Unstartable exhausted(int errno) {
-    return new Unstartable("the host refused (" + describe(errno) + "). Each rank takes a process and two open files: raise ulimit -u and -n, use fewer ranks, or spread them over workers");
+    return new Unstartable(
+        "the host refused ("
+            + describe(errno)
+            + "). Each rank takes a process and two open files: raise ulimit -u and -n, use fewer"
+            + " ranks, or spread them over workers");
   }
 }

@@ -1,21 +1,23 @@
 package org.fujizuka.bridge.process;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.Optional;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
 /**
- * The shared memory at which a process and its rank take turns; {@code link.c} has the other side. A switch of
- * processes costs more than all else in a call, so a turn carries several calls, and their small buffers.
+ * The shared memory at which a process and its rank take turns; {@code link.c} has the other side.
+ * A switch of processes costs more than all else in a call, so a turn carries several calls, and
+ * their small buffers.
  */
 public final class Mailbox {
   private static final int BYTES = 128 << 10;
@@ -29,7 +31,7 @@ public final class Mailbox {
   private static final int CAREFUL = 96;
   private static final int MEASURED = 104;
   private static final int ALONE = 112;
-private static final int AREA = 128;
+  private static final int AREA = 128;
   private static final int CALL_WORDS = 6;
   private static final int MOST_PATCH_BYTES = 16 << 10;
   private static final int MOST_PATCHES = 64;
@@ -50,8 +52,12 @@ private static final int AREA = 128;
   private int patchedBytes;
   private boolean closed;
 
-  /** Starts the process, which has the first turn. {@code alone} says that the emulator has one thread. */
-  public Mailbox(Launch launch, boolean careful, boolean measured, boolean alone, Child.Printer printer) {
+  /**
+   * Starts the process, which has the first turn. {@code alone} says that the emulator has one
+   * thread.
+   */
+  public Mailbox(
+      Launch launch, boolean careful, boolean measured, boolean alone, Child.Printer printer) {
     this.printer = printer;
     int fd;
     try (Arena arena = Arena.ofConfined()) {
@@ -62,7 +68,7 @@ private static final int AREA = 128;
       box = Libc.view(Libc.needed(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
       box.set(JAVA_LONG, CAREFUL, careful ? 1 : 0);
       box.set(JAVA_LONG, MEASURED, measured ? 1 : 0);
-box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
+      box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
       try {
         child = new Child(launch, fd);
       } catch (Unstartable fault) {
@@ -112,8 +118,11 @@ box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
     return (int) WORD.getVolatile(box, (long) TURN) != 0;
   }
 
-  /** Waits for the process's next calls, of which the last needs an answer. Throws {@link Ended}. */
-  @SuppressWarnings("ThreadPriorityCheck") // Yielding lets the process have this core, and nothing depends on it.
+  /**
+   * Waits for the process's next calls, of which the last needs an answer. Throws {@link Ended}.
+   */
+  @SuppressWarnings(
+      "ThreadPriorityCheck") // Yielding lets the process have this core, and nothing depends on it.
   public List<Posted> receive() {
     for (int i = 0; i < YIELDS && !isOurTurn(); i++) {
       Thread.yield();
@@ -148,7 +157,8 @@ box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
       long[] words = new long[(int) word(at, 2)];
       int bytes = (int) word(at, 5);
       byte[] carried = bytes < 0 ? null : new byte[bytes];
-      calls.add(new Posted((int) word(at, 0), word(at, 1), word(at, 3), word(at, 4), words, carried));
+      calls.add(
+          new Posted((int) word(at, 0), word(at, 1), word(at, 3), word(at, 4), words, carried));
       MemorySegment.copy(box, JAVA_LONG, at + CALL_WORDS * Long.BYTES, words, 0, words.length);
       at += (long) (CALL_WORDS + words.length) * Long.BYTES;
       if (carried != null) {
@@ -170,7 +180,9 @@ box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
   /** Leaves bytes for the process to copy into place itself. Returns false if they do not fit. */
   boolean patch(long address, byte[] from, int offset, int length) {
     int bytes = 2 * Long.BYTES + padded(length);
-    if (length > MOST_PATCH_BYTES || patches.size() == 2 * MOST_PATCHES || AREA + patchedBytes + bytes > BYTES) {
+    if (length > MOST_PATCH_BYTES
+        || patches.size() == 2 * MOST_PATCHES
+        || AREA + patchedBytes + bytes > BYTES) {
       return false;
     }
     long at = AREA + (long) patchedBytes;
@@ -199,7 +211,9 @@ box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
     patchedBytes = 0;
     for (int i = 0, at = AREA; i < withdrawn.length; i += 2) {
       at += 2 * Long.BYTES;
-      writer.accept(Arrays.copyOfRange(withdrawn, i, i + 2), box.asSlice(at, withdrawn[i + 1]).toArray(JAVA_BYTE));
+      writer.accept(
+          Arrays.copyOfRange(withdrawn, i, i + 2),
+          box.asSlice(at, withdrawn[i + 1]).toArray(JAVA_BYTE));
       at += padded((int) withdrawn[i + 1]);
     }
   }

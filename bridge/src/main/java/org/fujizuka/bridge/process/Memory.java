@@ -1,21 +1,22 @@
 package org.fujizuka.bridge.process;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import org.fujizuka.mpi.internal.data.ForeignMemory;
-import java.io.IOException;
-import org.fujizuka.mpi.MpiException;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.data.ForeignMemory;
+
 /** The memory of a rank's process, which rests whenever it is read or written. */
 public final class Memory implements ForeignMemory {
   private static final int SCRATCH_BYTES = 1 << 20;
@@ -24,7 +25,8 @@ public final class Memory implements ForeignMemory {
   private static final int PAGE_BYTES = 4096;
   private static final int MOST_TEXT_BYTES = 1 << 17;
   private static final int BAD_ADDRESS = 14;
-  private static final ThreadLocal<MemorySegment> SCRATCH = ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(SCRATCH_BYTES, Long.BYTES));
+  private static final ThreadLocal<MemorySegment> SCRATCH =
+      ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(SCRATCH_BYTES, Long.BYTES));
 
   private final Mailbox mailbox;
 
@@ -47,7 +49,10 @@ public final class Memory implements ForeignMemory {
 
   @Override
   public void write(long[] pieces, int count, byte[] from, int offset) {
-    if (!mailbox.isClosed() && (count > 1 || pieces[0] < PAGE_BYTES || !mailbox.patch(pieces[0], from, offset, (int) pieces[1]))) {
+    if (!mailbox.isClosed()
+        && (count > 1
+            || pieces[0] < PAGE_BYTES
+            || !mailbox.patch(pieces[0], from, offset, (int) pieces[1]))) {
       settle(pieces, count);
       move(Libc.PROCESS_VM_WRITEV, pieces, count, from, offset);
     }
@@ -72,7 +77,8 @@ public final class Memory implements ForeignMemory {
       int listed = 0;
       int bytes = 0;
       while (piece < count && bytes < SCRATCH_BYTES - LIST_BYTES) {
-        int length = (int) Math.min(pieces[2 * piece + 1] - within, SCRATCH_BYTES - LIST_BYTES - bytes);
+        int length =
+            (int) Math.min(pieces[2 * piece + 1] - within, SCRATCH_BYTES - LIST_BYTES - bytes);
         list(scratch, ++listed, pieces[2 * piece] + within, length);
         bytes += length;
         within += length;
@@ -85,7 +91,14 @@ public final class Memory implements ForeignMemory {
       if (call == Libc.PROCESS_VM_WRITEV) {
         MemorySegment.copy(array, done, scratch, JAVA_BYTE, LIST_BYTES, bytes);
       }
-      long moved = call.call(mailbox.child().pid(), scratch.address(), 1, scratch.address() + 2 * Long.BYTES, listed, 0);
+      long moved =
+          call.call(
+              mailbox.child().pid(),
+              scratch.address(),
+              1,
+              scratch.address() + 2 * Long.BYTES,
+              listed,
+              0);
       if (moved != bytes) {
         throw refusal(moved < 0 ? Libc.errno() : BAD_ADDRESS, first);
       } else if (call == Libc.PROCESS_VM_READV) {
@@ -103,8 +116,14 @@ public final class Memory implements ForeignMemory {
   private static MpiException refusal(int errno, long address) {
     return new MpiException(
         errno == BAD_ADDRESS
-            ? (address < PAGE_BYTES ? "a pointer is null" : "a buffer reaches outside the process's memory") + " (MPI_ERR_BUFFER). Check the pointers, counts and types"
-            : "the process's memory is out of reach (" + Libc.describe(errno) + "). The host must allow process_vm_readv on a child, as it does with kernel.yama.ptrace_scope 0 or 1");
+            ? (address < PAGE_BYTES
+                    ? "a pointer is null"
+                    : "a buffer reaches outside the process's memory")
+                + " (MPI_ERR_BUFFER). Check the pointers, counts and types"
+            : "the process's memory is out of reach ("
+                + Libc.describe(errno)
+                + "). The host must allow process_vm_readv on a child, as it does with"
+                + " kernel.yama.ptrace_scope 0 or 1");
   }
 
   /** Some bytes, in the host's order. */
@@ -126,7 +145,8 @@ public final class Memory implements ForeignMemory {
   public long[] numbers(long address, int count, int width) {
     ByteBuffer bytes = bytes(address, count * width);
     long[] numbers = new long[count];
-    Arrays.setAll(numbers, i -> width == Integer.BYTES ? bytes.getInt(i * width) : bytes.getLong(i * width));
+    Arrays.setAll(
+        numbers, i -> width == Integer.BYTES ? bytes.getInt(i * width) : bytes.getLong(i * width));
     return numbers;
   }
 
@@ -166,7 +186,9 @@ public final class Memory implements ForeignMemory {
 
   public Resident resident() {
     try {
-      String status = Files.readString(Path.of("/proc/" + mailbox.child().pid() + "/status"), StandardCharsets.ISO_8859_1);
+      String status =
+          Files.readString(
+              Path.of("/proc/" + mailbox.child().pid() + "/status"), StandardCharsets.ISO_8859_1);
       return new Resident(kibibytes(status, "\nVmRSS:") << 10, kibibytes(status, "\nVmHWM:") << 10);
     } catch (IOException gone) {
       return new Resident(0, 0);
@@ -175,6 +197,8 @@ public final class Memory implements ForeignMemory {
 
   private static long kibibytes(String status, String label) {
     int at = status.indexOf(label);
-    return at < 0 ? 0 : Long.parseLong(status.substring(at + label.length(), status.indexOf("kB", at)).strip());
+    return at < 0
+        ? 0
+        : Long.parseLong(status.substring(at + label.length(), status.indexOf("kB", at)).strip());
   }
 }

@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param cpuNanos the processor time since the last call, if that is measured
  * @param carried the contents of its send buffer, if they came along
  */
-public record Posted(int function, long flags, long site, long cpuNanos, long[] words, byte @Nullable [] carried) {
-public boolean isFortran() { return (flags & 1) != 0; }
+public record Posted(
+    int function, long flags, long site, long cpuNanos, long[] words, byte @Nullable [] carried) {
+  public boolean isFortran() {
+    return (flags & 1) != 0;
+  }
 
-public boolean isFromMainThread() { return (flags & 8) == 0; }
+  public boolean isFromMainThread() {
+    return (flags & 8) == 0;
+  }
 }

@@ -36,7 +36,7 @@ import org.fujizuka.storage.job.JobStorage;
  * them.
  */
 public final class BodyCheck {
-  
+
   private static final Pattern ASSIGNMENT =
       Pattern.compile("([A-Za-z_]\\w*)([-+*/%]?)=(.*)", Pattern.DOTALL);
   private static final Pattern VOLUME = Pattern.compile("(?<![\\w/])/vol\\d{4}");

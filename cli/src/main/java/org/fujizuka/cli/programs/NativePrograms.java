@@ -1,27 +1,30 @@
 package org.fujizuka.cli.programs;
 
-import java.util.OptionalDouble;
-
-import java.util.Arrays;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.cluster.internal.Executable;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import org.fujizuka.bridge.abi.Kit;
-import java.util.List;
-import java.util.Map;
-import org.fujizuka.cluster.internal.NativeFiles;
-import org.fujizuka.bridge.NativeProgram;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.fujizuka.protocol.ProgramForm;
-import java.util.stream.Stream;
-import org.fujizuka.jobs.Wrappers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Finds the executables that a job's commands name, and makes those that use our MPI library ready to run. */
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.NativeFiles;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.protocol.ProgramForm;
+
+/**
+ * Finds the executables that a job's commands name, and makes those that use our MPI library ready
+ * to run.
+ */
 public final class NativePrograms {
   private static final int AARCH64 = 183;
   private static final int ELF_MACHINE_AT = 18;
@@ -44,28 +47,50 @@ public final class NativePrograms {
   public static Path library() {
     String directory = System.getenv("FUJIZUKA_KIT");
     if (directory == null) {
-      throw new BadInput("a C or Fortran program needs the launcher, ./fujizuka. Submit the job with that; the workers need none.");
+      throw new BadInput(
+          "a C or Fortran program needs the launcher, ./fujizuka. Submit the job with that; the"
+              + " workers need none.");
     }
     return Kit.ensure(Path.of(directory), System.getenv().getOrDefault("FUJIZUKA_CC", "gcc"));
   }
 
   /** As {@code mpiexec} does: on the {@code PATH}, and then in the working directory. */
   public static Optional<Path> find(String name, Path directory, Map<String, String> environment) {
-    Stream<String> folders = name.contains("/") ? Stream.of("") : Stream.concat(Arrays.stream(environment.getOrDefault("PATH", "").split(":", -1)), Stream.of("."));
-    return folders.map(folder -> directory.resolve(folder).resolve(name)).filter(Files::isRegularFile).findFirst();
+    Stream<String> folders =
+        name.contains("/")
+            ? Stream.of("")
+            : Stream.concat(
+                Arrays.stream(environment.getOrDefault("PATH", "").split(":", -1)), Stream.of("."));
+    return folders
+        .map(folder -> directory.resolve(folder).resolve(name))
+        .filter(Files::isRegularFile)
+        .findFirst();
   }
 
   static String advice(String name) {
-    return "To stand in for it, run with --substitute " + Wrappers.baseName(name) + "='builtin:patterns halo 100 32768' or another command.";
+    return "To stand in for it, run with --substitute "
+        + Wrappers.baseName(name)
+        + "='builtin:patterns halo 100 32768' or another command.";
   }
 
   /** The file of a command, if it can run on this host. */
   public Path require(String name, Path directory, Map<String, String> environment) {
-    Path file = find(name, directory, environment).orElseThrow(() -> new BadInput("'" + name + "' is not on this host. " + advice(name)));
+    Path file =
+        find(name, directory, environment)
+            .orElseThrow(() -> new BadInput("'" + name + "' is not on this host. " + advice(name)));
     if (isForA64fx(file)) {
-      throw new BadInput("'" + name + "' was built for the A64FX, and cannot run here. Build it again after 'fujizuka env'. " + advice(name));
+      throw new BadInput(
+          "'"
+              + name
+              + "' was built for the A64FX, and cannot run here. Build it again after 'fujizuka"
+              + " env'. "
+              + advice(name));
     } else if (linkageOf(file) == NativeProgram.Linkage.ANOTHER) {
-      throw new BadInput("'" + name + "' was built with another MPI library. Build it again after 'fujizuka env'. " + advice(name));
+      throw new BadInput(
+          "'"
+              + name
+              + "' was built with another MPI library. Build it again after 'fujizuka env'. "
+              + advice(name));
     }
     return file;
   }
@@ -73,7 +98,10 @@ public final class NativePrograms {
   private static boolean isForA64fx(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] head = in.readNBytes(ELF_MACHINE_AT + 1);
-      return head.length > ELF_MACHINE_AT && new String(head, 0, 4, UTF_8).equals("\177ELF") && Byte.toUnsignedInt(head[ELF_MACHINE_AT]) == AARCH64 && !"aarch64".equals(System.getProperty("os.arch"));
+      return head.length > ELF_MACHINE_AT
+          && new String(head, 0, 4, UTF_8).equals("\177ELF")
+          && Byte.toUnsignedInt(head[ELF_MACHINE_AT]) == AARCH64
+          && !"aarch64".equals(System.getProperty("os.arch"));
     } catch (IOException unreadable) {
       return false;
     }
@@ -85,19 +113,31 @@ public final class NativePrograms {
 
   /** Whether the command is a program that was built with the wrappers. */
   public boolean isRank(String name, Path directory, Map<String, String> environment) {
-    return find(name, directory, environment).filter(file -> linkageOf(file) == NativeProgram.Linkage.OURS).isPresent();
+    return find(name, directory, environment)
+        .filter(file -> linkageOf(file) == NativeProgram.Linkage.OURS)
+        .isPresent();
   }
 
-  public Executable load(List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
+  public Executable load(
+      List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
     Path file = require(command.getFirst(), directory, environment);
     if (linkageOf(file) != NativeProgram.Linkage.OURS) {
-      throw new BadInput("'" + command.getFirst() + "' cannot be an MPI process. Build it with mpifcc, mpiFCC or mpifrt, or run builtin:NAME, Program.java or java -cp PATH CLASS.");
+      throw new BadInput(
+          "'"
+              + command.getFirst()
+              + "' cannot be an MPI process. Build it with mpifcc, mpiFCC or mpifrt, or run"
+              + " builtin:NAME, Program.java or java -cp PATH CLASS.");
     }
     used = true;
     return Executable.of(
         new ProgramForm.Native(
-            binaries.computeIfAbsent(file, NativeFiles::describe), binaries.computeIfAbsent(library(), NativeFiles::describe),
-            List.copyOf(command), directory.toString(), modelled, computeFactor, joinsStreams));
+            binaries.computeIfAbsent(file, NativeFiles::describe),
+            binaries.computeIfAbsent(library(), NativeFiles::describe),
+            List.copyOf(command),
+            directory.toString(),
+            modelled,
+            computeFactor,
+            joinsStreams));
   }
 
   /** The script may have rebuilt a program since the last call. */

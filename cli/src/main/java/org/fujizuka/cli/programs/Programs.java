@@ -62,7 +62,7 @@ public final class Programs {
   }
 
   /** For a command that {@link #isRank}. */
-public Executable load(List<String> command, Path directory, Map<String, String> environment) {
+  public Executable load(List<String> command, Path directory, Map<String, String> environment) {
     String program = command.getFirst();
     List<String> rest = command.subList(1, command.size());
     String classPath = environment.getOrDefault("CLASSPATH", ".");
@@ -71,7 +71,7 @@ public Executable load(List<String> command, Path directory, Map<String, String>
     } else if (program.endsWith(".java")) {
       return java(command, classPath, directory);
     }
-return java(rest, classPath, directory);
+    return java(rest, classPath, directory);
   }
 
   /** Reads what would follow {@code java}. */

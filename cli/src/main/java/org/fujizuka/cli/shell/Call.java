@@ -1,16 +1,15 @@
 package org.fujizuka.cli.shell;
 
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.fujizuka.jobs.JobFiles;
-import java.util.Optional;
-
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.fujizuka.jobs.JobFiles;
 
 /** One run of a stand-in command, which waits for its answer. */
 public record Call(
@@ -77,16 +76,24 @@ public record Call(
     return HostProcess.read(pid).isPresent();
   }
 
-/** One of its standard streams, by number. */
-public Path stream(int number) { return Path.of("/proc/" + pid + "/fd/" + number); }
+  /** One of its standard streams, by number. */
+  public Path stream(int number) {
+    return Path.of("/proc/" + pid + "/fd/" + number);
+  }
 
-/** What tells the file behind its standard input from others, if that is a file. */
-public Optional<Object> inputKey() {
-  try {
-    return Optional.of(Files.readAttributes(stream(0), BasicFileAttributes.class)).filter(BasicFileAttributes::isRegularFile).map(BasicFileAttributes::fileKey);
-  } catch (IOException closed) { return Optional.empty(); }
-}
+  /** What tells the file behind its standard input from others, if that is a file. */
+  public Optional<Object> inputKey() {
+    try {
+      return Optional.of(Files.readAttributes(stream(0), BasicFileAttributes.class))
+          .filter(BasicFileAttributes::isRegularFile)
+          .map(BasicFileAttributes::fileKey);
+    } catch (IOException closed) {
+      return Optional.empty();
+    }
+  }
 
-/** Whether its output and its errors go to one place. */
-public boolean joinsStreams() { return JobFiles.isSame(stream(1), stream(2)); }
+  /** Whether its output and its errors go to one place. */
+  public boolean joinsStreams() {
+    return JobFiles.isSame(stream(1), stream(2));
+  }
 }

@@ -1,10 +1,7 @@
 package org.fujizuka.cli.shell;
 
-import org.fujizuka.jobs.Scratch;
-
 import static java.util.Objects.requireNonNull;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -15,13 +12,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
 import org.fujizuka.workloads.Builtins;
 
 /**
@@ -31,10 +28,11 @@ import org.fujizuka.workloads.Builtins;
 public final class StandIns {
 
   public static final String DIR_TRANSFER = "dir_transfer";
-  /** The stand-in whose arguments are a native program and its own. */
-public static final String NATIVE = "fujizuka-program";
 
-private static final String RANKS_ENDED = "ranks-ended";
+  /** The stand-in whose arguments are a native program and its own. */
+  public static final String NATIVE = "fujizuka-program";
+
+  private static final String RANKS_ENDED = "ranks-ended";
   static final Map<String, Call.Kind> KINDS =
       Map.ofEntries(
           Map.entry("sleep", Call.Kind.SLEEP),
@@ -161,7 +159,9 @@ private static final String RANKS_ENDED = "ranks-ended";
   /** A login shell's profile sets the PATH anew. Bash reads this file after it. */
   Path restorePath() throws IOException {
     return Files.writeString(
-        root.resolve("restore-path"), "PATH=${BASH_ENV%/*}/bin:${FUJIZUKA_LAUNCHER:+${FUJIZUKA_LAUNCHER%/*}/bin:}$PATH; unset BASH_ENV\n");
+        root.resolve("restore-path"),
+        "PATH=${BASH_ENV%/*}/bin:${FUJIZUKA_LAUNCHER:+${FUJIZUKA_LAUNCHER%/*}/bin:}$PATH; unset"
+            + " BASH_ENV\n");
   }
 
   /** A place for other files that should go when the job does. */

@@ -1,18 +1,16 @@
 package org.fujizuka.cluster.internal;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import static java.util.Objects.requireNonNull;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -135,7 +133,7 @@ public final class BusyPeriod {
     List<Consumer<Partition>> entries = new ArrayList<>();
     change.arrivals().forEach((launch, stage) -> entries.add(admit(launch, stage)));
     change.offspring().forEach(offspring -> entries.add(spawn(offspring)));
-    
+
     working.set(runners.size());
     List<Future<Optional<Halt>>> results =
         IntStream.range(0, runners.size())
@@ -158,8 +156,14 @@ public final class BusyPeriod {
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     } finally {
-      if (halts.size() < results.size()) { barrier.breakUp(); killGuests(); } }
-change.leaving().stream().filter(_ -> !isRunning()).forEach(launch -> requireNonNull(libraries.remove(launch)).guests().close());
+      if (halts.size() < results.size()) {
+        barrier.breakUp();
+        killGuests();
+      }
+    }
+    change.leaving().stream()
+        .filter(_ -> !isRunning())
+        .forEach(launch -> requireNonNull(libraries.remove(launch)).guests().close());
     Throwable thrown = fault.get();
     if (thrown instanceof OutOfMemoryError exhausted) {
       throw exhausted;
@@ -240,9 +244,14 @@ change.leaving().stream().filter(_ -> !isRunning()).forEach(launch -> requireNon
   }
 
   /** Lets the threads end. */
-  void retire() { killGuests(); executors.forEach(ExecutorService::shutdown); }
+  void retire() {
+    killGuests();
+    executors.forEach(ExecutorService::shutdown);
+  }
 
-private void killGuests() { libraries.values().forEach(library -> library.guests().kill()); }
+  private void killGuests() {
+    libraries.values().forEach(library -> library.guests().kill());
+  }
 
   /** Stops the threads, and the actors on the caller's thread. No step may be under way. */
   public void stop() {
@@ -251,6 +260,6 @@ private void killGuests() { libraries.values().forEach(library -> library.guests
         runner -> runner.owned().forEach(each -> each.actor().tell(new PartitionActor.Stop())));
     runners.clear();
     libraries.values().forEach(library -> library.guests().close());
-libraries.clear();
+    libraries.clear();
   }
 }

@@ -1,7 +1,5 @@
 package org.fujizuka.cluster.internal;
 
-import org.fujizuka.bridge.NativeProgram;
-
 import java.util.List;
 import java.util.Map;
 import org.fujizuka.jobs.Seats;
@@ -12,9 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Cohort} with its programs ready to run. */
 public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) {
-  
 
-/** Consecutive ranks that run one program, and what each reads as standard input. */
+  /** Consecutive ranks that run one program, and what each reads as standard input. */
   public record Part(
       int ranks, Executable executable, Map<String, String> environment, byte[] input) {}
 
@@ -22,9 +19,7 @@ public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) 
     return seats.nodes().length;
   }
 
-  
-
-/** Only one that {@code travels} needs its programs' forms. */
+  /** Only one that {@code travels} needs its programs' forms. */
   public Cohort cohort(boolean travels) {
     return new Cohort(
         seats.nodes(),

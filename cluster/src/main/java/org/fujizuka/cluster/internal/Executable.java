@@ -1,7 +1,5 @@
 package org.fujizuka.cluster.internal;
 
-import org.fujizuka.bridge.NativeProgram;
-
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.cluster.Program;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.mpi.Mpi;
@@ -87,19 +86,24 @@ public record Executable(
   }
 
   /** A native program, on the submitter. */
-public static Executable of(ProgramForm.Native form) {
-Path file = Path.of(form.program().path());
-return new Executable(new NativeProgram(form, file, Path.of(form.library().path())), NativeFiles.sourceOf(form), () -> form).loadedFrom(file);
-}
+  public static Executable of(ProgramForm.Native form) {
+    Path file = Path.of(form.program().path());
+    return new Executable(
+            new NativeProgram(form, file, Path.of(form.library().path())),
+            NativeFiles.sourceOf(form),
+            () -> form)
+        .loadedFrom(file);
+  }
 
-/** On a worker, with a loader that fetches from the submitter. */
+  /** On a worker, with a loader that fetches from the submitter. */
   public static Executable arrived(ProgramForm form, ClassLoader loader, NativeFiles files)
       throws ReflectiveOperationException, IOException {
     return switch (form) {
       case ProgramForm.None _ -> NONE;
       case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
-      case ProgramForm.Native program -> new Executable(files.arrived(program, loader), loader, () -> program);
-case ProgramForm.MainClass main -> {
+      case ProgramForm.Native program ->
+          new Executable(files.arrived(program, loader), loader, () -> program);
+      case ProgramForm.MainClass main -> {
         loader.setDefaultAssertionStatus(main.assertions());
         Class<?> type = Class.forName(main.name(), false, loader);
         yield mainOf(type, MainMethod.bind(type), main.arguments());

@@ -164,7 +164,7 @@ public final class Floor {
     }
     if (period == null) {
       int ranks = arrivals.values().stream().mapToInt(stage -> stage.company().ranks()).sum();
-period =
+      period =
           new Attempts(
               hosts, () -> hosts.open(machine, block, outages, ranks), () -> requireRoom(0, 0));
     }

@@ -1,7 +1,6 @@
 package org.fujizuka.cluster.internal;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.Picos;
@@ -37,8 +35,6 @@ public final class JobRun {
    */
   public record Home(
       Optional<Path> directory, Optional<Path> scratch, Map<String, String> mounted) {}
-
-  
 
   private final Floor floor;
   private final Job job;
@@ -126,33 +122,45 @@ public final class JobRun {
    */
   public Runnable start(Order order, boolean started, Consumer<Ending> then) {
     List<Visit> own = new ArrayList<>();
-    load(order, List.copyOf(nodesByFile(order.company()).entrySet()), floor.nowPs() + (started ? 0 : job.startUpPs(order.company().seats())), own, then);
-return () -> {
-own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
-resumeWriteBack();
-};
-}
+    load(
+        order,
+        List.copyOf(nodesByFile(order.company()).entrySet()),
+        floor.nowPs() + (started ? 0 : job.startUpPs(order.company().seats())),
+        own,
+        then);
+    return () -> {
+      own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
+      resumeWriteBack();
+    };
+  }
 
-/** The node of each process that runs a file. */
-private static Map<Path, IntArrayList> nodesByFile(Company company) {
-Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
-int rank = 0;
-for (Company.Part part : company.parts()) {
-  IntArrayList nodes = new IntArrayList(company.seats().nodes(), rank, part.ranks());
-  part.executable().file().ifPresent(file -> byFile.computeIfAbsent(file, _ -> new IntArrayList()).addAll(nodes));
-  rank += part.ranks();
-}
-return byFile;
-}
+  /** The node of each process that runs a file. */
+  private static Map<Path, IntArrayList> nodesByFile(Company company) {
+    Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
+    int rank = 0;
+    for (Company.Part part : company.parts()) {
+      IntArrayList nodes = new IntArrayList(company.seats().nodes(), rank, part.ranks());
+      part.executable()
+          .file()
+          .ifPresent(file -> byFile.computeIfAbsent(file, _ -> new IntArrayList()).addAll(nodes));
+      rank += part.ranks();
+    }
+    return byFile;
+  }
 
-/** Loads some programs in turn, and then launches. */
-private void load(Order order, List<Map.Entry<Path, IntArrayList>> programs, long readyPs, List<Visit> own, Consumer<Ending> then) {
-if (programs.isEmpty()) {
+  /** Loads some programs in turn, and then launches. */
+  private void load(
+      Order order,
+      List<Map.Entry<Path, IntArrayList>> programs,
+      long readyPs,
+      List<Visit> own,
+      Consumer<Ending> then) {
+    if (programs.isEmpty()) {
       own.add(visit(new StorageOrder.Ranks(), order, readyPs, then));
       return;
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
-int[] nodes = next.getValue().toIntArray();
+    int[] nodes = next.getValue().toIntArray();
     Place place = storage.placeOf(order.directory(), next.getKey().toString());
     long bytes =
         Math.max(next.getKey().toFile().length(), job.machine().startUp().leastProgramBytes());

@@ -1,25 +1,26 @@
 package org.fujizuka.cluster.internal;
 
-import org.fujizuka.config.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import org.fujizuka.bridge.NativeProgram;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.fujizuka.protocol.ProgramForm;
-import org.fujizuka.jobs.Scratch;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
-import java.io.OutputStream;
+import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
+import org.fujizuka.protocol.ProgramForm;
+import org.jspecify.annotations.Nullable;
+
 /** The files of native programs on their way from the submitter, and a worker's copies of them. */
 public final class NativeFiles implements AutoCloseable {
   private static final String PROGRAM = "program";
@@ -31,9 +32,11 @@ public final class NativeFiles implements AutoCloseable {
   public static ProgramForm.Binary describe(Path file) {
     try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
       long bytes = in.transferTo(OutputStream.nullOutputStream());
-      return new ProgramForm.Binary(file.toString(), bytes << Integer.SIZE | in.getChecksum().getValue());
+      return new ProgramForm.Binary(
+          file.toString(), bytes << Integer.SIZE | in.getChecksum().getValue());
     } catch (IOException e) {
-      throw new BadInput("cannot read " + file + ": " + FileFaults.reason(e) + ". Check its permissions.");
+      throw new BadInput(
+          "cannot read " + file + ": " + FileFaults.reason(e) + ". Check its permissions.");
     }
   }
 
@@ -46,7 +49,8 @@ public final class NativeFiles implements AutoCloseable {
           return super.getResourceAsStream(name);
         }
         try {
-          return Files.newInputStream(Path.of((name.equals(PROGRAM) ? form.program() : form.library()).path()));
+          return Files.newInputStream(
+              Path.of((name.equals(PROGRAM) ? form.program() : form.library()).path()));
         } catch (IOException gone) {
           return null;
         }
@@ -56,14 +60,20 @@ public final class NativeFiles implements AutoCloseable {
 
   /** On a worker. */
   NativeProgram arrived(ProgramForm.Native form, ClassLoader submitter) throws IOException {
-    return new NativeProgram(form, find(form.program(), PROGRAM, submitter), find(form.library(), LIBRARY, submitter));
+    return new NativeProgram(
+        form, find(form.program(), PROGRAM, submitter), find(form.library(), LIBRARY, submitter));
   }
 
-  /** A file that the hosts share stays in its place, from which it may look for libraries of its own. */
-  private Path find(ProgramForm.Binary binary, String resource, ClassLoader submitter) throws IOException {
+  /**
+   * A file that the hosts share stays in its place, from which it may look for libraries of its
+   * own.
+   */
+  private Path find(ProgramForm.Binary binary, String resource, ClassLoader submitter)
+      throws IOException {
     Path path = Path.of(binary.path());
     if (!here.containsKey(binary)) {
-      boolean shared = Files.isRegularFile(path) && Files.isReadable(path) && describe(path).equals(binary);
+      boolean shared =
+          Files.isRegularFile(path) && Files.isReadable(path) && describe(path).equals(binary);
       here.put(binary, shared ? path : fetch(path, resource, submitter));
     }
     return requireNonNull(here.get(binary));
@@ -71,7 +81,9 @@ public final class NativeFiles implements AutoCloseable {
 
   private Path fetch(Path path, String resource, ClassLoader submitter) throws IOException {
     copies = copies == null ? Files.createTempDirectory("fujizuka-programs-") : copies;
-    Path copy = Files.createDirectory(copies.resolve(Integer.toString(here.size()))).resolve(String.valueOf(path.getFileName()));
+    Path copy =
+        Files.createDirectory(copies.resolve(Integer.toString(here.size())))
+            .resolve(String.valueOf(path.getFileName()));
     try (InputStream in = submitter.getResourceAsStream(resource)) {
       if (in == null) {
         throw new NoSuchFileException(path.toString());

@@ -1,7 +1,5 @@
 package org.fujizuka.cluster.remote;
 
-import org.fujizuka.cluster.internal.NativeFiles;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -17,6 +15,7 @@ import org.fujizuka.cluster.internal.BusyPeriod;
 import org.fujizuka.cluster.internal.Change;
 import org.fujizuka.cluster.internal.Company;
 import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.NativeFiles;
 import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Block;
@@ -42,7 +41,7 @@ final class WorkerPeriod {
   private final Ground ground;
   private final Line submitter;
   private final SentOutput output;
-private final NativeFiles nativeFiles = new NativeFiles();
+  private final NativeFiles nativeFiles = new NativeFiles();
   private final Map<Integer, List<Arrived>> programs = new HashMap<>();
 
   WorkerPeriod(Ground ground, BusyPeriod period, Line submitter) {
@@ -80,11 +79,17 @@ private final NativeFiles nativeFiles = new NativeFiles();
                     + " Print what should come back, and read Result.output."));
       }
     }
-    if (programs.isEmpty()) { nativeFiles.close(); }
-return halt; }
+    if (programs.isEmpty()) {
+      nativeFiles.close();
+    }
+    return halt;
+  }
 
-/** No step may be under way. */
-void stop() { period.stop(); nativeFiles.close(); }
+  /** No step may be under way. */
+  void stop() {
+    period.stop();
+    nativeFiles.close();
+  }
 
   private Stage stageOf(Step.Arrival arrival) throws IOException, ReflectiveOperationException {
     Machine machine = ground.machine();
@@ -117,7 +122,9 @@ void stop() { period.stop(); nativeFiles.close(); }
     for (Cohort.Application application : cohort.applications()) {
       Executable executable =
           Executable.arrived(
-              application.program(), new FetchingLoader(submitter, launch, arrived.size()), nativeFiles);
+              application.program(),
+              new FetchingLoader(submitter, launch, arrived.size()),
+              nativeFiles);
       arrived.add(new Arrived(executable, capturedBy(executable)));
       parts.add(
           new Company.Part(

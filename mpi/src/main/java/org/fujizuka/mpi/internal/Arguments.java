@@ -124,7 +124,8 @@ final class Arguments {
    * read}.
    */
   static Buffer stage(Invocation call, Buffer buffer, boolean read) {
-    if (Packing.isDense(buffer) && (Packing.hasContents(buffer) || call.scratch(0).memory() == null)) {
+    if (Packing.isDense(buffer)
+        && (Packing.hasContents(buffer) || call.scratch(0).memory() == null)) {
       return buffer.as(buffer.bytes(), Datatype.BYTE);
     }
     Buffer packed = call.scratch(buffer.bytes());

@@ -93,7 +93,8 @@ public final class DeadlockReport {
           "Ranks in MPI_Test have polled in vain for long, and are taken to go on for ever. If"
               + " their loop has a bound, lower it.");
     }
-    if (stuck.stream().anyMatch(each -> each.call().equals("MPI_File_close") && each.place().isEmpty())) {
+    if (stuck.stream()
+        .anyMatch(each -> each.call().equals("MPI_File_close") && each.place().isEmpty())) {
       lines.add(
           "A rank may be closing its file on the way out of an exception. Catch that inside the"
               + " try, and call Mpi.abort.");
@@ -160,7 +161,13 @@ public final class DeadlockReport {
         group.size() == 1
             ? "rank " + first.rank() + " waits"
             : group.size() + " ranks (" + ranges(group) + ") wait";
-    return who + " in " + first.call() + (first.place().isEmpty() ? "" : " at " + first.place()) + " for " + need + tags;
+    return who
+        + " in "
+        + first.call()
+        + (first.place().isEmpty() ? "" : " at " + first.place())
+        + " for "
+        + need
+        + tags;
   }
 
   private static String span(LongStream values) {

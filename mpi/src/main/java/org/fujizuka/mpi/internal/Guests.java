@@ -1,7 +1,7 @@
 package org.fujizuka.mpi.internal;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The processes of this host that run a launch's ranks. None outlives the launch. */
 public final class Guests {

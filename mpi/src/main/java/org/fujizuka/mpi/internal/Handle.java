@@ -52,13 +52,13 @@ abstract class Handle implements Request {
   }
 
   /** Like a test, but it leaves the request live. */
-final boolean poll(String call) {
-  seat.process.enter(call);
-  Waits waits = seat.process.waits();
-  return waits.poll(call, List.of(operation), () -> waits.isOver(operation));
-}
+  final boolean poll(String call) {
+    seat.process.enter(call);
+    Waits waits = seat.process.waits();
+    return waits.poll(call, List.of(operation), () -> waits.isOver(operation));
+  }
 
-final boolean isLive() {
+  final boolean isLive() {
     return live;
   }
 

@@ -22,9 +22,10 @@ public record Library(
     Selector selector,
     NavigableMap<Integer, Role> roles,
     List<String> prefixes,
-    RankOutput output, Guests guests) {
+    RankOutput output,
+    Guests guests) {
 
- public static Library of(Fabric fabric, Mca mca, List<String> prefixes, RankOutput output) {
+  public static Library of(Fabric fabric, Mca mca, List<String> prefixes, RankOutput output) {
     Geometry geometry = new Geometry(fabric.booking(), fabric.placement());
     return new Library(
         fabric,
@@ -33,7 +34,9 @@ public record Library(
         new MembersTable(geometry),
         new Selector(fabric.machine(), mca),
         new TreeMap<>(),
-        prefixes, output, new Guests());
+        prefixes,
+        output,
+        new Guests());
   }
 
   /**

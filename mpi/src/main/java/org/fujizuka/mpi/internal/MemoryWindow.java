@@ -115,14 +115,20 @@ final class MemoryWindow implements Window {
   }
 
   @Override
-  public void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Op op) { getAccumulate(origin, result, target, displacement, Datatype.BYTE, op); }
+  public void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Op op) {
+    getAccumulate(origin, result, target, displacement, Datatype.BYTE, op);
+  }
 
-@Override public void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Datatype layout, Op op) { requireSame("MPI_Get_accumulate", op == Predefined.NO_OP ? result : origin, result);
+  @Override
+  public void getAccumulate(
+      Buffer origin, Buffer result, int target, long displacement, Datatype layout, Op op) {
+    requireSame("MPI_Get_accumulate", op == Predefined.NO_OP ? result : origin, result);
     access(
         "MPI_Get_accumulate",
         AccessKind.GET_ACCUMULATE,
         op == Predefined.NO_OP ? result : origin,
-        result, new Aim(target, displacement, layout, op));
+        result,
+        new Aim(target, displacement, layout, op));
   }
 
   @Override
@@ -131,7 +137,8 @@ final class MemoryWindow implements Window {
     String call = "MPI_Compare_and_swap";
     requireSame(call, origin, result);
     requireSame(call, compare, result);
-    Parts both = Parts.even(Packing.allocate(2 * result.bytes(), Packing.hasContents(origin)), 2, 1);
+    Parts both =
+        Parts.even(Packing.allocate(2 * result.bytes(), Packing.hasContents(origin)), 2, 1);
     Packing.copy(origin, both.get(0));
     Packing.copy(compare, both.get(1));
     access(

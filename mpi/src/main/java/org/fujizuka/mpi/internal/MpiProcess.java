@@ -89,16 +89,23 @@ public final class MpiProcess implements RankProcess {
     }
   }
 
-  private void end(int status, String cause) { end(status, cause, false); }
+  private void end(int status, String cause) {
+    end(status, cause, false);
+  }
 
-/** The process returns a status of its own, which after MPI_Finalize does not cut the others short. */
-void exit(int status, String cause) {
-  if (storage != null) { storage.closeAll(); }
-  end(status, cause, phase == Phase.FINALISED);
-  pause();
-}
+  /**
+   * The process returns a status of its own, which after MPI_Finalize does not cut the others
+   * short.
+   */
+  void exit(int status, String cause) {
+    if (storage != null) {
+      storage.closeAll();
+    }
+    end(status, cause, phase == Phase.FINALISED);
+    pause();
+  }
 
-private void end(int status, String cause, boolean finalised) {
+  private void end(int status, String cause, boolean finalised) {
     if (ended) {
       return;
     }
@@ -142,7 +149,7 @@ private void end(int status, String cause, boolean finalised) {
   @Override
   public @Nullable Stuck stuck() {
     Stuck stuck = ended ? null : waits.stuck();
-return stuck == null ? null : stuck.at(library.guests().placeOf(rank()));
+    return stuck == null ? null : stuck.at(library.guests().placeOf(rank()));
   }
 
   void requireOwner(String name) {
@@ -170,12 +177,19 @@ return stuck == null ? null : stuck.at(library.guests().placeOf(rank()));
     Fiber.pause();
   }
 
-  /** One that polls goes on within the window, or its polls would never look like all that is left. */
-void giveWay() { context.giveWay(waits.isPolling() ? context.nowPs() : endpoint.clockPs()); pause(); }
+  /**
+   * One that polls goes on within the window, or its polls would never look like all that is left.
+   */
+  void giveWay() {
+    context.giveWay(waits.isPolling() ? context.nowPs() : endpoint.clockPs());
+    pause();
+  }
 
-boolean isAlone() { return context.isAlone(); }
+  boolean isAlone() {
+    return context.isAlone();
+  }
 
-/** Fails the job even if the program catches the exception, since its wait cannot be undone. */
+  /** Fails the job even if the program catches the exception, since its wait cannot be undone. */
   MpiException cannotBlock(String where) {
     MpiException exception =
         new MpiException("the rank had to wait, in MPI or in compute, " + where);

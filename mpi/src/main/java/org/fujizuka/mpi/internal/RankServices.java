@@ -1,14 +1,15 @@
 package org.fujizuka.mpi.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.config.Mca;
-import org.fujizuka.protocol.Notice;
 import java.util.Optional;
+import org.fujizuka.config.Mca;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.Storage;
-import static java.util.Objects.requireNonNull;
+import org.fujizuka.protocol.Notice;
 
 /** What a rank offers a program that runs outside the JVM, also before {@code MPI_Init}. */
 public final class RankServices {
@@ -39,9 +40,13 @@ public final class RankServices {
     process.console().write(error, bytes, 0, bytes.length);
   }
 
-  /** Whether anything looks at the rank between two calls: a time on its lines, or a check of its send buffers. */
+  /**
+   * Whether anything looks at the rank between two calls: a time on its lines, or a check of its
+   * send buffers.
+   */
   public boolean isWatched() {
-    return !process.library().prefixes().isEmpty() || process.library().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
+    return !process.library().prefixes().isEmpty()
+        || process.library().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
   }
 
   public Storage storage() {
@@ -49,9 +54,11 @@ public final class RankServices {
   }
 
   /** Its node's number. */
-public int node() { return process.endpoint().node(); }
+  public int node() {
+    return process.endpoint().node();
+  }
 
-public String nodeId() {
+  public String nodeId() {
     return process.nodeId();
   }
 
@@ -63,7 +70,8 @@ public String nodeId() {
   /** Which of the programs on {@code mpiexec}'s line it runs, from 0. */
   public int application() {
     int first = process.role().world().world(0);
-    List<Role> before = List.copyOf(process.library().roles().subMap(first, true, process.rank(), true).values());
+    List<Role> before =
+        List.copyOf(process.library().roles().subMap(first, true, process.rank(), true).values());
     return before.size() - 1;
   }
 
@@ -71,7 +79,11 @@ public String nodeId() {
   public int cores() {
     int all = process.library().machine().processor().cores();
     float[] shares = process.role().cohort().shares();
-    return Math.max(1, shares.length == 0 ? all / process.library().fabric().placement().ranksOn(process.endpoint().node()) : Math.round(all * shares[2 * rank()]));
+    return Math.max(
+        1,
+        shares.length == 0
+            ? all / process.library().fabric().placement().ranksOn(process.endpoint().node())
+            : Math.round(all * shares[2 * rank()]));
   }
 
   /** Reads the clock, which counts from the job's start. */
@@ -90,12 +102,16 @@ public String nodeId() {
   }
 
   /** Lets other nodes go on while the process runs. It takes no virtual time. */
-public void giveWay() { process.giveWay(); }
+  public void giveWay() {
+    process.giveWay();
+  }
 
-/** Whether one thread runs the whole machine. It must not affect a result. */
-public boolean isAlone() { return process.isAlone(); }
+  /** Whether one thread runs the whole machine. It must not affect a result. */
+  public boolean isAlone() {
+    return process.isAlone();
+  }
 
-public void holdMemory(long bytes) {
+  public void holdMemory(long bytes) {
     process.transport().holdings().setApplication(bytes);
   }
 
@@ -124,7 +140,10 @@ public void holdMemory(long bytes) {
     return ((Handle) request).status();
   }
 
-  /** Ends the rank, and does not return. The cause of a status other than 0 follows the rank's name in a sentence. */
+  /**
+   * Ends the rank, and does not return. The cause of a status other than 0 follows the rank's name
+   * in a sentence.
+   */
   public void exit(int status, String cause) {
     process.exit(status, cause);
   }

@@ -53,10 +53,10 @@ public final class RankSystem {
       return System.getenv();
     }
     return environmentOf(process);
-}
+  }
 
-static Map<String, String> environmentOf(MpiProcess process) {
-Map<String, String> environment = new TreeMap<>(process.role().application().environment());
+  static Map<String, String> environmentOf(MpiProcess process) {
+    Map<String, String> environment = new TreeMap<>(process.role().application().environment());
     environment.put(
         "PMIX_RANK", Integer.toString(process.rank() - process.role().world().world(0)));
     environment.put(

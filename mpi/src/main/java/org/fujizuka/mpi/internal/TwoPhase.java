@@ -41,7 +41,10 @@ final class TwoPhase {
     long[] before = {0};
     comm.exscan(Buffer.of(new long[] {own.end()}), Buffer.of(before), Op.MAX);
     long[] all = {
-      -own.start(), own.end(), own.start() < before[0] ? 1 : 0, Packing.hasContents(own.data()) ? 1 : 0
+      -own.start(),
+      own.end(),
+      own.start() < before[0] ? 1 : 0,
+      Packing.hasContents(own.data()) ? 1 : 0
     };
     comm.allreduce(Buffer.IN_PLACE, Buffer.of(all), Op.MAX);
     if (all[2] == 0) {

@@ -188,9 +188,11 @@ final class Waits implements Runnable {
     return succeeded.getAsBoolean();
   }
 
-  boolean isPolling() { return polling != null; }
+  boolean isPolling() {
+    return polling != null;
+  }
 
-void readClock() {
+  void readClock() {
     if (polling != null) {
       polling.readClock();
     }

@@ -4,13 +4,13 @@ package org.fujizuka.mpi.internal.data;
 public enum Basic implements TypeMap {
   BYTE(Kind.BYTE, 1, 1),
   BOOLEAN(Kind.LOGICAL, 1, 1),
-LOGICAL(Kind.LOGICAL, 4, 4),
+  LOGICAL(Kind.LOGICAL, 4, 4),
   INT8(Kind.INTEGER, 1, 1),
   SHORT(Kind.INTEGER, 2, 2),
   INT(Kind.INTEGER, 4, 4),
   LONG(Kind.INTEGER, 8, 8),
   UNSIGNED_SHORT(Kind.INTEGER, 2, 2),
-UNSIGNED(Kind.INTEGER, 4, 4),
+  UNSIGNED(Kind.INTEGER, 4, 4),
   UNSIGNED_LONG(Kind.INTEGER, 8, 8),
   FLOAT(Kind.FLOATING, 4, 4),
   DOUBLE(Kind.FLOATING, 8, 8),
@@ -21,8 +21,8 @@ UNSIGNED(Kind.INTEGER, 4, 4),
   LONG_INT(Kind.INTEGER_PAIR, 16, 8),
   FLOAT_INT(Kind.FLOATING_PAIR, 8, 4),
   DOUBLE_INT(Kind.FLOATING_PAIR, 16, 8),
-FLOAT_FLOAT(Kind.FLOATING_PAIR, 8, 4),
-DOUBLE_DOUBLE(Kind.FLOATING_PAIR, 16, 8);
+  FLOAT_FLOAT(Kind.FLOATING_PAIR, 8, 4),
+  DOUBLE_DOUBLE(Kind.FLOATING_PAIR, 16, 8);
 
   /** The groups by which MPI and the barrier gates allow operations. */
   public enum Kind {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes derived datatypes. */
 public final class Constructors {
   /** A type of absolute addresses may span a whole address space. */
-private static final double MAX_BYTES = 0x1p48;
+  private static final double MAX_BYTES = 0x1p48;
 
   private Constructors() {}
 
@@ -62,11 +62,15 @@ private static final double MAX_BYTES = 0x1p48;
   }
 
   /** The same type, as a field that a C compiler aligns otherwise. */
-public static TypeMap aligned(TypeMap old, int alignment) { return bounded(old, old.lowerBound(), old.extent(), alignment); }
+  public static TypeMap aligned(TypeMap old, int alignment) {
+    return bounded(old, old.lowerBound(), old.extent(), alignment);
+  }
 
-public static TypeMap resized(TypeMap old, long lowerBound, long extent) { return bounded(old, lowerBound, extent, old.alignment()); }
+  public static TypeMap resized(TypeMap old, long lowerBound, long extent) {
+    return bounded(old, lowerBound, extent, old.alignment());
+  }
 
-private static TypeMap bounded(TypeMap old, long lowerBound, long extent, int alignment) {
+  private static TypeMap bounded(TypeMap old, long lowerBound, long extent, int alignment) {
     require(extent >= 0 && extent <= MAX_BYTES, "the extent is negative or over 256 TiB");
     return new Derived(
         1,
@@ -80,7 +84,8 @@ private static TypeMap bounded(TypeMap old, long lowerBound, long extent, int al
         old.runs(),
         old.isDense() && extent == old.size(),
         old.basic(),
-        old.signature(), alignment);
+        old.signature(),
+        alignment);
   }
 
   private static TypeMap build(long repeats, long strideBytes, List<Field> given) {

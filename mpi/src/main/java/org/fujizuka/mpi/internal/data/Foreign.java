@@ -1,13 +1,17 @@
 package org.fujizuka.mpi.internal.data;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 
+import static java.util.Objects.requireNonNull;
+
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.MpiException;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
-/** Where a buffer starts in another process. The library reads and writes it there when it would an array. */
+/**
+ * Where a buffer starts in another process. The library reads and writes it there when it would an
+ * array.
+ */
 public record Foreign(ForeignMemory memory, long address) {
   private static final int MOST_BYTES = Integer.MAX_VALUE - 8;
   private static final int PIECES_AT_ONCE = 1024;
@@ -40,7 +44,10 @@ public record Foreign(ForeignMemory memory, long address) {
 
   byte[] read(Buffer buffer) {
     if (buffer.bytes() > MOST_BYTES) {
-      throw new MpiException("a message of " + buffer.bytes() + " bytes is more than is modelled (MPI_ERR_COUNT). Send pieces of under 2 GiB");
+      throw new MpiException(
+          "a message of "
+              + buffer.bytes()
+              + " bytes is more than is modelled (MPI_ERR_COUNT). Send pieces of under 2 GiB");
     }
     byte[] data = new byte[(int) buffer.bytes()];
     new Walk(data, false).over(buffer);

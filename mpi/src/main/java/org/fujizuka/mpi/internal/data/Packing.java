@@ -16,9 +16,11 @@ public final class Packing {
   }
 
   /** Whether it is more than a size. */
-public static boolean hasContents(Buffer buffer) { return buffer.memory() != null || Foreign.of(buffer) != null; }
+  public static boolean hasContents(Buffer buffer) {
+    return buffer.memory() != null || Foreign.of(buffer) != null;
+  }
 
-/** The pieces that packing has to visit, or 0 if there is nothing to pack. */
+  /** The pieces that packing has to visit, or 0 if there is nothing to pack. */
   public static long runs(Buffer buffer) {
     return isDense(buffer) ? 0 : buffer.count() * ((TypeMap) buffer.type()).runs();
   }
@@ -37,7 +39,10 @@ public static boolean hasContents(Buffer buffer) { return buffer.memory() != nul
   /** A copy of the data, or null if there is only a size. */
   public static byte @Nullable [] read(Buffer buffer) {
     MemorySegment memory = buffer.memory();
-    if (memory == null) { Foreign place = Foreign.of(buffer); return place == null ? null : place.read(buffer); }
+    if (memory == null) {
+      Foreign place = Foreign.of(buffer);
+      return place == null ? null : place.read(buffer);
+    }
     requireUsable(memory, false);
     ByteBuffer packed = ByteBuffer.allocate(Math.toIntExact(buffer.bytes()));
     ((TypeMap) buffer.type())
@@ -60,7 +65,11 @@ public static boolean hasContents(Buffer buffer) { return buffer.memory() != nul
   /** Fills the buffer from its start, as far as the data goes. */
   public static void write(Buffer buffer, byte @Nullable [] data) {
     MemorySegment memory = buffer.memory();
-    Foreign place = Foreign.of(buffer); if (data != null && place != null) { place.write(buffer, data); } if (data == null || memory == null) {
+    Foreign place = Foreign.of(buffer);
+    if (data != null && place != null) {
+      place.write(buffer, data);
+    }
+    if (data == null || memory == null) {
       return;
     }
     requireUsable(memory, true);

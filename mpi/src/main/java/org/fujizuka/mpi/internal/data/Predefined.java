@@ -142,11 +142,13 @@ public enum Predefined implements Operator {
   }
 
   /** Fortran's pairs hold the index as a real number. */
-private static double indexOf(MemorySegment memory, long at, Basic type) {
-return type == Basic.FLOAT_FLOAT || type == Basic.DOUBLE_DOUBLE ? real(memory, at, type) : memory.get(JAVA_INT_UNALIGNED, at);
-}
+  private static double indexOf(MemorySegment memory, long at, Basic type) {
+    return type == Basic.FLOAT_FLOAT || type == Basic.DOUBLE_DOUBLE
+        ? real(memory, at, type)
+        : memory.get(JAVA_INT_UNALIGNED, at);
+  }
 
-private static long integer(MemorySegment memory, long at, Basic type) {
+  private static long integer(MemorySegment memory, long at, Basic type) {
     return switch (type.valueBytes()) {
       case Byte.BYTES -> memory.get(JAVA_BYTE, at);
       case Short.BYTES -> memory.get(JAVA_SHORT_UNALIGNED, at);

@@ -1,13 +1,11 @@
 package org.fujizuka.mpi.internal.transport;
 
-import java.nio.ByteBuffer;
-
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -91,23 +89,25 @@ final class Exposure {
 
   /** Returns what the memory held before, unless it is only put to. */
   private byte[] apply(Access access) {
-long start = access.displacement() * window.type().extent();
-long[] runs = access.runs() == null ? new long[] {0, access.bytes()} : access.runs();
-ByteBuffer before = ByteBuffer.allocate((int) access.bytes());
-for (int run = 0; run < runs.length && access.kind() != AccessKind.PUT; run += 2) {
-  before.put(Packing.read(window.slice(start + runs[run], runs[run + 1])));
-}
-byte[] data = access.data();
-if (data != null) {
-  byte[] after = updated(access, before.array(), data);
-  for (int run = 0, at = 0; run < runs.length; at += (int) runs[run + 1], run += 2) {
-    Packing.write(window.slice(start + runs[run], runs[run + 1]), Arrays.copyOfRange(after, at, at + (int) runs[run + 1]));
+    long start = access.displacement() * window.type().extent();
+    long[] runs = access.runs() == null ? new long[] {0, access.bytes()} : access.runs();
+    ByteBuffer before = ByteBuffer.allocate((int) access.bytes());
+    for (int run = 0; run < runs.length && access.kind() != AccessKind.PUT; run += 2) {
+      before.put(Packing.read(window.slice(start + runs[run], runs[run + 1])));
+    }
+    byte[] data = access.data();
+    if (data != null) {
+      byte[] after = updated(access, before.array(), data);
+      for (int run = 0, at = 0; run < runs.length; at += (int) runs[run + 1], run += 2) {
+        Packing.write(
+            window.slice(start + runs[run], runs[run + 1]),
+            Arrays.copyOfRange(after, at, at + (int) runs[run + 1]));
+      }
+    }
+    return before.array();
   }
-}
-return before.array();
-}
 
-private static byte[] updated(Access access, byte[] before, byte[] data) {
+  private static byte[] updated(Access access, byte[] before, byte[] data) {
     if (access.kind() == AccessKind.PUT) {
       return data;
     }

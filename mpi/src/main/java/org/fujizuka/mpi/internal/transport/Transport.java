@@ -203,7 +203,8 @@ public final class Transport {
         operation.buffer.bytes(),
         peer < 0 ? 0 : peers.eagerLimit(peer, need),
         own && need == Stuck.Need.MESSAGE ? receiver.otherTag(operation) : -1,
-        operation.context.call(), "");
+        operation.context.call(),
+        "");
   }
 
   /** {@code MPI_Finalize}. */
