@@ -181,7 +181,10 @@ void errors(void) {
   for (int several = 0; several < 2 && size > 1; several++) {
     MPI_Irecv(&code, 1, MPI_INT, left, 0, child, &request);
     MPI_Send(two, 2, MPI_INT, right, 0, child);
-    class = class_of(several ? MPI_Waitall(1, &request, &status) : MPI_Wait(&request, &status));
+    /* Open MPI's MPI_Waitall hangs if a request has failed before it. */
+    for (int done = class = 0; !done && !class;) {
+      class = class_of(several ? MPI_Testall(1, &request, &done, &status) : MPI_Wait(&request, &status));
+    }
     CHECK(several ? class == MPI_ERR_IN_STATUS && class_of(status.MPI_ERROR) == MPI_ERR_TRUNCATE : class == MPI_ERR_TRUNCATE);
   }
   MPI_Error_string(MPI_ERR_TRUNCATE, text, &length);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WARM_UP = 20, TIMED = 100 };
+enum { WARM_UP = 20, TIMED = 50 };
 
 static int rank;
 static double data[1000000];

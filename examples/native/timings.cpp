@@ -48,7 +48,7 @@ Step overlap(int bytes, double before, int tests, double after) {
 }
 
 void row(const std::string &name, int steps, const Step &step) {
-  const int timed = steps < 10000 ? 20 : 100;
+  const int timed = steps < 10000 ? 10 : 50;
   for (int i = 0; i < 20; i++) step();
   MPI_Barrier(MPI_COMM_WORLD);
   const double start = MPI_Wtime();

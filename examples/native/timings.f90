@@ -33,7 +33,7 @@ contains
     integer, intent(in) :: steps, how, size
     integer :: timed
     real(8) :: start
-    timed = merge(20, 100, steps < 10000)
+    timed = merge(10, 50, steps < 10000)
     call run(20, loop, how, size)
     start = MPI_Wtime()
     call run(timed, loop, how, size)

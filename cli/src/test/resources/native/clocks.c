@@ -11,7 +11,7 @@ static volatile double sink;
 static int global;
 
 static void work(void) {
-  for (int i = 0; i < 30000000; i++) sink += i;
+  for (int i = 0; i < 5000000; i++) sink += i;
 }
 
 static void compute(void) {

@@ -328,4 +328,35 @@ class ClusterTest extends InWorkspace {
     }
     assertThat(results.getLast()).isEqualTo(results.getFirst());
   }
+
+  @Test
+  void nativeRanksRunOnWorkersThatLackTheProgramAndItsFiles() throws Exception {
+    here.fujizuka(
+            "mpifrt", "-o", "units", WithNativePrograms.SOURCES.resolve("units.f90").toString())
+        .exits(0);
+    here.write("site/input", "200\n");
+    here.write("in", "30\n");
+    // On a worker this path leads to the worker's own directory.
+    here.write(
+        "job.sh",
+        """
+        #PJM -L node=2x3x4:torus --llio localtmp-size=1Gi
+        mpiexec -stdin in /proc/self/cwd/units; cat result.23; rm result.*
+        """);
+    Workspace.Run alone = here.run("job.sh", "--mount", "/vol0004/group=site").exits(0);
+    Workspace.Run spread =
+        here.run(
+                "job.sh",
+                "--mount",
+                "/vol0004/group=site",
+                "--cluster",
+                WORKERS.get(0).address(),
+                "--workers",
+                "2")
+            .exits(0);
+    assertThat(spread.json()).isEqualTo(alone.json());
+    assertThat(here.read("job.sh.2.out") + here.read("output.2/0/1/stdout.1.23"))
+        .isEqualTo("253\nback 253\n");
+    assertThat(WORKERS.members).allMatch(worker -> worker.process().children().findAny().isEmpty());
+  }
 }

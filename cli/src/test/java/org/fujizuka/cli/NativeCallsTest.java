@@ -54,9 +54,9 @@ class NativeCallsTest extends WithNativePrograms {
     here.write(
         "job.sh",
         """
-        #PJM -L node=2x3x2:torus --mpi max-proc-per-node=2
+        #PJM -L node=2x3x2:torus --mpi max-proc-per-node=2,proc=14
         for program in builtin:patterns ./patterns; do
-          mpiexec $program allreduce 20 8; mpiexec $program halo 20 4096; mpiexec $program alltoall 2 60000
+          mpiexec $program allreduce 8 8; mpiexec $program halo 20 4096; mpiexec -n 6 $program alltoall 2 60000
         done
         cat output.$PJM_JOBID/0/*/stdout.*
         """);

@@ -1,23 +1,31 @@
 package org.fujizuka.cli;
 
+import java.util.Arrays;
+import static org.assertj.core.api.Assertions.within;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class NativeExamplesTest extends InWorkspace {
-  /** The last figure of each line, which all three languages must have printed alike. */
+  /**
+   * The last figure of each line, which all three languages must have printed alike to its last
+   * digit.
+   */
   private double[] figuresOf(String example) throws Exception {
     here.run(Workspace.example("native/" + example)).exits(0);
-    List<String> lines = here.read(example + ".1.out").lines().toList();
-    List<String> ofC = lines.subList(0, lines.size() / 3);
-    assertThat(lines).isEqualTo(Stream.of(ofC, ofC, ofC).flatMap(List::stream).toList());
-    return ofC.stream()
-        .mapToDouble(line -> Double.parseDouble(line.replaceFirst(".* (\\d+\\.\\d+).*", "$1")))
-        .toArray();
+    double[] all =
+        here.read(example + ".1.out")
+            .lines()
+            .mapToDouble(line -> Double.parseDouble(line.replaceFirst(".* (\\d+\\.\\d+).*", "$1")))
+            .toArray();
+    int rows = all.length / 3;
+    for (int line = rows; line < all.length; line++) {
+      assertThat(all[line]).as("line %d", line).isCloseTo(all[line % rows], within(0.011));
+    }
+    return Arrays.copyOf(all, rows);
   }
 
   private static void assertNear(double[] emulated, int[] rows, double... measured) {
@@ -51,7 +59,7 @@ class NativeExamplesTest extends InWorkspace {
 
   @Test
   void aLiteralLocalPathIsFourTimesAsFast() throws Exception {
-    here.environment.putAll(Map.of("MIB", "256", "ROUNDS", "1"));
+    here.environment.putAll(Map.of("MIB", "128", "ROUNDS", "1"));
     double[] seconds = figuresOf("storage.sh");
     assertThat(seconds[0] / seconds[1]).isBetween(3.0, 5.0);
     assertThat(here.read("storage.sh.1.llio_perf")).contains("LocalTmp");

@@ -48,8 +48,9 @@ public final class Descriptor {
 
   static Descriptor open(Posix posix, Path path, int wishes) {
     if ((wishes & DIRECTORY) != 0) {
-      if (posix.sizeOf(path) >= 0 || (wishes & WRITES) != 0) {
-        throw Posix.failure((wishes & WRITES) != 0 ? "EISDIR" : "ENOTDIR");
+      posix.requireDirectory(path);
+      if ((wishes & WRITES) != 0) {
+        throw Posix.failure("EISDIR");
       }
       return new Descriptor(posix, path, wishes, null);
     }

@@ -187,9 +187,20 @@ public final class Posix {
     return 0;
   }
 
+  /** Only a listing finds a group's directory, which a job can use without making it. */
+  void requireDirectory(Path path) {
+    if (!services.storage().exists(path.toString())) {
+      services.storage().list(path.toString());
+    } else if (sizeOf(path) >= 0) {
+      throw failure("ENOTDIR");
+    }
+  }
+
   public long changeDirectory(Path path) {
-    if (paths.isModelled(path) ? sizeOf(path) >= 0 : !Files.isDirectory(path)) {
-      throw failure(paths.isModelled(path) || Files.exists(path) ? "ENOTDIR" : "ENOENT");
+    if (paths.isModelled(path)) {
+      requireDirectory(path);
+    } else if (!Files.isDirectory(path)) {
+      throw failure(Files.exists(path) ? "ENOTDIR" : "ENOENT");
     }
     paths.enter(path);
     return 0;

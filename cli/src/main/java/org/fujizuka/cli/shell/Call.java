@@ -1,5 +1,7 @@
 package org.fujizuka.cli.shell;
 
+import org.fujizuka.jobs.Wrappers;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +70,9 @@ public record Call(
 
   /** The command as its user knows it. */
   public String title() {
-    return kind() == Kind.RANKS_ENDED ? "mpiexec" : command;
+    return kind() == Kind.RANKS_ENDED
+        ? "mpiexec"
+        : command.equals(StandIns.NATIVE) ? Wrappers.baseName(arguments.getFirst()) : command;
   }
 
   /** False once the script has killed it. */

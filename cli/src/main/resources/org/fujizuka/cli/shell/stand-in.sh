@@ -20,7 +20,7 @@ declare -a fujizuka_command
 read -r fujizuka_emulator <"${0%/*}/../emulator"
 # The pipe's removal is the answer. Its byte only saves time: a read that times out can swallow it.
 while [[ -p $fujizuka_call.wake ]]; do
-  read -r -t 2 -N 1 _ <&3 && break
+  read -r -t 2 -N 1 -u 3 _ && break
   # An emulator that was killed outright could not end the job, so its processes end themselves.
   kill -0 "$fujizuka_emulator" 2>/dev/null || kill -KILL 0
 done
