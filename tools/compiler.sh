@@ -6,7 +6,7 @@ set -euo pipefail
 declare -r name=$1 kit=${FUJIZUKA_KIT:?} root=${BASH_SOURCE[0]%/*/*}
 shift
 declare language compiler package variable show=''
-declare -i links=1 inputs=0
+declare -i links=1 inputs=0 version=0
 declare -a words=() compile=() link=()
 
 case $name in
@@ -49,12 +49,14 @@ translate_fortran() {
       [[ $name != mpi* ]] || refuse "$1 is not offered: the MPI library takes integers of 4 bytes. Leave it out."
       words+=(-fdefault-integer-8)
       ;;
+    -A[qQi]) refuse "$1 is not offered. Declare the kinds in the source." ;;
     -Ncoarray) refuse "coarrays are not offered. Leave -Ncoarray out." ;;
     -M?*)
       [[ ! $1 =~ ^-M(M?D|[MFTQPG])$ ]] || return 1
+      [[ -n $show ]] || mkdir -p -- "${1#-M}"
       words+=("-J${1#-M}")
       ;;
-    -A[mUwEpy] | -X[0-9]* | -Xf7 | -Xd7 | -f[iws] | -E[cg]* | -H[aefosux]* | -Q* | -v[0-9]*) ;;
+    -A[a-zA-Z] | -X[0-9]* | -Xf7 | -Xd7 | -f[iws] | -E[cg]* | -H[aefosux]* | -Q* | -v[0-9]*) ;;
     *) return 1 ;;
   esac
 }
@@ -71,9 +73,12 @@ translate() {
     -SCALAPACK | -lfjscalapack*) refuse "$1 is not offered. Build ScaLAPACK with these wrappers, and link that." ;;
     --linkfortran) link+=(-lgfortran -lm) ;;
     -static) [[ $name != mpi* ]] || refuse "-static is not offered: the MPI library is a shared one. Leave it out." && words+=("$1") ;;
-    -N?* | -X[gac] | -x- | -x[0-9]* | -ffj-* | -Rpass* | -stdlib=* | --linkstl=* | -lmpi | -lmpi_* | -lfj*) ;;
+    -xc | -xc++ | -xc*-header | -xf77* | -xf95* | -xassembler* | -xnone) words+=(-x "${1#-x}") ;;
+    -flto=thin) words+=(-flto) ;;
+    -x?* | -mlcmain=* | -mllvm?* | -fvectorize | -fno-vectorize | -f*slp-vectorize) ;;
+    -N?* | -X[gac] | -ffj-* | -Rpass* | -stdlib=* | --linkstl=* | -lmpi | -lmpi_* | -lfj*) ;;
     -mcpu=a64fx* | -mtune=a64fx* | -march=armv8* | -msve-*) ;;
-    -V) words+=(--version) ;;
+    -V) version=1 ;;
     -show | -showme | --showme | -showme:* | --showme:*) show=$1 ;;
     -c | -S | -E | -M | -MM | -fsyntax-only) links=0 && words+=("$1") ;;
     -[!l]*) words+=("$1") ;;
@@ -82,10 +87,10 @@ translate() {
 }
 
 while (($#)); do
-  if [[ $1 =~ ^-(o|I|D|L|x|M[FTQ]|Xlinker|include)$ && $# -gt 1 ]]; then
+  if [[ $1 =~ ^-(o|I|D|L|M[FTQ]|Xlinker|include)$ && $# -gt 1 ]]; then
     words+=("$1" "$2")
     shift
-  elif [[ ($1 =~ ^-[KN]$ || ($1 == -M && $language == fortran && -d ${2:-})) && $# -gt 1 ]]; then
+  elif [[ ($1 =~ ^-([KNx]|mllvm)$ || ($1 == -M && $language == fortran && ${2:--} != -* && ! -f $2)) && $# -gt 1 ]]; then
     set -- '' "$1$2" "${@:3}"
   elif [[ $language != fortran ]] || ! translate_fortran "$1"; then
     translate "$1"
@@ -121,7 +126,7 @@ if [[ $name == mpi* ]]; then
     compile+=("-I$modules")
   fi
   # It also stands in for the C library's files and clocks, so it stays even if no MPI function is called.
-  link+=("-L$kit/lib" "-Wl,-rpath,$kit/lib" '-Wl,--no-as-needed,--allow-shlib-undefined' -lfujizuka-mpi)
+  link+=("-L$kit/lib" "-Wl,-rpath,$kit/lib" '-Wl,--no-as-needed,--allow-shlib-undefined,--enable-new-dtags' -lfujizuka-mpi)
 fi
 [[ $language != c ]] || link+=(-lm)
 
@@ -132,5 +137,6 @@ case $show in
   *:*) refuse "$show is not offered. Use -show, -showme:compile or -showme:link." ;;
   *) echo "$compiler ${compile[*]} ${words[*]} ${link[*]}" && exit ;;
 esac
+((inputs || !version)) || words+=(--version)
 ((links && inputs)) || link=()
 exec "$compiler" "${compile[@]}" "${words[@]}" "${link[@]}"

@@ -7,6 +7,11 @@ declare -r launcher=${BASH_SOURCE[0]%/*/*}/fujizuka
 declare -i ranks=0 per_node=1 status=0
 declare word before='' work group=small
 
+if [[ $* =~ ^(-V|--?version|-h|--?help)?$ ]]; then
+  echo "This is Fujizuka's stand-in for mpiexec. Its manual lists the options."
+  exit
+fi
+
 for word; do
   [[ ! ($before =~ ^--?(n|np|c)$ && $word =~ ^[0-9]{1,6}$) ]] || ranks+=10#$word
   before=$word

@@ -6,5 +6,5 @@
 mpiexec builtin:patterns halo 20 16384
 mpiexec builtin:patterns alltoall 1 1024
 mpiexec builtin:patterns allreduce 50 8
-[[ ! -x patterns ]] || { mpiexec -n 24 ./patterns halo 100 4096 && mpiexec -n 24 ./patterns allreduce 200 8; }
+[[ ! -x patterns ]] || { mpiexec -n 24 ./patterns halo 20 4096 && mpiexec -n 24 ./patterns allreduce 30 8; }
 mpiexec -n 4 "${0%/*}/../examples/Ring.java"

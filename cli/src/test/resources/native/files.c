@@ -37,6 +37,7 @@ static void descriptors(void) {
   SHOW(fstat(copy, &facts) + facts.st_size);
   SHOW(fcntl(copy, F_GETFL) & O_ACCMODE);
   SHOW(((char *)mmap(NULL, 12, PROT_READ, MAP_PRIVATE, copy, 0))[11]);
+  SHOW(fallocate(copy, 0, 0, 12) + pwrite(copy, "", 0, 0));
   SHOW(close(copy));
   SHOW(read(copy, text, 1));
   SHOW(open("a", O_WRONLY | O_CREAT | O_EXCL, 0644));
@@ -71,6 +72,11 @@ static void streams(void) {
 static void names(void) {
   char template[] = "temporary-XXXXXX";
   SHOW(close(mkstemp(template)) + access(template, F_OK) + remove(template));
+  char folder[] = "folder-XXXXXX", suffixed[] = "XXXXXX.txt";
+  int top = open(".", O_RDONLY), fd;
+  SHOW(chdir(mkdtemp(folder)));
+  SHOW(dprintf(fd = mkstemps(suffixed, 4), "%d", 123));
+  SHOW(close(fd) + size_of(suffixed) + unlink(suffixed) + fchdir(top) + rmdir(folder));
   SHOW(mkdir("d", 0755));
   SHOW(mkdir("d", 0755));
   SHOW(rename("b", "d/c") + truncate("d/c", 7) + mkdir("d/e", 0755));

@@ -4,6 +4,7 @@ program units
   implicit none
   integer :: rank, number, site, back, status, ierr
   integer(1), allocatable :: plenty(:)
+  real :: chance
   character(32) :: name
   call MPI_Init(ierr)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierr)
@@ -21,6 +22,8 @@ program units
   open (13, file=name)
   write (13, '(i0)') back
   print '(a, i0)', 'back ', back
+  call random_number(chance)
+  if (rank < 2) write (0, *) chance
   if (command_argument_count() > 0) then
     allocate (plenty(3*2**20), source=1_1)
     open (14, file='/local/plenty', access='stream')

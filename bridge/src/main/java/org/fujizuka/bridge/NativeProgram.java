@@ -122,14 +122,16 @@ public final class NativeProgram implements RankProgram {
     variables.remove("FUJIZUKA_RANK");
     variables.remove("FUJIZUKA_STAND_IN");
     variables.put("FUJIZUKA_EMULATOR", Long.toString(ProcessHandle.current().pid()));
-    // This build's library, wherever the program was linked, and ahead of the C library.
+    // This build's library, wherever the program was linked.
     variables.merge(
         "LD_LIBRARY_PATH",
         String.valueOf(library.getParent()),
         (users, ours) -> users.isEmpty() ? ours : ours + ":" + users);
-    variables.merge("LD_PRELOAD", Kit.LIBRARY, (users, ours) -> ours + " " + users);
-    variables.merge(
-        "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
+    if (form.preloads()) {
+      variables.merge("LD_PRELOAD", Kit.LIBRARY, (users, ours) -> users + " " + ours);
+      variables.merge(
+          "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
+    }
     variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(services.cores()));
     // Threads that spin would keep the other ranks from the host's few cores.
     variables.put("OMP_WAIT_POLICY", "passive");

@@ -126,7 +126,7 @@ final class CommandRanks {
             "" + rank,
             "PLE_RANK_ON_NODE",
             "" + placement.indexOnNode(rank),
-            "FUJIZUKA_STAND_IN",
+            StandIns.VARIABLE,
             place.standIns().rankBin().resolve(StandIns.NATIVE).toString(),
             VARIABLE,
             call.pid() + ":" + rank));

@@ -105,7 +105,8 @@ public final class Main {
       System.err.println(
           "fujizuka: the emulator ran out of its "
               + (Runtime.getRuntime().maxMemory() >> 20)
-              + " MiB of heap. Raise FUJIZUKA_HEAP, or send sizes (Buffer.ofSize) instead of"
+              + " MiB of heap, which holds the messages on their way and the files that ranks"
+              + " write. Raise FUJIZUKA_HEAP, or from Java send sizes (Buffer.ofSize) instead of"
               + " arrays.");
     } else {
       System.err.println("fujizuka: the emulator failed, which is a fault of its own:");

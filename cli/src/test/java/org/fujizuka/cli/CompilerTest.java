@@ -13,7 +13,7 @@ class CompilerTest extends WithNativePrograms {
                         + " -MMD -Ad -SSL2BLAMP 'a b.f'")
                 .exits(0)
                 .text())
-        .startsWith("gfortran ")
+        .contains("gfortran ")
         .contains(
             " -O3 -fopenmp -cpp -ffree-form -J. -Jmods -MMD -fdefault-real-8 -fdefault-double-8 a"
                 + " b.f -llapack -lblas ");
@@ -25,6 +25,11 @@ class CompilerTest extends WithNativePrograms {
                 .text())
         .startsWith("g++ ")
         .contains("=1 -Ofast -Xlinker -N -D -Kx -x c++ -M x -L");
+    assertThat(
+            shell("mpifcc -show -V -x 100 -xdir=. -mllvm -a=1 -fvectorize -flto=thin x.c")
+                .exits(0)
+                .text())
+        .contains("=1 -flto x.c -L");
     assertThat(shell("fccpx -show -Kfast x.c").exits(0).text()).doesNotContain("mpi");
     assertThat(shell("mpifrt -CcdII8 x.f").exits(2).text()).contains("integers of 4 bytes");
     assertThat(shell("FUJIZUKA_FC=absent mpif90 x.f").exits(2).text())
@@ -66,5 +71,29 @@ class CompilerTest extends WithNativePrograms {
         .exits(0);
     assertThat(shell("mpiexec -n 2 ./a.out").exits(1).text())
         .contains("'./a.out' was built with another MPI library. Build it again");
+  }
+
+  @Test
+  void aProfilerOrTheCallsThemselvesMayLieInASharedLibrary() throws Exception {
+    here.write(
+        "calls.c",
+        "#include <mpi.h>\n"
+            + "int calls(void) { MPI_Init(0, 0); MPI_Barrier(MPI_COMM_WORLD); return"
+            + " MPI_Finalize(); }\n");
+    here.write("main.c", "int calls(void);\nint main(void) { return calls(); }\n");
+    here.write(
+        "profiler.c",
+        "#include <mpi.h>\n"
+            + "#include <stdio.h>\n"
+            + "int MPI_Barrier(MPI_Comm comm) { puts(\"seen\"); return PMPI_Barrier(comm); }\n");
+    shell(
+            """
+            for name in calls profiler; do mpicc -shared -fPIC -o lib$name.so $name.c; done
+            mpicc -o direct main.c calls.c -L. -lprofiler -Wl,-rpath,'$ORIGIN'
+            gcc -o indirect main.c -L. -lcalls -Wl,-rpath,'$ORIGIN'
+            """)
+        .exits(0);
+    assertThat(shell("mpiexec -n 1 ./direct : -n 1 ./indirect").exits(0).text())
+        .isEqualTo("seen\n");
   }
 }

@@ -1,11 +1,10 @@
 package org.fujizuka.cli;
 
-import java.util.Arrays;
-import static org.assertj.core.api.Assertions.within;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

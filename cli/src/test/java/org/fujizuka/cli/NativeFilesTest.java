@@ -21,7 +21,7 @@ class NativeFilesTest extends WithNativePrograms {
       assertThat(here.read("output.1/0/" + launch + "/stdout." + launch + ".0")).isEqualTo(onHost);
     }
     assertThat(run.json().at("/storage/written_bytes").asLong())
-        .isEqualTo(4 * (15 + 4 + 250_000 + 11));
+        .isEqualTo(4 * (15 + 3 + 4 + 250_000 + 11));
   }
 
   @Test
@@ -43,6 +43,10 @@ class NativeFilesTest extends WithNativePrograms {
             .exits(1);
     assertThat(here.read("job.sh.1.out").lines())
         .containsExactly("230", "231", "back 240", "back 242");
+    assertThat(here.read("output.1/0/2/stderr.2.0"))
+        .as("random_number")
+        .isEqualTo(here.read("output.1/0/1/stderr.1.0"))
+        .isNotEqualTo(here.read("output.1/0/1/stderr.1.1"));
     assertThat(here.read("output.1/0/3/stderr.3.0")).contains("No space left on device");
     assertThat(run.text()).contains("write /local/plenty (ENOSPC)", "localtmp-size");
   }

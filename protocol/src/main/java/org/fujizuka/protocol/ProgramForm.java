@@ -21,6 +21,8 @@ public sealed interface ProgramForm {
    * @param modelled the directories whose files are the job's even if they lie among the host's own
    * @param computeFactor the virtual seconds for a second of processor time, or 0
    * @param joinsStreams whether its output and its errors go to one file
+   * @param preloads whether only another library asks for ours, which must still come before the C
+   *     library
    */
   record Native(
       Binary program,
@@ -29,7 +31,8 @@ public sealed interface ProgramForm {
       String directory,
       List<String> modelled,
       double computeFactor,
-      boolean joinsStreams)
+      boolean joinsStreams,
+      boolean preloads)
       implements ProgramForm {}
 
   /** A file of the submitter. A worker that has the same one uses its own. */

@@ -85,7 +85,7 @@ public final class Handlers {
     throw call.rank.fatal(
         1,
         "called " + call.function.name(),
-        "that function is not modelled. The manual's page on native programs lists those that are");
+        "that function is not modelled. docs/functions.md lists those that are");
   }
 
   static boolean declaresTime(int function) {

@@ -38,8 +38,8 @@ final class SystemCalls {
                 Notice.Kind.HOST_COMMAND,
                 "a command that it ran with "
                     + call.text("what")
-                    + " took no virtual time, and did not see what ranks had written. Run it in the"
-                    + " job script, after mpiexec.");
+                    + " took no virtual time, and saw this host's files, not the ranks' or their"
+                    + " /local. Run it in the job script.");
           } else {
             call.rank.services.notice(
                 Notice.Kind.FILE_FEATURE,

@@ -37,8 +37,8 @@ public final class Mailbox {
   private static final int MOST_PATCHES = 64;
   private static final int READ_AND_WRITE = 3;
   private static final int FUTEX = "aarch64".equals(System.getProperty("os.arch")) ? 98 : 202;
-  private static final int YIELDS = 300;
-  private static final long LEAST_SLEEP_NANOS = 50_000;
+  private static final int SPINS = 500;
+  private static final long LEAST_SLEEP_NANOS = 200_000;
   private static final long MOST_SLEEP_NANOS = 20_000_000;
   private static final VarHandle WORD = JAVA_INT.varHandle();
 
@@ -121,20 +121,22 @@ public final class Mailbox {
   /**
    * Waits for the process's next calls, of which the last needs an answer. Throws {@link Ended}.
    */
-  @SuppressWarnings(
-      "ThreadPriorityCheck") // Yielding lets the process have this core, and nothing depends on it.
   public List<Posted> receive() {
-    for (int i = 0; i < YIELDS && !isOurTurn(); i++) {
-      Thread.yield();
+    // It never yields: on a busy host that would give a whole time slice away at each turn.
+    for (int i = 0; i < SPINS && !isOurTurn(); i++) {
+      Thread.onSpinWait();
     }
+
     for (long nanos = LEAST_SLEEP_NANOS; !isOurTurn(); ) {
-      Optional<Child.End> end = child.end();
-      boolean printed = child.drain(printer);
-      if (end.isPresent()) {
-        throw new Ended(end.get());
-      }
-      nanos = printed ? LEAST_SLEEP_NANOS : Math.min(2 * nanos, MOST_SLEEP_NANOS);
       sleep(nanos);
+      if (!isOurTurn()) {
+        Optional<Child.End> end = child.end();
+        boolean printed = child.drain(printer);
+        if (end.isPresent()) {
+          throw new Ended(end.get());
+        }
+        nanos = printed ? LEAST_SLEEP_NANOS : Math.min(2 * nanos, MOST_SLEEP_NANOS);
+      }
     }
     return take();
   }

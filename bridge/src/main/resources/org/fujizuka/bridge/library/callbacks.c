@@ -49,6 +49,10 @@ ALIAS(fapp_start_, fapp_start);
 ALIAS(fapp_stop_, fapp_start);
 ALIAS(fipp_start_, fapp_start);
 ALIAS(fipp_stop_, fapp_start);
+ALIAS(start_collection, fapp_start);
+ALIAS(stop_collection, fapp_start);
+ALIAS(start_collection_, fapp_start);
+ALIAS(stop_collection_, fapp_start);
 ALIAS(mpi_conversion_fn_null_, fapp_start);
 
 #pragma GCC visibility pop

@@ -1,12 +1,14 @@
-/* The clocks and the sleeps, in virtual time, and the node's name. */
+/* The clocks and the sleeps, in virtual time, and all else that would differ from run to run. */
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/time.h>
 #include <sys/times.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -122,4 +124,30 @@ PUBLIC int gethostname(char *name, size_t room) {
   if ((size_t)snprintf(name, room, "%s", node) < room) return 0;
   errno = ENAMETOOLONG;
   return -1;
+}
+
+PUBLIC int uname(struct utsname *system) {
+  return REAL(uname)(system) ?: is_rank ? gethostname(system->nodename, sizeof system->nodename) : 0;
+}
+
+/* Fortran's random_number takes its seed from here. Each rank has a sequence of its own. */
+PUBLIC ssize_t getrandom(void *buffer, size_t bytes, unsigned flags) {
+  if (!is_rank) return REAL(getrandom)(buffer, bytes, flags);
+  static _Atomic unsigned long drawn;
+  char node[MPI_MAX_PROCESSOR_NAME];
+  unsigned long rank = ask_host_name(node);
+  for (size_t i = 0; i < bytes; i++) {
+    unsigned long mixed = ((rank << 40) + ++drawn) * 0x9E3779B97F4A7C15UL;
+    ((unsigned char *)buffer)[i] = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9UL >> 56;
+  }
+  return bytes;
+}
+
+PUBLIC int getentropy(void *buffer, size_t bytes) { return getrandom(buffer, bytes, 0) < 0 ? -1 : 0; }
+
+/* Fujitsu's Fortran has this clock, in microseconds. */
+PUBLIC void gettod_(double *micros) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  *micros = now.tv_sec * 1e6 + now.tv_nsec / 1e3;
 }

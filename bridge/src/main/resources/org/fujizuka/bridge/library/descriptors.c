@@ -148,6 +148,15 @@ PUBLIC int posix_fallocate(int fd, off_t offset, off_t bytes) {
   return fstat(fd, &file) == 0 && (file.st_size >= offset + bytes || ftruncate(fd, offset + bytes) == 0) ? 0 : errno;
 }
 
+PUBLIC int fallocate(int fd, int mode, off_t offset, off_t bytes) {
+  if (!is_modelled(fd)) return REAL(fallocate)(fd, mode, offset, bytes);
+  return checked(mode ? -EOPNOTSUPP : -posix_fallocate(fd, offset, bytes));
+}
+
+PUBLIC int futimens(int fd, const struct timespec times[2]) {
+  return is_modelled(fd) ? ask_warn("futimens", false) : REAL(futimens)(fd, times);
+}
+
 PUBLIC int posix_fadvise(int fd, off_t offset, off_t bytes, int advice) {
   if (!is_modelled(fd)) return REAL(posix_fadvise)(fd, offset, bytes, advice);
   return ask_warn("posix_fadvise", false);
@@ -173,6 +182,8 @@ PUBLIC int fcntl(int fd, int command, ...) {
   va_end(rest);
   if (is_modelled(fd) && (command == F_SETLK || command == F_SETLKW)) {
     return checked(ask_lock(fd, ((struct flock *)argument)->l_type == F_WRLCK, command == F_SETLKW));
+  } else if (is_modelled(fd) && command == F_SETFL) {
+    return ask_warn("fcntl(F_SETFL)", false);
   } else if (is_modelled(fd) && command == F_GETFL) {
     long wishes = ask_wishes(fd);
     return (!(wishes & WRITES) ? O_RDONLY : wishes & READS ? O_RDWR : O_WRONLY) | (wishes & APPENDS ? O_APPEND : 0);
@@ -214,6 +225,7 @@ ALIAS(lseek64, lseek);
 ALIAS(ftruncate64, ftruncate);
 ALIAS(posix_fallocate64, posix_fallocate);
 ALIAS(posix_fadvise64, posix_fadvise);
+ALIAS(fallocate64, fallocate);
 ALIAS(lockf64, lockf);
 ALIAS(fcntl64, fcntl);
 ALIAS(mmap64, mmap);

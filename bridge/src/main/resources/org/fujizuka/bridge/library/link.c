@@ -44,7 +44,8 @@ static __thread __attribute__((tls_model("initial-exec"))) bool is_main_thread;
 static long resumed_nanos, reading_nanos;
 
 void *next_function(void **known, const char *name) {
-  if (!*known) *known = dlsym(RTLD_NEXT, name);
+  /* The C library comes first if only another library has asked for this one. */
+  if (!*known) *known = dlsym(RTLD_NEXT, name) ?: dlsym(RTLD_DEFAULT, name);
   return *known;
 }
 
@@ -163,9 +164,9 @@ static void join_job(pid_t emulator) {
   }
   close(MAILBOX_FD);
   unsetenv("FUJIZUKA_EMULATOR");
-  /* The emulator has put this library first, and the program's children must not get it. */
-  const char *others = strchr(getenv("LD_PRELOAD") ?: "", ' ');
-  others ? setenv("LD_PRELOAD", others + 1, 1) : unsetenv("LD_PRELOAD");
+  /* The emulator may have added this library last, and the program's children must not get it. */
+  char *ours = strstr(getenv("LD_PRELOAD") ?: "", "libfujizuka-mpi.so");
+  if (ours) *ours = 0;
   is_main_thread = true;
   pthread_atfork(NULL, NULL, leave_job);
   if (box->measured) {

@@ -1,5 +1,8 @@
 /* The calls on a file's name. */
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
+#include <utime.h>
 
 #include "files.h"
 
@@ -22,28 +25,39 @@ PUBLIC int open(const char *path, int flags, ...) {
 
 PUBLIC int creat(const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC, mode); }
 
-/* Puts the next name in the place of a template's last six letters. */
-static bool rename_template(char *template) {
+/* Puts the next name in the place of a template's last six letters before its suffix. */
+static bool rename_template(char *template, int suffix) {
   static unsigned made;
-  size_t length = strlen(template);
+  long length = (long)strlen(template) - suffix;
   if (length < 6) return false;
   char node[MPI_MAX_PROCESSOR_NAME];
   /* A rank's own sequence, so that a run repeats. */
   unsigned long number = ask_host_name(node) * 1009 + made++;
-  for (size_t i = 1; i <= 6; i++, number /= 36) template[length - i] = "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36];
+  for (int i = 1; i <= 6; i++, number /= 36) template[length - i] = "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36];
   return true;
 }
 
-PUBLIC int mkostemp(char *template, int flags) {
-  if (!is_rank) return REAL(mkostemp)(template, flags);
+PUBLIC int mkostemps(char *template, int suffix, int flags) {
+  if (!is_rank) return REAL(mkostemps)(template, suffix, flags);
   int fd = checked(-EINVAL);
-  while (rename_template(template) && (fd = open(template, flags | O_RDWR | O_CREAT | O_EXCL, 0600)) < 0 && errno == EEXIST) {
+  while (rename_template(template, suffix) && (fd = open(template, flags | O_RDWR | O_CREAT | O_EXCL, 0600)) < 0 && errno == EEXIST) {
     continue;
   }
   return fd;
 }
 
-PUBLIC int mkstemp(char *template) { return mkostemp(template, 0); }
+PUBLIC int mkostemp(char *template, int flags) { return mkostemps(template, 0, flags); }
+
+PUBLIC int mkstemps(char *template, int suffix) { return mkostemps(template, suffix, 0); }
+
+PUBLIC int mkstemp(char *template) { return mkostemps(template, 0, 0); }
+
+PUBLIC char *mkdtemp(char *template) {
+  if (!is_rank) return REAL(mkdtemp)(template);
+  int made = checked(-EINVAL);
+  while (rename_template(template, 0) && (made = mkdir(template, 0700)) < 0 && errno == EEXIST) continue;
+  return made < 0 ? NULL : template;
+}
 
 static long describe(int at, const char *path, struct stat *file) {
   struct { long size, number; } facts;
@@ -85,8 +99,36 @@ PUBLIC int faccessat(int at, const char *path, int mode, int flags) {
 
 PUBLIC int access(const char *path, int mode) { return faccessat(AT_FDCWD, path, mode, 0); }
 
-PUBLIC int chmod(const char *path, mode_t mode) {
-  return EITHER(AT_FDCWD, path, exists(AT_FDCWD, path) ?: ask_warn("chmod", false), REAL(chmod)(path, mode));
+/* For what a file of the model does not have. */
+#define IGNORED(name, at, ...) EITHER(at, path, exists(at, path) ?: ask_warn(#name, false), REAL(name)(__VA_ARGS__))
+
+PUBLIC int chmod(const char *path, mode_t mode) { return IGNORED(chmod, AT_FDCWD, path, mode); }
+
+PUBLIC int fchmodat(int at, const char *path, mode_t mode, int flags) { return IGNORED(fchmodat, at, at, path, mode, flags); }
+
+PUBLIC int utime(const char *path, const struct utimbuf *times) { return IGNORED(utime, AT_FDCWD, path, times); }
+
+PUBLIC int utimes(const char *path, const struct timeval times[2]) { return IGNORED(utimes, AT_FDCWD, path, times); }
+
+PUBLIC int utimensat(int at, const char *path, const struct timespec times[2], int flags) {
+  return IGNORED(utimensat, at, at, path, times, flags);
+}
+
+/* As on a file system that has no links. */
+static long refuse_link(const char *name, const char *path) {
+  long answer = exists(AT_FDCWD, path);
+  return answer == ON_HOST ? answer : answer == 0 ? -EEXIST : ask_warn(name, false) - EPERM;
+}
+
+PUBLIC int link(const char *old, const char *path) { return EITHER(AT_FDCWD, path, refuse_link("link", path), REAL(link)(old, path)); }
+
+PUBLIC int symlink(const char *old, const char *path) {
+  return EITHER(AT_FDCWD, path, refuse_link("symlink", path), REAL(symlink)(old, path));
+}
+
+PUBLIC int statvfs(const char *path, struct statvfs *space) {
+  return EITHER(AT_FDCWD, path, exists(AT_FDCWD, path) ?: ask_warn("the free space of statvfs", false) + REAL(statvfs)("/", space),
+                REAL(statvfs)(path, space));
 }
 
 PUBLIC int truncate(const char *path, off_t size) {
@@ -118,12 +160,19 @@ PUBLIC int renameat(int at, const char *path, int to_at, const char *to) {
 PUBLIC int rename(const char *path, const char *to) { return renameat(AT_FDCWD, path, AT_FDCWD, to); }
 
 /* The host follows where it can, for the commands that the program runs. */
-PUBLIC int chdir(const char *path) {
-  if (!is_rank) return REAL(chdir)(path);
+static int enter(int at, const char *path) {
   char whole[PATH_MAX];
-  long answer = ask_chdir(AT_FDCWD, path);
+  long answer = ask_chdir(at, path);
   if (answer == 0 && ask_resolve(AT_FDCWD, ".", whole) == 0) REAL(chdir)(whole);
   return checked(answer);
+}
+
+PUBLIC int chdir(const char *path) { return is_rank ? enter(AT_FDCWD, path) : REAL(chdir)(path); }
+
+PUBLIC int fchdir(int fd) {
+  char whole[PATH_MAX];
+  if (is_modelled(fd)) return enter(fd, "");
+  return REAL(fchdir)(fd) ?: is_rank && REAL(getcwd)(whole, sizeof whole) ? enter(AT_FDCWD, whole) : 0;
 }
 
 static char *hand_out(const char *text, char *into, size_t room) {
@@ -165,6 +214,8 @@ ALIAS(__openat64_2, openat);
 ALIAS(creat64, creat);
 ALIAS(mkstemp64, mkstemp);
 ALIAS(mkostemp64, mkostemp);
+ALIAS(mkstemps64, mkstemps);
+ALIAS(statvfs64, statvfs);
 ALIAS(fstatat64, fstatat);
 ALIAS(stat64, stat);
 ALIAS(lstat64, lstat);

@@ -27,8 +27,6 @@ void settle(pid_t emulator) {
   stack.rlim_cur = stack.rlim_max;
   setrlimit(RLIMIT_STACK, &stack);
   setrlimit(RLIMIT_CORE, &no_core);
-  /* Its wake must not push the emulator off its core. */
-  sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
   sched_getaffinity(0, sizeof all_cores, &all_cores);
   /* What a rank has printed must not be lost when a hang ends it. */
   setvbuf(stdout, NULL, _IOLBF, 0);

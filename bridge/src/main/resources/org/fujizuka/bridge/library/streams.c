@@ -76,6 +76,27 @@ PUBLIC FILE *freopen(const char *path, const char *mode, FILE *file) {
   return file;
 }
 
+PUBLIC int vdprintf(int fd, const char *format, va_list values) {
+  char *text;
+  if (!is_modelled(fd)) return REAL(vdprintf)(fd, format, values);
+  int length = vasprintf(&text, format, values);
+  if (length < 0) return length;
+  length = write(fd, text, length);
+  free(text);
+  return length;
+}
+
+#define PRINTS_THE_REST                      \
+  va_list values;                            \
+  va_start(values, format);                  \
+  int length = vdprintf(fd, format, values); \
+  va_end(values);                            \
+  return length;
+
+PUBLIC int dprintf(int fd, const char *format, ...) { PRINTS_THE_REST }
+
+PUBLIC int __dprintf_chk(int fd, int level, const char *format, ...) { PRINTS_THE_REST }
+
 /* The C library's DIR starts with its descriptor too. */
 struct directory {
   int fd;

@@ -15,6 +15,7 @@ import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.internal.Executable;
 import org.fujizuka.cluster.internal.NativeFiles;
 import org.fujizuka.config.BadInput;
@@ -77,7 +78,13 @@ public final class NativePrograms {
   public Path require(String name, Path directory, Map<String, String> environment) {
     Path file =
         find(name, directory, environment)
-            .orElseThrow(() -> new BadInput("'" + name + "' is not on this host. " + advice(name)));
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "'"
+                            + name
+                            + "' is not on this host. Build it after 'fujizuka env'. "
+                            + advice(name)));
     if (isForA64fx(file)) {
       throw new BadInput(
           "'"
@@ -121,7 +128,8 @@ public final class NativePrograms {
   public Executable load(
       List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
     Path file = require(command.getFirst(), directory, environment);
-    if (linkageOf(file) != NativeProgram.Linkage.OURS) {
+    boolean indirect = linkageOf(file) != NativeProgram.Linkage.OURS;
+    if (indirect && !environment.containsKey(StandIns.VARIABLE)) {
       throw new BadInput(
           "'"
               + command.getFirst()
@@ -137,7 +145,8 @@ public final class NativePrograms {
             directory.toString(),
             modelled,
             computeFactor,
-            joinsStreams));
+            joinsStreams,
+            indirect));
   }
 
   /** The script may have rebuilt a program since the last call. */

@@ -1,7 +1,5 @@
 package org.fujizuka.cli.shell;
 
-import org.fujizuka.jobs.Wrappers;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.Wrappers;
 
 /** One run of a stand-in command, which waits for its answer. */
 public record Call(

@@ -32,6 +32,9 @@ public final class StandIns {
   /** The stand-in whose arguments are a native program and its own. */
   public static final String NATIVE = "fujizuka-program";
 
+  /** Where the MPI library finds that one. */
+  public static final String VARIABLE = "FUJIZUKA_STAND_IN";
+
   private static final String RANKS_ENDED = "ranks-ended";
   static final Map<String, Call.Kind> KINDS =
       Map.ofEntries(
