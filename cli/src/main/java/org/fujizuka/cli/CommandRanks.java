@@ -244,7 +244,9 @@ final class CommandRanks {
                 .mapToObj(
                     i -> i < own ? command.get(i) : SitePaths.replace(command.get(i), ownLocal))
                 .toList(),
-            program.directory(),
+            program.command().equals(StandIns.NATIVE)
+                ? Path.of(SitePaths.replace(program.directory().toString(), ownLocal))
+                : program.directory(),
             environment,
             program.joinsStreams()),
         environment,

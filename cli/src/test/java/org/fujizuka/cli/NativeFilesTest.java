@@ -36,6 +36,7 @@ class NativeFilesTest extends WithNativePrograms {
                 #PJM -L node=2 --llio localtmp-size=2Mi
                 mpiexec -stdin in ./units; cat result.*
                 mpiexec bash wrapper; cat log.*
+                mpiexec sh -c 'cd $PJM_LOCALTMP; "$PJM_O_WORKDIR/units" <"$PJM_O_WORKDIR/in"'
                 mpiexec -n 1 sh -c './units fill <in'
                 """,
                 "--mount",
@@ -47,7 +48,9 @@ class NativeFilesTest extends WithNativePrograms {
         .as("random_number")
         .isEqualTo(here.read("output.1/0/1/stderr.1.0"))
         .isNotEqualTo(here.read("output.1/0/1/stderr.1.1"));
-    assertThat(here.read("output.1/0/3/stderr.3.0")).contains("No space left on device");
-    assertThat(run.text()).contains("write /local/plenty (ENOSPC)", "localtmp-size");
+    assertThat(here.read("output.1/0/4/stderr.4.0")).contains("No space left on device");
+    assertThat(run.text())
+        .contains(
+            "write /local/plenty (ENOSPC)", "localtmp-size", "/local/result.0, /local/result.1");
   }
 }
