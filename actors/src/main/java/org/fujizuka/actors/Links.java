@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
  * tables and writes one word. Only a link with a longer transfer on it has an object.
  */
 final class Links {
+  /** The slot of a boundary that has yet to leave its node. */
+  private static final int FROM_TNI = 0;
+
   private final Timeline timeline;
   private final @Nullable Detours detours;
+  private final @Nullable Buses buses;
   private final long hopPs;
   private final int firstNode;
   private final int ports;
@@ -27,6 +31,10 @@ final class Links {
     this.firstNode = firstNode;
     detours = ground.outages().isEmpty() ? null : new Detours(ground, timeline);
     hopPs = ground.windowPs();
+    buses =
+        ground.machine().network().busShare() == 0
+            ? null
+            : new Buses(ground.machine().network(), timeline, this, firstNode, nodes);
     ports = ground.routes().ports();
     freePs = new long[nodes * ports];
     shares = new RateShare[nodes * ports];
@@ -63,9 +71,32 @@ final class Links {
   /** A TNI of the node being handled reaches a boundary between two trains. */
   void inject(Boundary boundary, long atPs) {
     if (atPs == timeline.nowPs()) {
+      boundaryHop(FROM_TNI, boundary);
+    } else {
+      timeline.schedule(Event.BOUNDARY_HOP, FROM_TNI, atPs, boundary);
+    }
+  }
+
+  /** A boundary has passed its node's bus. */
+  void leave(Boundary boundary, long atPs) {
+    if (atPs == timeline.nowPs()) {
       boundaryHop(boundary);
     } else {
-      timeline.schedule(Event.BOUNDARY_HOP, 0, atPs, boundary);
+      timeline.schedule(
+          Event.BOUNDARY_HOP, LaunchPlan.receiverSlot(boundary.put()), atPs, boundary);
+    }
+  }
+
+  /** Null if only the TNIs and the links limit a node's rate. */
+  @Nullable Buses buses() {
+    return buses;
+  }
+
+  void boundaryHop(int slot, Boundary boundary) {
+    if (buses != null && slot == FROM_TNI) {
+      buses.send(boundary);
+    } else {
+      boundaryHop(boundary);
     }
   }
 
@@ -86,7 +117,7 @@ final class Links {
     timeline.cross(startPs + hopPs, order, Event.target(next, kind, slot), route, put);
   }
 
-  void boundaryHop(Boundary arrived) {
+  private void boundaryHop(Boundary arrived) {
     Boundary boundary =
         arrived.put().via() == timeline.node()
             ? new Boundary(
@@ -113,6 +144,10 @@ final class Links {
   }
 
   void due(int port) {
+    if (buses != null && port >= Buses.OUTWARDS) {
+      buses.due(port);
+      return;
+    }
     int link = link(port);
     RateShare share = shares[link];
     if (share != null) {

@@ -155,7 +155,8 @@ public final class Partition {
             Event.slot(target), (Message) requireNonNull(queue.message(event)), context);
       }
       case Event.BOUNDARY_HOP ->
-          links.boundaryHop((TniMessage.Boundary) requireNonNull(queue.message(event)));
+          links.boundaryHop(
+              Event.slot(target), (TniMessage.Boundary) requireNonNull(queue.message(event)));
       default -> links.due(Event.slot(target));
     }
   }

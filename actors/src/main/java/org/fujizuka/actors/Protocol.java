@@ -1,5 +1,7 @@
 package org.fujizuka.actors;
 
+import java.util.Locale;
+import org.fujizuka.protocol.AcpMessage;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.StorageMessage;
@@ -13,14 +15,28 @@ public enum Protocol {
   DIRECT,
   ONE_SIDED,
   GATE,
-  STORAGE;
+  STORAGE,
+  SHORT,
+  RENDEZVOUS_GET,
+  RING_SPACE,
+  ACP_DATA,
+  ACP_COMMAND,
+  ACP_ATOMIC,
+  ACP_CONTROL;
+
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 
   static Protocol of(Message message) {
     if (!(message instanceof PeerMessage toRank)) {
       return message instanceof StorageMessage ? STORAGE : GATE;
     }
     return switch (toRank) {
-      case PeerMessage.Eager _ -> EAGER;
+      case PeerMessage.Eager eager -> eager.inHeader() ? SHORT : EAGER;
+      case PeerMessage.RendezvousGet _ -> RENDEZVOUS_GET;
+      case PeerMessage.RingSpace _ -> RING_SPACE;
+      case PeerMessage.Global global -> of(global.body());
       case PeerMessage.Connect _, PeerMessage.Accept _ -> CONNECTION;
       case PeerMessage.RendezvousRequest _,
           PeerMessage.RendezvousReply _,
@@ -32,6 +48,15 @@ public enum Protocol {
       case PeerMessage.Direct _, PeerMessage.Landed _ -> DIRECT;
       case PeerMessage.Access _, PeerMessage.Answer _ -> ONE_SIDED;
       case PeerMessage.GateOutput _ -> GATE;
+    };
+  }
+
+  private static Protocol of(AcpMessage message) {
+    return switch (message) {
+      case AcpMessage.Put _, AcpMessage.Fetched _ -> ACP_DATA;
+      case AcpMessage.Delegation _ -> ACP_COMMAND;
+      case AcpMessage.Atomic atomic -> atomic.byThread() ? ACP_COMMAND : ACP_ATOMIC;
+      default -> ACP_CONTROL;
     };
   }
 }

@@ -50,6 +50,7 @@ final class RateShare {
   }
 
   private final Outlet outlet;
+  private final double scale;
   private final PriorityQueue<Flow> serving = new PriorityQueue<>(2);
   private final Long2ObjectMap<Flow> flows = new Long2ObjectOpenHashMap<>(2);
 
@@ -65,6 +66,12 @@ final class RateShare {
   private long reminderPs = Long.MAX_VALUE;
 
   RateShare(Outlet outlet) {
+    this(outlet, 1);
+  }
+
+  /** A train needs this part of its time on a link here. */
+  RateShare(Outlet outlet, double scale) {
+    this.scale = scale;
     this.outlet = outlet;
   }
 
@@ -109,7 +116,7 @@ final class RateShare {
   }
 
   private void start(Flow flow, Boundary head, long atPs) {
-    flow.doneAtService = service + head.trainPs();
+    flow.doneAtService = service + (long) Math.ceil(head.trainPs() * scale);
     serving.add(flow);
     outlet.pass(head, atPs);
   }

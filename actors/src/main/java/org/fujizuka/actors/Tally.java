@@ -166,6 +166,7 @@ public final class Tally {
         events,
         deliveries,
         messages,
+        byProtocol,
         digest,
         unfinished,
         lastFinishPs,

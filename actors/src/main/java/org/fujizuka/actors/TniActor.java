@@ -54,7 +54,12 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
     }
     if (network.isShort(put.bytes())) {
       long wirePs = network.wirePs(put.bytes());
-      links.inject(put, wirePs, atPs);
+      Buses buses = links.buses();
+      if (buses == null) {
+        links.inject(put, wirePs, atPs);
+      } else {
+        buses.send(put, wirePs, atPs);
+      }
       atPs += wirePs;
     } else {
       long transfer = timeline.nextOrder();
@@ -81,7 +86,12 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
       share.join(put, timeline.tenant().number, timeline.nextOrder(), wirePs, timeline.nowPs());
     } else {
       receiveFreePs = Math.max(timeline.nowPs(), receiveFreePs) + wirePs;
-      handOver(put, receiveFreePs);
+      Buses buses = partition.links().buses();
+      if (buses == null) {
+        handOver(put, receiveFreePs);
+      } else {
+        buses.receive(put, wirePs, receiveFreePs, this);
+      }
     }
   }
 
@@ -92,7 +102,8 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
     return share;
   }
 
-  private void handOver(Put put, long wholePs) {
+  /** A whole message has come. */
+  void handOver(Put put, long wholePs) {
     Timeline timeline = partition.timeline();
     timeline.post(
         put.isStorage()
@@ -105,6 +116,15 @@ final class TniActor extends ModelActor implements RateShare.Outlet {
 
   @Override
   public void pass(Boundary boundary, long atPs) {
+    Buses buses = partition.links().buses();
+    if (buses == null) {
+      land(boundary, atPs);
+    } else {
+      buses.receive(boundary, this);
+    }
+  }
+
+  void land(Boundary boundary, long atPs) {
     if (boundary.isTail()) {
       int handled = partition.timeline().actFor(boundary.launch());
       handOver(boundary.put(), atPs);

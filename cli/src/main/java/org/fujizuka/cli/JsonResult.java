@@ -8,6 +8,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
@@ -106,6 +107,11 @@ final class JsonResult {
     Totals totals = report.totals();
     json.writeNumberField("seconds", Picos.toSeconds(report.times().elapsedPs()));
     json.writeNumberField("messages", totals.messages());
+    json.writeObjectFieldStart("protocols");
+    for (Map.Entry<String, Long> protocol : totals.protocols().entrySet()) {
+      json.writeNumberField(protocol.getKey(), protocol.getValue());
+    }
+    json.writeEndObject();
     json.writeNumberField("events", totals.events());
     json.writeStringField("digest", totals.digest());
     json.writeObjectFieldStart("actors");

@@ -23,6 +23,7 @@ import picocli.CommandLine.Option;
       SiteQueries.Acl.class,
       SiteQueries.IdCheck.class,
       SiteQueries.Env.class,
+      MachineCommand.class,
       ValidateCommand.class,
       LibraryCommand.class,
       WorkerCommand.class,

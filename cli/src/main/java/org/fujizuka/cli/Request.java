@@ -28,7 +28,7 @@ record Request(JobScript script, Job job, SubJobs subJobs, Findings findings) {
     JobScript script =
         JobScript.read(
             name.equals(STANDARD_INPUT) ? JobScript.STANDARD_INPUT : Path.of(name), findings);
-    PjsubOptions options = new PjsubOptions(findings);
+    PjsubOptions options = new PjsubOptions(machine, findings);
     script.directives().forEach(directive -> options.add(directive.words(), directive.line()));
     options.add(words, 0);
     return new Request(

@@ -9,10 +9,9 @@ import picocli.CommandLine.Option;
 
 /** The options that choose the machine and its site. */
 final class SiteOptions {
-  @Option(
-      names = "--machine",
-      paramLabel = "PRESET|FILE",
-      description = "A preset, or a file of changes to the Fugaku preset.")
+  static final String MACHINES = "fugaku (default), k, angara, or a file that extends one of them.";
+
+  @Option(names = "--machine", paramLabel = "PRESET|FILE", description = MACHINES)
   @Nullable String machine;
 
   @Option(

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 /** {@code fujizuka validate}: prints predicted against measured times. */
 @Command(
     name = "validate",
-    description = "Replay published measurements of Fugaku, and print predicted against measured.",
+    description = "Replay published measurements, and print predicted against measured.",
     sortOptions = false)
 final class ValidateCommand implements Runnable {
   private static final double QUICK_EVENTS = 2e6;
@@ -38,7 +38,8 @@ final class ValidateCommand implements Runnable {
 
   @Option(
       names = "--all",
-      description = "Also replay the rows that take long. The largest are still left out.")
+      description =
+          "Also replay the rows that take long. The largest of MPI and storage are still left out.")
   boolean all;
 
   @Option(
@@ -53,7 +54,9 @@ final class ValidateCommand implements Runnable {
   @Option(
       names = "--machine",
       paramLabel = "PRESET|FILE",
-      description = "A preset, or a file of changes to the Fugaku preset.")
+      description =
+          "A file that extends Fugaku, to replay Fugaku's rows on. Applications keep their"
+              + " machines.")
   @Nullable String machine;
 
   @Override
@@ -73,10 +76,11 @@ final class ValidateCommand implements Runnable {
   }
 
   private void validate(List<Measurement> rows) {
+    Suite suite = rows.getFirst().series().suite();
     double mostEvents =
-        all
-            ? ALL_EVENTS
-            : rows.getFirst().series().suite() == Suite.MPI ? QUICK_EVENTS : QUICK_STORAGE_EVENTS;
+        !all
+            ? (suite == Suite.MPI ? QUICK_EVENTS : QUICK_STORAGE_EVENTS)
+            : suite == Suite.APPLICATIONS ? Double.MAX_VALUE : ALL_EVENTS;
     Map<Boolean, List<Measurement>> affordable =
         rows.stream()
             .collect(Collectors.partitioningBy(row -> row.estimatedEvents() <= mostEvents));
@@ -113,7 +117,7 @@ final class ValidateCommand implements Runnable {
         throw new Usage(
             "No measurement is of '"
                 + word
-                + "'. Choose from: fitted, test, mpi, storage, "
+                + "'. Choose from: fitted, test, mpi, storage, applications,  "
                 + rows.stream()
                     .map(row -> row.series().benchmark())
                     .distinct()
@@ -134,7 +138,9 @@ final class ValidateCommand implements Runnable {
     Runtime host = Runtime.getRuntime();
     ExecutorService pool =
         Executors.newFixedThreadPool(
-            Math.clamp(host.maxMemory() / JOB_BYTES, 1, host.availableProcessors()));
+            rows.stream().anyMatch(row -> row.estimatedEvents() > ALL_EVENTS)
+                ? 1
+                : Math.clamp(host.maxMemory() / JOB_BYTES, 1, host.availableProcessors()));
     List<CompletableFuture<List<Prediction>>> jobs =
         Measurement.bySeries(rows).values().stream()
             .map(

@@ -24,7 +24,9 @@ class ArchitectureTest {
           "workloads",
           "cluster",
           "cli");
-  private static final String[] PUBLIC_API = {"org.fujizuka.mpi", "org.fujizuka.cluster"};
+  private static final String[] PUBLIC_API = {
+    "org.fujizuka.mpi", "org.fujizuka.cluster", "org.fujizuka.mpi.acp"
+  };
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -67,14 +69,19 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideOutsideOfPackages(
-            "java..", "org.jspecify..", "org.fujizuka.mpi", "org.fujizuka.workloads..")
+            "java..",
+            "org.jspecify..",
+            "org.fujizuka.mpi",
+            "org.fujizuka.mpi.acp",
+            "org.fujizuka.workloads..")
         .check(PRODUCT);
   }
 
   @Test
   void thePublicApiShowsNoInternalType() {
     DescribedPredicate<JavaClass> internal =
-        JavaClass.Predicates.resideOutsideOfPackages("java..", "", PUBLIC_API[0], PUBLIC_API[1]);
+        JavaClass.Predicates.resideOutsideOfPackages(
+            "java..", "", PUBLIC_API[0], PUBLIC_API[1], PUBLIC_API[2]);
     methods()
         .that()
         .arePublic()

@@ -63,4 +63,21 @@ class ValidateTest extends InWorkspace {
         .containsPattern("PJM CODE +: 12")
         .containsPattern("MAX MEMORY SIZE \\(USE\\) +: \\d+\\.\\d MiB");
   }
+
+  @Test
+  void machinesArePrintedAndTheirMistakesNamed() throws Exception {
+    here.write("wide.conf", "extends = k\r\nnetwork.tnis = 8\r\n");
+    assertThat(here.fujizuka("machine", "wide.conf").exits(0).text())
+        .contains(
+            "82,944 nodes, 10.62 PFLOPS",
+            "network.tnis { value = 8, assumed = \"set in wide.conf:2\" }",
+            "node.cores { value = 8, published = ");
+    here.write("wrong.conf", "\nnetwork.link-bytes-per-second = 5 ns\n");
+    assertThat(here.refusal("machine wrong.conf")).contains("wrong.conf:2: ", "GB/s");
+    assertThat(
+            here.script("#PJM -L node=2\nmpiexec builtin:acp gather 1k\n", "--machine", "angara")
+                .exits(0)
+                .text())
+        .contains("times on Angara are estimates", "ACP at the master");
+  }
 }

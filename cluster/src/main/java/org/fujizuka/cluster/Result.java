@@ -2,6 +2,7 @@ package org.fujizuka.cluster;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.fujizuka.cluster.internal.JobRun;
@@ -19,6 +20,7 @@ public final class Result {
   private final String allocated;
   private final long messages;
   private final long events;
+  private final Map<String, Long> protocols;
   private final String digest;
   private final List<Finding> findings;
   private final CapturedOutput output;
@@ -45,6 +47,7 @@ public final class Result {
     allocated = allocation.map(Allocation::alloc).orElse("");
     messages = totals.messages();
     events = totals.events();
+    protocols = totals.protocols();
     digest = totals.digest();
   }
 
@@ -75,6 +78,14 @@ public final class Result {
   /** The messages that crossed the network, control messages included. */
   public long messages() {
     return messages;
+  }
+
+  /**
+   * Those of each kind, such as {@code eager} or {@code rendezvous_data}. Later releases may add
+   * kinds.
+   */
+  public Map<String, Long> messagesByProtocol() {
+    return protocols;
   }
 
   /** The deliveries and hops that the emulator handled. */

@@ -64,7 +64,7 @@ public final class Scenario {
     return with(settings -> settings.mca.put(name, value));
   }
 
-  /** A preset's name, or the path of a file of changes to the Fugaku preset. */
+  /** {@code fugaku}, {@code k}, {@code angara}, or the path of a file that extends one of them. */
   public Scenario machine(String presetOrFile) {
     return with(settings -> settings.machine = presetOrFile);
   }

@@ -42,7 +42,7 @@ final class Settings {
   }
 
   Job submit(Machine chosen, Findings findings) {
-    PjsubOptions pjsub = new PjsubOptions(findings);
+    PjsubOptions pjsub = new PjsubOptions(chosen, findings);
     pjsub.add(List.of("-L", "rscgrp=" + Job.groupFor(chosen, nodes), "-L", "node=" + nodes), 0);
     pjsub.add(options, 0);
     if (!directory.map(Files::isDirectory).orElse(true)) {

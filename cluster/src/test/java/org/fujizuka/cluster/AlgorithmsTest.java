@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -37,35 +38,47 @@ class AlgorithmsTest {
           Collective.SCATTERV);
 
   /** Forces the algorithm at an index for each collective that has so many. */
-  private static Scenario forcing(Scenario job, int index) {
+  private static Scenario forcing(Scenario job, boolean mpich, int index) {
     Scenario forced =
         job.threads(1)
+            .machine(mpich ? "angara" : "fugaku")
             .mca("coll", "^tbi")
             .mca("coll_tuned_bcast_same_count", "1")
             .mca("coll_select_show_decision_process", "2");
-    for (Collective collective : having(index)) {
+    for (Collective collective : having(mpich, index)) {
       forced =
           forced
               .mca(
                   "coll_select_" + collective.key() + "_algorithm",
-                  collective.algorithms().get(index).name())
+                  algorithms(collective, mpich).get(index))
               .mca("coll_select_" + collective.key() + "_algorithm_segmentsize", "64");
     }
     return forced;
   }
 
-  private static List<Collective> having(int index) {
-    return Arrays.stream(Collective.values())
-        .filter(each -> each.algorithms().size() > index)
+  private static List<String> algorithms(Collective collective, boolean mpich) {
+    return collective.algorithms().stream()
+        .filter(each -> (each.number() >= 400) == mpich)
+        .map(Collective.Algorithm::name)
         .toList();
   }
 
-  static IntStream indexes() {
-    return IntStream.iterate(0, index -> !having(index).isEmpty(), index -> index + 1);
+  private static List<Collective> having(boolean mpich, int index) {
+    return Arrays.stream(Collective.values())
+        .filter(each -> algorithms(each, mpich).size() > index)
+        .toList();
   }
 
-  private static void callAll(Comm comm, int index, int roots) {
-    for (Collective collective : having(index)) {
+  static Stream<Object[]> indexes() {
+    return Stream.of(false, true)
+        .flatMap(
+            mpich ->
+                IntStream.iterate(0, index -> !having(mpich, index).isEmpty(), index -> index + 1)
+                    .mapToObj(index -> new Object[] {mpich, index}));
+  }
+
+  private static void callAll(Comm comm, List<Collective> collectives, int roots) {
+    for (Collective collective : collectives) {
       for (int root = 0; root < roots; root++) {
         // Over the roots, each count meets each other choice.
         int turn = root + comm.size();
@@ -90,26 +103,29 @@ class AlgorithmsTest {
 
   @ParameterizedTest
   @MethodSource("indexes")
-  void eachIsRightOnOneToSeventeenRanksFromEveryRootAndDoesRun(int index) {
+  void eachIsRightOnOneToSeventeenRanksFromEveryRootAndDoesRun(boolean mpich, int index) {
+    List<Collective> collectives = having(mpich, index);
     StringBuilder decisions = new StringBuilder();
     // Any nodes of a 1D job are a box. The last two have what crp, blacc3d and three trees need.
     for (Scenario job : List.of(Scenario.onNodes("17"), Scenario.onNodes("6").ranksPerNode(3))) {
       decisions.append(
           Runs.completed(
-                  forcing(job.ranks(MOST_RANKS), index),
+                  forcing(job.ranks(MOST_RANKS), mpich, index),
                   mpi -> {
                     for (int size = 1; size <= MOST_RANKS; size++) {
                       mpi.world()
                           .splitSome(mpi.world().rank() < size ? 0 : Comm.UNDEFINED, 0)
-                          .ifPresent(comm -> callAll(comm, index, comm.size()));
+                          .ifPresent(comm -> callAll(comm, collectives, comm.size()));
                     }
                   })
               .errorOutput(0));
     }
     for (Scenario job :
-        List.of(Scenario.onNodes("2x2x2").ranksPerNode(2), Scenario.onNodes("4x3x4:torus"))) {
+        List.of(
+            Scenario.onNodes("2x2x2").ranksPerNode(2),
+            Scenario.onNodes(mpich ? "4x2x2x2" : "4x3x4:torus"))) {
       decisions.append(
-          Runs.completed(forcing(job, index), mpi -> callAll(mpi.world(), index, 2))
+          Runs.completed(forcing(job, mpich, index), mpi -> callAll(mpi.world(), collectives, 2))
               .errorOutput(0));
     }
     Set<String> ran =
@@ -120,8 +136,8 @@ class AlgorithmsTest {
             .collect(Collectors.toSet());
     assertThat(ran)
         .containsAll(
-            having(index).stream()
-                .map(each -> each.title() + " " + each.algorithms().get(index).name())
+            collectives.stream()
+                .map(each -> each.title() + " " + algorithms(each, mpich).get(index))
                 .toList());
   }
 

@@ -186,7 +186,7 @@ class NetworkTest {
   }
 
   private static Collection<List<Integer>> flowsByLink(String nodes, List<Flow> flows) {
-    PjsubOptions options = new PjsubOptions(new Findings());
+    PjsubOptions options = new PjsubOptions(Machine.standard(), new Findings());
     options.add(List.of("-L", "node=" + nodes), 0);
     Allocation allocation =
         Job.submit(Machine.standard(), options, Path.of(""), OptionalLong.empty(), new Findings())

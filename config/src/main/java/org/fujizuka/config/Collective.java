@@ -7,21 +7,22 @@ import java.util.Optional;
 
 /** The collectives whose algorithm is chosen, each with those that are modelled. */
 public enum Collective {
-  BARRIER("4 bruck, 3 recursive_doubling, 5 two_proc"),
+  BARRIER("4 bruck, 3 recursive_doubling, 5 two_proc, 400 two_level, 401 slots"),
   BCAST(
       "1 basic_linear, 2 chain, 3 pipeline, 4 split_binary_tree, 5 binary_tree, 6 binomial, 100"
-          + " trinaryx6, 101 bintree3d, 102 trinaryx3, 103 bintree6d"),
+          + " trinaryx6, 101 bintree3d, 102 trinaryx3, 103 bintree6d, 400 two_level, 401"
+          + " scatter_doubling, 402 scatter_ring"),
   REDUCE(
       "1 linear, 2 chain, 3 pipeline, 4 binary, 5 binomial, 6 in-order_binary, 100 trinaryx6, 101"
-          + " trinaryx3"),
+          + " trinaryx3, 400 two_level, 401 rabenseifner"),
   GATHER("1 basic_linear, 2 binomial, 100 simple"),
   GATHERV("1 default, 100 simple"),
   ALLREDUCE(
       "1 basic_linear, 2 nonoverlapping, 3 recursive_doubling, 4 ring, 100 rdbc, 101 trinaryx6, 102"
-          + " trinaryx3"),
+          + " trinaryx3, 400 two_level, 401 slots, 402 rabenseifner"),
   ALLTOALL(
       "1 linear, 2 pairwise, 3 modified_bruck, 100 doublespread, 101 blacc3d, 102 blacc6d, 103"
-          + " crp"),
+          + " crp, 400 batches"),
   ALLTOALLV("1 basic_linear, 2 pairwise, 100 doublespread"),
   ALLGATHER(
       "1 linear, 2 bruck, 3 recursive_doubling, 4 ring, 5 neighbor, 100 gtbc, 101 3dtorus_fm, 102"
@@ -35,7 +36,20 @@ public enum Collective {
   SCAN("1 linear, 2 recursive_doubling"),
   EXSCAN("1 linear, 2 recursive_doubling");
 
-  /** An algorithm, with its number in the statistics: Open MPI's, or from 100 Fujitsu's. */
+  /** An MPI library, which has the common algorithms and its own. */
+  enum Family {
+    FUJITSU,
+    MPICH;
+
+    boolean has(Algorithm algorithm) {
+      return algorithm.number < 100 || (algorithm.number >= 400) == (this == MPICH);
+    }
+  }
+
+  /**
+   * An algorithm, with its number in the statistics: Open MPI's, from 100 Fujitsu's, or from 400
+   * MPICH's.
+   */
   public record Algorithm(String name, int number) {
     public boolean isTofu() {
       return number / 100 == 1;

@@ -1,6 +1,8 @@
 package org.fujizuka.config;
 
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Lays one logical dimension on some of a block's axes. Each method gives, for every logical
@@ -11,6 +13,8 @@ public final class Folding {
   public enum Closing {
     ONE_HOP,
     TWO_HOPS,
+    /** One hop, but only as a snake that winds round a whole ring. */
+    WINDING,
     FAR
   }
 
@@ -37,7 +41,7 @@ public final class Folding {
   public static int[] ring(Block block, int[] axes, int length) {
     int across = across(block, axes);
     if (length <= 2 || across < 0) {
-      return path(block, axes, length);
+      return path(block, winding(block, axes, length).orElse(axes), length);
     }
     int[] along = Arrays.stream(axes).filter(axis -> axis != across).toArray();
     int[] rows = path(block, along, Math.ceilDiv(length, block.extent(across)));
@@ -52,7 +56,9 @@ public final class Folding {
     if (across < 0) {
       boolean wholeRing =
           axes.length == 1 && block.wraps(axes[0]) && block.extent(axes[0]) == length;
-      return wholeRing ? Closing.ONE_HOP : Closing.FAR;
+      return wholeRing
+          ? Closing.ONE_HOP
+          : winding(block, axes, length).isPresent() ? Closing.WINDING : Closing.FAR;
     }
     return block.wraps(across) || length % 2 == 0 ? Closing.ONE_HOP : Closing.TWO_HOPS;
   }
@@ -95,5 +101,14 @@ public final class Folding {
       offsets[at++] = rows[row] + side;
     }
     return offsets;
+  }
+
+  /** The order of two axes in which a snake through all their nodes ends beside its start. */
+  private static Optional<int[]> winding(Block block, int[] axes, int length) {
+    return axes.length != 2 || block.capacity(axes) != length
+        ? Optional.empty()
+        : Stream.of(axes, new int[] {axes[1], axes[0]})
+            .filter(order -> block.wraps(order[0]) && block.extent(order[0]) % 2 == 0)
+            .findFirst();
   }
 }

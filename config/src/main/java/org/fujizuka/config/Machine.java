@@ -2,16 +2,24 @@ package org.fujizuka.config;
 
 import com.typesafe.config.ConfigException;
 import java.io.File;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Supplier;
 
 /**
  * Everything that is known of one machine, read from its preset.
  *
  * @param text the whole preset, from which {@link #parse} makes the same machine
+ * @param title its name in a sentence
+ * @param caveat why its times are only estimates, or empty
  * @param startPs how long a launch takes to reach the nodes
  * @param exitPs how long word of an exit or a failure takes to reach the launcher
  */
 public record Machine(
     String name,
+    String title,
+    String caveat,
     String text,
     Topology topology,
     Packaging packaging,
@@ -23,6 +31,7 @@ public record Machine(
     Gates gates,
     MemoryFormula memory,
     Mca mca,
+    AcpCosts acp,
     Site site,
     StorageCosts storage,
     StartUp startUp,
@@ -35,25 +44,45 @@ public record Machine(
 
   /** It is read at its first use. */
   private static final class Standard {
-    static final Machine MACHINE = of(Preset.standard());
+    static final Machine MACHINE = load(Presets.NAMES.getFirst());
   }
 
-  /** Loads a preset by name, or a HOCON file of changes to the standard preset. */
+  /** Loads a preset by name, or a HOCON file of changes to one. */
   public static Machine load(String nameOrFile) {
-    try {
-      return of(Preset.open(nameOrFile));
-    } catch (ConfigException e) {
-      throw new BadInput(e.getMessage() + ". Correct the machine file.");
+    File file = new File(nameOrFile);
+    Optional<SortedMap<String, Constant>> builtIn = Presets.named(nameOrFile);
+    if (builtIn.isEmpty() && !MachineFile.isOne(file)) {
+      throw new BadInput(
+          "machine '"
+              + nameOrFile
+              + "' is neither a preset nor a file of at most 1 MiB. The presets are: "
+              + String.join(", ", Presets.NAMES)
+              + ".");
     }
+    return of(file, () -> builtIn.orElseGet(() -> new MachineFile(file).machine()));
   }
 
   /** With the resource groups and limits of a site file. */
-  public Machine atSite(String file) {
-    try {
-      return of(Preset.parse(text).changedBy(new File(file)));
-    } catch (ConfigException e) {
-      throw new BadInput(e.getMessage() + ". Correct the site file.");
+  public Machine atSite(String name) {
+    File file = new File(name);
+    if (!MachineFile.isOne(file)) {
+      throw new BadInput(
+          file + " is not a file of at most 1 MiB. Name a copy of fugaku-site.conf.");
     }
+    return of(file, () -> new MachineFile(file).over(Preset.parse(text).constants()));
+  }
+
+  private static Machine of(File file, Supplier<SortedMap<String, Constant>> constants) {
+    try {
+      return of(new Preset(file.toString(), constants.get()));
+    } catch (ConfigException e) {
+      throw MachineFile.mistake(file.toString(), e);
+    }
+  }
+
+  /** In the order of their keys. */
+  public List<Constant> constants() {
+    return List.copyOf(Preset.parse(text).constants().values());
   }
 
   public static Machine parse(String text) {
@@ -65,6 +94,8 @@ public record Machine(
     Network network = Network.of(preset);
     return new Machine(
         preset.text("name"),
+        preset.text("title"),
+        preset.text("caveat"),
         preset.render(),
         topology,
         new Packaging(preset, topology),
@@ -76,7 +107,8 @@ public record Machine(
         Gates.of(preset),
         MemoryFormula.of(preset),
         Mca.defaults(preset),
-        Site.of(preset),
+        AcpCosts.of(preset, network),
+        Site.of(preset, topology.whole().nodes()),
         StorageCosts.of(preset),
         StartUp.of(preset),
         Math.max(network.hopPs(), preset.picos("launch.start-us")),

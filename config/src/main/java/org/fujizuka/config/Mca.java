@@ -1,8 +1,8 @@
 package org.fujizuka.config;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The MCA parameters of one {@code mpiexec}. Immutable. */
 public final class Mca {
@@ -60,6 +59,7 @@ public final class Mca {
     }
   }
 
+  static final String DEFAULTS = "mpi.mca.";
   private static final String COMPONENTS = "coll";
   private static final String STATS_RANKS = "mpi_print_stats_ranks";
   private static final String SELECT = "coll_select_";
@@ -70,7 +70,13 @@ public final class Mca {
   private final Map<Parameter, Integer> values;
   private final Map<String, String> given;
 
-  private Mca(Map<Parameter, Integer> values, Map<String, String> given) {
+  private final Library library;
+
+  /** What a machine's MPI has. {@code lacking} are the starts of the parameters that it has not. */
+  private record Library(String title, Collective.Family family, List<String> lacking) {}
+
+  private Mca(Map<Parameter, Integer> values, Map<String, String> given, Library library) {
+    this.library = library;
     this.values = values;
     this.given = given;
   }
@@ -78,12 +84,18 @@ public final class Mca {
   static Mca defaults(Preset preset) {
     Map<Parameter, Integer> values = new EnumMap<>(Parameter.class);
     for (Parameter parameter : Parameter.values()) {
-      String key = "mpi.mca." + parameter.key();
+      String key = DEFAULTS + parameter.key();
       if (preset.has(key)) {
         values.put(parameter, preset.count(key, parameter.least, parameter.most));
       }
     }
-    return new Mca(values, Map.of());
+    return new Mca(
+        values,
+        Map.of(),
+        new Library(
+            preset.text("title"),
+            preset.choice("mpi.selection.family", Collective.Family.values()),
+            preset.words("mpi.lacking-parameters")));
   }
 
   /** Every name that is modelled. */
@@ -108,6 +120,15 @@ public final class Mca {
         .forEach(
             (name, written) -> {
               String text = written.strip();
+              if (library.lacking().stream().anyMatch(name::startsWith)) {
+                warnings.accept(
+                    "MCA parameter "
+                        + name
+                        + " has no effect on "
+                        + library.title()
+                        + ". Change its MPI in a machine file.");
+                return;
+              }
               Optional<Parameter> number =
                   Arrays.stream(Parameter.values())
                       .filter(each -> each.key().equals(name))
@@ -120,7 +141,7 @@ public final class Mca {
                   why -> warnings.accept("MCA parameter " + name + " " + why),
                   () -> accepted.put(name, text));
             });
-    Mca mca = new Mca(changed, Map.copyOf(accepted));
+    Mca mca = new Mca(changed, Map.copyOf(accepted), library);
     accepted.keySet().stream()
         .filter(
             name ->
@@ -137,11 +158,11 @@ public final class Mca {
   }
 
   /** Why a setting that is no {@link Parameter} has no effect. */
-  private static Optional<String> flaw(String name, String text) {
+  private Optional<String> flaw(String name, String text) {
     if (names().noneMatch(name::equals)) {
       return Optional.of(
           "is unknown or not modelled, and has no effect. The nearest that is: "
-              + nearest(name)
+              + Spelling.nearest(name, names(), "_")
               + ".");
     } else if (name.equals(COMPONENTS)) {
       return text.equals("^tbi")
@@ -155,31 +176,19 @@ public final class Mca {
       Collective collective =
           Collective.valueOf(
               name.replaceAll(SELECT + "|" + TUNED + "|" + ALGORITHM, "").toUpperCase(Locale.ROOT));
-      if (!text.equals("0") && collective.algorithm(text).isEmpty()) {
+      if (!text.equals("0") && collective.algorithm(text).filter(library.family()::has).isEmpty()) {
         return Optional.of(
             "is '"
                 + text
                 + "', which is not modelled and has no effect. Choose from: "
                 + collective.algorithms().stream()
+                    .filter(library.family()::has)
                     .map(Collective.Algorithm::name)
                     .collect(Collectors.joining(", "))
                 + ".");
       }
     }
     return Optional.empty();
-  }
-
-  private static String nearest(String name) {
-    String plain = name.substring(0, Math.min(name.length(), 100)).toLowerCase(Locale.ROOT);
-    // A name that lacks only its prefix is nearer than any misspelling.
-    return names()
-        .min(
-            Comparator.comparingInt(
-                known ->
-                    known.endsWith("_" + plain)
-                        ? 0
-                        : LevenshteinDistance.getDefaultInstance().apply(plain, known)))
-        .orElseThrow();
   }
 
   private static int parse(String name, String text, int least, int most) {

@@ -8,6 +8,7 @@ public record MemoryFormula(
     int smallBufferBytes,
     int selfSendBytes,
     int pooledLargeBufferBytes,
+    int requestBytes,
     List<Row> rows) {
   /** The terms that depend on the ranks on a node, for up to {@code ranks} of them. */
   public record Row(int ranks, long baseBytes, int processBytes, int memberBytes) {}
@@ -18,6 +19,7 @@ public record MemoryFormula(
         preset.count("mpi.memory.small-buffer-bytes", 0),
         preset.count("mpi.memory.self-send-bytes", 0),
         preset.count("mpi.memory.pooled-large-buffer-bytes", 1024),
+        preset.count("mpi.memory.request-bytes", 0),
         preset.tables("mpi.memory.by-ranks-on-node").stream()
             .map(
                 row ->

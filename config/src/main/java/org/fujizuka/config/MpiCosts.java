@@ -1,5 +1,7 @@
 package org.fujizuka.config;
 
+import org.jspecify.annotations.Nullable;
+
 /** The MPI library's limits and processor times. The preset says what each one is. */
 public record MpiCosts(
     int headerBytes,
@@ -24,7 +26,19 @@ public record MpiCosts(
     double copyColdPsPerByte,
     double copyPsPerByte,
     long registerPs,
-    long inNodePs) {
+    long inNodePs,
+    EagerRule eagerRule,
+    boolean memorySaving,
+    boolean pulledRendezvous,
+    boolean splitsOverTnis,
+    @Nullable RingCosts rings) {
+  /** How a message is held against the eager limit. */
+  public enum EagerRule {
+    /** Its payload is below it. A limit that the user has set counts the header. */
+    BELOW,
+    UP_TO,
+    UP_TO_WITH_HEADER
+  }
 
   /** What serves a one-sided access at its target. */
   public enum OneSidedProgress {
@@ -60,7 +74,12 @@ public record MpiCosts(
         1e3 * preset.number("mpi.copy-cold-ns-per-byte", 0, 10),
         1e3 * preset.number("mpi.copy-ns-per-byte", 0, 10),
         preset.picos("mpi.register-ns"),
-        preset.picos("mpi.in-node-ns"));
+        preset.picos("mpi.in-node-ns"),
+        preset.choice("mpi.eager-rule", EagerRule.values()),
+        preset.flag("mpi.memory-saving"),
+        preset.flag("mpi.pulled-rendezvous"),
+        preset.flag("mpi.max-tnis-splits"),
+        RingCosts.of(preset));
   }
 
   /** One copy between a program's buffer and the library's. */
@@ -69,5 +88,16 @@ public record MpiCosts(
         ? 0
         : copyStartPs
             + (long) (Math.min(bytes, copyColdBytes) * copyColdPsPerByte + bytes * copyPsPerByte);
+  }
+
+  /** The least payload that is not eager under a limit. */
+  public long firstRendezvousBytes(long limit, boolean usersOwn) {
+    return Math.max(
+        0,
+        switch (eagerRule) {
+          case BELOW -> usersOwn ? limit - headerBytes : limit;
+          case UP_TO -> limit + 1;
+          case UP_TO_WITH_HEADER -> limit + 1 - headerBytes;
+        });
   }
 }

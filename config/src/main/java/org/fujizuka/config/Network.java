@@ -1,6 +1,11 @@
 package org.fujizuka.config;
 
-/** Links, TNIs, packets and trains. A TNI's two engines each run at the rate of a link. */
+/**
+ * Links, TNIs, packets and trains. A TNI's two engines each run at the rate of a link.
+ *
+ * @param busShare a transfer's time on the bus that a node's TNIs share, as a part of its time on a
+ *     link; 0 for no such limit
+ */
 public record Network(
     int tnis,
     double psPerByte,
@@ -11,20 +16,31 @@ public record Network(
     long tniReceivePs,
     int trainPackets,
     int maxTrains,
-    int shortPackets) {
+    int shortPackets,
+    double busShare) {
 
   static Network of(Preset preset) {
+    double linkRate = preset.number("network.link-bytes-per-second", 1e8, 1e12);
+    int packetBytes = preset.count("network.packet-bytes", 16, 1 << 14);
+    int overheadBytes = preset.count("network.packet-overhead-bytes", 1, 1 << 10);
+    String bus = "network.node-bytes-per-second";
     return new Network(
         preset.count("network.tnis", 1, 32),
-        Picos.PER_SECOND / preset.number("network.link-bytes-per-second", 1e8, 1e12),
-        preset.count("network.packet-bytes", 16, 1 << 14),
-        preset.count("network.packet-overhead-bytes", 1, 1 << 10),
+        Picos.PER_SECOND / linkRate,
+        packetBytes,
+        overheadBytes,
         preset.picos("network.hop-ns"),
         preset.picos("network.tni-send-ns"),
         preset.picos("network.tni-receive-ns"),
         preset.count("network.train-packets", 1),
         preset.count("network.max-trains", 1),
-        preset.count("network.short-packets", 1, 8));
+        preset.count("network.short-packets", 1, 8),
+        preset.number(bus, 0, 1e14) == 0
+            ? 0
+            : linkRate
+                * packetBytes
+                / (packetBytes + overheadBytes)
+                / preset.number(bus, 1e8, 1e14));
   }
 
   public long packets(long bytes) {

@@ -72,7 +72,8 @@ public final class Packaging {
   private int[] wholeUnits(Config table) {
     int[] units = perAxis(table, 1);
     int[] extents = topology.unitExtents();
-    Arrays.setAll(extents, axis -> Math.max(extents[axis], units[axis]));
+    Arrays.setAll(
+        extents, axis -> Math.clamp(units[axis], extents[axis], topology.axis(axis).length()));
     return extents;
   }
 

@@ -1,128 +1,67 @@
 package org.fujizuka.config;
 
+import static java.util.Objects.requireNonNull;
+
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValue;
-import com.typesafe.config.ConfigValueType;
-import java.io.File;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
-/** Reads the constants of a HOCON preset, each either a bare value or a marked one. */
-final class Preset {
-  private static final String DEFAULT = "fugaku";
-  private static final Pattern INCLUDE = Pattern.compile("\\binclude\\s+(\"|\\w+\\()");
-  private static final long MAX_FILE_BYTES = 1 << 20;
-
-  private final Config config;
-
-  private Preset(Config config) {
-    this.config = config;
-  }
-
-  /** Opens a built-in preset by name, or a file whose values replace the default preset's. */
-  static Preset open(String nameOrFile) {
-    Config builtIn = builtIn(nameOrFile.toLowerCase(Locale.ROOT));
-    if (!builtIn.isEmpty()) {
-      return new Preset(builtIn);
-    }
-    File file = new File(nameOrFile);
-    if (!file.isFile() || file.length() > MAX_FILE_BYTES) {
-      throw new BadInput(
-          "machine '"
-              + nameOrFile
-              + "' is neither a preset nor a file of at most 1 MiB. The presets are: "
-              + DEFAULT
-              + ".");
-    }
-    return new Preset(builtIn(DEFAULT)).changedBy(file);
-  }
-
-  Preset changedBy(File file) {
-    if (!file.isFile() || file.length() > MAX_FILE_BYTES) {
-      throw new BadInput(
-          file + " is not a file of at most 1 MiB. Name a copy of " + DEFAULT + "-site.conf.");
-    }
-    Config base = config;
-    Config changes =
-        ConfigFactory.parseString(
-                textOf(file), ConfigParseOptions.defaults().setOriginDescription(file.toString()))
-            .resolve();
-    for (Map.Entry<String, ConfigValue> change : changes.entrySet()) {
-      if (!isKnown(base, change.getKey())) {
-        throw new BadInput(
-            change.getValue().origin().description()
-                + ": '"
-                + change.getKey()
-                + "' is not a constant of the preset. Use a key of "
-                + DEFAULT
-                + ".conf.");
-      }
-    }
-    return new Preset(changes.withFallback(base));
-  }
-
-  private static String textOf(File file) {
-    try {
-      String text =
-          new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8)
-              .replaceAll("\r\n?", "\n");
-      // HOCON would pass over a missing file in silence, and fetch a URL.
-      if (INCLUDE.matcher(text).find()) {
-        throw new BadInput(file + ": a machine file cannot include another. Copy its lines in.");
-      }
-      return text;
-    } catch (IOException e) {
-      throw new BadInput("cannot read " + file + ". Check its permissions.");
-    }
-  }
+/**
+ * Reads a machine's constants, and refuses those that are out of range.
+ *
+ * @param source the file or the preset that a mistake is blamed on
+ */
+record Preset(String source, SortedMap<String, Constant> constants) {
+  private static final String ONLY = "value";
 
   static Preset parse(String text) {
-    return new Preset(ConfigFactory.parseString(text));
+    SortedMap<String, Constant> constants = new TreeMap<>();
+    Presets.collect("", ConfigFactory.parseString(text).root(), constants);
+    return new Preset("the machine", constants);
   }
 
   String render() {
-    return config.root().render(ConfigRenderOptions.concise());
-  }
-
-  static Preset standard() {
-    return open(DEFAULT);
-  }
-
-  private static Config builtIn(String name) {
-    return name.matches("[a-z0-9]+")
-        ? ConfigFactory.parseResources(Preset.class, name + ".conf").resolve()
-        : ConfigFactory.empty();
-  }
-
-  private static boolean isKnown(Config base, String key) {
-    return base.hasPath(key)
-        || base.hasPath(key.replaceFirst("\\.(published|fitted|assumed|value\\..*)$", ".value"));
-  }
-
-  private String path(String key) {
-    return config.getValue(key).valueType() == ConfigValueType.OBJECT
-            && config.hasPath(key + ".value")
-        ? key + ".value"
-        : key;
+    return constants.values().stream().map(Constant::line).collect(Collectors.joining("\n"));
   }
 
   boolean has(String key) {
-    return config.hasPath(key);
+    return constants.containsKey(key);
+  }
+
+  private ConfigValue value(String key) {
+    return requireNonNull(constants.get(key), key).value();
+  }
+
+  private <T> T read(String key, BiFunction<Config, String, T> getter, String expected) {
+    try {
+      return getter.apply(value(key).atKey(ONLY), ONLY);
+    } catch (ConfigException otherType) {
+      throw wrong(key, expected);
+    }
   }
 
   double number(String key, double least, double most) {
-    double value = config.getDouble(path(key));
+    Object given = value(key).unwrapped();
+    double value =
+        given instanceof Number number
+            ? number.doubleValue()
+            : Units.of(key).parse(String.valueOf(given));
     if (!(value >= least && value <= most)) {
-      throw wrong(key, "a number from " + plain(least) + " to " + plain(most));
+      throw wrong(
+          key,
+          "a number from "
+              + Units.plain(least)
+              + " to "
+              + Units.plain(most)
+              + Units.of(key).advice());
     }
     return value;
   }
@@ -153,8 +92,17 @@ final class Preset {
     return Math.round(number(key, 0.001, 1e6) * (key.endsWith("-us") ? 1e6 : 1e3));
   }
 
+  boolean flag(String key) {
+    return read(key, Config::getBoolean, "true or false");
+  }
+
   String text(String key) {
-    return config.getString(path(key));
+    return read(key, Config::getString, "a text");
+  }
+
+  /** The words of a text, which may have none. */
+  List<String> words(String key) {
+    return Arrays.stream(text(key).split("\\s", -1)).filter(word -> !word.isEmpty()).toList();
   }
 
   /** One of an enum's constants, written in lower case with hyphens. */
@@ -171,11 +119,11 @@ final class Preset {
   }
 
   List<String> texts(String key) {
-    return filled(key, config.getStringList(path(key)));
+    return filled(key, read(key, Config::getStringList, "a list of texts"));
   }
 
   List<Double> numbers(String key) {
-    List<Double> numbers = filled(key, config.getDoubleList(path(key)));
+    List<Double> numbers = filled(key, read(key, Config::getDoubleList, "a list of numbers"));
     if (numbers.stream().anyMatch(number -> number <= 0)) {
       throw wrong(key, "a list of positive numbers");
     }
@@ -183,11 +131,11 @@ final class Preset {
   }
 
   Config table(String key) {
-    return config.getConfig(path(key));
+    return read(key, Config::getConfig, "a table in braces");
   }
 
   List<? extends Config> tables(String key) {
-    return filled(key, config.getConfigList(path(key)));
+    return filled(key, read(key, Config::getConfigList, "a list of rows in braces"));
   }
 
   private <T> List<T> filled(String key, List<T> list) {
@@ -198,16 +146,13 @@ final class Preset {
   }
 
   BadInput wrong(String key, String expected) {
+    String place = MachineFile.place(source, value(key).origin());
     return new BadInput(
-        config.getValue(path(key)).origin().description()
+        place
             + ": "
             + key
             + " must be "
             + expected
-            + ".");
-  }
-
-  private static String plain(double number) {
-    return java.math.BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+            + (place.equals(source) ? ". Set it too." : "."));
   }
 }

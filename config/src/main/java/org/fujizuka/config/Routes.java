@@ -3,8 +3,8 @@ package org.fujizuka.config;
 import java.util.Arrays;
 
 /**
- * Dimension-order routes inside a block, as tables: a step costs no division. A ring is crossed the
- * shorter way, and upwards on a tie. Immutable.
+ * The routes inside a block, as tables: a step costs no division. A ring is crossed the shorter
+ * way, and upwards on a tie. Immutable.
  *
  * <p>A node's <em>address</em> packs its coordinates with the route's first axis highest, so the
  * highest bit in which two addresses differ names the axis to cross next.
@@ -13,7 +13,7 @@ public final class Routes {
   private static final int PORT_BITS = 4;
 
   /** One axis: where it lies in an address, and the step and distance for each (from, to). */
-  private record Field(int shift, int bits, int[] steps, int[] distances) {
+  private record Field(int shift, int bits, int[] steps, int[] distances, boolean[] rises) {
     int index(int from, int to) {
       int mask = (1 << bits) - 1;
       return (from >>> shift & mask) << bits | (to >>> shift & mask);
@@ -24,6 +24,7 @@ public final class Routes {
   private final Field[] fields;
   private final Field[] fieldOfBit = new Field[Integer.SIZE];
   private final int ports;
+  private final boolean upwardsFirst;
 
   public Routes(Block block) {
     this(block, block);
@@ -36,6 +37,7 @@ public final class Routes {
   public Routes(Block block, Block own) {
     int[] order = block.topology().routeOrder();
     addresses = new int[block.nodes()];
+    upwardsFirst = block.topology().routing() == Topology.Routing.DIRECTION_ORDER;
     fields = new Field[order.length];
     int shift = 0;
     int port = 0;
@@ -58,6 +60,12 @@ public final class Routes {
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(extent - 1);
     int[] steps = new int[1 << (2 * bits)];
     int[] distances = new int[steps.length];
+    boolean[] rises = new boolean[steps.length];
+    // Both ways round a ring of two are a tie.
+    boolean pair =
+        extent == 2
+            && block.topology().axis(axis).ring()
+            && block.topology().axis(axis).length() == 2;
     for (int from = 0; from < extent; from++) {
       for (int to = 0; to < extent; to++) {
         int upwards = Math.floorMod(to - from, extent);
@@ -66,9 +74,10 @@ public final class Routes {
         int port = firstPort + (up || extent == 2 ? 0 : 1);
         steps[from << bits | to] = ((next - from) * block.stride(axis)) << PORT_BITS | port;
         distances[from << bits | to] = up ? upwards : (extent - upwards) % extent;
+        rises[from << bits | to] = from != to && (up || pair);
       }
     }
-    return new Field(shift, bits, steps, distances);
+    return new Field(shift, bits, steps, distances, rises);
   }
 
   /** The most outgoing links that a node of the block has. */
@@ -83,6 +92,12 @@ public final class Routes {
   /** The next step towards another node, for {@link #port} and {@link #next} to read. */
   public int step(int node, int toAddress) {
     int from = addresses[node];
+    for (int i = 0; upwardsFirst && i < fields.length; i++) {
+      int index = fields[i].index(from, toAddress);
+      if (fields[i].rises[index]) {
+        return fields[i].steps[index];
+      }
+    }
     Field field = fieldOfBit[Integer.SIZE - 1 - Integer.numberOfLeadingZeros(from ^ toAddress)];
     return field.steps[field.index(from, toAddress)];
   }

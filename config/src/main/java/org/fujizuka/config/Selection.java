@@ -24,14 +24,17 @@ public final class Selection {
   private record Rule(Predicate<Call> applies, List<Candidate> candidates) {}
 
   private static final String SIZE = "(\\d{1,12})([KM]?)";
-  private static final Pattern CONDITION = Pattern.compile("(P|nodes|m|T|m/P)([<>])(=?)" + SIZE);
+  private static final Pattern CONDITION =
+      Pattern.compile("(P|nodes|m|T|m/P|P/nodes)([<>])(=?)" + SIZE);
   private static final Pattern CANDIDATE = Pattern.compile("([\\w-]+)(?:/" + SIZE + ")?");
+
+  static final String RULES = "mpi.selection.rules.";
 
   private final Map<Collective, List<Rule>> rules;
   private final Map<Collective, List<Rule>> stockRules;
 
   private Selection(Preset preset) {
-    rules = read(preset, "mpi.selection.rules.");
+    rules = read(preset, RULES);
     stockRules = read(preset, "mpi.selection.stock-rules.");
   }
 
@@ -116,6 +119,7 @@ public final class Selection {
           case "P" -> Call::ranks;
           case "nodes" -> Call::nodes;
           case "m" -> Call::bytes;
+          case "P/nodes" -> call -> call.ranks() / (double) call.nodes();
           case "T" -> call -> (double) call.totalBytes();
           default -> call -> call.bytes() / call.ranks();
         };

@@ -11,6 +11,7 @@ import java.util.Optional;
  * What the site's scheduler allows.
  *
  * @param groups the resource groups, the default first
+ * @param unmodelledOptions how the options start that this PJM has and others refuse
  * @param mesh2dMultiple one side of a 2D mesh is rounded up to a multiple of this
  * @param scatterFactor a scattered job lies among this many times the units that it needs
  * @param processesToTransfer from so many processes on, a program should be sent with {@code
@@ -24,7 +25,8 @@ public record Site(
     int usualMostNodes,
     int runningMeshJobs,
     int runningMpiexecs,
-    int processesToTransfer) {
+    int processesToTransfer,
+    List<String> unmodelledOptions) {
   /** The longest elapse limit that virtual time can hold. */
   public static final long MAX_ELAPSE_SECONDS = 1000 * 3600;
 
@@ -55,19 +57,20 @@ public record Site(
     }
   }
 
-  static Site of(Preset preset) {
+  static Site of(Preset preset, int nodes) {
     return new Site(
         preset.text("site.resource-unit"),
-        preset.tables("site.groups").stream().map(table -> group(preset, table)).toList(),
+        preset.tables("site.groups").stream().map(table -> group(preset, table, nodes)).toList(),
         preset.count("site.mesh-2d-multiple", 1, 1000),
         preset.count("site.scatter-factor", 1, 1000),
         preset.count("site.usual-most-nodes", 1),
         preset.count("site.running-mesh-jobs", 1),
         preset.count("site.running-mpiexecs", 1, 1000),
-        preset.count("site.processes-to-transfer", 1));
+        preset.count("site.processes-to-transfer", 1),
+        preset.words("site.unmodelled-options"));
   }
 
-  private static Group group(Preset preset, Config table) {
+  private static Group group(Preset preset, Config table, int nodes) {
     List<Mode> modes = new ArrayList<>();
     for (String word : table.getStringList("modes")) {
       Arrays.stream(Mode.values()).filter(mode -> mode.word().equals(word)).forEach(modes::add);
@@ -78,7 +81,7 @@ public record Site(
     return new Group(
         table.getString("name"),
         table.getInt("min-nodes"),
-        table.getInt("max-nodes"),
+        table.hasPath("max-nodes") ? table.getInt("max-nodes") : nodes,
         table.getInt("default-nodes"),
         Math.min(MAX_ELAPSE_SECONDS, 3600L * table.getInt("hours")),
         List.copyOf(modes),

@@ -8,7 +8,8 @@ public record StorageCosts(
     Sio sio,
     Gio gio,
     Fefs fefs,
-    Collective collective) {
+    Collective collective,
+    String caveat) {
   /** How a collective read or write cuts its file. */
   public record Collective(int aggregators, long alignmentBytes) {}
 
@@ -98,7 +99,8 @@ public record StorageCosts(
             volume(preset, "storage.fefs.direct.")),
         new Collective(
             preset.count("storage.mpi-io.aggregators", 1, 1 << 16),
-            preset.count("storage.mpi-io.alignment-bytes", 1, 1 << 30)));
+            preset.count("storage.mpi-io.alignment-bytes", 1, 1 << 30)),
+        preset.text("storage.caveat"));
   }
 
   private static Limits limits(Preset preset, String at) {

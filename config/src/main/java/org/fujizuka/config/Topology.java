@@ -12,7 +12,15 @@ import java.util.stream.IntStream;
  * @param logicalAxes for each of a job's dimensions, the axes that carry it, outermost first
  * @param routeOrder the axes in the order in which a route crosses them
  */
-public record Topology(List<Axis> axes, List<int[]> logicalAxes, int[] routeOrder) {
+public record Topology(
+    List<Axis> axes, List<int[]> logicalAxes, int[] routeOrder, Routing routing) {
+  /** The order of a route's moves. */
+  public enum Routing {
+    DIMENSION_ORDER,
+    /** All the moves upwards, and then all those downwards. */
+    DIRECTION_ORDER
+  }
+
   /** One physical axis. Nodes that differ only on {@code inUnit} axes form a unit. */
   public record Axis(String name, int length, boolean ring, boolean inUnit) {}
 
@@ -55,7 +63,8 @@ public record Topology(List<Axis> axes, List<int[]> logicalAxes, int[] routeOrde
     return new Topology(
         List.copyOf(axes),
         logical.stream().map(group -> indexes(names, group)).toList(),
-        indexes(names, route));
+        indexes(names, route),
+        preset.choice("topology.routing", Routing.values()));
   }
 
   private static void requireEveryAxis(

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,20 +21,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PresetTest {
   @TempDir Path directory;
 
-  @Test
-  void everyConstantIsMarkedPublishedFittedOrAssumed() {
+  @ParameterizedTest
+  @ValueSource(strings = {"fugaku", "k", "angara"})
+  void everyConstantIsMarkedPublishedFittedOrAssumed(String name) {
     Config preset =
-        ConfigFactory.parseResources(Preset.class, "fugaku.conf")
+        ConfigFactory.parseResources(Preset.class, name + ".conf")
             .resolve()
             .withoutPath("sources")
-            .withoutPath("name");
+            .withoutPath("extends");
     List<String> constants =
         preset.entrySet().stream()
             .map(entry -> entry.getKey().replaceFirst("\\.(value.*|published|fitted|assumed)$", ""))
             .distinct()
             .toList();
 
-    assertThat(constants).hasSizeGreaterThan(40);
+    assertThat(constants).hasSizeGreaterThan(30);
     for (String constant : constants) {
       assertThat(
               Stream.of("published", "fitted", "assumed")
@@ -79,13 +81,60 @@ class PresetTest {
         "network.tnis = 0",
         "network.tnis = six",
         "network.hop-ns = -1",
+        "network.hop-ns = 3 GB/s",
+        "network.link-bytes-per-second = 5 GB",
+        "extends = cray",
+        "topology.shape = 4x4",
+        "mpi.eager-rule = sometimes",
         "topology.route-order = \"x y\"",
         "network {"
       })
   void aMistakeIsRefusedWithItsLine(String text) {
     assertThatThrownBy(() -> load("\n" + text))
         .isInstanceOf(BadInput.class)
-        .hasMessageContaining("machine.conf: 2");
+        .hasMessageContaining("machine.conf:2");
+  }
+
+  @Test
+  void aFileExtendsAPresetWithUnitsAndAnotherShape() throws IOException {
+    Machine machine =
+        load(
+            "extends = K\n"
+                + "network.link-bytes-per-second = 80 Gbit/s\n"
+                + "network.hop-ns = 0.2 us\n"
+                + "topology.shape = 4x4x4x2x3x2\n");
+    assertThat(machine.network().psPerByte()).isEqualTo(100);
+    assertThat(machine.network().hopPs()).isEqualTo(200_000);
+    assertThat(machine.network().tnis()).isEqualTo(4);
+    assertThat(machine.topology().whole().nodes()).isEqualTo(768);
+    assertThat(machine.constants())
+        .filteredOn(each -> each.key().equals("network.hop-ns"))
+        .singleElement()
+        .satisfies(each -> assertThat(each.line()).contains("assumed", "machine.conf:3"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fugaku", "k", "angara"})
+  void aPrintedMachineIsAFileForTheSameMachine(String name) throws IOException {
+    Machine machine = Machine.load(name);
+    assertThat(load("extends = " + name + "\n" + machine.text()).text()).isEqualTo(machine.text());
+  }
+
+  @Test
+  void kAndAngaraHaveTheirPublishedSizes() {
+    Machine k = Machine.load("k");
+    assertThat(k.topology().whole().nodes()).isEqualTo(82_944);
+    assertThat(82_944 * k.processor().flopsPerSecond(2000, 0))
+        .isCloseTo(10.62e15, withinPercentage(0.1));
+    assertThat(new Routes(k.topology().whole()).ports()).isEqualTo(10);
+    assertThat(k.network().tnis()).isEqualTo(4);
+    assertThat(k.topology().whole().logicalShape()).containsExactly(48, 54, 32);
+    Block angara = Machine.load("angara").topology().whole();
+    Routes routes = new Routes(angara);
+    assertThat(angara.nodes()).isEqualTo(32);
+    assertThat(IntStream.range(0, 32).map(node -> routes.hops(0, node)).max()).hasValue(5);
+    // From (1,0,0,0) to (0,1,0,0): +Y comes before -X.
+    assertThat(Routes.next(8, routes.step(8, routes.address(4)))).isEqualTo(12);
   }
 
   private Machine load(String text) throws IOException {

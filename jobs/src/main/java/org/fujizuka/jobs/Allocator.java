@@ -100,7 +100,9 @@ final class Allocator {
               + wholeShape()
               + " as written, so it is "
               + (rotated.isPresent() ? "rotated" : "refolded")
-              + ". Fugaku may refuse it.");
+              + ". "
+              + machine.title()
+              + " may refuse it.");
     }
     return fit;
   }
@@ -109,7 +111,7 @@ final class Allocator {
     if (shape.dimensions() == 1) {
       return line("");
     }
-    if (hasEveryDimension()) {
+    if (hasEveryDimension() || shape.dimensions() > 2) {
       Fit fit = turned();
       return allocation(fit.block(), lay(fit, false), shape, "");
     }

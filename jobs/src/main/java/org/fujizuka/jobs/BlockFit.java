@@ -65,7 +65,10 @@ final class BlockFit {
                     .toList())
         .flatMap(axes -> fit(shape, axes).stream())
         .filter(fit -> fit.closings(Closing.FAR) == 0)
-        .min(SMALLEST.thenComparingInt(Fit::span));
+        .min(
+            Comparator.<Fit>comparingLong(fit -> fit.closings(Closing.WINDING))
+                .thenComparing(SMALLEST)
+                .thenComparingInt(Fit::span));
   }
 
   /** The block nearest to a cube that holds this many nodes, whatever it wastes. */

@@ -50,6 +50,7 @@ public record Job(
     Allocator allocator = new Allocator(machine, group, request, findings);
     Allocation allocation = allocator.allocate(scatterSeed);
     Processor processor = machine.processor();
+    Optional.of(machine.caveat()).filter(caveat -> !caveat.isEmpty()).ifPresent(findings::warn);
     List<Integer> ecoStates = IntStream.range(0, processor.ecoStatePipes().size()).boxed().toList();
     options
         .get("rscunit")

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Machine;
 
 /** The options of a submission. Of two settings with one name, the later wins. */
 public final class PjsubOptions {
@@ -72,7 +73,10 @@ public final class PjsubOptions {
   private final Set<String> administrative = new LinkedHashSet<>();
   private final Findings findings;
 
-  public PjsubOptions(Findings findings) {
+  private final Machine machine;
+
+  public PjsubOptions(Machine machine, Findings findings) {
+    this.machine = machine;
     this.findings = findings;
   }
 
@@ -136,11 +140,14 @@ public final class PjsubOptions {
     }
   }
 
-  private static void requireOfThisMachine(String name, int line) {
-    if (OF_OTHER_MACHINES.matcher(name).matches()) {
+  private void requireOfThisMachine(String name, int line) {
+    if (OF_OTHER_MACHINES.matcher(name).matches()
+        && machine.site().unmodelledOptions().stream().noneMatch(name::startsWith)) {
       throw new BadInput(
           line,
-          "this script is for another machine that runs PJM: Fugaku has no "
+          "this script is for another machine that runs PJM: "
+              + machine.title()
+              + " has no "
               + name
               + ". Ask for -L node= and --mpi proc=, and set threads with OMP_NUM_THREADS.");
     }

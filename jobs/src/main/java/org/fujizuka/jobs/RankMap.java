@@ -90,7 +90,7 @@ public final class RankMap {
     if (given.isEmpty()) {
       return plain;
     }
-    String letters = "XYZ".substring(0, Math.min(3, shape.dimensions()));
+    String letters = "XYZW".substring(0, Math.min(4, shape.dimensions()));
     int[] order =
         given.get().value().toUpperCase(Locale.ROOT).chars().map(letters::indexOf).toArray();
     if (plain.length == 1) {

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.OptionalLong;
+import org.fujizuka.config.Machine;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +22,7 @@ class JobScriptTest {
 
   private Job submit(byte[] bytes) throws IOException {
     JobScript script = JobScript.read(Files.write(directory.resolve("job.sh"), bytes), findings);
-    PjsubOptions options = new PjsubOptions(findings);
+    PjsubOptions options = new PjsubOptions(Machine.standard(), findings);
     script.directives().forEach(directive -> options.add(directive.words(), directive.line()));
     return Job.submit(Submissions.FUGAKU, options, directory, OptionalLong.empty(), findings);
   }

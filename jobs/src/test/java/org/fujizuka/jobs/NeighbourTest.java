@@ -2,8 +2,10 @@ package org.fujizuka.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -12,6 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.fujizuka.config.Machine;
 import org.fujizuka.config.Routes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +62,19 @@ class NeighbourTest {
   @ValueSource(strings = {"48x69x48", "158976", "32x256", "2x2x256:strict", "69x48x48"})
   void inLargeAndRefoldedShapes(String shape) {
     assertThat(longClosings(shape)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"4x4", "8x8", "128x128", "288x288", "48x54x32", "6x6x4"})
+  void onK(String shape) {
+    Machine k = Machine.load("k");
+    Findings findings = new Findings();
+    PjsubOptions options = new PjsubOptions(k, findings);
+    options.add(List.of("-L", "rscgrp=" + Job.groupFor(k, shape) + ",node=" + shape), 0);
+    assertThat(
+            closingHops(
+                Job.submit(k, options, Path.of(""), OptionalLong.empty(), findings).allocation()))
+        .containsOnly(1);
   }
 
   private static String shape(List<Integer> lengths) {

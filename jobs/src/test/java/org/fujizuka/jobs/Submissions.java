@@ -16,7 +16,7 @@ final class Submissions {
   }
 
   static Job submit(String options, Findings findings, OptionalLong seed) {
-    PjsubOptions pjsub = new PjsubOptions(findings);
+    PjsubOptions pjsub = new PjsubOptions(FUGAKU, findings);
     pjsub.add(List.of(options.split(" ")), 0);
     return Job.submit(FUGAKU, pjsub, Path.of(""), seed, findings);
   }

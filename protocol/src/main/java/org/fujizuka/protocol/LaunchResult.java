@@ -35,6 +35,7 @@ public record LaunchResult(int launch, Part part) {
       long events,
       long deliveries,
       long messages,
+      long[] byProtocol,
       long digest,
       int unfinished,
       long lastFinishPs,

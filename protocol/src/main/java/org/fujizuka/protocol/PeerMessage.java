@@ -31,6 +31,7 @@ public sealed interface PeerMessage extends RankMessage {
    *
    * @param collectives those that its sender had called on the communicator, or negative unless the
    *     send blocks
+   * @param inHeader whether it is so short that its header holds it
    */
   record Eager(
       int source,
@@ -39,7 +40,8 @@ public sealed interface PeerMessage extends RankMessage {
       int sequence,
       int collectives,
       long bytes,
-      byte @Nullable [] data)
+      byte @Nullable [] data,
+      boolean inHeader)
       implements Envelope {}
 
   /** Opens a rendezvous. {@code send} and {@code receive} are the tickets of its two ends. */
@@ -48,6 +50,12 @@ public sealed interface PeerMessage extends RankMessage {
 
   /** The receive is posted: put the data through this TNI of the receiver. */
   record RendezvousReply(int send, int receive, int tni) implements PeerMessage {}
+
+  /** The receive is posted, and gets the data. The sender's TNI answers. */
+  record RendezvousGet(int source, int send, int receive, int tni) implements PeerMessage {}
+
+  /** So much of the source's receive ring is free again. */
+  record RingSpace(int source, int bytes) implements PeerMessage {}
 
   /** The payload, or one of its parts, of which the first has all the data. */
   record RendezvousData(int send, int receive, int parts, byte @Nullable [] data)
@@ -122,6 +130,9 @@ public sealed interface PeerMessage extends RankMessage {
 
   /** To an {@link Access}, or from the node to a request for gates. */
   record Answer(int ticket, boolean granted, byte @Nullable [] data) implements PeerMessage {}
+
+  /** One of ACP's. {@code sequence} keeps the order of a sender's on one colour. */
+  record Global(int source, int colour, int sequence, AcpMessage body) implements PeerMessage {}
 
   /** From a barrier gate: every rank has given its operand. */
   record GateOutput(int ticket, GateMessage.Operand result) implements PeerMessage {}

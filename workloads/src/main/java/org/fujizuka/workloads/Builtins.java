@@ -11,7 +11,18 @@ import java.util.function.Consumer;
 public final class Builtins {
   private static final Map<String, Consumer<List<String>>> MAINS =
       Map.of(
-          "patterns", Patterns::main, "imb", Imb::main, "ior", Ior::main, "mdtest", Mdtest::main);
+          "patterns",
+          Patterns::main,
+          "imb",
+          Imb::main,
+          "ior",
+          Ior::main,
+          "mdtest",
+          Mdtest::main,
+          "seism3d",
+          Seism3d::main,
+          "acp",
+          AcpRounds::main);
 
   private Builtins() {}
 

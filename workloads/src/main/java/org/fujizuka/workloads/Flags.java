@@ -13,10 +13,7 @@ import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.StorageException;
 
-/**
- * The arguments of a benchmark whose options are single letters. A mistake throws {@link
- * IllegalArgumentException}.
- */
+/** The arguments of a benchmark . A mistake throws {@link IllegalArgumentException}. */
 final class Flags {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,9})(?:([kmgt])i?b?)?");
 
@@ -26,7 +23,10 @@ final class Flags {
   Flags(List<String> arguments, List<String> switches, List<String> options) {
     for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
       String word = words.next();
-      String name = word.length() > 2 ? word.substring(0, 2) : word;
+      String name =
+          word.startsWith("--")
+              ? word.split("=", 2)[0]
+              : word.length() > 2 ? word.substring(0, 2) : word;
       if (switches.contains(word)) {
         values.put(word, "");
       } else if (!options.contains(name)) {
@@ -35,7 +35,10 @@ final class Flags {
         throw new IllegalArgumentException(word + " needs a value");
       } else {
         values.put(
-            name, word.equals(name) ? words.next() : word.substring(2).replaceFirst("^=", ""));
+            name,
+            word.equals(name)
+                ? words.next()
+                : word.substring(name.length()).replaceFirst("^=", ""));
       }
     }
   }
@@ -50,7 +53,11 @@ final class Flags {
 
   /** From 1 up, with k, m, g or t for a power of 1,024. */
   long number(String name, long standard, long most) {
-    Matcher parts = SIZE.matcher(text(name, Long.toString(standard)).toLowerCase(Locale.ROOT));
+    return number(name, text(name, Long.toString(standard)), most);
+  }
+
+  static long number(String name, String text, long most) {
+    Matcher parts = SIZE.matcher(text.toLowerCase(Locale.ROOT));
     double value =
         !parts.matches()
             ? 0
@@ -59,12 +66,7 @@ final class Flags {
                 parts.group(2) == null ? 0 : 10 + 10 * "kmgt".indexOf(parts.group(2)));
     if (value < 1 || value > most) {
       throw new IllegalArgumentException(
-          name
-              + " is a number from 1 to "
-              + most
-              + ", such as 25 or 16m, not '"
-              + text(name, "")
-              + "'");
+          name + " is a number from 1 to " + most + ", such as 25 or 16m, not '" + text + "'");
     }
     return (long) value;
   }

@@ -15,9 +15,10 @@ import java.util.stream.Stream;
 /**
  * One published figure, and whether the preset's constants were fitted to it.
  *
- * @param point a size in bytes, or an operation on files
+ * @param point a size in bytes, an operation on files, or an application's figure
+ * @param tolerance the error in percent up to which it counts as met, or 0 for no verdict
  */
-public record Measurement(Series series, String point, double value) {
+public record Measurement(Series series, String point, double value, double tolerance) {
   /**
    * The measurements that one job made, at rising sizes.
    *
@@ -52,7 +53,7 @@ public record Measurement(Series series, String point, double value) {
 
   /** Series by series. */
   public static List<Measurement> published() {
-    return Stream.of("measurements.tsv", "storage.tsv")
+    return Stream.of("measurements.tsv", "storage.tsv", "applications.tsv")
         .flatMap(file -> read(file).stream())
         .toList();
   }
@@ -74,7 +75,8 @@ public record Measurement(Series series, String point, double value) {
                           Integer.parseInt(row[4]),
                           Integer.parseInt(row[5])),
                       row[6],
-                      Double.parseDouble(row[7])))
+                      Double.parseDouble(row[7]),
+                      Suite.of(row[1]) == Suite.APPLICATIONS ? Double.parseDouble(row[8]) : 0))
           .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -89,7 +91,9 @@ public record Measurement(Series series, String point, double value) {
 
   /** Roughly what emulating it takes, from its job and its size alone. */
   public double estimatedEvents() {
-    if (series.suite() != Suite.MPI) {
+    if (series.suite() == Suite.APPLICATIONS) {
+      return new ApplicationReplay(series).estimatedEvents();
+    } else if (series.suite() != Suite.MPI) {
       return new StorageReplay(series).estimatedEvents();
     }
     double size = Double.parseDouble(point);

@@ -14,6 +14,13 @@ public record Prediction(Measurement row, double value) {
   /** Runs the rows of one series as one job. */
   public static List<Prediction> replay(List<Measurement> rows, @Nullable String machine) {
     Measurement.Series series = rows.getFirst().series();
+    if (series.suite() == Suite.APPLICATIONS) {
+      ApplicationReplay application = new ApplicationReplay(series);
+      String output = application.run();
+      return rows.stream()
+          .map(row -> new Prediction(row, application.value(output, row.point())))
+          .toList();
+    }
     Scenario job =
         Scenario.onNodes(series.request())
             .ranks(series.ranks())
@@ -43,7 +50,7 @@ public record Prediction(Measurement row, double value) {
         .toList();
   }
 
-  private static Result completed(Measurement.Series series, Result result) {
+  static Result completed(Measurement.Series series, Result result) {
     if (result.outcome() != Outcome.COMPLETED) {
       throw new BadInput(
           series.title()

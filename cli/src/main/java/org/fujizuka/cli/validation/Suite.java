@@ -6,12 +6,14 @@ import java.util.Locale;
 public enum Suite {
   MPI,
   STORAGE,
-  START_UP;
+  START_UP,
+  APPLICATIONS;
 
   static Suite of(String benchmark) {
     return switch (benchmark) {
       case "ior", "mdtest" -> STORAGE;
       case "start-up" -> START_UP;
+      case "seism3d", "acp" -> APPLICATIONS;
       default -> MPI;
     };
   }

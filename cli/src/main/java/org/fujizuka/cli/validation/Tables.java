@@ -36,7 +36,9 @@ public final class Tables {
     Measurement.Series series = row.series();
     return String.format(
         Locale.ROOT,
-        "%-6s %-27s %5d %6d %8s %12.2f %12.2f %+8.1f%s",
+        series.suite() == Suite.APPLICATIONS
+            ? "%-6s %-26s %6d %6d %8s %12.3f %12.3f %+8.1f%s"
+            : "%-6s %-27s %5d %6d %8s %12.2f %12.2f %+8.1f%s",
         series.use(),
         series.title(),
         series.nodes(),
@@ -45,7 +47,16 @@ public final class Tables {
         row.value(),
         prediction.value(),
         prediction.percent(),
-        series.suite() == Suite.MPI ? "" : "  in " + new StorageReplay(series).unit());
+        switch (series.suite()) {
+          case MPI -> "";
+          case STORAGE, START_UP -> " in " + new StorageReplay(series).unit();
+          case APPLICATIONS ->
+              String.format(
+                  Locale.ROOT,
+                  " %s within %.0f %%",
+                  Math.abs(prediction.percent()) <= row.tolerance() ? "met" : "MISSED, not",
+                  row.tolerance());
+        });
   }
 
   public static List<String> leftOut(List<Measurement> rows) {

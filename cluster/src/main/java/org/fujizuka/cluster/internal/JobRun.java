@@ -271,6 +271,10 @@ public final class JobRun {
     cancelLimit.run();
     endPs = Math.min(endPs, floor.nowPs());
     storage.close();
+    if (totals.storage().readBytes() + totals.storage().writtenBytes() > 0
+        && !job.machine().storage().caveat().isEmpty()) {
+      warn(job.machine().storage().caveat());
+    }
     Set<String> lost = totals.storage().lost().keySet();
     if (!lost.isEmpty()) {
       warn(

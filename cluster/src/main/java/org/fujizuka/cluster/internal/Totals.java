@@ -1,11 +1,14 @@
 package org.fujizuka.cluster.internal;
 
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
+import org.fujizuka.actors.Protocol;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.StatsFile;
@@ -27,6 +30,7 @@ public final class Totals {
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
   private final StorageTotals storage = new StorageTotals();
   private Hindrance hindrance = Hindrance.NONE;
+  private final Map<String, Long> protocols = new TreeMap<>();
   private long messages;
   private long events;
   private long deliveries;
@@ -44,6 +48,10 @@ public final class Totals {
     for (LaunchResult.Part part : parts) {
       messages += part.messages();
       events += part.events();
+      int at = 0;
+      for (Protocol protocol : Protocol.values()) {
+        protocols.merge(protocol.word(), part.byProtocol()[at++], Long::sum);
+      }
       deliveries += part.deliveries();
       digest += part.digest();
       hindrance = hindrance.and(part.hindrance());
@@ -75,6 +83,11 @@ public final class Totals {
 
   public long messages() {
     return messages;
+  }
+
+  /** The messages of each kind. */
+  public Map<String, Long> protocols() {
+    return Collections.unmodifiableMap(protocols);
   }
 
   public long events() {

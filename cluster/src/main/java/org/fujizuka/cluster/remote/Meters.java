@@ -12,7 +12,6 @@ import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.EnumMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,7 +47,7 @@ public final class Meters implements Monitor {
       messages.put(
           protocol,
           counter("messages", "Messages sent on the emulated network")
-              .tag("protocol", protocol.name().toLowerCase(Locale.ROOT))
+              .tag("protocol", protocol.word())
               .register(registry));
     }
     for (ActorKind kind : ActorKind.values()) {

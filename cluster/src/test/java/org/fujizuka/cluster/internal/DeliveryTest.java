@@ -47,7 +47,7 @@ class DeliveryTest {
 
   private static Job job() {
     Findings findings = new Findings();
-    PjsubOptions options = new PjsubOptions(findings);
+    PjsubOptions options = new PjsubOptions(Machine.standard(), findings);
     options.add(List.of("-L", "node=4x3x2:torus", "--mpi", "proc=48"), 0);
     return Job.submit(Machine.standard(), options, Path.of(""), OptionalLong.empty(), findings);
   }

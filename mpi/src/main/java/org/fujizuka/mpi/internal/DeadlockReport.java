@@ -99,6 +99,11 @@ public final class DeadlockReport {
           "A rank may be closing its file on the way out of an exception. Catch that inside the"
               + " try, and call Mpi.abort.");
     }
+    if (stuck.stream().anyMatch(each -> each.call().equals("acp_finalize"))) {
+      lines.add(
+          "A rank may be closing its Acp on the way out of an exception. Catch that inside the try,"
+              + " and call Acp.abort.");
+    }
     return String.join("\n  ", lines);
   }
 

@@ -29,6 +29,7 @@ abstract class Handle implements Request {
     operation = started;
     live = true;
     seat.process.liveRequests().add(this, 1);
+    seat.process.transport().holdings().addRequests(1);
   }
 
   final Operation operation() {
@@ -72,6 +73,7 @@ abstract class Handle implements Request {
     if (live) {
       live = false;
       seat.process.liveRequests().add(this, -1);
+      seat.process.transport().holdings().addRequests(-1);
     }
   }
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.fujizuka.config.Collective;
 import org.fujizuka.config.CollectiveCosts;
 import org.fujizuka.config.Mca;
@@ -36,7 +38,11 @@ final class Invocation implements Team {
   /** Whether every rank's types are predefined, once the ranks have compared notes. */
   @Nullable Boolean allPredefined;
 
+  /** Whether it is one level of a two-level algorithm. */
+  boolean isLevel;
+
   private final int rank;
+  private boolean slots;
   private Context context;
   private @Nullable Strand strand;
   private Operator operator = Predefined.BOR;
@@ -66,6 +72,51 @@ final class Invocation implements Team {
     step.strand = strand;
     step.real = true;
     return step;
+  }
+
+  private Invocation level(Members some) {
+    Invocation step = new Invocation(seat, some, context);
+    step.strand = strand;
+    step.operator = operator;
+    step.type = type;
+    step.real = real;
+    step.predefined = predefined;
+    step.isLevel = true;
+    return step;
+  }
+
+  @Override
+  public Team ofNode() {
+    Footprint all = footprint();
+    int node = all.nodeOf(rank);
+    return level(subset(node, all.ranksOn(node), index -> all.rankAt(node, index)));
+  }
+
+  @Override
+  public Team ofLeaders() {
+    Footprint all = footprint();
+    return level(subset(-1, all.nodes(), node -> all.rankAt(node, 0)));
+  }
+
+  private Members subset(int key, int size, IntUnaryOperator member) {
+    return process
+        .library()
+        .table()
+        .derived(
+            Ids.of(Ids.of(members.id(), "level".hashCode()), key),
+            () -> IntStream.range(0, size).map(member).map(members::world).toArray());
+  }
+
+  @Override
+  public Team inSlots() {
+    Invocation step = level(members);
+    step.slots = true;
+    return step;
+  }
+
+  @Override
+  public boolean hasBuiltInOperation() {
+    return operator instanceof Predefined;
   }
 
   /** Starts the body as a non-blocking call. */
@@ -175,12 +226,12 @@ final class Invocation implements Team {
 
   @Override
   public Transfer isend(Buffer data, int peer) {
-    return sendTo(members.world(peer), data, 0);
+    return slots ? put(data, peer, 0, 0) : sendTo(members.world(peer), data, 0);
   }
 
   @Override
   public Transfer irecv(Buffer data, int peer) {
-    return receiveFrom(members.world(peer), data, 0);
+    return slots ? expect(data, peer, 0) : receiveFrom(members.world(peer), data, 0);
   }
 
   /** To any rank of the launch. */

@@ -3,11 +3,14 @@ package org.fujizuka.mpi.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintStream;
+import java.util.OptionalInt;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
 import org.fujizuka.config.Mca;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.acp.Acp;
+import org.fujizuka.mpi.internal.acp.AcpSession;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Transport;
@@ -41,6 +44,8 @@ public final class MpiProcess implements RankProcess {
   private @Nullable AttachedBuffer attachedBuffer;
   private @Nullable RankStorage storage;
   private @Nullable RankConsole console;
+  private @Nullable RankClock clock;
+  private @Nullable AcpSession acp;
 
   MpiProcess(Library library, RankContext context) {
     this.library = library;
@@ -67,6 +72,17 @@ public final class MpiProcess implements RankProcess {
     return Session.open(process);
   }
 
+  /** {@code acp_init} for the calling rank. */
+  public static Acp initAcp(OptionalInt starterBytes) {
+    MpiProcess process = Fiber.currentProcess();
+    if (process == null) {
+      throw new MpiException(
+          "acp_init was called outside a rank. Start the program with mpiexec in a job script, and"
+              + " call ACP from main's thread");
+    }
+    return process.acp().open(starterBytes);
+  }
+
   @Override
   public void start() {
     fiber = new Fiber(this, this::runProgram);
@@ -78,6 +94,9 @@ public final class MpiProcess implements RankProcess {
       role().program().run();
       if (storage != null) {
         storage.closeAll();
+      }
+      if (usesAcp()) {
+        end(1, "ended without acp_finalize. Close its Acp, as try (Acp acp = Acp.init()) does");
       }
       end(
           phase == Phase.INITIALISED ? 1 : 0,
@@ -131,7 +150,10 @@ public final class MpiProcess implements RankProcess {
     // On the real machine a finished rank still waits, and answers, inside MPI_Finalize.
     boolean goesOn = false;
     try {
-      goesOn = waits.receive(message, ended && phase == Phase.FINALISED);
+      goesOn =
+          message instanceof PeerMessage.Global global
+              ? waits.beside(() -> acp().receive(global))
+              : waits.receive(message, ended && phase == Phase.FINALISED);
     } catch (MpiException mistake) {
       endpoint.fail("failed: " + mistake.getMessage());
     }
@@ -257,6 +279,30 @@ public final class MpiProcess implements RankProcess {
       console = new RankConsole(this);
     }
     return console;
+  }
+
+  RankClock clock() {
+    if (clock == null) {
+      clock = new RankClock(this);
+    }
+    return clock;
+  }
+
+  /** Another rank's message may come before this one's {@code acp_init}. */
+  private AcpSession acp() {
+    if (acp == null) {
+      acp = new AcpSession(new AcpGuest(this));
+    }
+    return acp;
+  }
+
+  boolean usesAcp() {
+    return acp != null && acp.isOpen();
+  }
+
+  /** In its own {@code MPI_COMM_WORLD}. */
+  int worldRank() {
+    return rank() - role().world().world(0);
   }
 
   Role role() {

@@ -41,7 +41,7 @@ final class RankConsole {
                 LinePrefix.of(
                         process.library().prefixes(),
                         process.jobPs(),
-                        process.rank() - process.role().world().world(0),
+                        process.worldRank(),
                         process.nodeId())
                     .getBytes(UTF_8),
             (text, from, count) -> output.write(process.rank(), error, text, from, count));

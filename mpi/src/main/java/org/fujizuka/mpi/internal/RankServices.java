@@ -64,7 +64,7 @@ public final class RankServices {
 
   /** In its own {@code MPI_COMM_WORLD}. */
   public int rank() {
-    return process.rank() - process.role().world().world(0);
+    return process.worldRank();
   }
 
   /** Which of the programs on {@code mpiexec}'s line it runs, from 0. */

@@ -57,8 +57,7 @@ public final class RankSystem {
 
   static Map<String, String> environmentOf(MpiProcess process) {
     Map<String, String> environment = new TreeMap<>(process.role().application().environment());
-    environment.put(
-        "PMIX_RANK", Integer.toString(process.rank() - process.role().world().world(0)));
+    environment.put("PMIX_RANK", Integer.toString(process.worldRank()));
     environment.put(
         "PLE_RANK_ON_NODE",
         Integer.toString(process.library().fabric().placement().indexOnNode(process.rank())));

@@ -102,7 +102,7 @@ public final class Selector {
   private Candidate choose(Invocation call, Collective collective, Operands operands) {
     List<Candidate> candidates =
         selection.candidates(collective, sizes(call, collective, operands));
-    Collective.Algorithm wanted = forced.get(collective);
+    Collective.Algorithm wanted = call.isLevel ? null : forced.get(collective);
     if (wanted != null) {
       String lack = lack(call, collective, wanted);
       if (lack == null) {

@@ -2,9 +2,6 @@ package org.fujizuka.mpi.internal;
 
 import java.util.Arrays;
 import java.util.Optional;
-import org.fujizuka.config.MpiCosts;
-import org.fujizuka.config.Picos;
-import org.fujizuka.config.Processor;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Fujitsu;
 import org.fujizuka.mpi.InterComm;
@@ -18,8 +15,6 @@ import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.statistics.Counters;
-import org.fujizuka.mpi.internal.transport.Endpoint;
-import org.fujizuka.mpi.internal.transport.Fabric;
 import org.fujizuka.protocol.CollectiveCall;
 import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.Spawning;
@@ -27,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's {@link Mpi}: the calls that belong to no communicator. */
 final class Session implements Mpi {
-  /** More readings than this of one instant are a loop that waits for the clock to move. */
-  private static final int FREE_READINGS = 1_000;
 
   private static final long MOST_HELD_BYTES = 1L << 50;
 
@@ -42,9 +35,6 @@ final class Session implements Mpi {
   private final @Nullable Statistics statistics;
   private final @Nullable InterComm parent;
   private @Nullable Comm self;
-  private long lastReadingPs;
-  private int sameReadings;
-  private double nodeFlopsPerSecond;
 
   private Session(Seat seat, @Nullable InterComm parent) {
     this.parent = parent;
@@ -124,51 +114,17 @@ final class Session implements Mpi {
 
   @Override
   public double wtime() {
-    Endpoint endpoint = process.endpoint();
-    sameReadings = endpoint.clockPs() == lastReadingPs ? sameReadings + 1 : 0;
-    if (sameReadings > FREE_READINGS) {
-      process.waits().compute(endpoint.fabric().costs().pollPs() * (sameReadings / FREE_READINGS));
-    }
-    process.waits().readClock();
-    lastReadingPs = endpoint.clockPs();
-    return Picos.toSeconds(process.jobPs());
+    return process.clock().seconds();
   }
 
   @Override
   public void compute(double seconds) {
-    process.requireOwner("Mpi.compute");
-    process.waits().compute(Picos.ofSeconds(amount(seconds, "seconds")));
+    process.clock().compute(seconds);
   }
 
   @Override
   public void compute(double flops, double bytes) {
-    Fabric fabric = process.library().fabric();
-    Processor processor = fabric.machine().processor();
-    int node = process.endpoint().node();
-    int ranks = fabric.placement().ranksOn(node);
-    if (nodeFlopsPerSecond == 0) {
-      int threads =
-          fabric.costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD ? ranks : 0;
-      // A rank that has one core shares it with its thread.
-      nodeFlopsPerSecond =
-          fabric.booking().flopsPerSecond(node)
-              * Math.max(0.5, 1 - threads / (double) processor.cores());
-    }
-    double flopsSeconds = amount(flops, "flops") / nodeFlopsPerSecond;
-    double memorySeconds = amount(bytes, "bytes") / processor.memoryBytesPerSecond();
-    float[] shares = process.role().cohort().shares();
-    int own = 2 * world.rank();
-    compute(
-        shares.length == 0
-            ? ranks * Math.max(flopsSeconds, memorySeconds)
-            : Math.max(flopsSeconds / shares[own], memorySeconds / shares[own + 1]));
-  }
-
-  private static double amount(double value, String unit) {
-    if (!(value >= 0)) {
-      throw new MpiException("Mpi.compute was given " + value + " " + unit + ". Give 0 or more");
-    }
-    return value;
+    process.clock().compute(flops, bytes);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.fujizuka.actors.RankContext;
@@ -24,6 +26,7 @@ final class Waits implements Runnable {
   private @Nullable Polling polling;
   private boolean computing;
   private boolean computed;
+  private boolean inAcp;
 
   /** How many more awaited operations must finish before the program goes on. */
   private int missing;
@@ -177,6 +180,13 @@ final class Waits implements Runnable {
     if (succeeded.getAsBoolean()) {
       return true;
     }
+    pollInVain(name, operations);
+    progress();
+    return succeeded.getAsBoolean();
+  }
+
+  /** Takes the time of a poll that has failed. */
+  void pollInVain(String name, List<Operation> operations) {
     call = name;
     several = operations;
     if (polling == null) {
@@ -184,8 +194,31 @@ final class Waits implements Runnable {
     }
     endpoint.spend(polling.fail(endpoint.fabric().costs().pollPs()));
     sleep();
-    progress();
-    return succeeded.getAsBoolean();
+  }
+
+  /** Lets ACP's thread handle a message. Returns whether the program can go on. */
+  boolean beside(Runnable work) {
+    polling = null;
+    endpoint.assist(work);
+    return inAcp && requireNonNull(first).isDone();
+  }
+
+  /** Blocks in ACP, which is outside MPI like computing. */
+  void awaitAcp(String name, Operation operation) {
+    if (!operation.isDone()) {
+      call = name;
+      first = operation;
+      several = null;
+      polling = null;
+      inAcp = true;
+      try {
+        process.pause();
+      } finally {
+        inAcp = false;
+      }
+    }
+    endpoint.reach(operation.readyPs());
+    sleep();
   }
 
   boolean isPolling() {
@@ -228,7 +261,7 @@ final class Waits implements Runnable {
   }
 
   /** Lets virtual time reach this rank's clock. */
-  private void sleep() {
+  void sleep() {
     if (endpoint.clockPs() > context.nowPs()) {
       context.wakeAt(endpoint.clockPs(), polling != null && polling.looksEndless());
       process.pause();

@@ -7,7 +7,9 @@ import org.fujizuka.mpi.internal.group.Box;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.jspecify.annotations.Nullable;
 
-/** What keeps an algorithm from a call, by the conditions of Fujitsu's guide and of Open MPI. */
+/**
+ * What keeps an algorithm from a call, by the conditions of Fujitsu's guide, Open MPI and MPICH.
+ */
 public final class Applicability {
   private static final Set<Collective> REDUCTIONS =
       EnumSet.of(Collective.REDUCE, Collective.ALLREDUCE, Collective.REDUCE_SCATTER);
@@ -18,7 +20,8 @@ public final class Applicability {
           "in-order_binary",
           "nonoverlapping",
           "non-overlapping",
-          "recursive_doubling");
+          "recursive_doubling",
+          "slots");
   private static final Set<String> ON_ANY_NODES = Set.of("doublespread", "simple", "crp");
 
   private Applicability() {}
@@ -28,6 +31,11 @@ public final class Applicability {
       Collective collective, String name, Team team, Operands operands, boolean sameCount) {
     return switch (name) {
       case "split_binary_tree" -> sameCount ? name : "binary_tree";
+      case "scatter_doubling" -> Integer.bitCount(team.size()) == 1 ? name : "scatter_ring";
+      case "rabenseifner" ->
+          operands.data().bytes() >= Integer.highestOneBit(team.size()) * team.elementBytes()
+              ? name
+              : collective == Collective.REDUCE ? "binomial" : "recursive_doubling";
       case "neighbor" -> team.size() % 2 == 0 ? name : "ring";
       case "recursive_doubling" ->
           collective == Collective.ALLGATHER && Integer.bitCount(team.size()) > 1 ? "bruck" : name;
@@ -46,17 +54,26 @@ public final class Applicability {
     String name = algorithm.name();
     if (REDUCTIONS.contains(collective) && !team.isCommutative() && !KEEPING_ORDER.contains(name)) {
       return "an operation that may be reordered";
-    } else if (name.equals("two_proc")) {
-      return team.size() == 2 ? null : "2 ranks";
-    } else if (name.equals("crp")) {
-      return team.footprint().nodes() == 1 ? null : "all ranks on one node";
     } else if (!algorithm.isTofu() || ON_ANY_NODES.contains(name)) {
-      return null;
+      return lackOfTeam(name, team);
     }
     Box box = team.footprint().logical().orElse(null);
     return box == null || box.axes() == 0
         ? "several nodes that fill a box"
         : lackOfBox(name, box, team);
+  }
+
+  private static @Nullable String lackOfTeam(String name, Team team) {
+    return switch (name) {
+      case "two_proc" -> team.size() == 2 ? null : "2 ranks";
+      case "crp" -> team.footprint().nodes() == 1 ? null : "all ranks on one node";
+      case "two_level" ->
+          team.footprint().nodes() > 1 && team.footprint().mostPerNode() > 1
+              ? null
+              : "several nodes, and several ranks on one";
+      case "slots", "rabenseifner" -> team.hasBuiltInOperation() ? null : "a predefined operation";
+      default -> null;
+    };
   }
 
   private static @Nullable String lackOfBox(String name, Box box, Team team) {

@@ -32,6 +32,8 @@ public final class Catalogue {
   private static void barrier(String name, Team team, Operands operands) {
     switch (name) {
       case "bruck" -> BruckBarrier.run(team);
+      case "slots" -> BruckBarrier.run(team.inSlots());
+      case "two_level" -> TwoLevel.barrier(team);
       case "recursive_doubling", "two_proc" -> DoublingBarrier.run(team, operands);
       default -> throw unknown(name);
     }
@@ -45,6 +47,9 @@ public final class Catalogue {
       case "pipeline" -> TreeBcast.run(team, operands, Tree.pipeline(team, root));
       case "binary_tree" -> TreeBcast.run(team, operands, Tree.binary(team, root));
       case "binomial" -> TreeBcast.binomial(team, operands);
+      case "two_level" -> TwoLevel.bcast(team, operands.data(), root);
+      case "scatter_doubling", "scatter_ring" ->
+          ScatterBcast.run(team, operands, name.endsWith("doubling"));
       case "split_binary_tree" -> SplitBinaryBcast.run(team, operands);
       case "trinaryx3", "trinaryx6" -> trinaryx(name, team, operands).bcast();
       case "bintree3d", "bintree6d" -> Forest.binary(team, operands, box(name, team)).bcast();
@@ -73,6 +78,8 @@ public final class Catalogue {
       case "pipeline" -> TreeReduce.run(team, operands, Tree.pipeline(team, root));
       case "binary" -> TreeReduce.run(team, operands, Tree.binary(team, root));
       case "binomial" -> TreeReduce.binomial(team, operands);
+      case "two_level" -> TwoLevel.reduce(team, operands.data(), root);
+      case "rabenseifner" -> Rabenseifner.reduce(team, operands.data(), root);
       case "in-order_binary" -> TreeReduce.inOrder(team, operands);
       case "trinaryx3", "trinaryx6" -> trinaryx(name, team, operands).reduce();
       default -> throw unknown(name);
@@ -85,6 +92,9 @@ public final class Catalogue {
       case "nonoverlapping", "rdbc" -> Compositions.reduceThenBcast(team, operands);
       case "recursive_doubling" -> DoublingAllreduce.run(team, operands);
       case "ring" -> Ring.allreduce(team, operands);
+      case "two_level" -> TwoLevel.allreduce(team, operands.data());
+      case "slots" -> DoublingAllreduce.run(team.inSlots(), operands);
+      case "rabenseifner" -> Rabenseifner.allreduce(team, operands.data());
       case "trinaryx3", "trinaryx6" -> trinaryx(name, team, operands).allreduce();
       default -> throw unknown(name);
     }
@@ -126,7 +136,8 @@ public final class Catalogue {
   private static void alltoall(String name, Team team, Operands operands, boolean equalBlocks) {
     team.copy(operands.parts().get(team.rank()), operands.received().get(team.rank()));
     switch (name) {
-      case "linear", "basic_linear" -> LinearAlltoall.run(team, operands);
+      case "linear", "basic_linear" -> LinearAlltoall.run(team, operands, team.size());
+      case "batches" -> LinearAlltoall.run(team, operands, LinearAlltoall.MPICH_BATCH);
       case "pairwise" -> PairwiseAlltoall.run(team, operands);
       case "modified_bruck" -> BruckAlltoall.run(team, operands);
       case "doublespread" -> DoubleSpread.run(team, operands, equalBlocks);

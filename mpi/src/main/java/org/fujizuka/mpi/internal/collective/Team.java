@@ -32,6 +32,17 @@ public interface Team {
 
   boolean isCommutative();
 
+  boolean hasBuiltInOperation();
+
+  /** Those of this team on this rank's node. */
+  Team ofNode();
+
+  /** The first rank on each node, for a caller that is one. */
+  Team ofLeaders();
+
+  /** The same ranks, whose sends are puts into fixed slots: at most one to each peer. */
+  Team inSlots();
+
   Transfer isend(Buffer data, int peer);
 
   Transfer irecv(Buffer data, int peer);

@@ -66,6 +66,11 @@ public final class Endpoint {
     return clockPs;
   }
 
+  /** Virtual time itself. */
+  public long nowPs() {
+    return context.nowPs();
+  }
+
   public void spend(long picos) {
     clockPs = Math.min(Picos.NEVER, clockPs + picos);
   }
@@ -148,7 +153,12 @@ public final class Endpoint {
 
   /** An answer that the hardware gives at once, with no processor. */
   void reflect(int peer, long payloadBytes, PeerMessage message) {
-    emit(peer, payloadBytes, tni(0), tni(0), Put.DIRECTLY, context.nowPs(), message);
+    reflect(peer, payloadBytes, tni(0), message);
+  }
+
+  /** The same, to a TNI that the peer has named. */
+  void reflect(int peer, long payloadBytes, int receivingTni, PeerMessage message) {
+    emit(peer, payloadBytes, tni(0), receivingTni, Put.DIRECTLY, context.nowPs(), message);
   }
 
   /** The first TNI that this rank has not kept busy, or else the one that is free soonest. */

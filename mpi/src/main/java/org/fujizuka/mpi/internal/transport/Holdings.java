@@ -14,6 +14,8 @@ public final class Holdings {
   private int fastPeers;
   private boolean sentToSelf;
   private long members;
+  private int requests;
+  private long acpBytes;
   private long libraryBytes;
   private long applicationBytes;
   private long unexpectedBytes;
@@ -55,6 +57,19 @@ public final class Holdings {
     changed();
   }
 
+  public void addRequests(int count) {
+    if (plan.formula().requestBytes() > 0) {
+      requests += count;
+      changed();
+    }
+  }
+
+  /** What ACP holds, which the ledger counts with the MPI library. */
+  public void setAcp(long bytes) {
+    acpBytes = bytes;
+    check();
+  }
+
   public void setApplication(long bytes) {
     applicationBytes = bytes;
     report();
@@ -67,14 +82,16 @@ public final class Holdings {
 
   private void changed() {
     libraryBytes =
-        plan.bytes(peers, fastPeers, members) + (sentToSelf ? plan.formula().selfSendBytes() : 0);
+        plan.bytes(peers, fastPeers, members)
+            + (long) requests * plan.formula().requestBytes()
+            + (sentToSelf ? plan.formula().selfSendBytes() : 0);
     check();
   }
 
   private void check() {
     long bytes = libraryBytes + unexpectedBytes;
     peakBytes = Math.max(peakBytes, bytes);
-    if (Math.abs(bytes - reportedBytes) >= STEP_BYTES) {
+    if (Math.abs(bytes + acpBytes - reportedBytes) >= STEP_BYTES) {
       report();
     }
     if (bytes > plan.limitBytes() && plan.limitBytes() > 0) {
@@ -95,8 +112,9 @@ public final class Holdings {
   }
 
   private void report() {
-    reportedBytes = libraryBytes + unexpectedBytes;
+    reportedBytes = libraryBytes + acpBytes + unexpectedBytes;
     endpoint.tellNode(
-        new NodeMessage.Holding(endpoint.index(), applicationBytes, libraryBytes, unexpectedBytes));
+        new NodeMessage.Holding(
+            endpoint.index(), applicationBytes, libraryBytes + acpBytes, unexpectedBytes));
   }
 }

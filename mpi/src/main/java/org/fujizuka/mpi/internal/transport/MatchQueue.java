@@ -1,9 +1,12 @@
 package org.fujizuka.mpi.internal.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.stream.Stream;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.protocol.Context;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +73,32 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
     return size;
   }
 
+  /** Whether an entry has this very peer. */
+  boolean names(int peer) {
+    if (byPeer != null) {
+      return byPeer.containsKey(peer);
+    }
+    T found = oldest;
+    while (found != null && found.peer != peer) {
+      found = found.newer;
+    }
+    return found != null;
+  }
+
+  /** How many different peers the entries have. */
+  int peers() {
+    return byPeer != null
+        ? byPeer.size()
+        : size <= 1
+            ? size
+            : (int)
+                Stream.iterate(requireNonNull(oldest), each -> requireNonNull(each.newer))
+                    .limit(size)
+                    .mapToInt(each -> each.peer)
+                    .distinct()
+                    .count();
+  }
+
   /** The oldest entry, from which {@code newer} leads to the others. */
   @Nullable T oldest() {
     return oldest;
@@ -124,7 +153,11 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
     if (--size == 0) {
       byPeer = null;
     } else if (byPeer != null) {
-      byPeer.get(entry.peer).remove(entry);
+      Deque<T> ofPeer = byPeer.get(entry.peer);
+      ofPeer.remove(entry);
+      if (ofPeer.isEmpty()) {
+        byPeer.remove(entry.peer);
+      }
     }
   }
 }

@@ -3,9 +3,11 @@ package org.fujizuka.mpi.internal.transport;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.fujizuka.config.Machine;
 import org.fujizuka.config.Mca;
 import org.fujizuka.config.Mca.Parameter;
 import org.fujizuka.config.MemoryFormula;
+import org.fujizuka.config.RingCosts;
 import org.fujizuka.jobs.Placement;
 
 /**
@@ -27,8 +29,22 @@ record MemoryPlan(
   private static final Parameter FAST = Parameter.COMMON_TOFU_MAX_FASTMODE_PROCS;
   private static final Parameter LARGE = Parameter.COMMON_TOFU_LARGE_RECV_BUF_SIZE;
 
-  static MemoryPlan of(MemoryFormula formula, Mca mca, Placement placement) {
+  static MemoryPlan of(Machine machine, Mca mca, Placement placement) {
+    MemoryFormula formula = machine.memory();
     MemoryFormula.Row row = formula.row(placement.mostPerNode());
+    long fixedBytes = row.baseBytes() + (long) row.processBytes() * placement.ranks();
+    RingCosts rings = machine.mpi().rings();
+    if (rings != null) {
+      return new MemoryPlan(
+          formula,
+          fixedBytes + rings.ringBytes() * (placement.ranks() - 1L),
+          row.memberBytes(),
+          0,
+          0,
+          0,
+          false,
+          0);
+    }
     boolean shared = mca.get(Parameter.COMMON_TOFU_MEMORY_SAVING_METHOD) == 2;
     Parameter saving =
         shared
@@ -37,9 +53,9 @@ record MemoryPlan(
     MemoryPlan asked =
         new MemoryPlan(
             formula,
-            row.baseBytes() + (long) row.processBytes() * placement.ranks(),
+            fixedBytes,
             row.memberBytes(),
-            mca.get(FAST) < 0 ? Integer.MAX_VALUE : mca.get(FAST),
+            mca.get(FAST) < 0 || !machine.mpi().memorySaving() ? Integer.MAX_VALUE : mca.get(FAST),
             mca.isOn(Parameter.COMMON_TOFU_USE_MEMORY_POOL) && !mca.isGiven(LARGE)
                 ? formula.pooledLargeBufferBytes()
                 : mca.get(LARGE),

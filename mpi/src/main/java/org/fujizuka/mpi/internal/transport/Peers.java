@@ -90,9 +90,11 @@ final class Peers extends Connections {
     long limit =
         tuning.fixedEagerLimit >= 0
             ? tuning.fixedEagerLimit
-            : costs.eagerLimitBytes()
-                + (long) costs.eagerLimitBytesPerHop()
-                    * fabric.routes().hops(endpoint.node(), fabric.placement().node(peer));
+            : costs.firstRendezvousBytes(
+                costs.eagerLimitBytes()
+                    + (long) costs.eagerLimitBytesPerHop()
+                        * fabric.routes().hops(endpoint.node(), fabric.placement().node(peer)),
+                false);
     return Math.min(
         limit,
         mode == Need.RECEIVE_IN_FAST_MODE ? tuning.largeEagerLimit : tuning.savingEagerLimit);

@@ -103,6 +103,11 @@ public final class Receiver {
       offer(envelope);
       return;
     }
+    Rings rings = transport.rings();
+    if (rings != null) {
+      rings.find(awaits(source), awaitedPeers());
+      rings.consumed(envelope, peers.eagerLimit(source));
+    }
     int connection = peers.find(source);
     Envelope next = envelope;
     while (next != null && peers.admit(connection, next.sequence())) {
@@ -117,6 +122,17 @@ public final class Receiver {
       }
       early.put(key(source, next.sequence()), next);
     }
+  }
+
+  private boolean awaits(int source) {
+    return posted.names(source) || (probe != null && probe.peer == source);
+  }
+
+  /** All of them while a receive or a probe takes any source. */
+  int awaitedPeers() {
+    return posted.names(Comm.ANY_SOURCE) || (probe != null && probe.peer == Comm.ANY_SOURCE)
+        ? Integer.MAX_VALUE
+        : posted.peers();
   }
 
   static long key(int source, int sequence) {

@@ -16,6 +16,7 @@ import org.fujizuka.protocol.Stuck;
 /**
  * Both ends of a rank's rendezvous transfers: request, reply once the receive is posted, the data
  * from buffer to buffer, and done. In a hasty one the receiver's invitation replaces the first two.
+ * In a pulled one the reply is a get.
  */
 final class Rendezvous {
   private final Transport transport;
@@ -97,12 +98,26 @@ final class Rendezvous {
     receive.need = Stuck.Need.PROGRESS;
     nextTni = incoming++ == 0 ? 0 : nextTni + 1;
     register(request.source());
+    int ticket = tickets.issue(receive);
     endpoint.transmit(
         request.source(),
         0,
         Endpoint.ANY_TNI,
-        new PeerMessage.RendezvousReply(
-            request.send(), tickets.issue(receive), endpoint.tni(nextTni)));
+        endpoint.fabric().costs().pulledRendezvous()
+            ? new PeerMessage.RendezvousGet(
+                endpoint.rank(), request.send(), ticket, endpoint.tni(nextTni))
+            : new PeerMessage.RendezvousReply(request.send(), ticket, endpoint.tni(nextTni)));
+  }
+
+  /** The TNI reads the send's buffer, whatever the program is doing. */
+  void onGet(PeerMessage.RendezvousGet get) {
+    Operation send = tickets.get(get.send());
+    send.need = Stuck.Need.PROGRESS;
+    endpoint.reflect(
+        get.source(),
+        send.buffer.bytes(),
+        get.tni(),
+        new RendezvousData(get.send(), get.receive(), 1, Packing.read(send.buffer)));
   }
 
   private void register(int peer) {

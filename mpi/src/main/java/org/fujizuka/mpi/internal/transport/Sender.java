@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Sender {
   private static final Context ANY = Context.of(0, Context.Use.LIBRARY);
 
-  /** A send that waits for its connection. */
+  /** A send that waits for its connection, or for space in a ring. */
   private static final class Deferred extends MatchQueue.Entry<Deferred> {
     final Operation send;
 
@@ -46,6 +46,11 @@ final class Sender {
       start(send, Need.RECEIVE_IN_NODE);
       return;
     }
+    Rings rings = transport.rings();
+    if (rings != null) {
+      sendToRing(send, rings);
+      return;
+    }
     int connection = peers.find(send.peer);
     if (peers.state(connection) >= Connections.MEMORY_SAVING) {
       start(send, peers.enter(connection, send));
@@ -53,6 +58,36 @@ final class Sender {
       send.need = Need.CONNECTION;
       deferred.add(new Deferred(send));
       peers.connect(connection, send.peer);
+    }
+  }
+
+  private void sendToRing(Operation send, Rings rings) {
+    if (deferredTo(send.peer) != null || !enterRing(send, rings)) {
+      send.need = Need.PROGRESS;
+      deferred.add(new Deferred(send));
+    }
+  }
+
+  /** Returns false if the peer's ring is too full. */
+  private boolean enterRing(Operation send, Rings rings) {
+    long bytes = send.buffer.bytes();
+    boolean carried =
+        bytes < peers.eagerLimit(send.peer) && (send.synchronous || !rings.fitsHeader(send.buffer));
+    if (!rings.reserve(send.peer, carried ? bytes : 0)) {
+      return false;
+    }
+    int connection = peers.find(send.peer);
+    peers.setState(connection, Connections.FAST);
+    start(send, peers.enter(connection, send));
+    return true;
+  }
+
+  void onSpace(PeerMessage.RingSpace space, Rings rings) {
+    rings.onSpace(space);
+    Operation next = deferredTo(space.source());
+    while (next != null && enterRing(next, rings)) {
+      deferred.take(ANY.id(), space.source(), 0);
+      next = deferredTo(space.source());
     }
   }
 
@@ -65,7 +100,7 @@ final class Sender {
     }
   }
 
-  /** The oldest send that waits for a connection to the peer. */
+  /** The oldest send that waits to leave for the peer. */
   @Nullable Operation deferredTo(int peer) {
     Deferred first = deferred.peek(ANY.id(), peer, 0);
     return first == null ? null : first.send;
@@ -86,10 +121,12 @@ final class Sender {
     }
     endpoint.spend(transport.copyPs(send.buffer, bytes));
     byte[] data = Packing.read(send.buffer);
+    Rings rings = transport.rings();
+    boolean inHeader = rings != null && !send.synchronous && rings.fitsHeader(send.buffer);
     long leftPs =
         endpoint.transmit(
             send.peer,
-            bytes,
+            inHeader ? 0 : bytes,
             Endpoint.ANY_TNI,
             send.synchronous
                 ? new PeerMessage.Confirmed(
@@ -108,7 +145,8 @@ final class Sender {
                     send.sequence,
                     send.collectives,
                     bytes,
-                    data));
+                    data,
+                    inHeader));
     endpoint.spend(afterPs);
     if (send.synchronous) {
       send.need = Need.RECEIVE;

@@ -6,6 +6,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.IntSummaryStatistics;
 import org.fujizuka.config.MpiCosts;
+import org.fujizuka.config.RingCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.statistics.Counters;
@@ -26,6 +27,7 @@ public final class Transport {
   private final Sender sender;
   private final Receiver receiver;
   private final @Nullable Counters counters;
+  private final @Nullable Rings rings;
   private @Nullable Tickets tickets;
   private @Nullable Rendezvous rendezvous;
   private @Nullable DirectPuts directPuts;
@@ -37,6 +39,8 @@ public final class Transport {
     this.endpoint = endpoint;
     this.counters = counters;
     holdings = new Holdings(endpoint);
+    RingCosts ringCosts = endpoint.fabric().costs().rings();
+    rings = ringCosts == null ? null : new Rings(ringCosts, endpoint);
     peers = new Peers(endpoint, holdings);
     sender = new Sender(this, endpoint, peers);
     receiver = new Receiver(this, endpoint, peers);
@@ -65,7 +69,11 @@ public final class Transport {
   }
 
   private void handleControl(PeerMessage message) {
+    if (rings != null && !(message instanceof PeerMessage.Envelope)) {
+      rings.find(true, receiver.awaitedPeers());
+    }
     switch (message) {
+      case PeerMessage.RingSpace space -> sender.onSpace(space, requireNonNull(rings));
       case PeerMessage.Envelope envelope -> receiver.onEnvelope(envelope);
       case PeerMessage.Connect connect -> sender.onConnection(connect.source());
       case PeerMessage.Accept accept -> sender.onConnection(accept.source());
@@ -84,7 +92,8 @@ public final class Transport {
                 (origin, bytes, answer) ->
                     endpoint.transmit(origin, bytes, Endpoint.ANY_TNI, answer));
       }
-      case PeerMessage.Direct _ -> throw new IllegalStateException("a put is no control message");
+      case PeerMessage.Direct _, PeerMessage.RendezvousGet _, PeerMessage.Global _ ->
+          throw new IllegalStateException(message + " is no control message");
     }
   }
 
@@ -101,6 +110,9 @@ public final class Transport {
   public boolean offload(PeerMessage message) {
     if (message instanceof PeerMessage.Direct put && put.ticket() >= 0) {
       endpoint.reflect(put.source(), 0, new PeerMessage.Landed(put.ticket()));
+    } else if (message instanceof PeerMessage.RendezvousGet get) {
+      rendezvous().onGet(get);
+      return true;
     } else if (message instanceof PeerMessage.Access access
         && endpoint.fabric().costs().oneSidedProgress() == MpiCosts.OneSidedProgress.RDMA
         && access.runs() == null
@@ -235,6 +247,11 @@ public final class Transport {
   /** Null unless statistics are wanted. */
   public @Nullable Counters counters() {
     return counters;
+  }
+
+  /** Null for a library that has connections instead. */
+  @Nullable Rings rings() {
+    return rings;
   }
 
   @Nullable Operation lastEagerSend() {

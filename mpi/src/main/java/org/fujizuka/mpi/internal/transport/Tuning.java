@@ -36,13 +36,19 @@ public final class Tuning {
             : memory.savingBytes();
     this.memory = memory;
     fastAfterSends =
-        Math.max(
-            0, mca.get(Parameter.COMMON_TOFU_FASTMODE_THRESHOLD) - costs.setupCountsAsMessages());
-    savingEagerLimit = mediumBytes / costs.mediumBufferSlots() - header + 1;
+        !costs.memorySaving()
+            ? 0
+            : Math.max(
+                0,
+                mca.get(Parameter.COMMON_TOFU_FASTMODE_THRESHOLD) - costs.setupCountsAsMessages());
+    savingEagerLimit =
+        !costs.memorySaving()
+            ? Long.MAX_VALUE
+            : mediumBytes / costs.mediumBufferSlots() - header + 1;
     savingPs = memory.shared() ? costs.sharedBufferPs() : costs.memorySavingPs();
-    fixedEagerLimit = given < 0 ? -1 : Math.max(0, given - header);
+    fixedEagerLimit = given < 0 ? -1 : costs.firstRendezvousBytes(given, true);
     largeEagerLimit =
-        memory.largeBytes() < machine.memory().pooledLargeBufferBytes()
+        costs.rings() == null && memory.largeBytes() < machine.memory().pooledLargeBufferBytes()
             ? memory.largeBytes() - header + 1
             : Long.MAX_VALUE;
     tnis =
@@ -50,11 +56,13 @@ public final class Tuning {
             machine.network().tnis(),
             mca.getOrElse(Parameter.COMMON_TOFU_MAX_TNIS, Integer.MAX_VALUE));
     hasty = mca.isOn(Parameter.PML_OB1_USE_HASTY_RENDEZVOUS);
-    multiPath = mca.isOn(Parameter.COMMON_TOFU_USE_MULTI_PATH);
+    multiPath =
+        mca.isOn(Parameter.COMMON_TOFU_USE_MULTI_PATH)
+            || (costs.splitsOverTnis() && mca.isGiven(Parameter.COMMON_TOFU_MAX_TNIS));
   }
 
   public static Tuning of(Machine machine, Mca mca, Placement placement) {
-    return new Tuning(machine, mca, MemoryPlan.of(machine.memory(), mca, placement));
+    return new Tuning(machine, mca, MemoryPlan.of(machine, mca, placement));
   }
 
   /** What a process of a world holds with so many peers, as many of them fast as may be. */

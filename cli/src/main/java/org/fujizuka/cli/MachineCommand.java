@@ -1,0 +1,52 @@
+package org.fujizuka.cli;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Constant;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Processor;
+import org.fujizuka.config.Routes;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code fujizuka machine}: prints a machine as the lines of a machine file. */
+@Command(
+    name = "machine",
+    description =
+        "Print every constant of a machine, and whether it is published, fitted or assumed.",
+    footer = {"", "Example: fujizuka machine k | grep tnis"})
+final class MachineCommand implements Runnable {
+  @Parameters(paramLabel = "PRESET|FILE", arity = "0..1", description = SiteOptions.MACHINES)
+  @Nullable String name;
+
+  @Override
+  public void run() {
+    Machine machine = name == null ? Machine.standard() : Machine.load(name);
+    Block whole = machine.topology().whole();
+    Processor processor = machine.processor();
+    List<Constant> constants = machine.constants();
+    Terminal.say(
+        String.format(
+            Locale.ROOT,
+            "# %s: %,d nodes, %.4g PFLOPS; links a node: %d; TNIs a node: %d",
+            machine.name(),
+            whole.nodes(),
+            whole.nodes() * processor.flopsPerSecond(processor.megahertz().getFirst(), 0) / 1e15,
+            new Routes(whole).ports(),
+            machine.network().tnis()));
+    Terminal.say(
+        "# "
+            + Arrays.stream(Constant.Mark.values())
+                .map(
+                    mark ->
+                        constants.stream().filter(each -> each.mark() == mark).count()
+                            + " "
+                            + mark.word())
+                .collect(Collectors.joining(", ")));
+    constants.forEach(constant -> Terminal.say(constant.line()));
+  }
+}

@@ -1,0 +1,47 @@
+package org.fujizuka.config;
+
+import com.typesafe.config.ConfigRenderOptions;
+import com.typesafe.config.ConfigUtil;
+import com.typesafe.config.ConfigValue;
+import java.util.Locale;
+
+/**
+ * One value of a machine, and how far it can be trusted.
+ *
+ * @param reason the source, the data that it was fitted to, or why it is assumed
+ */
+public record Constant(String key, ConfigValue value, Mark mark, String reason) {
+  /** Where a value comes from. */
+  public enum Mark {
+    PUBLISHED,
+    FITTED,
+    ASSUMED;
+
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** The value as a machine file would have it. */
+  public String text() {
+    return value.unwrapped() instanceof Double number
+        ? Units.plain(number)
+        : value.render(ConfigRenderOptions.concise());
+  }
+
+  /** As a line of a machine file. */
+  public String line() {
+    return key
+        + " { value = "
+        + text()
+        + ", "
+        + mark.word()
+        + " = "
+        + ConfigUtil.quoteString(reason)
+        + " }";
+  }
+
+  Constant assumed(String why) {
+    return new Constant(key, value, Mark.ASSUMED, why);
+  }
+}

@@ -1,0 +1,245 @@
+package org.fujizuka.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigList;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigOrigin;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A user's file of changes to a preset. */
+final class MachineFile {
+  private static final Pattern INCLUDE = Pattern.compile("\\binclude\\s+(\"|\\w+\\()");
+  private static final long MAX_BYTES = 1 << 20;
+  private static final String AXES = "topology.axes";
+
+  /** Stands for the lengths in {@link #AXES}. */
+  private static final String SHAPE = "topology.shape";
+
+  private final File file;
+  private final Config changes;
+
+  MachineFile(File file) {
+    this.file = file;
+    try {
+      changes =
+          ConfigFactory.parseString(
+                  text(), ConfigParseOptions.defaults().setOriginDescription(file.toString()))
+              .resolve();
+    } catch (StackOverflowError nested) {
+      throw new BadInput(
+          file + ": its braces or lists are nested too deeply. Write KEY = VALUE on each line.");
+    }
+  }
+
+  static boolean isOne(File file) {
+    return file.isFile() && file.length() <= MAX_BYTES;
+  }
+
+  private String text() {
+    try {
+      String text = new String(Files.readAllBytes(file.toPath()), UTF_8).replaceAll("\r\n?", "\n");
+      if (text.indexOf('\0') >= 0) {
+        throw new BadInput(file + ":1: the file is binary or UTF-16. Save it as UTF-8.");
+      } else if (INCLUDE.matcher(text).find()) {
+        // HOCON would pass over a missing file in silence, and fetch a URL.
+        throw new BadInput(file + ": a machine file cannot include another. Copy its lines in.");
+      }
+      return text;
+    } catch (IOException e) {
+      throw new BadInput("cannot read " + file + ". Check its permissions.");
+    }
+  }
+
+  /** The preset that it extends, changed. */
+  SortedMap<String, Constant> machine() {
+    ConfigValue base = changes.root().get(Presets.EXTENDS);
+    SortedMap<String, Constant> constants =
+        base == null
+            ? Presets.read(Presets.NAMES.getFirst())
+            : Presets.named(String.valueOf(base.unwrapped()))
+                .orElseThrow(
+                    () ->
+                        mistake(
+                            base,
+                            "extends must be one of " + String.join(", ", Presets.NAMES) + "."));
+    constants.put(
+        "name",
+        new Constant(
+            "name",
+            ConfigValueFactory.fromAnyRef(file.getName()),
+            Constant.Mark.ASSUMED,
+            "the file's"));
+    return applied(changes.withoutPath(Presets.EXTENDS), constants);
+  }
+
+  SortedMap<String, Constant> over(SortedMap<String, Constant> base) {
+    return applied(changes, new TreeMap<>(base));
+  }
+
+  private SortedMap<String, Constant> applied(Config own, SortedMap<String, Constant> constants) {
+    apply("", own.withoutPath(Presets.SOURCES).root(), constants);
+    ConfigValue shape =
+        Optional.ofNullable(constants.remove(SHAPE)).map(Constant::value).orElse(null);
+    if (shape != null) {
+      constants.put(AXES, own(AXES, reshaped(requireNonNull(constants.get(AXES)).value(), shape)));
+    }
+    return constants;
+  }
+
+  private static Stream<String> keys(SortedMap<String, Constant> constants) {
+    return Stream.of(
+            constants.keySet().stream(),
+            Stream.of(SHAPE),
+            Arrays.stream(Mca.Parameter.values()).map(each -> Mca.DEFAULTS + each.key()),
+            Arrays.stream(Collective.values()).map(each -> Selection.RULES + each.key()))
+        .flatMap(keys -> keys);
+  }
+
+  private void apply(String prefix, ConfigObject group, SortedMap<String, Constant> constants) {
+    new TreeMap<>(group)
+        .forEach(
+            (name, value) -> {
+              String key = prefix + name.toLowerCase(Locale.ROOT);
+              if (keys(constants).anyMatch(key::equals)) {
+                constants.put(key, changed(key, value, constants.get(key)));
+              } else if (value instanceof ConfigObject inner
+                  && !inner.isEmpty()
+                  && !inner.containsKey(Presets.VALUE)) {
+                apply(key + ".", inner, constants);
+              } else {
+                throw mistake(
+                    value,
+                    "'"
+                        + key
+                        + "' is not a constant of the preset. The nearest is "
+                        + Spelling.nearest(key, keys(constants), ".")
+                        + "; 'fujizuka machine' lists all.");
+              }
+            });
+  }
+
+  private Constant changed(String key, ConfigValue given, @Nullable Constant before) {
+    ConfigObject marks = ConfigFactory.empty().root();
+    ConfigValue value = given;
+    if (given instanceof ConfigObject object
+        && object.keySet().stream().allMatch(MachineFile::isValueOrMark)) {
+      marks = object;
+      value = object.getOrDefault(Presets.VALUE, before == null ? given : before.value());
+    }
+    if (before != null) {
+      requireColumns(key, value, before.value());
+      value = value.withFallback(before.value());
+    }
+    return Presets.marked(key, value, marks).orElse(own(key, value));
+  }
+
+  private static boolean isValueOrMark(String word) {
+    return word.equals(Presets.VALUE)
+        || Arrays.stream(Constant.Mark.values()).anyMatch(mark -> mark.word().equals(word));
+  }
+
+  private static Stream<ConfigObject> rows(ConfigValue table) {
+    return table instanceof ConfigList list
+        ? list.stream().filter(ConfigObject.class::isInstance).map(ConfigObject.class::cast)
+        : Stream.empty();
+  }
+
+  private void requireColumns(String key, ConfigValue table, ConfigValue before) {
+    Set<String> known =
+        rows(before)
+            .flatMap(row -> row.keySet().stream())
+            .collect(Collectors.toCollection(TreeSet::new));
+    rows(table)
+        .flatMap(row -> row.entrySet().stream())
+        .filter(cell -> !known.isEmpty() && !known.contains(cell.getKey()))
+        .findFirst()
+        .ifPresent(
+            cell -> {
+              throw mistake(
+                  cell.getValue(),
+                  "a row of "
+                      + key
+                      + " has no '"
+                      + cell.getKey()
+                      + "'. Use "
+                      + String.join(", ", known)
+                      + ".");
+            });
+  }
+
+  private ConfigValue reshaped(ConfigValue axes, ConfigValue shape) {
+    List<ConfigObject> rows = rows(axes).toList();
+    String[] lengths = String.valueOf(shape.unwrapped()).split("[xX]", -1);
+    if (lengths.length != rows.size()
+        || !Arrays.stream(lengths).allMatch(length -> length.matches("\\d{1,9}"))) {
+      throw mistake(
+          shape,
+          SHAPE
+              + " must be "
+              + rows.size()
+              + " lengths joined by x, one for each of "
+              + AXES
+              + ".");
+    }
+    return ConfigValueFactory.fromIterable(
+            IntStream.range(0, lengths.length)
+                .mapToObj(
+                    axis ->
+                        rows.get(axis)
+                            .withValue(
+                                "length",
+                                ConfigValueFactory.fromAnyRef(Integer.valueOf(lengths[axis]))))
+                .toList())
+        .withOrigin(shape.origin());
+  }
+
+  private Constant own(String key, ConfigValue value) {
+    return new Constant(
+        key, value, Constant.Mark.ASSUMED, "set in " + place(file.toString(), value.origin()));
+  }
+
+  private BadInput mistake(ConfigValue value, String message) {
+    return new BadInput(place(file.toString(), value.origin()) + ": " + message);
+  }
+
+  /** The file, and the line if the origin lies in it. */
+  static String place(String file, @Nullable ConfigOrigin origin) {
+    return origin != null && origin.lineNumber() > 0 && origin.description().contains(file + ": ")
+        ? file + ":" + origin.lineNumber()
+        : file;
+  }
+
+  /** One that HOCON has found. */
+  static BadInput mistake(String file, ConfigException fault) {
+    ConfigOrigin origin = fault.origin();
+    String message = String.valueOf(fault.getMessage());
+    return new BadInput(
+        place(file, origin)
+            + ": "
+            + (origin == null ? message : message.replace(origin.description() + ": ", ""))
+            + ". Correct the file.");
+  }
+}

@@ -1,0 +1,468 @@
+package org.fujizuka.mpi.internal.acp;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import org.fujizuka.config.AcpCosts;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Group;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.acp.Acp;
+import org.fujizuka.mpi.acp.AcpCollective;
+import org.fujizuka.mpi.acp.CopyList;
+import org.fujizuka.mpi.internal.group.GroupView;
+import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.mpi.internal.transport.AcpLanes;
+import org.fujizuka.mpi.internal.transport.Endpoint;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.mpi.internal.transport.Tuning;
+import org.fujizuka.protocol.AcpMessage;
+import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A process's {@link Acp}: it checks the program's calls, and hands them and the messages to the
+ * thread.
+ */
+public final class AcpSession implements Acp {
+  private static final Context CONTEXT = Context.of(0, Context.Use.LIBRARY);
+  private static final int MOST_STARTER_BYTES = 1 << 30;
+
+  private final AcpHost host;
+  private final Endpoint endpoint;
+  private final AcpLanes lanes;
+  private final Meeting meeting;
+
+  /** The process of each rank. */
+  private Members order;
+
+  private int rank;
+  private @Nullable Regions regions;
+  private @Nullable Mover mover;
+  private @Nullable AcpCollectives collectives;
+
+  /** The latest command of the program, with its own handle for {@code after}. */
+  private @Nullable Command last;
+
+  private long masterBytes;
+  private boolean closed;
+
+  /** Whether the last call has thrown. Waiting in {@link #close} would then hide why. */
+  private boolean mistaken;
+
+  public AcpSession(AcpHost host) {
+    this.host = host;
+    endpoint = host.endpoint();
+    lanes = new AcpLanes(endpoint);
+    meeting = new Meeting(host, lanes);
+    order = host.world();
+    rank = order.rankOf(endpoint.rank());
+  }
+
+  public Acp open(OptionalInt starterBytes) {
+    int bytes = starterBytes.orElse(costs().starterBytes());
+    if (regions != null || bytes < 0 || bytes > MOST_STARTER_BYTES) {
+      throw new MpiException(
+          regions != null
+              ? "acp_init was called twice. Pass on the Acp that the first call returned"
+              : "acp_init: starter memory has 0 bytes to 1 GiB, not " + bytes);
+    }
+    regions = new Regions(procs(), bytes);
+    enter("acp_init", true);
+    holdAsMaster(0);
+    meeting.attend("acp_init");
+    return this;
+  }
+
+  public boolean isOpen() {
+    return regions != null && !closed;
+  }
+
+  /** Runs on the thread's clock. */
+  public void receive(PeerMessage.Global global) {
+    lanes.receive(
+        global,
+        message -> {
+          switch (message) {
+            case AcpMessage.Arrive arrive -> meeting.onArrive(arrive);
+            case AcpMessage.Release release -> meeting.onRelease(release);
+            case AcpMessage.Enrol enrol -> collectives().master(enrol.collective()).onEnrol(enrol);
+            case AcpMessage.Ready ready -> collectives().master(ready.collective()).onReady();
+            case AcpMessage.Flag flag -> collectives().onFlag(flag.collective(), endpoint.nowPs());
+            default -> mover().receive(global.source(), global.colour(), message);
+          }
+        });
+  }
+
+  void enter(String call, boolean issues) {
+    host.enter(call, issues ? costs().issuePs() : 0);
+    mistaken = false;
+    if (closed) {
+      throw new MpiException(call + " was called after acp_finalize. Close the Acp last");
+    }
+  }
+
+  MpiException mistake(String message) {
+    mistaken = true;
+    return new MpiException(message);
+  }
+
+  private <T> T checked(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (MpiException thrown) {
+      mistaken = true;
+      throw thrown;
+    }
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int procs() {
+    return order.size();
+  }
+
+  @Override
+  public int colours() {
+    return costs().colours();
+  }
+
+  @Override
+  public Group everyone() {
+    return new GroupView(order, host.table(), process());
+  }
+
+  @Override
+  public void sync() {
+    enter("acp_sync", true);
+    await("acp_sync", issued());
+    meeting.attend("acp_sync");
+  }
+
+  @Override
+  public void reset(int newRank) {
+    requireRank("acp_reset", newRank);
+    quiesce("acp_reset");
+    order =
+        host.table()
+            .slice(requireNonNull(meeting.attend("acp_reset", process(), newRank)), 0, procs());
+    rank = newRank;
+  }
+
+  /** Frees everything, once no process can reach it any more. */
+  private void quiesce(String call) {
+    enter(call, true);
+    Optional.ofNullable(collectives).ifPresent(all -> all.settle(call));
+    await(call, issued());
+    meeting.attend(call);
+    regions().clear();
+    Optional.ofNullable(collectives).ifPresent(AcpCollectives::drop);
+    collectives = null;
+    holdAsMaster(-masterBytes);
+  }
+
+  @Override
+  public void close() {
+    if (!closed && !mistaken) {
+      quiesce("acp_finalize");
+      closed = true;
+      host.holdings().setAcp(0);
+    }
+  }
+
+  @Override
+  public void abort(String text) {
+    host.abort(text);
+  }
+
+  private void requireRank(String call, int given) {
+    if (given < 0 || given >= procs()) {
+      throw mistake(call + ": there is no rank " + given + ". The ranks are 0 to " + (procs() - 1));
+    }
+  }
+
+  @Override
+  public long starterGa(int owner) {
+    requireRank("acp_query_starter_ga", owner);
+    return regions().base(Regions.STARTER, owner, 0);
+  }
+
+  @Override
+  public long register(Buffer memory, int colour) {
+    enter("acp_register_memory", true);
+    if (colour < 0 || colour >= colours()) {
+      throw mistake(
+          "acp_register_memory: there is no colour "
+              + colour
+              + ". The colours are 0 to "
+              + (colours() - 1));
+    }
+    return checked(() -> regions().register(memory, rank, colour));
+  }
+
+  @Override
+  public void unregister(long key) {
+    enter("acp_unregister_memory", true);
+    requireOwn("acp_unregister_memory", key, 0);
+    checked(
+        () -> {
+          regions().unregister(key);
+          return key;
+        });
+  }
+
+  @Override
+  public long ga(long key, long offset) {
+    if (Regions.offset(offset) != offset) {
+      throw mistake(
+          "acp_query_ga: the offset "
+              + offset
+              + " is outside the region. Count bytes from its start");
+    }
+    requireOwn("acp_query_ga", key + offset, 0);
+    return key + offset;
+  }
+
+  @Override
+  public Optional<Buffer> address(long ga) {
+    return rankOf(ga) == rank ? regions().rest(ga) : Optional.empty();
+  }
+
+  @Override
+  public int rankOf(long ga) {
+    return ga == NULL ? -1 : regions().rank(ga);
+  }
+
+  @Override
+  public int colourOf(long ga) {
+    return ga == NULL ? -1 : Regions.colour(ga);
+  }
+
+  private void requireOwn(String call, long ga, long bytes) {
+    if (ownerOf(call, ga, bytes) != process()) {
+      throw mistake(
+          call
+              + ": "
+              + Regions.name(ga)
+              + " is on rank "
+              + rankOf(ga)
+              + ". Give one of the caller's own");
+    }
+  }
+
+  /** Another rank's region is checked when the operation reaches it. */
+  private int ownerOf(String call, long ga, long bytes) {
+    if (!regions().hasRegion(ga)
+        || rankOf(ga) >= procs()
+        || colourOf(ga) >= colours()
+        || bytes < 0) {
+      throw mistake(
+          call
+              + ": "
+              + bytes
+              + " bytes at "
+              + Regions.name(ga)
+              + " are no global memory. Get a GA from starterGa or ga");
+    } else if (rankOf(ga) == rank) {
+      checked(() -> regions().at(ga, bytes));
+    }
+    return order.world(rankOf(ga));
+  }
+
+  @Override
+  public long copy(long to, long from, long bytes, long after) {
+    return issue("acp_copy", to, from, bytes, after, null);
+  }
+
+  @Override
+  public long cas4(long to, long word, int expected, int value, long after) {
+    return atomic(to, word, Integer.BYTES, after, new Command.Change("", value, expected));
+  }
+
+  @Override
+  public long cas8(long to, long word, long expected, long value, long after) {
+    return atomic(to, word, Long.BYTES, after, new Command.Change("", value, expected));
+  }
+
+  @Override
+  public long update4(Update update, long to, long word, int value, long after) {
+    return atomic(to, word, Integer.BYTES, after, new Command.Change(update.name(), value, 0));
+  }
+
+  @Override
+  public long update8(Update update, long to, long word, long value, long after) {
+    return atomic(to, word, Long.BYTES, after, new Command.Change(update.name(), value, 0));
+  }
+
+  private long atomic(long to, long word, int bytes, long after, Command.Change change) {
+    String call =
+        "acp_" + (change.name().isEmpty() ? "cas" : change.name().toLowerCase(Locale.ROOT)) + bytes;
+    requireOwn(call, to, bytes);
+    if (to % bytes != 0 || word % bytes != 0) {
+      throw mistake(
+          call
+              + ": "
+              + Regions.name(to % bytes != 0 ? to : word)
+              + " is misaligned. Give a multiple of "
+              + bytes);
+    }
+    return issue(call, to, word, bytes, after, change);
+  }
+
+  private long issue(
+      String call, long to, long from, long bytes, long after, Command.@Nullable Change change) {
+    enter(call, true);
+    Command command =
+        new Command(
+            ownerOf(call, to, bytes), to, ownerOf(call, from, bytes), from, bytes, 0, change);
+    if (after < CONT || after > issued()) {
+      throw mistake(
+          call
+              + ": the order "
+              + after
+              + " is no handle. Give NULL, ALL, CONT or what an earlier operation returned");
+    }
+    // A collective's list may come in while the queue is waited for.
+    while (!queue().isComplete(queue().blocker())) {
+      await(call, queue().blocker());
+    }
+    boolean follows =
+        after == CONT && last != null && last.after() == issued() && command.goesTheWayOf(last);
+    Command ordered = command.behind(follows ? 0 : after < 0 ? issued() : after);
+    onThread(() -> queue().add(1, _ -> ordered));
+    last = command.behind(issued());
+    return issued();
+  }
+
+  private long known(long handle) {
+    return handle == ALL || handle == CONT ? issued() : handle > issued() ? NULL : handle;
+  }
+
+  @Override
+  public void complete(long handle) {
+    enter("acp_complete", false);
+    await("acp_complete", known(handle));
+  }
+
+  private void await(String call, long handle) {
+    if (handle > 0) {
+      Operation end = pending();
+      queue().whenComplete(handle, () -> end.finish(endpoint.clockPs()));
+      host.await(call, end);
+    }
+  }
+
+  @Override
+  public int inquire(long handle) {
+    enter("acp_inquire", false);
+    boolean complete = queue().isComplete(known(handle));
+    if (!complete) {
+      host.pollInVain("acp_inquire", pending());
+    }
+    return complete ? 0 : 1;
+  }
+
+  @Override
+  public AcpCollective create(CopyList list, Group group, int master, Buffer... buffers) {
+    enter("Acp.create", true);
+    requireRank("Acp.create", master);
+    return checked(
+        () -> collectives().create(list, GroupView.membersOf(group), order.world(master), buffers));
+  }
+
+  @Override
+  public Memory memory() {
+    Tuning mpi = endpoint.fabric().tuning();
+    return new Memory(
+        basicBytes(),
+        masterBytes,
+        mpi.memoryBytes(0, procs()),
+        mpi.memoryBytes(procs() - 1, procs()));
+  }
+
+  private long basicBytes() {
+    return (long) costs().processBytes() * procs();
+  }
+
+  void holdAsMaster(long moreBytes) {
+    masterBytes += moreBytes;
+    host.holdings().setAcp(basicBytes() + masterBytes);
+  }
+
+  @Override
+  public double wtime() {
+    return host.seconds();
+  }
+
+  @Override
+  public void compute(double seconds) {
+    host.compute(seconds);
+  }
+
+  @Override
+  public void compute(double flops, double bytes) {
+    host.compute(flops, bytes);
+  }
+
+  static Operation pending() {
+    return Operation.lacking(Stuck.Need.COLLECTIVE, CONTEXT, Comm.ANY_SOURCE);
+  }
+
+  void onThread(Runnable work) {
+    endpoint.assist(work);
+  }
+
+  /** From the thread. */
+  void tell(int process, long bytes, AcpMessage message) {
+    endpoint.spend(costs().threadPs());
+    lanes.send(process, 0, bytes, message);
+  }
+
+  private long issued() {
+    return mover == null ? 0 : mover.issued();
+  }
+
+  private Mover mover() {
+    if (mover == null) {
+      mover = new Mover(endpoint, lanes, regions());
+    }
+    return mover;
+  }
+
+  AcpCollectives collectives() {
+    if (collectives == null) {
+      collectives = new AcpCollectives(this);
+    }
+    return collectives;
+  }
+
+  CommandQueue queue() {
+    return mover().queue();
+  }
+
+  Regions regions() {
+    return requireNonNull(regions);
+  }
+
+  AcpHost host() {
+    return host;
+  }
+
+  AcpCosts costs() {
+    return endpoint.fabric().machine().acp();
+  }
+
+  int process() {
+    return endpoint.rank();
+  }
+}

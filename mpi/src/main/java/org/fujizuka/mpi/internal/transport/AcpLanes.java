@@ -1,0 +1,82 @@
+package org.fujizuka.mpi.internal.transport;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.function.Consumer;
+import org.fujizuka.config.AcpCosts;
+import org.fujizuka.protocol.AcpMessage;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.TniMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * ACP's way out: a colour chooses the TNIs, and each peer's messages of one colour keep their
+ * order.
+ */
+public final class AcpLanes {
+  private final Endpoint endpoint;
+  private @Nullable Connections lanes;
+  private @Nullable Long2ObjectMap<AcpMessage> early;
+
+  public AcpLanes(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  /** From the thread, when it has done its work so far. */
+  public void send(int process, int colour, long bytes, AcpMessage body) {
+    emit(process, colour, bytes, body, endpoint.clockPs());
+  }
+
+  /** From the TNI, at once. */
+  public void reflect(int process, int colour, long bytes, AcpMessage body) {
+    emit(process, colour, bytes, body, endpoint.nowPs());
+  }
+
+  private void emit(int process, int colour, long bytes, AcpMessage body, long atPs) {
+    Fabric fabric = endpoint.fabric();
+    int tnis = fabric.network().tnis();
+    int sequence =
+        body instanceof AcpMessage.Ordered
+            ? lanes().countSend(lanes().find(lane(process, colour)))
+            : -1;
+    endpoint.emit(
+        process,
+        bytes - fabric.costs().headerBytes(),
+        (endpoint.index() + colour) % tnis,
+        (fabric.placement().indexOnNode(process) + colour) % tnis,
+        TniMessage.Put.DIRECTLY,
+        atPs,
+        new PeerMessage.Global(endpoint.rank(), colour, sequence, body));
+  }
+
+  /** Hands on this message and those that it has held up, or keeps it until its turn. */
+  public void receive(PeerMessage.Global message, Consumer<AcpMessage> inOrder) {
+    int lane = lane(message.source(), message.colour());
+    int sequence = message.sequence();
+    if (sequence < 0) {
+      inOrder.accept(message.body());
+      return;
+    }
+    AcpMessage next = message.body();
+    while (next != null && lanes().admit(lanes().find(lane), sequence)) {
+      inOrder.accept(next);
+      sequence++;
+      next = early == null ? null : early.remove(Receiver.key(lane, sequence));
+    }
+    if (next != null) {
+      early = early == null ? new Long2ObjectOpenHashMap<>(2) : early;
+      early.put(Receiver.key(lane, sequence), next);
+    }
+  }
+
+  private static int lane(int process, int colour) {
+    return process * AcpCosts.MOST_COLOURS + colour;
+  }
+
+  private Connections lanes() {
+    if (lanes == null) {
+      lanes = new Connections();
+    }
+    return lanes;
+  }
+}
