@@ -60,8 +60,7 @@ final class CheckCommand implements Callable<Integer> {
               .anyMatch(entry -> entry.severity() == Findings.Severity.ERROR);
       Terminal.say(terminal.name() + ": accepted" + (fails ? ", but it would fail" : ""));
       sheet.forEach(Terminal::say);
-      return JobReport.unrun(
-          script, findings, Outcome.COMPLETED, Optional.of(request.job().allocation()));
+      return JobReport.unrun(script, findings, Outcome.COMPLETED, Optional.of(request.job()));
     } catch (BadInput refusal) {
       findings.refuse(refusal);
       terminal.showFindingsBySeverity();

@@ -7,6 +7,7 @@ import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 
 /**
@@ -23,7 +24,7 @@ record JobReport(
     Outcome outcome,
     boolean brokenOff,
     Times times,
-    Optional<Allocation> allocation,
+    Optional<Job> job,
     Totals totals,
     Optional<JobFiles> files,
     Optional<RankFiles> lastLaunch,
@@ -31,19 +32,27 @@ record JobReport(
   /** A job's time in the queue, with why it was last held, and its time on its nodes. */
   record Times(long waitedPs, String reason, long elapsedPs) {}
 
-  static JobReport unrun(
-      String script, Findings findings, Outcome outcome, Optional<Allocation> allocation) {
+  static JobReport unrun(String script, Findings findings, Outcome outcome, Optional<Job> job) {
     return new JobReport(
         script,
         findings,
         outcome,
         outcome == Outcome.FAILED,
         new Times(0, "", 0),
-        allocation,
+        job,
         new Totals(0),
         Optional.empty(),
         Optional.empty(),
         OptionalDouble.empty());
+  }
+
+  Optional<Allocation> allocation() {
+    return job.map(Job::allocation);
+  }
+
+  /** Whether too little has been measured on its machine to call its times more. */
+  boolean isEstimate() {
+    return job.filter(each -> !each.machine().caveat().isEmpty()).isPresent();
   }
 
   int exitStatus() {

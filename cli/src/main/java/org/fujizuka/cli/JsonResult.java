@@ -106,6 +106,8 @@ final class JsonResult {
     }
     Totals totals = report.totals();
     json.writeNumberField("seconds", Picos.toSeconds(report.times().elapsedPs()));
+    json.writeStringField("machine", report.job().map(job -> job.machine().name()).orElse(null));
+    json.writeBooleanField("estimate", report.isEstimate());
     json.writeNumberField("messages", totals.messages());
     json.writeObjectFieldStart("protocols");
     for (Map.Entry<String, Long> protocol : totals.protocols().entrySet()) {

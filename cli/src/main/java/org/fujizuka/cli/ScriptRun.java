@@ -195,7 +195,7 @@ final class ScriptRun implements Calls.Script {
         outcome,
         false,
         new JobReport.Times(run.waitedPs(), reason, run.elapsedPs()),
-        Optional.of(run.job().allocation()),
+        Optional.of(run.job()),
         run.totals(),
         Optional.of(files),
         mpiexec.output(),

@@ -72,11 +72,7 @@ final class SubJob implements Scheduler.Driver {
     Optional<StepRule.Scope> deleted = StepRule.deletes(request.subJobs().rule(), earlier);
     if (deleted.isPresent()) {
       findings.warn("step " + id + " is deleted, by how an earlier step ended.");
-      close(
-          JobReport.unrun(script, findings, Outcome.DELETED, Optional.of(job().allocation())),
-          0,
-          0,
-          deleted);
+      close(JobReport.unrun(script, findings, Outcome.DELETED, Optional.of(job())), 0, 0, deleted);
     }
     return deleted.isEmpty();
   }
@@ -132,7 +128,7 @@ final class SubJob implements Scheduler.Driver {
   void refuse(BadInput refusal) {
     findings.refuse(refusal);
     close(
-        JobReport.unrun(script, findings, Outcome.REFUSED, Optional.of(job().allocation())),
+        JobReport.unrun(script, findings, Outcome.REFUSED, Optional.of(job())),
         1,
         0,
         Optional.empty());
@@ -143,7 +139,7 @@ final class SubJob implements Scheduler.Driver {
     Optional.ofNullable(running).ifPresent(each -> each.breakOff(message));
     findings.error(message);
     close(
-        JobReport.unrun(script, findings, Outcome.FAILED, Optional.of(job().allocation())),
+        JobReport.unrun(script, findings, Outcome.FAILED, Optional.of(job())),
         1,
         0,
         Optional.empty());

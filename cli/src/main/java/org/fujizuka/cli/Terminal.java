@@ -90,8 +90,9 @@ final class Terminal {
     say(
         String.format(
             Locale.ROOT,
-            "  time    %.6f s virtual, emulated in %.1f s",
+            "  time    %.6f s virtual%s, emulated in %.1f s",
             Picos.toSeconds(report.times().elapsedPs()),
+            report.isEstimate() ? " (an estimate)" : "",
             wall.toMillis() / 1e3));
     if (report.times().waitedPs() > 0) {
       say(

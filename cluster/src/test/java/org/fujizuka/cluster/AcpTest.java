@@ -299,8 +299,8 @@ class AcpTest {
                       CopyList.allgather(8),
                       CopyList.alltoall(8));
               for (int kind = 0; kind < lists.size(); kind++) {
-                long[] first = LongStream.range(0, size).map(i -> 100 * own + i).toArray();
-                long[] second = LongStream.range(0, size).map(i -> -100 * own - i).toArray();
+                long[] first = LongStream.range(0, size).map(i -> 100L * own + i).toArray();
+                long[] second = LongStream.range(0, size).map(i -> -100L * own - i).toArray();
                 AcpCollective collective =
                     acp.create(lists.get(kind), group, 2, Buffer.of(first), Buffer.of(second));
                 if (acp.rank() == 2) {

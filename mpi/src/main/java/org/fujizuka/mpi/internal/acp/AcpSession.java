@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Supplier;
 import org.fujizuka.config.AcpCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * A process's {@link Acp}: it checks the program's calls, and hands them and the messages to the
  * thread.
  */
-public final class AcpSession implements Acp {
+public final class AcpSession extends GlobalMemory {
   private static final Context CONTEXT = Context.of(0, Context.Use.LIBRARY);
   private static final int MOST_STARTER_BYTES = 1 << 30;
 
@@ -52,9 +51,6 @@ public final class AcpSession implements Acp {
 
   private long masterBytes;
   private boolean closed;
-
-  /** Whether the last call has thrown. Waiting in {@link #close} would then hide why. */
-  private boolean mistaken;
 
   public AcpSession(AcpHost host) {
     this.host = host;
@@ -100,25 +96,12 @@ public final class AcpSession implements Acp {
         });
   }
 
+  @Override
   void enter(String call, boolean issues) {
     host.enter(call, issues ? costs().issuePs() : 0);
     mistaken = false;
     if (closed) {
       throw new MpiException(call + " was called after acp_finalize. Close the Acp last");
-    }
-  }
-
-  MpiException mistake(String message) {
-    mistaken = true;
-    return new MpiException(message);
-  }
-
-  private <T> T checked(Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (MpiException thrown) {
-      mistaken = true;
-      throw thrown;
     }
   }
 
@@ -183,100 +166,6 @@ public final class AcpSession implements Acp {
   @Override
   public void abort(String text) {
     host.abort(text);
-  }
-
-  private void requireRank(String call, int given) {
-    if (given < 0 || given >= procs()) {
-      throw mistake(call + ": there is no rank " + given + ". The ranks are 0 to " + (procs() - 1));
-    }
-  }
-
-  @Override
-  public long starterGa(int owner) {
-    requireRank("acp_query_starter_ga", owner);
-    return regions().base(Regions.STARTER, owner, 0);
-  }
-
-  @Override
-  public long register(Buffer memory, int colour) {
-    enter("acp_register_memory", true);
-    if (colour < 0 || colour >= colours()) {
-      throw mistake(
-          "acp_register_memory: there is no colour "
-              + colour
-              + ". The colours are 0 to "
-              + (colours() - 1));
-    }
-    return checked(() -> regions().register(memory, rank, colour));
-  }
-
-  @Override
-  public void unregister(long key) {
-    enter("acp_unregister_memory", true);
-    requireOwn("acp_unregister_memory", key, 0);
-    checked(
-        () -> {
-          regions().unregister(key);
-          return key;
-        });
-  }
-
-  @Override
-  public long ga(long key, long offset) {
-    if (Regions.offset(offset) != offset) {
-      throw mistake(
-          "acp_query_ga: the offset "
-              + offset
-              + " is outside the region. Count bytes from its start");
-    }
-    requireOwn("acp_query_ga", key + offset, 0);
-    return key + offset;
-  }
-
-  @Override
-  public Optional<Buffer> address(long ga) {
-    return rankOf(ga) == rank ? regions().rest(ga) : Optional.empty();
-  }
-
-  @Override
-  public int rankOf(long ga) {
-    return ga == NULL ? -1 : regions().rank(ga);
-  }
-
-  @Override
-  public int colourOf(long ga) {
-    return ga == NULL ? -1 : Regions.colour(ga);
-  }
-
-  private void requireOwn(String call, long ga, long bytes) {
-    if (ownerOf(call, ga, bytes) != process()) {
-      throw mistake(
-          call
-              + ": "
-              + Regions.name(ga)
-              + " is on rank "
-              + rankOf(ga)
-              + ". Give one of the caller's own");
-    }
-  }
-
-  /** Another rank's region is checked when the operation reaches it. */
-  private int ownerOf(String call, long ga, long bytes) {
-    if (!regions().hasRegion(ga)
-        || rankOf(ga) >= procs()
-        || colourOf(ga) >= colours()
-        || bytes < 0) {
-      throw mistake(
-          call
-              + ": "
-              + bytes
-              + " bytes at "
-              + Regions.name(ga)
-              + " are no global memory. Get a GA from starterGa or ga");
-    } else if (rankOf(ga) == rank) {
-      checked(() -> regions().at(ga, bytes));
-    }
-    return order.world(rankOf(ga));
   }
 
   @Override
@@ -450,6 +339,7 @@ public final class AcpSession implements Acp {
     return mover().queue();
   }
 
+  @Override
   Regions regions() {
     return requireNonNull(regions);
   }
@@ -462,6 +352,12 @@ public final class AcpSession implements Acp {
     return endpoint.fabric().machine().acp();
   }
 
+  @Override
+  int processOf(int other) {
+    return order.world(other);
+  }
+
+  @Override
   int process() {
     return endpoint.rank();
   }
