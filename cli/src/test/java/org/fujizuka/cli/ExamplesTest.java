@@ -101,6 +101,23 @@ class ExamplesTest extends InWorkspace {
   }
 
   @Test
+  void acpHandsOutEachTicketOnceOnAMachineOfOnesOwn() throws Exception {
+    Workspace.Run run =
+        here.run(Workspace.example("acp.sh"), "--machine", Workspace.example("wide.conf")).exits(0);
+    assertThat(run.field("machine")).isEqualTo("wide.conf");
+    assertThat(here.read("output.1/0/2/stdout.2.0").replaceAll("[^\\d,]", "").split(",", -1))
+        .containsExactlyInAnyOrder("0,1,2,3,4,5,6,7,8,9,10,11".split(",", -1));
+  }
+
+  @Test
+  void seism3dRunsOnAngaraAsAnEstimate() throws Exception {
+    Workspace.Run run =
+        here.run(Workspace.example("seism3d.sh"), "--machine", "angara", "-L", "node=2x2").exits(0);
+    assertThat(run.text()).contains("s virtual (an estimate)", "whole, on the slowest rank");
+    assertThat(run.field("estimate")).isEqualTo("true");
+  }
+
+  @Test
   void aScenarioRunsFromASourceFileAndWritesNothing() throws Exception {
     String text = here.fujizuka("java", Workspace.example("CompareShapes.java")).exits(0).text();
     assertThat(text.lines()).hasSize(3).allMatch(line -> line.contains("COMPLETED"));

@@ -1,0 +1,4 @@
+#!/bin/bash
+#PJM -L node=12
+mpiexec builtin:acp broadcast 1024
+mpiexec "${0%/*}/Tickets.java"

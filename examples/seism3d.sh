@@ -1,0 +1,5 @@
+#!/bin/bash
+# Seism3D, original and tuned. Run it with --machine k to compare with the paper.
+#PJM -L node=4x4
+mpiexec builtin:seism3d
+mpiexec builtin:seism3d --tuned
