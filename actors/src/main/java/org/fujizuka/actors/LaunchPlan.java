@@ -7,6 +7,7 @@ import org.fujizuka.config.Routes;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.Recording;
 import org.fujizuka.protocol.TniMessage;
 
 /**
@@ -23,6 +24,7 @@ public record LaunchPlan(
     long startPs,
     Function<RankContext, RankProcess> processes,
     StorageSystem storage,
+    Recording recording,
     BinaryOperator<GateMessage.Operand> gateLogic) {
 
   /** A node's actors are numbered by slot: the node itself, its TNIs, then its ranks. */

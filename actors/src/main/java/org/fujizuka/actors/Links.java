@@ -105,6 +105,7 @@ final class Links {
     int node = timeline.node();
     int step = routes.step(node, Event.toAddress(route));
     int link = link(Routes.port(step));
+    record(link, Event.wirePs(route));
     RateShare share = liveShares == 0 ? null : shares[link];
     if (share != null && share.isBusy()) {
       share.join((Put) put, timeline.tenant().number, order, Event.wirePs(route), timeline.nowPs());
@@ -133,6 +134,7 @@ final class Links {
         routes.step(
             timeline.node(), routes.address(put.via() == Put.DIRECTLY ? put.node() : put.via()));
     int link = link(Routes.port(step));
+    record(link, boundary.trainPs());
     RateShare share = shares[link];
     if (share == null) {
       share = new RateShare(new Wire(Routes.port(step), Routes.next(timeline.node(), step)));
@@ -160,6 +162,13 @@ final class Links {
     if (!share.isBusy()) {
       shares[link] = null;
       liveShares--;
+    }
+  }
+
+  private void record(int link, long wirePs) {
+    Recorder recorder = timeline.tenant().recorder;
+    if (recorder != null) {
+      recorder.carried(link, wirePs);
     }
   }
 

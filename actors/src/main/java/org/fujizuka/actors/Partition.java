@@ -17,6 +17,7 @@ import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.Recording;
 import org.fujizuka.protocol.TniMessage;
 import org.fujizuka.protocol.WindowReport;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,9 @@ public final class Partition {
     Tally tally = new Tally(firstNode, nodes, news::add);
     Servers servers = new Servers(plan, timeline, tally);
     Tenant tenant = new Tenant(timeline.tenants(), plan.routes(), tally, plan, servers, nodes);
+    if (plan.recording().depth() != Recording.Depth.NONE) {
+      tenant.recorder = new Recorder(plan, nodes * ground.routes().ports());
+    }
     timeline.enter(tenant);
     staying.add(tenant);
     for (int node = firstNode; node < firstNode + nodes; node++) {
@@ -113,7 +117,9 @@ public final class Partition {
             .ifPresent(rank -> tell(rank, RankMessage.Signal.INQUIRE));
       }
     }
-    LaunchResult.Part part = tenant.tally.result(servers().remains());
+    LaunchResult.Part part =
+        tenant.tally.result(
+            servers().remains(), tenant.recorder == null ? null : tenant.recorder.result());
     staying.remove(tenant);
     if (!staying.isEmpty()) {
       tenant.actors().forEach(context::stop);

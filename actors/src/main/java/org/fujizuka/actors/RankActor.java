@@ -13,17 +13,21 @@ import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.Stuck;
 import org.fujizuka.protocol.TniMessage;
+import org.jspecify.annotations.Nullable;
 
 /** An MPI rank: it runs its process, and carries what the process sends. */
 final class RankActor extends ModelActor implements RankContext {
   private final int rank;
   private final int slot;
+  private final @Nullable RankLog log;
   private final RankProcess process;
 
   RankActor(Partition partition, int rank, int slot) {
     super(partition);
     this.rank = rank;
     this.slot = slot;
+    Recorder recorder = partition.timeline().tenant().recorder;
+    log = recorder == null ? null : recorder.open(rank, partition.timeline().nowPs());
     this.process = partition.plan().processes().apply(this);
   }
 
@@ -56,6 +60,11 @@ final class RankActor extends ModelActor implements RankContext {
   @Override
   public int rank() {
     return rank;
+  }
+
+  @Override
+  public @Nullable RankLog log() {
+    return log;
   }
 
   @Override
@@ -127,6 +136,9 @@ final class RankActor extends ModelActor implements RankContext {
 
   @Override
   public void exit(long atPs, int status, String cause, boolean finalised) {
+    if (log != null) {
+      log.exit(atPs);
+    }
     tellNode(atPs, new NodeMessage.RankExited(rank, status, cause, finalised));
   }
 }

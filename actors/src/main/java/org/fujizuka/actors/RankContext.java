@@ -8,12 +8,16 @@ import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.TniMessage;
+import org.jspecify.annotations.Nullable;
 
 /** All that a rank's process can see of the machine and do to it. Its times lie at or after now. */
 public interface RankContext {
   int rank();
 
   long nowPs();
+
+  /** Null unless the launch is recorded. */
+  @Nullable RankLog log();
 
   /** Hands a transfer to one of this node's TNIs. */
   void put(int tni, long atPs, TniMessage.Put put);

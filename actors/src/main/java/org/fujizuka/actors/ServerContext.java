@@ -20,6 +20,9 @@ public interface ServerContext {
 
   void answerRank(int rankIndex, long atPs, FileResult result);
 
+  /** An SIO tells of its SSD's work, which only a recording keeps. */
+  void busied(long picos);
+
   /** Its part of the errand is done. */
   void finish();
 }

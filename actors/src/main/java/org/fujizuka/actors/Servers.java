@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.fujizuka.config.Network;
 import org.fujizuka.protocol.FileResult;
+import org.fujizuka.protocol.Recorded;
 import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.TniMessage;
@@ -98,6 +99,11 @@ final class Servers {
       Network network = plan.network();
       int node = Server.node(to);
       int slot = LaunchPlan.serverSlot(Server.number(to));
+      if (Server.number(address) == Server.CLIENT && Server.number(to) == Server.SIO) {
+        record(node, bytes, 0, 0);
+      } else if (Server.number(address) == Server.SIO && Server.number(to) == Server.CLIENT) {
+        record(timeline.node(), 0, bytes, 0);
+      }
       if (Math.max(Server.number(to), Server.number(address)) >= Server.FEFS) {
         long latencyPs =
             Math.max(network.hopPs(), plan.booking().machine().storage().gio().infinibandPs());
@@ -120,6 +126,18 @@ final class Servers {
                 TniMessage.Put.DIRECTLY,
                 bytes,
                 message));
+      }
+    }
+
+    @Override
+    public void busied(long picos) {
+      record(timeline.node(), 0, 0, picos);
+    }
+
+    private void record(int sioNode, long takenBytes, long givenBytes, long ssdPs) {
+      Recorder recorder = timeline.tenant().recorder;
+      if (recorder != null) {
+        recorder.loaded(new Recorded.SioLoad(sioNode, takenBytes, givenBytes, ssdPs));
       }
     }
 

@@ -14,6 +14,7 @@ import org.fujizuka.protocol.Hindrance;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.LaunchResult.Failure;
 import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.Recorded;
 import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.Spawning;
 import org.fujizuka.protocol.Stuck;
@@ -157,7 +158,7 @@ public final class Tally {
     plannedPolls--;
   }
 
-  LaunchResult.Part result(List<Remains> remains) {
+  LaunchResult.Part result(List<Remains> remains, @Nullable Recorded recorded) {
     return new LaunchResult.Part(
         firstNode,
         traffic,
@@ -175,7 +176,8 @@ public final class Tally {
         List.copyOf(notices.values()),
         List.copyOf(eagerWaits),
         hindrance,
-        remains);
+        remains,
+        recorded);
   }
 
   public Readings readings() {

@@ -24,6 +24,9 @@ final class Tenant {
 
   final @Nullable Servers servers;
 
+  /** Null unless the launch is recorded. */
+  @Nullable Recorder recorder;
+
   private final int nodes;
   private @Nullable ActorRef<Message>[] ranks = newArray(0);
   private int perNode;

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.fujizuka.cli.check.BodyCheck;
 import org.fujizuka.cli.check.JobSheet;
+import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
@@ -39,7 +41,7 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<String> scripts = Request.scripts(words, "check");
-    Optional.ofNullable(json).ifPresent(file -> JsonResult.prepare(file, scripts));
+    WholeFile.prepare(Stream.ofNullable(json), scripts);
     Machine machine = site.load();
     List<JobReport> reports = scripts.stream().map(script -> check(script, machine)).toList();
     Optional.ofNullable(json).ifPresent(file -> JsonResult.writeVerdicts(file, reports));
@@ -50,7 +52,8 @@ final class CheckCommand implements Callable<Integer> {
     Findings findings = new Findings();
     Terminal terminal = new Terminal(script, findings);
     try {
-      Request request = Request.judge(script, words, machine, OptionalLong.empty(), findings);
+      Request request =
+          Request.judge(script, words, Variation.NONE, machine, OptionalLong.empty(), findings);
       List<String> sheet =
           JobSheet.of(
               request.job(), new BodyCheck(request.job(), request.script(), findings), findings);

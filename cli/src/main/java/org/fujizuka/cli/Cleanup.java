@@ -28,9 +28,22 @@ final class Cleanup implements AutoCloseable {
     throw new IllegalStateException();
   }
 
+  /** Undoes what a piece of work sets up, as soon as it has ended. */
+  <T> T within(Supplier<T> work) {
+    int kept = depth();
+    T result = work.get();
+    yieldToSignal();
+    undo(kept);
+    return result;
+  }
+
+  private synchronized int depth() {
+    return steps.size();
+  }
+
   private void onSignal() {
     signalled = true;
-    undo();
+    undo(0);
     System.err.println("\nfujizuka: interrupted. The job's processes have been ended.");
   }
 
@@ -41,8 +54,8 @@ final class Cleanup implements AutoCloseable {
     }
   }
 
-  private synchronized void undo() {
-    while (!steps.isEmpty()) {
+  private synchronized void undo(int kept) {
+    while (steps.size() > kept) {
       steps.pop().run();
     }
   }
@@ -50,6 +63,6 @@ final class Cleanup implements AutoCloseable {
   @Override
   public void close() {
     yieldToSignal();
-    undo();
+    undo(0);
   }
 }

@@ -3,6 +3,7 @@ package org.fujizuka.cli;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.fujizuka.cli.report.Subject;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.jobs.Allocation;
@@ -53,6 +54,18 @@ record JobReport(
   /** Whether too little has been measured on its machine to call its times more. */
   boolean isEstimate() {
     return job.filter(each -> !each.machine().caveat().isEmpty()).isPresent();
+  }
+
+  /** {@code note} follows its name. */
+  Subject subject(String note) {
+    return new Subject(
+        files.map(each -> "Job " + each.id() + " (" + each.name() + ")").orElse(script) + note,
+        status(),
+        findings.entries(),
+        job,
+        times.waitedPs(),
+        times.elapsedPs(),
+        totals);
   }
 
   int exitStatus() {

@@ -3,8 +3,6 @@ package org.fujizuka.cli;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +12,6 @@ import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.protocol.ActorKind;
 
 /** Writes the file of {@code --json}. Later releases add fields and keep these. */
@@ -22,25 +19,6 @@ final class JsonResult {
   private static final int FORMAT = 1;
 
   private JsonResult() {}
-
-  /** Before the run: a mistyped path must not cost it, nor an older result pass for its own. */
-  static void prepare(Path file, List<String> scripts) {
-    if (!canWrite(file)
-        || scripts.stream().anyMatch(script -> JobFiles.isSame(file, Path.of(script)))) {
-      throw new Usage(
-          "Cannot write "
-              + file
-              + ": name a file other than the script, in a directory that exists");
-    }
-    var _ = Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && file.toFile().delete();
-  }
-
-  private static boolean canWrite(Path file) {
-    Path directory = file.toAbsolutePath().getParent();
-    return Files.exists(file)
-        ? !Files.isDirectory(file) && Files.isWritable(file)
-        : directory != null && Files.isDirectory(directory) && Files.isWritable(directory);
-  }
 
   /** Those of {@code check}, which ran nothing. */
   static void writeVerdicts(Path file, List<JobReport> reports) {

@@ -47,6 +47,7 @@ final class MachineCommand implements Runnable {
                             + " "
                             + mark.word())
                 .collect(Collectors.joining(", ")));
+    Terminal.say("extends = " + Machine.presetOf(name == null ? machine.name() : name));
     constants.forEach(constant -> Terminal.say(constant.line()));
   }
 }

@@ -16,6 +16,8 @@ import picocli.CommandLine.Option;
     subcommands = {
       CheckCommand.class,
       RunCommand.class,
+      CompareCommand.class,
+      MapCommand.class,
       PjsubCommand.class,
       QueueCommands.Stat.class,
       QueueCommands.Wait.class,
@@ -74,7 +76,7 @@ public final class Main {
   static CommandLine commandLine() {
     CommandLine line = new CommandLine(new Main());
     line.getCommandSpec().version("fujizuka " + Main.class.getPackage().getImplementationVersion());
-    Stream.of("check", "run", "pjsub")
+    Stream.of("check", "run", "compare", "map", "pjsub")
         .forEach(
             name ->
                 requireNonNull(line.getSubcommands().get(name))

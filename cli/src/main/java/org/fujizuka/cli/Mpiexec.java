@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.cli.programs.NativePrograms;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
@@ -50,13 +51,15 @@ final class Mpiexec {
 
   private final JobPlace place;
   private final JobRun run;
+  private final Variation variation;
   private final Programs programs;
   final NativePrograms natives;
   private final List<Seated> running = new CopyOnWriteArrayList<>();
   private int calls;
   private volatile @Nullable RankFiles latest;
 
-  Mpiexec(JobPlace place) {
+  Mpiexec(JobPlace place, Variation variation) {
+    this.variation = variation;
     this.place = place;
     run = place.run();
     programs =
@@ -227,7 +230,8 @@ final class Mpiexec {
       RankOutput output,
       boolean started,
       Consumer<Ending> then) {
-    Mca mca = run.job().machine().mca().with(seated.line().mca(), place.findings()::warn);
+    Mca mca =
+        run.job().machine().mca().with(variation.over(seated.line().mca()), place.findings()::warn);
     try {
       run.requireRoom(seated.ranks());
     } catch (BadInput tooBig) {

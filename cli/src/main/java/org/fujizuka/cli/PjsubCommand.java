@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobId;
@@ -39,7 +40,9 @@ final class PjsubCommand implements Callable<Integer> {
     for (String script : Request.scripts(words, "submit")) {
       Findings findings = new Findings();
       try {
-        Request request = Request.judge(script, words, site.load(), OptionalLong.empty(), findings);
+        Request request =
+            Request.judge(
+                script, words, Variation.NONE, site.load(), OptionalLong.empty(), findings);
         new Terminal(script, findings).showFindings();
         JobId id =
             Spool.ofUser()

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
@@ -22,20 +23,32 @@ record Request(JobScript script, Job job, SubJobs subJobs, Findings findings) {
   static Request judge(
       String name,
       List<String> words,
+      Variation variation,
       Machine machine,
       OptionalLong scatterSeed,
       Findings findings) {
-    JobScript script =
-        JobScript.read(
-            name.equals(STANDARD_INPUT) ? JobScript.STANDARD_INPUT : Path.of(name), findings);
-    PjsubOptions options = new PjsubOptions(machine, findings);
-    script.directives().forEach(directive -> options.add(directive.words(), directive.line()));
-    options.add(words, 0);
+    JobScript script = read(name, findings);
+    PjsubOptions options = optionsOf(script, words, machine, findings);
+    variation.dropped().forEach(options::drop);
+    options.add(variation.words(), 0);
     return new Request(
         script,
         Job.submit(machine, options, Path.of("").toAbsolutePath(), scatterSeed, findings),
         SubJobs.of(options),
         findings);
+  }
+
+  static JobScript read(String name, Findings findings) {
+    return JobScript.read(
+        name.equals(STANDARD_INPUT) ? JobScript.STANDARD_INPUT : Path.of(name), findings);
+  }
+
+  static PjsubOptions optionsOf(
+      JobScript script, List<String> words, Machine machine, Findings findings) {
+    PjsubOptions options = new PjsubOptions(machine, findings);
+    script.directives().forEach(directive -> options.add(directive.words(), directive.line()));
+    options.add(words, 0);
+    return options;
   }
 
   /** As a further step of a job. */

@@ -43,8 +43,9 @@ final class ScriptRun implements Calls.Script {
   private boolean over;
 
   /** Starts the script. Throws {@link BadInput} if it cannot. */
-  ScriptRun(SubJob subJob, Job job, Floor floor, Standing standing, Cleanup cleanup) {
-    this.cleanup = cleanup;
+  ScriptRun(SubJob subJob, Job job, Floor floor, SubJob.Context context) {
+    Standing standing = context.standing();
+    cleanup = context.cleanup();
     request = subJob.request;
     findings = subJob.findings;
     Path directory = Path.of("").toAbsolutePath();
@@ -68,10 +69,11 @@ final class ScriptRun implements Calls.Script {
                 Optional.of(directory), Optional.of(standIns.scratch()), standing.directories()),
             findings::warn,
             this::kill);
+    run.record(context.recording());
     try {
       SitePaths paths = standing.link(job, run.storage().host(), standIns);
       JobPlace place = new JobPlace(run, files, standIns, standing, paths, findings);
-      mpiexec = cleanup.acquire(() -> new Mpiexec(place), Mpiexec::flush);
+      mpiexec = cleanup.acquire(() -> new Mpiexec(place, context.variation()), Mpiexec::flush);
       calls = new Calls(place, mpiexec, this);
       clean =
           cleanup.acquire(

@@ -22,7 +22,16 @@ final class SiteOptions {
   @Nullable String site;
 
   Machine load() {
-    Machine chosen = machine == null ? Machine.standard() : Machine.load(machine);
+    return load(Optional.empty());
+  }
+
+  /** With another machine in the place of the option's. */
+  Machine load(Optional<String> other) {
+    Machine chosen =
+        other
+            .or(() -> Optional.ofNullable(machine))
+            .map(Machine::load)
+            .orElseGet(Machine::standard);
     return site == null || site.isEmpty() ? chosen : chosen.atSite(site);
   }
 

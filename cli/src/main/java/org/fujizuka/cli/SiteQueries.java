@@ -58,7 +58,11 @@ final class SiteQueries {
       Terminal.say("\npjsub option parameters");
       row("(-L/--rsc-list)", "lower", "upper", "default");
       row("  (elapse=)", "00:00:01", hours, hours);
-      row("  (node=)", group.minNodes(), group.maxNodes(), group.defaultNodes());
+      row(
+          "  (node=)",
+          group.minNodes(),
+          Math.min(group.maxNodes(), machine.topology().whole().nodes()),
+          group.defaultNodes());
       row("(--llio)", "lower", "upper", "default");
       row("  (localtmp-size=)", "0Mi", most, "0Mi");
       row("  (sharedtmp-size=)", "0Mi", most, "0Mi");
@@ -126,8 +130,9 @@ final class SiteQueries {
                           where
                               + "'"
                               + id
-                              + "' is no node's ID. Write 8 hexadecimal digits, as in"
-                              + " 0x01010002."));
+                              + "' is no node's ID. Write 8 hexadecimal digits, as in "
+                              + packaging.firstId()
+                              + "."));
     }
   }
 

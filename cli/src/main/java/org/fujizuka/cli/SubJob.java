@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Floor;
 import org.fujizuka.cluster.internal.Scheduler;
@@ -15,12 +16,22 @@ import org.fujizuka.jobs.JobId;
 import org.fujizuka.jobs.StatsFile;
 import org.fujizuka.jobs.StepRule;
 import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.protocol.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script, from the queue to its report: a job, or a part of a bulk or a step job. */
 final class SubJob implements Scheduler.Driver {
   /** What all that one command runs share. {@code entry} is present under {@code pjsub}. */
-  record Context(Standing standing, Cleanup cleanup, Optional<SpoolEntry> entry) {}
+  record Context(
+      Standing standing,
+      Cleanup cleanup,
+      Optional<SpoolEntry> entry,
+      Variation variation,
+      Recording recording) {
+    Context unrecorded() {
+      return new Context(standing, cleanup, entry, variation, Recording.OFF);
+    }
+  }
 
   final Request request;
   final JobId id;
@@ -95,7 +106,7 @@ final class SubJob implements Scheduler.Driver {
                 + String.join(", ", placed.options().administrative())
                 + ".");
       }
-      running = new ScriptRun(this, placed, floor, context.standing(), context.cleanup());
+      running = new ScriptRun(this, placed, floor, context);
     } catch (BadInput refusal) {
       refuse(refusal);
     }

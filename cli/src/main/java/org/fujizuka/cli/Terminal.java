@@ -53,7 +53,7 @@ final class Terminal {
         .forEach(this::show);
   }
 
-  private void show(Findings.Entry entry) {
+  void show(Findings.Entry entry) {
     reply(
         script
             + (entry.line() > 0 ? ":" + entry.line() : "")

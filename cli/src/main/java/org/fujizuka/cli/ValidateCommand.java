@@ -19,6 +19,7 @@ import org.fujizuka.cli.validation.Prediction;
 import org.fujizuka.cli.validation.Suite;
 import org.fujizuka.cli.validation.Tables;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Machine;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -61,6 +62,12 @@ final class ValidateCommand implements Runnable {
 
   @Override
   public void run() {
+    if (machine != null && !Machine.load(machine).title().equals(Machine.standard().title())) {
+      Terminal.complain(
+          "these measurements are Fugaku's, so the errors on "
+              + machine
+              + " only show how it differs.");
+    }
     Map<Suite, List<Measurement>> suites =
         chosen().stream()
             .collect(
@@ -117,7 +124,7 @@ final class ValidateCommand implements Runnable {
         throw new Usage(
             "No measurement is of '"
                 + word
-                + "'. Choose from: fitted, test, mpi, storage, applications,  "
+                + "'. Choose from: fitted, test, mpi, storage, applications, "
                 + rows.stream()
                     .map(row -> row.series().benchmark())
                     .distinct()

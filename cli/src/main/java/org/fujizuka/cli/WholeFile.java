@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
 import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.JobFiles;
 
 /** Writes a file so that it is never seen half-written. */
 final class WholeFile {
@@ -33,6 +37,33 @@ final class WholeFile {
     } catch (IOException e) {
       var _ = !inPlace && draft.toFile().delete();
       throw FileFaults.cannotWrite(file, e);
+    }
+  }
+
+  /** Before a run: a mistyped path must not cost it, nor an older result pass for its own. */
+  static void prepare(Stream<Path> wanted, List<String> scripts) {
+    List<Path> files = wanted.toList();
+    files.forEach(file -> requireWritable(file, scripts));
+    if (files.stream().map(file -> file.toAbsolutePath().normalize()).distinct().count()
+        < files.size()) {
+      throw new Usage("Two options name the same file. Give each its own");
+    }
+    files.stream()
+        .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+        .forEach(file -> file.toFile().delete());
+  }
+
+  static void requireWritable(Path file, List<String> scripts) {
+    Path directory = file.toAbsolutePath().getParent();
+    boolean writable =
+        Files.exists(file)
+            ? !Files.isDirectory(file) && Files.isWritable(file)
+            : directory != null && Files.isDirectory(directory) && Files.isWritable(directory);
+    if (!writable || scripts.stream().anyMatch(script -> JobFiles.isSame(file, Path.of(script)))) {
+      throw new Usage(
+          "Cannot write "
+              + file
+              + ": name a file other than the script, in a directory that exists");
     }
   }
 }

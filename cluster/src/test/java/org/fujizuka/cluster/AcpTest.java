@@ -1,6 +1,7 @@
 package org.fujizuka.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.lang.foreign.ValueLayout;
@@ -208,19 +209,34 @@ class AcpTest {
   }
 
   @Test
+  void aProgramMayCatchAMistakeAndEnd() {
+    Program careful =
+        byRankZero(
+            acp -> {},
+            acp -> assertThatThrownBy(() -> acp.starterGa(99)).hasMessageContaining("no rank 99"));
+    assertThat(FOUR.run(careful).outcome()).isEqualTo(Outcome.COMPLETED);
+  }
+
+  @Test
   void mistakesStopTheRunWithTheirCause() {
     Map<String, Consumer<Acp>> mistakes =
         Map.of(
             "passes the end",
-                acp -> acp.copy(acp.starterGa(1) + 8, acp.starterGa(2), LARGE, Acp.NULL),
+            acp -> acp.copy(acp.starterGa(1) + 8, acp.starterGa(2), LARGE, Acp.NULL),
             "misaligned",
-                acp ->
-                    acp.update8(Acp.Update.OR, acp.starterGa(0), acp.starterGa(1) + 4, 1, Acp.NULL),
-            "caller's own", acp -> acp.cas4(acp.starterGa(1), acp.starterGa(1), 0, 1, Acp.NULL),
-            "no global memory", acp -> acp.copy(Acp.NULL, acp.starterGa(1), 8, Acp.NULL),
-            "no rank 4", acp -> acp.starterGa(4),
-            "where another called", Acp::sync,
-            "acp_abort: enough", acp -> acp.abort("enough"));
+            acp -> acp.update8(Acp.Update.OR, acp.starterGa(0), acp.starterGa(1) + 4, 1, Acp.NULL),
+            "caller's own",
+            acp -> acp.cas4(acp.starterGa(1), acp.starterGa(1), 0, 1, Acp.NULL),
+            "no global memory",
+            acp -> acp.copy(Acp.NULL, acp.starterGa(1), 8, Acp.NULL),
+            "no round has begun",
+            acp -> acp.create(CopyList.broadcast(0, 0), acp.everyone(), 0).await(),
+            "no rank 4",
+            acp -> acp.starterGa(4),
+            "where another called",
+            Acp::sync,
+            "acp_abort: enough",
+            acp -> acp.abort("enough"));
     mistakes.forEach(
         (cause, mistake) ->
             assertThat(Runs.ending(Outcome.FAILED, FOUR, byRankZero(mistake, _ -> {})))

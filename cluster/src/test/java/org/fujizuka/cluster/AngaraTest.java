@@ -221,4 +221,13 @@ class AngaraTest {
     assertThat(Runs.completed(job.partitions(2), program).digest())
         .isEqualTo(Runs.completed(job.partitions(1), program).digest());
   }
+
+  @Test
+  void smallShapesThatCloseNoRingStillFit() {
+    for (String nodes : List.of("3:torus", "3x3")) {
+      assertThat(
+              Scenario.onNodes(nodes).machine("angara").run(mpi -> mpi.world().barrier()).outcome())
+          .isEqualTo(Outcome.COMPLETED);
+    }
+  }
 }

@@ -114,4 +114,10 @@ public record Machine(
         Math.max(network.hopPs(), preset.picos("launch.start-us")),
         Math.max(network.hopPs(), preset.picos("launch.exit-us")));
   }
+
+  /** The preset that a machine is or extends, once {@link #load} has accepted it. */
+  public static String presetOf(String presetOrFile) {
+    return Presets.nameOf(presetOrFile)
+        .orElseGet(() -> new MachineFile(new File(presetOrFile)).preset());
+  }
 }

@@ -73,18 +73,21 @@ final class MachineFile {
     }
   }
 
-  /** The preset that it extends, changed. */
-  SortedMap<String, Constant> machine() {
+  /** The name of the preset that it extends. */
+  String preset() {
     ConfigValue base = changes.root().get(Presets.EXTENDS);
-    SortedMap<String, Constant> constants =
-        base == null
-            ? Presets.read(Presets.NAMES.getFirst())
-            : Presets.named(String.valueOf(base.unwrapped()))
-                .orElseThrow(
-                    () ->
-                        mistake(
-                            base,
-                            "extends must be one of " + String.join(", ", Presets.NAMES) + "."));
+    return base == null
+        ? Presets.NAMES.getFirst()
+        : Presets.nameOf(String.valueOf(base.unwrapped()))
+            .orElseThrow(
+                () ->
+                    mistake(
+                        base, "extends must be one of " + String.join(", ", Presets.NAMES) + "."));
+  }
+
+  /** That preset, changed. */
+  SortedMap<String, Constant> machine() {
+    SortedMap<String, Constant> constants = Presets.read(preset());
     constants.put(
         "name",
         new Constant(
@@ -134,7 +137,13 @@ final class MachineFile {
                     value,
                     "'"
                         + key
-                        + "' is not a constant of the preset. The nearest is "
+                        + "' is not a constant of the preset"
+                        + Presets.NAMES.stream()
+                            .filter(other -> Presets.read(other).containsKey(key))
+                            .findFirst()
+                            .map(other -> ", only under extends = " + other)
+                            .orElse("")
+                        + ". The nearest is "
                         + Spelling.nearest(key, keys(constants), ".")
                         + "; 'fujizuka machine' lists all.");
               }
@@ -145,13 +154,28 @@ final class MachineFile {
     ConfigObject marks = ConfigFactory.empty().root();
     ConfigValue value = given;
     if (given instanceof ConfigObject object
-        && object.keySet().stream().allMatch(MachineFile::isValueOrMark)) {
+        && !object.isEmpty()
+        && (object.containsKey(Presets.VALUE)
+            || object.keySet().stream().allMatch(MachineFile::isValueOrMark))) {
+      if (!object.keySet().stream().allMatch(MachineFile::isValueOrMark)
+          || object.size() > (object.containsKey(Presets.VALUE) ? 2 : 1)) {
+        throw mistake(
+            given,
+            key
+                + " has "
+                + new TreeSet<>(object.keySet())
+                + ". Give it a value and one of published, fitted and assumed.");
+      }
       marks = object;
       value = object.getOrDefault(Presets.VALUE, before == null ? given : before.value());
     }
     if (before != null) {
       requireColumns(key, value, before.value());
-      value = value.withFallback(before.value());
+      // A bare table changes some entries. A marked or an empty one is whole.
+      value =
+          marks.size() > 1 || (value instanceof ConfigObject table && table.isEmpty())
+              ? value
+              : value.withFallback(before.value());
     }
     return Presets.marked(key, value, marks).orElse(own(key, value));
   }

@@ -83,9 +83,15 @@ public final class Mca {
 
   static Mca defaults(Preset preset) {
     Map<Parameter, Integer> values = new EnumMap<>(Parameter.class);
+    List<String> lacking = preset.words("mpi.lacking-parameters");
     for (Parameter parameter : Parameter.values()) {
       String key = DEFAULTS + parameter.key();
-      if (preset.has(key)) {
+      if (preset.has(key)
+          && preset.isOwn(key)
+          && lacking.stream().anyMatch(parameter.key()::startsWith)) {
+        throw preset.wrong(
+            key, "left out, since mpi.lacking-parameters says that this library has none");
+      } else if (preset.has(key)) {
         values.put(parameter, preset.count(key, parameter.least, parameter.most));
       }
     }
@@ -95,7 +101,7 @@ public final class Mca {
         new Library(
             preset.text("title"),
             preset.choice("mpi.selection.family", Collective.Family.values()),
-            preset.words("mpi.lacking-parameters")));
+            lacking));
   }
 
   /** Every name that is modelled. */
@@ -126,7 +132,7 @@ public final class Mca {
                         + name
                         + " has no effect on "
                         + library.title()
-                        + ". Change its MPI in a machine file.");
+                        + ", whose mpi.lacking-parameters names it.");
                 return;
               }
               Optional<Parameter> number =
@@ -181,14 +187,18 @@ public final class Mca {
             "is '"
                 + text
                 + "', which is not modelled and has no effect. Choose from: "
-                + collective.algorithms().stream()
-                    .filter(library.family()::has)
-                    .map(Collective.Algorithm::name)
-                    .collect(Collectors.joining(", "))
+                + algorithms(collective).collect(Collectors.joining(", "))
                 + ".");
       }
     }
     return Optional.empty();
+  }
+
+  /** The names of those that this library has. */
+  public Stream<String> algorithms(Collective collective) {
+    return collective.algorithms().stream()
+        .filter(library.family()::has)
+        .map(Collective.Algorithm::name);
   }
 
   private static int parse(String name, String text, int least, int most) {

@@ -38,8 +38,8 @@ public final class Packaging {
 
   Packaging(Preset preset, Topology topology) {
     this.topology = topology;
-    shelf = wholeUnits(preset.table("packaging.shelf"));
-    rack = wholeUnits(preset.table("packaging.rack"));
+    shelf = wholeUnits(preset, "packaging.shelf");
+    rack = wholeUnits(preset, "packaging.rack");
     String bobAxis = preset.text("packaging.bob-axis");
     bob = shelf.clone();
     Arrays.setAll(bob, axis -> topology.axis(axis).name().equals(bobAxis) ? 1 : shelf[axis]);
@@ -69,12 +69,21 @@ public final class Packaging {
         .toArray();
   }
 
-  private int[] wholeUnits(Config table) {
+  private int[] wholeUnits(Preset preset, String key) {
+    Config table = preset.table(key);
+    List<String> names = topology.axes().stream().map(Topology.Axis::name).toList();
+    if (preset.isOwn(key) && !names.containsAll(table.root().keySet())) {
+      throw preset.wrong(key, "a table of the axes " + names);
+    }
     int[] units = perAxis(table, 1);
     int[] extents = topology.unitExtents();
     Arrays.setAll(
         extents, axis -> Math.clamp(units[axis], extents[axis], topology.axis(axis).length()));
     return extents;
+  }
+
+  public String firstId() {
+    return nodeId(new int[topology.dimensions()]);
   }
 
   public int[] shelfExtents() {

@@ -36,6 +36,11 @@ record Preset(String source, SortedMap<String, Constant> constants) {
     return constants.containsKey(key);
   }
 
+  /** Whether a user's file has set it, and not only copied a preset's line. */
+  boolean isOwn(String key) {
+    return requireNonNull(constants.get(key), key).line().contains("\"set in ");
+  }
+
   private ConfigValue value(String key) {
     return requireNonNull(constants.get(key), key).value();
   }

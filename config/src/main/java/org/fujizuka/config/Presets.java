@@ -25,10 +25,12 @@ final class Presets {
 
   private Presets() {}
 
+  static Optional<String> nameOf(String word) {
+    return Optional.of(word.strip().toLowerCase(Locale.ROOT)).filter(NAMES::contains);
+  }
+
   static Optional<SortedMap<String, Constant>> named(String word) {
-    return Optional.of(word.strip().toLowerCase(Locale.ROOT))
-        .filter(NAMES::contains)
-        .map(Presets::read);
+    return nameOf(word).map(Presets::read);
   }
 
   static SortedMap<String, Constant> read(String name) {

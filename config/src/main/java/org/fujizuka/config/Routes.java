@@ -1,6 +1,8 @@
 package org.fujizuka.config;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The routes inside a block, as tables: a step costs no division. A ring is crossed the shorter
@@ -23,7 +25,7 @@ public final class Routes {
   private final int[] addresses;
   private final Field[] fields;
   private final Field[] fieldOfBit = new Field[Integer.SIZE];
-  private final int ports;
+  private final List<String> ports = new ArrayList<>();
   private final boolean upwardsFirst;
 
   public Routes(Block block) {
@@ -40,19 +42,20 @@ public final class Routes {
     upwardsFirst = block.topology().routing() == Topology.Routing.DIRECTION_ORDER;
     fields = new Field[order.length];
     int shift = 0;
-    int port = 0;
     for (int i = order.length - 1; i >= 0; i--) {
       int axis = order[i];
-      Field field = field(block, own.wraps(axis), axis, shift, port);
+      Field field = field(block, own.wraps(axis), axis, shift, ports.size());
       fields[i] = field;
       Arrays.fill(fieldOfBit, shift, shift + field.bits(), field);
       for (int node = 0; node < addresses.length; node++) {
         addresses[node] |= block.coordinate(node, axis) << shift;
       }
       shift += field.bits();
-      port += Math.min(2, block.extent(axis) - 1);
+      String name = block.topology().axis(axis).name();
+      if (block.extent(axis) > 1) {
+        ports.addAll(block.extent(axis) == 2 ? List.of(name) : List.of(name + "+", name + "-"));
+      }
     }
-    ports = port;
   }
 
   private static Field field(Block block, boolean wraps, int axis, int shift, int firstPort) {
@@ -82,7 +85,12 @@ public final class Routes {
 
   /** The most outgoing links that a node of the block has. */
   public int ports() {
-    return ports;
+    return ports.size();
+  }
+
+  /** Its axis, and its direction if that has two. */
+  public String portName(int port) {
+    return ports.get(port);
   }
 
   public int address(int node) {

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what a user meant. */
-final class Spelling {
+public final class Spelling {
   private static final int MOST_COMPARED = 100;
 
   private Spelling() {}
@@ -14,7 +14,7 @@ final class Spelling {
   /**
    * A name that lacks only its prefix, which ends in {@code joint}, is nearer than any misspelling.
    */
-  static String nearest(String name, Stream<String> known, String joint) {
+  public static String nearest(String name, Stream<String> known, String joint) {
     String plain =
         name.substring(0, Math.min(name.length(), MOST_COMPARED)).toLowerCase(Locale.ROOT);
     return known

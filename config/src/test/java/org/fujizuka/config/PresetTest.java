@@ -45,6 +45,13 @@ class PresetTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"fugaku", "k", "angara"})
+  void aPresetsLinesLoadBackAsThatPreset(String name) throws IOException {
+    Machine preset = Machine.load(name);
+    assertThat(load("extends = " + name + "\n" + preset.text()).text()).isEqualTo(preset.text());
+  }
+
   @Test
   void theMachineHasItsPublishedSizeAndRates() {
     Machine machine = Machine.standard();
@@ -84,6 +91,10 @@ class PresetTest {
         "network.hop-ns = 3 GB/s",
         "network.link-bytes-per-second = 5 GB",
         "extends = cray",
+        "packaging.rack = { q = 4 }",
+        "network.tnis { value = 8, publishd = x }",
+        "network.tnis { value = 8, published = x, fitted = y }",
+        "extends = angara, mpi.mca.btl_tofu_eager_limit = 1024",
         "topology.shape = 4x4",
         "mpi.eager-rule = sometimes",
         "topology.route-order = \"x y\"",

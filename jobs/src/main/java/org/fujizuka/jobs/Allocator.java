@@ -73,8 +73,21 @@ final class Allocator {
     if (shape.dimensions() == 1 && shape.count() == 1) {
       return line("");
     }
-    Fit fit = hasEveryDimension() ? turned() : search.refolded(shape).orElseThrow(this::tooLarge);
-    if (fit.closings(Closing.TWO_HOPS) > 0) {
+    Fit fit =
+        hasEveryDimension()
+            ? turned()
+            : search
+                .refolded(shape)
+                .or(
+                    () ->
+                        search
+                            .refoldedOpen(shape)
+                            .filter(
+                                _ ->
+                                    Arrays.stream(shape.lengths()).allMatch(length -> length <= 3)))
+                .orElseThrow(this::tooLarge);
+    if (fit.closings(Closing.TWO_HOPS) > 0
+        || (!hasEveryDimension() && fit.closings(Closing.FAR) > 0)) {
       warn(
           "an odd length of "
               + shape
@@ -127,6 +140,7 @@ final class Allocator {
                 flat ->
                     new Fit(flat.block(), List.of(flat.axes().get(1), flat.axes().get(0)), shape))
             .or(() -> search.refolded(shape))
+            .or(() -> search.refoldedOpen(shape))
             .orElseThrow(this::tooLarge);
     return allocation(fit.block(), lay(fit, false), allocated, "");
   }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.Block;
@@ -57,6 +58,15 @@ final class BlockFit {
 
   /** The best way to deal the physical axes out to the dimensions so that every ring closes. */
   Optional<Fit> refolded(Shape shape) {
+    return refolded(shape, fit -> fit.closings(Closing.FAR) == 0);
+  }
+
+  /** The same where rings need not close, or cannot. */
+  Optional<Fit> refoldedOpen(Shape shape) {
+    return refolded(shape, _ -> true);
+  }
+
+  private Optional<Fit> refolded(Shape shape, Predicate<Fit> allowed) {
     return assignments(topology.dimensions(), shape.dimensions())
         .map(
             owners ->
@@ -64,7 +74,7 @@ final class BlockFit {
                     .mapToObj(dimension -> owned(owners, dimension))
                     .toList())
         .flatMap(axes -> fit(shape, axes).stream())
-        .filter(fit -> fit.closings(Closing.FAR) == 0)
+        .filter(allowed)
         .min(
             Comparator.<Fit>comparingLong(fit -> fit.closings(Closing.WINDING))
                 .thenComparing(SMALLEST)

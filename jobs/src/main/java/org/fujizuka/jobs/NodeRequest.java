@@ -94,6 +94,7 @@ record NodeRequest(Setting setting, Shape shape, Mode mode, Constraint constrain
           machine
               .site()
               .admitting(shape.count())
+              .filter(_ -> shape.count() <= machine.topology().whole().nodes())
               .map(other -> "Use -L rscgrp=" + other.name() + ".")
               .orElse("No resource group takes that many nodes.");
       throw shape.count() < group.minNodes()

@@ -274,6 +274,26 @@ public final class PjsubOptions {
     return Optional.ofNullable(settings.get(name));
   }
 
+  public Optional<String> valueOf(String name) {
+    return get(name).map(Setting::value);
+  }
+
+  /** As if it had not been given. */
+  public void drop(String name) {
+    settings.remove(name);
+  }
+
+  /** Every parameter that is modelled, with its option. */
+  public static Map<String, String> parameters() {
+    Map<String, String> all = new LinkedHashMap<>();
+    for (Option option : Option.values()) {
+      Arrays.stream(option.parameters.split(" ", -1))
+          .filter(name -> !name.isEmpty())
+          .forEach(name -> all.put(name, option.key()));
+    }
+    return all;
+  }
+
   /** The line that has a parameter, or 0. */
   public int lineOf(String name) {
     return get(name).map(Setting::line).orElse(0);

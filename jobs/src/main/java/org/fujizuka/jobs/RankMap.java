@@ -70,7 +70,7 @@ public final class RankMap {
     return allocation.nodes()[allocation.shape().position(shape.coordinates(position))];
   }
 
-  int[] nodesByPosition() {
+  public int[] nodesByPosition() {
     return IntStream.range(0, shape.count()).map(this::nodeAt).toArray();
   }
 

@@ -44,5 +44,6 @@ public record LaunchResult(int launch, Part part) {
       List<Notice> notices,
       List<EagerWait> eagerWaits,
       Hindrance hindrance,
-      List<Remains> remains) {}
+      List<Remains> remains,
+      @Nullable Recorded recorded) {}
 }

@@ -31,7 +31,8 @@ public record Step(
       Cohort cohort,
       Map<String, String> mca,
       List<String> prefixes,
-      StorageOrder storage) {}
+      StorageOrder storage,
+      Recording recording) {}
 
   /** Spawned processes, which join a launch. */
   public record Offspring(int launch, long startPs, Cohort cohort) {}

@@ -140,11 +140,16 @@ final class Sio extends Station {
   }
 
   void writeSsd(long bytes, Runnable then) {
-    after(ssd, costs.ssdAccessPs() + bytes * costs.ssd().writePsPerByte(), then);
+    useSsd(bytes * costs.ssd().writePsPerByte(), then);
   }
 
   void readSsd(long bytes, Runnable then) {
-    after(ssd, costs.ssdAccessPs() + bytes * costs.ssd().readPsPerByte(), then);
+    useSsd(bytes * costs.ssd().readPsPerByte(), then);
+  }
+
+  private void useSsd(double transferPs, Runnable then) {
+    context.busied((long) (costs.ssdAccessPs() + transferPs));
+    after(ssd, costs.ssdAccessPs() + transferPs, then);
   }
 
   @Override

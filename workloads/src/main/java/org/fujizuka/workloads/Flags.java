@@ -15,7 +15,7 @@ import org.fujizuka.mpi.StorageException;
 
 /** The arguments of a benchmark . A mistake throws {@link IllegalArgumentException}. */
 final class Flags {
-  private static final Pattern SIZE = Pattern.compile("(\\d{1,9})(?:([kmgt])i?b?)?");
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,18})(?:([kmgt])i?b?)?");
 
   private final Map<String, String> values = new HashMap<>();
 

@@ -103,6 +103,7 @@ public final class BusyPeriod {
             stage.startPs(),
             library::process,
             new LaunchStorage(booking, placement, stage.storage(), stage.files()),
+            stage.recording(),
             GateLogic::combine);
     return partition -> {
       Thread.currentThread()

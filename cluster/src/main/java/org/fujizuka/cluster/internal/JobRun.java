@@ -19,6 +19,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Seating;
 import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.Outage;
+import org.fujizuka.protocol.Recording;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.HostTree;
@@ -48,6 +49,7 @@ public final class JobRun {
   private Consumer<Ending> onLimit;
   private @Nullable Runnable onWrittenBack;
   private long endPs = Long.MAX_VALUE;
+  private Recording recording = Recording.OFF;
 
   /**
    * Begins now. {@code onLimit} hears of its elapse limit or its node's failure, and must call
@@ -292,6 +294,15 @@ public final class JobRun {
 
   void warn(String message) {
     warnings.accept(message);
+  }
+
+  /** For the launches that follow. */
+  public void record(Recording wanted) {
+    recording = wanted;
+  }
+
+  Recording recording() {
+    return recording;
   }
 
   Booking booking() {

@@ -4,6 +4,7 @@ import java.util.List;
 import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.protocol.Recording;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.HostFiles;
 
@@ -16,4 +17,5 @@ public record Stage(
     List<String> prefixes,
     StorageOrder storage,
     HostFiles files,
-    RankOutput output) {}
+    RankOutput output,
+    Recording recording) {}

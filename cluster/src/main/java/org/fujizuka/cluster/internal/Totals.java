@@ -1,5 +1,6 @@
 package org.fujizuka.cluster.internal;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HexFormat;
@@ -31,6 +32,8 @@ public final class Totals {
   private final StorageTotals storage = new StorageTotals();
   private Hindrance hindrance = Hindrance.NONE;
   private final Map<String, Long> protocols = new TreeMap<>();
+  private final JobProfile profile = new JobProfile();
+  private long programsPs;
   private long messages;
   private long events;
   private long deliveries;
@@ -44,7 +47,8 @@ public final class Totals {
   }
 
   /** An errand has no placement. */
-  void add(List<LaunchResult.Part> parts, @Nullable Placement placement) {
+  void add(List<LaunchResult.Part> parts, @Nullable Placement placement, long lengthPs) {
+    programsPs += placement == null ? 0 : lengthPs;
     for (LaunchResult.Part part : parts) {
       messages += part.messages();
       events += part.events();
@@ -75,6 +79,26 @@ public final class Totals {
 
   public StorageTotals storage() {
     return storage;
+  }
+
+  /** Empty unless the job is recorded. */
+  public JobProfile profile() {
+    return profile;
+  }
+
+  /** The lengths of its launches, without their start-up. */
+  public long programsPs() {
+    return programsPs;
+  }
+
+  /** The most memory that the job held on one of its block's nodes. */
+  public long peakBytes(int node) {
+    return peakBytes[node];
+  }
+
+  /** The same, on any. */
+  public long peakBytes() {
+    return Arrays.stream(peakBytes).max().orElse(0);
   }
 
   public Hindrance hindrance() {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -26,6 +27,7 @@ final class Visit implements Floor.Owner {
   private final Consumer<Ending> then;
   private final Floor.Launch launch;
   private final Placement placement;
+  private final long startPs;
 
   /** The spawned ranks that are running, each with its node and its cores. */
   private final Map<Integer, Seats> children = new HashMap<>();
@@ -34,6 +36,7 @@ final class Visit implements Floor.Owner {
     this.run = run;
     this.order = order;
     this.then = then;
+    this.startPs = startPs;
     placement =
         new Placement(run.job().allocation().block().nodes(), order.company().seats().nodes());
     storage = run.storage().order(task, order.directory(), run.floor().nowPs());
@@ -48,7 +51,8 @@ final class Visit implements Floor.Owner {
                     order.prefixes(),
                     storage,
                     run.storage().host(),
-                    order.output()),
+                    order.output(),
+                    run.recording()),
                 this);
   }
 
@@ -79,7 +83,16 @@ final class Visit implements Floor.Owner {
   private Optional<Ending> leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
     run.forget(this);
     children.values().forEach(run.seating()::release);
-    run.totals().add(parts, storage.task() instanceof StorageOrder.Ranks ? placement : null);
+    Placement ofRanks = storage.task() instanceof StorageOrder.Ranks ? placement : null;
+    run.totals().add(parts, ofRanks, Math.max(0, run.floor().nowPs() - startPs));
+    run.totals()
+        .profile()
+        .add(
+            parts.stream().map(LaunchResult.Part::recorded).filter(Objects::nonNull).toList(),
+            ofRanks,
+            run.recording(),
+            order.company().ranks(),
+            run.floor().nowPs());
     try {
       run.storage()
           .absorb(

@@ -73,7 +73,8 @@ final class RemotePeriod {
                       stage.company().cohort(true),
                       stage.mca().settings(),
                       List.copyOf(stage.prefixes()),
-                      stage.storage()));
+                      stage.storage(),
+                      stage.recording()));
             });
     change
         .offspring()

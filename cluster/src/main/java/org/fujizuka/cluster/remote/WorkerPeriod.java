@@ -112,7 +112,8 @@ final class WorkerPeriod {
         arrival.prefixes(),
         arrival.storage(),
         question -> (HostAnswer) submitter.ask(new RunMessage.Inquiry(launch, question)),
-        output.of(launch));
+        output.of(launch),
+        arrival.recording());
   }
 
   private Company companyOf(int launch, Cohort cohort)

@@ -137,6 +137,7 @@ public interface Acp extends AutoCloseable {
    * Sets up a persistent collective, and returns at once. The members and the master call it, and
    * those with the same group and master in the same order.
    *
+   * @param list only the master's is read
    * @param master the rank that issues the copies, which need not be a member
    * @param buffers this member's, as the list numbers them
    */

@@ -95,6 +95,9 @@ public final class MpiProcess implements RankProcess {
       if (storage != null) {
         storage.closeAll();
       }
+      if (acp != null) {
+        acp.finish();
+      }
       if (usesAcp()) {
         end(1, "ended without acp_finalize. Close its Acp, as try (Acp acp = Acp.init()) does");
       }

@@ -32,7 +32,7 @@ final class RankStorage implements Storage {
   private FileResult attempt(String name, FileCall call) {
     process.requireOwner(name);
     result = null;
-    process.waits().awaitFile(call, () -> result != null);
+    process.waits().awaitFile(name, call, () -> result != null);
     FileResult answer = requireNonNull(result);
     result = null;
     return answer;

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.fujizuka.actors.RankContext;
+import org.fujizuka.actors.RankLog;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.Activity;
+import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
@@ -23,6 +26,7 @@ final class Waits implements Runnable {
   private final Endpoint endpoint;
   private final Transport transport;
   private final Progress progress;
+  private final @Nullable RankLog log;
   private @Nullable Polling polling;
   private boolean computing;
   private boolean computed;
@@ -39,6 +43,7 @@ final class Waits implements Runnable {
   Waits(MpiProcess process, RankContext context, Endpoint endpoint, Transport transport) {
     this.process = process;
     this.context = context;
+    log = context.log();
     this.endpoint = endpoint;
     this.transport = transport;
     progress = new Progress(endpoint, transport);
@@ -89,8 +94,28 @@ final class Waits implements Runnable {
     polling = null;
   }
 
-  private void enterWait(String name) {
+  private void begin(Activity activity, String name, long ofCall) {
+    if (log != null) {
+      log.begin(activity, name, endpoint.clockPs(), ofCall);
+    }
+  }
+
+  private void end() {
+    if (log != null) {
+      log.end(endpoint.clockPs());
+    }
+  }
+
+  /** {@code only} is the operation, if it waits for one. */
+  private void enterWait(String name, @Nullable Operation only) {
     call = name;
+    if (log != null) {
+      boolean step = only != null && only.context().use() == Context.Use.LIBRARY;
+      begin(Activity.WAITING, name, only != null && step ? only.context().id() : RankLog.SINGLE);
+      if (only != null && !step) {
+        log.concerns(only.peer(), only.buffer().bytes());
+      }
+    }
     if (computed) {
       progress.reportStall(name, true);
     }
@@ -99,7 +124,7 @@ final class Waits implements Runnable {
 
   /** Blocks until one operation has finished. */
   void await(String name, Operation operation) {
-    enterWait(name);
+    enterWait(name, operation);
     if (!operation.isDone()) {
       first = operation;
       several = null;
@@ -110,7 +135,7 @@ final class Waits implements Runnable {
   }
 
   void awaitAll(String name, List<Operation> operations) {
-    enterWait(name);
+    enterWait(name, null);
     int unfinished = 0;
     for (Operation operation : operations) {
       if (!operation.isDone() && operation.tell(this) == null) {
@@ -130,7 +155,7 @@ final class Waits implements Runnable {
 
   /** Blocks until any of some operations has finished. */
   void awaitAny(String name, List<Operation> operations) {
-    enterWait(name);
+    enterWait(name, null);
     if (operations.stream().noneMatch(Operation::isDone)) {
       several = operations;
       operations.forEach(operation -> operation.tell(this));
@@ -158,6 +183,7 @@ final class Waits implements Runnable {
 
   private void leave(long readyPs) {
     endpoint.reach(readyPs);
+    end();
     several = null;
     if (computed) {
       computed = false;
@@ -192,8 +218,10 @@ final class Waits implements Runnable {
     if (polling == null) {
       polling = new Polling(endpoint.fabric().placement().ranks());
     }
+    begin(Activity.WAITING, name, name.hashCode());
     endpoint.spend(polling.fail(endpoint.fabric().costs().pollPs()));
     sleep();
+    end();
   }
 
   /** Lets ACP's thread handle a message. Returns whether the program can go on. */
@@ -205,6 +233,7 @@ final class Waits implements Runnable {
 
   /** Blocks in ACP, which is outside MPI like computing. */
   void awaitAcp(String name, Operation operation) {
+    begin(Activity.WAITING, name, RankLog.SINGLE);
     if (!operation.isDone()) {
       call = name;
       first = operation;
@@ -218,6 +247,7 @@ final class Waits implements Runnable {
       }
     }
     endpoint.reach(operation.readyPs());
+    end();
     sleep();
   }
 
@@ -235,6 +265,7 @@ final class Waits implements Runnable {
     if (polling != null) {
       polling.computed();
     }
+    begin(Activity.COMPUTATION, "computation", RankLog.SINGLE);
     endpoint.spend(picos);
     computing = true;
     computed |= picos > 0;
@@ -243,11 +274,13 @@ final class Waits implements Runnable {
     } finally {
       computing = false;
     }
+    end();
   }
 
   /** Blocks in a file call, which is outside MPI like computing. */
-  void awaitFile(FileCall fileCall, BooleanSupplier answered) {
+  void awaitFile(String name, FileCall fileCall, BooleanSupplier answered) {
     polling = null;
+    begin(Activity.IO, name, RankLog.SINGLE);
     context.callFile(endpoint.clockPs(), fileCall);
     computing = true;
     computed = true;
@@ -258,6 +291,7 @@ final class Waits implements Runnable {
     } finally {
       computing = false;
     }
+    end();
   }
 
   /** Lets virtual time reach this rank's clock. */

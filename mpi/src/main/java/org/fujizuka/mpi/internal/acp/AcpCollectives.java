@@ -68,9 +68,6 @@ final class AcpCollectives {
 
   void forget(long id) {
     memberships.remove(id);
-    if (masters != null) {
-      masters.remove(id);
-    }
   }
 
   /** Waits for the rounds that are under way. */

@@ -51,6 +51,7 @@ public final class AcpSession extends GlobalMemory {
 
   private long masterBytes;
   private boolean closed;
+  private boolean closeDue;
 
   public AcpSession(AcpHost host) {
     this.host = host;
@@ -74,6 +75,16 @@ public final class AcpSession extends GlobalMemory {
     holdAsMaster(0);
     meeting.attend("acp_init");
     return this;
+  }
+
+  /**
+   * The program has ended normally, so it had caught the mistake that put its {@link #close} off.
+   */
+  public void finish() {
+    if (closeDue) {
+      mistaken = false;
+      close();
+    }
   }
 
   public boolean isOpen() {
@@ -156,6 +167,7 @@ public final class AcpSession extends GlobalMemory {
 
   @Override
   public void close() {
+    closeDue = mistaken;
     if (!closed && !mistaken) {
       quiesce("acp_finalize");
       closed = true;

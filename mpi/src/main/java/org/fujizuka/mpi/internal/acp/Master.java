@@ -22,6 +22,7 @@ final class Master {
   private long bytes;
   private int ready;
   private boolean started;
+  private boolean freed;
 
   Master(AcpSession session, long id) {
     this.session = session;
@@ -35,6 +36,9 @@ final class Master {
   }
 
   void onEnrol(AcpMessage.Enrol enrol) {
+    if (freed) {
+      return;
+    }
     buffers.put(enrol.member(), enrol.buffers());
     hold((long) enrol.buffers().length * session.costs().addressBytes());
     issueIfDue();
@@ -50,8 +54,12 @@ final class Master {
     issueIfDue();
   }
 
+  /** Members may still enrol, so it stays to turn them away. */
   void free() {
     hold(-bytes);
+    freed = true;
+    buffers.clear();
+    copies = List.of();
   }
 
   private void hold(long more) {
@@ -112,7 +120,8 @@ final class Master {
               + place.buffer()
               + " of member "
               + place.member()
-              + ", and there is none. Pass each member's buffers to create");
+              + ", and there is none. Name a rank of the group, and a buffer that it gave to"
+              + " create");
     }
     return own[place.buffer()] + place.offset();
   }

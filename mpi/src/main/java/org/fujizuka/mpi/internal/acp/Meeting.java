@@ -54,7 +54,8 @@ final class Meeting {
               + call
               + " where another called "
               + arrival.call()
-              + ". All must make these calls in the same order");
+              + ". All must make these calls in the same order, which an exception on its way out"
+              + " of a try breaks too");
     } else if (arrivals.size() <= children().count()) {
       return;
     }

@@ -21,6 +21,7 @@ final class Membership implements AcpCollective {
   private boolean ready;
   private boolean started;
   private boolean freed;
+  private boolean begun;
 
   Membership(
       AcpSession session,
@@ -55,6 +56,7 @@ final class Membership implements AcpCollective {
                   : "this rank is no member. A master outside the group only starts"));
     }
     ready = true;
+    begun = true;
     round = round == null ? AcpSession.pending() : round;
     session.onThread(() -> session.tell(masterProcess, Long.BYTES, new AcpMessage.Ready(id)));
   }
@@ -70,8 +72,17 @@ final class Membership implements AcpCollective {
                   : "the last round is not complete. Wait for it first"));
     }
     started = true;
+    begun = true;
     round = round == null ? AcpSession.pending() : round;
     session.onThread(master::start);
+  }
+
+  private void requireRound(String call) {
+    enter(call, false);
+    if (!begun) {
+      throw session.mistake(
+          call + ": no round has begun. A member calls ready first, and the master start");
+    }
   }
 
   void onFlag(long atPs) {
@@ -86,7 +97,7 @@ final class Membership implements AcpCollective {
 
   @Override
   public boolean test() {
-    enter("AcpCollective.test", false);
+    requireRound("AcpCollective.test");
     if (round != null) {
       session.host().pollInVain("AcpCollective.test", round);
     }
@@ -95,7 +106,7 @@ final class Membership implements AcpCollective {
 
   @Override
   public void await() {
-    enter("AcpCollective.await", false);
+    requireRound("AcpCollective.await");
     settle("AcpCollective.await");
   }
 

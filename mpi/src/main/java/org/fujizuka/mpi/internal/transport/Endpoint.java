@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.function.Supplier;
 import org.fujizuka.actors.RankContext;
+import org.fujizuka.actors.RankLog;
 import org.fujizuka.config.Picos;
 import org.fujizuka.protocol.EagerWait;
 import org.fujizuka.protocol.GateMessage;
@@ -125,6 +126,10 @@ public final class Endpoint {
       int via,
       long atPs,
       PeerMessage message) {
+    RankLog log = context.log();
+    if (log != null) {
+      log.sent(peer, payloadBytes + fabric.costs().headerBytes());
+    }
     int peerNode = fabric.placement().node(peer);
     int peerIndex = fabric.placement().indexOnNode(peer);
     if (peerNode == node) {

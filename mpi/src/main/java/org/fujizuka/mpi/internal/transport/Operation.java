@@ -106,6 +106,10 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
     return readyPs;
   }
 
+  public int peer() {
+    return peer;
+  }
+
   public Buffer buffer() {
     return buffer;
   }

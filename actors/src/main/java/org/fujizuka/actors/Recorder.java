@@ -1,0 +1,77 @@
+package org.fujizuka.actors;
+
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.fujizuka.protocol.Recorded;
+import org.fujizuka.protocol.Track;
+
+/** Writes down where one launch's time and traffic go in one partition. No actor reads it. */
+final class Recorder {
+  /** For all of a launch's traced ranks together. */
+  private static final int MOST_SPANS = 400_000;
+
+  private final LaunchPlan plan;
+  private final int group;
+  private final int[] traced;
+  private final long[] linkPs;
+  private final List<RankLog> logs = new ArrayList<>();
+  private final Long2LongOpenHashMap pairs = new Long2LongOpenHashMap();
+  private final Map<String, Recorded.Wait> waits = new HashMap<>();
+  private final Map<Integer, Recorded.SioLoad> sios = new TreeMap<>();
+  private long[] hops = new long[0];
+
+  Recorder(LaunchPlan plan, int links) {
+    this.plan = plan;
+    group = plan.recording().groupOf(plan.placement().ranks());
+    traced = plan.recording().tracedOf(plan.placement().ranks());
+    linkPs = new long[links];
+  }
+
+  RankLog open(int rank, long nowPs) {
+    logs.add(
+        new RankLog(
+            this,
+            rank,
+            nowPs,
+            Arrays.binarySearch(traced, rank) < 0 ? null : new Track(MOST_SPANS / traced.length)));
+    return logs.getLast();
+  }
+
+  void carried(int link, long picos) {
+    linkPs[link] += picos;
+  }
+
+  void sent(int rank, int peer, long bytes) {
+    pairs.addTo((long) (rank / group) << Integer.SIZE | peer / group, bytes);
+    int at = 2 * plan.routes().hops(plan.placement().node(rank), plan.placement().node(peer));
+    hops = at < hops.length ? hops : Arrays.copyOf(hops, at + 2);
+    hops[at]++;
+    hops[at + 1] += bytes;
+  }
+
+  void waited(String call, long picos) {
+    waits.merge(call, new Recorded.Wait(call, 0, picos), Recorded.Wait::and);
+  }
+
+  void loaded(Recorded.SioLoad load) {
+    sios.merge(load.node(), load, Recorded.SioLoad::and);
+  }
+
+  Recorded result() {
+    return new Recorded(
+        List.copyOf(logs.stream().map(RankLog::times).toList()),
+        List.copyOf(logs.stream().flatMap(RankLog::spans).toList()),
+        List.copyOf(logs.stream().flatMap(RankLog::unfinished).toList()),
+        List.copyOf(waits.values()),
+        pairs.keySet().longStream().flatMap(pair -> LongStream.of(pair, pairs.get(pair))).toArray(),
+        hops,
+        linkPs,
+        List.copyOf(sios.values()));
+  }
+}

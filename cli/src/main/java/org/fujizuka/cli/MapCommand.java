@@ -1,0 +1,129 @@
+package org.fujizuka.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import org.fujizuka.cli.compare.Variation;
+import org.fujizuka.cli.map.Proposal;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.config.Picos;
+import org.fujizuka.config.Site;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.protocol.Recording;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code fujizuka map}: finds a better placement of a job's ranks, and runs it to see. */
+@Command(
+    name = "map",
+    description =
+        "Record who talks to whom, search for a better placement, run it, and write it as a"
+            + " rank-map-hostfile.",
+    customSynopsis = "fujizuka map [OPTIONS] [PJSUB OPTIONS] SCRIPT",
+    sortOptions = false,
+    footer = {"", "Example: fujizuka map --output ranks.txt job.sh"})
+final class MapCommand implements Callable<Integer> {
+  private static final Recording PAIRS = new Recording(Recording.Depth.PAIRS, new int[] {0});
+
+  @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      description =
+          "The hostfile, which is written only if it gains. Default: the script's name and"
+              + " .hostfile.")
+  @Nullable Path output;
+
+  @Mixin Trials trials = new Trials();
+
+  @Override
+  public Integer call() {
+    String script = trials.prepare("map");
+    Path file = output != null ? output : Path.of(Path.of(script).getFileName() + ".hostfile");
+    WholeFile.requireWritable(file, List.of(script));
+    if (file.toString().matches("(?s).*[,\"\\p{Cc}].*")) {
+      throw new Usage(
+          "--mpi cannot name the file " + file + ". Give an --output with no comma or quote");
+    } else if (trials.options().isEmpty()) {
+      return Main.REFUSED;
+    }
+    try (Cleanup cleanup = new Cleanup()) {
+      Terminal.reply("running the job as it is");
+      JobReport before = trials.run(Variation.NONE, OptionalLong.empty(), PAIRS, cleanup);
+      if (before.outcome() != Outcome.COMPLETED) {
+        Terminal.complain(
+            "the job's status is "
+                + before.status()
+                + ". Let it complete under 'fujizuka run' first.");
+        return before.exitStatus();
+      }
+      return improve(before, file, cleanup);
+    }
+  }
+
+  private int improve(JobReport before, Path file, Cleanup cleanup) {
+    Job job = before.job().orElseThrow();
+    Terminal.reply("searching");
+    Proposal proposal = Proposal.of(job, before.totals().profile().kept());
+    if (job.allocation().mode() == Site.Mode.NONCONT) {
+      Terminal.complain(
+          "a noncont job gets other nodes each time, so only the choice of the ranks that share a"
+              + " node carries over. Ask for :torus.");
+    }
+    Terminal.say(
+        String.format(
+            Locale.ROOT, "%-10s %12s %12s %12s", "placement", "hops/byte", "programs/s", "job/s"));
+    show("as it is", proposal.hopsBefore(), before);
+    if (!proposal.isShorter()) {
+      Terminal.say("No placement with shorter ways was found. Nothing is written.");
+      return 0;
+    }
+    Path draft =
+        cleanup.acquire(
+            () -> Path.of(".fujizuka-" + ProcessHandle.current().pid() + ".hostfile"),
+            path -> path.toFile().delete());
+    WholeFile.write(draft, out -> out.write(proposal.hostfile()));
+    JobReport after =
+        trials.run(
+            Variation.ofOptions(List.of("--mpi", proposal.parameters(draft)), Proposal.REPLACED),
+            OptionalLong.empty(),
+            Recording.OFF,
+            cleanup);
+    if (after.outcome() != Outcome.COMPLETED) {
+      Terminal.complain(
+          "with the new placement the job's status is " + after.status() + ". Nothing is written.");
+      return after.exitStatus();
+    }
+    show("found", proposal.hopsAfter(), after);
+    long gainPs = before.times().elapsedPs() - after.times().elapsedPs();
+    if (gainPs <= 0) {
+      Terminal.say("Its ways are shorter, but the job is no faster. Nothing is written.");
+      return 0;
+    }
+    WholeFile.write(file, out -> out.write(proposal.hostfile()));
+    Terminal.say(
+        String.format(
+            Locale.ROOT,
+            "It saves %.6f s%s, %.1f %% of the programs' time. In place of any rank-map options,"
+                + " write:%n#PJM --mpi \"%s\"",
+            Picos.toSeconds(gainPs),
+            after.isEstimate() ? " (an estimate)" : "",
+            100.0 * gainPs / before.totals().programsPs(),
+            proposal.parameters(file)));
+    return 0;
+  }
+
+  private static void show(String title, double hops, JobReport report) {
+    Terminal.say(
+        String.format(
+            Locale.ROOT,
+            "%-10s %12.3f %12.6f %12.6f",
+            title,
+            hops,
+            Picos.toSeconds(report.totals().programsPs()),
+            Picos.toSeconds(report.times().elapsedPs())));
+  }
+}

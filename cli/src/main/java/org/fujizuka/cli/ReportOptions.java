@@ -1,0 +1,106 @@
+package org.fujizuka.cli;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.fujizuka.cli.compare.Ranking;
+import org.fujizuka.cli.report.Report;
+import org.fujizuka.cli.report.Subject;
+import org.fujizuka.cli.report.Trace;
+import org.fujizuka.protocol.Recording;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that ask where a job's time went. */
+final class ReportOptions {
+  private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Write a page that shows where the time went, and what to try.")
+  @Nullable Path report;
+
+  @Option(
+      names = "--trace",
+      paramLabel = "FILE.json",
+      description = "Write the ranks' timeline for Perfetto.")
+  @Nullable Path trace;
+
+  @Option(
+      names = "--trace-ranks",
+      paramLabel = "LIST",
+      description = "The ranks in both timelines, such as 0,5,96-111. Default: 16, spread evenly.")
+  @Nullable String ranks;
+
+  Stream<Path> files() {
+    return Stream.of(report, trace).filter(Objects::nonNull);
+  }
+
+  Recording recording() {
+    boolean wanted = report != null || trace != null;
+    if (ranks != null && !wanted) {
+      throw new Usage("--trace-ranks goes with --report or --trace");
+    }
+    return wanted
+        ? new Recording(Recording.Depth.GROUPS, ranks == null ? new int[0] : parse(ranks))
+        : Recording.OFF;
+  }
+
+  private static int[] parse(String list) {
+    int[] chosen =
+        Arrays.stream(list.split(",", -1))
+            .flatMapToInt(ReportOptions::range)
+            .distinct()
+            .limit(Recording.MOST_TRACED + 1)
+            .sorted()
+            .toArray();
+    if (chosen.length > Recording.MOST_TRACED) {
+      throw new Usage("--trace-ranks takes at most " + Recording.MOST_TRACED + " ranks");
+    }
+    return chosen;
+  }
+
+  private static IntStream range(String text) {
+    Matcher ends = RANGE.matcher(text.strip());
+    int first = ends.matches() ? Integer.parseInt(ends.group(1)) : 0;
+    int last =
+        !ends.matches() ? -1 : ends.group(2) == null ? first : Integer.parseInt(ends.group(2));
+    if (last < first) {
+      throw new Usage(
+          "--trace-ranks has '" + text + "'. Write ranks and rising ranges, such as 0,5,96-111");
+    }
+    return IntStream.rangeClosed(first, Math.min(last, first + Recording.MOST_TRACED));
+  }
+
+  /** {@code ranking} is that of {@code compare}. */
+  void write(List<Subject> jobs, Optional<Ranking> ranking) {
+    int most =
+        jobs.stream()
+            .flatMap(job -> job.totals().profile().kept().stream())
+            .mapToInt(launch -> launch.placement().ranks())
+            .max()
+            .orElse(Integer.MAX_VALUE);
+    Arrays.stream(recording().tracedRanks())
+        .filter(rank -> rank >= most)
+        .findFirst()
+        .ifPresent(
+            rank ->
+                Terminal.complain(
+                    "--trace-ranks has rank " + rank + ", but the last is " + (most - 1) + "."));
+    if (report != null) {
+      WholeFile.write(report, out -> Report.write(out, jobs, ranking));
+      Terminal.say("Report: " + report);
+    }
+    if (trace != null) {
+      WholeFile.write(trace, out -> Trace.write(out, jobs));
+      Terminal.say("Trace: " + trace);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The HTML report and the trace. */
+@NullMarked
+package org.fujizuka.cli.report;
+
+import org.jspecify.annotations.NullMarked;

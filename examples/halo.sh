@@ -1,0 +1,6 @@
+#!/bin/bash
+#PJM -L node=4x6x8:torus
+#PJM -L elapse=10:00
+
+# Its neighbours lie all over the torus. See it with --report, and mend it with "fujizuka map".
+mpiexec "${0%/*}/Halo.java" "${STEPS:-20}" "${BYTES:-1000000}" ${ORDERED:+ordered}
