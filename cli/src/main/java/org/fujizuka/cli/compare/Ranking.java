@@ -33,7 +33,7 @@ public final class Ranking {
                       "--by is '" + word + "'. Write time, node-hours or memory"));
     }
 
-    double of(Run run) {
+    public double of(Run run) {
       return switch (this) {
         case TIME -> run.seconds();
         case NODE_HOURS -> run.seconds() * run.chargedNodes() / 3600;
@@ -73,13 +73,13 @@ public final class Ranking {
       return median(measure::of);
     }
 
-    double median(ToDoubleFunction<Run> figure) {
+    public double median(ToDoubleFunction<Run> figure) {
       double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
       return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    public DoubleSummaryStatistics range(Measure measure) {
-      return runs.stream().mapToDouble(measure::of).summaryStatistics();
+    public DoubleSummaryStatistics range(ToDoubleFunction<Run> figure) {
+      return runs.stream().mapToDouble(figure).summaryStatistics();
     }
   }
 

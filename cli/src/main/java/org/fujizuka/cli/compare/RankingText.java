@@ -52,7 +52,7 @@ public final class RankingText {
                 "time/s", "range/s", "programs/s", "node-hours", "memory/node", "job", "status"),
             ranges));
     for (Row row : ranking.rows()) {
-      DoubleSummaryStatistics range = row.range(Measure.TIME);
+      DoubleSummaryStatistics range = row.range(Run::seconds);
       Stream<String> figures =
           Stream.of(
               placed(ranking, row, Measure.TIME, seconds(row.median(Measure.TIME))),
@@ -123,8 +123,8 @@ public final class RankingText {
           DoubleStream.concat(
                   DoubleStream.of(
                       row.median(Measure.TIME),
-                      row.range(Measure.TIME).getMin(),
-                      row.range(Measure.TIME).getMax(),
+                      row.range(Run::seconds).getMin(),
+                      row.range(Run::seconds).getMax(),
                       row.median(Run::programSeconds),
                       first.chargedNodes(),
                       row.median(Measure.NODE_HOURS),

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fujizuka.cli.compare.Ranking;
@@ -43,23 +44,25 @@ public final class Report {
       List<List<String>> cells,
       List<String> labels,
       Map<String, List<double[]>> figures) {
+    private static List<double[]> rangesOf(
+        List<Ranking.Row> rows, ToDoubleFunction<Ranking.Run> figure) {
+      return rows.stream()
+          .map(
+              row ->
+                  new double[] {
+                    row.range(figure).getMin(), row.median(figure), row.range(figure).getMax()
+                  })
+          .toList();
+    }
+
     static Comparison of(Ranking ranking) {
       List<Ranking.Row> completed =
           ranking.rows().stream().filter(Ranking.Row::isCompleted).toList();
       Map<String, List<double[]>> figures = new LinkedHashMap<>();
       for (Ranking.Measure measure : Ranking.Measure.values()) {
-        figures.put(
-            measure.word(),
-            completed.stream()
-                .map(
-                    row ->
-                        new double[] {
-                          row.range(measure).getMin(),
-                          row.median(measure),
-                          row.range(measure).getMax()
-                        })
-                .toList());
+        figures.put(measure.word(), rangesOf(completed, measure::of));
       }
+      figures.put("time in programs", rangesOf(completed, Ranking.Run::programSeconds));
       return new Comparison(
           ranking.order().word(),
           RankingText.cells(ranking),

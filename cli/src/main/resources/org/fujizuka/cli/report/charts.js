@@ -97,17 +97,19 @@ const charts = {
 
   /** @type {(lanes: Lanes, shown: number[], length: number) => Options} */
   timeline(lanes, shown, length) {
+    // What never ended goes on past the end.
+    const end = length * (lanes.spans.some((span) => span[8]) ? 1.15 : 1);
     const spans = lanes.spans
       .map(([lane, from, to, ...rest]) => [shown.indexOf(lanes.ranks[lane]), from / 1e9, to / 1e9, ...rest])
       .filter(([lane]) => lane >= 0);
     /** @type {(frame: unknown, api: {value(at: number): number, coord(point: number[]): number[], size(extent: number[]): number[]}) => Options} */
     const renderItem = (_, api) => {
       const [x, y] = api.coord([api.value(1), api.value(0)]);
-      const width = Math.max(api.value(8) ? 4 : 0.5, api.coord([api.value(2), 0])[0] - x);
+      const width = Math.max(0.5, api.coord([api.value(8) ? end : api.value(2), 0])[0] - x);
       const height = Math.min(28, 0.8 * api.size([0, 1])[1]);
       return {
         type: "rect",
-        shape: { x: api.value(8) && width === 4 ? x - 4 : x, y: y - height / 2, width, height },
+        shape: { x, y: y - height / 2, width, height },
         style: { fill: api.value(8) ? NEVER_ENDED : COLOURS[api.value(3)], opacity: api.value(5) > 1 ? 0.6 : 1 },
       };
     };
@@ -123,7 +125,7 @@ const charts = {
       legend: { data: KINDS.filter((_, index) => spans.some((span) => kind(span) === index)) },
       tooltip: tooltip({ formatter: describe }),
       dataZoom: [{ type: "slider", filterMode: "weakFilter", height: 20, bottom: 8, showDataShadow: false, labelFormatter: "" }],
-      xAxis: amounts(seconds, { min: 0, max: length }),
+      xAxis: amounts(seconds, { min: 0, max: end }),
       yAxis: { ...categories(shown), inverse: true },
       series: KINDS.map((name, index) => ({
         type: "custom",
@@ -131,8 +133,8 @@ const charts = {
         clip: true,
         progressive: 0,
         renderItem,
-        encode: { x: [1, 2], y: 0 },
-        data: spans.filter((span) => kind(span) === index),
+        encode: { x: [1, 9], y: 0 },
+        data: spans.filter((span) => kind(span) === index).map((span) => [...span, span[8] ? end : span[2]]),
       })),
     };
   },
@@ -161,7 +163,8 @@ const charts = {
     const data = Array.from({ length: width * depth }, (_, at) => [at % width, Math.floor(at / width), slice * width * depth + at])
       .filter(([, , cube]) => (shown === "load" ? torus.load : torus.rank)[cube] >= 0)
       .map(([x, y, cube]) => [x, y, torus[shown][cube], cube]);
-    const most = greatest(torus[shown]) || 1;
+    // An idle torus must not look hot.
+    const most = Math.max(shown === "rank" ? 1 : 0.25, greatest(torus[shown]));
     return heat(
       categories(starts(width), "X"),
       categories(starts(depth), "Y"),
@@ -195,7 +198,7 @@ const charts = {
   /** @type {(comparison: Comparison, measure: string) => Options} */
   ranking({ labels, figures }, measure) {
     /** @type {Format} */
-    const format = measure === "time" ? seconds : measure === "memory" ? bytes : (hours) => `${Number(hours.toPrecision(4))}`;
+    const format = measure.startsWith("time") ? seconds : measure === "memory" ? bytes : (hours) => `${Number(hours.toPrecision(4))}`;
     const rows = figures[measure];
     const ends = rows.some(([least, , most]) => least < most) ? [0, 2] : [];
     return {

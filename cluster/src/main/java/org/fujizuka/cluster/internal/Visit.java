@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Machine;
 import org.fujizuka.config.Processor;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Seats;
@@ -84,7 +85,7 @@ final class Visit implements Floor.Owner {
     run.forget(this);
     children.values().forEach(run.seating()::release);
     Placement ofRanks = storage.task() instanceof StorageOrder.Ranks ? placement : null;
-    run.totals().add(parts, ofRanks, Math.max(0, run.floor().nowPs() - startPs));
+    run.totals().add(parts, ofRanks, lengthPs(parts));
     run.totals()
         .profile()
         .add(
@@ -103,6 +104,14 @@ final class Visit implements Floor.Owner {
     } catch (BadInput unwritable) {
       return Optional.of(Ending.failed(unwritable.getMessage()));
     }
+  }
+
+  /** Without the time that word of its start and of its end takes. */
+  private long lengthPs(List<LaunchResult.Part> parts) {
+    Machine machine = run.job().machine();
+    boolean finished = parts.stream().allMatch(part -> part.unfinished() == 0);
+    return Math.max(
+        0, run.floor().nowPs() - startPs - machine.startPs() - (finished ? machine.exitPs() : 0));
   }
 
   @Override
