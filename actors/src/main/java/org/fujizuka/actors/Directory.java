@@ -4,7 +4,6 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.fujizuka.protocol.ActorKind;
@@ -24,15 +23,15 @@ final class Directory {
   private final Timeline timeline;
   private final int firstNode;
   private final int slots;
-  private final @Nullable ActorRef<Message>[] hardware;
-  private final Long2ObjectMap<ActorRef<Message>> servers = new Long2ObjectOpenHashMap<>();
+  private final @Nullable ModelActor[] hardware;
+  private final Long2ObjectMap<ModelActor> servers = new Long2ObjectOpenHashMap<>();
 
   Directory(Partition partition, Timeline timeline, int firstNode, int nodes, int tnis) {
     this.partition = partition;
     this.timeline = timeline;
     this.firstNode = firstNode;
     slots = LaunchPlan.tniSlot(tnis);
-    hardware = Tenant.newArray(nodes * slots);
+    hardware = new ModelActor[nodes * slots];
   }
 
   /**
@@ -55,9 +54,27 @@ final class Directory {
     }
   }
 
-  private ActorRef<Message> hardware(int slot, ActorContext<?> context) {
+  /** The target of a coming delivery, if it is a node, a TNI or a rank that has started. */
+  @Nullable ModelActor started(long target) {
+    int slot = Event.slot(target);
+    int node = Event.node(target) - firstNode;
+    if (slot < slots) {
+      return hardware[node * slots + slot];
+    }
+    Tenant tenant = timeline.tenant(Event.launch(target));
+    return slot < LaunchPlan.SERVER_SLOTS && tenant.plan != null
+        ? tenant.rank(node, slot - slots)
+        : null;
+  }
+
+  /** Of a target that has {@link #started}, with no need to read the actor. */
+  boolean isRank(long target) {
+    return Event.slot(target) >= slots;
+  }
+
+  private ModelActor hardware(int slot, ActorContext<?> context) {
     int address = (timeline.node() - firstNode) * slots + slot;
-    ActorRef<Message> actor = hardware[address];
+    ModelActor actor = hardware[address];
     if (actor == null) {
       actor =
           slot == LaunchPlan.NODE_SLOT
@@ -72,9 +89,9 @@ final class Directory {
     return actor;
   }
 
-  private ActorRef<Message> rank(int slot, ActorContext<?> context) {
+  private ModelActor rank(int slot, ActorContext<?> context) {
     Tenant tenant = timeline.tenant();
-    ActorRef<Message> actor = tenant.rank(timeline.node() - firstNode, slot - slots);
+    ModelActor actor = tenant.rank(timeline.node() - firstNode, slot - slots);
     if (actor == null) {
       int rank = partition.plan().placement().rankAt(timeline.node(), slot - slots);
       actor =
@@ -92,9 +109,9 @@ final class Directory {
     return timeline.tenant().number == 0 ? "" : "@" + timeline.tenant().number;
   }
 
-  private ActorRef<Message> server(int number, ActorContext<?> context) {
+  private ModelActor server(int number, ActorContext<?> context) {
     long address = Server.address(timeline.node(), number);
-    ActorRef<Message> actor = servers.get(address);
+    ModelActor actor = servers.get(address);
     if (actor == null) {
       ActorKind kind = Server.kind(number);
       actor =
@@ -119,10 +136,10 @@ final class Directory {
     if (!(body instanceof GateMessage message)) {
       return;
     }
-    Map<Tenant.GateAddress, ActorRef<Message>> gates = timeline.tenant().gates;
+    Map<Tenant.GateAddress, ModelActor> gates = timeline.tenant().gates;
     Tenant.GateAddress address = new Tenant.GateAddress(timeline.node(), message.network());
     if (message instanceof GateMessage.Close) {
-      Optional.ofNullable(gates.remove(address)).ifPresent(context::stop);
+      Optional.ofNullable(gates.remove(address)).map(ModelActor::self).ifPresent(context::stop);
     } else {
       partition.tell(
           gates.computeIfAbsent(
@@ -141,9 +158,11 @@ final class Directory {
     }
   }
 
-  private ActorRef<Message> spawn(
+  private ModelActor spawn(
       ActorKind kind, String name, ModelActor behavior, ActorContext<?> context) {
     partition.tally().started(kind);
-    return context.spawn(partition.ground().wrapper().apply(behavior), name, ON_THIS_THREAD);
+    behavior.start(
+        context.spawn(partition.ground().wrapper().apply(behavior), name, ON_THIS_THREAD));
+    return behavior;
   }
 }

@@ -185,6 +185,24 @@ final class EventQueue {
     return event;
   }
 
+  /**
+   * The first node from this one on that has an event in the open window, or {@link #NONE}. Nodes
+   * count from the partition's first.
+   */
+  int busyNode(int from) {
+    return busyNodes.next(from);
+  }
+
+  /** That node's next event. */
+  int firstOf(int node) {
+    return firstOfNode[node];
+  }
+
+  /** The one after it at the same node, or {@link #NONE}. */
+  int after(int event) {
+    return nextOfNode[event];
+  }
+
   /** Keeps a node's events back, or lets them be taken again. */
   void hold(int node, boolean held) {
     int own = node - firstNode;

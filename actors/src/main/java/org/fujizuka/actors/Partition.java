@@ -7,7 +7,6 @@ import it.unimi.dsi.fastutil.longs.LongSortedSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.fujizuka.config.Network;
 import org.fujizuka.jobs.Placement;
@@ -38,6 +37,7 @@ public final class Partition {
   private final Links links;
   private final Directory directory;
   private final Siding siding;
+  private final Prefetch prefetch;
   private final List<Tenant> staying = new ArrayList<>();
 
   /** The times at which a launcher hears something from here. */
@@ -60,6 +60,7 @@ public final class Partition {
     links = new Links(ground, timeline, firstNode, nodes);
     directory = new Directory(this, timeline, firstNode, nodes, network.tnis());
     siding = new Siding(queue, timeline, directory, ground.windowPs());
+    prefetch = new Prefetch(queue, directory, firstNode);
   }
 
   /** Takes a launch in. Launches are numbered from 0 as they come. */
@@ -122,7 +123,7 @@ public final class Partition {
             servers().remains(), tenant.recorder == null ? null : tenant.recorder.result());
     staying.remove(tenant);
     if (!staying.isEmpty()) {
-      tenant.actors().forEach(context::stop);
+      tenant.actors().map(ModelActor::self).forEach(context::stop);
       leftovers = leftovers == null ? new Tally(firstNode, nodes, _ -> {}) : leftovers;
       timeline.enter(new Tenant(launch, tenant.routes, leftovers, null, null, 0));
     }
@@ -131,9 +132,11 @@ public final class Partition {
 
   void advance(long window, ActorContext<?> context) {
     queue.open(window);
+    prefetch.rewind();
     siding.holdNodes();
     do {
       for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) {
+        prefetch.passed(event);
         handle(event, context);
       }
     } while (siding.resumeDue(window, context));
@@ -167,11 +170,12 @@ public final class Partition {
     }
   }
 
-  void tell(ActorRef<Message> actor, Message message) {
+  void tell(ModelActor actor, Message message) {
     long expected = signedFor + 1;
-    actor.tell(message);
+    SameThreadDispatcher.deliver(actor.cell(), message);
     if (signedFor != expected) {
-      throw new IllegalStateException(actor.path().name() + " did not handle " + message, fault);
+      throw new IllegalStateException(
+          actor.self().path().name() + " did not handle " + message, fault);
     }
   }
 

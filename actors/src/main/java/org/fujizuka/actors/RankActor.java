@@ -57,6 +57,10 @@ final class RankActor extends ModelActor implements RankContext {
     }
   }
 
+  RankProcess process() {
+    return process;
+  }
+
   @Override
   public int rank() {
     return rank;

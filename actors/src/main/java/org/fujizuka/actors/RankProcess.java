@@ -14,6 +14,9 @@ public interface RankProcess {
 
   void receive(PeerMessage message);
 
+  /** Reads what it will need for a message, and changes nothing. The result means nothing. */
+  int prefetch(Object message);
+
   void resume(FileResult result);
 
   /** What the process waits for, or null once it has ended. */

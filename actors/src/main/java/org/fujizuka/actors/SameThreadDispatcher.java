@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.ActorCell;
+import org.apache.pekko.actor.LocalActorRef;
+import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.dispatch.Dispatcher;
 import org.apache.pekko.dispatch.DispatcherPrerequisites;
 import org.apache.pekko.dispatch.Envelope;
@@ -18,11 +21,7 @@ import scala.concurrent.duration.FiniteDuration;
 
 /**
  * A Pekko dispatcher that runs an actor on the thread that tells it, so that {@code tell} returns
- * when the message has been handled.
- *
- * <p>A model {@link Message} goes straight to its actor's cell. Only the actor's partition sends
- * one, and never while the actor runs, so a mailbox would add atomic operations and cache misses
- * but no safety. Everything else, starting and stopping included, takes the mailbox.
+ * when the message has been handled. Commands, starting and stopping take its mailboxes.
  */
 public final class SameThreadDispatcher extends MessageDispatcherConfigurator {
   private static final String ID = "fujizuka-same-thread";
@@ -39,21 +38,24 @@ public final class SameThreadDispatcher extends MessageDispatcherConfigurator {
             1,
             FiniteDuration.apply(0, TimeUnit.SECONDS),
             (_, _) -> Inline::new,
-            FiniteDuration.apply(1, TimeUnit.SECONDS)) {
-          @Override
-          public void dispatch(ActorCell receiver, Envelope envelope) {
-            if (envelope.message() instanceof Message) {
-              receiver.invoke(envelope);
-            } else {
-              super.dispatch(receiver, envelope);
-            }
-          }
-        };
+            FiniteDuration.apply(1, TimeUnit.SECONDS));
   }
 
   /** What an actor system needs to know this dispatcher. */
   public static Config settings() {
     return ConfigFactory.parseMap(Map.of(ID + ".type", SameThreadDispatcher.class.getName()));
+  }
+
+  static ActorCell cellOf(ActorRef<Message> actor) {
+    return ((LocalActorRef) Adapter.toClassic(actor)).underlying();
+  }
+
+  /**
+   * Skips the mailbox. Only an actor's partition sends it model messages, and never while it runs,
+   * so a mailbox would add atomic operations and cache misses but no safety.
+   */
+  static void deliver(ActorCell cell, Message message) {
+    cell.invoke(new Envelope(message, org.apache.pekko.actor.ActorRef.noSender()));
   }
 
   public static Props props() {

@@ -5,9 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.pekko.actor.typed.ActorRef;
 import org.fujizuka.config.Routes;
-import org.fujizuka.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /** One launch in one partition: its counts, and the actors that are its alone. */
@@ -17,7 +15,7 @@ final class Tenant {
   final int number;
   final Routes routes;
   final Tally tally;
-  final Map<GateAddress, ActorRef<Message>> gates = new HashMap<>();
+  final Map<GateAddress, ModelActor> gates = new HashMap<>();
 
   /** Both null once it has left. Its last packets still cross the links. */
   final @Nullable LaunchPlan plan;
@@ -28,7 +26,7 @@ final class Tenant {
   @Nullable Recorder recorder;
 
   private final int nodes;
-  private @Nullable ActorRef<Message>[] ranks = newArray(0);
+  private @Nullable ModelActor[] ranks = new ModelActor[0];
   private int perNode;
 
   Tenant(
@@ -46,15 +44,10 @@ final class Tenant {
     this.nodes = nodes;
   }
 
-  @SuppressWarnings("unchecked") // Java has no generic arrays.
-  static @Nullable ActorRef<Message>[] newArray(int length) {
-    return (ActorRef<Message>[]) new ActorRef<?>[length];
-  }
-
   /** Makes room for so many ranks on each node. */
   void widen(int most) {
     if (most > perNode) {
-      @Nullable ActorRef<Message>[] wider = newArray(nodes * most);
+      @Nullable ModelActor[] wider = new ModelActor[nodes * most];
       for (int node = 0; node < nodes; node++) {
         System.arraycopy(ranks, node * perNode, wider, node * most, perNode);
       }
@@ -64,15 +57,15 @@ final class Tenant {
   }
 
   /** {@code node} counts from the partition's first. */
-  @Nullable ActorRef<Message> rank(int node, int index) {
+  @Nullable ModelActor rank(int node, int index) {
     return ranks[node * perNode + index];
   }
 
-  void seat(int node, int index, ActorRef<Message> actor) {
+  void seat(int node, int index, ModelActor actor) {
     ranks[node * perNode + index] = actor;
   }
 
-  Stream<ActorRef<Message>> actors() {
+  Stream<ModelActor> actors() {
     return Stream.concat(Arrays.stream(ranks).filter(Objects::nonNull), gates.values().stream());
   }
 }

@@ -57,6 +57,10 @@ final class Timeline {
     return tenants[launch];
   }
 
+  Tenant tenant(int number) {
+    return tenants[number];
+  }
+
   int tenants() {
     return tenants.length;
   }

@@ -8,12 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where threads meet after each window and read each other's reports. A window takes microseconds,
- * so a thread spins before it yields or sleeps.
+ * so a thread spins for a while. Then it sleeps, which leaves its core to the JVM's compilers.
  */
 final class WindowBarrier {
-  private static final int SPINS = 2_000;
-  private static final int YIELDS = 20_000;
-  private static final long NAP_NANOS = 50_000;
+  private static final long SPIN_NANOS = 30_000;
+
+  /** A sleeper is woken by the post that it waits for. It wakes by itself to notice a break-up. */
+  private static final long NAP_NANOS = 10_000_000;
 
   /** Keeps two threads' places on different cache lines. */
   private static final int SPACING = 32;
@@ -21,7 +22,8 @@ final class WindowBarrier {
   private record Post(long round, WindowReport report) {}
 
   private final int threads;
-  private final int spins;
+  private final long spinNanos;
+  private final AtomicReferenceArray<@Nullable Thread> sleepers;
   private final @Nullable Peers peers;
 
   /** Two places a thread, used in turn: a thread can be one round ahead of another, but not two. */
@@ -32,7 +34,8 @@ final class WindowBarrier {
   WindowBarrier(int threads, @Nullable Peers peers) {
     this.threads = threads;
     this.peers = peers;
-    spins = threads <= Runtime.getRuntime().availableProcessors() ? SPINS : 0;
+    spinNanos = threads <= Runtime.getRuntime().availableProcessors() ? SPIN_NANOS : 0;
+    sleepers = new AtomicReferenceArray<>(threads * SPACING);
     posts = new AtomicReferenceArray<>(2 * threads * SPACING);
   }
 
@@ -53,24 +56,33 @@ final class WindowBarrier {
   }
 
   private void meet(int thread, long round, WindowReport report, WindowReport[] all) {
-    posts.setRelease(place(thread, round), new Post(round, report));
+    posts.set(place(thread, round), new Post(round, report));
     for (int other = 0; other < threads; other++) {
-      all[other] = await(other, round);
+      LockSupport.unpark(sleepers.get(other * SPACING));
+    }
+    for (int other = 0; other < threads; other++) {
+      all[other] = await(thread, other, round);
     }
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // Yielding only saves time; nothing depends on it.
-  private WindowReport await(int thread, long round) {
-    for (long tries = 0; !broken; tries++) {
-      Post post = posts.getAcquire(place(thread, round));
+  private WindowReport await(int own, int thread, long round) {
+    long restNanos = System.nanoTime() + spinNanos;
+    boolean resting = false;
+    while (!broken) {
+      Post post = posts.get(place(thread, round));
       if (post != null && post.round() == round) {
+        if (resting) {
+          sleepers.set(own * SPACING, null);
+        }
         return post.report();
-      } else if (tries < spins) {
-        Thread.onSpinWait();
-      } else if (tries < YIELDS) {
-        Thread.yield();
-      } else {
+      } else if (resting) {
         LockSupport.parkNanos(NAP_NANOS);
+      } else if (System.nanoTime() - restNanos < 0) {
+        Thread.onSpinWait();
+      } else {
+        // It looks once more before it sleeps, so no post can slip past.
+        sleepers.set(own * SPACING, Thread.currentThread());
+        resting = true;
       }
     }
     throw new CancellationException();

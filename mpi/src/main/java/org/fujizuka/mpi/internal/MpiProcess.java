@@ -166,6 +166,14 @@ public final class MpiProcess implements RankProcess {
   }
 
   @Override
+  public int prefetch(Object message) {
+    return (int) endpoint.clockPs()
+        + waits.prefetch()
+        + transport.prefetch(message)
+        + (fiber == null || fiber.isDone() ? 1 : 0);
+  }
+
+  @Override
   public void resume(FileResult result) {
     storage().resume(result);
     wake();

@@ -49,6 +49,10 @@ final class Waits implements Runnable {
     progress = new Progress(endpoint, transport);
   }
 
+  int prefetch() {
+    return missing + (first == null ? 0 : first.peer());
+  }
+
   Progress engine() {
     return progress;
   }

@@ -39,6 +39,10 @@ class Connections {
     return at;
   }
 
+  int prefetch(int peer) {
+    return table[(HashCommon.mix(peer + 1) * FIELDS) & (table.length - 1)];
+  }
+
   private static int probe(int[] places, int key) {
     int mask = places.length - 1;
     int at = (HashCommon.mix(key) * FIELDS) & mask;

@@ -37,6 +37,10 @@ public final class Receiver {
     this.peers = peers;
   }
 
+  int prefetch() {
+    return posted.size() + unexpected.size();
+  }
+
   public void post(Operation receive) {
     endpoint.spend(endpoint.fabric().costs().postReceivePs());
     receive.lastSend = transport.lastEagerSend();

@@ -37,6 +37,10 @@ final class Sender {
     costs = endpoint.fabric().costs();
   }
 
+  int prefetch() {
+    return deferred.size();
+  }
+
   void send(Operation send) {
     if (endpoint.sharesNodeWith(send.peer)) {
       if (send.peer == endpoint.rank()) {

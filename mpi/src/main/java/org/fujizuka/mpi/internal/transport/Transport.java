@@ -53,6 +53,20 @@ public final class Transport {
     sender.send(send);
   }
 
+  /** See {@link org.fujizuka.actors.RankProcess#prefetch}. */
+  public int prefetch(Object message) {
+    int source =
+        switch (message) {
+          case PeerMessage.Eager eager -> eager.source();
+          case PeerMessage.Connect connect -> connect.source();
+          default -> 0;
+        };
+    return receiver.prefetch()
+        + sender.prefetch()
+        + (holdings.hasRoomForFastPeer() ? 1 : 0)
+        + peers.prefetch(source);
+  }
+
   public void handle(PeerMessage message) {
     if (message instanceof PeerMessage.Direct put) {
       directPuts().onPut(put);
