@@ -129,6 +129,56 @@
   </build>
 
   <profiles>
+    <!-- "./package install" turns this on. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <version>3.1.4</version>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileIncludes>
+                <include>org/fujizuka/mpi/*.java</include>
+                <include>org/fujizuka/mpi/acp/*.java</include>
+                <include>org/fujizuka/cluster/*.java</include>
+              </sourceFileIncludes>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalOptions>${continuations}</additionalOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>example</id>
+      <modules>
+        <module>examples/maven</module>
+      </modules>
+    </profile>
     <profile>
       <id>lint</id>
       <build>

@@ -24,15 +24,26 @@ fetch() {
 # need COMMAND PACKAGE WHAT: puts the command on the PATH.
 need() {
   command -v "$1" >/dev/null && return
-  [[ -x $root/.tools/$2/bin/$1 ]] || fetch "$2" "$3"
-  PATH=$PATH:$root/.tools/$2/bin
+  [[ -x $root/.tools/${2%%=*}/bin/$1 ]] || fetch "$2" "$3"
+  PATH=$PATH:$root/.tools/${2%%=*}/bin
 }
 
-# Sets $jdk to a JDK 25, whichever version the default java has.
+# conda-forge has no Chromium, so it is the one tool that comes from the system's packages.
+need_chromium() {
+  command -v chromium >/dev/null && command -v chromedriver >/dev/null && return
+  local -a as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  echo "fujizuka: installing Chromium and its driver with apt" >&2
+  command -v apt-get >/dev/null && "${as_root[@]}" apt-get -qq update &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium chromium-driver >/dev/null && return
+  fail "the report's tests need chromium and chromedriver on the PATH. Install them."
+}
+
+# Sets $jdk to a JDK 25, whichever version the default java has. An archive's own comes first.
 find_jdk() {
   local home line on_path
   on_path=$(command -v javac) && on_path=$(readlink -f "$on_path")
-  for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
+  for home in "$root/jdk" "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
     "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* "$root/.tools/openjdk/lib/jvm"; do
     [[ -x $home/bin/javac && -r $home/release ]] || continue
     while IFS= read -r line; do

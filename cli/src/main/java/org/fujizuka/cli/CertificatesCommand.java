@@ -7,7 +7,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code fujizuka certificates}: makes what {@code --tls} reads. */
-@Command(name = "certificates", description = "Make the certificates for a cluster's mutual TLS.")
+@Command(
+    name = "certificates",
+    description = "Make the certificates for a cluster's mutual TLS.",
+    footer = {"", "Example: fujizuka certificates tls"})
 final class CertificatesCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "Where they go.")
   Path directory = Path.of("");

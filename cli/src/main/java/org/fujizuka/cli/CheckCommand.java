@@ -26,7 +26,11 @@ import picocli.CommandLine.Parameters;
     description = "Judge job scripts as PJM would, and find what would fail later. Nothing is run.",
     customSynopsis = "fujizuka check [OPTIONS] [PJSUB OPTIONS] [SCRIPT...]",
     sortOptions = false,
-    footer = {"", "With no script, or for -, it reads standard input."})
+    footer = {
+      "",
+      "With no script, or for -, it reads standard input.",
+      "Example: fujizuka check -L elapse=30:00 job.sh"
+    })
 final class CheckCommand implements Callable<Integer> {
   @Option(names = "--json", paramLabel = "FILE", description = "Write the result as JSON.")
   @Nullable Path json;

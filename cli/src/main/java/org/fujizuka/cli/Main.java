@@ -29,12 +29,18 @@ import picocli.CommandLine.Option;
       ValidateCommand.class,
       LibraryCommand.class,
       WorkerCommand.class,
-      CertificatesCommand.class
+      CertificatesCommand.class,
+      CompletionCommand.class
     },
     footer = {
       "  java, javac  Run the JDK's tool with Fujizuka's API on the class path.",
       "  mpifcc, mpiFCC, mpifrt, mpicc, mpicxx, mpif90",
       "                Compile a C, C++ or Fortran program for the emulator.",
+      "",
+      "Examples:",
+      "  fujizuka check job.sh",
+      "  fujizuka run --report job.html job.sh",
+      "  fujizuka map --help",
       "",
       "Exit status: 0 accepted or completed, 1 the job failed, 2 refused or bad usage, 3 the"
           + " emulator failed."

@@ -27,6 +27,9 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     footer = {"", "Example: fujizuka map --output ranks.txt job.sh"})
 final class MapCommand implements Callable<Integer> {
+  /** The last digit that is shown. */
+  private static final long LEAST_GAIN_PS = 1_000_000;
+
   private static final Recording PAIRS = new Recording(Recording.Depth.PAIRS, new int[] {0});
 
   @Option(
@@ -99,7 +102,7 @@ final class MapCommand implements Callable<Integer> {
     }
     show("found", proposal.hopsAfter(), after);
     long gainPs = before.times().elapsedPs() - after.times().elapsedPs();
-    if (gainPs <= 0) {
+    if (gainPs < LEAST_GAIN_PS) {
       Terminal.say("Its ways are shorter, but the job is no faster. Nothing is written.");
       return 0;
     }

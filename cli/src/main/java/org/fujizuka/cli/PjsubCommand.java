@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
     name = "pjsub",
     description = "Queue a job script, and return at once as PJM does.",
     customSynopsis = "fujizuka pjsub [OPTIONS] [PJSUB OPTIONS] [SCRIPT...]",
-    sortOptions = false)
+    sortOptions = false,
+    footer = {"", "Example: fujizuka pjsub -L node=12 job.sh"})
 final class PjsubCommand implements Callable<Integer> {
   @Mixin SiteOptions site = new SiteOptions();
   @Mixin Standing standing = new Standing();

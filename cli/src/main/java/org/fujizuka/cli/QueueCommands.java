@@ -44,7 +44,10 @@ final class QueueCommands {
   }
 
   /** {@code pjstat}. */
-  @Command(name = "pjstat", description = "List the jobs that pjsub has queued.")
+  @Command(
+      name = "pjstat",
+      description = "List the jobs that pjsub has queued.",
+      footer = {"", "Example: fujizuka pjstat -H -v"})
   static final class Stat implements Runnable {
     @Option(
         names = {"-H", "--history"},
@@ -128,7 +131,8 @@ final class QueueCommands {
   /** {@code pjwait}. */
   @Command(
       name = "pjwait",
-      description = "Wait for jobs, and print each one's ID, PJM code, exit status and signal.")
+      description = "Wait for jobs, and print each one's ID, PJM code, exit status and signal.",
+      footer = {"", "Example: fujizuka pjwait 1 2"})
   static final class Wait implements Runnable {
     @Option(names = "-z", description = "Print nothing.")
     boolean quiet;
@@ -158,7 +162,10 @@ final class QueueCommands {
   }
 
   /** {@code pjdel}. */
-  @Command(name = "pjdel", description = "Delete jobs. A bulk job goes as a whole.")
+  @Command(
+      name = "pjdel",
+      description = "Delete jobs. A bulk job goes as a whole.",
+      footer = {"", "Example: fujizuka pjdel 2"})
   static final class Delete implements Runnable {
     @Option(
         names = "--llio-flush",

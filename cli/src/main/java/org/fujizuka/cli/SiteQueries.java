@@ -24,7 +24,10 @@ final class SiteQueries {
   private SiteQueries() {}
 
   /** {@code pjacl}. */
-  @Command(name = "pjacl", description = "Show a resource group's limits.")
+  @Command(
+      name = "pjacl",
+      description = "Show a resource group's limits.",
+      footer = {"", "Example: fujizuka pjacl --rg large"})
   static final class Acl implements Runnable {
     @Mixin SiteOptions site = new SiteOptions();
 
@@ -86,7 +89,10 @@ final class SiteQueries {
   }
 
   /** {@code idcheck}. */
-  @Command(name = "idcheck", description = "Show the role of nodes: BIO, SIO, GIO or CN.")
+  @Command(
+      name = "idcheck",
+      description = "Show the role of nodes: BIO, SIO, GIO or CN.",
+      footer = {"", "Example: fujizuka idcheck -n 0x01010002"})
   static final class IdCheck implements Runnable {
     @Mixin SiteOptions site = new SiteOptions();
 
@@ -139,7 +145,8 @@ final class SiteQueries {
   /** {@code fujizuka env}. */
   @Command(
       name = "env",
-      description = "Put PJM's commands and the compilers on the PATH: eval \"$$(fujizuka env)\"")
+      description = "Put PJM's commands and the compilers on the PATH.",
+      footer = {"", "Example: eval \"$$(fujizuka env)\""})
   static final class Env implements Runnable {
     @Override
     public void run() {

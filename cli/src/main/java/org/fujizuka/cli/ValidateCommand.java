@@ -28,7 +28,8 @@ import picocli.CommandLine.Option;
 @Command(
     name = "validate",
     description = "Replay published measurements, and print predicted against measured.",
-    sortOptions = false)
+    sortOptions = false,
+    footer = {"", "Example: fujizuka validate --only PingPong"})
 final class ValidateCommand implements Runnable {
   private static final double QUICK_EVENTS = 2e6;
   private static final double QUICK_STORAGE_EVENTS = 1e7;

@@ -54,6 +54,10 @@ public final class Mca {
       return least;
     }
 
+    public int most() {
+      return most;
+    }
+
     public String key() {
       return name().toLowerCase(Locale.ROOT);
     }

@@ -26,11 +26,12 @@ const scaled = (base, units, first) => (value) => {
 };
 const seconds = scaled(1000, ["ns", "µs", "ms", "s"], 1e-9);
 const bytes = scaled(1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"], 1);
+// biome-ignore lint/correctness/noUnusedVariables: report.js follows in the same script.
 const count = scaled(1000, ["", "k", "M", "G"], 1);
 /** @type {Format} */
 const percent = (part) => `${Number((100 * part).toPrecision(3))} %`;
 /** @type {(index: number, group: number, all?: number) => string} */
-const range = (index, group, all = Infinity) => group === 1 ? `${index}` : `${index * group}-${Math.min(all, (index + 1) * group) - 1}`;
+const range = (index, group, all = Infinity) => (group === 1 ? `${index}` : `${index * group}-${Math.min(all, (index + 1) * group) - 1}`);
 
 /** Tooltips are drawn, not laid out as HTML, so that a user's text stays text. @type {(more: Options) => Options} */
 const tooltip = (more) => ({ renderMode: "richText", confine: true, ...more });
@@ -71,6 +72,7 @@ const heat = (x, y, data, scale, describe) => ({
   series: [{ type: "heatmap", progressive: 0, data }],
 });
 
+// biome-ignore lint/correctness/noUnusedVariables: as above.
 const charts = {
   /** @type {(times: number[]) => Options} */
   split(times) {
@@ -90,7 +92,10 @@ const charts = {
   /** @type {(shares: Shares, ranks: number) => Options} */
   shares: (shares, ranks) =>
     bars(
-      categories(shares.times.map((_, bar) => range(bar, shares.group, ranks)), "rank"),
+      categories(
+        shares.times.map((_, bar) => range(bar, shares.group, ranks)),
+        "rank",
+      ),
       seconds,
       PARTS.slice(0, -1).map((name, part) => ({ name, stack: "all", barCategoryGap: "0%", data: shares.times.map((each) => each[part]) })),
     ),
@@ -169,7 +174,13 @@ const charts = {
       categories(starts(width), "X"),
       categories(starts(depth), "Y"),
       data,
-      { min: 0, max: most, text: [shown === "rank" ? `rank ${most}` : percent(most), "0"], hoverLink: false, inRange: { color: shown === "rank" ? RAINBOW : HEAT } },
+      {
+        min: 0,
+        max: most,
+        text: [shown === "rank" ? `rank ${most}` : percent(most), "0"],
+        hoverLink: false,
+        inRange: { color: shown === "rank" ? RAINBOW : HEAT },
+      },
       ({ value: [x, y, , cube] }) =>
         `(${[x, y, slice].map((each) => each * torus.edge)}): ${torus.rank[cube] < 0 ? "no rank" : `rank ${torus.rank[cube]}`}` +
         `\nbusiest link ${percent(torus.load[cube])}\nwaiting ${percent(torus.waiting[cube])}`,
@@ -177,13 +188,18 @@ const charts = {
   },
 
   /** @type {(links: Links) => Options} */
-  directions: (links) => bars(categories(links.directions), percent, [{ name: "mean", data: links.mean }, { name: "busiest", data: links.most }]),
+  directions: (links) =>
+    bars(categories(links.directions), percent, [
+      { name: "mean", data: links.mean },
+      { name: "busiest", data: links.most },
+    ]),
 
   /** @type {(values: number[], format: Format) => Options} */
   hops: (values, format) => bars(categories([...values.keys()], "hops"), format, [{ data: values }]),
 
   /** @type {(memory: Memory) => Options} */
-  memory: (memory) => bars(categories(memory.nodes, "node"), bytes, [{ data: memory.bytes, barCategoryGap: memory.nodes.length > 64 ? "0%" : "20%" }]),
+  memory: (memory) =>
+    bars(categories(memory.nodes, "node"), bytes, [{ data: memory.bytes, barCategoryGap: memory.nodes.length > 64 ? "0%" : "20%" }]),
 
   /** @type {(sios: Sios) => Options} */
   sios: (sios) => ({
@@ -192,7 +208,10 @@ const charts = {
       { name: "to nodes", stack: "all", data: sios.given },
       { name: "SSD busy", type: "scatter", symbolSize: 6, yAxisIndex: 1, data: sios.busy, tooltip: { valueFormatter: percent } },
     ]),
-    yAxis: [byteAxis(sios.taken.map((each, at) => each + sios.given[at])), amounts(percent, { min: 0, max: 1, splitLine: { show: false } })],
+    yAxis: [
+      byteAxis(sios.taken.map((each, at) => each + sios.given[at])),
+      amounts(percent, { min: 0, max: 1, splitLine: { show: false } }),
+    ],
   }),
 
   /** @type {(comparison: Comparison, measure: string) => Options} */
@@ -204,7 +223,13 @@ const charts = {
     return {
       ...bars({}, format, [
         { name: measure, data: rows.map((row) => row[1]) },
-        ...ends.map((end) => ({ name: end ? "most" : "least", type: "scatter", symbol: "rect", symbolSize: [3, 18], data: rows.map((row) => row[end]) })),
+        ...ends.map((end) => ({
+          name: end ? "most" : "least",
+          type: "scatter",
+          symbol: "rect",
+          symbolSize: [3, 18],
+          data: rows.map((row) => row[end]),
+        })),
       ]),
       xAxis: format === bytes ? byteAxis(rows.flat()) : amounts(format),
       yAxis: { ...categories(labels), inverse: true, axisLabel: { width: 320, overflow: "truncate" } },

@@ -31,7 +31,15 @@ function show(id, shown) {
 /** The first row is the header. @type {(id: string, rows: string[][]) => void} */
 function table(id, rows) {
   show(id, rows.length > 1);
-  fill(id, ...rows.map((row, index) => element("tr", row.map((cell) => element(index ? "td" : "th", [cell])))));
+  fill(
+    id,
+    ...rows.map((row, index) =>
+      element(
+        "tr",
+        row.map((cell) => element(index ? "td" : "th", [cell])),
+      ),
+    ),
+  );
 }
 
 /** @type {(id: string, labels: string[], chosen: number) => void} */
@@ -54,7 +62,9 @@ const launch = () => job().launches[Number(byId("launch").value)];
 function drawTimeline() {
   const { lanes, seconds: length } = launch();
   const wanted = [...byId("lanes").value.matchAll(/(\d+)(?:\s*-\s*(\d+))?/g)];
-  const shown = lanes.ranks.filter((rank) => !wanted.length || wanted.some(([, first, last]) => rank >= Number(first) && rank <= Number(last ?? first)));
+  const shown = lanes.ranks.filter(
+    (rank) => !wanted.length || wanted.some(([, first, last]) => rank >= Number(first) && rank <= Number(last ?? first)),
+  );
   draw("timeline", charts.timeline(lanes, shown, length), 110 + Math.min(900, 16 * Math.max(4, shown.length)));
 }
 
@@ -66,7 +76,10 @@ function drawTorus() {
   const { torus } = launch();
   byId("slice").max = `${torus.lengths[2] - 1}`;
   const slice = Number(byId("slice").value);
-  fill("torus-note", `= ${slice * torus.edge}, in the ${torus.own ? "job" : "machine"}'s coordinates${torus.edge > 1 ? `, in cubes of ${torus.edge} nodes a side` : ""}`);
+  fill(
+    "torus-note",
+    `= ${slice * torus.edge}, in the ${torus.own ? "job" : "machine"}'s coordinates${torus.edge > 1 ? `, in cubes of ${torus.edge} nodes a side` : ""}`,
+  );
   draw("torus", charts.torus(torus, /** @type {"load"} */ (byId("colour").value), slice));
 }
 
@@ -98,12 +111,23 @@ function drawVerdict() {
   fill("status", status);
   byId("status").className = status;
   fill("facts", ...facts.map(([name, value]) => element("div", [element("dt", [name]), element("dd", [value])])));
-  fill("findings", ...findings.map(({ severity, line, message }) => element("li", [element("b", [`${severity}${line ? `, line ${line}` : ""}: `]), message], severity)));
+  fill(
+    "findings",
+    ...findings.map(({ severity, line, message }) =>
+      element("li", [element("b", [`${severity}${line ? `, line ${line}` : ""}: `]), message], severity),
+    ),
+  );
   show("advising", advice.length > 0);
-  fill("advice", ...advice.flatMap(({ title: heading, evidence, remedy }) => [
-    element("h3", [heading]),
-    element("p", `${evidence} ${remedy}`.split("`").map((text, at) => element(at % 2 ? "code" : "span", [text]))),
-  ]));
+  fill(
+    "advice",
+    ...advice.flatMap(({ title: heading, evidence, remedy }) => [
+      element("h3", [heading]),
+      element(
+        "p",
+        `${evidence} ${remedy}`.split("`").map((text, at) => element(at % 2 ? "code" : "span", [text])),
+      ),
+    ]),
+  );
 }
 
 /** @type {() => void} */
@@ -115,16 +139,26 @@ function drawJob() {
     draw("split", charts.split(times));
   }
   if (show("holding", launches.length > 0)) {
-    fill("memory-note", `The most that the job held, of ${bytes(memory.limitBytes)}.${memory.group > 1 ? ` Each bar is the fullest of ${memory.group} nodes.` : ""}`);
+    fill(
+      "memory-note",
+      `The most that the job held, of ${bytes(memory.limitBytes)}.${memory.group > 1 ? ` Each bar is the fullest of ${memory.group} nodes.` : ""}`,
+    );
     draw("memory", charts.memory(memory));
   }
   if (show("storing", sios.nodes.length > 0)) {
-    fill("sios-note", `Over the whole job, the loading of programs included.${sios.group > 1 ? ` Each bar is the busiest of ${sios.group} SIOs.` : ""}`);
+    fill(
+      "sios-note",
+      `Over the whole job, the loading of programs included.${sios.group > 1 ? ` Each bar is the busiest of ${sios.group} SIOs.` : ""}`,
+    );
     draw("sios", charts.sios(sios));
   }
   if (show("launched", launches.length > 0)) {
     const lengths = launches.map((each) => each.seconds);
-    offer("launch", launches.map((each) => `${each.number}: ${each.ranks} ranks, ${seconds(each.seconds)}`), job().status === "completed" ? lengths.indexOf(greatest(lengths)) : launches.length - 1);
+    offer(
+      "launch",
+      launches.map((each) => `${each.number}: ${each.ranks} ranks, ${seconds(each.seconds)}`),
+      job().status === "completed" ? lengths.indexOf(greatest(lengths)) : launches.length - 1,
+    );
     fill("launches-note", launchesLeftOut ? `${launchesLeftOut} shorter ones are left out.` : "");
     show("launches", launches.length > 1);
     drawLaunch();
@@ -135,7 +169,8 @@ function drawJob() {
 function drawComparison(comparison) {
   const measures = Object.keys(comparison.figures);
   /** @type {() => void} */
-  const drawRanking = () => draw("ranking", charts.ranking(comparison, measures[Number(byId("measure").value)]), 80 + Math.min(900, 28 * comparison.labels.length));
+  const drawRanking = () =>
+    draw("ranking", charts.ranking(comparison, measures[Number(byId("measure").value)]), 80 + Math.min(900, 28 * comparison.labels.length));
   table("variants", comparison.cells);
   offer("measure", measures, measures.indexOf(comparison.order));
   byId("measure").addEventListener("change", drawRanking);
@@ -145,11 +180,21 @@ function drawComparison(comparison) {
 if (show("comparison", page.comparison !== null) && page.comparison) {
   drawComparison(page.comparison);
 }
-offer("job", page.jobs.map((each) => `${each.title}: ${each.status}`), 0);
+offer(
+  "job",
+  page.jobs.map((each) => `${each.title}: ${each.status}`),
+  0,
+);
 fill("jobs-note", page.jobsLeftOut ? `${page.jobsLeftOut} more are left out.` : "");
 show("jobs", page.jobs.length > 1);
 drawJob();
-for (const [id, redraw] of Object.entries({ job: drawJob, launch: drawLaunch, logarithmic: drawMatrix, colour: drawTorus, counted: drawHops })) {
+for (const [id, redraw] of Object.entries({
+  job: drawJob,
+  launch: drawLaunch,
+  logarithmic: drawMatrix,
+  colour: drawTorus,
+  counted: drawHops,
+})) {
   byId(id).addEventListener("change", redraw);
 }
 byId("lanes").addEventListener("input", drawTimeline);
