@@ -26,6 +26,11 @@ import org.fujizuka.protocol.ProgramForm;
 public final class NativeProgram implements RankProgram {
   private static final int SEARCHED_BYTES = 32 << 20;
   private static final int SIGNALLED = 128;
+  private static final int AARCH64 = 183;
+
+  /** Counted from the end of the magic number. */
+  private static final int ELF_MACHINE_AT = 14;
+
   private static final Pattern OTHER_MPI =
       Pattern.compile("\0lib(mpi|mpich|mpi_mpifh|mpichfort|mpifort)\\.so[.\\d]*\0");
 
@@ -33,6 +38,8 @@ public final class NativeProgram implements RankProgram {
   public enum Linkage {
     OURS,
     ANOTHER,
+    /** None that this host could load. */
+    FOR_A64FX,
     NONE
   }
 
@@ -54,6 +61,10 @@ public final class NativeProgram implements RankProgram {
         return Linkage.NONE;
       }
       String start = new String(in.readNBytes(SEARCHED_BYTES), StandardCharsets.ISO_8859_1);
+      if (start.indexOf(AARCH64, ELF_MACHINE_AT) == ELF_MACHINE_AT
+          && !"aarch64".equals(System.getProperty("os.arch"))) {
+        return Linkage.FOR_A64FX;
+      }
       return start.contains("\0" + Kit.LIBRARY + "\0")
           ? Linkage.OURS
           : OTHER_MPI.matcher(start).find() ? Linkage.ANOTHER : Linkage.NONE;
@@ -89,8 +100,17 @@ public final class NativeProgram implements RankProgram {
     }
   }
 
+  /** What Fugaku's launcher says of a process that a signal has ended. */
+  public static String signalWarning(String process, int signal) {
+    return "[WARN] PLE 0610 plexec The process terminated with the signal."
+        + process
+        + "(sig="
+        + signal
+        + ")";
+  }
+
   private static void report(Child.End end, NativeRank rank, RankServices services) {
-    String where = ".(rank=" + services.rank() + ")(nid=" + services.nodeId() + ")";
+
     String limit =
         rank.lastLimit().map(text -> ". Before that: " + text.replaceFirst("\\.$", "")).orElse("");
     if (end.signalled()) {
@@ -98,11 +118,9 @@ public final class NativeProgram implements RankProgram {
           SIGNALLED + end.code(),
           "died of signal "
               + end.code()
-              + ": [WARN] PLE 0610 plexec The process terminated with the signal"
-              + where
-              + "(sig="
-              + end.code()
-              + ")"
+              + ": "
+              + signalWarning(
+                  "(rank=" + services.rank() + ")(nid=" + services.nodeId() + ")", end.code())
               + limit);
     } else if (rank.isInMpi()) {
       services.abort(

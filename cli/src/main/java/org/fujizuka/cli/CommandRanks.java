@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.Shell;
@@ -273,11 +274,7 @@ final class CommandRanks {
                   Outcome.FAILED,
                   status,
                   status > 128 && status <= 128 + MOST_SIGNALS
-                      ? "[WARN] PLE 0610 plexec The process terminated with the signal.(rank="
-                          + rank
-                          + ")(sig="
-                          + (status - 128)
-                          + ")"
+                      ? NativeProgram.signalWarning("(rank=" + rank + ")", status - 128)
                       : "rank "
                           + rank
                           + " exited with status "

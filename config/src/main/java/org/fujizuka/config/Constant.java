@@ -11,6 +11,8 @@ import java.util.Locale;
  * @param reason the source, the data that it was fitted to, or why it is assumed
  */
 public record Constant(String key, ConfigValue value, Mark mark, String reason) {
+  private static final String SET_IN = "set in ";
+
   /** Where a value comes from. */
   public enum Mark {
     PUBLISHED,
@@ -39,6 +41,15 @@ public record Constant(String key, ConfigValue value, Mark mark, String reason) 
         + " = "
         + ConfigUtil.quoteString(reason)
         + " }";
+  }
+
+  /** A value that a user's file gives with no mark. */
+  static Constant setIn(String place, String key, ConfigValue value) {
+    return new Constant(key, value, Mark.ASSUMED, SET_IN + place);
+  }
+
+  boolean isUsers() {
+    return reason.startsWith(SET_IN);
   }
 
   Constant assumed(String why) {

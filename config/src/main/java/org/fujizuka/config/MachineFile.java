@@ -241,8 +241,7 @@ final class MachineFile {
   }
 
   private Constant own(String key, ConfigValue value) {
-    return new Constant(
-        key, value, Constant.Mark.ASSUMED, "set in " + place(file.toString(), value.origin()));
+    return Constant.setIn(place(file.toString(), value.origin()), key, value);
   }
 
   private BadInput mistake(ConfigValue value, String message) {

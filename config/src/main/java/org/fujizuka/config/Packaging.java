@@ -118,11 +118,11 @@ public final class Packaging {
     return tile(coordinates, shelf);
   }
 
-  public int rack(int[] coordinates) {
+  int rack(int[] coordinates) {
     return tile(coordinates, rack);
   }
 
-  public int bob(int[] coordinates) {
+  int bob(int[] coordinates) {
     return tile(coordinates, bob);
   }
 

@@ -38,7 +38,7 @@ record Preset(String source, SortedMap<String, Constant> constants) {
 
   /** Whether a user's file has set it, and not only copied a preset's line. */
   boolean isOwn(String key) {
-    return requireNonNull(constants.get(key), key).line().contains("\"set in ");
+    return requireNonNull(constants.get(key), key).isUsers();
   }
 
   private ConfigValue value(String key) {

@@ -30,7 +30,7 @@ public final class Seating {
   }
 
   /** What {@code mpiexec} starts with no {@code -n}. */
-  public int mostRanks(Optional<Path> vcoordFile) {
+  int mostRanks(Optional<Path> vcoordFile) {
     return vcoordFile.map(file -> read(file).size()).orElse(job.rankMap().processes());
   }
 

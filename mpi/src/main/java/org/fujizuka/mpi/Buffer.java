@@ -3,6 +3,7 @@ package org.fujizuka.mpi;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.fujizuka.mpi.internal.data.Foreign;
+import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.TypeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,6 @@ public final class Buffer {
   public static final Buffer IN_PLACE = new Buffer(0, Datatype.BYTE, null);
 
   private static final long MAX_BYTES = 1L << 46;
-  private static final long MAX_REAL_BYTES = Integer.MAX_VALUE - 8;
 
   private final long count;
   private final long bytes;
@@ -97,7 +97,7 @@ public final class Buffer {
   }
 
   private static Buffer of(MemorySegment memory, Datatype type) {
-    if (memory.byteSize() > MAX_REAL_BYTES) {
+    if (memory.byteSize() > Packing.MOST_REAL_BYTES) {
       throw new MpiException(
           "a buffer with contents must be under 2 GiB; use Buffer.ofSize for "
               + memory.byteSize()

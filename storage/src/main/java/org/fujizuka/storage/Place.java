@@ -66,7 +66,7 @@ public record Place(Area area, String path) {
   }
 
   /** Whether Fugaku may have it as a group's directory, which a job can use without making it. */
-  public boolean isStanding() {
+  boolean isStanding() {
     return (area == Area.DIRECT && !path.contains("/"))
         || (area == Area.CACHE && path.matches("vol\\d{4}(/[^/]+){0,2}"));
   }

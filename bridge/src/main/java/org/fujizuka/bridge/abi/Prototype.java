@@ -62,7 +62,7 @@ public record Prototype(
   }
 
   /** Whether the library itself calls it, and no program. */
-  public boolean isAsk() {
+  boolean isAsk() {
     return name.startsWith("ask_");
   }
 

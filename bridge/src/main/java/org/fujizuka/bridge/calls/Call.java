@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Call {
   static final int STATUS_BYTES = 24;
   private static final long IN_PLACE = 1;
-  private static final int SELF = Abi.value("COMM_SELF");
+  static final int SELF = Abi.value("COMM_SELF");
   private static final int MOST_ITEMS = 1 << 27;
 
   final NativeRank rank;

@@ -10,7 +10,6 @@ import org.fujizuka.mpi.Request;
 /** The start and the end of MPI in a process, and what it asks of its surroundings. */
 final class EnvironmentCalls {
   private static final int WORLD = Abi.value("COMM_WORLD");
-  private static final int SELF = Abi.value("COMM_SELF");
 
   private EnvironmentCalls() {}
 
@@ -87,8 +86,8 @@ final class EnvironmentCalls {
 
   /** It takes the library's memory, so it is made at its first use. */
   static void makeSelf(NativeRank rank) {
-    if (rank.handles.find(CommObject.class, SELF) == null) {
-      rank.handles.put(SELF, named(rank.state.mpi().self(), "MPI_COMM_SELF"));
+    if (rank.handles.find(CommObject.class, Call.SELF) == null) {
+      rank.handles.put(Call.SELF, named(rank.state.mpi().self(), "MPI_COMM_SELF"));
     }
   }
 
@@ -101,7 +100,7 @@ final class EnvironmentCalls {
   private static void finalise(Call call) {
     NativeRank rank = call.rank;
     Mpi mpi = call.mpi();
-    Optional.ofNullable(rank.handles.find(CommObject.class, SELF))
+    Optional.ofNullable(rank.handles.find(CommObject.class, Call.SELF))
         .ifPresent(self -> AttributeCalls.deleteAll(rank, self));
     rank.state.orphans.stream().filter(rank.services::isSending).forEach(Request::await);
     rank.drain();

@@ -1,9 +1,5 @@
 package org.fujizuka.cli.programs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -27,8 +23,6 @@ import org.fujizuka.protocol.ProgramForm;
  * to run.
  */
 public final class NativePrograms {
-  private static final int AARCH64 = 183;
-  private static final int ELF_MACHINE_AT = 18;
 
   private final List<String> modelled;
   private final double computeFactor;
@@ -85,7 +79,7 @@ public final class NativePrograms {
                             + name
                             + "' is not on this host. Build it after 'fujizuka env'. "
                             + advice(name)));
-    if (isForA64fx(file)) {
+    if (linkageOf(file) == NativeProgram.Linkage.FOR_A64FX) {
       throw new BadInput(
           "'"
               + name
@@ -100,18 +94,6 @@ public final class NativePrograms {
               + advice(name));
     }
     return file;
-  }
-
-  private static boolean isForA64fx(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] head = in.readNBytes(ELF_MACHINE_AT + 1);
-      return head.length > ELF_MACHINE_AT
-          && new String(head, 0, 4, UTF_8).equals("\177ELF")
-          && Byte.toUnsignedInt(head[ELF_MACHINE_AT]) == AARCH64
-          && !"aarch64".equals(System.getProperty("os.arch"));
-    } catch (IOException unreadable) {
-      return false;
-    }
   }
 
   private NativeProgram.Linkage linkageOf(Path file) {

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * @param setUp the set-up scripts of the site, for which the empty file {@code nothing} stands
  */
 public record SitePaths(Map<String, String> links, Pattern setUp, String nothing) {
-  public String toHost(String text) {
+  String toHost(String text) {
     return replace(setUp.matcher(text).replaceAll(Matcher.quoteReplacement(nothing)), links);
   }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Chooses between the gates and the algorithms for each collective, runs it and counts it.
  * Immutable.
  */
-public final class Selector {
+final class Selector {
   private static final Collective.Algorithm GATES =
       new Collective.Algorithm("barrier gates", Counters.GATES);
 

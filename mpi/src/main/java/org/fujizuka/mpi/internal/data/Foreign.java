@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * array.
  */
 public record Foreign(ForeignMemory memory, long address) {
-  private static final int MOST_BYTES = Integer.MAX_VALUE - 8;
+
   private static final int PIECES_AT_ONCE = 1024;
 
   /** What {@link Buffer} keeps out of the public API. */
@@ -43,7 +43,7 @@ public record Foreign(ForeignMemory memory, long address) {
   }
 
   byte[] read(Buffer buffer) {
-    if (buffer.bytes() > MOST_BYTES) {
+    if (buffer.bytes() > Packing.MOST_REAL_BYTES) {
       throw new MpiException(
           "a message of "
               + buffer.bytes()

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves a buffer's data to and from a form with no gaps. It takes no virtual time. */
 public final class Packing {
+  /** The longest array that a JVM makes. */
+  public static final int MOST_REAL_BYTES = Integer.MAX_VALUE - 8;
+
   private Packing() {}
 
   public static boolean isDense(Buffer buffer) {
@@ -27,7 +30,7 @@ public final class Packing {
 
   /** New bytes, with contents or as only a size. */
   public static Buffer allocate(long bytes, boolean real) {
-    if (real && bytes > Integer.MAX_VALUE - 8) {
+    if (real && bytes > MOST_REAL_BYTES) {
       throw new MpiException(
           "a collective with contents moves under 2 GiB; use Buffer.ofSize for "
               + bytes
@@ -99,7 +102,7 @@ public final class Packing {
   }
 
   /** The library may get to a program's memory long after the call that named it. */
-  public static void requireUsable(MemorySegment memory, boolean toWrite) {
+  static void requireUsable(MemorySegment memory, boolean toWrite) {
     if (!memory.scope().isAlive() || (toWrite && memory.isReadOnly())) {
       throw new MpiException(
           "a buffer or window is "
