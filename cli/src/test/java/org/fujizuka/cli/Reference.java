@@ -32,7 +32,7 @@ final class Reference {
         """
         # Reference
 
-        `ReferenceTest` makes this page from the declarations. `fujizuka machine` prints the model's constants, and
+        `ManualTest` makes this page from the declarations. `fujizuka machine` prints the model's constants, and
         [the MPI functions](functions.md) have a page of their own.
         """);
     page.table("Commands", "Command", "Does", "Example");

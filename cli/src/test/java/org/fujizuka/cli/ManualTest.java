@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-class ReferenceTest extends InWorkspace {
+class ManualTest extends InWorkspace {
   @Test
   void thePageIsWhatTheDeclarationsSay() throws Exception {
     Path made =
@@ -14,6 +18,26 @@ class ReferenceTest extends InWorkspace {
     assertThat(Workspace.ROOT.resolve("docs/reference.md"))
         .as("copy %s there", made)
         .hasSameTextualContentAs(made);
+  }
+
+  @Test
+  void theTutorialPrintsWhatItShows() throws Exception {
+    StringBuilder commands = new StringBuilder("cd \"$TOP\"\n");
+    List<String> shown = new ArrayList<>();
+    Matcher block =
+        Pattern.compile("(?s)```(sh)?\n(.*?)```")
+            .matcher(Files.readString(Workspace.ROOT.resolve("docs/tutorial.md")));
+    while (block.find()) {
+      if (block.group(1) != null) {
+        commands.append(block.group(2));
+      } else {
+        shown.addAll(block.group(2).lines().toList());
+      }
+    }
+    here.environment.put("TOP", Workspace.ROOT.toString());
+    here.environment.put("TMPDIR", here.directory.toString());
+    assertThat(here.finish(here.start("bash", "-c", commands.toString())).exits(0).text())
+        .containsSubsequence(shown);
   }
 
   @Test
