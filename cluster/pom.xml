@@ -33,6 +33,31 @@
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-cluster-sharding-typed_2.13</artifactId>
     </dependency>
+    <!-- Without these six, a user's project would get Pekko Management's older ones. -->
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-actor_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-cluster_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-coordination_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-discovery_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-protobuf-v3_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-stream_2.13</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-management-cluster-bootstrap_2.13</artifactId>

@@ -3,4 +3,4 @@
 #PJM -L elapse=10:00
 
 # Its neighbours lie all over the torus. See it with --report, and mend it with "fujizuka map".
-mpiexec "${0%/*}/Halo.java" "${STEPS:-20}" "${BYTES:-1000000}" ${ORDERED:+ordered}
+mpiexec "${0%/*}/Halo.java" "${STEPS:-5}" "${BYTES:-1000000}" ${ORDERED:+ordered}

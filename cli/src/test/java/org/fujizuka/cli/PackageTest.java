@@ -19,6 +19,7 @@ class PackageTest extends InWorkspace {
         ln -s /usr/bin/* path
         rm -f path/{java,javac,mvn,gcc}
         PATH=$PWD/path moved/fujizuka run --json result.json moved/examples/ring.sh
+        rm -r path
         cat moved/.build/stamp
         """;
     assertThat(here.finish(here.start("bash", "-c", script)).exits(0).text())

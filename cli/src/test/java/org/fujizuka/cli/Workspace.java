@@ -21,6 +21,9 @@ final class Workspace {
   static final Path ROOT = Path.of(System.getProperty("fujizuka.root"));
   static final String LAUNCHER = ROOT.resolve("fujizuka").toString();
 
+  /** Tests run side by side, so a second thread would only wait for a core. */
+  private static final String ONE_CORE = "-XX:ActiveProcessorCount=1";
+
   /** A finished command: both its streams, and the result that it wrote, if any. */
   record Run(int status, String text, JsonNode json) {
     Run exits(int expected) {
@@ -42,12 +45,13 @@ final class Workspace {
     environment.put("FUJIZUKA_HEAP", "1g");
     // Most runs end before optimising, inlining or a second collector thread has paid for its time.
     environment.put(
-        "JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=6 -XX:ParallelGCThreads=1");
+        "JAVA_OPTS",
+        ONE_CORE + " -XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=6 -XX:ParallelGCThreads=1");
   }
 
   /** For a run that is long enough to gain from it. */
   void compileFully() {
-    environment.remove("JAVA_OPTS");
+    environment.put("JAVA_OPTS", ONE_CORE);
   }
 
   static String example(String name) {

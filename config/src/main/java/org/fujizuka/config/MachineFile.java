@@ -175,7 +175,7 @@ final class MachineFile {
       value =
           marks.size() > 1 || (value instanceof ConfigObject table && table.isEmpty())
               ? value
-              : value.withFallback(before.value());
+              : value.withFallback(before.value()).withOrigin(value.origin());
     }
     return Presets.marked(key, value, marks).orElse(own(key, value));
   }

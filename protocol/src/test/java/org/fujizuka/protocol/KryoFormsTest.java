@@ -40,7 +40,8 @@ class KryoFormsTest {
                     || Message.class.isAssignableFrom(type)
                     || RunMessage.class.isAssignableFrom(type)
                     || HostMessage.class.isAssignableFrom(type))
-        .filter(type -> !type.isInterface())
+        // A span has a time for each activity, so that enum never travels.
+        .filter(type -> !type.isInterface() && type != Activity.class)
         .toList();
   }
 

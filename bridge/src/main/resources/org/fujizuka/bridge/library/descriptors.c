@@ -1,6 +1,7 @@
 /* The calls on an open file. */
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/random.h>
 #include <sys/sendfile.h>
 #include <sys/uio.h>
 
@@ -10,6 +11,9 @@ enum { MOST_FILES = 1 << 20 };
 
 static bool modelled[MOST_FILES];
 
+/* Some builds of Fortran's run time seed from the device, and not from getrandom. */
+static int random_device = -1;
+
 bool is_modelled(int fd) { return is_rank && fd >= 0 && fd < MOST_FILES && modelled[fd]; }
 
 static const int FLAGS[][2] = {{O_CREAT, CREATES},  {O_EXCL, EXCLUSIVE}, {O_TRUNC, TRUNCATES},
@@ -17,6 +21,7 @@ static const int FLAGS[][2] = {{O_CREAT, CREATES},  {O_EXCL, EXCLUSIVE}, {O_TRUN
 
 int open_modelled(int at, const char *path, int flags) {
   if (!is_known(at, path)) return ON_HOST;
+  if (!strcmp(path, "/dev/urandom") || !strcmp(path, "/dev/random")) return random_device = REAL(open)(path, flags, 0);
   int access = flags & O_ACCMODE;
   int wishes = (access != O_WRONLY ? READS : 0) | (access != O_RDONLY ? WRITES : 0);
   for (size_t i = 0; i < sizeof FLAGS / sizeof *FLAGS; i++) wishes |= flags & FLAGS[i][0] ? FLAGS[i][1] : 0;
@@ -33,6 +38,7 @@ int open_modelled(int at, const char *path, int flags) {
 }
 
 static long forget(int fd) {
+  if (fd == random_device) random_device = -1;
   if (!is_modelled(fd)) return 0;
   modelled[fd] = false;
   return ask_close(fd);
@@ -75,6 +81,7 @@ PUBLIC int dup2(int fd, int copy) {
 }
 
 PUBLIC ssize_t read(int fd, void *buffer, size_t bytes) {
+  if (fd >= 0 && fd == random_device) return getrandom(buffer, bytes, 0);
   return is_modelled(fd) ? checked(ask_read(fd, buffer, bytes, AT_POSITION)) : REAL(read)(fd, buffer, bytes);
 }
 
