@@ -92,10 +92,20 @@ static void names(void) {
   SHOW(chdir("..") + remove("d/e") + rmdir("d") + unlink("a") + unlink("log"));
 }
 
+static void reused_descriptor(void) {
+  for (const char **path = (const char *[]){"log", "/dev/zero", NULL}; *path; path++) {
+    fclose(fopen("/dev/urandom", "r"));
+    int fd = open(*path, O_RDONLY);
+    long word = 0;
+    SHOW(read(fd, &word, 4) + word + close(fd));
+  }
+}
+
 int main(int argc, char **argv) {
   if (chdir(argv[1]) != 0) return perror(argv[1]), 1;
   descriptors();
   streams();
+  reused_descriptor();
   names();
   return 0;
 }

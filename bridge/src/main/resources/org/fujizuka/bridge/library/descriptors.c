@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/sendfile.h>
+#include <sys/sysmacros.h>
 #include <sys/uio.h>
 
 #include "files.h"
@@ -13,6 +14,13 @@ static bool modelled[MOST_FILES];
 
 /* Some builds of Fortran's run time seed from the device, and not from getrandom. */
 static int random_device = -1;
+
+/* The number is only a hint, since the C library's streams close a descriptor without telling us. */
+static bool is_random_device(int fd) {
+  struct stat facts;
+  return fd == random_device && fstat(fd, &facts) == 0 && S_ISCHR(facts.st_mode) &&
+         (facts.st_rdev == makedev(1, 8) || facts.st_rdev == makedev(1, 9));
+}
 
 bool is_modelled(int fd) { return is_rank && fd >= 0 && fd < MOST_FILES && modelled[fd]; }
 
@@ -38,7 +46,6 @@ int open_modelled(int at, const char *path, int flags) {
 }
 
 static long forget(int fd) {
-  if (fd == random_device) random_device = -1;
   if (!is_modelled(fd)) return 0;
   modelled[fd] = false;
   return ask_close(fd);
@@ -81,7 +88,7 @@ PUBLIC int dup2(int fd, int copy) {
 }
 
 PUBLIC ssize_t read(int fd, void *buffer, size_t bytes) {
-  if (fd >= 0 && fd == random_device) return getrandom(buffer, bytes, 0);
+  if (is_random_device(fd)) return getrandom(buffer, bytes, 0);
   return is_modelled(fd) ? checked(ask_read(fd, buffer, bytes, AT_POSITION)) : REAL(read)(fd, buffer, bytes);
 }
 
