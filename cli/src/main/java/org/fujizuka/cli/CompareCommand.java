@@ -90,6 +90,8 @@ final class CompareCommand implements Callable<Integer> {
     if (runs < 1 || runs > MOST_RUNS || (axes.isEmpty() && seeds == null)) {
       throw new Usage("Give --vary or --seeds, for 1 to " + MOST_RUNS + " runs in all");
     }
+    WholeFile.requireReplaceable(
+        csv, ".csv", axes.isEmpty() ? "status," : axes.getFirst().name() + ",");
     WholeFile.prepare(Stream.concat(Stream.ofNullable(csv), reporting.files()), List.of(script));
     Ranking ranking = new Ranking(axes.stream().map(Axis::name).toList(), measure);
     try (Cleanup cleanup = new Cleanup()) {
@@ -139,6 +141,7 @@ final class CompareCommand implements Callable<Integer> {
         Picos.toSeconds(report.totals().programsPs()),
         report.allocation().map(Allocation::allocated).orElse(0),
         report.totals().peakBytes(),
-        report.isEstimate());
+        report.isEstimate(),
+        report.findings().entries().size());
   }
 }

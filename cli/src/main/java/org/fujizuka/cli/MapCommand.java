@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.cli.map.Proposal;
 import org.fujizuka.cluster.Outcome;
+import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Site;
 import org.fujizuka.jobs.Job;
@@ -31,6 +32,7 @@ final class MapCommand implements Callable<Integer> {
   private static final long LEAST_GAIN_PS = 1_000_000;
 
   private static final Recording PAIRS = new Recording(Recording.Depth.PAIRS, new int[] {0});
+  private static final Recording LAUNCHES = new Recording(Recording.Depth.GROUPS, new int[] {0});
 
   @Option(
       names = "--output",
@@ -47,6 +49,7 @@ final class MapCommand implements Callable<Integer> {
     String script = trials.prepare("map");
     Path file = output != null ? output : Path.of(Path.of(script).getFileName() + ".hostfile");
     WholeFile.requireWritable(file, List.of(script));
+    WholeFile.requireReplaceable(file, ".hostfile", "(");
     if (file.toString().matches("(?s).*[,\"\\p{Cc}].*")) {
       throw new Usage(
           "--mpi cannot name the file " + file + ". Give an --output with no comma or quote");
@@ -93,20 +96,42 @@ final class MapCommand implements Callable<Integer> {
         trials.run(
             Variation.ofOptions(List.of("--mpi", proposal.parameters(draft)), Proposal.REPLACED),
             OptionalLong.empty(),
-            Recording.OFF,
+            LAUNCHES,
             cleanup);
     if (after.outcome() != Outcome.COMPLETED) {
       Terminal.complain(
           "with the new placement the job's status is " + after.status() + ". Nothing is written.");
       return after.exitStatus();
     }
+    if (after.totals().profile().launches() != before.totals().profile().launches()) {
+      throw new BadInput(
+          "the script made other launches the second time, so its two runs cannot be compared. Let"
+              + " it start afresh on each run.");
+    }
     show("found", proposal.hopsAfter(), after);
-    long gainPs = before.times().elapsedPs() - after.times().elapsedPs();
+    conclude(before, after, proposal, file);
+    return 0;
+  }
+
+  /**
+   * The programs' time decides, since it grows with a real run's length and the start-up does not.
+   */
+  private static void conclude(JobReport before, JobReport after, Proposal proposal, Path file) {
+    long gainPs = before.totals().programsPs() - after.totals().programsPs();
     if (gainPs < LEAST_GAIN_PS) {
-      Terminal.say("Its ways are shorter, but the job is no faster. Nothing is written.");
-      return 0;
+      Terminal.say("Its ways are shorter, but the programs are no faster. Nothing is written.");
+      return;
     }
     WholeFile.write(file, out -> out.write(proposal.hostfile()));
+    long lossPs = after.times().elapsedPs() - before.times().elapsedPs();
+    if (lossPs > 0) {
+      Terminal.say(
+          String.format(
+              Locale.ROOT,
+              "The job as a whole is %.6f s slower, outside its programs. The map pays only in a"
+                  + " longer run.",
+              Picos.toSeconds(lossPs)));
+    }
     Terminal.say(
         String.format(
             Locale.ROOT,
@@ -116,7 +141,6 @@ final class MapCommand implements Callable<Integer> {
             after.isEstimate() ? " (an estimate)" : "",
             100.0 * gainPs / before.totals().programsPs(),
             proposal.parameters(file)));
-    return 0;
   }
 
   private static void show(String title, double hops, JobReport report) {

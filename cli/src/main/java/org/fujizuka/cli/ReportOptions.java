@@ -39,7 +39,10 @@ final class ReportOptions {
       description = "The ranks in both timelines, such as 0,5,96-111. Default: 16, spread evenly.")
   @Nullable String ranks;
 
+  /** Refuses a name that another kind of file has. */
   Stream<Path> files() {
+    WholeFile.requireReplaceable(report, ".html", "<!doctype html>");
+    WholeFile.requireReplaceable(trace, ".json", "{");
     return Stream.of(report, trace).filter(Objects::nonNull);
   }
 

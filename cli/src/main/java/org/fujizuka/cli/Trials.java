@@ -11,16 +11,20 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.fujizuka.cli.compare.Variation;
+import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Hosts;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Site;
+import org.fujizuka.config.Spelling;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.jobs.SubJobs;
 import org.fujizuka.protocol.Recording;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /**
  * Runs one script again and again with changes, each time as a job of its own: what {@code compare}
@@ -36,8 +40,12 @@ final class Trials {
       description = "As for pjsub; they win over the script's #PJM lines.")
   List<String> words = new ArrayList<>();
 
+  @Spec(Spec.Target.MIXEE)
+  @Nullable CommandSpec command;
+
   private final Set<Findings.Entry> shown = new HashSet<>();
   private String script = "";
+  private boolean launched;
   private @Nullable Hosts opened;
   private HostOptions.@Nullable Opener opener;
 
@@ -51,9 +59,22 @@ final class Trials {
       throw new Usage(verb + " takes one job script, which is a file");
     }
     script = scripts.getFirst();
+    words.forEach(this::requireKnown);
     standing.check();
     opener = Usage.checked(hosts::opener);
     return script;
+  }
+
+  /** {@code run} only warns, but here a mistyped option would cost many runs. */
+  private void requireKnown(String word) {
+    String name = word.split("=", 2)[0];
+    if (name.startsWith("--") && !PjsubOptions.knows(name)) {
+      throw new Usage(
+          name
+              + " is no option of this command, nor a modelled one of pjsub. The nearest is "
+              + Spelling.nearest(
+                  name, requireNonNull(command).optionsMap().keySet().stream(), "-"));
+    }
   }
 
   /** The script as it is, or nothing if it cannot be read. That has been told then. */
@@ -115,6 +136,23 @@ final class Trials {
               batch.run((_, _) -> ready, Optional.empty());
               return batch.reports().getFirst();
             });
+    if (report.computeFactor().orElse(0) > 0) {
+      report
+          .findings()
+          .warn(
+              0,
+              "measured computation varies from run to run, so a small gain may be noise. Try it"
+                  + " with --compute none too.");
+    }
+    if (report.outcome() == Outcome.COMPLETED && report.totals().programsPs() == 0 && launched) {
+      report
+          .findings()
+          .warn(
+              0,
+              "this run started no MPI program, though an earlier one did. Let the script start"
+                  + " afresh on each run.");
+    }
+    launched |= report.totals().programsPs() > 0;
     report.findings().entries().stream()
         .filter(shown::add)
         .forEach(new Terminal(script, report.findings())::show);

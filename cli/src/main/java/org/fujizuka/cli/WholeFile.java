@@ -1,17 +1,21 @@
 package org.fujizuka.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.JobFiles;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a file so that it is never seen half-written. */
 final class WholeFile {
@@ -64,6 +68,27 @@ final class WholeFile {
           "Cannot write "
               + file
               + ": name a file other than the script, in a directory that exists");
+    }
+  }
+
+  /**
+   * A forgotten argument makes an option take the next file's name, which must not cost that file.
+   */
+  static void requireReplaceable(@Nullable Path file, String suffix, String start) {
+    if (file == null
+        || !Files.isRegularFile(file)
+        || file.toString().toLowerCase(Locale.ROOT).endsWith(suffix)) {
+      return;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      if (!start.startsWith(new String(in.readNBytes(start.length()), UTF_8))) {
+        throw new Usage(
+            file
+                + " is another kind of file, and would be lost. Give a name that ends in "
+                + suffix);
+      }
+    } catch (IOException e) {
+      throw FileFaults.cannotWrite(file, e);
     }
   }
 }

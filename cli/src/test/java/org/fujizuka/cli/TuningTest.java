@@ -83,7 +83,29 @@ class TuningTest extends InWorkspace {
     assertThat(here.refusal("compare job.sh --vary nodes=1,2")).contains("The nearest is node");
     assertThat(here.refusal("compare job.sh --vary mca.btl_tofu_eager_limit=1,big"))
         .contains("'big'");
-    assertThat(here.refusal("map job.sh --output job.sh")).contains("job.sh");
-    assertThat(here.directory.toFile().list()).containsExactlyInAnyOrder("job.sh", "terminal");
+    assertThat(here.refusal("compare job.sh --seeds 2 --cvs table.csv"))
+        .contains("The nearest is --csv");
+    here.write("other.sh", "echo kept\n");
+    for (String words :
+        List.of("map --output", "run --report", "run --trace", "compare --seeds 2 --csv")) {
+      assertThat(here.refusal(words + " other.sh job.sh")).contains("other.sh", "would be lost");
+    }
+    assertThat(here.read("other.sh")).isEqualTo("echo kept\n");
+    assertThat(here.directory.toFile().list())
+        .containsExactlyInAnyOrder("job.sh", "other.sh", "terminal");
+  }
+
+  @Test
+  void aScriptThatSkipsItsWorkTheSecondTimeGetsNoMap() throws Exception {
+    here.write(
+        "job.sh",
+        "#PJM -L node=4x3x2:torus\n"
+            + "[[ -e done ]] && exit\n"
+            + "mpiexec builtin:imb Sendrecv 100000\n"
+            + "touch done\n");
+    assertThat(here.fujizuka("map", "job.sh").exits(2).text())
+        .contains("start afresh")
+        .doesNotContain("saves");
+    assertThat(here.directory.resolve("job.sh.hostfile")).doesNotExist();
   }
 }

@@ -108,6 +108,10 @@ public final class PjsubOptions {
     return scripts;
   }
 
+  public static boolean knows(String option) {
+    return spelled(option).isPresent();
+  }
+
   private static Optional<Option> spelled(String word) {
     return Arrays.stream(Option.values())
         .filter(option -> option.spellings.contains(" " + word + " "))

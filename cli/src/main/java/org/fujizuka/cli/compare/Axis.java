@@ -106,7 +106,11 @@ public record Axis(String name, List<Value> values) {
     } else if (name.startsWith("env.")) {
       return Variation.ofOptions(List.of("-x", inner + "=" + value), List.of());
     }
-    boolean bare = (ORDERS.contains(name) || name.equals("perf")) && value.equalsIgnoreCase("on");
+    boolean flag = ORDERS.contains(name) || name.equals("perf");
+    if (flag && value.equalsIgnoreCase("off")) {
+      return Variation.ofOptions(List.of(), List.of(name));
+    }
+    boolean bare = flag && value.equalsIgnoreCase("on");
     return Variation.ofOptions(
         List.of(
             requireNonNull(PjsubOptions.parameters().get(name)), bare ? name : name + "=" + value),

@@ -50,7 +50,8 @@ public final class Ranking {
       double programSeconds,
       int chargedNodes,
       long peakBytes,
-      boolean estimate) {}
+      boolean estimate,
+      int findings) {}
 
   /** A variant, with a run for each placement seed. */
   public record Row(List<String> values, List<Run> runs) {
@@ -82,6 +83,9 @@ public final class Ranking {
       return runs.stream().mapToDouble(figure).summaryStatistics();
     }
   }
+
+  /** A native process's resident memory varies from run to run. */
+  private static final double MEMORY_NOISE = 0.01;
 
   private final List<String> names;
   private final Measure order;
@@ -118,7 +122,12 @@ public final class Ranking {
     return 1
         + (int)
             rows.stream()
-                .filter(other -> other.isCompleted() && other.median(measure) < row.median(measure))
+                .filter(
+                    other ->
+                        other.isCompleted()
+                            && other.median(measure)
+                                < row.median(measure)
+                                    * (measure == Measure.MEMORY ? 1 - MEMORY_NOISE : 1))
                 .count();
   }
 }

@@ -37,7 +37,8 @@ public final class RankingText {
           "memory_rank",
           "runs",
           "estimate",
-          "first_job");
+          "first_job",
+          "findings");
 
   private RankingText() {}
 
@@ -74,7 +75,15 @@ public final class RankingText {
               row.values(),
               Stream.concat(
                   figures.map(figure -> row.isCompleted() ? figure : "-"),
-                  Stream.of(first.id(), row.status() + (first.estimate() ? " (an estimate)" : ""))),
+                  Stream.of(
+                      first.id(),
+                      row.status()
+                          + (first.estimate() ? " (an estimate)" : "")
+                          + (first.findings() == 0
+                              ? ""
+                              : ", "
+                                  + first.findings()
+                                  + (first.findings() == 1 ? " finding" : " findings")))),
               ranges));
     }
     return lines;
@@ -142,7 +151,10 @@ public final class RankingText {
                   Stream.of(row.status()),
                   figures,
                   Stream.of(
-                      "" + row.runs().size(), "" + first.estimate(), first.id().replace("-", "")))
+                      "" + row.runs().size(),
+                      "" + first.estimate(),
+                      first.id().replace("-", ""),
+                      "" + first.findings()))
               .flatMap(cells -> cells)
               .toList());
     }

@@ -54,8 +54,8 @@ public final class Proposal {
           launches.isEmpty()
               ? "the job ran no MPI program, so there is nothing to place. Give a script that calls"
                   + " mpiexec."
-              : "a VCOORD file, several programs on one mpiexec or a spawn place this job's ranks,"
-                  + " and a hostfile would not. Try the job without them.");
+              : "a hostfile would not place this job's ranks, since each launch has a VCOORD file,"
+                  + " several programs or a spawn. Try the job without those.");
     }
     Traffic traffic = Traffic.of(mapped);
     Berths berths = new Berths(job, nodes);

@@ -39,18 +39,26 @@ class Connections {
     return at;
   }
 
-  int prefetch(int peer) { return table[home(table, peer + 1)]; }
+  int prefetch(int peer) {
+    return table[home(table, peer + 1)];
+  }
 
-/** Consecutive peers share a cache line, which suits the many patterns that go through them in turn. */
-private static int home(int[] places, int key) { return (key * FIELDS) & (places.length - 1); }
+  /**
+   * Consecutive peers share a cache line, which suits the many patterns that go through them in
+   * turn.
+   */
+  private static int home(int[] places, int key) {
+    return (key * FIELDS) & (places.length - 1);
+  }
 
   private static int probe(int[] places, int key) {
     int at = home(places, key);
-while (places[at] != 0 && places[at] != key) {
-// Each key has a stride of its own, so that runs of peers make no long chains.
-at = (at + (HashCommon.mix(key) | 1) * FIELDS) & (places.length - 1);
-}
-return at; }
+    while (places[at] != 0 && places[at] != key) {
+      // Each key has a stride of its own, so that runs of peers make no long chains.
+      at = (at + (HashCommon.mix(key) | 1) * FIELDS) & (places.length - 1);
+    }
+    return at;
+  }
 
   private void grow() {
     int[] larger = new int[2 * table.length];
