@@ -39,7 +39,7 @@ emulate() {
 
 # median COLUMN, of standard input
 median() {
-  cut -d ' ' -f "$1" | sort -g | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'
+  cut -d ' ' -f "$1" | sort -g | awk '{ all[NR] = $1 } END { print (all[int((NR + 1) / 2)] + all[int(NR / 2) + 1]) / 2 }'
 }
 
 ratio() {
