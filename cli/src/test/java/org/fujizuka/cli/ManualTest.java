@@ -35,6 +35,7 @@ class ManualTest extends InWorkspace {
       }
     }
 
+    here.compileFully();
     here.environment.put("TOP", Workspace.ROOT.toString());
     here.environment.put("TMPDIR", here.directory.toString());
     assertThat(here.finish(here.start("bash", "-c", commands.toString())).exits(0).text())
