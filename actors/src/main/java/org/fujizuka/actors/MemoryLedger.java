@@ -48,7 +48,10 @@ final class MemoryLedger {
   }
 
   private static long bytes(Holding holding) {
-    return holding.applicationBytes() + holding.libraryBytes() + holding.unexpectedBytes();
+    return holding.applicationBytes()
+        + holding.libraryBytes()
+        + holding.unexpectedBytes()
+        + holding.scratchBytes();
   }
 
   /** Who holds what, the largest first, and the remedy. */
@@ -86,7 +89,8 @@ final class MemoryLedger {
         0,
         some.stream().mapToLong(Holding::applicationBytes).sum(),
         some.stream().mapToLong(Holding::libraryBytes).sum(),
-        some.stream().mapToLong(Holding::unexpectedBytes).sum());
+        some.stream().mapToLong(Holding::unexpectedBytes).sum(),
+        some.stream().mapToLong(Holding::scratchBytes).sum());
   }
 
   private static String describe(Holding holding) {
@@ -95,10 +99,16 @@ final class MemoryLedger {
         + ", MPI library "
         + mebibytes(holding.libraryBytes())
         + ", unexpected messages "
-        + mebibytes(holding.unexpectedBytes());
+        + mebibytes(holding.unexpectedBytes())
+        + (holding.scratchBytes() > 0
+            ? ", collectives' scratch space " + mebibytes(holding.scratchBytes())
+            : "");
   }
 
   private static String remedy(Holding all) {
+    if (all.scratchBytes() > Math.max(all.unexpectedBytes(), all.libraryBytes())) {
+      return "Give the collective less data at a time, since it allocates in proportion.";
+    }
     return all.unexpectedBytes() > all.libraryBytes()
         ? "Post the receives earlier, or hold the senders back with MPI_Ssend or a barrier."
         : "Use less memory or fewer ranks on a node, or cap the library with"

@@ -16,9 +16,23 @@ public sealed interface NodeMessage extends Message {
   /** From a rank, for {@code mpiexec}. */
   record Spawn(Spawning spawning) implements NodeMessage {}
 
-  /** From a rank: what it holds now. */
-  record Holding(int rankIndex, long applicationBytes, long libraryBytes, long unexpectedBytes)
-      implements NodeMessage {}
+  /**
+   * From a rank: what it holds now.
+   *
+   * @param scratchBytes what the collectives that it is in have allocated for their own use
+   */
+  record Holding(
+      int rankIndex,
+      long applicationBytes,
+      long libraryBytes,
+      long unexpectedBytes,
+      long scratchBytes)
+      implements NodeMessage {
+    /** Outside a collective. */
+    public Holding(int rankIndex, long applicationBytes, long libraryBytes, long unexpectedBytes) {
+      this(rankIndex, applicationBytes, libraryBytes, unexpectedBytes, 0);
+    }
+  }
 
   /**
    * From a communicator's first rank on the node: set gates aside for its barrier network.
