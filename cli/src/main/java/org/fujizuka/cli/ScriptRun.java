@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.cli.programs.NativePrograms;
 import org.fujizuka.cli.shell.CleanScript;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
@@ -53,9 +55,10 @@ final class ScriptRun implements Calls.Script {
     if (!request.script().choosesRankCount()) {
       floor.requireRoom(job.rankMap().processes(), job.allocation().nodes().length);
     }
+    Path nodeLibrary = NativePrograms.library().resolveSibling(Kit.NODE_LIBRARY);
     standIns =
         cleanup.acquire(
-            () -> StandIns.create(standing.substitutedNames(), subJob.isSpooled()),
+            () -> StandIns.create(standing.substitutedNames(), subJob.isSpooled(), nodeLibrary),
             StandIns::close);
     files =
         cleanup.acquire(

@@ -20,7 +20,16 @@ public final class Kit {
   /** What a program that was built with the wrappers asks the loader for. */
   public static final String LIBRARY = "libfujizuka-mpi.so";
 
-  private static final List<String> SOURCES =
+  /** What the script's processes and the ranks' children preload. It lies beside the other. */
+  public static final String NODE_LIBRARY = "libfujizuka-node.so";
+
+  private static final List<String> HEADERS = List.of("interpose.h", "link.h", "files.h");
+
+  /** Those of both libraries. */
+  private static final List<String> COMMON_SOURCES = List.of();
+
+  private static final List<String> NODE_SOURCES = List.of("node.c");
+  private static final List<String> MPI_SOURCES =
       List.of(
           "link.c",
           "process.c",
@@ -49,7 +58,9 @@ public final class Kit {
               Files.createDirectories(requireNonNull(directory.getParent())), "kit-");
       try {
         write(draft);
-        compile(draft, compiler);
+        compile(
+            draft, compiler, LIBRARY, Stream.concat(Stream.of("entries.c"), MPI_SOURCES.stream()));
+        compile(draft, compiler, NODE_LIBRARY, NODE_SOURCES.stream());
         Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
         var _ = draft.toFile().renameTo(directory.toFile());
       } finally {
@@ -74,7 +85,9 @@ public final class Kit {
     fill(source, List.of("mpi.f90"), FortranBindings::interfaces);
     fill(
         source,
-        Stream.concat(SOURCES.stream(), Stream.of("link.h", "files.h")).toList(),
+        Stream.of(HEADERS, COMMON_SOURCES, NODE_SOURCES, MPI_SOURCES)
+            .flatMap(List::stream)
+            .toList(),
         Stream::of);
     Files.write(source.resolve("asks.h"), CBindings.asks().toList());
     Files.write(source.resolve("entries.c"), CBindings.entryPoints().toList());
@@ -96,7 +109,8 @@ public final class Kit {
     }
   }
 
-  private static void compile(Path top, String compiler) throws IOException {
+  private static void compile(Path top, String compiler, String library, Stream<String> ownSources)
+      throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -114,12 +128,12 @@ public final class Kit {
                 "-fvisibility=hidden",
                 "-fno-delete-null-pointer-checks",
                 "-I../include",
-                "-Wl,-soname," + LIBRARY,
+                "-Wl,-soname," + library,
                 "-Wl,-Bsymbolic-functions",
                 "-o",
-                "../lib/" + LIBRARY,
-                "entries.c"));
-    command.addAll(SOURCES);
+                "../lib/" + library));
+    command.addAll(ownSources.toList());
+    command.addAll(COMMON_SOURCES);
     command.add("-ldl");
     Process process;
     try {

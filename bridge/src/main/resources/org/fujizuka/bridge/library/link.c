@@ -43,12 +43,6 @@ static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static __thread __attribute__((tls_model("initial-exec"))) bool is_main_thread;
 static long resumed_nanos, reading_nanos;
 
-void *next_function(void **known, const char *name) {
-  /* The C library comes first if only another library has asked for this one. */
-  if (!*known) *known = dlsym(RTLD_NEXT, name) ?: dlsym(RTLD_DEFAULT, name);
-  return *known;
-}
-
 bool on_main_thread(void) { return is_main_thread; }
 
 int new_request(void) {

@@ -1,4 +1,4 @@
-/* What the library's files share. Only what is marked PUBLIC can be seen by a program. */
+/* What the MPI library's files share. */
 #ifndef FUJIZUKA_LINK_H
 #define FUJIZUKA_LINK_H
 
@@ -9,18 +9,7 @@
 #include "mpi-ext.h"
 #pragma GCC visibility pop
 #include "asks.h"
-
-#define PUBLIC __attribute__((visibility("default")))
-
-/* A second name for a function, whose declared types may differ in name only. */
-#define ALIAS(name, target) __asm__(".weak " #name "\n.type " #name ", %function\n.set " #name ", " #target)
-
-/* The C library's function that one of ours stands in for. */
-#define REAL(name)                                   \
-  ({                                                 \
-    static void *known;                              \
-    (__typeof__(&name))next_function(&known, #name); \
-  })
+#include "interpose.h"
 
 enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8 };
 
@@ -36,7 +25,6 @@ void choose_cores(void);
 void hand_over(char *stand_in, int count, char **arguments);
 long cpu_nanos(void);
 
-void *next_function(void **known, const char *name);
 bool on_main_thread(void);
 
 /* Hands a call to the rank's actor. The site is where the program made it. */

@@ -100,6 +100,10 @@ public final class Shell {
                       (users, bin) -> bin + File.pathSeparator + users));
       environment.merge(
           "PATH", standIns.bin().toString(), (users, bin) -> bin + File.pathSeparator + users);
+      environment.merge(
+          "LD_PRELOAD", standIns.nodeLibrary().toString(), (users, ours) -> users + " " + ours);
+      environment.merge(
+          "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
       if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {
         environment.put("BASH_ENV", standIns.restorePath().toString());
       }

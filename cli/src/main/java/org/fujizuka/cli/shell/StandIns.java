@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.fujizuka.bridge.abi.Kit;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.workloads.Builtins;
@@ -65,7 +66,7 @@ public final class StandIns {
    * {@code programs} are the names that have substitutes. A job that {@code submits} keeps the real
    * {@code pjsub}.
    */
-  public static StandIns create(Set<String> programs, boolean submits) {
+  public static StandIns create(Set<String> programs, boolean submits, Path nodeLibrary) {
     try {
       StandIns standIns = new StandIns(Files.createTempDirectory("fujizuka-").toAbsolutePath());
       Files.createDirectory(standIns.calls);
@@ -73,6 +74,7 @@ public final class StandIns {
       Files.createDirectory(standIns.scratch());
       Files.writeString(standIns.root.resolve("emulator"), ProcessHandle.current().pid() + "\n");
       Files.createDirectory(standIns.rankBin());
+      Files.createSymbolicLink(standIns.nodeLibrary(), nodeLibrary);
       install(
           "stand-in.sh",
           KINDS.keySet().stream()
@@ -153,6 +155,11 @@ public final class StandIns {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A link, since {@code LD_PRELOAD} cannot name a path with a blank, as the kit's may be. */
+  Path nodeLibrary() {
+    return root.resolve(Kit.NODE_LIBRARY);
   }
 
   Path bin() {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class StandInsTest {
   @Test
   void aStandInReturnsEvenIfItsWakeUpIsLost() throws Exception {
-    StandIns standIns = StandIns.create(Set.of(), false);
+    StandIns standIns = StandIns.create(Set.of(), false, Path.of("unused"));
     Process sleep = new ProcessBuilder(standIns.bin().resolve("sleep").toString(), "1").start();
     try {
       while (sleep.isAlive() && !standIns.hasCalls()) {
