@@ -9,7 +9,8 @@ import picocli.CommandLine.Option;
 
 /** The options that choose the machine and its site. */
 final class SiteOptions {
-  static final String MACHINES = "fugaku (default), k, angara, or a file that extends one of them.";
+  static final String MACHINES =
+      "fugaku (default), fugaku-seminar, k, angara, or a file that extends one of them.";
 
   @Option(names = "--machine", paramLabel = "PRESET|FILE", description = MACHINES)
   @Nullable String machine;

@@ -74,7 +74,7 @@ class UnchangedScriptTest extends InWorkspace {
     Workspace.Run run =
         here.script(
                 """
-                #PJM -L node=4 --mpi max-proc-per-node=4
+                #PJM -L node=4 --mpi max-proc-per-node=4 -L freq=2000,eco_state=0
                 for file in a b c full; do mpiexec -vcoordfile $file Say.java $file & done; wait
                 mpiexec -vcoordfile numa Say.java m memory
                 """)

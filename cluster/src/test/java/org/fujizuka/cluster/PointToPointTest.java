@@ -96,8 +96,11 @@ class PointToPointTest {
         .isZero();
     assertThat(rendezvous(fast, 5, 48_000)).isEqualTo(5);
     assertThat(rendezvous(fast.mca("btl_tofu_eager_limit", "50000"), 5, 48_000)).isZero();
-    assertThat(rendezvous(fast, 5, 45_056 + 2 * 296 - 1)).isZero();
-    assertThat(rendezvous(fast, 5, 45_056 + 2 * 296)).isEqualTo(5);
+    assertThat(rendezvous(fast, 5, 38_600 + 2 * 296 - 1)).isZero();
+    assertThat(rendezvous(fast, 5, 38_600 + 2 * 296)).isEqualTo(5);
+    Scenario seminar = fast.machine("fugaku-seminar");
+    assertThat(rendezvous(seminar, 5, 45_056 + 2 * 296 - 1)).isZero();
+    assertThat(rendezvous(seminar, 5, 45_056 + 2 * 296)).isEqualTo(5);
   }
 
   /** The time of Isend, 1 ms of computation in ten parts, and Wait. */
@@ -128,7 +131,7 @@ class PointToPointTest {
 
     assertThat(overlapped(5_000_000, false)).isCloseTo(1e-3 + transfer, withinPercentage(1));
     assertThat(overlapped(5_000_000, true)).isCloseTo(1e-3, withinPercentage(1));
-    assertThat(overlapped(40_000, false)).isCloseTo(1e-3, withinPercentage(1));
+    assertThat(overlapped(38_000, false)).isCloseTo(1e-3, withinPercentage(1));
   }
 
   @Test
@@ -188,10 +191,11 @@ class PointToPointTest {
 
   @ParameterizedTest
   @CsvSource({
-    "freq=2000, 1, 3.072e12, 0, 1",
-    "freq=2200, 1, 3.3792e12, 0, 1",
-    "eco_state=2, 1, 3.072e12, 0, 2",
-    "freq=2000, 4, 3.072e12, 0, 4",
+    "elapse=60, 1, 3.3792e12, 0, 2",
+    "'freq=2000,eco_state=0', 1, 3.072e12, 0, 1",
+    "eco_state=0, 1, 3.3792e12, 0, 1",
+    "freq=2000, 1, 3.072e12, 0, 2",
+    "'freq=2000,eco_state=0', 4, 3.072e12, 0, 4",
     "freq=2000, 4, 1e9, 1024e9, 4"
   })
   void computationFollowsTheRoofline(
@@ -201,5 +205,19 @@ class PointToPointTest {
             TWO_NODES.ranksPerNode(perNode).pjsub("-L", setting), mpi -> mpi.compute(flops, bytes));
 
     assertThat(result.seconds()).isCloseTo(seconds, within(1e-3));
+  }
+
+  @Test
+  void anIoNodeIgnoresTheFrequency() {
+    Result result =
+        completed(
+            Scenario.onNodes("2x3x8:torus").machine("fugaku-seminar"),
+            mpi -> System.out.print(Math.round(Runs.timed(mpi, () -> mpi.compute(33.792e12, 0)))));
+
+    // A shelf has three BIOs and three SIOs, and the first of a rack a GIO.
+    assertThat(IntStream.range(0, 48).mapToObj(result::output))
+        .containsOnly("10", "11")
+        .filteredOn("10"::equals)
+        .hasSizeBetween(6, 7);
   }
 }

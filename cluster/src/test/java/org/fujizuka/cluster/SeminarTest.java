@@ -17,8 +17,9 @@ import org.junit.jupiter.api.Test;
 
 /** What real runs printed in RIST's Fugaku seminar. */
 class SeminarTest {
-  private static final Scenario JOB = Scenario.onNodes("2x2x2").ranksPerNode(4);
-  private static final Scenario TORUS = Scenario.onNodes("2x3x2:torus");
+  private static final Scenario JOB =
+      Scenario.onNodes("2x2x2").machine("fugaku-seminar").ranksPerNode(4);
+  private static final Scenario TORUS = Scenario.onNodes("2x3x2:torus").machine("fugaku-seminar");
 
   private static void send(Comm world, int times, int bytes, int to) {
     for (int i = 0; i < times; i++) {

@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The built-in presets. One that extends another only assumes what it inherits. */
+/** The built-in presets. Another machine only assumes what it inherits. */
 final class Presets {
   /** The first is the default. */
-  static final List<String> NAMES = List.of("fugaku", "k", "angara");
+  static final List<String> NAMES = List.of("fugaku", "fugaku-seminar", "k", "angara");
 
   static final String EXTENDS = "extends";
   static final String SOURCES = "sources";
@@ -38,9 +38,10 @@ final class Presets {
     SortedMap<String, Constant> constants = new TreeMap<>();
     if (own.hasPath(EXTENDS)) {
       String base = own.getString(EXTENDS);
-      read(base)
-          .forEach(
-              (key, constant) -> constants.put(key, constant.assumed("inherited from " + base)));
+      constants.putAll(read(base));
+      if (own.hasPath("title")) {
+        constants.replaceAll((_, constant) -> constant.assumed("inherited from " + base));
+      }
     }
     collect("", own.withoutPath(EXTENDS).withoutPath(SOURCES).root(), constants);
     return constants;

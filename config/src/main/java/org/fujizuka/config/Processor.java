@@ -37,8 +37,16 @@ public record Processor(
         preset.numbers("node.megahertz").stream().map(Double::intValue).toList(),
         preset.count("node.io-node-megahertz", 1),
         pipes,
-        preset.count("node.default-eco-state", 0, pipes.size() - 1),
+        defaultEcoState(preset, pipes.size()),
         preset.number("node.host-time-factor", 1e-6, 1e6));
+  }
+
+  /** A file that lists fewer states than its preset need not name a default. */
+  private static int defaultEcoState(Preset preset, int states) {
+    String key = "node.default-eco-state";
+    return !preset.isOwn(key) && preset.count(key, 0) >= states
+        ? 0
+        : preset.count(key, 0, states - 1);
   }
 
   /** The peak of a whole node. */

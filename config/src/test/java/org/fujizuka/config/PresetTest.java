@@ -53,6 +53,23 @@ class PresetTest {
   }
 
   @Test
+  void theSeminarsMachineDiffersOnlyInItsEagerLimitAndPowerDefaults() {
+    assertThat(Machine.load("fugaku-seminar").constants())
+        .filteredOn(each -> !Machine.standard().text().contains(each.line()))
+        .extracting(each -> each.key() + " " + each.text())
+        .containsExactly(
+            "mpi.eager-limit-bytes 45056",
+            "name \"fugaku-seminar\"",
+            "node.default-eco-state 0",
+            "node.megahertz [2000,2200]");
+  }
+
+  @Test
+  void aFileWithFewerEcoStatesNeedsNoDefault() throws IOException {
+    assertThat(load("node.eco-state-pipes = [1]").processor().defaultEcoState()).isZero();
+  }
+
+  @Test
   void theMachineHasItsPublishedSizeAndRates() {
     Machine machine = Machine.standard();
 

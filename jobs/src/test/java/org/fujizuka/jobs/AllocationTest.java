@@ -69,7 +69,7 @@ class AllocationTest {
           node=53x53x53,rscgrp=large      | cannot be folded
           elapse=73:00:00                 | PJM 0057
           elapse=soon                     | PJM 0004
-          freq=2100                       | Choose one of [2000, 2200]
+          freq=2100                       | Choose one of [2200, 2000]
           eco_state=3                     | PJM 0004
           """)
   void aBadRequestIsRefused(String resources, String message) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the emulator says of a measurement. */
 public record Prediction(Measurement row, double value) {
+  /** Fugaku with the eager limit and the power defaults of the time of the measurements. */
+  private static final String AS_MEASURED = "fugaku-seminar";
+
   /** Runs the rows of one series as one job. */
   public static List<Prediction> replay(List<Measurement> rows, @Nullable String machine) {
     Measurement.Series series = rows.getFirst().series();
@@ -26,7 +29,7 @@ public record Prediction(Measurement row, double value) {
             .ranks(series.ranks())
             .ranksPerNode(series.ranks() / series.nodes())
             .threads(1);
-    job = machine == null ? job : job.machine(machine);
+    job = job.machine(machine == null ? AS_MEASURED : machine);
     if (series.suite() != Suite.MPI) {
       StorageReplay storage = new StorageReplay(series);
       Result result = completed(series, storage.run(job));
