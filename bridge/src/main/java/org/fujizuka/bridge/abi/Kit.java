@@ -57,7 +57,7 @@ public final class Kit {
           Files.createTempDirectory(
               Files.createDirectories(requireNonNull(directory.getParent())), "kit-");
       try {
-        write(draft);
+        write(Scratch.watch(draft));
         compile(
             draft, compiler, LIBRARY, Stream.concat(Stream.of("entries.c"), MPI_SOURCES.stream()));
         compile(draft, compiler, NODE_LIBRARY, NODE_SOURCES.stream());

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.JobScript;
+import org.fujizuka.jobs.Scratch;
 import org.fujizuka.storage.Place;
 
 /**
@@ -31,13 +32,16 @@ public record CleanScript(Path path, boolean isCopy) {
     Path directory = plain && Files.isWritable(given.getParent()) ? given.getParent() : scratch;
     try {
       return new CleanScript(
-          Files.write(Files.createTempFile(directory, ".fujizuka-", ".sh"), body), true);
+          Files.write(Scratch.watch(Files.createTempFile(directory, ".fujizuka-", ".sh")), body),
+          true);
     } catch (IOException e) {
       throw FileFaults.cannotWrite(requireNonNull(directory), e);
     }
   }
 
   public void remove() {
-    var _ = isCopy && path.toFile().delete();
+    if (isCopy) {
+      Scratch.remove(path);
+    }
   }
 }

@@ -20,6 +20,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.JobVariables;
+import org.fujizuka.jobs.Scratch;
 import org.fujizuka.storage.job.HostTree;
 
 /**
@@ -39,6 +40,7 @@ public final class Shell {
   private Shell(Process process, Path errors) {
     this.process = process;
     this.errors = errors;
+    Scratch.watchSession(process.pid());
   }
 
   /** What tells a live process from a later one with its ID. */
@@ -186,6 +188,7 @@ public final class Shell {
       LockSupport.parkNanos(1_000_000);
       left = members();
     }
+    Scratch.forgetSession(process.pid());
   }
 
   /** Adds the reason for a kill to the job's error file. */

@@ -68,7 +68,7 @@ public final class StandIns {
    */
   public static StandIns create(Set<String> programs, boolean submits, Path nodeLibrary) {
     try {
-      StandIns standIns = new StandIns(Files.createTempDirectory("fujizuka-").toAbsolutePath());
+      StandIns standIns = new StandIns(Scratch.directory("fujizuka-"));
       Files.createDirectory(standIns.calls);
       Files.createDirectory(standIns.bin());
       Files.createDirectory(standIns.scratch());

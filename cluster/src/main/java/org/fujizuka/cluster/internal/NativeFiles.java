@@ -80,7 +80,7 @@ public final class NativeFiles implements AutoCloseable {
   }
 
   private Path fetch(Path path, String resource, ClassLoader submitter) throws IOException {
-    copies = copies == null ? Files.createTempDirectory("fujizuka-programs-") : copies;
+    copies = copies == null ? Scratch.directory("fujizuka-programs-") : copies;
     Path copy =
         Files.createDirectory(copies.resolve(Integer.toString(here.size())))
             .resolve(String.valueOf(path.getFileName()));
