@@ -65,7 +65,7 @@ int main(int argc, char **argv) {
   usleep(500000);
   nanosleep(&(struct timespec){0, 500000000}, NULL);
   fujizuka_compute(2);
-  fujizuka_compute_work(1536e9 * 7, 0);
+  fujizuka_compute_work(844.8e9 * 7, 0);
   gettimeofday(&day[1], NULL);
   clock_gettime(CLOCK_MONOTONIC, &steady[1]);
   getrusage(RUSAGE_SELF, &usage);
