@@ -4,10 +4,11 @@
 set -euo pipefail
 
 declare -r name=$1 kit=${FUJIZUKA_KIT:?} root=${BASH_SOURCE[0]%/*/*}
+declare -r parts=$root/tools/compiler
 shift
 declare language compiler package variable show=''
 declare -i links=1 inputs=0 version=0
-declare -a words=() compile=() link=()
+declare -a words=() compile=() link=() sources=() folders=()
 
 case $name in
   *frt* | mpif[79]* | mpifort) language=fortran variable=FUJIZUKA_FC package=gfortran ;;
@@ -21,77 +22,40 @@ refuse() {
   exit 2
 }
 
-# translate_tuning WORD, one of a -K list. The others tune the code for the A64FX, and mean nothing here.
-translate_tuning() {
-  case $1 in
-    fast) words+=(-O3) ;;
-    openmp) words+=(-fopenmp) ;;
-    noopenmp) words+=(-fno-openmp) ;;
-    openmp_simd) words+=(-fopenmp-simd) ;;
-    pic | PIC) words+=(-fPIC) ;;
-    cmodel=large) [[ $HOSTTYPE != x86_64 ]] || words+=(-mcmodel=medium) ;;
-    auto | threadsafe) [[ $language != fortran ]] || words+=(-frecursive) ;;
-    noauto) [[ $language != fortran ]] || words+=(-fno-automatic) ;;
-  esac
+warn() {
+  echo "$name: warning: $1" >&2
 }
 
-# Fails if the word is not one of Fujitsu's for Fortran alone.
-translate_fortran() {
-  case $1 in
-    -Cpp | -Ccpp | -Cfpp) words+=(-cpp) ;;
-    -Free) words+=(-ffree-form) ;;
-    -Fixed) words+=(-ffixed-form) ;;
-    -Fwide) words+=(-ffixed-line-length-255) ;;
-    -AT) words+=(-fimplicit-none) ;;
-    -Ad | -CcdRR8) words+=(-fdefault-real-8 -fdefault-double-8) ;;
-    -CcR4R8) words+=(-freal-4-real-8) ;;
-    -CcdII8 | -CcI4I8 | -CcdLL8 | -CcL4L8 | -fdefault-integer-8)
-      [[ $name != mpi* ]] || refuse "$1 is not offered: the MPI library takes integers of 4 bytes. Leave it out."
-      words+=(-fdefault-integer-8)
-      ;;
-    -A[qQi]) refuse "$1 is not offered. Declare the kinds in the source." ;;
-    -Ncoarray) refuse "coarrays are not offered. Leave -Ncoarray out." ;;
-    -M?*)
-      [[ ! $1 =~ ^-M(M?D|[MFTQPG])$ ]] || return 1
-      [[ -n $show ]] || mkdir -p -- "${1#-M}"
-      words+=("-J${1#-M}")
-      ;;
-    -A[a-zA-Z] | -X[0-9]* | -Xf7 | -Xd7 | -f[iws] | -E[cg]* | -H[aefosux]* | -Q* | -v[0-9]*) ;;
-    *) return 1 ;;
-  esac
-}
+# shellcheck source=tools/compiler/flags.sh
+source "$parts/flags.sh"
+# shellcheck source=tools/compiler/meaning.sh
+source "$parts/meaning.sh"
 
-translate() {
-  local -a list
-  local word
-  case $1 in
-    -K?*)
-      IFS=, read -ra list <<<"${1#-K}"
-      for word in "${list[@]}"; do translate_tuning "$word"; done
-      ;;
-    -SSL2* | -lfjlapack*) link+=(-llapack -lblas) ;;
-    -SCALAPACK | -lfjscalapack*) refuse "$1 is not offered. Build ScaLAPACK with these wrappers, and link that." ;;
-    --linkfortran) link+=(-lgfortran -lm) ;;
-    -static) [[ $name != mpi* ]] || refuse "-static is not offered: the MPI library is a shared one. Leave it out." && words+=("$1") ;;
-    -xc | -xc++ | -xc*-header | -xf77* | -xf95* | -xassembler* | -xnone) words+=(-x "${1#-x}") ;;
-    -flto=thin) words+=(-flto) ;;
-    -x?* | -mlcmain=* | -mllvm?* | -fvectorize | -fno-vectorize | -f*slp-vectorize) ;;
-    -N?* | -X[gac] | -ffj-* | -Rpass* | -stdlib=* | --linkstl=* | -lmpi | -lmpi_* | -lfj*) ;;
-    -mcpu=a64fx* | -mtune=a64fx* | -march=armv8* | -msve-*) ;;
-    -V) version=1 ;;
-    -show | -showme | --showme | -showme:* | --showme:*) show=$1 ;;
-    -c | -S | -E | -M | -MM | -fsyntax-only) links=0 && words+=("$1") ;;
-    -[!l]*) words+=("$1") ;;
-    *) inputs=1 && words+=("$1") ;;
-  esac
-}
+# Fujitsu's compilers read more flags from variables, and the command line wins over those.
+if ((fujitsu)); then
+  declare -a preset=()
+  if [[ $language == fortran ]]; then
+    declare own=FORT90C
+    [[ $name != *px ]] || own=FORT90CPX
+    read -ra preset <<<"${!own:-}"
+  else
+    declare common=${name#mpi}_ENV own=${name#mpi}_trad_ENV
+    [[ " ${!common:-} $* " != *[\ ,N]clang[\ ,]* ]] || own=${name#mpi}_clang_ENV
+    read -ra preset <<<"${!common:-} ${!own:-}"
+  fi
+  set -- "${preset[@]}" "$@"
+fi
 
 while (($#)); do
-  if [[ $1 =~ ^-(o|I|D|L|M[FTQ]|Xlinker|include)$ && $# -gt 1 ]]; then
+  if [[ $1 =~ ^-(o|I|D|U|L|J|M[FTQ]|Xlinker|include|isystem|idirafter)$ && $# -gt 1 ]]; then
     words+=("$1" "$2")
+    [[ $1 != -I ]] || folders+=("$2")
     shift
   elif [[ ($1 =~ ^-([KNx]|mllvm)$ || ($1 == -M && $language == fortran && ${2:--} != -* && ! -f $2)) && $# -gt 1 ]]; then
     set -- '' "$1$2" "${@:3}"
+  elif [[ $1 =~ ^--(preinclude|error_limit|create_pch|use_pch|pch_dir)$ && $# -gt 1 ]]; then
+    [[ $1 != --preinclude ]] || words+=(-include "$2")
+    shift
   elif [[ $language != fortran ]] || ! translate_fortran "$1"; then
     translate "$1"
   fi
@@ -100,21 +64,31 @@ done
 
 command -v "$compiler" >/dev/null ||
   refuse "$compiler is needed. Install it (Debian: apt install $package), or name another in $variable."
+add_meaning
 
-# Fujitsu's compilers accept all this.
-case $language in
-  c) compile+=(-fcommon) ;;
-  fortran) compile+=(-fallow-argument-mismatch -ffree-line-length-none) ;;
-esac
+# make_once DIRECTORY FUNCTION. Wrappers that start side by side each make one, and the first to finish stays.
+make_once() {
+  [[ ! -d $1 ]] || return 0
+  [[ -d $kit ]] || "$root/fujizuka" library
+  local draft
+  draft=$(mktemp -d "$1.XXXXXX")
+  ("$2" "$draft") >&2 || { rm -r "$draft" && exit 2; }
+  chmod a+rx "$draft"
+  mv -T "$draft" "$1" 2>/dev/null || rm -r "$draft"
+}
 
 # A module file suits only the version of gfortran that has made it.
 make_modules() {
-  local draft
-  draft=$(mktemp -d "$1.XXXXXX")
-  "$compiler" -fsyntax-only "-I$kit/include" "-J$draft" "$kit/source/mpi.f90" >&2 ||
-    { rm -r "$draft" && refuse "the module mpi did not compile. It needs gfortran 10 or later."; }
-  chmod a+rx "$draft"
-  mv -T "$draft" "$1" 2>/dev/null || rm -r "$draft"
+  "$compiler" -fsyntax-only "-I$kit/include" "-J$1" "$kit/source/mpi.f90" ||
+    refuse "the module mpi did not compile. It needs gfortran 10 or later."
+}
+
+# An archive, so that a program takes only what it uses, and needs no file of ours to run.
+make_runtime() {
+  local -r from=$(cd "$parts" && pwd)
+  { cd "$1" && "${FUJIZUKA_CC:-gcc}" -std=gnu11 -O1 -fPIC -D_GNU_SOURCE -c "$from"/*.c && ar rcs libfujizuka-runtime.a ./*.o; } ||
+    refuse "the run-time library did not compile. It needs gcc and glibc's headers (Debian: gcc, libc6-dev)."
+  rm ./*.o
 }
 
 if [[ $name == mpi* ]]; then
@@ -122,13 +96,14 @@ if [[ $name == mpi* ]]; then
   compile+=("-I$kit/include" -DFUJIZUKA=1)
   if [[ $language == fortran ]]; then
     modules=$kit/modules-$("$compiler" -dumpfullversion)
-    [[ -d $modules ]] || make_modules "$modules"
+    make_once "$modules" make_modules
     compile+=("-I$modules")
   fi
   # It also stands in for the C library's files and clocks, so it stays even if no MPI function is called.
   link+=("-L$kit/lib" "-Wl,-rpath,$kit/lib" '-Wl,--no-as-needed,--allow-shlib-undefined,--enable-new-dtags' -lfujizuka-mpi)
 fi
-[[ $language != c ]] || link+=(-lm)
+make_once "$kit/runtime" make_runtime
+add_runtime
 
 case $show in
   '') ;;
@@ -139,4 +114,10 @@ case $show in
 esac
 ((inputs || !version)) || words+=(--version)
 ((links && inputs)) || link=()
-exec "$compiler" "${compile[@]}" "${words[@]}" "${link[@]}"
+if ((wishes[wide_literals] && !wishes[only_preprocesses])); then
+  # shellcheck source=tools/compiler/literals.sh
+  source "$parts/literals.sh"
+  compile_with_wide_literals
+else
+  exec "$compiler" "${compile[@]}" "${words[@]}" "${link[@]}"
+fi

@@ -1,0 +1,280 @@
+#!/usr/bin/env bash
+# Part of compiler.sh: reads the flags of Fujitsu's Fortran, C and C++ guides. Each becomes one of gcc's, is noted in
+# "wishes" if its effect depends on others, is refused, or is listed as changing no result.
+# shellcheck disable=SC2034,SC2154 # The variables are compiler.sh's.
+
+# On Fugaku the other names are wrappers of GCC.
+declare -i fujitsu=0
+[[ $name != *frt* && $name != *fcc* && $name != *FCC* ]] || fujitsu=1
+declare -A wishes=([large_pages]=$fujitsu)
+
+# What only tunes, lists or checks the A64FX's code. A name stands for its "no" form and for any value too.
+declare -r tunings=" A64FX GENERIC_CPU ARMV8_A ARMV8_1_A ARMV8_2_A ARMV8_3_A SVE NOSVE alias_const align_loops
+  array_declaration_opt array_merge array_merge_common array_merge_local array_merge_local_size array_private
+  array_subscript array_subscript_element array_subscript_elementlast array_subscript_rank array_subscript_variable
+  array_transform arraypad_const arraypad_expr assume alias calleralloc cmodel commonpad const dynamic_iteration
+  eval_concurrent extract_stride_store fast_matmul fp_precision fp_relaxed fsimple hpctag ilfunc independent instance intentopt lib
+  loop_blocking loop_fission loop_fission_stripmining loop_fission_threshold loop_fusion loop_interchange loop_part_parallel
+  loop_part_simd loop_perfect_nest loop_versioning looptype lto memalias mfunc ocl omitfp openmp_assume_norecurrence
+  openmp_collapse_except_innermost openmp_loop_variable openmp_ordered_reduction options optlib_string optmsg parallel
+  parallel_fp_precision parallel_iteration parallel_strong pc_relative_literal_loads plt preex prefetch prefetch_cache_level
+  prefetch_conditional prefetch_indirect prefetch_infer prefetch_iteration prefetch_iteration_L2 prefetch_line prefetch_line_L2
+  prefetch_sequential prefetch_stride prefetch_strong prefetch_strong_L2 preload rdconv reduction region_extension
+  remove_inlinefunction restp sch_post_ra sch_pre_ra sibling_calls simd simd_packed_promotion simd_reduction_product
+  simd_reg_size simd_uncounted_loop simd_use_multiple_structures static_fjlib striping subscript_opt swp swp_freg_rate
+  swp_ireg_rate swp_policy swp_preg_rate swp_strong swp_weak temparraystack threadsafe tls_size unroll unroll_and_jam zfill
+  interleave_loop_insns optlib_string promote_licm_addressing regalloc_using_latency sched_insn_contiguous "
+declare -r reports=" allextput cancel_overtime_compilation check_cache_arraysize check_global check_intrfunc check_std compdisp
+  f90move fjcex fjomplib fjprof fmtl libomp line lst lst_out mallocfree maxserious reordered_variable_stack rt_tune rt_tune_func
+  rt_tune_loop src sta "
+
+# is_listed LIST WORD
+is_listed() {
+  local plain=${2%%=*}
+  [[ $1 == *[[:space:]]"$plain"[[:space:]]* ]] && return
+  plain=${plain#no}
+  [[ $1 == *[[:space:]]"${plain/_no/_}"[[:space:]]* ]]
+}
+
+unknown() {
+  [[ ${FCOMP_UNRECOGNIZED_OPTION:-} != error ]] || refuse "$1 is not an option of Fujitsu's compilers. Correct it, or leave it out."
+  warn "$1 is not an option of Fujitsu's compilers, and has no effect."
+}
+
+# each_of PREFIX LIST FUNCTION. A comma within brackets belongs to its word.
+each_of() {
+  local rest=$2, word
+  while [[ $rest =~ ^(([^,\(]|\([^\)]*\)|\()*),(.*)$ ]]; do
+    word=${BASH_REMATCH[1]} rest=${BASH_REMATCH[3]}
+    [[ -z $word ]] || "$3" "$word" || unknown "$1$word"
+  done
+}
+
+each_letter() {
+  local -i at
+  for ((at = 0; at < ${#2}; at++)); do "$3" "${2:at:1}" || unknown "$1${2:at:1}"; done
+}
+
+for_fortran() {
+  [[ $language != fortran ]] || words+=("$@")
+}
+
+# without_mpi FLAG REASON WORD...
+without_mpi() {
+  [[ $name != mpi* ]] || refuse "$1 is not offered: $2. Leave it out."
+  words+=("${@:3}")
+}
+
+# One of a -K list. This and the next few fail if they do not know the word.
+translate_tuning() {
+  case $1 in
+    fast | visimpact) words+=(-O3) && wishes+=([level]=3 [reorders]=1 [fuses]=1 [flushes]=1) ;;
+    fp_precision) wishes+=([reorders]=0 [fuses]=0 [flushes]=0) ;;
+    eval) wishes[reorders]=1 ;;
+    noeval) wishes[reorders]=0 ;;
+    fp_contract) wishes[fuses]=1 ;;
+    nofp_contract) wishes[fuses]=0 ;;
+    fz) wishes[flushes]=1 ;;
+    nofz) wishes[flushes]=0 ;;
+    largepage) wishes[large_pages]=1 ;;
+    nolargepage) wishes[large_pages]=0 ;;
+    autoobjstack) wishes[stack_arrays]=1 ;;
+    noautoobjstack) wishes[stack_arrays]=0 ;;
+    openmp) words+=(-fopenmp) && wishes[openmp]=1 ;;
+    noopenmp) words+=(-fno-openmp) && wishes[openmp]=0 ;;
+    openmp_simd) words+=(-fopenmp-simd) ;;
+    noopenmp_simd) words+=(-fno-openmp-simd) ;;
+    fenv_access) words+=(-frounding-math) ;;
+    nofenv_access) words+=(-fno-rounding-math) ;;
+    fconst) words+=(-fsingle-precision-constant) ;;
+    nofconst) words+=(-fno-single-precision-constant) ;;
+    strict_aliasing) words+=(-fstrict-aliasing) ;;
+    nostrict_aliasing) words+=(-fno-strict-aliasing) ;;
+    pic | PIC) words+=(-fPIC) ;;
+    auto | threadsafe) for_fortran -frecursive ;;
+    noauto) for_fortran -fno-automatic ;;
+    align_commons) for_fortran -falign-commons ;;
+    noalign_commons) for_fortran -fno-align-commons ;;
+    *) is_listed "$tunings" "$1" ;;
+  esac
+}
+
+# One of a -N list.
+translate_feature() {
+  case $1 in
+    clang) wishes[clang]=1 ;;
+    noclang) wishes[clang]=0 ;;
+    alloc_assign) wishes[reallocates]=1 ;;
+    noalloc_assign) wishes[reallocates]=0 ;;
+    Rtrap) wishes[traps]=1 ;;
+    Rnotrap) wishes[traps]=0 ;;
+    save) wishes[saves]=1 ;;
+    nosave) wishes[saves]=0 ;;
+    setvalue) wishes+=([zeroes_heap]=1 [zeroes_stack]=1) ;;
+    nosetvalue) wishes+=([zeroes_heap]=0 [zeroes_stack]=0) ;;
+    setvalue=heap | setvalue=stack) wishes[zeroes_${1#*=}]=1 ;;
+    setvalue=noheap | setvalue=nostack) wishes[zeroes_${1#*=no}]=0 ;;
+    # These narrow what is zeroed, and what they leave out may hold anything, so zeros too.
+    setvalue=scalar | setvalue=array | setvalue=struct) wishes[zeroes_stack]=${wishes[zeroes_stack]:-1} ;;
+    setvalue=noscalar | setvalue=noarray | setvalue=nostruct) ;;
+    recursive) for_fortran -frecursive ;;
+    obsfun) for_fortran -fdec-intrinsic-ints ;;
+    exceptions) words+=(-fexceptions) ;;
+    coverage) words+=(--coverage) ;;
+    profile_dir=*) words+=("-fprofile-dir=${1#*=}") ;;
+    quickdbg=subchk) translate_check s ;;
+    quickdbg) translate_check s && warn "of -Nquickdbg's checks, only Fortran's of subscripts is made." ;;
+    quickdbg=no* | quickdbg=inf_*) ;;
+    quickdbg=*) warn "the check -N$1 is not made." ;;
+    coarray) refuse "coarrays are not offered. Leave -Ncoarray out." ;;
+    copyarg | nouse_rodata) refuse "-N$1 is not offered. Leave it out, and pass a variable where a procedure changes its argument." ;;
+    nofreealloc) refuse "-N$1 is not offered. Leave it out, and give the arrays that must stay allocated the SAVE attribute." ;;
+    privatealloc) refuse "-N$1 is not offered. Leave it out, and deallocate the private arrays before the parallel region." ;;
+    hook_func | hook_time) refuse "-N$1 is not offered. Leave it out, and call the hook from the program." ;;
+    nocoarray | nocopyarg | use_rodata | freealloc | noprivatealloc | nohook_func | nohook_time) ;;
+    norecursive | noobsfun | noexceptions | nocoverage) ;;
+    *) is_listed "$reports" "$1" ;;
+  esac
+}
+
+# A letter of -H.
+translate_check() {
+  case $1 in
+    [se]) if [[ $language == fortran ]]; then words+=(-fcheck=bounds); else warn "subscripts are not checked."; fi ;;
+    [afoux]) warn "the check -H$1 is not made." ;;
+    *) return 1 ;;
+  esac
+}
+
+# A letter of -A.
+translate_letter() {
+  case $1 in
+    A) words+=(-fno-align-commons -fpack-derived) ;;
+    e) words+=(-fbackslash) ;;
+    E) words+=(-fno-backslash) ;;
+    T) words+=(-fimplicit-none) ;;
+    d) translate_kind cR4R8 ;;
+    q) without_mpi -Aq "the MPI library takes DOUBLE PRECISION of 8 bytes" -freal-8-real-16 ;;
+    p) words+=(-fmodule-private) ;;
+    y) wishes[wide_literals]=1 ;;
+    [iQ]) refuse "-A$1 is not offered. Declare the kinds in the source." ;;
+    U) refuse "-AU is not offered: gfortran ignores the case of names. Leave it out, and name C's functions with BIND(C)." ;;
+    z) refuse "-Az is not offered. Leave it out, and append CHAR(0) to the strings that go to C." ;;
+    [mw]) ;;
+    *) return 1 ;;
+  esac
+}
+
+# One of a -C list.
+translate_kind() {
+  local -r narrow="the MPI library takes integers of 4 bytes"
+  case $1 in
+    pp | cpp | fpp) words+=(-cpp) && wishes[preprocesses]=1 ;;
+    cdRR8) words+=(-fdefault-real-8 -fdefault-double-8) ;;
+    cR4R8) translate_kind cdRR8 && compile+=(-freal-4-real-8) ;;
+    cR8R16) without_mpi "-C$1" "the MPI library takes DOUBLE PRECISION of 8 bytes" -freal-8-real-16 ;;
+    cdII8) without_mpi "-C$1" "$narrow" -fdefault-integer-8 && wishes[wide_integers]=1 ;;
+    cI4I8) without_mpi "-C$1" "$narrow" -fdefault-integer-8 -finteger-4-integer-8 && wishes[wide_integers]=1 ;;
+    cdLL8 | cL4L8) without_mpi "-C$1" "$narrow" && wishes[wide_logicals]=1 ;;
+    cd4d8) without_mpi "-C$1" "$narrow" && translate_kind cdII8 && translate_kind cdRR8 ;;
+    ca4a8) without_mpi "-C$1" "$narrow" && translate_kind cI4I8 && translate_kind cR4R8 ;;
+    cdDR16) refuse "-C$1 is not offered. Declare the kinds in the source." ;;
+    0) ;;
+    [1-9] | 1[0-5]) refuse "-C$1 is not offered: gfortran cannot clear a result's last bits. Leave it out." ;;
+    *) return 1 ;;
+  esac
+}
+
+# Fails if the word is not one of Fujitsu's for Fortran alone.
+translate_fortran() {
+  case $1 in
+    -A?*) each_letter -A "${1#-A}" translate_letter ;;
+    -H?*) each_letter -H "${1#-H}" translate_check ;;
+    -C?*) each_of -C "${1#-C}" translate_kind ;;
+    -Free | -ffree-form) words+=(-ffree-form) && wishes[fixed]=0 ;;
+    -Fixed | -ffixed-form) words+=(-ffixed-form) && wishes[fixed]=1 ;;
+    -Fwide) words+=(-ffixed-line-length-255) && wishes[columns]=255 ;;
+    -ffixed-line-length-*) words+=("$1") && wishes[columns]=${1##*-} ;;
+    -cpp) translate_kind pp ;;
+    -fdefault-integer-8) without_mpi "$1" "the MPI library takes integers of 4 bytes" "$1" ;;
+    -X03 | -X08) wishes[standard]=2008 ;;
+    -X9) wishes[standard]=1995 ;;
+    -X7 | -Xf7 | -Xd7)
+      wishes[standard]=1977
+      warn "under $1, I/O statements still follow Fortran 95: an OPEN with RECL= needs ACCESS='DIRECT' to be direct."
+      ;;
+    -X6) refuse "-X6 is not offered: gfortran lacks Fortran 66's DO loops, which always run once. Use -X9." ;;
+    -mldefault=cdecl) without_mpi "$1" "the MPI library's Fortran names end in an underscore" -fno-underscoring ;;
+    -mlcmain=MAIN__) link+=('-Wl,--defsym=main=MAIN__') ;;
+    -P) ((fujitsu)) && refuse "-P is not offered. Use -Cpp -E, and redirect the output." ;;
+    -O) words+=(-O3) && wishes[level]=3 ;;
+    -M?*)
+      [[ ! $1 =~ ^-M(M?D|[MFTQPG])$ ]] || return 1
+      [[ -n $show ]] || mkdir -p -- "${1#-M}"
+      words+=("-J${1#-M}")
+      ;;
+    -ml=* | -mldefault=frt | -mlcmain=main | -f[iws] | -f[iws],* | -f[0-9]* | -E[cg]* | -Q* | -v[0-9]*) ;;
+    *) return 1 ;;
+  esac
+}
+
+# Clang mode spells -K and -N words with hyphens.
+translate_clang() {
+  local word=${1#-ffj-}
+  word=${word/#no-/no}
+  translate_tuning "${word//-/_}" || translate_feature "${word//-/_}" || unknown "$1"
+}
+
+# Notes what one of gcc's own flags says about the wishes.
+note() {
+  case $1 in
+    -O) wishes[level]=2 ;;
+    -Ofast) wishes+=([level]=3 [fuses]=1) ;;
+    -O?) wishes[level]=${1#-O} ;;
+    -ffp-contract=off) wishes[fuses]=0 ;;
+    -ffp-contract=*) wishes[fuses]=1 ;;
+    -fno-fast-math) wishes+=([reorders]=0 [flushes]=0) ;;
+    -fopenmp) wishes[openmp]=1 ;;
+    -shared | --shared) wishes[shared]=1 ;;
+    -lgfortran) wishes[calls_fortran]=1 ;;
+    -E | -M | -MM) links=0 && wishes[only_preprocesses]=1 ;;
+    -c | -S | -fsyntax-only) links=0 ;;
+    -I?*) folders+=("${1#-I}") ;;
+  esac
+  case $1 in
+    -[!l]*) ;;
+    *.[fF] | *.for | *.FOR | *.[fF]9[05] | *.[fF]0[38]) inputs=1 && sources+=("${#words[@]}") ;;
+    *) inputs=1 ;;
+  esac
+}
+
+translate() {
+  case $1 in
+    -K?*) each_of -K "${1#-K}" translate_tuning ;;
+    -N?*) each_of -N "${1#-N}" translate_feature ;;
+    -ffj-?*) translate_clang "$1" ;;
+    -SSL2* | -lfjlapack*) link+=(-llapack -lblas) ;;
+    -SCALAPACK | -lfjscalapack*) refuse "$1 is not offered. Build ScaLAPACK with these wrappers, and link that." ;;
+    --linkfortran) wishes[calls_fortran]=1 ;;
+    --linkcoarray) refuse "coarrays are not offered. Leave $1 out." ;;
+    --linkstl=*) link+=(-lstdc++) ;;
+    -lmpg) wishes[large_pages]=1 ;;
+    -static) without_mpi "$1" "the MPI library is a shared one" "$1" ;;
+    -Bstatic | -Bdynamic) words+=("-Wl,$1") ;;
+    -mt) words+=(-pthread -D__MT__) ;;
+    --dollar) words+=(-fdollars-in-identifiers) ;;
+    -xc | -xc++ | -xc*-header | -xf77* | -xf95* | -xassembler* | -xnone) words+=(-x "${1#-x}") ;;
+    -flto=thin) words+=(-flto) ;;
+    -V) version=1 ;;
+    -help) words+=(--help) ;;
+    '-#') show=-show ;;
+    -show | -showme | --showme | -showme:* | --showme:*) show=$1 ;;
+    -Y?,* | -W0,*) warn "$1 concerns a part of Fujitsu's compiler, and has no effect." ;;
+    -x?* | -mllvm?* | -fvectorize | -fno-vectorize | -f*slp-vectorize | -f*reroll-loops | -f*debug-info-for-profiling) ;;
+    -X[gac] | -Rpass* | -j | -Q[yn] | -stdlib=* | --library=* | -lmpi | -lmpi_* | -lfj* | -Wl,-T*/bss-2mb.lds) ;;
+    --*brief_diagnostics | --display_error_number | --*for_init_diff_warning | --*alternative_tokens | --pch | --*pch_messages) ;;
+    -mcpu=* | -mtune=a64fx* | -mtune=thunderx* | -march=armv8* | -msve-* | -m*tls-size=* | -m*pc-relative-literal-loads) ;;
+    -mcmodel=small | -mcmodel=large) [[ $HOSTTYPE == x86_64 ]] || words+=("$1") ;;
+    *) note "$1" && words+=("$1") ;;
+  esac
+}

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Part of compiler.sh: -Ay, which gfortran lacks. It compiles copies of the sources that literals.awk has changed.
+# shellcheck disable=SC2154 # The variables are compiler.sh's and flags.sh's.
+
+# widen INDEX, of a source among the words.
+widen() {
+  local -r source=${words[$1]}
+  local -r copy=$copies/$1/${source##*/} home=$(dirname -- "$source")
+  local text=$source fixed=0 word
+  [[ $source == *[0-9] ]] || fixed=1
+  mkdir "$copies/$1"
+  if [[ $source =~ \.F[^.]*$ ]] || ((wishes[preprocesses])); then
+    local -a flags=()
+    local -i at
+    for ((at = 0; at < ${#words[@]}; at++)); do
+      word=${words[at]}
+      case $word in
+        -[DUI]) flags+=("$word" "${words[++at]}") ;;
+        -[DUIfO]?*) flags+=("$word") ;;
+      esac
+    done
+    text=$copies/$1/preprocessed
+    "$compiler" "${compile[@]}" "${flags[@]}" -cpp -E "$source" >"$text"
+  fi
+  LC_ALL=C SOURCE=$source FOLDERS=$(printf '%s\n' "$home" . "${folders[@]}") awk -f "$parts/literals.awk" \
+    -v "fixed=${wishes[fixed]:-$fixed}" -v "columns=${wishes[columns]:-72}" <"$text" >"$copy"
+  words[$1]=$copy
+  compile+=("-I$home")
+}
+
+compile_with_wide_literals() {
+  local -i index
+  copies=$(mktemp -d)
+  trap 'rm -r "$copies"' EXIT
+  for index in "${sources[@]}"; do
+    [[ ! -f ${words[index]} ]] || widen "$index"
+  done
+  "$compiler" "${compile[@]}" "${words[@]}" -nocpp "${link[@]}"
+}

@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# Part of compiler.sh: the flags that make this host's code mean what the A64FX's would. They go ahead of the
+# user's, so that one of gcc's own flags still wins.
+# shellcheck disable=SC2154 # The variables are compiler.sh's and flags.sh's.
+
+# Fugaku's compilers optimise unless told not to, and GCC does not.
+optimises() {
+  [[ ${wishes[level]:-$((fujitsu * 2))} != 0 ]]
+}
+
+has_fused_multiply_add() {
+  local key value
+  while IFS=: read -r key value; do
+    [[ $key != flags* ]] || break
+  done </proc/cpuinfo
+  [[ "$value " == *' fma '* ]]
+}
+
+add_arithmetic() {
+  # GCC fuses by default, and Fujitsu's compilers only when asked.
+  if optimises && ((${wishes[fuses]:-!fujitsu})); then
+    compile+=(-ffp-contract=fast)
+    if [[ $HOSTTYPE == x86_64 ]] && has_fused_multiply_add; then
+      compile+=(-mfma)
+    elif [[ $HOSTTYPE == x86_64 ]]; then
+      warn "this processor has no fused multiply-add, so the last digits may differ from the A64FX's."
+    fi
+  elif ((fujitsu)) || [[ -v wishes[fuses] ]]; then
+    compile+=(-ffp-contract=off)
+  fi
+  if optimises && ((wishes[reorders])); then
+    compile+=(-fassociative-math -freciprocal-math -fno-signed-zeros -fno-trapping-math)
+  fi
+  # gcc does neither without optimising.
+  if optimises && [[ ! -v wishes[level] ]] && ((wishes[fuses] || wishes[reorders])); then compile+=(-O2); fi
+}
+
+# Fujitsu takes a file that ends in 90 or 95 as Fortran 95, in which an assignment allocates nothing.
+reallocates() {
+  local -i at standard=${wishes[standard]:-0}
+  if ((!standard)); then
+    standard=$((fujitsu && ${#sources[@]} ? 1995 : 2008))
+    for at in "${sources[@]}"; do [[ ${words[at]} == *9[05] ]] || standard=2008; done
+  fi
+  ((standard > 1977 && ${wishes[reallocates]:-standard > 1995}))
+}
+
+add_fortran() {
+  # Fujitsu's compiler accepts all this, and says nothing of exceptions at a STOP.
+  compile+=(-fallow-argument-mismatch -ffree-line-length-none)
+  ((!fujitsu)) || compile+=(-ffpe-summary=none)
+  reallocates || compile+=(-fno-realloc-lhs)
+  # Where it matters that automatic arrays lie on the stack is a thread's, which is small.
+  ((!${wishes[stack_arrays]:-fujitsu && wishes[openmp]})) || compile+=(-fstack-arrays)
+  ((!wishes[saves])) || [[ " ${words[*]} " == *' -frecursive '* ]] || compile+=(-fno-automatic)
+  ((!wishes[zeroes_stack])) || compile+=(-finit-local-zero -finit-derived)
+  ((!wishes[wide_logicals] || wishes[wide_integers])) ||
+    refuse "logicals of 8 bytes are offered only with such integers. Add -CcdII8, or declare the kinds in the source."
+}
+
+add_c() {
+  compile+=(-funsigned-char)
+  # An allocation counts against the node even if nothing reads it.
+  compile+=(-fno-builtin-malloc -fno-builtin-calloc)
+  [[ $language != c ]] || compile+=(-fcommon)
+  ((!wishes[zeroes_stack])) || compile+=(-ftrivial-auto-var-init=zero)
+}
+
+add_meaning() {
+  # gcc would take it that integers never wrap around and that subscripts keep within the declared bounds.
+  compile+=(-fwrapv)
+  [[ $compiler == *clang* ]] || compile+=(-fno-aggressive-loop-optimizations)
+  ((!fujitsu || wishes[clang])) || compile+=(-fno-strict-aliasing)
+  # The A64FX's smallest model holds 4 GiB of static data, and x86's only 2.
+  [[ $HOSTTYPE != x86_64 ]] || compile+=(-mcmodel=medium)
+  add_arithmetic
+  if [[ $language == fortran ]]; then add_fortran; else add_c; fi
+  ((!wishes[zeroes_heap])) || compile+=(-Xassembler "$parts/zeroed.s")
+}
+
+# What takes effect when a program is linked.
+add_runtime() {
+  local entry wraps=-Wl
+  link+=("-L$kit/runtime")
+  if [[ $language == fortran ]] || ((wishes[calls_fortran])); then
+    for entry in st_{open,close,read,write,endfile,flush} stop_numeric getarg_i{4,8} iargc get_command_argument_i{4,8}; do
+      wraps+=,--wrap=_gfortran_$entry
+    done
+    ((!fujitsu)) || link+=("$wraps")
+    ((!fujitsu || wishes[shared])) || link+=('-Wl,-u,fujizuka_fortran_options')
+  fi
+  if ((!wishes[shared])); then
+    ((!wishes[traps])) || link+=('-Wl,-u,fujizuka_trap_exceptions')
+    if optimises && ((wishes[flushes])); then link+=(-l:crtfastmath.o); fi
+    # The library looks for this mark.
+    [[ $name != mpi* ]] || ((wishes[large_pages])) || link+=('-Wl,--defsym=fujizuka_normal_pages=1')
+  fi
+  link+=(-lfujizuka-runtime)
+  ((!wishes[calls_fortran])) || link+=(-lgfortran)
+  link+=(-lm)
+}
