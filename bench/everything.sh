@@ -1,5 +1,5 @@
 #!/bin/bash
-#PJM -L rscgrp=large,node=48x12x48
+#PJM -L rscgrp=large,node=48x12x48,elapse=30:00
 #PJM --llio localtmp-size=1Gi
 
 # Its digest is the same with --local-workers 3 as without.

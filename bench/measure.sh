@@ -19,7 +19,7 @@ job() {
     program=./patterns
     "$launcher" mpicc -O2 -o "$work/patterns" "${launcher%/*}/bench/patterns.c"
   fi
-  printf '#PJM -L rscgrp=%s,node=%s:torus\nmpiexec %s %s\n' "$group" "$shape" "$program" "$*" >"$work/job.sh"
+  printf '#PJM -L rscgrp=%s,node=%s:torus,elapse=1:00:00\nmpiexec %s %s\n' "$group" "$shape" "$program" "$*" >"$work/job.sh"
 }
 
 # timed COMMAND...: prints its wall seconds and peak MiB.

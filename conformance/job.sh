@@ -1,5 +1,5 @@
 #!/bin/bash
-#PJM -L node=8
+#PJM -L node=8,elapse=30:00
 #PJM --mpi shape=3,max-proc-per-node=4
 
 # Builds and runs the self-checking programs. Its output must be that of open-mpi.txt.

@@ -1,5 +1,5 @@
 #!/bin/bash
-#PJM -L node=1
+#PJM -L node=1,elapse=30:00
 #PJM --llio localtmp-size=10Gi,perf
 
 # The same loop in the working directory, and in the node's temporary area.

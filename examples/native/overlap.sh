@@ -1,5 +1,5 @@
 #!/bin/bash
-#PJM -L node=2x3x2:torus
+#PJM -L node=2x3x2:torus,elapse=30:00
 
 # Fugaku took 0.47, 0.58, 0.48, 1.27, 1.35 and 1.28 s.
 set -e

@@ -1,5 +1,5 @@
 #!/bin/bash
-#PJM -L node=1
+#PJM -L node=1,elapse=30:00
 #PJM --llio localtmp-size=10Gi,perf
 
 # With 1 GiB, a round took Fugaku 7.44 s in the working directory, and 1.73 s in /local.

@@ -10,6 +10,7 @@ import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobEnvironment;
 import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.jobs.SubJobs;
@@ -19,6 +20,8 @@ record Request(JobScript script, Job job, SubJobs subJobs, Findings findings) {
   /** How a command line names standard input. */
   static final String STANDARD_INPUT = "-";
 
+  private static final String INTERACT = "--interact";
+
   /** {@code words} are the command line's options. Throws {@link BadInput} if PJM refuses it. */
   static Request judge(
       String name,
@@ -27,20 +30,22 @@ record Request(JobScript script, Job job, SubJobs subJobs, Findings findings) {
       Machine machine,
       OptionalLong scatterSeed,
       Findings findings) {
-    JobScript script = read(name, findings);
+    JobScript script = read(name, words, findings);
     PjsubOptions options = optionsOf(script, words, machine, findings);
     variation.dropped().forEach(options::drop);
     options.add(variation.words(), 0);
-    return new Request(
-        script,
-        Job.submit(machine, options, Path.of("").toAbsolutePath(), scatterSeed, findings),
-        SubJobs.of(options),
-        findings);
+    Job job = Job.submit(machine, options, Path.of("").toAbsolutePath(), scatterSeed, findings);
+    JobEnvironment.checkUses(job, script, System.getenv(), findings);
+    return new Request(script, job, SubJobs.of(options), findings);
   }
 
-  static JobScript read(String name, Findings findings) {
-    return JobScript.read(
-        name.equals(STANDARD_INPUT) ? JobScript.STANDARD_INPUT : Path.of(name), findings);
+  static JobScript read(String name, List<String> words, Findings findings) {
+    if (!name.equals(STANDARD_INPUT)) {
+      return JobScript.read(Path.of(name), words, findings);
+    }
+    return words.contains(INTERACT)
+        ? JobScript.prompt()
+        : JobScript.read(JobScript.STANDARD_INPUT, words, findings);
   }
 
   static PjsubOptions optionsOf(
@@ -58,7 +63,7 @@ record Request(JobScript script, Job job, SubJobs subJobs, Findings findings) {
     return new Request(
         script,
         job,
-        new SubJobs(subJobs.model(), subJobs.first(), subJobs.last(), parameters, subJobs.rule()),
+        new SubJobs(subJobs.model(), subJobs.first(), subJobs.last(), parameters, subJobs.rules()),
         findings);
   }
 
@@ -68,7 +73,7 @@ record Request(JobScript script, Job job, SubJobs subJobs, Findings findings) {
    */
   static List<String> scripts(List<String> words, String verb) {
     List<String> scripts = PjsubOptions.removeScripts(words);
-    if (scripts.isEmpty() && (verb.equals("run") || isTerminal())) {
+    if (scripts.isEmpty() && !words.contains(INTERACT) && (verb.equals("run") || isTerminal())) {
       throw new Usage("Name the job script to " + verb);
     }
     return scripts.isEmpty() ? List.of(STANDARD_INPUT) : scripts;

@@ -80,10 +80,14 @@ final class SubJob implements Scheduler.Driver {
                 context.entry().stream().flatMap(entry -> entry.earlierSteps().stream()),
                 before.stream().map(step -> requireNonNull(step.end)))
             .toList();
-    Optional<StepRule.Scope> deleted = StepRule.deletes(request.subJobs().rule(), earlier);
+    Optional<StepRule.Scope> deleted = StepRule.deletes(request.subJobs().rules(), earlier);
     if (deleted.isPresent()) {
       findings.warn("step " + id + " is deleted, by how an earlier step ended.");
-      close(JobReport.unrun(script, findings, Outcome.DELETED, Optional.of(job())), 0, 0, deleted);
+      close(
+          JobReport.unrun(script, findings, Outcome.DELETED, Optional.of(job())),
+          0,
+          StepRule.PJM_CODE,
+          deleted);
     }
     return deleted.isEmpty();
   }

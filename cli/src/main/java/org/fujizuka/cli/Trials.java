@@ -82,7 +82,7 @@ final class Trials {
     Findings findings = new Findings();
     try {
       PjsubOptions options =
-          Request.optionsOf(Request.read(script, findings), words, site.load(), findings);
+          Request.optionsOf(Request.read(script, words, findings), words, site.load(), findings);
       if (SubJobs.of(options).model() == SubJobs.Model.BU) {
         throw new BadInput(
             "a bulk job is many jobs. Try a copy without --bulk, and give its number with -x"

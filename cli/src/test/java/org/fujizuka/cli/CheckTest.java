@@ -39,7 +39,7 @@ class CheckTest extends InWorkspace {
       #PJM -L node=2x1:mesh => 2:2x1:mesh requested, 3:1x3x1:mesh allocated
       #PJM -L node=1:torus => 1 requested, 1 allocated
       #PJM -L node=1x1:torus => 12:2x3x2 allocated
-      true => accepted && small && 12:noncont requested
+      true => accepted && small, for up to 0:01:00 && 1:noncont requested
       #PJM -L node=4x6x16:strict => accepted && taken as a torus
       #PJM -L node=2x2x256:strict,rscgrp=large => accepted && Fugaku may refuse it
       #PJM -L node=2x3x2:strict:mesh => :1: refusal: [ERR.] PJM 0002 pjsub Invalid combination: 'strict' and 'mesh'.
@@ -57,7 +57,7 @@ class CheckTest extends InWorkspace {
       #PJM --mpi rank-map-bychip:XY => takes no order
       #PJM --mpi rank-map-hostfile=none => PJM 0020
       #PJM --llio localtmp-size=87Gi => accepted && documented limit && 87.0 GiB in /local
-      #PJM --llio localtmp-size=87Gi,sharedtmp-size=80Gi => PJM 0057
+      #PJM --llio localtmp-size=87Gi,sharedtmp-size=80Gi => PJM 0049
       #PJM –x A=1 => accepted && has no effect
       #PJM -L "freq=2200, eco_state=2" => accepted
       #PJM -L rscgrp=large,node=8x16x8:strict;;#PJM -L node=1024 => :2: warning && the shape is lost
@@ -77,7 +77,7 @@ class CheckTest extends InWorkspace {
       #PJM --mpi max-proc-per-node=4;;export OMP_NUM_THREADS=48;;mpirun ./a.out => 4 a node with 12 cores each && Set it to 12
       mpiexec a &;;mpiexec b;;wait => :2: error: [ERR.] PLE 0008
       mpiexec -n 1 a : b => each needs its own -n
-      mpiexec -n 1 -mca btl_tofu_eager_limit 9000 a : -n 1 b => different MCA parameters
+      #PJM -L node=2;;mpiexec -n 1 -mca btl_tofu_eager_limit 9000 a : -n 1 b => different MCA parameters
       mpiexec -stdout all a < in => PLE 0605 && Use -stdin
       mpiexec -n $(cat n) a;;eval "x=1"; $(which mpiexec) a => unread  line 1, 2:
       cat >j <<END;;#PJM -L node=9999;;END => accepted && here-document
@@ -205,7 +205,7 @@ class CheckTest extends InWorkspace {
         .contains("3:mesh requested")
         .doesNotContain("warning");
     assertThat(here.fujizuka("pjacl").exits(0).text())
-        .containsPattern("\\(node=\\) +1 +384 +12")
+        .containsPattern("\\(node=\\) +1 +384 +1\n")
         .containsPattern("localtmp-size=\\) +0Mi +89278Mi +0Mi")
         .containsPattern("pjsub\\(strict-io\\) +enable");
     here.environment.put("FUJIZUKA_SITE", "site.conf");
@@ -240,7 +240,7 @@ class CheckTest extends InWorkspace {
       words.add("job" + way);
       Files.write(
           here.directory.resolve("job" + way),
-          "# 計算\n#PJM -L node=2 --mpi rank-map-hostfile=hosts%d\nmpiexec -vcoordfile vcoord%<d a\nmpiexec -tune tune%<d a\n"
+          "# 計算\n#PJM -L node=2 --mpi proc=4,rank-map-hostfile=hosts%d\nmpiexec -vcoordfile vcoord%<d a\nmpiexec -tune tune%<d a\n"
               .formatted(way)
               .getBytes(Charset.forName(way == 3 ? "Shift_JIS" : "UTF-8")));
     }

@@ -45,7 +45,8 @@ class MpiexecTest extends InWorkspace {
         mpi.compute(Math.random());
         java.util.stream.Stream.of("name", "call", "status").map(System::getenv).forEach(System.out::print);
         """);
-    Workspace.Run run = here.script("export name=a call=b status=c; mpiexec Quiet.java").exits(0);
+    Workspace.Run run =
+        here.script("#PJM -L node=2\nexport name=a call=b status=c; mpiexec Quiet.java").exits(0);
     assertThat(here.directory.resolve("output.1/0/1").toFile().list())
         .containsExactly("stdout.1.1");
     assertThat(here.read("output.1/0/1/stdout.1.1")).isEqualTo("abc");
@@ -54,7 +55,6 @@ class MpiexecTest extends InWorkspace {
 
   @Test
   void mcaOnTheLineWinsOverTheEnvironment() throws Exception {
-    here.environment.put("PROGRAM", Workspace.example("SendFirst.java"));
     Workspace.Run run =
         here.script(
                 """
@@ -62,7 +62,9 @@ class MpiexecTest extends InWorkspace {
                 export OMPI_MCA_common_tofu_medium_recv_buf_size=16384
                 mpiexec "$PROGRAM" 10000 && echo eager
                 mpiexec -mca common_tofu_medium_recv_buf_size 2048 "$PROGRAM" 10000
-                """)
+                """,
+                "-x",
+                "PROGRAM=" + Workspace.example("SendFirst.java"))
             .exits(1);
     assertThat(here.read("job.sh.1.out")).isEqualTo("eager\n");
     assertThat(run.field("status")).isEqualTo("deadlock");
@@ -99,9 +101,11 @@ class MpiexecTest extends InWorkspace {
   void compiledClassesRunAsTheirSourceDoes() throws Exception {
     here.fujizuka("javac", "-d", "classes", Workspace.example("Ring.java")).exits(0);
     here.environment.put("PROGRAM", Workspace.example("Ring.java"));
-    Workspace.Run compiled = here.script("mpiexec java -cp classes Ring\n").exits(0);
+    Workspace.Run compiled =
+        here.script("#PJM -L node=12\nmpiexec java -cp classes Ring\n").exits(0);
     assertThat(compiled.text()).contains("sum=66 ");
-    assertThat(here.script("mpiexec \"$PROGRAM\"\n").exits(0).json()).isEqualTo(compiled.json());
+    assertThat(here.script("#PJM -L node=12 -X\nmpiexec \"$PROGRAM\"\n").exits(0).json())
+        .isEqualTo(compiled.json());
   }
 
   @Test

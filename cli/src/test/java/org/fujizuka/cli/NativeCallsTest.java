@@ -74,7 +74,7 @@ class NativeCallsTest extends WithNativePrograms {
     build("clocks.c", "-Kfast,openmp");
     here.script(
             """
-            #PJM -L node=2x6:torus --mpi max-proc-per-node=2
+            #PJM -L node=2x6:torus,elapse=10:00 --mpi max-proc-per-node=2
             mpiexec -n 4 -mca mpi_print_stats 3 ./clocks
             OMP_NUM_THREADS=3 mpiexec -n 4 ./clocks
             """)

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class NativeExamplesTest extends InWorkspace {
@@ -13,8 +12,8 @@ class NativeExamplesTest extends InWorkspace {
    * The last figure of each line, which all three languages must have printed alike to its last
    * digit.
    */
-  private double[] figuresOf(String example) throws Exception {
-    here.run(Workspace.example("native/" + example)).exits(0);
+  private double[] figuresOf(String example, String... options) throws Exception {
+    here.run(Workspace.example("native/" + example), options).exits(0);
     double[] all =
         here.read(example + ".1.out")
             .lines()
@@ -58,8 +57,7 @@ class NativeExamplesTest extends InWorkspace {
 
   @Test
   void aLiteralLocalPathIsFourTimesAsFast() throws Exception {
-    here.environment.putAll(Map.of("MIB", "128", "ROUNDS", "1"));
-    double[] seconds = figuresOf("storage.sh");
+    double[] seconds = figuresOf("storage.sh", "-x", "MIB=128,ROUNDS=1");
     assertThat(seconds[0] / seconds[1]).isBetween(3.0, 5.0);
     assertThat(here.read("storage.sh.1.llio_perf")).contains("LocalTmp");
   }

@@ -48,12 +48,12 @@ class PjmCommandsTest extends InWorkspace {
             pjsub --step --sparam jnam=chain job.sh
             pjsub --step --sparam "jnam=chain,sd=ec!=0:one:0" job.sh
             pjsub -z jid --step --sparam "jid=2,sd=ec==0:all:0" job.sh
-            pjwait -z 2; pjstat -H -E | cut -c1-28; cat job.sh.*.out
+            pjwait -z 2; pjstat -H -E | cut -c1-28; cat job.sh.1*.out chain.*.out job.sh.2*.out
             """);
     assertThat(said)
         .contains("Job 1 submitted", "Job 2_0 submitted", "Job 2_1 submitted.\n2_2\n")
         .containsPattern("1\\[4] +job.sh +BU EXT")
-        .containsPattern("2_1 +job.sh +ST CCL")
+        .containsPattern("2_1 +chain +ST CCL")
         .endsWith("1[3] 3\n1[4] 4\n2_0 0\n2_2 2\n");
   }
 

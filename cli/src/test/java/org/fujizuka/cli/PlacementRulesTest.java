@@ -31,8 +31,11 @@ class PlacementRulesTest extends InWorkspace {
       rank-map-hostfile=twice | | twice:2: (0,0) is repeated
       shape=1x1,rank-map-hostfile=short | | (1,1) is outside the shape
       proc=4 | -n 1 -c 4 --np 2 -debuglib | 0,1,-,-
-      rank-map-hostfile=surplus | -vcoordfile short -vcoordfile twice | 0 1,-,-,-
-      proc=4 | -vcoordfile cores | 0 1,2,-,-
+      max-proc-per-node=2,rank-map-hostfile=surplus | -vcoordfile short -vcoordfile twice | 0 1,-,-,-
+      max-proc-per-node=1 | -vcoordfile twice | PLE 0054 plexec The number of processes exceed the limit on virtual coordinate (0,0).
+      proc=4 | -vcoordfile twice | PLE 0054
+      proc=4 | -vcoordfile cores | 0,1,2,-
+      proc=12 | -vcoordfile cores | 0 1,2,-,-
       proc=4 | -vcoordfile short -n 1 builtin:patterns allreduce 1 8 : -n 1 | -,1,-,0
       proc=4 | -vcoordfile mixed | mixed:2: its form differs
       proc=4 | -vcoordfile short -n 3 | PLE 0005
@@ -84,8 +87,8 @@ class PlacementRulesTest extends InWorkspace {
     Workspace.Run run =
         here.script(
                 """
-                #PJM -L node=1
-                mpiexec -tune bad -tune good -x A=1 -x A=2 -of-proc said printenv A
+                #PJM -L node=1 --mpi max-proc-per-node=3
+                mpiexec -n 1 -tune bad -tune good -x A=1 -x A=2 -of-proc said printenv A
                 for i in 1 2 3; do (mpiexec -vcoordfile place sleep $i; echo $?) & done; wait
                 """,
                 "--site",

@@ -190,7 +190,11 @@ class ScriptTest extends InWorkspace {
   @ValueSource(strings = {"INT", "TERM", "KILL"})
   void aSignalLeavesNoProcessAndNoResult(String signal) throws Exception {
     here.write(
-        "job.sh", "(tail -f /dev/null &)\nnohup tail -f /dev/null &\nmpiexec -n 2 Spin.java\n");
+        "job.sh",
+        "#PJM -L node=2,elapse=72:00:00\n"
+            + "(tail -f /dev/null &)\n"
+            + "nohup tail -f /dev/null &\n"
+            + "mpiexec -n 2 Spin.java\n");
     here.program(
         "Spin", "", "System.out.println(\"up\"); while (mpi.wtime() >= 0) mpi.compute(1e-6);");
     here.environment.put("TMPDIR", Files.createDirectory(here.directory.resolve("tmp")).toString());

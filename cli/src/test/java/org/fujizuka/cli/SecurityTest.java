@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SecurityTest extends InWorkspace {
-  private static final String JOB = "mpiexec builtin:patterns halo 1 8\n";
+  private static final String JOB = "#PJM -L node=12\nmpiexec builtin:patterns halo 1 8\n";
 
   private final RunningWorkers workers = new RunningWorkers();
 

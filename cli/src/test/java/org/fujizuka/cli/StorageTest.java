@@ -24,7 +24,7 @@ class StorageTest extends InWorkspace {
   private Map<String, Double> profile(String path, String before) throws Exception {
     here.write("totals.awk", TOTALS);
     here.script(
-            "#PJM -L node=1 --llio perf,localtmp-size=10Gi\n"
+            "#PJM -L node=1,elapse=30:00 --llio perf,localtmp-size=10Gi\n"
                 + before
                 + "mpiexec "
                 + Workspace.example("WriteAndRead.java")
@@ -117,7 +117,7 @@ class StorageTest extends InWorkspace {
             here.script("#PJM -L node=1\n#PJM --llio localtmp-size=87Gi\ntrue\n").exits(0).text())
         .contains("job.sh:2: warning", "documented limit");
     assertThat(here.run("job.sh", "--llio", "sharedtmp-size=80Gi").exits(2).text())
-        .contains("PJM 0057");
+        .contains("PJM 0049");
   }
 
   @Test
@@ -137,7 +137,7 @@ class StorageTest extends InWorkspace {
     Workspace.Run run =
         here.script(
                 """
-                #PJM -L node=1
+                #PJM -L node=1,elapse=10:00
                 mkdir -p d/e; for f in opened changed deleted early late spare d/e/f; do echo x >$f; done
                 mpiexec Use.java opened
                 llio_transfer opened absent changed deleted early late
@@ -192,24 +192,25 @@ class StorageTest extends InWorkspace {
   void whatIsNotWrittenBackWhenTheJobIsKilledIsListed() throws Exception {
     String script =
         """
-        #PJM -L node=1 --llio async-close=on -s
+        #PJM -L node=1,elapse=10:00 --llio async-close=on -s
+        sleep 50
         mpiexec builtin:ior -w -k -b 1m -o small
         mpiexec builtin:ior -w -k -b 4g -t 16m -o large
         sleep 100
         """;
-    Workspace.Run run = here.script(script, "-L", "elapse=10").exits(1);
+    Workspace.Run run = here.script(script, "-L", "elapse=60").exits(1);
     assertThat(run.field("status")).isEqualTo("elapse-limit");
     assertThat(here.read("job.sh.1.err")).endsWith("these files:\nlarge\n");
     assertThat(Files.size(here.directory.resolve("large"))).isBetween(1L << 30, 3L << 30);
     assertThat(here.directory.resolve("small")).hasSize(1 << 20);
 
     run =
-        here.run("job.sh", "--fail-node", "0@4", "--llio", "uncompleted-fileinfo-path=lost.%j")
+        here.run("job.sh", "--fail-node", "0@54", "--llio", "uncompleted-fileinfo-path=lost.%j")
             .exits(1);
     assertThat(run.field("status")).isEqualTo("node-failure");
     assertThat(here.read("lost.2")).isEqualTo("large\n");
     assertThat(here.read("job.sh.2.stats")).containsPattern("PJM CODE +: 20");
-    assertThat(here.run("job.sh", "--fail-node", "0@60").exits(1).json().at("/storage/lost_files"))
+    assertThat(here.run("job.sh", "--fail-node", "0@110").exits(1).json().at("/storage/lost_files"))
         .isEmpty();
     assertThat(here.refusal("run --fail-node 3 job.sh")).contains("such as 3@12.5");
   }
@@ -228,8 +229,8 @@ class StorageTest extends InWorkspace {
     Workspace.Run run =
         here.script(
                 """
-                #PJM -L node=1,elapse=40 --llio async-close=on
-                printf 0 >log; ln -s log latest; ln -s made dangling
+                #PJM -L node=1,elapse=60 --llio async-close=on
+                sleep 20; printf 0 >log; ln -s log latest; ln -s made dangling
                 mpiexec Edit.java log latest dangling
                 mpiexec Edit.java shared wait & sleep 10; echo script >shared; wait
                 mkdir d; cp log d/in; llio_transfer d/in; rm -r d || ls d

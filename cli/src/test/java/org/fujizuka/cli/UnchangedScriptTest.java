@@ -97,7 +97,7 @@ class UnchangedScriptTest extends InWorkspace {
     Workspace.Run run =
         here.script(
                 """
-                #PJM -L node=2 --mpi proc=4 --llio localtmp-size=1Gi
+                #PJM -L node=2,elapse=30:00 --mpi proc=4 --llio localtmp-size=1Gi
                 mpiexec sh -c 'sleep 100; java Keep.java "r$PMIX_RANK"'
                 mpiexec sh -c '[ $PLE_RANK_ON_NODE = 1 ] || { cat $PJM_LOCALTMP/*; ls /local; rm /local/*; }'
                 mpiexec sh -c 'sleep 999 & [ a == a ] && A=1 "$PWD/a.out" >log.$PMIX_RANK; kill $!'
@@ -231,11 +231,11 @@ class UnchangedScriptTest extends InWorkspace {
     here.write("first", "(0,0,0)\n");
     here.write("far", "(3,0,0)\n(2,2,1)\n");
     String script =
-        "#PJM -L node=4x3x2:torus\n"
+        "#PJM -L node=4x3x2:torus --mpi max-proc-per-node=2\n"
             + "mpiexec -vcoordfile first Parent.java &\n"
             + "sleep 1; mpiexec -vcoordfile far builtin:patterns halo 3 100000; wait\n";
     Workspace.Run run = here.script(script, "--local-workers=2").exits(0);
-    assertThat(here.read("output.1/0/1/stdout.1.0") + here.read("output.1/0/1/stdout.1.1@spawned"))
+    assertThat(here.read("output.1/0/1/stdout.1.0") + here.read("output.1/0@0/1/stdout.1.1@1"))
         .isEqualTo("2born");
     assertThat(run.json()).isEqualTo(here.run("job.sh", "--partitions=1").json());
   }

@@ -45,6 +45,7 @@ final class Settings {
     PjsubOptions pjsub = new PjsubOptions(chosen, findings);
     pjsub.add(List.of("-L", "rscgrp=" + Job.groupFor(chosen, nodes), "-L", "node=" + nodes), 0);
     pjsub.add(options, 0);
+    pjsub.allowAnyElapse();
     if (!directory.map(Files::isDirectory).orElse(true)) {
       throw new BadInput(directory.orElseThrow() + " is no directory. Make it before the run.");
     }

@@ -207,8 +207,8 @@ class LlioTest {
 
   @Test
   void smallCallsGainFromCachedWritesAndReadAhead() {
-    Program writes = mpi -> write(mpi, "/local/f", 2_000, 4_096);
-    assertThat(time(job("1", "cn-cached-write-size=2Ki"), _ -> {}, writes))
+    Program writes = mpi -> write(mpi, "/local/f", 2_000, 4_097);
+    assertThat(time(job("1", "cn-cached-write-size=4Ki"), _ -> {}, writes))
         .isGreaterThan(2 * time(job("1", ""), _ -> {}, writes));
     Program reads = mpi -> read(mpi, "/local/f", 4_096);
     assertThat(time(job("1", "cn-cached-write-size=0,auto-readahead=off"), writes, reads))

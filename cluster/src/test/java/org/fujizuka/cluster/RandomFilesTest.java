@@ -43,6 +43,7 @@ class RandomFilesTest {
       """
       storage.limits { node-ssd-bytes = 2113536, least-cache-bytes = 16384 }
       storage.client { request-bytes = 100000, dirty-seconds = 0.001 }
+      storage.llio.cn-cache-bytes = 96 KiB
       storage.fefs.disk-bytes-per-second = 2e6
       """;
 
@@ -178,9 +179,7 @@ class RandomFilesTest {
         .ranks(RANKS)
         .machine(directory.resolve("tiny.conf").toString())
         .directory(top)
-        .pjsub(
-            "--llio",
-            "localtmp-size=1Mi,sharedtmp-size=1Mi,cn-cache-size=96Ki,stripe-size=64Ki," + llio);
+        .pjsub("--llio", "localtmp-size=1Mi,sharedtmp-size=1Mi,stripe-size=64Ki," + llio);
   }
 
   /** The files of the second layer that the host does not have as the model does. */

@@ -16,6 +16,8 @@ import java.util.Optional;
  * @param scatterFactor a scattered job lies among this many times the units that it needs
  * @param processesToTransfer from so many processes on, a program should be sent with {@code
  *     llio_transfer}
+ * @param interactiveGroup the default of an interactive job, if there is such a group
+ * @param graceSeconds from the signal at a job's limit until what is left of it is killed
  */
 public record Site(
     String resourceUnit,
@@ -26,7 +28,12 @@ public record Site(
     int runningMeshJobs,
     int runningMpiexecs,
     int processesToTransfer,
-    List<String> unmodelledOptions) {
+    List<String> unmodelledOptions,
+    ElapseRule batch,
+    ElapseRule interactive,
+    String interactiveGroup,
+    int graceSeconds,
+    int mostStripes) {
   /** The longest elapse limit that virtual time can hold. */
   public static final long MAX_ELAPSE_SECONDS = 1000 * 3600;
 
@@ -41,13 +48,23 @@ public record Site(
     }
   }
 
-  /** A resource group. The first of its modes is the default. */
+  /** The least elapse limit of one type of job, and that of a job which names none. */
+  public record ElapseRule(long leastSeconds, long defaultSeconds) {}
+
+  /**
+   * A resource group. The first of its modes is the default.
+   *
+   * @param maxRangeSeconds the most for the upper end of {@code elapse=MIN-MAX}
+   * @param spot whether its jobs come after all others, and cost nothing
+   */
   public record Group(
       String name,
       int minNodes,
       int maxNodes,
       int defaultNodes,
       long maxElapseSeconds,
+      long maxRangeSeconds,
+      boolean spot,
       List<Mode> modes,
       boolean wholeShelves,
       boolean ioExclusive) {
@@ -67,7 +84,18 @@ public record Site(
         preset.count("site.running-mesh-jobs", 1),
         preset.count("site.running-mpiexecs", 1, 1000),
         preset.count("site.processes-to-transfer", 1),
-        preset.words("site.unmodelled-options"));
+        preset.words("site.unmodelled-options"),
+        elapseRule(preset, "site.batch-elapse"),
+        elapseRule(preset, "site.interactive-elapse"),
+        preset.text("site.interactive-group"),
+        preset.count("site.grace-seconds", 1, 3600),
+        preset.count("site.most-stripes", 1));
+  }
+
+  private static ElapseRule elapseRule(Preset preset, String key) {
+    int least = preset.count(key + ".least-seconds", 1, (int) MAX_ELAPSE_SECONDS);
+    return new ElapseRule(
+        least, preset.count(key + ".default-seconds", least, (int) MAX_ELAPSE_SECONDS));
   }
 
   private static Group group(Preset preset, Config table, int nodes) {
@@ -78,12 +106,19 @@ public record Site(
     if (modes.isEmpty() || modes.size() != table.getList("modes").size()) {
       throw preset.wrong("site.groups", "groups whose modes are some of torus, mesh and noncont");
     }
+    long hours = table.getInt("hours");
+    long rangeHours =
+        table.hasPath("range-hours")
+            ? table.getInt("range-hours")
+            : hours + preset.count("site.range-extra-hours", 0);
     return new Group(
         table.getString("name"),
         table.getInt("min-nodes"),
         table.hasPath("max-nodes") ? table.getInt("max-nodes") : nodes,
         table.getInt("default-nodes"),
-        Math.min(MAX_ELAPSE_SECONDS, 3600L * table.getInt("hours")),
+        Math.min(MAX_ELAPSE_SECONDS, 3600 * hours),
+        Math.min(MAX_ELAPSE_SECONDS, 3600 * rangeHours),
+        table.hasPath("spot") && table.getBoolean("spot"),
         List.copyOf(modes),
         table.getBoolean("whole-shelves"),
         table.getBoolean("io-exclusive"));

@@ -17,7 +17,6 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.Site;
 import org.fujizuka.config.Topology;
 import org.fujizuka.jobs.BlockFit.Fit;
-import org.fujizuka.jobs.NodeRequest.Constraint;
 
 /** Chooses a job's nodes on an empty machine, always from its origin, which is a rack's too. */
 final class Allocator {
@@ -35,7 +34,7 @@ final class Allocator {
     this.request = request;
     this.shape = request.shape();
     this.findings = findings;
-    boolean shelves = group.wholeShelves() || request.constraint() == Constraint.IO_EXCLUSIVE;
+    boolean shelves = group.wholeShelves() || request.isIoExclusive();
     granule = shelves ? machine.packaging().shelfExtents() : topology.unitExtents();
     search = new BlockFit(topology, granule);
   }
@@ -59,9 +58,7 @@ final class Allocator {
   Optional<Integer> charge(Shape other) {
     return (other.dimensions() < topology.logicalAxes().size()
             ? search.refolded(other)
-            : request.constraint().forbidsRotation()
-                ? search.upright(other)
-                : search.rotated(other))
+            : request.forbidsRotation() ? search.upright(other) : search.rotated(other))
         .map(fit -> fit.block().nodes());
   }
 
@@ -99,7 +96,7 @@ final class Allocator {
   }
 
   private Fit turned() {
-    boolean strict = request.constraint().forbidsRotation();
+    boolean strict = request.forbidsRotation();
     Optional<Fit> upright = search.upright(shape);
     if (upright.isPresent() && (strict || request.mode() == Site.Mode.MESH)) {
       return upright.get();
@@ -212,7 +209,7 @@ final class Allocator {
     return new Allocation(
         block,
         block,
-        request.constraint() == Constraint.STRICT_IO ? machine.packaging().rackExtents() : granule,
+        request.startsAtRack() ? machine.packaging().rackExtents() : granule,
         shape,
         request.mode(),
         nodes,

@@ -11,6 +11,7 @@ import org.fujizuka.config.Packaging;
  * @param beginPs when the job began
  * @param shape the shape that {@code mpiexec} starts processes on
  * @param nodes the block's node at each position of that shape
+ * @param memoryLimitBytes {@code -L node-mem}, or else {@link Long#MAX_VALUE}
  */
 public record Booking(
     Machine machine,
@@ -20,7 +21,8 @@ public record Booking(
     int[] nodes,
     long beginPs,
     int megahertz,
-    int ecoState) {
+    int ecoState,
+    long memoryLimitBytes) {
   /** The peak of one of the block's nodes. An I/O node ignores the job's frequency. */
   public double flopsPerSecond(int node) {
     boolean plain =

@@ -18,10 +18,11 @@ import org.fujizuka.config.Site.Group;
 public record Job(
     Machine machine,
     PjsubOptions options,
-    String group,
-    long elapseSeconds,
+    Group resourceGroup,
+    Elapse elapse,
     int megahertz,
     int ecoState,
+    long memoryLimitBytes,
     Allocation allocation,
     RankMap rankMap,
     Llio llio,
@@ -40,6 +41,7 @@ public record Job(
       Path directory,
       OptionalLong scatterSeed,
       Findings findings) {
+    PjsubRules.check(options, findings);
     Group group = group(machine, options, findings);
     SubJobs.of(options);
     Setting node =
@@ -47,6 +49,7 @@ public record Job(
             .get("node")
             .orElse(new Setting("-L", "node", Integer.toString(group.defaultNodes()), 0));
     NodeRequest request = NodeRequest.parse(node, group, machine, findings);
+    PjsubRules.checkMode(options, request.mode());
     Allocator allocator = new Allocator(machine, group, request, findings);
     Allocation allocation = allocator.allocate(scatterSeed);
     Processor processor = machine.processor();
@@ -67,11 +70,8 @@ public record Job(
     return new Job(
         machine,
         options,
-        group.name(),
-        options
-            .get("elapse")
-            .map(setting -> elapse(longest(setting, group, findings), group))
-            .orElse(group.maxElapseSeconds()),
+        group,
+        Elapse.of(options, group, options.elapseRule()),
         options
             .get("freq")
             .map(setting -> oneOf(setting, processor.megahertz()))
@@ -80,9 +80,10 @@ public record Job(
             .get("eco_state")
             .map(setting -> oneOf(setting, ecoStates))
             .orElse(processor.defaultEcoState()),
+        options.get("node-mem").map(Job::memoryLimit).orElse(Long.MAX_VALUE),
         allocation,
         new RankMap(options, allocation, processor.cores(), directory),
-        new LlioOptions(options, machine.storage(), findings).read(allocation.shape().count()),
+        new LlioOptions(options, machine, findings).read(allocation.shape().count()),
         new CheaperShapes(allocator, allocation, group));
   }
 
@@ -100,7 +101,10 @@ public record Job(
   private static Group group(Machine machine, PjsubOptions options, Findings findings) {
     Setting setting = options.get("rscgrp").orElse(null);
     if (setting == null) {
-      return machine.site().groups().getFirst();
+      return Optional.of(machine.site().interactiveGroup())
+          .filter(_ -> options.isInteractive())
+          .flatMap(machine.site()::named)
+          .orElse(machine.site().groups().getFirst());
     }
     Optional<Group> known = machine.site().named(setting.value());
     if (known.isPresent()) {
@@ -123,43 +127,19 @@ public record Job(
         machine.topology().whole().nodes(),
         like.defaultNodes(),
         Site.MAX_ELAPSE_SECONDS,
+        Site.MAX_ELAPSE_SECONDS,
+        false,
         like.modes(),
         like.wholeShelves(),
         true);
   }
 
-  /** Of a range of limits, the upper one. */
-  private static Setting longest(Setting setting, Group group, Findings findings) {
-    if (!setting.value().matches("[\\d:]+-[\\d:]*")) {
-      return setting;
+  private static long memoryLimit(Setting setting) {
+    double bytes = LlioOptions.bytesOf(setting);
+    if (bytes < 1 << 20) {
+      throw setting.below(1 << 20, "Give at least 1Mi.");
     }
-    findings.warn(
-        setting.line(),
-        "a range of elapse limits is not modelled, so the job may run to the upper one.");
-    String upper = setting.value().split("-", 2)[1];
-    return new Setting(
-        setting.option(),
-        setting.name(),
-        upper.isEmpty() ? Long.toString(group.maxElapseSeconds()) : upper,
-        setting.line());
-  }
-
-  private static long elapse(Setting setting, Group group) {
-    if (!setting.value().matches("\\d{1,12}(:\\d{1,12}){0,2}")) {
-      throw setting.invalid("Write HH:MM:SS, MM:SS or seconds.");
-    }
-    long seconds =
-        Arrays.stream(setting.value().split(":"))
-            .mapToLong(Long::parseLong)
-            .reduce(0, (sum, part) -> sum * 60 + part);
-    if (seconds < 1) {
-      throw setting.below(1, "Give at least a second.");
-    } else if (seconds > group.maxElapseSeconds()) {
-      throw setting.above(
-          group.maxElapseSeconds(),
-          "Group " + group.name() + " allows " + group.maxElapseSeconds() / 3600 + " hours.");
-    }
-    return seconds;
+    return (long) bytes;
   }
 
   private static int oneOf(Setting setting, List<Integer> allowed) {
@@ -169,8 +149,21 @@ public record Job(
         .orElseThrow(() -> setting.invalid("Choose one of " + allowed + "."));
   }
 
+  public String group() {
+    return resourceGroup.name();
+  }
+
+  public boolean isInteractive() {
+    return options.isInteractive();
+  }
+
+  /** When it is ended, if no later job needs its nodes before that. */
+  public long elapseSeconds() {
+    return elapse.limitSeconds();
+  }
+
   public long elapsePs() {
-    return elapseSeconds * Picos.PER_SECOND;
+    return elapseSeconds() * Picos.PER_SECOND;
   }
 
   Job movedTo(Block block, int[] nodes) {
@@ -178,10 +171,11 @@ public record Job(
     return new Job(
         machine,
         options,
-        group,
-        elapseSeconds,
+        resourceGroup,
+        elapse,
         megahertz,
         ecoState,
+        memoryLimitBytes,
         moved,
         new RankMap(rankMap, moved),
         llio,
@@ -197,7 +191,8 @@ public record Job(
         rankMap.nodesByPosition(),
         beginPs,
         megahertz,
-        ecoState);
+        ecoState,
+        memoryLimitBytes);
   }
 
   /** The ID of one of its block's nodes. */

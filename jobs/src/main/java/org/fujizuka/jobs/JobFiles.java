@@ -14,51 +14,91 @@ import org.fujizuka.config.BadInput;
 /**
  * A job's ID, its name and its own files.
  *
- * @param err the same as {@code out} under {@code -j}
+ * @param shell the one that runs its script
+ * @param err the same as {@code out} under {@code -j}. An interactive job makes neither
  * @param stats present under {@code -s} or {@code -S}
  * @param lostFiles where to list what was not written back, if not in {@code err}
+ * @param fields what the {@code %} fields in its files' names stand for
  */
 public record JobFiles(
     JobId id,
     String name,
+    String shell,
     Path directory,
     Path out,
     Path err,
     Optional<Path> stats,
-    Optional<Path> lostFiles) {
+    Optional<Path> lostFiles,
+    Path llioPerf,
+    PathFields fields) {
   private static final Pattern NUMBERED =
       Pattern.compile(
           "output\\.(\\d{1,8})(?:[_\\[].*)?|.*\\.(\\d{1,8})(?:_\\d+|\\[\\d+])?\\.(?:out|err|stats|llio_perf)");
 
   public static String nameOf(PjsubOptions options, JobScript script) {
-    return options.get("-N").map(Setting::value).orElse(script.name());
+    return Optional.ofNullable(SubJobs.of(options).parameters().get("jnam"))
+        .or(() -> options.valueOf("-N"))
+        .orElse(script.name());
+  }
+
+  /** How the default names of a job's files begin. */
+  private static String stem(String name) {
+    String stem = name.matches("(?s)\\d.*") ? "J" + name : name;
+    int kept = Math.min(PjsubRules.MOST_NAME_BYTES, stem.codePointCount(0, stem.length()));
+    return stem.substring(0, stem.offsetByCodePoints(0, kept));
+  }
+
+  /** Names the files, and makes none. Throws {@link BadInput} if one would be the script. */
+  public static JobFiles of(PjsubOptions options, JobScript script, Path directory, JobId id) {
+    String name = nameOf(options, script);
+    String stem = stem(name) + "." + id;
+    PathFields plain = PathFields.of(id, name);
+    String out = options.valueOf("-o").map(plain::expand).orElse(stem + ".out");
+    String err =
+        options.get("-j").isPresent()
+            ? out
+            : options.valueOf("-e").map(plain::expand).orElse(stem + ".err");
+    PathFields fields = plain.with("o", out).with("e", err);
+    JobFiles files =
+        new JobFiles(
+            id,
+            name,
+            script.shell().getFirst().equals("bash") ? "/bin/bash" : script.shell().getFirst(),
+            directory,
+            directory.resolve(out),
+            directory.resolve(err),
+            options
+                .get("-s")
+                .or(() -> options.get("-S"))
+                .map(_ -> options.valueOf("--spath").map(plain::expand).orElse(stem + ".stats"))
+                .map(directory::resolve),
+            options.valueOf(LlioOptions.LOST_FILES).map(fields::expand).map(directory::resolve),
+            directory.resolve(
+                options
+                    .valueOf(LlioOptions.PERF_PATH)
+                    .filter(_ -> options.get("perf").isPresent())
+                    .map(fields::expand)
+                    .orElse(stem + ".llio_perf")),
+            fields);
+    if (Stream.of(
+            Optional.of(files.out),
+            Optional.of(files.err),
+            files.stats,
+            files.lostFiles,
+            Optional.of(files.llioPerf))
+        .flatMap(Optional::stream)
+        .anyMatch(file -> isSame(file, script.path()))) {
+      throw new BadInput(
+          "the job's output would replace its script. Give -o, -e, --spath, perf-path or"
+              + " uncompleted-fileinfo-path another file.");
+    }
+    return files;
   }
 
   /** Creates the empty output files. */
-  public static JobFiles create(PjsubOptions options, JobScript text, Path directory, JobId id) {
-    String name = nameOf(options, text);
-    Path script = text.path();
-    Path out = path(options, "-o", "%n.%J.out", directory, name, id);
-    Path err =
-        options.get("-j").isPresent() ? out : path(options, "-e", "%n.%J.err", directory, name, id);
-    Optional<Path> stats =
-        options
-            .get("-s")
-            .or(() -> options.get("-S"))
-            .map(_ -> path(options, "--spath", "%n.%J.stats", directory, name, id));
-    Optional<Path> lostFiles =
-        options
-            .get(LlioOptions.LOST_FILES)
-            .map(_ -> path(options, LlioOptions.LOST_FILES, "", directory, name, id));
-    JobFiles files = new JobFiles(id, name, directory, out, err, stats, lostFiles);
-    if (Stream.of(out, err, stats.orElse(out), lostFiles.orElse(out))
-        .anyMatch(file -> isSame(file, script))) {
-      files.release();
-      throw new BadInput(
-          "the job's output would replace its script. Give -o, -e, --spath or"
-              + " uncompleted-fileinfo-path another file.");
-    }
-    for (Path file : List.of(out, err)) {
+  public static JobFiles create(PjsubOptions options, JobScript script, Path directory, JobId id) {
+    JobFiles files = of(options, script, directory, id);
+    for (Path file : options.isInteractive() ? List.<Path>of() : List.of(files.out, files.err)) {
       try {
         Files.createDirectories(file.getParent());
         Files.write(file, new byte[0]);
@@ -68,10 +108,6 @@ public record JobFiles(
       }
     }
     return files;
-  }
-
-  public Path llioPerf() {
-    return directory.resolve(name + "." + id + ".llio_perf");
   }
 
   public static boolean isSame(Path one, Path other) {
@@ -112,19 +148,6 @@ public record JobFiles(
     } catch (FileAlreadyExistsException taken) {
       return false;
     }
-  }
-
-  private static Path path(
-      PjsubOptions options, String option, String standard, Path directory, String name, JobId id) {
-    String pattern = options.get(option).map(Setting::value).orElse(standard);
-    return directory.resolve(expand(pattern, name, id));
-  }
-
-  private static String expand(String pattern, String name, JobId id) {
-    return pattern
-        .replace("%j", Integer.toString(id.number()))
-        .replace("%J", id.toString())
-        .replace("%n", name);
   }
 
   /** Removes {@code output.ID} if no rank wrote there. */

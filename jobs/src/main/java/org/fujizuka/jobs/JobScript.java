@@ -28,10 +28,15 @@ public record JobScript(
   private static final int MAX_BYTES = 16 << 20;
   private static final int MAX_DIRECTIVES = 1000;
   private static final int MAX_DIRECTIVE_CHARS = 4096;
-  private static final String PREFIX = "#PJM";
+  static final String PREFIX = "#PJM";
   private static final Pattern RANK_COUNT = Pattern.compile("\\s--?(n|np|c|vcoordfile)\\s");
 
   public static JobScript read(Path path, Findings findings) {
+    return read(path, List.of(), findings);
+  }
+
+  /** {@code options} are the command line's, which may name another prefix than {@code #PJM}. */
+  public static JobScript read(Path path, List<String> options, Findings findings) {
     byte[] bytes = bytesOf(path);
     // Latin-1 keeps every byte, whatever the encoding of the script's comments and strings.
     String raw = new String(bytes, StandardCharsets.ISO_8859_1);
@@ -50,7 +55,16 @@ public record JobScript(
     }
     byte[] body = clean.getBytes(StandardCharsets.ISO_8859_1);
     String text = new String(body, StandardCharsets.UTF_8);
-    return new JobScript(path, body, cleaned, shell(text), directives(text, findings));
+    String prefix = PjsubOptions.argumentIn(options, "-C").orElse(PREFIX);
+    return new JobScript(path, body, cleaned, shell(text), directives(text, prefix, findings));
+  }
+
+  /** What an interactive job with no script runs: a shell on the terminal. */
+  public static JobScript prompt() {
+    // A start-up file could take the stand-ins off the PATH.
+    String text = "PS1='[$PJM_JOBID \\W]\\$ ' exec bash --norc +m -i\n";
+    return new JobScript(
+        STANDARD_INPUT, text.getBytes(StandardCharsets.UTF_8), false, List.of("bash"), List.of());
   }
 
   /**
@@ -93,7 +107,7 @@ public record JobScript(
         : List.of("bash");
   }
 
-  private static List<Directive> directives(String text, Findings findings) {
+  private static List<Directive> directives(String text, String prefix, Findings findings) {
     List<Directive> directives = new ArrayList<>();
     boolean header = true;
     int number = 0;
@@ -103,13 +117,9 @@ public record JobScript(
       String line = lines.next();
       String stripped = line.strip();
       number++;
-      if (!stripped.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
+      if (!stripped.regionMatches(true, 0, prefix, 0, prefix.length())) {
         header &= stripped.isEmpty() || stripped.startsWith("#");
         hereDocument = stripped.contains("<<") && !stripped.startsWith("#") ? number : hereDocument;
-        if (stripped.startsWith("timeout ") && stripped.contains("mpi")) {
-          findings.warn(
-              number, "timeout goes by this host's clock, not by virtual time. Use -L elapse.");
-        }
       } else if (++seen > MAX_DIRECTIVES || line.length() > MAX_DIRECTIVE_CHARS) {
         throw new BadInput(
             number,
@@ -126,19 +136,21 @@ public record JobScript(
       } else if (!header) {
         findings.warn(
             number, "this #PJM line follows the first command, so it has no effect. Move it up.");
-      } else if (!line.startsWith(PREFIX)) {
+      } else if (!line.startsWith(prefix)) {
         findings.warn(
             number,
-            "this line is only a comment. A directive has #PJM in capitals at the very start of its"
-                + " line.");
+            "this line is only a comment. A directive has "
+                + prefix
+                + " in capitals at the very start of its line.");
       } else {
-        directives.add(new Directive(number, words(line.substring(PREFIX.length()), number)));
+        directives.add(new Directive(number, words(line.substring(prefix.length()), number)));
       }
     }
     return List.copyOf(directives);
   }
 
-  private static List<String> words(String text, int line) {
+  /** Splits at spaces outside quotes, up to a comment. */
+  static List<String> words(String text, int line) {
     List<String> words = new ArrayList<>();
     StringBuilder word = new StringBuilder();
     char quote = 0;

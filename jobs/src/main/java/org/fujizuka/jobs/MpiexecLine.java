@@ -49,7 +49,7 @@ public record MpiexecLine(
 
   /** Whether a call only asks about {@code mpiexec} itself. */
   public static boolean isQuery(List<String> words) {
-    return words.size() == 1 && words.getFirst().matches("--?(version|help|V|h)");
+    return !words.isEmpty() && words.getFirst().matches("--?(version|help|V|h)");
   }
 
   /** The ranks of each program. */
@@ -57,6 +57,11 @@ public record MpiexecLine(
     return programs.stream()
         .mapToInt(program -> program.ranks().orElseGet(() -> seating.mostRanks(vcoordFile)))
         .toArray();
+  }
+
+  /** Whether no option names a file for a stream, so that an interactive job shows it. */
+  public boolean isDefault(boolean error) {
+    return (error ? stderr : stdout).startsWith(MpiexecParser.DEFAULT_DIRECTORY + "std");
   }
 
   /** Whether a rank that prints nothing still gets its files. */
@@ -69,7 +74,7 @@ public record MpiexecLine(
     if (ranks >= MANY_RANKS
         && (makesEmptyFiles()
             || Stream.of(stdout, stderr)
-                .anyMatch(path -> !path.matches("(?s).*%(/\\d+)?[rR].*/.*")))) {
+                .anyMatch(path -> !path.matches("(?s).*%\\d*(/\\d+)?[rR].*/.*")))) {
       warnings.accept(
           "empty output files, or one directory for those of "
               + ranks

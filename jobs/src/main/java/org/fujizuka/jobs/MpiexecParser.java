@@ -1,5 +1,6 @@
 package org.fujizuka.jobs;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,10 +29,14 @@ final class MpiexecParser {
     PREFIX("stdprefix ofprefix", 1),
     VCOORD("vcoordfile", 1),
     ONE_FILE("stdout stderr std ofout oferr of", 1),
+    APP("app", 1),
+    /** Fujitsu's debugger is not modelled. */
+    DEBUGGER_FLAG("fjdbg-dlock", 0),
+    DEBUGGER("fjdbg-sig fjdbg-out-dir gdbx", 1),
     /** Every call's arguments are checked anyway. */
     DEBUG("debuglib", 0),
     /** Of other MPIs. */
-    FOREIGN("bind-to map-by rank-by npernode ppn N host hostfile machinefile wdir app am", 1),
+    FOREIGN("bind-to map-by rank-by npernode ppn N host hostfile machinefile wdir am", 1),
     /** Anything else is taken for a flag. */
     OTHER("", 0);
 
@@ -52,8 +57,10 @@ final class MpiexecParser {
     }
   }
 
-  private static final String DEFAULT_DIRECTORY = "./output.%J/%/1000r/%m/";
+  static final String DEFAULT_DIRECTORY = "./output.%J/%/1000r/%m/";
   private static final String MCA_PREFIX = "OMPI_MCA_";
+  private static final String PARAMETER_FILE = "mca_base_param_file_prefix";
+  private static final int MOST_PROGRAMS = 10_000;
   private static final int MOST_TUNED = 10_000;
 
   private final Map<String, String> caller;
@@ -65,6 +72,7 @@ final class MpiexecParser {
   private String stderr = DEFAULT_DIRECTORY + "stderr";
   private Optional<Path> stdin = Optional.empty();
   private Optional<Path> vcoordFile = Optional.empty();
+  private Optional<String> appFile = Optional.empty();
   private List<String> prefixes = List.of();
 
   MpiexecParser(Map<String, String> caller, Path directory, Consumer<String> warnings) {
@@ -76,12 +84,20 @@ final class MpiexecParser {
   MpiexecLine parse(List<String> words) {
     for (int from = 0, to = 0; to <= words.size(); to++) {
       if (to == words.size() || words.get(to).equals(":")) {
-        program(words.subList(from, to));
+        Section section = section(words.subList(from, to));
+        if (appFile.isEmpty()) {
+          add(section);
+        } else if (from == 0 && to == words.size() && section.isOnlyMca()) {
+          readApp(appFile.get(), section);
+        } else {
+          throw new BadInput(
+              "with --app, the programs and their -n and -x stand in its file. Move them there.");
+        }
         from = to + 1;
       }
     }
     if (programs.size() > 1 && programs.stream().anyMatch(program -> program.ranks().isEmpty())) {
-      throw new BadInput("of several programs joined by ':' each needs its own -n. Add it.");
+      throw new BadInput("of several programs in one mpiexec each needs its own -n. Add it.");
     } else if (mcas.stream().distinct().count() > 1) {
       warnings.accept(
           "the programs of one mpiexec have different MCA parameters, which Fugaku's MPI does not"
@@ -98,9 +114,56 @@ final class MpiexecParser {
         List.copyOf(programs), mca, policies, stdout, stderr, stdin, vcoordFile, prefixes);
   }
 
-  private void program(List<String> words) {
+  /** The options and the command of one program. */
+  private record Section(
+      OptionalInt ranks,
+      Map<String, String> variables,
+      Map<String, String> mca,
+      Optional<String> tune,
+      List<String> command) {
+    boolean isOnlyMca() {
+      return ranks.isEmpty() && variables.isEmpty() && command.isEmpty();
+    }
+  }
+
+  private void readApp(String name, Section commandLine) {
+    InputLines.read(
+        directory.resolve(name),
+        "--app file",
+        (number, text) -> {
+          try {
+            List<String> words = JobScript.words(text.split("#|//", 2)[0], 0);
+            if (!words.isEmpty()) {
+              addFromApp(section(words), commandLine);
+            }
+          } catch (BadInput mistake) {
+            throw new BadInput(name + ":" + number + ": " + mistake.getMessage());
+          }
+        });
+    if (programs.isEmpty()) {
+      throw new BadInput(
+          "the --app file " + name + " is empty. Write a line '-n N PROGRAM' for each program.");
+    }
+  }
+
+  private void addFromApp(Section line, Section commandLine) {
+    if (!line.mca().isEmpty()) {
+      throw new BadInput("an --app file takes no -mca. Give it on the command line, or use -tune.");
+    } else if (programs.size() >= MOST_PROGRAMS) {
+      throw new BadInput("an --app file has at most " + MOST_PROGRAMS + " programs. Join some.");
+    }
+    add(
+        new Section(
+            line.ranks(),
+            line.variables(),
+            commandLine.mca(),
+            line.tune().or(commandLine::tune),
+            line.command()));
+  }
+
+  private Section section(List<String> words) {
     OptionalInt ranks = OptionalInt.empty();
-    Map<String, String> environment = new TreeMap<>(caller);
+    Map<String, String> environment = new TreeMap<>();
     Map<String, String> given = new TreeMap<>();
     Optional<String> tune = Optional.empty();
     int at = 0;
@@ -125,17 +188,25 @@ final class MpiexecParser {
       }
       at += count;
     }
-    if (at == words.size()) {
+    return new Section(
+        ranks, environment, given, tune, List.copyOf(words.subList(at, words.size())));
+  }
+
+  private void add(Section section) {
+    if (section.command().isEmpty()) {
       throw new BadInput("no program is named. Give it after the options.");
     }
-    Map<String, String> mca = tune.map(this::tuned).orElseGet(TreeMap::new);
+    Map<String, String> environment = new TreeMap<>(caller);
+    environment.putAll(section.variables());
+    Map<String, String> mca = section.tune().map(this::tuned).orElseGet(TreeMap::new);
     environment.entrySet().stream()
         .filter(each -> each.getKey().startsWith(MCA_PREFIX))
         .forEach(each -> mca.put(each.getKey().substring(MCA_PREFIX.length()), each.getValue()));
-    mca.putAll(given);
+    mca.putAll(section.mca());
+    Optional.ofNullable(mca.remove(PARAMETER_FILE))
+        .ifPresent(name -> tunedIfThere(name).forEach(mca::putIfAbsent));
     mcas.add(mca);
-    programs.add(
-        new MpiexecLine.Program(ranks, environment, List.copyOf(words.subList(at, words.size()))));
+    programs.add(new MpiexecLine.Program(section.ranks(), environment, section.command()));
   }
 
   private void global(Option option, String word, String argument) {
@@ -145,7 +216,7 @@ final class MpiexecParser {
       case BOTH -> stdout = stderr = argument;
       case STDIN -> stdin = Optional.of(directory.resolve(argument));
       case VCOORD -> vcoordFile = Optional.of(directory.resolve(argument));
-      case PREFIX -> prefixes = List.of(argument.toLowerCase(Locale.ROOT).split(",", -1));
+      case PREFIX -> prefixes = List.of(argument.toLowerCase(Locale.ROOT).split("\\s*,\\s*", -1));
       case ONE_FILE ->
           warnings.accept(
               "[WARN] PLE 0605 mpiexec "
@@ -153,7 +224,8 @@ final class MpiexecParser {
                   + " is ignored: the site allows no single file for all ranks. Use "
                   + word
                   + "-proc.");
-      case FOREIGN, OTHER ->
+      case APP -> appFile = Optional.of(argument);
+      case DEBUGGER_FLAG, DEBUGGER, FOREIGN, OTHER ->
           warnings.accept("mpiexec option " + word + " is not modelled and has no effect.");
       default -> {}
     }
@@ -165,6 +237,14 @@ final class MpiexecParser {
               + argument
               + "' is no prefix. Give some of date, rank and nid, joined by commas.");
     }
+  }
+
+  private Map<String, String> tunedIfThere(String name) {
+    if (Files.isRegularFile(directory.resolve(name))) {
+      return tuned(name);
+    }
+    warnings.accept(PARAMETER_FILE + " has no effect, since " + name + " is not a file.");
+    return Map.of();
   }
 
   private Map<String, String> tuned(String name) {

@@ -1,30 +1,27 @@
 package org.fujizuka.jobs;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Site.Group;
 import org.fujizuka.config.Site.Mode;
 
-/** A checked {@code -L node=SHAPE[:MODE][:CONSTRAINT]}. */
-record NodeRequest(Setting setting, Shape shape, Mode mode, Constraint constraint) {
-  /** What a torus job may ask of its block besides the shape. */
-  enum Constraint {
-    NONE,
-    STRICT,
-    STRICT_IO,
-    IO_EXCLUSIVE;
-
-    String word() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    boolean forbidsRotation() {
-      return this == STRICT || this == STRICT_IO;
-    }
-  }
+/**
+ * A checked {@code -L node=}: a shape and three choices.
+ *
+ * @param constraints those of {@code strict}, {@code strict-io} and {@code io-exclusive} that it
+ *     has, all of which need a torus
+ */
+record NodeRequest(Setting setting, Shape shape, Mode mode, List<String> constraints) {
+  private static final String STRICT = "strict";
+  private static final String STRICT_IO = "strict-io";
+  static final String IO_EXCLUSIVE = "io-exclusive";
+  static final String IO_SHARING = "no-io-exclusive";
 
   static Shape shapeOf(Setting setting, Machine machine) {
     return Shape.parse(
@@ -33,38 +30,46 @@ record NodeRequest(Setting setting, Shape shape, Mode mode, Constraint constrain
 
   static NodeRequest parse(Setting setting, Group group, Machine machine, Findings findings) {
     Shape shape = shapeOf(setting, machine);
-    Mode mode = null;
-    Constraint constraint = Constraint.NONE;
-    List<String> words = List.of(setting.value().toLowerCase(Locale.ROOT).split(":", -1));
-    for (String word : words.subList(1, words.size())) {
-      Optional<Mode> asMode =
-          Arrays.stream(Mode.values()).filter(m -> m.word().equals(word)).findAny();
-      Optional<Constraint> asConstraint =
-          Arrays.stream(Constraint.values())
-              .filter(c -> c != Constraint.NONE && c.word().equals(word))
-              .findAny();
-      if (asMode.isPresent() && mode == null) {
-        mode = asMode.get();
-      } else if (asConstraint.isPresent() && constraint == Constraint.NONE) {
-        constraint = asConstraint.get();
-      } else {
-        throw setting.invalid(
-            "The shape takes one of :torus, :mesh and :noncont, and one of :strict, :strict-io and"
-                + " :io-exclusive.");
-      }
+    List<String> words =
+        new ArrayList<>(List.of(setting.value().toLowerCase(Locale.ROOT).split(":", -1)));
+    words.removeFirst();
+    Optional<Mode> named =
+        Arrays.stream(Mode.values()).filter(mode -> words.remove(mode.word())).findFirst();
+    List<String> constraints =
+        Stream.of(
+                Stream.of(STRICT, STRICT_IO).filter(words::remove).findFirst(),
+                Stream.of(IO_EXCLUSIVE, IO_SHARING).filter(words::remove).findFirst())
+            .flatMap(Optional::stream)
+            .filter(word -> !word.equals(IO_SHARING))
+            .toList();
+    if (!words.isEmpty()) {
+      throw setting.invalid(
+          "The shape takes one of :torus, :mesh and :noncont, one of :strict and :strict-io, and"
+              + " one of :io-exclusive and :no-io-exclusive.");
     }
-    if (mode == null) {
-      mode = defaultMode(setting, shape, constraint, group, findings);
-    }
-    NodeRequest request = new NodeRequest(setting, shape, mode, constraint);
+    Mode mode =
+        named.orElseGet(() -> defaultMode(setting, shape, !constraints.isEmpty(), group, findings));
+    NodeRequest request = new NodeRequest(setting, shape, mode, constraints);
     request.check(group, machine);
     return request;
   }
 
+  boolean forbidsRotation() {
+    return constraints.contains(STRICT) || startsAtRack();
+  }
+
+  boolean startsAtRack() {
+    return constraints.contains(STRICT_IO);
+  }
+
+  boolean isIoExclusive() {
+    return constraints.contains(IO_EXCLUSIVE);
+  }
+
   private static Mode defaultMode(
-      Setting setting, Shape shape, Constraint constraint, Group group, Findings findings) {
+      Setting setting, Shape shape, boolean constrained, Group group, Findings findings) {
     Mode standard = group.modes().getFirst();
-    if (constraint != Constraint.NONE && standard != Mode.TORUS) {
+    if (constrained && standard != Mode.TORUS) {
       findings.warn(
           setting.line(), "'" + setting + "' names no mode and is taken as a torus. Add :torus.");
     } else if (shape.dimensions() > 1 && standard == Mode.NONCONT && group.admits(shape.count())) {
@@ -76,18 +81,20 @@ record NodeRequest(Setting setting, Shape shape, Mode mode, Constraint constrain
               + group.name()
               + ", so its shape buys no locality. Add :torus or :mesh.");
     }
-    return constraint == Constraint.NONE ? standard : Mode.TORUS;
+    return constrained ? Mode.TORUS : standard;
   }
 
   private void check(Group group, Machine machine) {
-    if (constraint != Constraint.NONE && mode != Mode.TORUS) {
+    if (!constraints.isEmpty() && mode != Mode.TORUS) {
       throw setting.invalidWith(
-          constraint.word(), mode.word(), "Use :torus, or drop :" + constraint.word() + ".");
+          constraints.getFirst(),
+          mode.word(),
+          "Use :torus, or drop :" + constraints.getFirst() + ".");
     }
     int dimensions = machine.topology().logicalAxes().size();
-    if (constraint.forbidsRotation() && shape.dimensions() != dimensions) {
+    if (forbidsRotation() && shape.dimensions() != dimensions) {
       throw setting.invalid(
-          ":" + constraint.word() + " needs a shape of " + dimensions + " dimensions.");
+          ":" + constraints.getFirst() + " needs a shape of " + dimensions + " dimensions.");
     }
     if (!group.admits(shape.count())) {
       String remedy =
@@ -111,7 +118,7 @@ record NodeRequest(Setting setting, Shape shape, Mode mode, Constraint constrain
               + group.modes().getFirst().word()
               + ".");
     }
-    if (constraint == Constraint.IO_EXCLUSIVE && !group.ioExclusive()) {
+    if (isIoExclusive() && !group.ioExclusive()) {
       throw setting.disabled("Group " + group.name() + " has no :io-exclusive. Drop it.");
     }
   }
@@ -119,6 +126,6 @@ record NodeRequest(Setting setting, Shape shape, Mode mode, Constraint constrain
   /** What follows the shape in PJM's reports. */
   String suffix() {
     return (mode == Mode.TORUS ? "" : ":" + mode.word())
-        + (constraint == Constraint.NONE ? "" : ":" + constraint.word());
+        + constraints.stream().map(word -> ":" + word).collect(Collectors.joining());
   }
 }

@@ -1,7 +1,5 @@
 package org.fujizuka.jobs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,62 +16,37 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
+import org.fujizuka.config.Site;
+import org.fujizuka.jobs.PjsubOption.Effect;
+import org.fujizuka.jobs.PjsubOption.Form;
 
 /** The options of a submission. Of two settings with one name, the later wins. */
 public final class PjsubOptions {
-  /** The options that are modelled. */
-  private enum Option {
-    RESOURCES("-L --rsc-list", "node elapse rscgrp rscunit freq eco_state proc-openfd"),
-    LLIO("--llio", LlioOptions.PARAMETERS),
-    MPI("--mpi", "shape proc max-proc-per-node rank-map-bychip rank-map-bynode rank-map-hostfile"),
-    VARIABLES("-x", ""),
-    NAME("-N --name", ""),
-    OUT("-o --out", ""),
-    ERR("-e --err", ""),
-    STATS_PATH("--spath", ""),
-    JOIN("-j", ""),
-    STATS("-s --stats", ""),
-    NODE_STATS("-S --STATS", ""),
-    BULK("--bulk", ""),
-    STEP("--step", ""),
-    SUB_JOBS("--sparam", ""),
-    /** These two concern the site's accounts, mail and file system, and not how a job runs. */
-    SITE_VALUE("-g --gname --gid -m --mail-list --comment -p --at", ""),
-    SITE_FLAG("--no-check-directory --restart --norestart -X", "");
-
-    private final String spellings;
-    private final String parameters;
-
-    Option(String spellings, String parameters) {
-      this.spellings = " " + spellings + " ";
-      this.parameters = " " + parameters + " ";
-    }
-
-    String key() {
-      return spellings.strip().split(" ", 2)[0];
-    }
-
-    boolean isFlag() {
-      return List.of(JOIN, STATS, NODE_STATS, BULK, STEP, SITE_FLAG).contains(this);
-    }
-  }
-
-  private static final Pattern ATTACHED = Pattern.compile("(--[^=]+)=(.*)|(-[LxNoegm])(.+)");
+  private static final Pattern ATTACHED =
+      Pattern.compile("(--[^=]+)=(.*)|(-[CLNPegmopwx]|-z(?=jid$))(.+)", Pattern.DOTALL);
+  private static final Pattern FLAGS = Pattern.compile("-[jsSX]{2,}");
+  private static final Map<String, String> SHORT_NAMES = Map.of("rg", "rscgrp", "ru", "rscunit");
+  private static final String ONLY_ID = "jid";
   private static final Pattern PARAMETER = Pattern.compile("([^=:]*)[=:]?(.*)", Pattern.DOTALL);
 
+  private static final Pattern LOCAL_VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+  private static final int MOST_LOCAL_VARIABLE_CHARS = 4095;
   private static final Pattern UNEXPANDED = Pattern.compile("\\$(\\{[^}]*}|\\([^)]*\\)|\\w+)");
   private static final Pattern OF_OTHER_MACHINES =
       Pattern.compile("vnode(-core|-mem)?|gpu|use-rankdir|--omp|--stg.*");
-  private static final int MOST_NAME_BYTES = 200;
 
   private final Map<String, Setting> settings = new HashMap<>();
   private final Map<String, String> variables = new LinkedHashMap<>();
+  private final Map<String, String> localVariables = new HashMap<>();
+  private final Map<String, String> unmodelled = new HashMap<>();
+  private final List<Setting> subJobParameters = new ArrayList<>();
   private final Set<String> administrative = new LinkedHashSet<>();
   private final Findings findings;
-
   private final Machine machine;
+  private boolean anyElapse;
 
   public PjsubOptions(Machine machine, Findings findings) {
     this.machine = machine;
@@ -91,15 +64,10 @@ public final class PjsubOptions {
     for (int i = 0; i < words.size(); i++) {
       String word = words.get(i);
       boolean afterUnknown =
-          before.matches("-[^=]+")
-              && !ATTACHED.matcher(before).matches()
-              && spelled(before).isEmpty()
+          isUnknown(before)
               && !new File(word).isFile()
               && (i < words.size() - 1 || !scripts.isEmpty());
-      boolean isArgument =
-          afterUnknown
-              || (before.endsWith(",") && !new File(word).isFile())
-              || spelled(before).filter(option -> !option.isFlag()).isPresent();
+      boolean isArgument = afterUnknown || isArgument(word, before);
       (isArgument || word.matches("(?s)-.+") ? options : scripts).add(word);
       before = isArgument && !word.endsWith(",") ? "" : word;
     }
@@ -108,40 +76,82 @@ public final class PjsubOptions {
     return scripts;
   }
 
-  public static boolean knows(String option) {
-    return spelled(option).isPresent();
+  private static boolean isUnknown(String word) {
+    return word.matches("-[^=]+")
+        && !ATTACHED.matcher(word).matches()
+        && !FLAGS.matcher(word).matches()
+        && PjsubOption.spelled(word).isEmpty();
   }
 
-  private static Optional<Option> spelled(String word) {
-    return Arrays.stream(Option.values())
-        .filter(option -> option.spellings.contains(" " + word + " "))
-        .findAny();
+  private static boolean isArgument(String word, String before) {
+    return (before.endsWith(",") && !new File(word).isFile())
+        || (before.equals("-z") && word.equals(ONLY_ID))
+        || PjsubOption.spelled(before).filter(option -> option.form != Form.FLAG).isPresent();
+  }
+
+  /** Whether a word is one of Fugaku's options, modelled or not, with or without its argument. */
+  public static boolean knows(String word) {
+    Matcher attached = ATTACHED.matcher(word);
+    return FLAGS.matcher(word).matches()
+        || word.matches("--(omp|stg).*")
+        || PjsubOption.spelled(attached.matches() ? attached.group(optionGroup(attached)) : word)
+            .isPresent();
+  }
+
+  public static Stream<String> spellings() {
+    return Arrays.stream(PjsubOption.values()).flatMap(option -> option.spellings().stream());
+  }
+
+  private static int optionGroup(Matcher attached) {
+    return attached.group(1) != null ? 1 : 3;
+  }
+
+  /** The last argument of an option on a command line, for what is needed before the script. */
+  public static Optional<String> argumentIn(List<String> words, String key) {
+    List<String> spellings = PjsubOption.spelled(key).orElseThrow().spellings();
+    Optional<String> found = Optional.empty();
+    for (int i = 0; i < words.size(); i++) {
+      Matcher attached = ATTACHED.matcher(words.get(i));
+      if (attached.matches() && spellings.contains(attached.group(optionGroup(attached)))) {
+        found = Optional.of(attached.group(optionGroup(attached) + 1));
+      } else if (spellings.contains(words.get(i)) && i + 1 < words.size()) {
+        found = Optional.of(words.get(i + 1));
+      }
+    }
+    return found;
   }
 
   /** Adds the words of one {@code #PJM} line, or with line 0 of the command line. */
   public void add(List<String> words, int line) {
-    Deque<String> rest = new ArrayDeque<>(words);
+    Deque<String> rest = new ArrayDeque<>(words.stream().map(this::withLocalVariables).toList());
     while (!rest.isEmpty()) {
       String word = rest.remove();
       Matcher attached = ATTACHED.matcher(word);
       if (attached.matches()) {
-        int group = attached.group(1) != null ? 1 : 3;
-        word = attached.group(group);
-        rest.push(attached.group(group + 1));
+        word = attached.group(optionGroup(attached));
+        rest.push(attached.group(optionGroup(attached) + 1));
+      } else if (FLAGS.matcher(word).matches()) {
+        rest.push("-" + word.substring(2));
+        word = word.substring(0, 2);
       }
-      Option option = spelled(word).orElse(null);
+      PjsubOption option = PjsubOption.spelled(word).orElse(null);
       if (option == null) {
         requireOfThisMachine(word, line);
         skip(word, rest, line);
-      } else if (option == Option.SITE_FLAG || option == Option.SITE_VALUE) {
-        administrative.add(
-            option.isFlag() ? word : word + " " + filledIn(argument(word, rest, line), line));
-      } else if (option.isFlag()) {
-        put(new Setting(option.key(), option.key(), "", line));
+      } else if (option == PjsubOption.BRIEF && ONLY_ID.equals(rest.peek())) {
+        take(option, word, rest.remove(), line);
       } else {
-        take(option, argument(word, rest, line), line);
+        take(option, word, option.form == Form.FLAG ? "" : argument(word, rest, line), line);
       }
     }
+  }
+
+  private String withLocalVariables(String word) {
+    return LOCAL_VARIABLE
+        .matcher(word)
+        .replaceAll(
+            use ->
+                Matcher.quoteReplacement(localVariables.getOrDefault(use.group(1), use.group())));
   }
 
   private void requireOfThisMachine(String name, int line) {
@@ -203,24 +213,33 @@ public final class PjsubOptions {
                 + " joined by commas.");
   }
 
-  private void take(Option option, String argument, int line) {
+  private void take(PjsubOption option, String word, String argument, int line) {
+    Setting setting = new Setting(option.key(), option.key(), argument, line);
+    String text = (word + " " + argument).strip();
+    if (line > 0 && option.isIgnoredInScript()) {
+      findings.warn(line, "'" + text + "' has no effect in a script. Give it on the command line.");
+      return;
+    } else if (option.effect == Effect.SITE) {
+      administrative.add(filledIn(text, line));
+    } else if (option.effect == Effect.NONE) {
+      findings.warn(line, "option '" + text + "' is not modelled and has no effect.");
+    }
     switch (option) {
       case RESOURCES, MPI, LLIO ->
           items(filledIn(argument, line)).forEach(item -> parameter(option, item, line));
-      case VARIABLES ->
-          Arrays.stream(argument.split(",\\s*(?=\\w+=)")).forEach(item -> variable(item, line));
-      case NAME -> put(checkedName(new Setting(option.key(), option.key(), argument, line)));
-      case SUB_JOBS -> put(new Setting(option.key(), option.key(), filledIn(argument, line), line));
-      default -> put(new Setting(option.key(), option.key(), argument, line));
+      case VARIABLES -> assign(setting, variables);
+      case LOCAL_VARIABLES -> {
+        if (argument.length() > MOST_LOCAL_VARIABLE_CHARS) {
+          throw setting
+              .with("...")
+              .invalid("Give at most " + MOST_LOCAL_VARIABLE_CHARS + " characters.");
+        }
+        assign(setting, localVariables);
+      }
+      case SUB_JOBS -> subJobParameters.add(setting.with(filledIn(argument, line)));
+      case GROUP, MAIL, MAIL_LIST -> settings.put(setting.name(), setting);
+      default -> put(setting);
     }
-  }
-
-  private static Setting checkedName(Setting name) {
-    if (name.value().contains("/") || name.value().getBytes(UTF_8).length > MOST_NAME_BYTES) {
-      throw name.invalid(
-          "A job's name is part of its files' names, so it is short and has no '/'.");
-    }
-    return name;
   }
 
   private static List<String> items(String list) {
@@ -230,28 +249,31 @@ public final class PjsubOptions {
         .toList();
   }
 
-  private void parameter(Option option, String item, int line) {
+  private void parameter(PjsubOption option, String item, int line) {
     Matcher parts = PARAMETER.matcher(item);
     String name = parts.matches() ? parts.group(1).strip() : item;
     String lower = name.toLowerCase(Locale.ROOT);
     requireOfThisMachine(lower, line);
-    if (name.contains(" ") || !option.parameters.contains(" " + lower + " ")) {
+    String full = SHORT_NAMES.getOrDefault(lower, lower);
+    if (!option.parameters().contains(full)) {
+      unmodelled.put(full, parts.matches() ? parts.group(2).strip() : "");
       findings.warn(line, "'" + option.key() + " " + item + "' is not modelled and has no effect.");
       return;
     }
     if (!lower.equals(name)) {
       findings.warn(line, "'" + name + "' is read as '" + lower + "'. Write it so for Fugaku.");
     }
-    put(new Setting(option.key(), lower, parts.group(2).strip(), line));
+    put(new Setting(option.key(), full, parts.group(2).strip(), line));
   }
 
-  private void variable(String item, int line) {
-    String[] parts = item.split("=", 2);
-    if (parts.length < 2 || !parts[0].matches("[A-Za-z_]\\w*")) {
-      throw new Setting("-x", "-x", item, line).invalid("Write NAME=VALUE.");
+  private static void assign(Setting list, Map<String, String> into) {
+    for (String item : list.value().split(",\\s*(?=\\w+=)", -1)) {
+      String[] parts = item.split("=", 2);
+      if (parts.length < 2 || !parts[0].matches("[A-Za-z_]\\w*")) {
+        throw list.with(item).invalid("Write NAME=VALUE.");
+      }
+      into.put(parts[0], parts[1]);
     }
-
-    variables.put(parts[0], parts[1]);
   }
 
   private void put(Setting setting) {
@@ -282,6 +304,32 @@ public final class PjsubOptions {
     return get(name).map(Setting::value);
   }
 
+  /** The value of a parameter that has no effect. */
+  Optional<String> unmodelled(String name) {
+    return Optional.ofNullable(unmodelled.get(name));
+  }
+
+  /** Each {@code --sparam}, since they add up. */
+  List<Setting> subJobParameters() {
+    return List.copyOf(subJobParameters);
+  }
+
+  boolean isInteractive() {
+    return settings.containsKey(PjsubOption.INTERACT.key());
+  }
+
+  /** For a job that is no script: its limit may be a second, and is by default its group's. */
+  public void allowAnyElapse() {
+    anyElapse = true;
+  }
+
+  Site.ElapseRule elapseRule() {
+    if (anyElapse) {
+      return new Site.ElapseRule(1, Site.MAX_ELAPSE_SECONDS);
+    }
+    return isInteractive() ? machine.site().interactive() : machine.site().batch();
+  }
+
   /** As if it had not been given. */
   public void drop(String name) {
     settings.remove(name);
@@ -290,10 +338,8 @@ public final class PjsubOptions {
   /** Every parameter that is modelled, with its option. */
   public static Map<String, String> parameters() {
     Map<String, String> all = new LinkedHashMap<>();
-    for (Option option : Option.values()) {
-      Arrays.stream(option.parameters.split(" ", -1))
-          .filter(name -> !name.isEmpty())
-          .forEach(name -> all.put(name, option.key()));
+    for (PjsubOption option : PjsubOption.values()) {
+      option.parameters().forEach(name -> all.put(name, option.key()));
     }
     return all;
   }

@@ -114,15 +114,21 @@ public final class Seating {
   private Seats byLines(List<Vcoord> lines, Map<String, String> policies) {
     int[] all = job.allocation().nodes();
     int[] cores = takenCores.clone();
+    int[] seats = takenSeats.clone();
+    int perNode = job.rankMap().perNode();
     int[] nodes = new int[lines.size()];
     for (int process = 0, next = 0; process < nodes.length; process++) {
       Vcoord line = lines.get(process);
       while (line.position() < 0
           && next < all.length - 1
-          && cores[all[next]] + line.cores() > processor.cores()) {
+          && (seats[all[next]] >= perNode || cores[all[next]] + line.cores() > processor.cores())) {
         next++;
       }
-      nodes[process] = all[line.position() < 0 ? next : line.position()];
+      int position = line.position() < 0 ? next : line.position();
+      nodes[process] = all[position];
+      if (++seats[nodes[process]] > perNode) {
+        throw crowded(position);
+      }
       cores[nodes[process]] += Math.max(1, line.cores());
       if (cores[nodes[process]] > processor.cores()) {
         throw new BadInput(
@@ -136,6 +142,17 @@ public final class Seating {
       }
     }
     return shared(nodes, lines, policies);
+  }
+
+  private BadInput crowded(int position) {
+    return new BadInput(
+        "[ERR.] PLE 0054 plexec The number of processes exceed the limit on virtual coordinate "
+            + Arrays.stream(job.allocation().shape().coordinates(position))
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(",", "(", ")"))
+            + ". The job allows "
+            + job.rankMap().perNode()
+            + " a node, running ones included: raise --mpi max-proc-per-node, or use other nodes.");
   }
 
   /** A process that asks for no number of cores gets an equal part of its node. */

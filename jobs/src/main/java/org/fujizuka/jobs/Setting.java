@@ -11,6 +11,15 @@ import org.fujizuka.config.BadInput;
  * @param line the script's line, or 0 on the command line
  */
 record Setting(String option, String name, String value, int line) {
+  Setting with(String other) {
+    return new Setting(option, name, other, line);
+  }
+
+  /** A refusal with the number and the words of one of pjsub's messages. */
+  BadInput refusal(String number, String message) {
+    return new BadInput(line, "[ERR.] PJM " + number + " pjsub " + message);
+  }
+
   BadInput invalid(String remedy) {
     return new BadInput(
         line,

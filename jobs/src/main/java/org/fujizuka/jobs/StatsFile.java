@@ -69,7 +69,7 @@ public final class StatsFile {
     row("MPI PROC (ALLOC)", job.rankMap().processes());
     row("EXIT CODE", usage.exitCode().isPresent() ? usage.exitCode().getAsInt() : "-");
     row("PJM CODE", usage.pjmCode().isPresent() ? usage.pjmCode().getAsInt() : "-");
-    row("ELAPSE TIME (LIMIT)", duration(job.elapseSeconds()) + unless("elapse"));
+    row("ELAPSE TIME (LIMIT)", limit(job.elapse()) + unless("elapse"));
     row("ELAPSE TIME (USE)", duration(Math.ceilDiv(usage.elapsedPs(), Picos.PER_SECOND)));
     memory(Arrays.stream(usage.peakBytes()).max().orElse(0));
     traffic(Arrays.stream(usage.receivedBytes()).sum(), Arrays.stream(usage.sentBytes()).sum());
@@ -150,14 +150,13 @@ public final class StatsFile {
     return values.mapToObj(Integer::toString).collect(Collectors.joining(",", "(", ")"));
   }
 
+  private static String limit(Elapse elapse) {
+    return (elapse.isRange() ? duration(elapse.scheduledSeconds()) + " - " : "")
+        + duration(elapse.limitSeconds());
+  }
+
   private static String duration(long seconds) {
-    return String.format(
-        Locale.ROOT,
-        "%02d:%02d:%02d (%d)",
-        seconds / 3600,
-        seconds / 60 % 60,
-        seconds % 60,
-        seconds);
+    return Elapse.clock(seconds, 2) + " (" + seconds + ")";
   }
 
   private static String size(long bytes) {

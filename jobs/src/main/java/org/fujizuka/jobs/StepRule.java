@@ -1,6 +1,7 @@
 package org.fujizuka.jobs;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
  * A step's {@code sd=}: the step is deleted if an earlier one has ended in a certain way.
  *
  * @param onPjmCode whether it looks at the PJM code, and not the exit status
- * @param steps those that it looks at; empty for the one before
+ * @param steps those that it looks at; empty for the one that ran last
  */
 public record StepRule(
     boolean onPjmCode, String operator, List<Integer> values, Scope scope, List<Integer> steps) {
@@ -27,21 +28,31 @@ public record StepRule(
   /** An earlier step. {@code deleted} is present if it did not run. */
   public record Earlier(int step, int exitStatus, int pjmCode, Optional<Scope> deleted) {}
 
+  /** The PJM code of a step that is deleted. */
+  public static final int PJM_CODE = 6;
+
   private static final Pattern FORM =
       Pattern.compile(
-          "(ec|pc)(==|!=|<=|>=|<|>)(\\d{1,9}(?:,\\d{1,9}){0,99})(?::(one|after|all)((?::\\d{1,8}){0,99}))?");
+          "(ec|pc)(==|!=|<=|>=|<|>)(-?\\d{1,9}(?:,-?\\d{1,9}){0,99})"
+              + "(?::(one|after|all)?((?::\\d{1,8}){0,99}))?");
 
-  static StepRule parse(String text, Setting setting) {
-    Matcher parts = FORM.matcher(text);
-    if (!parts.matches()) {
+  /** Empty for {@code NONE}. */
+  static Optional<StepRule> parse(String text, Setting setting) {
+    Matcher parts = FORM.matcher(text.replaceAll("\\s", ""));
+    if (text.matches("(NONE|None|none)(:.*)?")) {
+      return Optional.empty();
+    } else if (!parts.matches()
+        || (parts.group(3).contains(",") && !parts.group(2).matches("[=!]="))) {
       throw setting.invalid("Write sd= as in ec!=0:one:0, with one, after or all.");
     }
-    return new StepRule(
-        parts.group(1).equals("pc"),
-        parts.group(2),
-        numbers(parts.group(3)),
-        Scope.valueOf(Objects.requireNonNullElse(parts.group(4), "one").toUpperCase(Locale.ROOT)),
-        numbers(Objects.requireNonNullElse(parts.group(5), "")));
+    return Optional.of(
+        new StepRule(
+            parts.group(1).equals("pc"),
+            parts.group(2),
+            numbers(parts.group(3)),
+            Scope.valueOf(
+                Objects.requireNonNullElse(parts.group(4), "one").toUpperCase(Locale.ROOT)),
+            numbers(Objects.requireNonNullElse(parts.group(5), ""))));
   }
 
   private static List<Integer> numbers(String text) {
@@ -51,29 +62,27 @@ public record StepRule(
         .toList();
   }
 
-  /** How a step is deleted after these, if it is. */
-  public static Optional<Scope> deletes(Optional<StepRule> rule, List<Earlier> earlier) {
+  /** How a step is deleted after these, if it is. Of several rules that hold, the widest counts. */
+  public static Optional<Scope> deletes(List<StepRule> rules, List<Earlier> earlier) {
     if (earlier.stream().anyMatch(each -> each.deleted().equals(Optional.of(Scope.ALL)))) {
       return Optional.of(Scope.ALL);
     }
-    return rule.flatMap(
-        own ->
-            earlier.stream()
-                .filter(
-                    each ->
-                        own.steps.isEmpty()
-                            ? each.equals(earlier.getLast())
-                            : own.steps.contains(each.step()))
-                .flatMap(
-                    each ->
-                        each.deleted().isPresent()
-                            ? each.deleted().filter(Scope.AFTER::equals).stream()
-                            : Stream.of(own.scope)
-                                .filter(
-                                    _ ->
-                                        own.holds(
-                                            own.onPjmCode ? each.pjmCode() : each.exitStatus())))
-                .findFirst());
+    return rules.stream()
+        .flatMap(rule -> rule.watched(earlier).flatMap(step -> rule.verdict(step).stream()))
+        .max(Comparator.naturalOrder());
+  }
+
+  private Stream<Earlier> watched(List<Earlier> earlier) {
+    return steps.isEmpty()
+        ? earlier.reversed().stream().filter(each -> each.deleted().isEmpty()).limit(1)
+        : earlier.stream().filter(each -> steps.contains(each.step()));
+  }
+
+  /** A deleted step takes those that look at it along only under {@code after}. */
+  private Optional<Scope> verdict(Earlier step) {
+    return step.deleted().isPresent()
+        ? step.deleted().filter(Scope.AFTER::equals)
+        : Optional.of(scope).filter(_ -> holds(onPjmCode ? step.pjmCode() : step.exitStatus()));
   }
 
   private boolean holds(int code) {

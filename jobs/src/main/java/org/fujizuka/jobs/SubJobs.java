@@ -1,19 +1,24 @@
 package org.fujizuka.jobs;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.fujizuka.config.BadInput;
 
 /**
  * What {@code --bulk}, {@code --step} and {@code --sparam} ask for.
  *
  * @param first the first number of a bulk job, or a step's own if it gives one, or else -1
  * @param parameters a step's, such as {@code jnam} and {@code jid}
+ * @param rules a step is deleted if any of them holds
  */
 public record SubJobs(
-    Model model, int first, int last, Map<String, String> parameters, Optional<StepRule> rule) {
+    Model model, int first, int last, Map<String, String> parameters, List<StepRule> rules) {
   /** By its letters in {@code pjstat}. */
   public enum Model {
     NM,
@@ -23,26 +28,63 @@ public record SubJobs(
 
   private static final Pattern RANGE = Pattern.compile("(\\d{1,6})-(\\d{1,6})");
 
+  private static final String WAIT = "wait-time";
+  private static final Pattern WAIT_TIME = Pattern.compile(WAIT + "=((\\d{1,9})|unlimited)");
+  private static final int MOST_WAIT_SECONDS = 36_000;
+  private static final int MOST_STEP_NUMBER = 65_535;
+
   public static SubJobs of(PjsubOptions options) {
     Optional<Setting> bulk = options.get("--bulk");
-    Optional<Setting> step = options.get("--step");
-    Optional<Setting> given = options.get("--sparam");
-    if (bulk.isPresent() && step.isPresent()) {
-      throw bulk.get().invalidWith("--bulk", "--step", "Keep one of them.");
+    List<Setting> given = options.subJobParameters();
+    if (bulk.isPresent() && given.isEmpty()) {
+      throw bulk.get()
+          .invalidWith("--bulk", "no --sparam", "Give the numbers, such as --sparam 0-7.");
     } else if (bulk.isPresent()) {
-      return bulk(
-          given.orElseThrow(
-              () ->
-                  bulk.get()
-                      .invalidWith(
-                          "--bulk", "no --sparam", "Give the numbers, such as --sparam 0-7.")));
-    } else if (step.isPresent()) {
-      return given
-          .map(SubJobs::step)
-          .orElse(new SubJobs(Model.ST, -1, -1, Map.of(), Optional.empty()));
+      return bulk(given.getLast());
+    } else if (options.get("--step").isPresent()) {
+      return step(given);
     }
     // A script's --sparam may wait for a --bulk or --step on the command line.
-    return new SubJobs(Model.NM, -1, -1, Map.of(), Optional.empty());
+    Map<String, String> parameters = new TreeMap<>();
+    given.stream()
+        .filter(setting -> options.isInteractive() && setting.value().contains(WAIT))
+        .forEach(setting -> parameters.put(WAIT, waitTime(setting)));
+    return new SubJobs(Model.NM, -1, -1, parameters, List.of());
+  }
+
+  private static String waitTime(Setting setting) {
+    Matcher parts = WAIT_TIME.matcher(setting.value().strip());
+    if (!parts.matches()
+        || (parts.group(2) != null && Integer.parseInt(parts.group(2)) > MOST_WAIT_SECONDS)) {
+      throw setting.invalid("Give wait-time=0 to " + MOST_WAIT_SECONDS + ", or unlimited.");
+    }
+    return parts.group(1);
+  }
+
+  /** How long an interactive job waits for its nodes; empty if for ever. */
+  public OptionalLong waitSeconds() {
+    String text = parameters.getOrDefault(WAIT, "0");
+    return text.matches("\\d+") ? OptionalLong.of(Long.parseLong(text)) : OptionalLong.empty();
+  }
+
+  /** As a step with another number, or with -1 the next, and with a further parameter. */
+  public SubJobs asStep(int number, Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(parameters);
+    all.putAll(more);
+    return new SubJobs(model, number, number, all, rules);
+  }
+
+  /** This step's number, after the highest so far or else -1. */
+  public int numberAfter(int highest) {
+    int number = first >= 0 ? first : highest + 1;
+    if (number > MOST_STEP_NUMBER) {
+      throw new BadInput(
+          "[ERR.] PJM 0060 pjsub Step number overflowed. Give 0 to " + MOST_STEP_NUMBER + ".");
+    } else if (number <= highest) {
+      throw new Setting("--sparam", "sn", Integer.toString(number), 0)
+          .invalid("Give a number above " + highest + ", the job's highest so far.");
+    }
+    return number;
   }
 
   private static SubJobs bulk(Setting setting) {
@@ -55,28 +97,31 @@ public record SubJobs(
         Integer.parseInt(range.group(1)),
         Integer.parseInt(range.group(2)),
         Map.of(),
-        Optional.empty());
+        List.of());
   }
 
-  private static SubJobs step(Setting setting) {
+  private static SubJobs step(List<Setting> given) {
     Map<String, String> parameters = new TreeMap<>();
-    for (String item : setting.value().split(",\\s*(?=[a-z]+=)", -1)) {
-      String[] sides = item.strip().split("=", 2);
-      if (sides.length < 2
-          || !(sides[0].matches("jnam|sd|send")
-              || (sides[0].matches("jid|sn") && sides[1].matches("\\d{1,8}")))) {
-        throw setting.invalid("A step takes jid=ID, jnam=NAME, sn=NUMBER and sd=CONDITION.");
+    List<StepRule> rules = new ArrayList<>();
+    for (Setting setting : given) {
+      for (String item : setting.value().split(",\\s*(?=(?![ep]c\\b)[a-z]+\\s*=)", -1)) {
+        String[] sides = item.strip().split("\\s*=\\s*", 2);
+        if (sides.length < 2
+            || !(sides[0].matches("jnam|sd|send")
+                || (sides[0].matches("jid|sn") && sides[1].matches("\\d{1,8}")))) {
+          throw setting.invalid("A step takes jid=ID, jnam=NAME, sn=NUMBER and sd=CONDITION.");
+        } else if (sides[0].equals("sd")) {
+          StepRule.parse(sides[1], setting).ifPresent(rules::add);
+        } else if (sides[0].equals("jnam")) {
+          PjsubRules.checkName(setting, sides[1], new Findings());
+        }
+        parameters.put(sides[0], sides[1]);
+        if (parameters.containsKey("jid") && parameters.containsKey("jnam")) {
+          throw setting.invalidWith("jid", "jnam", "Keep one of them.");
+        }
       }
-      parameters.put(sides[0], sides[1]);
     }
     int number = Integer.parseInt(parameters.getOrDefault("sn", "-1"));
-    return new SubJobs(
-        Model.ST,
-        number,
-        number,
-        parameters,
-        Optional.ofNullable(parameters.get("sd"))
-            .filter(text -> !text.equalsIgnoreCase("none"))
-            .map(text -> StepRule.parse(text, setting)));
+    return new SubJobs(Model.ST, number, number, parameters, List.copyOf(rules));
   }
 }

@@ -67,7 +67,7 @@ class JobScriptTest {
           """
           '#PJM --fast yes'         | --fast yes
           '#PJM --llio fast'        | --llio fast
-          '#PJM -L node-mem=20Gi'   | node-mem=20Gi
+          '#PJM -L proc-stack=20Gi'   | proc-stack=20Gi
           '#PJM –x A=1'             | starts with a plain
           '#pjm -L node=9'          | only a comment
           '#PJM -L NODE=4'          | is read as
@@ -86,7 +86,7 @@ class JobScriptTest {
 
   @Test
   void aDirectiveAfterTheFirstCommandIsIgnored() throws IOException {
-    assertThat(submit("true\n#PJM -L node=4\n").allocation().allocated()).isEqualTo(12);
+    assertThat(submit("true\n#PJM -L node=4\n").allocation().allocated()).isEqualTo(1);
     assertThat(findings.entries()).singleElement().asString().contains("follows the first command");
   }
 

@@ -27,6 +27,7 @@ public record Step(
       long beginPs,
       int megahertz,
       int ecoState,
+      long memoryLimitBytes,
       long startPs,
       Cohort cohort,
       Map<String, String> mca,

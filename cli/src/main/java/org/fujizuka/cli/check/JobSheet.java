@@ -8,6 +8,7 @@ import org.fujizuka.config.Llio;
 import org.fujizuka.config.Processor;
 import org.fujizuka.config.Sizes;
 import org.fujizuka.jobs.Allocation;
+import org.fujizuka.jobs.Elapse;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.RankMap;
@@ -69,14 +70,15 @@ public final class JobSheet {
 
   private void nodes() {
     int idle = allocation.allocated() - allocation.shape().count();
-    double hours = job.elapseSeconds() / 3600.0;
+    double hours = job.resourceGroup().spot() ? 0 : job.elapse().scheduledSeconds() / 3600.0;
     row(
         "group",
-        "%s, for up to %d:%02d:%02d",
+        "%s, for up to %s%s",
         job.group(),
-        job.elapseSeconds() / 3600,
-        job.elapseSeconds() / 60 % 60,
-        job.elapseSeconds() % 60);
+        Elapse.clock(job.elapseSeconds(), 1),
+        job.elapse().isRange()
+            ? ", scheduled and charged for " + Elapse.clock(job.elapse().scheduledSeconds(), 1)
+            : "");
     row(
         "nodes",
         "%s requested, %s allocated%s%s%s",

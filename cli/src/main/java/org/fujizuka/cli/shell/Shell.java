@@ -17,9 +17,9 @@ import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobEnvironment;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
-import org.fujizuka.jobs.JobVariables;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.storage.job.HostTree;
 
@@ -85,7 +85,10 @@ public final class Shell {
           .keySet()
           .removeIf(name -> name.matches("BASH_FUNC_(module|spack)%%|FUJIZUKA_(RANK|STAND_IN)"));
       String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-      environment.putAll(JobVariables.of(job, files, environment, host));
+      JobEnvironment.apply(job, files, environment, host);
+      if (job.isInteractive()) {
+        builder.inheritIO();
+      }
       environment.put(
           "PJM_LOCALTMP",
           Files.createDirectory(areas.top(Area.LOCAL, areas.scriptNode()).orElseThrow())

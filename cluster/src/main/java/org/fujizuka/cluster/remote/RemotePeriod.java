@@ -69,6 +69,7 @@ final class RemotePeriod {
                       booking.beginPs(),
                       booking.megahertz(),
                       booking.ecoState(),
+                      booking.memoryLimitBytes(),
                       stage.startPs(),
                       stage.company().cohort(true),
                       stage.mca().settings(),

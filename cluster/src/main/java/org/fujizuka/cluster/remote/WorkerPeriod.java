@@ -102,7 +102,8 @@ final class WorkerPeriod {
             arrival.nodeOfPosition(),
             arrival.beginPs(),
             arrival.megahertz(),
-            arrival.ecoState());
+            arrival.ecoState(),
+            arrival.memoryLimitBytes());
     int launch = arrival.launch();
     return new Stage(
         booking,
