@@ -121,12 +121,57 @@ static void columns(void) {
   MPI_Type_free(&column);
 }
 
+static int spans(MPI_Datatype type, MPI_Aint lower, MPI_Aint extent) {
+  MPI_Aint found[2];
+  MPI_Type_get_extent(type, &found[0], &found[1]);
+  return found[0] == lower && found[1] == extent;
+}
+
+static MPI_Datatype pair_of(MPI_Datatype first, MPI_Aint at, MPI_Datatype second) {
+  MPI_Datatype made;
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, at}, (MPI_Datatype[]){first, second}, &made);
+  return made;
+}
+
+/* Bounds that were set by hand hold in every type that is built on them. Others are padded. */
+static void bounds(void) {
+  MPI_Datatype wide, spaced, type;
+  MPI_Type_create_resized(MPI_DOUBLE, 0, 12, &wide);
+  MPI_Type_create_resized(MPI_INT, 0, 8, &spaced);
+  MPI_Type_create_struct(1, (int[]){1}, (MPI_Aint[]){0}, &wide, &type);
+  CHECK(spans(type, 0, 12));
+  CHECK(spans(pair_of(spaced, 16, MPI_INT), 0, 8));
+  CHECK(spans(pair_of(MPI_DOUBLE, 16, spaced), 16, 8));
+  CHECK(spans(pair_of(pair_of(spaced, 16, MPI_INT), 32, MPI_DOUBLE), 0, 8));
+  CHECK(spans(pair_of(wide, 14, wide), 0, 26));
+  CHECK(spans(pair_of(pair_of(MPI_DOUBLE, 8, MPI_CHAR), 16, MPI_CHAR), 0, 24));
+  CHECK(spans(pair_of(MPI_DOUBLE_INT, 16, MPI_CHAR), 0, 24));
+  CHECK(spans(pair_of(MPI_LONG_DOUBLE, 16, MPI_CHAR), 0, 32));
+  MPI_Type_create_hvector(2, 1, 12, MPI_DOUBLE, &type);
+  CHECK(spans(type, 0, 24));
+  MPI_Type_create_hvector(2, 1, 13, wide, &type);
+  CHECK(spans(type, 0, 25));
+  MPI_Type_create_hindexed(2, (int[]){1, 1}, (MPI_Aint[]){4, 13}, MPI_INT, &type);
+  CHECK(spans(type, 4, 16));
+  MPI_Type_dup(wide, &type);
+  MPI_Type_contiguous(3, type, &type);
+  CHECK(spans(pair_of(type, 100, MPI_DOUBLE), 0, 36));
+  MPI_Type_create_subarray(1, (int[]){5}, (int[]){2}, (int[]){1}, MPI_ORDER_C, MPI_INT, &type);
+  CHECK(spans(pair_of(type, 40, MPI_DOUBLE), 0, 20));
+  int out[8] = {0, 1, 2, 3, 4, 5, 6, 7}, in[4];
+  type = pair_of(spaced, 16, MPI_INT);
+  MPI_Type_commit(&type);
+  MPI_Sendrecv(out, 2, type, right, 0, in, 4, MPI_INT, left, 0, WORLD, MPI_STATUS_IGNORE);
+  CHECK(in[0] == 0 && in[1] == 4 && in[2] == 2 && in[3] == 6);
+}
+
 void datatypes(void) {
   MPI_Datatype type;
   int bytes;
   constructors();
   records();
   columns();
+  bounds();
   MPI_Type_size(MPI_DOUBLE_INT, &bytes);
   show("pair", bytes);
   MPI_Type_match_size(MPI_TYPECLASS_REAL, 8, &type);

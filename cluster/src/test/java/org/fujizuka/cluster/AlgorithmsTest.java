@@ -150,6 +150,7 @@ class AlgorithmsTest {
             .ranksPerNode(1 + random.nextInt(2))
             .mca("coll_tbi_intra_node_reduction", "" + (2 + random.nextInt(3)))
             .mca("coll_tbi_repeat_max", "" + (1 + random.nextInt(2)))
+            .machine(seed % 2 == 0 ? "fugaku" : "k")
             .mca("pml_ob1_use_hasty_rendezvous", "" + random.nextInt(2))
             .mca("common_tofu_use_multi_path", "" + random.nextInt(2));
     Function<Boolean, Program> program =

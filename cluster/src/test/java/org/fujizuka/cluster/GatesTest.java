@@ -22,7 +22,7 @@ class GatesTest {
    * For each collective that rank 0 leads, G for the gates and s for software; then the warnings.
    */
   private static String routes(Scenario job, Program program) {
-    Result result = Runs.completed(job.mca("coll_select_show_decision_process", "1"), program);
+    Result result = Runs.completed(job.mca("coll_select_show_decision_process", "2"), program);
     return result
             .errorOutput(0)
             .lines()

@@ -158,11 +158,14 @@ class SendModesTest {
 
   @Test
   void aHastyRendezvousSavesARoundTripUnlessTheReceiveHasAWildcard() {
-    Scenario hasty = TWO.mca("pml_ob1_use_hasty_rendezvous", "1");
-    assertThat(lateSendSeconds(TWO, 0, LARGE) - lateSendSeconds(hasty, 0, LARGE))
+    Scenario k = TWO.machine("k");
+    Scenario hasty = k.mca("pml_ob1_use_hasty_rendezvous", "1");
+    assertThat(lateSendSeconds(TWO.mca("pml_ob1_use_hasty_rendezvous", "1"), 0, LARGE))
+        .isEqualTo(lateSendSeconds(TWO, 0, LARGE));
+    assertThat(lateSendSeconds(k, 0, LARGE) - lateSendSeconds(hasty, 0, LARGE))
         .isBetween(2e-6, 5e-6);
     assertThat(lateSendSeconds(hasty, Comm.ANY_TAG, LARGE))
-        .isEqualTo(lateSendSeconds(TWO, Comm.ANY_TAG, LARGE));
+        .isEqualTo(lateSendSeconds(k, Comm.ANY_TAG, LARGE));
   }
 
   @Test
@@ -174,11 +177,22 @@ class SendModesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"nothing, false", "tests, true", "assistant, true", "extended, true"})
-  void aRendezvousHidesBehindComputationOnlyWithHelp(String help, boolean hidden) {
+  @CsvSource({
+    "nothing, 0, false",
+    "tests, 0, true",
+    "extended, 0, true",
+    "assistant, 0, false",
+    "assistant, 1, true",
+    "assistant, 2, true",
+    "nothing, 2, false",
+    "stopped, 2, false",
+    "nothing, 3, true",
+    "stopped, 3, true"
+  })
+  void aRendezvousHidesBehindComputationOnlyWithHelp(String help, String mode, boolean hidden) {
     Result result =
         Runs.completed(
-            TWO,
+            TWO.mca("opal_progress_thread_mode", mode),
             mpi -> {
               Comm world = mpi.world();
               Fujitsu fujitsu = mpi.fujitsu();
@@ -189,16 +203,22 @@ class SendModesTest {
                           ? fujitsu.prequestSendInit(world, LARGE, 1, 0)
                           : fujitsu.prequestRecvInit(world, LARGE, 0, 0))
                       : (sends ? world.sendInit(LARGE, 1, 0) : world.recvInit(LARGE, 0, 0));
-              if (help.equals("assistant")) {
+              request.start();
+              fujitsu.progressStop();
+              if (help.equals("assistant") || help.equals("stopped")) {
+                fujitsu.progressStart();
                 fujitsu.progressStart();
               }
-              request.start();
+              if (help.equals("stopped")) {
+                fujitsu.progressStop();
+              }
               for (int i = 0; i < 100; i++) {
                 mpi.compute(1e-4);
                 if (help.equals("tests")) {
                   request.test();
                 }
               }
+              fujitsu.progressStop();
               double start = mpi.wtime();
               request.await();
               assertThat(mpi.wtime() - start < 1e-5).isEqualTo(hidden);
@@ -206,6 +226,7 @@ class SendModesTest {
     assertThat(result.toString().contains("a rendezvous of 8000000 bytes stalled"))
         .as("%s", result)
         .isEqualTo(!hidden);
+    assertThat(result.toString()).doesNotContain("undefined");
   }
 
   @Test

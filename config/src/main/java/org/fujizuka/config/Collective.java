@@ -72,9 +72,12 @@ public enum Collective {
     return algorithms;
   }
 
-  /** By its name or its number. Job scripts also write {@code trix} for {@code trinaryx}. */
+  /** By its name, one of the short names that Fujitsu's guide allows, or its number. */
   public Optional<Algorithm> algorithm(String word) {
-    String name = word.replace("trix", "trinaryx");
+    String name =
+        word.replace("trix", "trinaryx")
+            .replaceFirst("^bin(?=[36]d$)", "bintree")
+            .replaceFirst("^3dtorus$", "3dtorus_fm");
     return algorithms.stream()
         .filter(each -> each.name().equals(name) || Integer.toString(each.number()).equals(name))
         .findFirst();

@@ -1,5 +1,6 @@
 package org.fujizuka.config;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -17,45 +18,48 @@ import java.util.stream.Stream;
 public final class Mca {
   /** The parameters that are whole numbers, with their ranges. The preset has the defaults. */
   public enum Parameter {
-    COMMON_TOFU_FASTMODE_THRESHOLD(0, Integer.MAX_VALUE),
-    COMMON_TOFU_MAX_FASTMODE_PROCS(-1, Integer.MAX_VALUE),
-    COMMON_TOFU_LARGE_RECV_BUF_SIZE(1024, 16_777_216),
-    COMMON_TOFU_MEDIUM_RECV_BUF_SIZE(256, 16_777_216),
-    COMMON_TOFU_SHARED_RECV_BUF_SIZE(65_536, Integer.MAX_VALUE),
-    COMMON_TOFU_MEMORY_SAVING_METHOD(1, 2),
-    COMMON_TOFU_MEMORY_LIMIT(Integer.MIN_VALUE, Integer.MAX_VALUE),
-    COMMON_TOFU_MEMORY_LIMIT_PEERS(0, Integer.MAX_VALUE),
-    COMMON_TOFU_USE_MEMORY_POOL(0, 1),
-    COMMON_TOFU_USE_MULTI_PATH(0, 1),
-    COMMON_TOFU_MAX_TNIS(1, Integer.MAX_VALUE),
-    BTL_TOFU_EAGER_LIMIT(1, Integer.MAX_VALUE),
-    PML_OB1_USE_HASTY_RENDEZVOUS(0, 1),
-    OPAL_PROGRESS_THREAD_MODE(0, 3),
-    MPI_CHECK_BUFFER_WRITE(0, 1),
-    MPI_PRINT_STATS(0, 4),
-    COLL_TBI_INTRA_NODE_REDUCTION(2, 4),
-    COLL_TBI_USE_ON_BCAST(0, 1),
-    COLL_TBI_USE_ON_MAX_MIN(0, 1),
-    COLL_TBI_REPEAT_MAX(1, Integer.MAX_VALUE),
-    COLL_BASE_REDUCE_COMMUTE_SAFE(0, 1),
-    COLL_TUNED_BCAST_SAME_COUNT(0, 1),
-    COLL_TUNED_USE_DYNAMIC_RULES(0, 1),
-    COLL_SELECT_SHOW_DECISION_PROCESS(0, 2);
+    COMMON_TOFU_FASTMODE_THRESHOLD(McaRange.nearest(0, Integer.MAX_VALUE)),
+    COMMON_TOFU_MAX_FASTMODE_PROCS(McaRange.nearest(-1, Integer.MAX_VALUE)),
+    COMMON_TOFU_LARGE_RECV_BUF_SIZE(McaRange.nearest(1024, 16_700_000)),
+    COMMON_TOFU_MEDIUM_RECV_BUF_SIZE(McaRange.nearest(256, 16_700_000)),
+    COMMON_TOFU_SHARED_RECV_BUF_SIZE(McaRange.nearest(65_536, Integer.MAX_VALUE)),
+    COMMON_TOFU_MEMORY_SAVING_METHOD(McaRange.orElse(1, 2, 1)),
+    COMMON_TOFU_MEMORY_LIMIT(McaRange.ANY),
+    COMMON_TOFU_MEMORY_LIMIT_PEERS(McaRange.only(0, Integer.MAX_VALUE)),
+    COMMON_TOFU_USE_MEMORY_POOL(McaRange.orElse(0, 1, 1)),
+    COMMON_TOFU_USE_MULTI_PATH(McaRange.SWITCH),
+    COMMON_TOFU_MAX_TNIS(McaRange.ANY),
+    BTL_TOFU_EAGER_LIMIT(McaRange.nearest(1, Integer.MAX_VALUE)),
+    PML_OB1_USE_HASTY_RENDEZVOUS(McaRange.SWITCH),
+    OPAL_PROGRESS_THREAD_MODE(McaRange.only(0, 3)),
+    OPAL_PROGRESS_TIMEOUT(McaRange.only(0, Integer.MAX_VALUE)),
+    MPI_CHECK_BUFFER_WRITE(McaRange.SWITCH),
+    MPI_PRECONNECT_MPI(McaRange.only(0, Integer.MAX_VALUE)),
+    MPI_PRINT_STATS(McaRange.orElse(0, 4, 0)),
+    COLL_TBI_INTRA_NODE_REDUCTION(McaRange.only(2, 4)),
+    COLL_TBI_USE_ON_BCAST(McaRange.SWITCH),
+    COLL_TBI_USE_ON_COMM_DUP(McaRange.SWITCH),
+    COLL_TBI_USE_ON_MAX_MIN(McaRange.SWITCH),
+    COLL_TBI_REPEAT_MAX(McaRange.only(1, Integer.MAX_VALUE)),
+    COLL_BASE_REDUCE_COMMUTE_SAFE(McaRange.SWITCH),
+    COLL_TUNED_BCAST_SAME_COUNT(McaRange.SWITCH),
+    COLL_TUNED_PREALLOC_SIZE(McaRange.only(0, Integer.MAX_VALUE)),
+    COLL_TUNED_USE_DYNAMIC_RULES(McaRange.SWITCH),
+    COLL_SELECT_SHOW_DECISION_PROCESS(McaRange.only(0, 2));
 
-    private final int least;
-    private final int most;
+    @SuppressWarnings("ImmutableEnumChecker") // It is a record of numbers.
+    private final McaRange range;
 
-    Parameter(int least, int most) {
-      this.least = least;
-      this.most = most;
+    Parameter(McaRange range) {
+      this.range = range;
     }
 
     public int least() {
-      return least;
+      return range.least();
     }
 
     public int most() {
-      return most;
+      return range.most();
     }
 
     public String key() {
@@ -70,6 +74,13 @@ public final class Mca {
   private static final String TUNED = "coll_tuned_";
   private static final String ALGORITHM = "_algorithm";
   private static final String SEGMENT = "_algorithm_segmentsize";
+
+  private static final McaRange SEGMENT_BYTES = McaRange.nearest(0, 16_776_960);
+  private static final McaRange RANK = McaRange.nearest(-1, Integer.MAX_VALUE);
+
+  /** The guide spells this parameter in two ways. */
+  private static final Map<String, String> OTHER_NAMES =
+      Map.of("coll_select_decision_process", Parameter.COLL_SELECT_SHOW_DECISION_PROCESS.key());
 
   private final Map<Parameter, Integer> values;
   private final Map<String, String> given;
@@ -87,7 +98,9 @@ public final class Mca {
 
   static Mca defaults(Preset preset) {
     Map<Parameter, Integer> values = new EnumMap<>(Parameter.class);
-    List<String> lacking = preset.words("mpi.lacking-parameters");
+    List<String> lacking = new ArrayList<>(preset.words("mpi.lacking-parameters"));
+    // A file that gives one single parameter a default describes a library that has it.
+    lacking.removeIf(name -> preset.has(DEFAULTS + name) && preset.isOwn(DEFAULTS + name));
     for (Parameter parameter : Parameter.values()) {
       String key = DEFAULTS + parameter.key();
       if (preset.has(key)
@@ -96,7 +109,7 @@ public final class Mca {
         throw preset.wrong(
             key, "left out, since mpi.lacking-parameters says that this library has none");
       } else if (preset.has(key)) {
-        values.put(parameter, preset.count(key, parameter.least, parameter.most));
+        values.put(parameter, parameter.range.read(preset, key));
       }
     }
     return new Mca(
@@ -105,7 +118,7 @@ public final class Mca {
         new Library(
             preset.text("title"),
             preset.choice("mpi.selection.family", Collective.Family.values()),
-            lacking));
+            List.copyOf(lacking)));
   }
 
   /** Every name that is modelled. */
@@ -128,28 +141,29 @@ public final class Mca {
     Map<String, String> accepted = new TreeMap<>(given);
     new TreeMap<>(settings)
         .forEach(
-            (name, written) -> {
-              String text = written.strip();
-              if (library.lacking().stream().anyMatch(name::startsWith)) {
-                warnings.accept(
-                    "MCA parameter "
-                        + name
-                        + " has no effect on "
-                        + library.title()
-                        + ", whose mpi.lacking-parameters names it.");
-                return;
-              }
+            (written, value) -> {
+              String name = OTHER_NAMES.getOrDefault(written, written);
+              String text = value.strip();
+              Consumer<String> remarks =
+                  why -> warnings.accept("MCA parameter " + name + " " + why);
               Optional<Parameter> number =
                   Arrays.stream(Parameter.values())
                       .filter(each -> each.key().equals(name))
                       .findAny();
-              number.ifPresent(
-                  parameter ->
-                      changed.put(parameter, parse(name, text, parameter.least, parameter.most)));
-              Optional<String> flaw = number.isPresent() ? Optional.empty() : flaw(name, text);
-              flaw.ifPresentOrElse(
-                  why -> warnings.accept("MCA parameter " + name + " " + why),
-                  () -> accepted.put(name, text));
+              if (library.lacking().stream().anyMatch(name::startsWith)) {
+                remarks.accept(
+                    "has no effect on "
+                        + library.title()
+                        + ", whose mpi.lacking-parameters names it.");
+              } else if (number.isPresent()) {
+                int taken = number.get().range.parse(name, text, remarks);
+                changed.put(number.get(), taken);
+                accepted.put(name, Integer.toString(taken));
+              } else if (name.endsWith(SEGMENT) && names().anyMatch(name::equals)) {
+                accepted.put(name, Integer.toString(SEGMENT_BYTES.parse(name, text, remarks)));
+              } else {
+                flaw(name, text).ifPresentOrElse(remarks, () -> accepted.put(name, text));
+              }
             });
     Mca mca = new Mca(changed, Map.copyOf(accepted), library);
     accepted.keySet().stream()
@@ -169,7 +183,10 @@ public final class Mca {
 
   /** Why a setting that is no {@link Parameter} has no effect. */
   private Optional<String> flaw(String name, String text) {
-    if (names().noneMatch(name::equals)) {
+    Optional<String> unmodelled = UnmodelledMca.reason(name);
+    if (unmodelled.isPresent()) {
+      return Optional.of("has no effect, since " + unmodelled.get() + ".");
+    } else if (names().noneMatch(name::equals)) {
       return Optional.of(
           "is unknown or not modelled, and has no effect. The nearest that is: "
               + Spelling.nearest(name, names(), "_")
@@ -180,8 +197,6 @@ public final class Mca {
           : Optional.of("is '" + text + "', which has no effect. Only ^tbi is modelled.");
     } else if (name.equals(STATS_RANKS)) {
       ranks(text);
-    } else if (name.endsWith(SEGMENT)) {
-      parse(name, text, 0, Integer.MAX_VALUE);
     } else {
       Collective collective =
           Collective.valueOf(
@@ -205,28 +220,9 @@ public final class Mca {
         .map(Collective.Algorithm::name);
   }
 
-  private static int parse(String name, String text, int least, int most) {
-    if (text.matches("-?\\d{1,10}")) {
-      long value = Long.parseLong(text);
-      if (value >= least && value <= most) {
-        return (int) value;
-      }
-    }
-    throw new BadInput(
-        "MCA parameter "
-            + name
-            + " is '"
-            + text
-            + "'. Give a whole number from "
-            + least
-            + " to "
-            + most
-            + ".");
-  }
-
   private static Set<Integer> ranks(String text) {
     return Arrays.stream(text.split(",", -1))
-        .map(rank -> parse(STATS_RANKS, rank.strip(), -1, Integer.MAX_VALUE))
+        .map(rank -> RANK.parse(STATS_RANKS, rank.strip(), _ -> {}))
         .collect(Collectors.toUnmodifiableSet());
   }
 

@@ -68,9 +68,12 @@ public interface Datatype {
         blockLengths, displacementBytes, Collections.nCopies(blockLengths.length, old));
   }
 
-  /** {@code MPI_Type_create_struct}. The extent is rounded up as a C compiler would. */
+  /**
+   * {@code MPI_Type_create_struct}. As in every type, the extent is rounded up as a C compiler
+   * would, unless a field has been resized.
+   */
   static Datatype struct(int[] blockLengths, long[] displacementBytes, Datatype... types) {
-    return Constructors.struct(blockLengths, displacementBytes, List.of(types));
+    return Constructors.fields(blockLengths, displacementBytes, List.of(types));
   }
 
   /** {@code MPI_Type_create_subarray} in C's order: the last index changes fastest. */

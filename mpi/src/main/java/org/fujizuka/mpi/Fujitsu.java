@@ -32,7 +32,10 @@ public interface Fujitsu {
 
   PersistentRequest prequestRecvInit(Comm comm, Buffer buffer, int source, int tag);
 
-  /** {@code FJMPI_Progress_start}: until the stop, an assistant core handles control messages. */
+  /**
+   * {@code FJMPI_Progress_start}: until the stop, an assistant core handles control messages. It
+   * acts under {@code opal_progress_thread_mode} 1 and 2.
+   */
   void progressStart();
 
   void progressStop();

@@ -11,6 +11,7 @@ public record Notice(Kind kind, int rank, int ranks, String text) {
     UNFINISHED_COLLECTIVE,
     EARLY_READY_SEND,
     STALLED_RENDEZVOUS,
+    UNDEFINED_CALL,
     TOO_LARGE_FOR_GATES,
     UNFIT_FOR_GATES,
     GATES_RAN_OUT,

@@ -149,29 +149,14 @@ final class TypeConstructorCalls {
     return parts.getFirst().map;
   }
 
-  /** {@code MPI_LB} and {@code MPI_UB} among the fields set the bounds. */
   private Datatype struct() {
     int[] lengths = lengths();
     long[] offsets = offsets();
     Arrays.stream(call.numbers("array_of_types", lengths.length))
         .forEach(
             handle -> parts.add(call.rank.handles.get(TypeObject.class, handle, "array_of_types")));
-    int[] filled =
-        IntStream.range(0, lengths.length)
-            .map(i -> parts.get(i).kind.equals("BOUND") ? 0 : lengths[i])
-            .toArray();
-    Datatype plain =
-        Datatype.struct(
-            filled, offsets, parts.stream().map(part -> part.map).toArray(Datatype[]::new));
-    long lower = marks("LB", offsets).min().orElse(plain.lowerBound());
-    long upper = marks("UB", offsets).max().orElse(plain.lowerBound() + plain.extent());
-    return Arrays.equals(filled, lengths) ? plain : Datatype.resized(plain, lower, upper - lower);
-  }
-
-  private LongStream marks(String bound, long[] offsets) {
-    return IntStream.range(0, offsets.length)
-        .filter(i -> parts.get(i).handle == Abi.value(bound))
-        .mapToLong(i -> offsets[i]);
+    return Datatype.struct(
+        lengths, offsets, parts.stream().map(part -> part.map).toArray(Datatype[]::new));
   }
 
   /** The axes, from the one that changes slowest. */

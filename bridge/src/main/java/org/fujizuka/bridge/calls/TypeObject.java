@@ -33,7 +33,9 @@ final class TypeObject extends Attributed {
   static TypeObject predefined(Constant constant) {
     TypeObject type =
         new TypeObject(
-            mapOf(constant.kind()),
+            constant.kind().equals("BOUND")
+                ? Constructors.bound(constant.name().equals("MPI_LB"))
+                : mapOf(constant.kind()),
             new Recipe(NAMED, new int[0], new long[0], List.of()),
             constant.kind());
     type.name = constant.name();
@@ -43,16 +45,12 @@ final class TypeObject extends Attributed {
 
   private static Datatype mapOf(String kind) {
     return switch (kind) {
-      case "BOUND" -> Datatype.contiguous(0, Datatype.BYTE);
       case "LONG_DOUBLE", "QUAD" -> wide(1);
       case "LONG_DOUBLE_COMPLEX", "QUAD_COMPLEX" -> wide(2);
       case "SHORT_INT", "LONG_INT", "DOUBLE_INT", "LONG_DOUBLE_INT" -> {
         Datatype value = mapOf(kind.replace("_INT", ""));
         long half = Math.max(Integer.BYTES, value.size());
-        yield Datatype.resized(
-            Datatype.struct(new int[] {1, 1}, new long[] {0, half}, value, Datatype.INT),
-            0,
-            2 * half);
+        yield Datatype.struct(new int[] {1, 1}, new long[] {0, half}, value, Datatype.INT);
       }
       default -> Basic.valueOf(kind);
     };

@@ -125,10 +125,10 @@ final class Arguments {
    */
   static Buffer stage(Invocation call, Buffer buffer, boolean read) {
     if (Packing.isDense(buffer)
-        && (Packing.hasContents(buffer) || call.scratch(0).memory() == null)) {
+        && (Packing.hasContents(buffer) || call.staging(0).memory() == null)) {
       return buffer.as(buffer.bytes(), Datatype.BYTE);
     }
-    Buffer packed = call.scratch(buffer.bytes());
+    Buffer packed = call.staging(buffer.bytes());
     if (read) {
       transfer(call, buffer, buffer, packed);
     }
@@ -156,7 +156,7 @@ final class Arguments {
       return Parts.even(stage(call, even.whole(), read), even.count(), 1);
     }
     Parts sized = Parts.sized(blocks.count(), index -> blocks.get(index).bytes());
-    Parts parts = sized.over(call.scratch(sized.whole().bytes()));
+    Parts parts = sized.over(call.staging(sized.whole().bytes()));
     for (int index = 0; read && index < blocks.count(); index++) {
       transfer(call, blocks.get(index), blocks.get(index), parts.get(index));
     }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.fujizuka.config.Mca;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;
@@ -92,7 +93,13 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
   }
 
   final Seat duplicate(String name) {
-    return found(name, seat.invoke(name).id(), seat.members);
+    long origin = seat.invoke(name).id();
+    if (seat.process.library().mca().isOn(Mca.Parameter.COLL_TBI_USE_ON_COMM_DUP)) {
+      return found(name, origin, seat.members);
+    }
+    Seat made = new Seat(seat.process, Ids.of(origin, seat.members.id()), seat.members, null);
+    Consent.inSoftware(made.invoke(name), true);
+    return made;
   }
 
   final Optional<Seat> divide(String name, int colour, int key) {

@@ -3,7 +3,6 @@ package org.fujizuka.mpi.internal;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.mpi.Buffer;
@@ -113,17 +112,13 @@ record Extensions(MpiProcess process, @Nullable Statistics statistics) implement
 
   @Override
   public void progressStop() {
-    assist("FJMPI_Progress_stop", isAlwaysAssisted(process));
-  }
-
-  static boolean isAlwaysAssisted(MpiProcess process) {
-    return process.library().mca().get(Mca.Parameter.OPAL_PROGRESS_THREAD_MODE) == 3;
+    assist("FJMPI_Progress_stop", false);
   }
 
   private void assist(String call, boolean on) {
     process.enter(call);
     process.waits().progress();
-    process.waits().engine().setAssisted(on);
+    process.waits().engine().setInSection(on);
   }
 
   @Override

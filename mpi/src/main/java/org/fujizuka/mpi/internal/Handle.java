@@ -30,6 +30,7 @@ abstract class Handle implements Request {
     live = true;
     seat.process.liveRequests().add(this, 1);
     seat.process.transport().holdings().addRequests(1);
+    seat.process.waits().engine().countRequests(1);
   }
 
   final Operation operation() {
@@ -74,6 +75,7 @@ abstract class Handle implements Request {
       live = false;
       seat.process.liveRequests().add(this, -1);
       seat.process.transport().holdings().addRequests(-1);
+      seat.process.waits().engine().countRequests(-1);
     }
   }
 

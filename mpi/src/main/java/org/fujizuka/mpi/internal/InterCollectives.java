@@ -129,7 +129,7 @@ enum InterCollectives implements CollectiveBodies {
     Buffer own =
         Arguments.share(call, Arguments.buffer(call, receive), shares.get(call.rank()).bytes());
     Buffer data = reduceInGroup(call, send, op);
-    Parts theirs = shares.over(call.scratch(data.bytes()));
+    Parts theirs = shares.over(call.staging(data.bytes()));
     if (call.rank() == 0) {
       cross(call, data, theirs.whole());
     }

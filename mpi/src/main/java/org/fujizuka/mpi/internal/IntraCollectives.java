@@ -121,7 +121,7 @@ enum IntraCollectives implements CollectiveBodies {
 
   /** The real library reduces from one buffer into the other, so this copy takes no time. */
   static Buffer working(Invocation call, Buffer vector) {
-    Buffer data = call.scratch(vector.bytes());
+    Buffer data = call.staging(vector.bytes());
     call.spend(call.process.transport().packPs(vector));
     Packing.copy(vector, data);
     return data;
@@ -252,12 +252,18 @@ enum IntraCollectives implements CollectiveBodies {
     call.spend(equal ? 0 : 2L * call.size() * call.costs().countPs());
     Parts sent = Arguments.stage(call, outgoing, true);
     if (send == null) {
-      Buffer saved = call.scratch(sent.whole().bytes());
+      Buffer saved = call.staging(sent.whole().bytes());
       call.copy(sent.whole(), saved);
       sent = sent.over(saved);
     }
     Parts received = Arguments.stage(call, incoming, false);
-    run(call, collective, new Operands(Operation.NOTHING, sent, received, 0, 0), false);
+    Operands operands = new Operands(Operation.NOTHING, sent, received, 0, 0);
+    call.withScratch(
+        () -> {
+          // In place, the real library swaps blocks pair by pair through one spare.
+          call.hold(send == null ? own.bytes() : 0);
+          run(call, collective, operands, false);
+        });
     Arguments.unstage(call, received, incoming);
   }
 }

@@ -22,6 +22,7 @@ import org.fujizuka.mpi.internal.data.TypeMap;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.mpi.internal.transport.Holdings;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.CollectiveCall;
 import org.fujizuka.protocol.Context;
@@ -49,6 +50,11 @@ final class Invocation implements Team {
   private TypeMap type = Basic.BYTE;
   private boolean real;
   private boolean predefined = true;
+
+  /** The call that this is a level of, which counts the scratch space of both. */
+  private Invocation whole = this;
+
+  private long heldBytes;
 
   Invocation(Seat seat, Members members, CollectiveCall call) {
     this(seat, members, contextOf(call));
@@ -82,6 +88,7 @@ final class Invocation implements Team {
     step.real = real;
     step.predefined = predefined;
     step.isLevel = true;
+    step.whole = whole;
     return step;
   }
 
@@ -301,7 +308,38 @@ final class Invocation implements Team {
 
   @Override
   public Buffer scratch(long bytes) {
+    hold(bytes);
+    return staging(bytes);
+  }
+
+  /** New bytes that only the emulator needs, since the real library works in the program's. */
+  Buffer staging(long bytes) {
     return Packing.allocate(bytes, real);
+  }
+
+  @Override
+  public void hold(long bytes) {
+    long before = entered(whole.heldBytes);
+    whole.heldBytes += bytes;
+    long change = entered(whole.heldBytes) - before;
+    if (change != 0) {
+      process.transport().holdings().addScratch(change);
+    }
+  }
+
+  /** Most calls need less than one step of the ledger, and so never touch it. */
+  private static long entered(long bytes) {
+    return bytes & -Holdings.STEP_BYTES;
+  }
+
+  /** Runs an algorithm, and then frees its scratch space. */
+  void withScratch(Runnable algorithm) {
+    long before = whole.heldBytes;
+    try {
+      algorithm.run();
+    } finally {
+      hold(before - whole.heldBytes);
+    }
   }
 
   @Override

@@ -20,6 +20,14 @@ final class Progress {
   /** A shorter stall is not worth a warning. */
   private static final long LEAST_STALL_PS = 20_000_000;
 
+  /** When the assistant core works, in the order of {@code opal_progress_thread_mode}. */
+  private enum Mode {
+    NONE,
+    SECTIONS_WITHOUT_CALLS,
+    SECTIONS,
+    WHILE_REQUESTS_ARE_ACTIVE
+  }
+
   private final Endpoint endpoint;
   private final Transport transport;
 
@@ -27,7 +35,9 @@ final class Progress {
   private @Nullable Deque<PeerMessage> inbox;
 
   private @Nullable Deque<Runnable> ready;
-  private boolean assisted;
+  private Mode mode = Mode.NONE;
+  private boolean inSection;
+  private int activeRequests;
 
   // The first transfer that the current computation holds up, and since when.
   private @Nullable Operation stalled;
@@ -38,8 +48,32 @@ final class Progress {
     this.transport = transport;
   }
 
-  void setAssisted(boolean on) {
-    assisted = on;
+  void setMode(int number) {
+    mode = Mode.values()[number];
+  }
+
+  /** {@code FJMPI_Progress_start} and {@code _stop}, which only two modes heed. */
+  void setInSection(boolean on) {
+    inSection = on && (mode == Mode.SECTIONS || mode == Mode.SECTIONS_WITHOUT_CALLS);
+  }
+
+  void countRequests(int change) {
+    activeRequests += change;
+  }
+
+  private boolean isAssisted() {
+    return inSection || (mode == Mode.WHILE_REQUESTS_ARE_ACTIVE && activeRequests > 0);
+  }
+
+  /** The program has entered MPI to communicate, to wait or to test. */
+  void noteCall() {
+    if (inSection && mode == Mode.SECTIONS_WITHOUT_CALLS) {
+      endpoint.notice(
+          Notice.Kind.UNDEFINED_CALL,
+          () ->
+              "it called MPI between FJMPI_Progress_start and _stop, which is undefined under"
+                  + " opal_progress_thread_mode=1. Move the call out, or set that to 2.");
+    }
   }
 
   /** Runs a task once the message in hand has been handled. */
@@ -74,7 +108,7 @@ final class Progress {
                     && eager.context().use() != Context.Use.EXTENDED)
             ? transport.movedBy(message)
             : null;
-    if (assisted
+    if (isAssisted()
         || (moved != null && moved.context().use() == Context.Use.EXTENDED)
         || (message instanceof PeerMessage.Access
             && endpoint.fabric().costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD)) {
@@ -120,7 +154,7 @@ final class Progress {
                   Locale.ROOT,
                   "a rendezvous of %d bytes stalled for %.0f us while the rank computed, and moved"
                       + " only in %s. Call MPI_Test during the computation, or put it between"
-                      + " FJMPI_Progress_start and _stop.",
+                      + " FJMPI_Progress_start and _stop under opal_progress_thread_mode=2.",
                   held.buffer().bytes(),
                   picos / 1e6,
                   call));

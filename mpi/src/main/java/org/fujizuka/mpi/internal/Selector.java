@@ -36,14 +36,17 @@ final class Selector {
 
   private final Selection selection;
   private final boolean sameCount;
-  private final boolean showsDecisions;
+
+  /** 1 for the choices on the world, 2 for all. */
+  private final int showsDecisions;
+
   private final Map<Collective, Collective.Algorithm> forced = new EnumMap<>(Collective.class);
   private final Map<Collective, Long> segments = new EnumMap<>(Collective.class);
 
   Selector(Machine machine, Mca mca) {
     selection = machine.selection();
     sameCount = mca.isOn(Mca.Parameter.COLL_TUNED_BCAST_SAME_COUNT);
-    showsDecisions = mca.isOn(Mca.Parameter.COLL_SELECT_SHOW_DECISION_PROCESS);
+    showsDecisions = mca.get(Mca.Parameter.COLL_SELECT_SHOW_DECISION_PROCESS);
     for (Collective collective : Collective.values()) {
       mca.algorithm(collective).ifPresent(algorithm -> forced.put(collective, algorithm));
       mca.segmentBytes(collective).ifPresent(bytes -> segments.put(collective, bytes));
@@ -95,7 +98,8 @@ final class Selector {
     if (Applicability.registersBuffers(running.algorithm())) {
       call.spend(call.costs().directSetupPs());
     }
-    Catalogue.run(collective, name, call, operands.inSegments(running.segmentBytes()));
+    Operands cut = operands.inSegments(running.segmentBytes());
+    call.withScratch(() -> Catalogue.run(collective, name, call, cut));
     return running.algorithm();
   }
 
@@ -175,7 +179,7 @@ final class Selector {
   }
 
   private void show(Invocation call, Collective collective, Operands operands, Candidate choice) {
-    if (showsDecisions && call.rank() == 0) {
+    if (showsDecisions > (call.seat.id() == 0 ? 0 : 1) && call.rank() == 0) {
       call.process
           .library()
           .printError(

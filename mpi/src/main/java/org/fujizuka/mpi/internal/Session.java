@@ -2,6 +2,8 @@ package org.fujizuka.mpi.internal;
 
 import java.util.Arrays;
 import java.util.Optional;
+import org.fujizuka.config.Mca;
+import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Fujitsu;
 import org.fujizuka.mpi.InterComm;
@@ -15,6 +17,7 @@ import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.CollectiveCall;
 import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.Spawning;
@@ -57,9 +60,24 @@ final class Session implements Mpi {
             members,
             null);
     seat.gates = GateNetwork.ofWorld(seat);
-    process.waits().engine().setAssisted(Extensions.isAlwaysAssisted(process));
-    DoublingBarrier.run(new Invocation(seat, seat.members, INIT), Operands.NONE);
+    Mca mca = process.library().mca();
+    process.waits().engine().setMode(mca.get(Mca.Parameter.OPAL_PROGRESS_THREAD_MODE));
+    Invocation init = new Invocation(seat, seat.members, INIT);
+    DoublingBarrier.run(init, Operands.NONE);
+    if (mca.isOn(Mca.Parameter.MPI_PRECONNECT_MPI)) {
+      connectToAll(init);
+    }
     return new Session(seat, origin == null ? null : Spawner.greet(process, members, origin));
+  }
+
+  /** As in Open MPI, a rank trades a byte with those 1, 2, 3 and so on places away. */
+  private static void connectToAll(Invocation init) {
+    Buffer token = Buffer.ofSize(1);
+    for (int distance = 1; distance <= init.size() / 2; distance++) {
+      Operation receive = init.receiveFrom(init.members.world(init.after(-distance)), token, 1);
+      init.await(init.sendTo(init.members.world(init.after(distance)), token, 1));
+      init.await(receive);
+    }
   }
 
   @Override

@@ -32,15 +32,15 @@ final class Split {
     int[] wishes = new int[WISH_INTS * ranks];
     int[] places = new int[PLACE_INTS * ranks];
     int[] place = new int[PLACE_INTS];
-    BinomialGather.gather(
-        call,
+    Operands asked =
         Operands.of(
-            Buffer.of(new int[] {colour, key}), Parts.even(Buffer.of(wishes), call.size(), 1), 0));
+            Buffer.of(new int[] {colour, key}), Parts.even(Buffer.of(wishes), call.size(), 1), 0);
+    call.withScratch(() -> BinomialGather.gather(call, asked));
     if (call.rank() == 0) {
       call.carry(sort(call, wishes, places));
     }
-    BinomialGather.scatter(
-        call, Operands.of(Buffer.of(place), Parts.even(Buffer.of(places), call.size(), 1), 0));
+    Operands told = Operands.of(Buffer.of(place), Parts.even(Buffer.of(places), call.size(), 1), 0);
+    call.withScratch(() -> BinomialGather.scatter(call, told));
     return colour == Comm.UNDEFINED
         ? Optional.empty()
         : Optional.of(call.process.library().table().slice(call.roster(), place[0], place[1]));

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankLog;
+import org.fujizuka.config.Picos;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
@@ -95,6 +96,7 @@ final class Waits implements Runnable {
 
   /** The program has started something, so its polls begin anew. */
   void started() {
+    progress.noteCall();
     polling = null;
   }
 
@@ -113,6 +115,7 @@ final class Waits implements Runnable {
   /** {@code only} is the operation, if it waits for one. */
   private void enterWait(String name, @Nullable Operation only) {
     call = name;
+    progress.noteCall();
     if (log != null) {
       boolean step = only != null && only.context().use() == Context.Use.LIBRARY;
       begin(Activity.WAITING, name, only != null && step ? only.context().id() : RankLog.SINGLE);
@@ -177,10 +180,21 @@ final class Waits implements Runnable {
   private void block(int operations) {
     missing = operations;
     polling = null;
+    long sincePs = endpoint.clockPs();
     try {
       process.pause();
     } finally {
       missing = 0;
+    }
+    int timeout = endpoint.fabric().tuning().timeoutSeconds();
+    if (timeout > 0 && Picos.toSeconds(endpoint.clockPs() - sincePs) > timeout) {
+      process.abort(
+          1,
+          "waited in "
+              + call
+              + " for over its opal_progress_timeout of "
+              + timeout
+              + " s. Raise that, or balance the ranks' work");
     }
     endpoint.spend(endpoint.fabric().costs().wakeUpPs());
   }
@@ -205,6 +219,7 @@ final class Waits implements Runnable {
 
   /** Looks, takes a little time if the answer is no, and looks again. */
   boolean poll(String name, List<Operation> operations, BooleanSupplier succeeded) {
+    progress.noteCall();
     progress.reportStall(name, false);
     progress();
     if (succeeded.getAsBoolean()) {

@@ -28,6 +28,8 @@ final class BruckAlltoall {
       // The slots are scattered, so the library packs and unpacks them.
       team.copy(sent.whole(), inbox.whole());
       team.copy(inbox.whole(), sent.whole());
+      team.release(sent.whole());
+      team.release(inbox.whole());
     }
     for (int i = 0; i < size && real; i++) {
       Packing.copy(slots.get(i), operands.received().get(team.after(-i)));

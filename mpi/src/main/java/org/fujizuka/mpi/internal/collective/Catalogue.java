@@ -148,6 +148,9 @@ public final class Catalogue {
   }
 
   private static void reduceScatter(String name, Team team, Operands operands) {
+    // A receive buffer has room for one block only, so whoever sums the vector needs more.
+    boolean rooted = name.equals("non-overlapping") || name.equals("basic_linear");
+    team.hold(rooted && team.rank() != 0 ? 0 : operands.parts().whole().bytes());
     switch (name) {
       case "non-overlapping" ->
           Compositions.reduceThenScatter(team, operands.parts(), Collective.SCATTERV);

@@ -19,6 +19,7 @@ final class HalvingReduceScatter {
       Buffer inbox = team.scratch(blocks.whole().bytes());
       team.recv(inbox, rank - 1);
       team.combine(inbox, blocks.whole());
+      team.release(inbox);
     }
     int own = fold.inCore(rank);
     for (int bit = fold.core() / 2; bit > 0; bit /= 2) {
@@ -34,6 +35,7 @@ final class HalvingReduceScatter {
         team.await(receive);
         team.combine(inbox, kept);
       }
+      team.release(inbox);
     }
     if (fold.standsIn(rank)) {
       team.send(blocks.get(rank - 1), rank - 1);

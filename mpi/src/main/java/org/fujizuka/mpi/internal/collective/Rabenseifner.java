@@ -55,11 +55,13 @@ final class Rabenseifner {
       Buffer inbox = team.scratch(blocks.whole().bytes());
       team.recv(inbox, team.rank() - 1);
       team.combine(inbox, blocks.whole());
+      team.release(inbox);
     }
     for (int bit = 1; bit < fold.core(); bit *= 2) {
       Buffer inbox = team.scratch(held(own, bit).bytes());
       team.exchange(held(own ^ bit, bit), fold.member(own ^ bit), inbox, fold.member(own ^ bit));
       team.combine(inbox, held(own, bit));
+      team.release(inbox);
     }
     return true;
   }

@@ -19,6 +19,7 @@ final class Ring {
       Buffer inbox = team.scratch(block.bytes());
       team.exchange(blocks.get(team.after(ahead - step)), team.after(1), inbox, team.after(-1));
       team.combine(inbox, block);
+      team.release(inbox);
     }
   }
 

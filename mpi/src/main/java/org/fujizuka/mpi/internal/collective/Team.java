@@ -60,8 +60,16 @@ public interface Team {
   /** Runs lanes until all have ended. */
   void interleave(List<? extends Lane> lanes);
 
-  /** New bytes, with contents if this rank's call has them. */
+  /** New bytes, with contents if this rank's call has them. They count as {@link #hold} does. */
   Buffer scratch(long bytes);
+
+  /** Counts bytes against the node's memory until the algorithm ends. */
+  void hold(long bytes);
+
+  /** Gives scratch bytes back before the algorithm ends. */
+  default void release(Buffer scratch) {
+    hold(-scratch.bytes());
+  }
 
   void copy(Buffer from, Buffer to);
 

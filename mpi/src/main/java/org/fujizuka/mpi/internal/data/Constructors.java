@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal.data;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.fujizuka.mpi.Datatype;
@@ -35,14 +36,6 @@ public final class Constructors {
             .toList());
   }
 
-  public static TypeMap struct(int[] blockLengths, long[] offsets, List<Datatype> types) {
-    TypeMap plain = fields(blockLengths, offsets, types);
-    return resized(
-        plain,
-        plain.lowerBound(),
-        Math.ceilDiv(plain.extent(), plain.alignment()) * plain.alignment());
-  }
-
   public static TypeMap subarray(int[] sizes, int[] subsizes, int[] starts, TypeMap old) {
     require(
         sizes.length == subsizes.length && sizes.length == starts.length,
@@ -63,21 +56,27 @@ public final class Constructors {
 
   /** The same type, as a field that a C compiler aligns otherwise. */
   public static TypeMap aligned(TypeMap old, int alignment) {
-    return bounded(old, old.lowerBound(), old.extent(), alignment);
+    return bounded(old, new Bounds(old.lowerBound(), old.extent(), false, false), alignment);
   }
 
   public static TypeMap resized(TypeMap old, long lowerBound, long extent) {
-    return bounded(old, lowerBound, extent, old.alignment());
+    return bounded(old, new Bounds(lowerBound, extent, true, true), old.alignment());
   }
 
-  private static TypeMap bounded(TypeMap old, long lowerBound, long extent, int alignment) {
+  /** {@code MPI_LB} or {@code MPI_UB}: a bound with no data. */
+  public static TypeMap bound(boolean lower) {
+    return bounded(build(1, 0, List.of()), new Bounds(0, 0, lower, !lower), 1);
+  }
+
+  private static TypeMap bounded(TypeMap old, Bounds bounds, int alignment) {
+    long extent = bounds.extent();
     require(extent >= 0 && extent <= MAX_BYTES, "the extent is negative or over 256 TiB");
     return new Derived(
         1,
         0,
         List.of(new Field(0, 1, old)),
         old.size(),
-        lowerBound,
+        bounds.lower(),
         extent,
         old.firstByte(),
         old.spanBytes(1),
@@ -85,14 +84,17 @@ public final class Constructors {
         old.isDense() && extent == old.size(),
         old.basic(),
         old.signature(),
-        alignment);
+        alignment,
+        bounds.setsLower(),
+        bounds.setsUpper());
   }
 
   private static TypeMap build(long repeats, long strideBytes, List<Field> given) {
-    List<Field> fields = given.stream().filter(field -> repeats > 0 && field.count() > 0).toList();
+    List<Field> all = given.stream().filter(field -> repeats > 0 && field.count() > 0).toList();
+    List<Field> fields = all.stream().filter(field -> field.type().size() > 0).toList();
     require(
         repeats
-                    * fields.stream()
+                    * all.stream()
                         .mapToDouble(
                             field ->
                                 (double) field.count()
@@ -112,15 +114,10 @@ public final class Constructors {
       signature = signature.then(field.type().signature().times(field.count()));
     }
     long reach = fields.isEmpty() ? 0 : (repeats - 1) * strideBytes;
-    long lowerBound = Math.min(0, reach) + least(fields, field -> field.type().lowerBound());
-    long upperBound =
-        Math.max(0, reach)
-            + greatest(
-                fields, field -> field.type().lowerBound() + field.count() * field.type().extent());
+    int alignment = fields.stream().mapToInt(field -> field.type().alignment()).max().orElse(1);
+    Bounds bounds = Bounds.of(all, (repeats - 1) * strideBytes, alignment);
     boolean dense =
-        inOrder
-            && (repeats <= 1 || strideBytes == bytes)
-            && upperBound - lowerBound == repeats * bytes;
+        inOrder && (repeats <= 1 || strideBytes == bytes) && bounds.extent() == repeats * bytes;
     List<@Nullable Basic> basics =
         fields.stream().<@Nullable Basic>map(field -> field.type().basic()).distinct().toList();
     return new Derived(
@@ -128,15 +125,48 @@ public final class Constructors {
         strideBytes,
         fields,
         repeats * bytes,
-        lowerBound,
-        upperBound - lowerBound,
+        bounds.lower(),
+        bounds.extent(),
         Math.min(0, reach) + least(fields, field -> field.type().firstByte()),
         Math.max(0, reach) + greatest(fields, field -> field.type().spanBytes(field.count())),
         dense ? 1 : repeats * runs,
         dense,
         basics.size() == 1 ? basics.getFirst() : null,
         signature.times(repeats),
-        fields.stream().mapToInt(field -> field.type().alignment()).max().orElse(1));
+        alignment,
+        bounds.setsLower(),
+        bounds.setsUpper());
+  }
+
+  /** A type's bounds, by section 4.1 of the MPI standard. */
+  private record Bounds(long lower, long extent, boolean setsLower, boolean setsUpper) {
+    /** {@code reach} is the offset of the fields' last repeat. */
+    static Bounds of(List<Field> given, long reach, int alignment) {
+      List<Field> fields =
+          having(
+              given, type -> type.size() > 0 || type.hasSetLowerBound() || type.hasSetUpperBound());
+      if (fields.isEmpty()) {
+        return new Bounds(0, 0, false, false);
+      }
+      List<Field> below = having(fields, TypeMap::hasSetLowerBound);
+      List<Field> above = having(fields, TypeMap::hasSetUpperBound);
+      long lower =
+          Math.min(0, reach)
+              + least(below.isEmpty() ? fields : below, field -> field.type().lowerBound());
+      long upper =
+          Math.max(0, reach)
+              + greatest(
+                  above.isEmpty() ? fields : above,
+                  field -> field.type().lowerBound() + field.count() * field.type().extent());
+      require(upper >= lower, "the extent is negative");
+      long unit = above.isEmpty() ? alignment : 1;
+      return new Bounds(
+          lower, Math.ceilDiv(upper - lower, unit) * unit, !below.isEmpty(), !above.isEmpty());
+    }
+
+    private static List<Field> having(List<Field> fields, Predicate<TypeMap> test) {
+      return fields.stream().filter(field -> test.test(field.type())).toList();
+    }
   }
 
   private static long least(List<Field> fields, ToLongFunction<Field> within) {

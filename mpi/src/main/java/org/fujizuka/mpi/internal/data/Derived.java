@@ -17,7 +17,9 @@ record Derived(
     boolean isDense,
     @Nullable Basic basic,
     Signature signature,
-    int alignment)
+    int alignment,
+    boolean hasSetLowerBound,
+    boolean hasSetUpperBound)
     implements TypeMap {
   /** So many elements of a type, 1 or more, from an offset. */
   record Field(long offset, long count, TypeMap type) {}

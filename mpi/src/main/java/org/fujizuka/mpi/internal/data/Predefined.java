@@ -112,8 +112,9 @@ public enum Predefined implements Operator {
 
   private double apply(double a, double b) {
     return switch (this) {
-      case MAX -> Math.max(a, b);
-      case MIN -> Math.min(a, b);
+      // The gates skip a NaN, and put +0.0 above -0.0. In software that is one allowed outcome.
+      case MAX -> Double.isNaN(a) ? b : Double.isNaN(b) ? a : Math.max(a, b);
+      case MIN -> Double.isNaN(a) ? b : Double.isNaN(b) ? a : Math.min(a, b);
       case SUM -> a + b;
       default -> a * b;
     };

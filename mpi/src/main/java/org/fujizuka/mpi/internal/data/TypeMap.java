@@ -31,4 +31,14 @@ public sealed interface TypeMap extends Datatype permits Basic, Derived {
   Signature signature();
 
   int alignment();
+
+  /** Whether its lower bound was set by hand, and so holds in every type that is built on it. */
+  default boolean hasSetLowerBound() {
+    return false;
+  }
+
+  /** The same of its upper bound, which is then never padded. */
+  default boolean hasSetUpperBound() {
+    return false;
+  }
 }

@@ -6,7 +6,7 @@ import org.fujizuka.protocol.Notice;
 
 /** A rank's memory. Its node's ledger hears of every change that adds up to a mebibyte. */
 public final class Holdings {
-  private static final long STEP_BYTES = 1 << 20;
+  public static final long STEP_BYTES = 1 << 20;
 
   private final Endpoint endpoint;
   private final MemoryPlan plan;
@@ -19,6 +19,7 @@ public final class Holdings {
   private long libraryBytes;
   private long applicationBytes;
   private long unexpectedBytes;
+  private long scratchBytes;
   private long reportedBytes;
   private long peakBytes;
 
@@ -75,6 +76,20 @@ public final class Holdings {
     report();
   }
 
+  /** A collective has allocated space for its own use, or with a negative size freed it. */
+  public void addScratch(long bytes) {
+    long before = scratchBeyondWorkArea();
+    scratchBytes += bytes;
+    if (scratchBeyondWorkArea() != before) {
+      report();
+    }
+  }
+
+  /** As in Fujitsu's library, a work area that is too small is not used at all. */
+  private long scratchBeyondWorkArea() {
+    return scratchBytes > endpoint.fabric().tuning().workAreaBytes ? scratchBytes : 0;
+  }
+
   /** The most that the library has held. */
   public long peakBytes() {
     return peakBytes;
@@ -115,6 +130,10 @@ public final class Holdings {
     reportedBytes = libraryBytes + acpBytes + unexpectedBytes;
     endpoint.tellNode(
         new NodeMessage.Holding(
-            endpoint.index(), applicationBytes, libraryBytes + acpBytes, unexpectedBytes));
+            endpoint.index(),
+            applicationBytes,
+            libraryBytes + acpBytes,
+            unexpectedBytes,
+            scratchBeyondWorkArea()));
   }
 }

@@ -28,11 +28,15 @@ record MemoryPlan(
     long limitBytes) {
   private static final Parameter FAST = Parameter.COMMON_TOFU_MAX_FASTMODE_PROCS;
   private static final Parameter LARGE = Parameter.COMMON_TOFU_LARGE_RECV_BUF_SIZE;
+  private static final Parameter WORK_AREA = Parameter.COLL_TUNED_PREALLOC_SIZE;
 
   static MemoryPlan of(Machine machine, Mca mca, Placement placement) {
     MemoryFormula formula = machine.memory();
     MemoryFormula.Row row = formula.row(placement.mostPerNode());
-    long fixedBytes = row.baseBytes() + (long) row.processBytes() * placement.ranks();
+    // The formula's base includes a work area of the default size.
+    long moreWorkArea = (long) (mca.get(WORK_AREA) - machine.mca().get(WORK_AREA)) << 20;
+    long fixedBytes =
+        Math.max(0, row.baseBytes() + moreWorkArea) + (long) row.processBytes() * placement.ranks();
     RingCosts rings = machine.mpi().rings();
     if (rings != null) {
       return new MemoryPlan(

@@ -22,6 +22,10 @@ public final class Tuning {
   /** What fits a Large buffer that has been made smaller. */
   final long largeEagerLimit;
 
+  /** The collectives' scratch space that is set aside from the start. */
+  final long workAreaBytes;
+
+  private final int timeoutSeconds;
   final int tnis;
   final boolean hasty;
   final boolean multiPath;
@@ -46,15 +50,22 @@ public final class Tuning {
             ? Long.MAX_VALUE
             : mediumBytes / costs.mediumBufferSlots() - header + 1;
     savingPs = memory.shared() ? costs.sharedBufferPs() : costs.memorySavingPs();
-    fixedEagerLimit = given < 0 ? -1 : costs.firstRendezvousBytes(given, true);
+    fixedEagerLimit =
+        given < 0
+            ? -1
+            : costs.firstRendezvousBytes(
+                Math.min(
+                    Math.max(given, costs.leastEagerLimitBytes()), costs.mostEagerLimitBytes()),
+                true);
     largeEagerLimit =
         costs.rings() == null && memory.largeBytes() < machine.memory().pooledLargeBufferBytes()
-            ? memory.largeBytes() - header + 1
+            ? costs.firstRendezvousBytes(
+                (long) (memory.largeBytes() * costs.largeBufferEagerShare()), true)
             : Long.MAX_VALUE;
-    tnis =
-        Math.min(
-            machine.network().tnis(),
-            mca.getOrElse(Parameter.COMMON_TOFU_MAX_TNIS, Integer.MAX_VALUE));
+    int mostTnis = mca.get(Parameter.COMMON_TOFU_MAX_TNIS);
+    tnis = Math.min(machine.network().tnis(), mostTnis < 1 ? Integer.MAX_VALUE : mostTnis);
+    workAreaBytes = (long) mca.get(Parameter.COLL_TUNED_PREALLOC_SIZE) << 20;
+    timeoutSeconds = mca.get(Parameter.OPAL_PROGRESS_TIMEOUT);
     hasty = mca.isOn(Parameter.PML_OB1_USE_HASTY_RENDEZVOUS);
     multiPath =
         mca.isOn(Parameter.COMMON_TOFU_USE_MULTI_PATH)
@@ -68,6 +79,11 @@ public final class Tuning {
   /** What a process of a world holds with so many peers, as many of them fast as may be. */
   public long memoryBytes(int peers, int ranks) {
     return memory.bytes(peers, Math.min(peers, memory.maxFastPeers()), ranks + 1L);
+  }
+
+  /** The longest that a rank may wait in a call, or 0 for no limit. */
+  public int timeoutSeconds() {
+    return timeoutSeconds;
   }
 
   /** The TNIs that a process may use. */
