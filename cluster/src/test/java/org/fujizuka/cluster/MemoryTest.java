@@ -73,11 +73,11 @@ class MemoryTest {
     assertThat(
             Runs.ending(
                 Outcome.OUT_OF_MEMORY,
-                job.mca("btl_tofu_eager_limit", "2000000000")
+                job.mca("btl_tofu_eager_limit", "500k")
                     .mca("common_tofu_fastmode_threshold", "0"),
                 mpi -> {
-                  for (int i = 0; i < 40 && mpi.world().rank() == 7; i++) {
-                    mpi.world().send(Buffer.ofSize(1 << 30), 0, 0);
+                  for (int i = 0; i < 62_000 && mpi.world().rank() == 7; i++) {
+                    mpi.world().send(Buffer.ofSize(500_000), 0, 0);
                   }
                   mpi.world().barrier();
                 }))
@@ -91,8 +91,8 @@ class MemoryTest {
         .contains("The nearest that is: common_tofu_fastmode_threshold");
     assertThat(
             Runs.ending(
-                Outcome.REFUSED, JOB.mca("common_tofu_large_recv_buf_size", "1023"), _ -> {}))
-        .contains("from 1024 to 16777216");
+                Outcome.REFUSED, JOB.mca("opal_progress_thread_mode", "4"), _ -> {}))
+        .contains("from 0 to 3");
   }
 
   @Test
