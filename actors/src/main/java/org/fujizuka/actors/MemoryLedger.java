@@ -7,12 +7,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.IntUnaryOperator;
 import org.fujizuka.protocol.NodeMessage.Holding;
+import org.jspecify.annotations.Nullable;
 
 /** What each rank that one launch has on a node holds. */
 final class MemoryLedger {
   private static final int MOST_LISTED = 4;
 
   final int launch;
+
+  /** Null unless a rank is bound to some of the node's memory. */
+  @Nullable MemoryGroups groups;
+
+  boolean ranOut;
   private Holding[] holdings = new Holding[0];
   private int launched;
   private long totalBytes;
@@ -32,8 +38,15 @@ final class MemoryLedger {
   boolean releaseIfSpawned(int index) {
     if (index >= launched) {
       enter(new Holding(index, 0, 0, 0));
+      if (groups != null) {
+        groups.hold(index, 0);
+      }
     }
     return index >= launched;
+  }
+
+  int ranks() {
+    return holdings.length;
   }
 
   long totalBytes() {
@@ -47,26 +60,20 @@ final class MemoryLedger {
     return totalBytes;
   }
 
-  private static long bytes(Holding holding) {
+  static long bytes(Holding holding) {
     return holding.applicationBytes()
         + holding.libraryBytes()
         + holding.unexpectedBytes()
         + holding.scratchBytes();
   }
 
-  /** Who holds what, the largest first, and the remedy. */
-  String itemise(long limitBytes, IntUnaryOperator rankOfIndex) {
+  /** Who holds what, the largest first, and the remedy, each on a new line. */
+  String itemise(IntUnaryOperator rankOfIndex) {
     List<Holding> sorted =
         Arrays.stream(holdings)
             .sorted(Comparator.comparingLong(MemoryLedger::bytes).reversed())
             .toList();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "its ranks hold "
-            + mebibytes(totalBytes)
-            + " of "
-            + mebibytes(limitBytes)
-            + " (PJM CODE 12).");
     sorted.stream()
         .limit(MOST_LISTED)
         .forEach(
@@ -81,7 +88,7 @@ final class MemoryLedger {
               + describe(sum(sorted.subList(MOST_LISTED, sorted.size()))));
     }
     lines.add(remedy(sum(sorted)));
-    return String.join("\n  ", lines);
+    return "\n  " + String.join("\n  ", lines);
   }
 
   private static Holding sum(List<Holding> some) {
@@ -115,7 +122,7 @@ final class MemoryLedger {
             + " common_tofu_memory_limit.";
   }
 
-  private static String mebibytes(long bytes) {
+  static String mebibytes(long bytes) {
     return String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
   }
 }

@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Sizes;
-import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
@@ -21,9 +19,6 @@ import org.fujizuka.protocol.StorageMessage;
  * gates and its memory.
  */
 final class NodeActor extends ModelActor {
-  /** The shell's status for a process that was killed. */
-  private static final int KILLED = 137;
-
   private final GatePool gates;
 
   /** One for each launch that has had ranks here. */
@@ -51,6 +46,8 @@ final class NodeActor extends ModelActor {
     switch ((NodeMessage) message) {
       case NodeMessage.Launch launch -> onLaunch(launch);
       case NodeMessage.RankExited exit -> onRankExited(exit);
+      case NodeMessage.Home home ->
+          new NodeMemory(partition, ledger()).settle(home.rankIndex(), home.home());
       case NodeMessage.Holding holding -> onHolding(holding);
       case NodeMessage.ReserveGates request -> onReserveGates(request);
       case NodeMessage.ReleaseGates release -> {
@@ -123,34 +120,11 @@ final class NodeActor extends ModelActor {
 
   private void onHolding(NodeMessage.Holding holding) {
     sweep();
-    int node = partition.timeline().node();
-    long addedBytes = partition.plan().storage().addedCacheBytes();
-    long limitBytes = machine().processor().usableMemoryBytes() - addedBytes;
-    long ownBytes = ledger().enter(holding);
-    long bytes = 0;
+    long othersBytes = 0;
     for (MemoryLedger ledger : ledgers) {
-      bytes += ledger.totalBytes();
+      othersBytes += ledger.launch == launch() ? 0 : ledger.totalBytes();
     }
-    partition.tally().held(node, Math.min(bytes, limitBytes));
-    if (bytes > limitBytes) {
-      Placement placement = partition.plan().placement();
-      partition
-          .tally()
-          .fail(
-              new LaunchResult.Failure(
-                  heardPs(),
-                  placement.rankAt(node, holding.rankIndex()),
-                  KILLED,
-                  LaunchResult.Cause.MEMORY,
-                  "node "
-                      + machine().packaging().nodeId(partition.ground().block(), node)
-                      + " ran out of memory: "
-                      + ledger().itemise(limitBytes, index -> placement.rankAt(node, index))
-                      + (addedBytes > 0 ? " A smaller --llio cn-cache-size leaves more, too." : "")
-                      + (bytes > ownBytes
-                          ? " Another mpiexec holds " + Sizes.text(bytes - ownBytes) + " there."
-                          : "")));
-    }
+    new NodeMemory(partition, ledger()).enter(holding, othersBytes);
   }
 
   private void onReserveGates(NodeMessage.ReserveGates request) {

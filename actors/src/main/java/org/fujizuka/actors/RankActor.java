@@ -21,6 +21,7 @@ final class RankActor extends ModelActor implements RankContext {
   private final int slot;
   private final @Nullable RankLog log;
   private final RankProcess process;
+  private boolean killed;
 
   RankActor(Partition partition, int rank, int slot) {
     super(partition);
@@ -33,6 +34,12 @@ final class RankActor extends ModelActor implements RankContext {
 
   @Override
   void onMessage(Message message) {
+    if (message == RankMessage.Signal.WAKE_TO_POLL) {
+      partition.tally().pollWoken();
+    }
+    if (killed) {
+      return;
+    }
     switch ((RankMessage) message) {
       case PeerMessage fromPeer -> process.receive(fromPeer);
       case RankMessage.Signal signal -> onSignal(signal);
@@ -42,12 +49,15 @@ final class RankActor extends ModelActor implements RankContext {
 
   private void onSignal(RankMessage.Signal signal) {
     switch (signal) {
-      case START -> process.start();
-      case WAKE -> process.wake();
-      case WAKE_TO_POLL -> {
-        partition.tally().pollWoken();
-        process.wake();
+      case START -> {
+        int index = partition.plan().placement().indexOnNode(rank);
+        process
+            .memoryHome()
+            .ifPresent(home -> tellNode(nowPs(), new NodeMessage.Home(index, home)));
+        process.start();
       }
+      case WAKE, WAKE_TO_POLL -> process.wake();
+      case KILL -> killed = true;
       case INQUIRE -> {
         Stuck stuck = process.stuck();
         if (stuck != null) {

@@ -1,5 +1,7 @@
 package org.fujizuka.actors;
 
+import java.util.Optional;
+import org.fujizuka.jobs.MemoryHome;
 import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
@@ -8,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** What runs inside a rank actor: a program and its MPI library. */
 public interface RankProcess {
   void start();
+
+  /** Empty unless a rank of its world is bound to some of its node's memory. */
+  Optional<MemoryHome> memoryHome();
 
   /** Virtual time has reached the instant that the process asked to be woken at. */
   void wake();

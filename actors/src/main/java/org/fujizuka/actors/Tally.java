@@ -3,10 +3,12 @@ package org.fujizuka.actors;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.EagerWait;
 import org.fujizuka.protocol.Halt;
@@ -33,6 +35,7 @@ public final class Tally {
 
   private final long[] peakBytes;
   private final Map<Notice.Kind, Notice> notices = new EnumMap<>(Notice.Kind.class);
+  private final Map<Integer, Map.Entry<Double, Notice>> fullestOfNode = new HashMap<>();
   private final List<EagerWait> eagerWaits = new ArrayList<>();
   private final List<Stuck> stuck = new ArrayList<>();
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
@@ -88,6 +91,19 @@ public final class Tally {
 
   void held(int node, long bytes) {
     peakBytes[node - firstNode] = Math.max(peakBytes[node - firstNode], bytes);
+  }
+
+  /** Keeps the words for the moment at which the node was fullest. */
+  void nearlyFull(int node, double share, Supplier<Notice> notice) {
+    Map.Entry<Double, Notice> kept = fullestOfNode.get(node);
+    if (kept == null || share > kept.getKey()) {
+      fullestOfNode.put(node, Map.entry(share, notice.get()));
+    }
+  }
+
+  /** The failure says all that there is to say of that node. */
+  void ranOut(int node) {
+    fullestOfNode.remove(node);
   }
 
   /** Keeps the words of the lowest rank alone, since a million may have the same to say. */
@@ -173,7 +189,14 @@ public final class Tally {
         lastFinishPs,
         failure,
         List.copyOf(stuck),
-        List.copyOf(notices.values()),
+        List.copyOf(
+            Stream.concat(
+                    notices.values().stream(),
+                    fullestOfNode.values().stream()
+                        .map(Map.Entry::getValue)
+                        .reduce(Notice::and)
+                        .stream())
+                .toList()),
         List.copyOf(eagerWaits),
         hindrance,
         remains,

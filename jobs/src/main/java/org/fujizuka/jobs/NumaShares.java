@@ -2,6 +2,7 @@ package org.fujizuka.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,12 +10,12 @@ import java.util.stream.IntStream;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Processor;
 
-/** Works out each process's part of its node, from its cores and its NUMA policies. */
-final class NumaShares {
-  private NumaShares() {}
-
+/**
+ * Each process's part of its node, from its cores and its NUMA policies, as {@link Seats} has it.
+ */
+record NumaShares(float[] shares, List<MemoryHome> homes) {
   /** {@code defaults} are the policies of a line that has none. */
-  static float[] of(
+  static NumaShares of(
       Processor processor,
       int[] nodes,
       int[] cores,
@@ -45,6 +46,7 @@ final class NumaShares {
       }
     }
     float[] shares = new float[2 * nodes.length];
+    List<MemoryHome> homes = new ArrayList<>();
     for (int process = 0; process < nodes.length; process++) {
       int[] users = requireNonNull(sharers.get(nodes[process]));
       double local =
@@ -54,13 +56,21 @@ final class NumaShares {
               .mapToDouble(group -> 1.0 / groups / users[group % groups])
               .sum();
       String memory = policy(lines.get(process), defaults, Vcoord.MEMORY);
+      int spanned = Math.ceilDiv(cores[process], groupCores);
+      homes.add(new MemoryHome(firstGroup[process] % groups, spanned, memory));
+      // A process that spans the node has no memory that is not local.
       double remote =
-          memory.endsWith("nonlocal") ? 1 : memory.equals("interleave_all") ? 1 - 1.0 / groups : 0;
+          spanned >= groups
+              ? 0
+              : memory.endsWith("nonlocal")
+                  ? 1
+                  : memory.equals("interleave_all") ? 1 - 1.0 / groups : 0;
       shares[2 * process] = cores[process] / (float) processor.cores();
       shares[2 * process + 1] =
           (float) (local / (1 - remote + remote / processor.remoteMemoryShare()));
     }
-    return shares;
+    return new NumaShares(
+        shares, homes.stream().anyMatch(MemoryHome::isBound) ? List.copyOf(homes) : List.of());
   }
 
   private static String policy(Vcoord line, Map<String, String> defaults, String name) {

@@ -170,11 +170,10 @@ public final class Seating {
                             processor.cores()
                                 / Math.max(job.rankMap().perNode(), here[nodes[process]])))
             .toArray();
+    NumaShares numa = NumaShares.of(processor, nodes, cores, lines, policies);
     return take(
         new Seats(
-            nodes,
-            NumaShares.of(processor, nodes, cores, lines, policies),
-            lines.getFirst().cores() > 0 ? cores : new int[0]));
+            nodes, numa.shares(), lines.getFirst().cores() > 0 ? cores : new int[0], numa.homes()));
   }
 
   private Seats take(Seats seats) {

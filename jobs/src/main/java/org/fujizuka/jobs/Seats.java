@@ -1,15 +1,18 @@
 package org.fujizuka.jobs;
 
+import java.util.List;
+
 /**
  * Where some processes run.
  *
  * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
  *     empty for equal parts
  * @param cores those that each keeps from other processes; empty if one each
+ * @param homes where each takes its memory from; empty unless one is bound
  */
-public record Seats(int[] nodes, float[] shares, int[] cores) {
+public record Seats(int[] nodes, float[] shares, int[] cores, List<MemoryHome> homes) {
   public static Seats on(int[] nodes) {
-    return new Seats(nodes, new float[0], new int[0]);
+    return new Seats(nodes, new float[0], new int[0], List.of());
   }
 
   int coresOf(int process) {
@@ -18,6 +21,7 @@ public record Seats(int[] nodes, float[] shares, int[] cores) {
 
   /** What one of them has taken. */
   public Seats only(int process) {
-    return new Seats(new int[] {nodes[process]}, new float[0], new int[] {coresOf(process)});
+    return new Seats(
+        new int[] {nodes[process]}, new float[0], new int[] {coresOf(process)}, List.of());
   }
 }

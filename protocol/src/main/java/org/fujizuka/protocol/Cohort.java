@@ -2,6 +2,7 @@ package org.fujizuka.protocol;
 
 import java.util.List;
 import java.util.Map;
+import org.fujizuka.jobs.MemoryHome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param nodes each process's node
  * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
  *     empty for equal parts
+ * @param homes where each takes its memory from; empty unless one is bound
  * @param origin the call that spawned them, if one did
  */
 public record Cohort(
-    int[] nodes, float[] shares, List<Application> applications, @Nullable Spawning origin) {
+    int[] nodes,
+    float[] shares,
+    List<MemoryHome> homes,
+    List<Application> applications,
+    @Nullable Spawning origin) {
   /** Consecutive processes that run one program, and what each reads as standard input. */
   public record Application(
       int ranks, ProgramForm program, Map<String, String> environment, byte[] input) {}

@@ -11,6 +11,8 @@ public record LaunchResult(int launch, Part part) {
   public enum Cause {
     RANK,
     MEMORY,
+    /** Only the memory groups that a rank is bound to are full. */
+    BOUND_MEMORY,
     NODE
   }
 

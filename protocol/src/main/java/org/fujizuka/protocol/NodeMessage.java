@@ -1,5 +1,7 @@
 package org.fujizuka.protocol;
 
+import org.fujizuka.jobs.MemoryHome;
+
 /** What a node actor receives. */
 public sealed interface NodeMessage extends Message {
   /**
@@ -15,6 +17,9 @@ public sealed interface NodeMessage extends Message {
 
   /** From a rank, for {@code mpiexec}. */
   record Spawn(Spawning spawning) implements NodeMessage {}
+
+  /** From a rank, before it holds anything. */
+  record Home(int rankIndex, MemoryHome home) implements NodeMessage {}
 
   /**
    * From a rank: what it holds now.

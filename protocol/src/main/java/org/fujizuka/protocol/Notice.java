@@ -5,6 +5,8 @@ public record Notice(Kind kind, int rank, int ranks, String text) {
   /** What a notice is about. */
   public enum Kind {
     MEMORY_LIMIT,
+    NEARLY_FULL,
+    PAGING_VARIABLE,
     EAGER_SEND,
     LEAKED_REQUESTS,
     UNRECEIVED_MESSAGE,

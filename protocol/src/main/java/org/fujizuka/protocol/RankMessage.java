@@ -11,6 +11,8 @@ public sealed interface RankMessage extends Message
     WAKE,
     /** The same, for a rank that has long polled in vain, and so is no sign of progress. */
     WAKE_TO_POLL,
+    /** From the node, which has run out of memory: go no further. */
+    KILL,
     /** From the partition, after a hang: say what you wait for. */
     INQUIRE
   }

@@ -23,7 +23,8 @@ public final class Kit {
   /** What the script's processes and the ranks' children preload. It lies beside the other. */
   public static final String NODE_LIBRARY = "libfujizuka-node.so";
 
-  private static final List<String> HEADERS = List.of("interpose.h", "link.h", "files.h");
+  private static final List<String> HEADERS =
+      List.of("interpose.h", "link.h", "files.h", "memory.h", "allocator.list");
 
   /** Those of both libraries. */
   private static final List<String> COMMON_SOURCES = List.of();
@@ -35,6 +36,11 @@ public final class Kit {
           "process.c",
           "callbacks.c",
           "wide.c",
+          "memory.c",
+          "areas.c",
+          "heap.c",
+          "threads.c",
+          "random.c",
           "clocks.c",
           "descriptors.c",
           "paths.c",
@@ -129,7 +135,7 @@ public final class Kit {
                 "-fno-delete-null-pointer-checks",
                 "-I../include",
                 "-Wl,-soname," + library,
-                "-Wl,-Bsymbolic-functions",
+                "-Wl,-Bsymbolic-functions,--dynamic-list=allocator.list,--dynamic-list-data",
                 "-o",
                 "../lib/" + library));
     command.addAll(ownSources.toList());

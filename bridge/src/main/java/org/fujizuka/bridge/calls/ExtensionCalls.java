@@ -74,7 +74,8 @@ final class ExtensionCalls {
         call -> call.mpi().compute(amount(call, "flops"), amount(call, "bytes")));
     all.on(
         "fujizuka_hold_memory",
-        call -> call.rank.declareMemory((long) Math.min(MOST_HELD_BYTES, amount(call, "bytes"))));
+        call ->
+            call.rank.footprint.declare((long) Math.min(MOST_HELD_BYTES, amount(call, "bytes"))));
     all.giving("fujizuka_cold_sends", call -> call.mpi().coldSends());
   }
 

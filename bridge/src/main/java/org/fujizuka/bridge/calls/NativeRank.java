@@ -3,6 +3,7 @@ package org.fujizuka.bridge.calls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.fujizuka.bridge.memory.Footprint;
 import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.posix.Console;
 import org.fujizuka.bridge.posix.Paths;
@@ -30,13 +31,13 @@ public final class NativeRank implements Guests.Guest {
   private static final int EARLY_TURNS = 16;
   private static final int TURNS_PER_LOOK = 512;
   private static final long LONG_PAUSE_PS = Picos.PER_SECOND / 10;
-  private static final int MEBIBYTE = 1 << 20;
 
   final RankServices services;
   final Memory memory;
   final Handles handles = new Handles();
   final Posix posix;
   final Clock clock;
+  final Footprint footprint;
   final Errors errors = new Errors(this);
   final State state = new State();
 
@@ -47,8 +48,6 @@ public final class NativeRank implements Guests.Guest {
   private long site;
   private int depth;
   private long turns;
-  private long peakBytes;
-  private long declaredBytes;
   private long scratch;
   private long scratchBytes;
   private @Nullable Fatal doom;
@@ -65,6 +64,7 @@ public final class NativeRank implements Guests.Guest {
         new Mailbox(
             launch, services.isWatched(), form.computeFactor() > 0, services.isAlone(), console);
     memory = new Memory(mailbox);
+    footprint = new Footprint(services, memory, clock, this::upcall);
     posix = new Posix(services, memory, console, new Paths(launch.directory(), form.modelled()));
   }
 
@@ -118,12 +118,10 @@ public final class NativeRank implements Guests.Guest {
     }
   }
 
-  /** Enters the process's memory in the node's ledger: a new peak, or else what it holds now. */
   void weigh() {
-    Memory.Resident resident = memory.resident();
-    long bytes = resident.peakBytes() > peakBytes ? resident.peakBytes() : resident.bytes();
-    peakBytes = Math.max(peakBytes, resident.peakBytes());
-    services.holdMemory(Math.ceilDiv(bytes, MEBIBYTE) * MEBIBYTE + declaredBytes);
+    if (!mailbox.isClosed()) {
+      footprint.weigh();
+    }
   }
 
   /** Before a long one, the script and the ledger get to see how the process stands. */
@@ -133,11 +131,6 @@ public final class NativeRank implements Guests.Guest {
       drain();
     }
     clock.pass(picos);
-  }
-
-  void declareMemory(long bytes) {
-    declaredBytes = bytes;
-    weigh();
   }
 
   /** Takes over what the process has printed. */

@@ -16,6 +16,12 @@ final class SystemCalls {
   static void addTo(Handlers all) {
     all.on("ask_attach", call -> call.rank.attach(call.posted.words()));
     all.on("ask_exit", call -> call.rank.weigh());
+    all.on(
+        "ask_paging",
+        call ->
+            call.rank.footprint.start(
+                call.integer("large_pages") != 0, call.word("scale"), call.word("settings")));
+    all.on("ask_memory", call -> call.rank.footprint.changed(call.word("halves")));
     all.giving(
         "ask_clock",
         call ->

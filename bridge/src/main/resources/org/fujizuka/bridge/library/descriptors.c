@@ -7,6 +7,7 @@
 #include <sys/uio.h>
 
 #include "files.h"
+#include "memory.h"
 
 enum { MOST_FILES = 1 << 20 };
 
@@ -208,7 +209,8 @@ PUBLIC int fcntl(int fd, int command, ...) {
 
 /* A mapping is a copy, read at once. */
 PUBLIC void *mmap(void *hint, size_t bytes, int protection, int flags, int fd, off_t offset) {
-  if (flags & MAP_ANONYMOUS || !is_modelled(fd)) return REAL(mmap)(hint, bytes, protection, flags, fd, offset);
+  if (flags & MAP_ANONYMOUS) return map_anonymous(hint, bytes, protection, flags);
+  if (!is_modelled(fd)) return REAL(mmap)(hint, bytes, protection, flags, fd, offset);
   if (flags & MAP_SHARED && protection & PROT_WRITE) {
     ask_warn("mmap for writing to a file", false);
     errno = ENODEV;

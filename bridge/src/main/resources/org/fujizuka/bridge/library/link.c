@@ -170,6 +170,7 @@ static void join_job(pid_t emulator) {
   }
   is_rank = true;
   ask_attach(malloc, free, locate, combine_wide);
+  start_memory();
 }
 
 __attribute__((constructor)) static void start(int count, char **arguments) {

@@ -22,6 +22,7 @@ enum { TURNS_PER_LOOK = 64 };
 
 void settle(int emulator);
 void choose_cores(void);
+void start_memory(void);
 void hand_over(char *stand_in, int count, char **arguments);
 long cpu_nanos(void);
 

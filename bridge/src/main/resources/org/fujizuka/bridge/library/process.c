@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "link.h"
+#include "memory.h"
 
 enum { SHORT_TURN_NANOS = 50000 };
 
@@ -52,7 +52,7 @@ void choose_cores(void) {
 PUBLIC int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
   spare_a_core(false);
   has_threads = true;
-  return REAL(pthread_create)(thread, attributes, body, argument);
+  return create_thread(thread, attributes, body, argument);
 }
 
 /* Whether another object than this library names MPI_Init. */

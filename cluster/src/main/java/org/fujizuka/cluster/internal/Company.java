@@ -24,6 +24,7 @@ public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) 
     return new Cohort(
         seats.nodes(),
         seats.shares(),
+        seats.homes(),
         List.copyOf(
             parts.stream()
                 .map(

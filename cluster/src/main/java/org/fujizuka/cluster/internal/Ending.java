@@ -41,7 +41,7 @@ public record Ending(Outcome outcome, int exitStatus, String message) {
       return new Ending(
           switch (first.get().cause()) {
             case RANK -> Outcome.FAILED;
-            case MEMORY -> Outcome.OUT_OF_MEMORY;
+            case MEMORY, BOUND_MEMORY -> Outcome.OUT_OF_MEMORY;
             case NODE -> Outcome.NODE_FAILURE;
           },
           first.get().status(),

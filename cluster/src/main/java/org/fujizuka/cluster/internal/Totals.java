@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
@@ -24,6 +25,7 @@ public final class Totals {
   private static final int PJM_CODE_ELAPSE_LIMIT = 11;
   private static final int PJM_CODE_MEMORY_LIMIT = 12;
   private static final int PJM_CODE_NODE_DOWN = 20;
+  private static final int PJM_CODE_OOM_KILLER = 23;
 
   private final long[] sentBytes;
   private final long[] receivedBytes;
@@ -38,6 +40,7 @@ public final class Totals {
   private long events;
   private long deliveries;
   private long digest;
+  private boolean boundRankKilled;
   private @Nullable Placement largest;
 
   public Totals(int blockNodes) {
@@ -66,6 +69,11 @@ public final class Totals {
             Math.max(peakBytes[part.firstNode() + i], part.peakBytes()[i]);
       }
     }
+    parts.stream()
+        .map(LaunchResult.Part::failure)
+        .filter(Objects::nonNull)
+        .min(LaunchResult.Failure.FIRST)
+        .ifPresent(first -> boundRankKilled |= first.cause() == LaunchResult.Cause.BOUND_MEMORY);
     for (ActorKind kind : ActorKind.values()) {
       actors.merge(
           kind,
@@ -136,7 +144,8 @@ public final class Totals {
         switch (outcome) {
           case ELAPSE_LIMIT -> OptionalInt.of(PJM_CODE_ELAPSE_LIMIT);
           case NODE_FAILURE -> OptionalInt.of(PJM_CODE_NODE_DOWN);
-          case OUT_OF_MEMORY -> OptionalInt.of(PJM_CODE_MEMORY_LIMIT);
+          case OUT_OF_MEMORY ->
+              OptionalInt.of(boundRankKilled ? PJM_CODE_OOM_KILLER : PJM_CODE_MEMORY_LIMIT);
           default -> exitCode.isPresent() ? OptionalInt.of(0) : OptionalInt.empty();
         };
     return new StatsFile.Usage(

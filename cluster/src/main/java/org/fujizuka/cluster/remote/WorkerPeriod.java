@@ -133,7 +133,9 @@ final class WorkerPeriod {
               application.ranks(), executable, application.environment(), application.input()));
     }
     return new Company(
-        new Seats(cohort.nodes(), cohort.shares(), new int[0]), parts, cohort.origin());
+        new Seats(cohort.nodes(), cohort.shares(), new int[0], cohort.homes()),
+        parts,
+        cohort.origin());
   }
 
   private static byte[] capturedBy(Executable executable) {

@@ -3,10 +3,12 @@ package org.fujizuka.mpi.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintStream;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
 import org.fujizuka.config.Mca;
+import org.fujizuka.jobs.MemoryHome;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.acp.Acp;
@@ -87,6 +89,13 @@ public final class MpiProcess implements RankProcess {
   public void start() {
     fiber = new Fiber(this, this::runProgram);
     wake();
+  }
+
+  @Override
+  public Optional<MemoryHome> memoryHome() {
+    return role().cohort().homes().isEmpty()
+        ? Optional.empty()
+        : Optional.of(role().cohort().homes().get(worldRank()));
   }
 
   private void runProgram() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.fujizuka.config.Mca;
+import org.fujizuka.config.Processor;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.Storage;
@@ -73,6 +74,10 @@ public final class RankServices {
     List<Role> before =
         List.copyOf(process.library().roles().subMap(first, true, process.rank(), true).values());
     return before.size() - 1;
+  }
+
+  public Processor processor() {
+    return process.library().machine().processor();
   }
 
   /** Its part of its node's cores. */

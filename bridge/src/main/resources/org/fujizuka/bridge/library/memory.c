@@ -1,0 +1,137 @@
+/* Adds up a rank's memory, and tells the emulator when the sum has moved far or when it asks. */
+#include "memory.h"
+
+#include <errno.h>
+#include <link.h>
+#include <unistd.h>
+
+enum { MEBIBYTE = 1 << 20, COUNTED_STEP = 64 << 10, THREAD_STACK_BYTES = 8 * MEBIBYTE };
+
+/* The wrappers define it in a program that would not have the large page library. */
+extern char fujizuka_normal_pages[] __attribute__((weak, visibility("default")));
+
+struct paging paging;
+PER_THREAD long uncounted_bytes;
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static PER_THREAD int locks_held;
+static PER_THREAD bool has_heap;
+static long pooled_bytes, pool_bytes, backed_bytes, stack_bytes, peak_bytes, reported_bytes;
+static long thread_heaps, bytes_in_thread_heaps;
+
+/* The pool grows with its blocks, and shrinks only when much of it is free. */
+static long sum(void) {
+  if (!paging.page) return 0;
+  long used = pooled_bytes + touched_in_pool;
+  if (used > pool_bytes || pool_bytes - used - paging.top_pad - paging.page >= paging.trim_threshold) {
+    pool_bytes = round_up(used + paging.top_pad, paging.page);
+  }
+  long spare = thread_heaps * paging.thread_heap_bytes - bytes_in_thread_heaps;
+  return pool_bytes + (thread_heaps && spare > 0 ? spare : 0) + backed_bytes + touched_bytes + stack_bytes;
+}
+
+void count_passing(long bytes) {
+  if (count_passing_in_team(bytes)) return;
+  long held = sum() + bytes;
+  if (held > peak_bytes) peak_bytes = held;
+}
+
+void count(enum backing backing, long bytes) {
+  if (backing == POOLED && !on_main_thread() && paging.page) bytes_in_thread_heaps += bytes;
+  if (count_in_team(backing, bytes)) return;
+  *(backing == POOLED ? &pooled_bytes : &backed_bytes) += bytes;
+  count_passing(0);
+}
+
+void count_small(long bytes) {
+  uncounted_bytes += bytes;
+  bool needs_heap = paging.thread_heaps && !has_heap && bytes > 0 && !on_main_thread();
+  if (uncounted_bytes < COUNTED_STEP && uncounted_bytes > -COUNTED_STEP && !needs_heap) return;
+  lock_memory();
+  thread_heaps += needs_heap && thread_heaps < paging.thread_heaps;
+  has_heap |= needs_heap;
+  count(POOLED, uncounted_bytes);
+  uncounted_bytes = 0;
+  unlock_memory();
+}
+
+/* A library's data has normal pages. The small ones are left out, since they are this host's. */
+static int add_static_data(struct dl_phdr_info *object, size_t size, void *counted_objects) {
+  bool is_program = !*object->dlpi_name && !(*(int *)counted_objects)++;
+  long page = is_program ? paging.page : paging.normal_page, host_page = getpagesize();
+  for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
+    if (part->p_type != PT_LOAD || !(part->p_flags & PF_W) || (!is_program && part->p_memsz < MEBIBYTE)) continue;
+    char *data = (char *)object->dlpi_addr + part->p_vaddr, *end = data + part->p_memsz;
+    char *bss = (char *)round_up((long)data + part->p_filesz, host_page);
+    pthread_mutex_lock(&lock);
+    if (part->p_filesz && !area_at(data)) add_area((struct area){data, part->p_filesz, page, BACKED});
+    if (bss < end && !area_at(bss)) {
+      add_area((struct area){bss, end - bss, page, is_program && paging.prepages_bss ? BACKED : ON_DEMAND});
+    }
+    pthread_mutex_unlock(&lock);
+  }
+  return 0;
+}
+
+/* The peak since the last time and the present sum, in mebibytes, as the halves of a word. */
+static long weigh(void) {
+  /* While a team works, what it has touched depends on the host. */
+  if (!team_works) dl_iterate_phdr(add_static_data, &(int){0});
+  pthread_mutex_lock(&lock);
+  if (!team_works) {
+    scan_areas();
+    stack_bytes = scan_main_stack();
+  }
+  reported_bytes = sum();
+  long peak = peak_bytes > reported_bytes ? peak_bytes : reported_bytes;
+  long halves = round_up(peak, MEBIBYTE) / MEBIBYTE << 32 | round_up(reported_bytes, MEBIBYTE) / MEBIBYTE;
+  peak_bytes = 0;
+  pthread_mutex_unlock(&lock);
+  return halves;
+}
+
+static long weigh_keeping_errno(void) {
+  int programs_errno = errno;
+  long halves = weigh();
+  errno = programs_errno;
+  return halves;
+}
+
+void lock_memory(void) {
+  pthread_mutex_lock(&lock);
+  locks_held++;
+}
+
+void unlock_memory(void) {
+  static bool reports;
+  bool is_due = !--locks_held && is_rank && paging.page && on_main_thread() && !team_works && !reports &&
+                (peak_bytes - reported_bytes >= REPORTED_STEP || reported_bytes - sum() >= REPORTED_STEP);
+  pthread_mutex_unlock(&lock);
+  if (!is_due) return;
+  reports = true;
+  ask_memory(weigh_keeping_errno());
+  reports = false;
+}
+
+static void before_fork(void) { pthread_mutex_lock(&lock); }
+
+static void in_parent(void) { pthread_mutex_unlock(&lock); }
+
+static void in_child(void) { lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
+
+void start_memory(void) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+  pthread_setattr_default_np(&attributes);
+  /* Under an allocator of the program's own, the emulator goes by what is resident. */
+  if (!is_heap_counted()) return;
+  pthread_atfork(before_fork, in_parent, in_child);
+  ask_paging(!fujizuka_normal_pages, weigh_keeping_errno, (long *)&paging);
+  dl_iterate_phdr(add_static_data, &(int){0});
+  lock_memory();
+  stack_bytes = scan_main_stack();
+  /* The large page library copies the static data to its own pages. */
+  count_passing(paging.prepages_bss ? backed_bytes : 0);
+  unlock_memory();
+}

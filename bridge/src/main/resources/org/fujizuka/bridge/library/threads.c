@@ -1,0 +1,153 @@
+/* The memory of threads: their stacks, and what an OpenMP team allocates.
+ *
+ * A team's threads run side by side on the node, but take turns on the host's few cores. So what each allocates and
+ * frees again between two barriers counts as held by all at once, in whatever order the host has run them. */
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "memory.h"
+
+bool team_works;
+
+/* What this thread has done since the last barrier. */
+static PER_THREAD struct {
+  int depth, phase;
+  long bytes[BACKED + 1], peak_bytes;
+} own;
+
+/* The team's sums. While the main thread takes one, the others fill the other. */
+static struct {
+  atomic_long bytes[BACKED + 1], passing_bytes;
+} phases[2];
+
+bool count_passing_in_team(long bytes) {
+  long held = own.bytes[POOLED] + own.bytes[BACKED] + bytes;
+  if (own.depth && held > own.peak_bytes) own.peak_bytes = held;
+  return own.depth;
+}
+
+bool count_in_team(enum backing backing, long bytes) {
+  if (own.depth) own.bytes[backing] += bytes;
+  return count_passing_in_team(0);
+}
+
+static void end_own_phase(void) {
+  long kept = own.bytes[POOLED] + own.bytes[BACKED];
+  if (own.bytes[POOLED]) phases[own.phase].bytes[POOLED] += own.bytes[POOLED];
+  if (own.bytes[BACKED]) phases[own.phase].bytes[BACKED] += own.bytes[BACKED];
+  if (own.peak_bytes) phases[own.phase].passing_bytes += own.peak_bytes - (kept > 0 ? kept : 0);
+  own.bytes[POOLED] = own.bytes[BACKED] = own.peak_bytes = 0;
+  own.phase ^= 1;
+}
+
+/* The main thread does this once all have ended the phase. */
+static void count_phase(void) {
+  int ended = own.phase ^ 1, depth = own.depth;
+  long pooled = atomic_exchange(&phases[ended].bytes[POOLED], 0), backed = atomic_exchange(&phases[ended].bytes[BACKED], 0);
+  long passing = atomic_exchange(&phases[ended].passing_bytes, 0);
+  if (!pooled && !backed && !passing) return;
+  own.depth = 0;
+  lock_memory();
+  if (!team_works && passing >= REPORTED_STEP) scan_areas();
+  count_passing(passing);
+  count(pooled < backed ? POOLED : BACKED, pooled < backed ? pooled : backed);
+  count(pooled < backed ? BACKED : POOLED, pooled < backed ? backed : pooled);
+  count_passing(passing);
+  unlock_memory();
+  own.depth = depth;
+}
+
+struct work {
+  void *(*body)(void *), *argument;
+};
+
+static void *work_in_team(void *given) {
+  struct work *work = given;
+  own.depth = 1;
+  own.phase = 0;
+  work->body(work->argument);
+  end_own_phase();
+  own.depth = 0;
+  return NULL;
+}
+
+typedef void parallel(void *(*body)(void *), void *argument, long a, long b, long c, long d, long e, long f);
+
+/* libgomp's entries differ only in what follows the argument. */
+static void run_team(parallel *real, struct work work, long a, long b, long c, long d, long e, long f) {
+  if (own.depth || !on_main_thread()) {
+    int nested = own.depth > 0;
+    own.depth += nested;
+    real(work.body, work.argument, a, b, c, d, e, f);
+    own.depth -= nested;
+    return;
+  }
+  team_works = true;
+  real(work_in_team, &work, a, b, c, d, e, f);
+  lock_memory();
+  team_works = false;
+  count_phase();
+  unlock_memory();
+}
+
+static void pass_barrier(void (*real)(void)) {
+  if (own.depth == 1) end_own_phase();
+  real();
+  if (own.depth == 1 && on_main_thread()) count_phase();
+}
+
+#define PARALLEL(name)                                                                                     \
+  PUBLIC void name(void *(*body)(void *), void *argument, long a, long b, long c, long d, long e, long f) { \
+    run_team(REAL(name), (struct work){body, argument}, a, b, c, d, e, f);                                 \
+  }
+#define BARRIER(name) \
+  PUBLIC void name(void) { pass_barrier(REAL(name)); }
+
+PARALLEL(GOMP_parallel)
+PARALLEL(GOMP_parallel_sections)
+PARALLEL(GOMP_parallel_loop_nonmonotonic_dynamic)
+PARALLEL(GOMP_parallel_loop_nonmonotonic_guided)
+PARALLEL(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
+BARRIER(GOMP_barrier)
+BARRIER(GOMP_loop_end)
+BARRIER(GOMP_sections_end)
+
+static void end_thread(void *given) {
+  struct area *stack = given;
+  lock_memory();
+  drop_areas(stack->start, stack->bytes);
+  count(POOLED, uncounted_bytes);
+  uncounted_bytes = 0;
+  unlock_memory();
+}
+
+static void *run_thread(void *given) {
+  struct work work = *(struct work *)given;
+  struct area stack = {.page = paging.stack_page, .backing = paging.prepages_stack ? BACKED : ON_DEMAND};
+  pthread_attr_t attributes;
+  void *result;
+  free(given);
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, (void **)&stack.start, (size_t *)&stack.bytes);
+  pthread_attr_destroy(&attributes);
+  lock_memory();
+  /* A stack that the program has allocated itself counts already. */
+  if (is_in_area(stack.start)) stack = (struct area){0};
+  else add_area(stack);
+  unlock_memory();
+  pthread_cleanup_push(end_thread, &stack);
+  result = work.body(work.argument);
+  pthread_cleanup_pop(true);
+  return result;
+}
+
+int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+  if (!paging.page) return REAL(pthread_create)(thread, attributes, body, argument);
+  struct work *work = malloc(sizeof *work);
+  if (!work) return EAGAIN;
+  *work = (struct work){body, argument};
+  int fault = REAL(pthread_create)(thread, attributes, run_thread, work);
+  if (fault) free(work);
+  return fault;
+}
