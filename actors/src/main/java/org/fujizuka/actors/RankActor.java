@@ -43,7 +43,7 @@ final class RankActor extends ModelActor implements RankContext {
     switch ((RankMessage) message) {
       case PeerMessage fromPeer -> process.receive(fromPeer);
       case RankMessage.Signal signal -> onSignal(signal);
-      case FileResult result -> process.resume(result);
+      case FileResult _ -> process.resume();
     }
   }
 
@@ -109,6 +109,11 @@ final class RankActor extends ModelActor implements RankContext {
             LaunchPlan.NODE_SLOT,
             atPs + 1,
             new StorageMessage.Call(slot - partition.plan().rankSlot(0), call));
+  }
+
+  @Override
+  public Disk disk() {
+    return partition.plan().storage().disk();
   }
 
   @Override

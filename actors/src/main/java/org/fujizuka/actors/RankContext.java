@@ -27,8 +27,10 @@ public interface RankContext {
 
   void tellNode(long atPs, NodeMessage message);
 
-  /** Hands a call to this node's LLIO client, whose result goes to {@link RankProcess#resume}. */
+  /** Hands a call to this node's LLIO client, whose answer goes to {@link RankProcess#resume}. */
   void callFile(long atPs, FileCall call);
+
+  Disk disk();
 
   /** Writes to one of this node's barrier gates. */
   void tellGate(long atPs, GateMessage message);

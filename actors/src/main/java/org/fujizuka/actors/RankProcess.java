@@ -2,7 +2,6 @@ package org.fujizuka.actors;
 
 import java.util.Optional;
 import org.fujizuka.jobs.MemoryHome;
-import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,7 @@ public interface RankProcess {
   /** Reads what it will need for a message, and changes nothing. The result means nothing. */
   int prefetch(Object message);
 
-  void resume(FileResult result);
+  void resume();
 
   /** What the process waits for, or null once it has ended. */
   @Nullable Stuck stuck();

@@ -1,6 +1,5 @@
 package org.fujizuka.actors;
 
-import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.StorageMessage;
 
 /** All that a {@link Server} can see of the machine and do to it. */
@@ -18,7 +17,7 @@ public interface ServerContext {
   /** Sends itself a message, which comes after now. */
   void remind(long atPs, StorageMessage message);
 
-  void answerRank(int rankIndex, long atPs, FileResult result);
+  void answerRank(int rankIndex, long atPs);
 
   /** An SIO tells of its SSD's work, which only a recording keeps. */
   void busied(long picos);

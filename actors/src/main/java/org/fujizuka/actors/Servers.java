@@ -156,8 +156,8 @@ final class Servers {
     }
 
     @Override
-    public void answerRank(int rankIndex, long atPs, FileResult result) {
-      timeline.post(plan.rankSlot(rankIndex), Math.max(atPs, nowPs() + 1), result);
+    public void answerRank(int rankIndex, long atPs) {
+      timeline.post(plan.rankSlot(rankIndex), Math.max(atPs, nowPs() + 1), FileResult.DONE);
     }
 
     @Override

@@ -4,6 +4,8 @@ package org.fujizuka.actors;
 public interface StorageSystem {
   Server start(ServerContext context);
 
+  Disk disk();
+
   /** False for an errand. */
   boolean startsRanks();
 

@@ -18,12 +18,16 @@ import org.fujizuka.bridge.process.Child;
 import org.fujizuka.bridge.process.Launch;
 import org.fujizuka.bridge.process.SourceLines;
 import org.fujizuka.bridge.process.Unstartable;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.protocol.ProgramForm;
 
 /** An executable that has been linked with our MPI library, as what some ranks run. */
 public final class NativeProgram implements RankProgram {
+  /** The variable by which a process of a job finds its node's {@code /local}. */
+  public static final String NODE = "FUJIZUKA_NODE";
+
   private static final int SEARCHED_BYTES = 32 << 20;
   private static final int SIGNALLED = 128;
   private static final int AARCH64 = 183;
@@ -81,7 +85,7 @@ public final class NativeProgram implements RankProgram {
             file,
             form.command(),
             environment(services),
-            Path.of(form.directory()),
+            ByteText.path(form.directory()),
             services.input(),
             form.joinsStreams());
     NativeRank rank;
@@ -139,6 +143,9 @@ public final class NativeProgram implements RankProgram {
     Map<String, String> variables = new TreeMap<>(services.environment());
     variables.remove("FUJIZUKA_RANK");
     variables.remove("FUJIZUKA_STAND_IN");
+    variables.computeIfPresent(
+        "LD_PRELOAD", (_, list) -> list.replaceAll("\\S*" + Kit.NODE_LIBRARY, ""));
+    variables.put(NODE, Integer.toString(services.node()));
     variables.put("FUJIZUKA_EMULATOR", Long.toString(ProcessHandle.current().pid()));
     // This build's library, wherever the program was linked.
     variables.merge(

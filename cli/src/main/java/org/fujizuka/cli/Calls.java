@@ -82,7 +82,7 @@ final class Calls {
         .toList()
         .forEach(group -> close(group, List.of()));
     place.run().storage().common().inspect(floor.nowPs());
-    for (Call call : place.standIns().takeCalls()) {
+    for (Call call : place.standIns().takeCalls().stream().map(place.paths()::onHost).toList()) {
       try {
         take(call);
       } catch (BadInput mistake) {

@@ -23,12 +23,12 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.Shell;
-import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Company;
 import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.LinePrefix;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Placement;
@@ -79,7 +79,7 @@ final class CommandRanks {
   }
 
   private List<String> commandOf(MpiexecLine.Program program) {
-    List<String> command = mpiexec.resolve(program.command());
+    List<String> command = mpiexec.resolve(program.command(), seated.directory());
     String name = command.getFirst();
     if (Programs.isRank(name)) {
       return name.startsWith(Programs.BUILTIN)
@@ -89,8 +89,10 @@ final class CommandRanks {
     }
     Path file = mpiexec.natives.require(name, seated.directory(), program.environment());
     boolean wraps = name.matches(".*(sh|env|time)");
+    // Each node runs its own copy of what is in /local.
+    String path = place.paths().tree().toSite(ByteText.of(file));
     return Stream.concat(
-            Shell.asOnFugaku(name).map(List::stream).orElse(Stream.of(file.toString())),
+            Shell.asOnFugaku(name).map(List::stream).orElse(Stream.of(path)),
             command.stream().skip(1).map(word -> wraps ? withSubstitutes(word) : word))
         .toList();
   }
@@ -112,17 +114,13 @@ final class CommandRanks {
   /** In the form that {@code ranks.sh} reads. */
   private List<String> describe(
       int rank, Placement placement, Map<String, String> environment, List<String> command) {
-    String local = place.run().storage().localOf(placement.node(rank)).toString();
-    Map<String, String> ownLocal =
-        Map.of(
-            place.run().storage().localOf(place.run().storage().host().scriptNode()).toString(),
-            local);
+    place.run().storage().admitCommand(placement.node(rank));
     Map<String, String> variables = new TreeMap<>(environment);
-    variables.replaceAll((_, value) -> SitePaths.replace(value, ownLocal));
+
     variables.putAll(
         Map.of(
-            "PJM_LOCALTMP",
-            local,
+            NativeProgram.NODE,
+            "" + placement.node(rank),
             "PMIX_RANK",
             "" + rank,
             "PLE_RANK_ON_NODE",
@@ -143,7 +141,7 @@ final class CommandRanks {
                 captured(rank, true).toString(),
                 "" + variables.size()),
             variables.entrySet().stream().map(Object::toString),
-            command.stream().map(word -> SitePaths.replace(word, ownLocal)))
+            command.stream())
         .flatMap(words -> words)
         .toList();
   }
@@ -203,9 +201,7 @@ final class CommandRanks {
     mpiexec.forgetPrograms();
     Map<Object, byte[]> inputs = new HashMap<>();
     List<Company.Part> parts =
-        IntStream.range(0, calls.size())
-            .mapToObj(rank -> partOf(rank, calls.get(rank), inputs))
-            .toList();
+        IntStream.range(0, calls.size()).mapToObj(rank -> partOf(calls.get(rank), inputs)).toList();
     RankFiles output =
         new RankFiles(
             rank -> place.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), false),
@@ -223,33 +219,17 @@ final class CommandRanks {
   }
 
   /** {@code inputs} has the files that other ranks read, so that each is held once. */
-  private Company.Part partOf(int rank, Call program, Map<Object, byte[]> inputs) {
-    Map<String, String> ownLocal =
-        Map.of(place.run().storage().localOf(seated.seats().nodes()[rank]).toString(), "/local");
+  private Company.Part partOf(Call program, Map<Object, byte[]> inputs) {
+
     List<String> command =
         Stream.concat(
                 Stream.of(program.command()).filter(name -> !name.equals(StandIns.NATIVE)),
                 program.arguments().stream())
             .toList();
-    int own =
-        Programs.isRank(command.getFirst()) && !command.getFirst().startsWith(Programs.BUILTIN)
-            ? Programs.ownWords(command)
-            : 1;
-    Map<String, String> environment = new TreeMap<>(program.environment());
-    environment.replaceAll(
-        (name, value) -> name.endsWith("PATH") ? value : SitePaths.replace(value, ownLocal));
+    Map<String, String> environment = program.environment();
     return new Company.Part(
         1,
-        mpiexec.load(
-            IntStream.range(0, command.size())
-                .mapToObj(
-                    i -> i < own ? command.get(i) : SitePaths.replace(command.get(i), ownLocal))
-                .toList(),
-            program.command().equals(StandIns.NATIVE)
-                ? Path.of(SitePaths.replace(program.directory().toString(), ownLocal))
-                : program.directory(),
-            environment,
-            program.joinsStreams()),
+        mpiexec.load(command, program.directory(), environment, program.joinsStreams()),
         environment,
         program
             .inputKey()

@@ -4,11 +4,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Variation;
@@ -64,16 +67,7 @@ final class Mpiexec {
     run = place.run();
     programs =
         new Programs(place.files().directory(), place.standIns().scratch(), place.findings());
-    natives =
-        new NativePrograms(
-            Stream.of(
-                    Stream.of(place.files().directory(), place.standIns().scratch())
-                        .map(Path::toString),
-                    place.standing().directories().keySet().stream(),
-                    place.standing().directories().values().stream())
-                .flatMap(paths -> paths)
-                .toList(),
-            place.standing().compute.factorOn(run.job().machine()));
+    natives = new NativePrograms(place.standing().compute.factorOn(run.job().machine()));
   }
 
   /**
@@ -86,7 +80,10 @@ final class Mpiexec {
     latest = running.isEmpty() ? null : latest;
     MpiexecLine line =
         MpiexecLine.parse(
-            call.arguments(), call.environment(), call.directory(), place.findings()::warn);
+            call.arguments(),
+            call.environment(),
+            name -> place.paths().file(call.directory(), name),
+            place.findings()::warn);
     int most = run.job().machine().site().runningMpiexecs();
     if (!running.isEmpty()
         && (line.vcoordFile().isEmpty()
@@ -116,9 +113,19 @@ final class Mpiexec {
     Seats seats = run.seating().launch(counts, line.vcoordFile(), line.policies());
     line.checkOutput(seats.nodes().length, place.findings()::warn);
     RankPath stdout =
-        new RankPath(call.directory(), line.stdout(), place.files(), calls, seats.nodes().length);
+        new RankPath(
+            call.directory(),
+            place.paths().toHost(call.directory(), line.stdout()),
+            place.files(),
+            calls,
+            seats.nodes().length);
     RankPath stderr =
-        new RankPath(call.directory(), line.stderr(), place.files(), calls, seats.nodes().length);
+        new RankPath(
+            call.directory(),
+            place.paths().toHost(call.directory(), line.stderr()),
+            place.files(),
+            calls,
+            seats.nodes().length);
     RankFiles output =
         new RankFiles(stdout::of, stderr::of, line.makesEmptyFiles() ? seats.nodes().length : 0);
     running.add(new Seated(line, call.directory(), counts, seats, output));
@@ -138,12 +145,25 @@ final class Mpiexec {
         : ending;
   }
 
-  /** A program's words without the site's wrappers, and after {@code --substitute}. */
-  List<String> resolve(List<String> command) {
+  /**
+   * A program's words without the site's wrappers, after {@code --substitute}, and with the host's
+   * paths for its own files.
+   */
+  List<String> resolve(List<String> command, Path directory) {
     List<String> bare = Wrappers.unwrap(command, name -> SiteCommands.warn(name, place.findings()));
-    return bare.isEmpty()
-        ? List.of("true")
-        : place.standing().substitute(bare.getFirst()).orElse(bare);
+    List<String> words =
+        bare.isEmpty()
+            ? List.of("true")
+            : place.standing().substitute(bare.getFirst()).orElse(bare);
+    String name = words.getFirst();
+    int own =
+        Programs.isRank(name) && !name.startsWith(Programs.BUILTIN) ? Programs.ownWords(words) : 1;
+    UnaryOperator<String> toHost =
+        list ->
+            Arrays.stream(list.split(":", -1))
+                .map(path -> place.paths().toHost(directory, path))
+                .collect(Collectors.joining(":"));
+    return Stream.concat(words.stream().limit(own).map(toHost), words.stream().skip(own)).toList();
   }
 
   /** Whether its ranks are processes of this host, and not programs that run in the emulator. */
@@ -151,7 +171,7 @@ final class Mpiexec {
     return seated.line().programs().stream()
         .anyMatch(
             program -> {
-              String name = resolve(program.command()).getFirst();
+              String name = resolve(program.command(), seated.directory()).getFirst();
               return !Programs.isRank(name)
                   && !natives.isRank(name, seated.directory(), program.environment());
             });
@@ -177,22 +197,15 @@ final class Mpiexec {
   /** A program that has a substitute is still loaded, if it is here. */
   Executable load(
       List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
-    List<String> words = resolve(command);
-    boolean builtin = words.getFirst().startsWith(Programs.BUILTIN);
-    boolean inJvm = Programs.isRank(words.getFirst());
-    int own = inJvm && !builtin ? Programs.ownWords(words) : 1;
-    List<String> atSite =
-        IntStream.range(0, words.size())
-            .mapToObj(i -> i < own ? words.get(i) : place.paths().toSite(words.get(i)))
-            .toList();
+    List<String> words = resolve(command, directory);
     Executable executable =
-        inJvm
-            ? programs.load(atSite, directory, environment)
-            : natives.load(atSite, directory, environment, joinsStreams);
+        Programs.isRank(words.getFirst())
+            ? programs.load(words, directory, environment)
+            : natives.load(words, directory, environment, joinsStreams);
     return Wrappers.unwrap(command, _ -> {}).stream()
         .findFirst()
         .filter(name -> place.standing().substitute(name).isPresent())
-        .map(directory::resolve)
+        .map(name -> place.paths().file(directory, name))
         .filter(Files::isRegularFile)
         .map(executable::loadedFrom)
         .orElse(executable);

@@ -69,29 +69,24 @@ final class ScriptRun implements Calls.Script {
             floor,
             job,
             new JobRun.Home(
-                Optional.of(directory), Optional.of(standIns.scratch()), standing.directories()),
+                Optional.of(directory),
+                Optional.of(standIns.scratch()),
+                standing.directories(standIns)),
             findings::warn,
             this::kill);
     run.record(context.recording());
     try {
-      SitePaths paths = standing.link(job, run.storage().host(), standIns);
+      SitePaths paths = new SitePaths(run.storage().host(), standIns.emptyFile());
       JobPlace place = new JobPlace(run, files, standIns, standing, paths, findings);
       mpiexec = cleanup.acquire(() -> new Mpiexec(place, context.variation()), Mpiexec::flush);
       calls = new Calls(place, mpiexec, this);
       clean =
           cleanup.acquire(
-              () -> CleanScript.of(request.script(), paths, standIns.scratch(), directory),
-              CleanScript::remove);
+              () -> CleanScript.of(request.script(), standIns.scratch()), CleanScript::remove);
       shell =
           cleanup.acquire(
               () ->
-                  Shell.start(
-                      job,
-                      request.script().shell(),
-                      clean.path(),
-                      files,
-                      standIns,
-                      run.storage().host()),
+                  Shell.start(job, request.script().shell(), clean.path(), files, standIns, paths),
               Shell::kill);
     } catch (BadInput refusal) {
       run.finish(new Ending(Outcome.REFUSED, 1, ""), _ -> {});
@@ -161,6 +156,8 @@ final class ScriptRun implements Calls.Script {
         findings.error(ending.message());
       }
       shell.appendToErrors(ending.message());
+    } else if (ending.outcome() != outcome) {
+      fail(ending.message());
     }
     try {
       EndFiles.write(run.job(), run, files, shell, usage());

@@ -1,27 +1,18 @@
 package org.fujizuka.cli;
 
 import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.config.Area;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.ShellText;
 import org.fujizuka.jobs.ShellVariables;
 import org.fujizuka.jobs.Wrappers;
-import org.fujizuka.storage.Place;
-import org.fujizuka.storage.job.HostTree;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -30,8 +21,6 @@ import picocli.CommandLine.Option;
  * cannot run here.
  */
 final class Standing {
-  private static final Pattern SPACK =
-      Pattern.compile("(?<![\\w/.}])/[\\w/.-]*spack[\\w/.-]*/setup-env\\.c?sh");
 
   @Option(
       names = "--mount",
@@ -108,36 +97,12 @@ final class Standing {
                 (one, _) -> one));
   }
 
-  /**
-   * Makes a link for each site path. Its own path needs no quotes, so it can take that path's place
-   * anywhere in a script.
-   */
-  SitePaths link(Job job, HostTree areas, StandIns standIns) {
-    Map<String, Path> targets = new TreeMap<>();
-    directories().forEach((path, directory) -> targets.put(path, Path.of(directory)));
-    targets.putIfAbsent("/home/system/tool/dir_transfer", standIns.command(StandIns.DIR_TRANSFER));
-    targets.putIfAbsent("/" + Place.SECOND, areas.top(Area.DIRECT, 0).orElseThrow());
-    Map<String, String> links = new TreeMap<>();
-    try {
-      for (Map.Entry<String, Path> target : targets.entrySet()) {
-        Path folder = Files.createDirectory(standIns.scratch().resolve("site-" + links.size()));
-        links.put(
-            target.getKey(),
-            Files.isRegularFile(target.getValue())
-                ? target.getValue().toString()
-                : Files.createSymbolicLink(folder.resolve("at"), target.getValue()).toString());
-      }
-      if (job.llio().localBytes() > 0) {
-        links.putIfAbsent(
-            "/local", areas.top(Area.LOCAL, areas.scriptNode()).orElseThrow().toString());
-      }
-      if (job.llio().sharedBytes() > 0) {
-        links.putIfAbsent("/share", areas.top(Area.SHARED, 0).orElseThrow().toString());
-      }
-      return new SitePaths(
-          links, SPACK, Files.createFile(standIns.scratch().resolve("setup-env")).toString());
-    } catch (IOException e) {
-      throw FileFaults.cannotWrite(standIns.scratch(), e);
-    }
+  /** The same, and the stand-ins for the site's tools. */
+  Map<String, String> directories(StandIns standIns) {
+    Map<String, String> all = new TreeMap<>(directories());
+    all.putIfAbsent(
+        "/home/system/tool/" + StandIns.DIR_TRANSFER,
+        standIns.command(StandIns.DIR_TRANSFER).toString());
+    return all;
   }
 }

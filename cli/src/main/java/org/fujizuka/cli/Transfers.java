@@ -19,6 +19,7 @@ import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.CommonFiles;
 
@@ -58,8 +59,8 @@ final class Transfers {
               .filter(
                   name ->
                       place.standing().substitute(name).isEmpty()
-                          || Files.exists(call.directory().resolve(name)))
-              .map(name -> run.storage().placeOf(call.directory(), place.paths().toSite(name)))
+                          || Files.exists(place.paths().file(call.directory(), name)))
+              .map(name -> run.storage().placeOf(call.directory(), name))
               .flatMap(each -> directories ? filesIn(each).stream() : Stream.of(each))
               .distinct()
               .toList();
@@ -97,7 +98,7 @@ final class Transfers {
       List<Place> files =
           all.limit(MOST_FILES + 1L)
               .sorted()
-              .map(file -> run.storage().placeOf(top, file.toString()))
+              .map(file -> run.storage().placeOf(top, ByteText.of(file)))
               .toList();
       if (files.size() > MOST_FILES) {
         throw new BadInput(

@@ -241,7 +241,7 @@ class StorageTest extends InWorkspace {
             List.of(
                 here.read("log"),
                 here.read("made"),
-                here.read("shared.conflict"),
+                here.read("shared"),
                 here.read("job.sh.1.out")))
         .containsExactly("0loglatest", "dangling", "script\n", "in\n");
     assertThat(run.json().at("/storage/lost_files/0").asText()).isEqualTo("d/moved");

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
 
@@ -37,11 +38,14 @@ public record MpiexecLine(
 
   private static final int MANY_RANKS = 10_000;
 
-  /** {@code directory} is where a relative path starts. */
+  /** {@code fileOf} finds a file that it names. */
   public static MpiexecLine parse(
-      List<String> words, Map<String, String> caller, Path directory, Consumer<String> warnings) {
+      List<String> words,
+      Map<String, String> caller,
+      Function<String, Path> fileOf,
+      Consumer<String> warnings) {
     try {
-      return new MpiexecParser(caller, directory, warnings).parse(words);
+      return new MpiexecParser(caller, fileOf, warnings).parse(words);
     } catch (InvalidPathException unfit) {
       throw new BadInput("a path has a NUL in it. Remove it.");
     }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
 
@@ -64,7 +65,7 @@ final class MpiexecParser {
   private static final int MOST_TUNED = 10_000;
 
   private final Map<String, String> caller;
-  private final Path directory;
+  private final Function<String, Path> fileOf;
   private final Consumer<String> warnings;
   private final List<MpiexecLine.Program> programs = new ArrayList<>();
   private final List<Map<String, String>> mcas = new ArrayList<>();
@@ -75,9 +76,10 @@ final class MpiexecParser {
   private Optional<String> appFile = Optional.empty();
   private List<String> prefixes = List.of();
 
-  MpiexecParser(Map<String, String> caller, Path directory, Consumer<String> warnings) {
+  MpiexecParser(
+      Map<String, String> caller, Function<String, Path> fileOf, Consumer<String> warnings) {
     this.caller = caller;
-    this.directory = directory;
+    this.fileOf = fileOf;
     this.warnings = warnings;
   }
 
@@ -128,7 +130,7 @@ final class MpiexecParser {
 
   private void readApp(String name, Section commandLine) {
     InputLines.read(
-        directory.resolve(name),
+        fileOf.apply(name),
         "--app file",
         (number, text) -> {
           try {
@@ -214,8 +216,8 @@ final class MpiexecParser {
       case STDOUT -> stdout = argument;
       case STDERR -> stderr = argument;
       case BOTH -> stdout = stderr = argument;
-      case STDIN -> stdin = Optional.of(directory.resolve(argument));
-      case VCOORD -> vcoordFile = Optional.of(directory.resolve(argument));
+      case STDIN -> stdin = Optional.of(fileOf.apply(argument));
+      case VCOORD -> vcoordFile = Optional.of(fileOf.apply(argument));
       case PREFIX -> prefixes = List.of(argument.toLowerCase(Locale.ROOT).split("\\s*,\\s*", -1));
       case ONE_FILE ->
           warnings.accept(
@@ -240,7 +242,7 @@ final class MpiexecParser {
   }
 
   private Map<String, String> tunedIfThere(String name) {
-    if (Files.isRegularFile(directory.resolve(name))) {
+    if (Files.isRegularFile(fileOf.apply(name))) {
       return tuned(name);
     }
     warnings.accept(PARAMETER_FILE + " has no effect, since " + name + " is not a file.");
@@ -250,7 +252,7 @@ final class MpiexecParser {
   private Map<String, String> tuned(String name) {
     Map<String, String> mca = new TreeMap<>();
     InputLines.read(
-        directory.resolve(name),
+        fileOf.apply(name),
         "-tune file",
         (number, text) -> {
           String[] sides = text.split("#", 2)[0].split("=", 2);

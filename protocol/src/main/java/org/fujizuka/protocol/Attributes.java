@@ -1,10 +1,8 @@
 package org.fujizuka.protocol;
 
 /**
- * What the keeper of a file's name knows of it.
+ * What the keeper of a file's name can tell a node of it.
  *
- * @param origin its path when the launch began, or empty if it is newer
- * @param keptBytes how much of that file no truncation has cut off
- * @param version rises with each change that other nodes should see
+ * @param version rises with each change that another node makes
  */
-public record Attributes(FileId id, String origin, long keptBytes, long size, long version) {}
+public record Attributes(FileId id, long size, long version) {}

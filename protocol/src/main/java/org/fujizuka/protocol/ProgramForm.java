@@ -18,7 +18,6 @@ public sealed interface ProgramForm {
    * An executable that has been linked with our MPI library.
    *
    * @param command its name as it was typed, and its arguments
-   * @param modelled the directories whose files are the job's even if they lie among the host's own
    * @param computeFactor the virtual seconds for a second of processor time, or 0
    * @param joinsStreams whether its output and its errors go to one file
    * @param preloads whether only another library asks for ours, which must still come before the C
@@ -29,7 +28,6 @@ public sealed interface ProgramForm {
       Binary library,
       List<String> command,
       String directory,
-      List<String> modelled,
       double computeFactor,
       boolean joinsStreams,
       boolean preloads)

@@ -8,8 +8,9 @@ public sealed interface RunMessage
     permits WindowReport,
         Step,
         Halt,
-        RunMessage.Inquiry,
-        HostAnswer,
+        RunMessage.DiskCalls,
+        RunMessage.DiskBlock,
+        RunMessage.DiskResults,
         RunMessage.Start,
         RunMessage.Fetch,
         RunMessage.Resource,
@@ -39,8 +40,23 @@ public sealed interface RunMessage
    */
   record Fetch(int launch, int application, String name) implements RunMessage {}
 
-  /** To the submitter, which gives a {@link HostAnswer}. */
-  record Inquiry(int launch, HostQuestion question) implements RunMessage {}
+  /** A rank's call, and its launch. */
+  record Queued(int launch, DiskRequest request) {}
+
+  /**
+   * To the submitter: queue these calls. The answer has the results of this worker's calls from
+   * before a time.
+   */
+  record DiskCalls(List<Queued> calls, long beforePs) implements RunMessage {}
+
+  /** To the submitter: move a block of a long transfer now. */
+  record DiskBlock(int launch, int rank, DiskCall block) implements RunMessage {}
+
+  /** The result of a rank's call. */
+  record Finished(int launch, int rank, DiskResult result) {}
+
+  /** The answer to {@link DiskCalls} or {@link DiskBlock}. */
+  record DiskResults(List<Finished> results) implements RunMessage {}
 
   /** The answer to {@link Fetch}; null if there is no such resource. */
   record Resource(byte @Nullable [] bytes) implements RunMessage {}

@@ -46,41 +46,20 @@ public sealed interface StorageMessage extends Message {
   /**
    * To the keeper of an area's names.
    *
-   * @param other a renaming's new path
-   * @param file the number of an open file
-   * @param value a size, or for an opening the caller's SIO
-   * @param caller the node, and the handle there
+   * @param file one that the caller opens or closes
+   * @param node the caller's
+   * @param names how many the answer has
    */
   record Meta(
-      MetaOperation operation,
-      Area area,
-      String path,
-      String other,
-      long file,
-      long value,
-      long caller)
+      MetaOperation operation, Area area, String path, @Nullable FileId file, int node, int names)
       implements Request {}
 
-  /**
-   * The end of a request.
-   *
-   * @param freed a file that has lost its name and its last user, so that its data can go
-   */
-  record Reply(
-      @Nullable FileFault fault,
-      long value,
-      @Nullable Attributes attributes,
-      @Nullable Attributes freed,
-      List<Piece> pieces,
-      List<String> names) {
-    public static final Reply DONE = of(List.of());
+  /** The end of a request, with the bytes of data and the names that come back. */
+  record Reply(long bytes, int names) {
+    public static final Reply DONE = new Reply(0, 0);
 
     public static Reply of(List<Piece> pieces) {
-      return new Reply(null, 0, null, null, List.copyOf(pieces), List.of());
-    }
-
-    public static Reply failing(FileFault fault) {
-      return new Reply(fault, 0, null, null, List.of(), List.of());
+      return new Reply(Piece.bytes(pieces), 0);
     }
   }
 }

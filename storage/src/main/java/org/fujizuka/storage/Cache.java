@@ -55,7 +55,7 @@ final class Cache {
   void fill(FileId file, List<Piece> pieces) {
     for (Piece piece : pieces) {
       if (piece.length() <= capacity) {
-        gaps(file, piece).forEach(gap -> put(file, piece.part(gap.offset(), gap.end()), false));
+        gaps(file, piece).forEach(gap -> put(file, gap, false));
         evict();
       }
     }
@@ -70,7 +70,7 @@ final class Cache {
         () -> {
           held.all().put(piece);
           if (dirty) {
-            held.dirty().put(Piece.stored(piece.offset(), piece.end()));
+            held.dirty().put(piece);
           }
         });
     if (!dirty) {
@@ -114,12 +114,7 @@ final class Cache {
   }
 
   List<Piece> dirty(FileId file) {
-    Held held = held(file);
-    List<Piece> pieces = new ArrayList<>(2);
-    held.dirty()
-        .all()
-        .forEach(range -> pieces.addAll(held.all().within(range.offset(), range.end())));
-    return pieces;
+    return held(file).dirty().all();
   }
 
   /** A dirty range has reached the next layer. */
@@ -140,7 +135,7 @@ final class Cache {
     for (Piece range : clean(held, from, to)) {
       change(file, held, () -> held.all().remove(range.offset(), range.end()));
       for (long block = range.offset() / blockBytes; block * blockBytes < range.end(); block++) {
-        if (held.all().ranges(block * blockBytes, (block + 1) * blockBytes).isEmpty()) {
+        if (held.all().within(block * blockBytes, (block + 1) * blockBytes).isEmpty()) {
           byUse.remove(new Spot(file, block));
         }
       }
@@ -150,7 +145,7 @@ final class Cache {
   private static List<Piece> clean(Held held, long from, long to) {
     List<Piece> ranges = new ArrayList<>(2);
     held.all()
-        .ranges(from, to)
+        .within(from, to)
         .forEach(range -> ranges.addAll(held.dirty().gaps(range.offset(), range.end())));
     return ranges;
   }

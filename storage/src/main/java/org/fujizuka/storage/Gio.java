@@ -6,7 +6,6 @@ import org.fujizuka.config.Area;
 import org.fujizuka.config.StorageCosts;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Meta;
 import org.fujizuka.protocol.StorageMessage.Read;
@@ -47,7 +46,7 @@ final class Gio extends Station {
               data ->
                   after(
                       inward,
-                      Piece.bytes(data.pieces()) * rates(read.file()).readPsPerByte(),
+                      data.bytes() * rates(read.file()).readPsPerByte(),
                       () -> reply.accept(data)));
       case Cut cut -> ask(storage.objectServer(cut.file()), cut, reply);
       default -> super.serve(request, reply);
@@ -66,7 +65,4 @@ final class Gio extends Station {
   private StorageCosts.Rates rates(FileId file) {
     return storage.costs().fefs().of(file.area()).gio();
   }
-
-  @Override
-  public void report(Consumer<Remains> out) {}
 }

@@ -1,21 +1,14 @@
 package org.fujizuka.storage;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.fujizuka.config.Area;
 import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileFault;
-import org.fujizuka.protocol.FileResult;
-import org.fujizuka.protocol.HostAnswer;
-import org.fujizuka.protocol.HostQuestion;
 import org.fujizuka.protocol.MetaOperation;
 import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.StorageMessage.Flush;
-import org.fujizuka.protocol.StorageMessage.Reply;
+import org.fujizuka.protocol.StorageMessage.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's open file, and the calls on it. Each waits for the file's turn on this node. */
@@ -24,15 +17,13 @@ final class Handle {
   final Place place;
   private final Client client;
   private final PageCache pages;
-  private final FileCall.Open mode;
-  private final int number;
+  private final FileCall.Mode mode;
 
-  Handle(Client client, NodeFile file, Place place, FileCall.Open mode, int number) {
+  Handle(Client client, NodeFile file, Place place, FileCall.Mode mode) {
     this.client = client;
     this.file = file;
     this.place = place;
     this.mode = mode;
-    this.number = number;
     pages = client.pages;
   }
 
@@ -40,196 +31,122 @@ final class Handle {
     return mode.direct();
   }
 
+  /** Does some work in the file's turn. The work runs what it is given when it is over. */
+  private void inTurn(Consumer<Runnable> work, Runnable then) {
+    file.turns.take(
+        release ->
+            work.accept(
+                () -> {
+                  then.run();
+                  release.run();
+                }));
+  }
+
   /** Asks the keeper of the name, and takes note of the attributes that come back. */
-  private void tell(MetaOperation operation, long value, Consumer<Reply> then) {
+  private void tell(MetaOperation operation, @Nullable Attributes latest, Runnable then) {
     if (file.id.isCommon()) {
-      then.accept(Reply.DONE);
+      then.run();
       return;
     }
     client.askKeeper(
-        operation,
-        place,
-        "",
-        file.id.number(),
-        value,
-        number,
-        reply -> {
-          boolean changes =
-              operation == MetaOperation.APPEND
-                  || operation == MetaOperation.TRUNCATE
-                  || ((operation == MetaOperation.SYNC || operation == MetaOperation.CLOSE)
-                      && value >= 0);
-          adopt(requireNonNull(reply.attributes()), changes ? 1 : 0);
-          then.accept(reply);
+        new Meta(operation, place.area(), place.path(), file.id, client.node(), 0),
+        () -> {
+          if (latest != null) {
+            adopt(latest);
+          }
+          then.run();
         });
   }
 
-  /** Cached data is stale if the version has risen by more than this node's own changes. */
-  private void adopt(Attributes latest, int ownChanges) {
-    if (latest.version() > file.known.version() + ownChanges) {
+  /** Cached data is stale once another node has changed the file. */
+  private void adopt(Attributes latest) {
+    if (latest.version() > file.version) {
       pages.forget(file);
+      file.version = latest.version();
     }
-    if (latest.version() > file.known.version()) {
-      file.known = latest;
-    }
+    file.knownSize = latest.size();
   }
 
-  void opened(Attributes attributes, Runnable then) {
-    file.turns.take(
-        release -> {
-          adopt(attributes, 0);
-          Runnable done =
-              () -> {
-                then.run();
-                release.run();
-              };
-          if (mode.truncate() && file.size() > 0) {
-            truncate(0, done);
+  void opened(FileCall.Open call, Runnable then) {
+    inTurn(
+        done -> {
+          adopt(call.file());
+          if (call.cutBytes() > 0) {
+            resize(call.cutBytes(), call.file(), done);
           } else {
             done.run();
           }
-        });
+        },
+        then);
   }
 
-  void write(FileCall.Write call, Client.Caller caller) {
+  /** {@code then} gets the bytes that the caller has yet to copy into the cache. */
+  void write(FileCall.Write call, LongConsumer then) {
+    file.writing.add(call.range());
     file.turns.take(
         release -> {
-          if (call.offset() != FileCall.APPEND) {
-            writeAt(call.offset(), call, caller, release);
-          } else if (place.area() == Area.LOCAL) {
-            writeAt(file.size(), call, caller, release);
+          Runnable write = () -> writeAt(call, then.andThen(_ -> release.run()));
+          Runnable append = () -> tell(MetaOperation.APPEND, call.file(), write);
+          if (!call.appends() || place.area() == Area.LOCAL) {
+            write.run();
+          } else if (file.writtenEnd > file.knownSize) {
+            // An append has to land behind what this node has written.
+            tell(MetaOperation.SYNC, null, append);
           } else {
-            publish(
-                MetaOperation.APPEND,
-                call.bytes(),
-                reply -> writeAt(reply.value(), call, caller, release));
+            append.run();
           }
         });
   }
 
-  /** An append has to land behind what this node has written. */
-  private void publish(MetaOperation operation, long value, Consumer<Reply> then) {
-    if (file.writtenEnd > file.known.size()) {
-      tell(MetaOperation.SYNC, file.writtenEnd, _ -> tell(operation, value, then));
-    } else {
-      tell(operation, value, then);
-    }
-  }
-
-  private void writeAt(long offset, FileCall.Write call, Client.Caller caller, Runnable release) {
-    Piece piece = new Piece(offset, call.bytes(), call.data(), false);
-    if (!client.makeRoom(file, piece.end())) {
-      caller.fail(FileFault.ENOSPC);
-      release.run();
-      return;
-    }
-    boolean grows = piece.end() > file.known.size();
-    file.writtenEnd = Math.max(file.writtenEnd, piece.end());
+  private void writeAt(FileCall.Write call, LongConsumer then) {
+    Piece range = call.range();
+    boolean grows = range.end() > file.knownSize;
+    file.writtenEnd = Math.max(file.writtenEnd, range.end());
     pages.write(
         file,
-        piece,
+        range,
         mode,
         copied -> {
-          Runnable done =
-              () -> {
-                caller.end(file.takeFault(), FileResult.of(offset), piece.length(), copied);
-                release.run();
-              };
+          file.writing.remove(range);
           if (mode.coherent() && grows) {
-            tell(MetaOperation.SYNC, piece.end(), _ -> done.run());
+            tell(MetaOperation.SYNC, call.file(), () -> then.accept(copied));
           } else {
-            done.run();
+            then.accept(copied);
           }
         });
   }
 
-  void read(FileCall.Read call, Client.Caller caller) {
+  /** {@code then} gets the bytes that the caller has yet to copy from the cache. */
+  void read(FileCall.Read call, LongConsumer then) {
     file.turns.take(
         release -> {
-          if (call.offset() + call.bytes() > file.size()) {
-            tell(MetaOperation.GETATTR, 0, _ -> readKnown(call, caller, release));
+          LongConsumer done = then.andThen(_ -> release.run());
+          Runnable read =
+              call.range().length() == 0
+                  ? () -> done.accept(0)
+                  : () -> pages.read(file, call.range(), mode, done);
+          if (call.range().offset() + call.wanted() > file.size()) {
+            tell(MetaOperation.GETATTR, call.file(), read);
           } else {
-            readKnown(call, caller, release);
+            read.run();
           }
         });
   }
 
-  private void readKnown(FileCall.Read call, Client.Caller caller, Runnable release) {
-    long bytes = Math.clamp(file.size() - call.offset(), 0, call.bytes());
-    if (bytes == 0) {
-      caller.end(null, FileResult.of(0), 0, 0);
-      release.run();
-      return;
-    }
-    pages.read(
-        file,
-        Piece.stored(call.offset(), call.offset() + bytes),
-        mode,
-        (pieces, copied) -> {
-          byte[] data = call.real() ? new byte[(int) bytes] : null;
-          FileFault fault = data == null ? null : assemble(pieces, call.offset(), data);
-          caller.end(fault, new FileResult(null, bytes, data, List.of()), bytes, copied);
-          release.run();
-        });
-  }
-
-  private @Nullable FileFault assemble(List<Piece> pieces, long offset, byte[] into) {
-    for (Piece piece : pieces) {
-      byte[] data = piece.data();
-      long kept = Math.min(piece.end(), file.known.keptBytes()) - piece.offset();
-      if (piece.stored() && kept > 0 && !file.known.origin().isEmpty()) {
-        HostAnswer host =
-            client
-                .storage
-                .host()
-                .ask(
-                    new HostQuestion(
-                        HostQuestion.Kind.READ,
-                        place.area(),
-                        client.node(),
-                        file.known.origin(),
-                        piece.offset(),
-                        (int) kept));
-        if (host.fault() != null) {
-          return host.fault();
-        }
-        data = host.data();
-      }
-      if (data != null) {
-        System.arraycopy(data, 0, into, (int) (piece.offset() - offset), data.length);
-      }
-    }
-    return null;
-  }
-
-  void apply(FileCall.OnFile call, Client.Caller caller) {
-    file.turns.take(
-        release -> {
-          LongConsumer done =
-              value -> {
-                caller.end(file.takeFault(), FileResult.of(value), 0, 0);
-                release.run();
-              };
-          switch (call.operation()) {
-            case SYNC, CLOSE -> settle(call.operation(), () -> done.accept(0));
-            case TRUNCATE -> truncate(call.value(), () -> done.accept(0));
-            case GETATTR -> tell(MetaOperation.GETATTR, 0, _ -> done.accept(file.size()));
-            default -> {
-              file.fault = file.id.isCommon() ? FileFault.EBUSY : file.fault;
-              // Whoever takes a lock next must see what was written under it.
-              settle(
-                  MetaOperation.SYNC,
-                  false,
-                  () -> tell(call.operation(), 0, reply -> done.accept(reply.value())));
-            }
+  void apply(FileCall.OnFile call, Runnable then) {
+    MetaOperation operation = call.operation();
+    inTurn(
+        done -> {
+          Runnable tell = () -> tell(operation, call.file(), done);
+          switch (operation) {
+            case SYNC -> settle(operation, true, done);
+            case CLOSE ->
+                settle(operation, mode.write() && !client.storage.llio().asyncClose(), done);
+            // Whoever takes a lock next must see what was written under it.
+            case LOCK, UNLOCK -> settle(MetaOperation.SYNC, false, tell);
+            default -> tell.run();
           }
-        });
-  }
-
-  private void settle(MetaOperation operation, Runnable then) {
-    settle(
-        operation,
-        operation == MetaOperation.SYNC || (mode.write() && !client.storage.llio().asyncClose()),
+        },
         then);
   }
 
@@ -251,21 +168,22 @@ final class Handle {
               () ->
                   tell(
                       operation,
-                      file.writtenEnd,
-                      _ -> {
-                        file.writtenEnd = NodeFile.UNWRITTEN;
+                      null,
+                      () -> {
+                        file.knownSize = file.size();
+                        file.writtenEnd = 0;
                         then.run();
                       }));
         });
   }
 
-  private void truncate(long size, Runnable then) {
-    long ownSize = file.size();
-    pages.cut(file.id, size);
-    file.writtenEnd = Math.min(file.writtenEnd, size);
-    tell(
-        MetaOperation.TRUNCATE,
-        size,
-        reply -> client.cut(file.id, size, Math.max(ownSize, reply.value()), then));
+  void resize(FileCall.Resize call, Runnable then) {
+    inTurn(done -> resize(call.oldSize(), call.file(), done), then);
+  }
+
+  private void resize(long oldSize, Attributes latest, Runnable then) {
+    pages.cut(file.id, latest.size());
+    file.writtenEnd = Math.min(file.writtenEnd, latest.size());
+    tell(MetaOperation.SETATTR, latest, () -> client.cut(file.id, latest.size(), oldSize, then));
   }
 }

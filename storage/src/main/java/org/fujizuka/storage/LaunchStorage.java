@@ -1,13 +1,11 @@
 package org.fujizuka.storage;
 
 import it.unimi.dsi.fastutil.HashCommon;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import org.fujizuka.actors.Disk;
 import org.fujizuka.actors.Server;
 import org.fujizuka.actors.ServerContext;
 import org.fujizuka.actors.StorageSystem;
@@ -18,11 +16,9 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.StorageCosts;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
-import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageOrder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the storage actors of one launch share: who is where, and what the last launch left. Nothing
@@ -32,33 +28,17 @@ public final class LaunchStorage implements StorageSystem {
   private final Booking booking;
   private final Placement placement;
   private final StorageOrder order;
-  private final HostFiles host;
-  private final Map<Long, List<Remains.Entry>> listings = new HashMap<>();
+  private final Disk disk;
+  private final Stripes stripes;
   private final Map<Integer, List<Remains.Span>> caches = new HashMap<>();
-  private final Map<Integer, List<Attributes>> sharedBySio = new HashMap<>();
-  private final Map<String, Attributes> common = new HashMap<>();
 
-  public LaunchStorage(Booking booking, Placement placement, StorageOrder order, HostFiles host) {
+  public LaunchStorage(Booking booking, Placement placement, StorageOrder order, Disk disk) {
     this.booking = booking;
     this.placement = placement;
     this.order = order;
-    this.host = host;
-    order
-        .listings()
-        .forEach(listing -> listings.put(key(listing.area(), listing.node()), listing.entries()));
+    this.disk = disk;
+    stripes = new Stripes(order.llio(), order.sios().length, order.nodes());
     order.caches().forEach(cache -> caches.put(cache.sio(), cache.spans()));
-    order.common().forEach(file -> common.put(file.origin(), file));
-    for (Remains.Entry entry : listing(Area.SHARED, 0)) {
-      Attributes file = entry.attributes();
-      if (file != null) {
-        sios(file.id(), 0, file.size())
-            .forEach(sio -> sharedBySio.computeIfAbsent(sio, _ -> new ArrayList<>()).add(file));
-      }
-    }
-  }
-
-  private static long key(Area area, int node) {
-    return area == Area.LOCAL ? node : -1L - List.of(Area.values()).indexOf(area);
   }
 
   /** The nodes of the SIOs that serve some nodes, in rising order. */
@@ -151,10 +131,6 @@ public final class LaunchStorage implements StorageSystem {
         order.sios(), booking.machine().packaging().server("SIO", booking.block(), node));
   }
 
-  int sioCount() {
-    return order.sios().length;
-  }
-
   long sio(int index) {
     return Server.address(order.sios()[index], Server.SIO);
   }
@@ -185,60 +161,26 @@ public final class LaunchStorage implements StorageSystem {
         Math.floorMod(HashCommon.murmurHash3(number), booking.block().nodes()), number);
   }
 
-  FileId identify(Area area, long number, int firstSio) {
-    return new FileId(
-        area,
-        number,
-        firstSio,
-        area == Area.SHARED || area == Area.CACHE ? Math.min(llio().stripeCount(), sioCount()) : 1);
+  Stripes stripes() {
+    return stripes;
   }
 
-  /** The SIO that has a byte of a file that is not common. */
-  int sioAt(FileId file, long offset) {
-    return (int) ((file.firstSio() + offset / llio().stripeBytes() % file.stripes()) % sioCount());
-  }
-
-  /** Where the run of bytes that one SIO has, from an offset on, ends. */
-  long stripeEnd(FileId file, long offset) {
-    return file.stripes() <= 1
-        ? Long.MAX_VALUE
-        : (offset / llio().stripeBytes() + 1) * llio().stripeBytes();
-  }
-
-  /** The SIOs that have part of a range. */
-  IntStream sios(FileId file, long from, long to) {
-    return LongStream.iterate(from, at -> at < to, at -> stripeEnd(file, at))
-        .limit(file.stripes())
-        .mapToInt(at -> sioAt(file, at));
-  }
-
-  /** Each SIO's equal part of an area that has so many bytes for each node. */
-  long perSio(long nodeBytes) {
-    return nodeBytes * order.nodes() / sioCount();
-  }
-
-  List<Remains.Entry> listing(Area area, int node) {
-    return listings.getOrDefault(key(area, node), List.of());
+  /** The part of a call's time in which its rank waits for the disk. */
+  long diskPs() {
+    return booking.machine().network().hopPs();
   }
 
   List<Remains.Span> spans(int sio) {
     return caches.getOrDefault(sio, List.of());
   }
 
-  List<Attributes> sharedFiles(int sio) {
-    return sharedBySio.getOrDefault(sio, List.of());
-  }
-
-  @Nullable Attributes common(Place place) {
-    return place.area() == Area.CACHE ? common.get(place.path()) : null;
-  }
-
   StorageOrder order() {
     return order;
   }
 
-  HostFiles host() {
-    return host;
+  @Override
+  public Disk disk() {
+    return disk;
   }
 
   Llio llio() {

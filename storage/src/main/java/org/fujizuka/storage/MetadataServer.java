@@ -1,17 +1,14 @@
 package org.fujizuka.storage;
 
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.fujizuka.actors.Server;
 import org.fujizuka.actors.ServerContext;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.StorageCosts;
-import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage.Meta;
@@ -19,8 +16,8 @@ import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
 
 /**
- * A volume's metadata servers. Each has its own queue and some of the directories; one actor keeps
- * the names of all, so that a renaming is one step.
+ * A volume's metadata servers. Each has its own queue and some of the directories; one actor stands
+ * for all.
  */
 final class MetadataServer extends Station {
   /** Who has one file open. */
@@ -30,7 +27,7 @@ final class MetadataServer extends Station {
   }
 
   private final List<Device> queues;
-  private final Map<Area, Namespace> areas = new EnumMap<>(Area.class);
+
   private final Map<FileId, Crowd> crowds = new HashMap<>();
   private final Map<String, String> excesses = new TreeMap<>();
 
@@ -47,7 +44,7 @@ final class MetadataServer extends Station {
     Meta meta = (Meta) request;
     Device queue =
         queues.get(
-            Math.floorMod(LaunchStorage.number(Namespace.parent(meta.path()), 0), queues.size()));
+            Math.floorMod(LaunchStorage.number(Place.parent(meta.path()), 0), queues.size()));
     after(
         queue,
         (double) costPs(storage.costs().fefs().metadata(), meta.operation()),
@@ -55,34 +52,20 @@ final class MetadataServer extends Station {
   }
 
   private Reply apply(Meta meta) {
-    Namespace names = areas.computeIfAbsent(meta.area(), area -> new Namespace(storage, area, 0));
-    Reply reply = names.apply(meta);
-    int most = storage.costs().limits().directoryEntries();
-    String directory = Namespace.parent(meta.path());
-    if (names.entriesIn(directory) > most) {
-      excesses.putIfAbsent(
-          "entries",
-          "the directory of "
-              + new Place(meta.area(), meta.path())
-              + " has over "
-              + most
-              + " entries, the site's limit. Spread the files over directories.");
-    }
-    Attributes file = reply.attributes();
+    FileId file = meta.file();
     if (file != null && meta.area() != Area.DIRECT) {
       switch (meta.operation()) {
-        case OPEN, CREATE, CREATE_NEW -> count(file.id(), meta, 1);
-        case CLOSE -> count(file.id(), meta, -1);
+        case OPEN, CREATE -> count(file, meta, 1);
+        case CLOSE -> count(file, meta, -1);
         default -> {}
       }
     }
-    return reply;
+    return new Reply(0, meta.names());
   }
 
   private void count(FileId file, Meta meta, int change) {
     Crowd crowd = crowds.computeIfAbsent(file, _ -> new Crowd());
-    crowd.byNode.merge(
-        Server.node(meta.caller()), change, (old, more) -> old + more == 0 ? null : old + more);
+    crowd.byNode.merge(meta.node(), change, (old, more) -> old + more == 0 ? null : old + more);
     crowd.processes += change;
     StorageCosts.Limits limits = storage.costs().limits();
     if (crowd.processes == 0) {
@@ -104,7 +87,7 @@ final class MetadataServer extends Station {
 
   @Override
   public void report(Consumer<Remains> out) {
-    areas.values().forEach(names -> out.accept(names.listing()));
+
     excesses.forEach((limit, text) -> out.accept(new Remains.Excess(limit, text)));
   }
 }

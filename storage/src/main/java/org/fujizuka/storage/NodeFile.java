@@ -2,15 +2,14 @@ package org.fujizuka.storage;
 
 import it.unimi.dsi.fastutil.ints.IntRBTreeSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
+import java.util.ArrayList;
+import java.util.List;
 import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileFault;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Piece;
-import org.jspecify.annotations.Nullable;
 
 /** What one node knows of a file that it has opened. */
 final class NodeFile {
-  static final long UNWRITTEN = -1;
 
   final FileId id;
   final Turns turns = new Turns();
@@ -18,16 +17,15 @@ final class NodeFile {
   /** The SIOs that may not have written back what this node gave them. */
   final IntSet unsynced = new IntRBTreeSet();
 
-  Attributes known;
+  // What the keeper of the name has last told.
+  long knownSize;
+  long version;
 
   /** The end of what has been written here since the keeper of the name was last told. */
-  long writtenEnd = UNWRITTEN;
+  long writtenEnd;
 
-  /** A write that passes the page cache by, while it is under way. */
-  @Nullable Piece writing;
-
-  /** Why cached data could not be written, until a call reports it. */
-  @Nullable FileFault fault;
+  /** The writes that have begun, and are neither cached nor sent yet. */
+  final List<Piece> writing = new ArrayList<>(0);
 
   boolean flushPlanned;
 
@@ -39,16 +37,11 @@ final class NodeFile {
 
   NodeFile(Attributes attributes) {
     id = attributes.id();
-    known = attributes;
+    knownSize = attributes.size();
+    version = attributes.version();
   }
 
   long size() {
-    return Math.max(known.size(), writtenEnd);
-  }
-
-  @Nullable FileFault takeFault() {
-    FileFault taken = fault;
-    fault = null;
-    return taken;
+    return Math.max(knownSize, writtenEnd);
   }
 }

@@ -1,14 +1,10 @@
 package org.fujizuka.storage;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.fujizuka.actors.ServerContext;
 import org.fujizuka.config.StorageCosts;
-import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Read;
 import org.fujizuka.protocol.StorageMessage.Reply;
@@ -18,7 +14,6 @@ import org.fujizuka.protocol.StorageMessage.Write;
 /** One of a volume's object servers. A request waits for the first of its disks to be free. */
 final class ObjectServer extends Station {
   private final Device disks;
-  private final Map<FileId, Extents> files = new LinkedHashMap<>();
 
   ObjectServer(ServerContext context, LaunchStorage storage, StorageCosts.Volume volume) {
     super(context, storage);
@@ -31,34 +26,9 @@ final class ObjectServer extends Station {
   @Override
   void serve(Request request, Consumer<Reply> reply) {
     switch (request) {
-      case Write write ->
-          onDisk(
-              write.pieces(),
-              () -> {
-                write
-                    .pieces()
-                    .forEach(files.computeIfAbsent(write.file(), _ -> new Extents())::put);
-                reply.accept(Reply.DONE);
-              });
-      case Read read ->
-          onDisk(
-              read.ranges(),
-              () ->
-                  reply.accept(
-                      Reply.of(
-                          files.getOrDefault(read.file(), new Extents()).read(read.ranges()))));
-      case Cut cut ->
-          onDisk(
-              List.of(),
-              () -> {
-                files.computeIfPresent(
-                    cut.file(),
-                    (_, held) -> {
-                      held.remove(cut.offset(), Long.MAX_VALUE);
-                      return held.isEmpty() ? null : held;
-                    });
-                reply.accept(Reply.DONE);
-              });
+      case Write write -> onDisk(write.pieces(), () -> reply.accept(Reply.DONE));
+      case Read read -> onDisk(read.ranges(), () -> reply.accept(Reply.of(read.ranges())));
+      case Cut _ -> onDisk(List.of(), () -> reply.accept(Reply.DONE));
       default -> super.serve(request, reply);
     }
   }
@@ -66,13 +36,5 @@ final class ObjectServer extends Station {
   private void onDisk(List<Piece> pieces, Runnable then) {
     StorageCosts.Fefs fefs = storage.costs().fefs();
     after(disks, fefs.diskAccessPs() + Piece.bytes(pieces) * fefs.diskPsPerByte(), then);
-  }
-
-  @Override
-  public void report(Consumer<Remains> out) {
-    files.forEach(
-        (file, held) ->
-            out.accept(
-                new Remains.Contents(Remains.Layer.FEFS, file, List.copyOf(held.written()))));
   }
 }

@@ -1,8 +1,6 @@
 package org.fujizuka.storage;
 
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.fujizuka.config.Llio;
@@ -34,7 +32,7 @@ final class PageCache {
   }
 
   /** {@code then} gets the bytes that the caller has yet to copy into the cache. */
-  void write(NodeFile file, Piece piece, FileCall.Open mode, LongConsumer then) {
+  void write(NodeFile file, Piece piece, FileCall.Mode mode, LongConsumer then) {
     boolean cached =
         !mode.direct() && !mode.coherent() && piece.length() <= llio.cachedWriteBytes();
     if (cached && keep(file, piece)) {
@@ -44,9 +42,7 @@ final class PageCache {
     flush(
         file,
         () -> {
-          if (file.fault != null) {
-            then.accept(0);
-          } else if (cached && keep(file, piece)) {
+          if (cached && keep(file, piece)) {
             then.accept(piece.length());
           } else {
             writeThrough(file, piece, mode.direct(), then);
@@ -56,17 +52,7 @@ final class PageCache {
 
   private void writeThrough(NodeFile file, Piece piece, boolean direct, LongConsumer then) {
     cache.drop(file.id, piece.offset(), piece.end());
-    file.writing = piece;
-    new Transfer(
-            client,
-            file,
-            true,
-            direct,
-            _ -> {
-              file.writing = null;
-              then.accept(0);
-            })
-        .start(List.of(piece));
+    new Transfer(client, file, true, direct, () -> then.accept(0)).start(List.of(piece));
   }
 
   private boolean keep(NodeFile file, Piece piece) {
@@ -98,11 +84,9 @@ final class PageCache {
             file,
             true,
             false,
-            _ -> {
+            () -> {
               dirty.forEach(piece -> cache.cleaned(file.id, piece));
-              if (file.fault != null) {
-                forget(file);
-              }
+
               then.run();
             })
         .start(dirty);
@@ -118,14 +102,14 @@ final class PageCache {
     cache.drop(file, offset, Long.MAX_VALUE);
   }
 
-  /** {@code then} gets the pieces, and how many bytes the caller has yet to copy from the cache. */
-  void read(NodeFile file, Piece range, FileCall.Open mode, BiConsumer<List<Piece>, Long> then) {
+  /** {@code then} gets the bytes that the caller has yet to copy from the cache. */
+  void read(NodeFile file, Piece range, FileCall.Mode mode, LongConsumer then) {
     if (mode.direct() || mode.coherent()) {
       flush(
           file,
           () -> {
             cache.drop(file.id, range.offset(), range.end());
-            new Transfer(client, file, false, mode.direct(), pieces -> then.accept(pieces, 0L))
+            new Transfer(client, file, false, mode.direct(), () -> then.accept(0))
                 .start(List.of(range));
           });
       return;
@@ -134,25 +118,26 @@ final class PageCache {
     fetch(
         file,
         range,
-        fetched -> {
+        () -> {
           planReadAhead(file, range);
-          then.accept(Stream.concat(hits.stream(), fetched.stream()).toList(), Piece.bytes(hits));
+          then.accept(Piece.bytes(hits));
         });
   }
 
-  private void fetch(NodeFile file, Piece range, Consumer<List<Piece>> then) {
+  private void fetch(NodeFile file, Piece range, Runnable then) {
+    List<Piece> gaps = cache.gaps(file.id, range);
     new Transfer(
             client,
             file,
             false,
             false,
-            fetched -> {
+            () -> {
               if (llio.nodeReadCache()) {
-                cache.fill(file.id, fetched);
+                cache.fill(file.id, gaps);
               }
-              then.accept(fetched);
+              then.run();
             })
-        .start(cache.gaps(file.id, range));
+        .start(gaps);
   }
 
   private void planReadAhead(NodeFile file, Piece read) {
@@ -172,14 +157,14 @@ final class PageCache {
               most,
               Math.max(LEAST_AHEAD_BYTES, AHEAD_FACTOR * Math.max(file.aheadBytes, read.length())));
       file.aheadEnd = Math.min(file.size(), read.end() + file.aheadBytes);
-      Piece ahead = Piece.stored(read.end(), file.aheadEnd);
-      file.turns.take(release -> fetch(file, ahead, _ -> release.run()));
+      Piece ahead = Piece.between(read.end(), file.aheadEnd);
+      file.turns.take(release -> fetch(file, ahead, release));
     }
   }
 
   /** What has not reached an SIO. */
   List<Piece> unsent(NodeFile file) {
     return List.copyOf(
-        Stream.concat(cache.dirty(file.id).stream(), Stream.ofNullable(file.writing)).toList());
+        Stream.concat(cache.dirty(file.id).stream(), file.writing.stream()).toList());
   }
 }

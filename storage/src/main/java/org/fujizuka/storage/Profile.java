@@ -71,9 +71,9 @@ public final class Profile {
   void countMetadata(Area area, MetaOperation operation, long picos) {
     String name =
         switch (operation) {
-          case CREATE, CREATE_NEW -> "open";
+          case CREATE -> "open";
           case STAT -> "getattr";
-          case TRUNCATE, APPEND -> "setattr";
+          case APPEND -> "setattr";
           case UNLOCK -> "lock";
           default -> operation.name().toLowerCase(Locale.ROOT);
         };

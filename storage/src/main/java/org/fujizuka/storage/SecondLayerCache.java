@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.Remains;
@@ -50,11 +49,12 @@ final class SecondLayerCache {
     inward = new Device(sio.context, "inward", 1);
     cache =
         new Cache(
-            storage.perSio(storage.llio().cacheBytes()), storage.costs().client().requestBytes());
+            storage.stripes().perSio(storage.llio().cacheBytes()),
+            storage.costs().client().requestBytes());
     for (Remains.Span span : storage.spans(sio.index)) {
-      cache.put(span.file(), Piece.stored(span.from(), span.to()), span.dirty());
+      cache.put(span.file(), Piece.between(span.from(), span.to()), span.dirty());
       if (span.dirty()) {
-        traffic(span.file()).unsent.put(Piece.stored(span.from(), span.to()));
+        traffic(span.file()).unsent.put(Piece.between(span.from(), span.to()));
       }
     }
   }
@@ -87,9 +87,7 @@ final class SecondLayerCache {
   void write(Write write, Consumer<Reply> reply) {
     FileId file = write.file();
     if (!write.direct() && cache.write(file, write.pieces())) {
-      write
-          .pieces()
-          .forEach(piece -> traffic(file).unsent.put(Piece.stored(piece.offset(), piece.end())));
+      write.pieces().forEach(traffic(file).unsent::put);
       sio.writeSsd(Piece.bytes(write.pieces()), () -> reply.accept(Reply.DONE));
       writeBack(file);
       return;
@@ -191,15 +189,15 @@ final class SecondLayerCache {
     }
     misses++;
     Consumer<Reply> arrived =
-        fetched -> {
-          Reply all = Reply.of(Stream.concat(held.stream(), fetched.pieces().stream()).toList());
+        _ -> {
+          Reply all = Reply.of(read.ranges());
           if (held.isEmpty()) {
             reply.accept(all);
           } else {
             sio.readSsd(Piece.bytes(held), () -> reply.accept(all));
           }
           if (file.isCommon() || (!read.direct() && storage.llio().sioReadCache())) {
-            cache.fill(file, fetched.pieces());
+            cache.fill(file, gaps);
             sio.writeSsd(Piece.bytes(gaps), () -> {});
           }
           release.run();
@@ -233,13 +231,7 @@ final class SecondLayerCache {
 
   void report(Consumer<Remains> out) {
     out.accept(new Remains.Cached(sio.index, cache.spans()));
-    for (FileId file : files.keySet()) {
-      out.accept(
-          new Remains.Contents(
-              Remains.Layer.SSD,
-              file,
-              List.copyOf(cache.dirty(file).stream().filter(piece -> !piece.stored()).toList())));
-    }
+
     if (storage.llio().perf()) {
       out.accept(new Remains.Usage(sio.index, 0, 0, 0, Profile.ofCache(hits, misses).counters()));
     }

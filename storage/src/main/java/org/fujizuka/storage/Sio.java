@@ -1,15 +1,11 @@
 package org.fujizuka.storage;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.fujizuka.actors.ServerContext;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.StorageCosts;
 import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileFault;
-import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage;
@@ -30,28 +26,14 @@ final class Sio extends Station {
   private final StorageCosts.Sio costs;
   private final Device ssd = new Device(context, "ssd", 1);
   private final Device metadata = new Device(context, "metadata", 1);
-  private final Map<FileId, Extents> temporary = new LinkedHashMap<>();
+
   private final SecondLayerCache cache;
-  private long sharedBytes;
 
   Sio(ServerContext context, LaunchStorage storage) {
     super(context, storage);
     index = storage.sioIndex(context.address());
     costs = storage.costs().sio();
     cache = new SecondLayerCache(this);
-    for (Attributes file : storage.sharedFiles(index)) {
-      for (long at = 0; at < file.size(); at = storage.stripeEnd(file.id(), at)) {
-        if (storage.sioAt(file.id(), at) == index) {
-          Piece stripe = Piece.stored(at, Math.min(file.size(), storage.stripeEnd(file.id(), at)));
-          held(file.id()).put(stripe);
-          sharedBytes += stripe.length();
-        }
-      }
-    }
-  }
-
-  private Extents held(FileId file) {
-    return temporary.computeIfAbsent(file, _ -> new Extents());
   }
 
   @Override
@@ -74,7 +56,7 @@ final class Sio extends Station {
     Attributes copied = files.get(file);
     long end = Math.min(copied.size(), offset + storage.costs().client().requestBytes());
     cache.read(
-        new Read(copied.id(), List.of(Piece.stored(offset, end)), false),
+        new Read(copied.id(), List.of(Piece.between(offset, end)), false),
         _ ->
             writeSsd(
                 0,
@@ -98,45 +80,17 @@ final class Sio extends Station {
               metadata,
               (double) costs.metadata().lookupPs(),
               () -> ask(storage.gioOf(node()), meta, reply));
-      case Write write when write.file().area().isTemporary() -> write(write, reply);
+      case Write write when write.file().area().isTemporary() ->
+          writeSsd(Piece.bytes(write.pieces()), () -> reply.accept(Reply.DONE));
       case Write write -> cache.write(write, reply);
-      case Read read when read.file().area().isTemporary() -> {
-        Reply data = Reply.of(held(read.file()).read(read.ranges()));
-        readSsd(Piece.bytes(read.ranges()), () -> reply.accept(data));
-      }
+      case Read read when read.file().area().isTemporary() ->
+          readSsd(Piece.bytes(read.ranges()), () -> reply.accept(Reply.of(read.ranges())));
       case Read read -> cache.read(read, reply);
-      case Cut cut when cut.file().area().isTemporary() -> cut(cut, reply);
+      case Cut cut when cut.file().area().isTemporary() ->
+          writeSsd(0, () -> reply.accept(Reply.DONE));
       case Cut cut -> cache.cut(cut, reply);
       case Flush flush -> cache.flush(flush.file(), () -> reply.accept(Reply.DONE));
     }
-  }
-
-  private void write(Write write, Consumer<Reply> reply) {
-    Extents held = held(write.file());
-    if (write.file().area() == Area.SHARED) {
-      long added =
-          write.pieces().stream()
-              .mapToLong(piece -> Piece.bytes(held.gaps(piece.offset(), piece.end())))
-              .sum();
-      if (added > 0 && sharedBytes + added > storage.perSio(storage.llio().sharedBytes())) {
-        reply.accept(Reply.failing(FileFault.ENOSPC));
-        return;
-      }
-      sharedBytes += added;
-    }
-    write.pieces().forEach(held::put);
-    writeSsd(Piece.bytes(write.pieces()), () -> reply.accept(Reply.DONE));
-  }
-
-  private void cut(Cut cut, Consumer<Reply> reply) {
-    Extents held = held(cut.file());
-    long before = held.bytes();
-    held.remove(cut.offset(), Long.MAX_VALUE);
-    sharedBytes -= cut.file().area() == Area.SHARED ? before - held.bytes() : 0;
-    if (held.isEmpty()) {
-      temporary.remove(cut.file());
-    }
-    writeSsd(0, () -> reply.accept(Reply.DONE));
   }
 
   void writeSsd(long bytes, Runnable then) {
@@ -154,9 +108,7 @@ final class Sio extends Station {
 
   @Override
   public void report(Consumer<Remains> out) {
-    temporary.forEach(
-        (file, held) ->
-            out.accept(new Remains.Contents(Remains.Layer.SSD, file, List.copyOf(held.written()))));
+
     cache.report(out);
   }
 }

@@ -8,6 +8,7 @@ import org.fujizuka.actors.ServerContext;
 import org.fujizuka.config.StorageCosts;
 import org.fujizuka.protocol.MetaOperation;
 import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
@@ -52,13 +53,16 @@ abstract class Station implements Server {
         reply ->
             context.send(
                 from,
-                headerBytes() * (1L + reply.names().size()) + Piece.bytes(reply.pieces()),
+                headerBytes() * (1L + reply.names()) + reply.bytes(),
                 new StorageMessage.Answer(ticket, nowPs() - arrivalPs, reply)));
   }
 
   private int headerBytes() {
     return storage.costs().client().headerBytes();
   }
+
+  @Override
+  public void report(Consumer<Remains> out) {}
 
   final void ask(long address, Request request, Consumer<Reply> then) {
     askTimed(address, request, answer -> then.accept(answer.reply()));
@@ -111,7 +115,7 @@ abstract class Station implements Server {
 
   static long costPs(StorageCosts.Metadata costs, MetaOperation operation) {
     return switch (operation) {
-      case CREATE, CREATE_NEW, MKDIR, RENAME -> costs.createPs();
+      case CREATE, MKDIR, RENAME, LINK -> costs.createPs();
       case UNLINK, RMDIR -> costs.removePs();
       default -> costs.lookupPs();
     };

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.StorageCosts;
 import org.fujizuka.protocol.Piece;
@@ -21,15 +20,13 @@ final class Transfer {
   private final NodeFile file;
   private final boolean write;
   private final boolean direct;
-  private final Consumer<List<Piece>> then;
+  private final Runnable then;
   private final Extents left = new Extents();
-  private final Extents arrived = new Extents();
+
   private final Device core = new Device();
   private int batches;
 
-  /** {@code then} gets what was read. A fault is left in the file. */
-  Transfer(
-      Client client, NodeFile file, boolean write, boolean direct, Consumer<List<Piece>> then) {
+  Transfer(Client client, NodeFile file, boolean write, boolean direct, Runnable then) {
     this.client = client;
     this.file = file;
     this.write = write;
@@ -56,7 +53,7 @@ final class Transfer {
       }
     }
     if (batches == 0) {
-      then.accept(arrived.all());
+      then.run();
     }
   }
 
@@ -68,12 +65,12 @@ final class Transfer {
   private void send(List<Piece> batch, Runnable done) {
     Map<Integer, List<Piece>> bySio = new LinkedHashMap<>(2);
     for (Piece piece : batch) {
-      for (long at = piece.offset(); at < piece.end(); at = storage.stripeEnd(file.id, at)) {
+      for (long at = piece.offset(); at < piece.end(); at = storage.stripes().end(file.id, at)) {
         bySio
             .computeIfAbsent(
-                file.id.isCommon() ? client.sio : storage.sioAt(file.id, at),
+                file.id.isCommon() ? client.sio : storage.stripes().sioAt(file.id, at),
                 _ -> new ArrayList<>(1))
-            .add(piece.part(at, Math.min(piece.end(), storage.stripeEnd(file.id, at))));
+            .add(Piece.between(at, Math.min(piece.end(), storage.stripes().end(file.id, at))));
       }
     }
     int[] missing = {bySio.size()};
@@ -97,11 +94,7 @@ final class Transfer {
                     direct,
                     bytes,
                     client.nowPs() - sentPs - answer.heldPs());
-                answer.reply().pieces().forEach(arrived::put);
-                if (answer.reply().fault() != null) {
-                  file.fault = answer.reply().fault();
-                  left.remove(0, Long.MAX_VALUE);
-                }
+
                 if (--missing[0] == 0) {
                   done.run();
                 }

@@ -24,10 +24,18 @@ public final class Kit {
   public static final String NODE_LIBRARY = "libfujizuka-node.so";
 
   private static final List<String> HEADERS =
-      List.of("interpose.h", "link.h", "files.h", "memory.h", "allocator.list");
+      List.of(
+          "interpose.h",
+          "link.h",
+          "site_paths.h",
+          "files.h",
+          "descriptors.h",
+          "memory.h",
+          "allocator.list");
 
   /** Those of both libraries. */
-  private static final List<String> COMMON_SOURCES = List.of();
+  private static final List<String> COMMON_SOURCES =
+      List.of("site_paths.c", "paths.c", "attributes.c", "directories.c", "streams.c");
 
   private static final List<String> NODE_SOURCES = List.of("node.c");
   private static final List<String> MPI_SOURCES =
@@ -43,8 +51,10 @@ public final class Kit {
           "random.c",
           "clocks.c",
           "descriptors.c",
-          "paths.c",
-          "streams.c");
+          "file_data.c",
+          "file_streams.c",
+          "file_mappings.c",
+          "file_async.c");
 
   private Kit() {}
 

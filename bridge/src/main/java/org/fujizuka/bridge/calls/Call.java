@@ -1,7 +1,5 @@
 package org.fujizuka.bridge.calls;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -11,6 +9,7 @@ import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.abi.Prototype;
 import org.fujizuka.bridge.abi.Prototype.Parameter;
 import org.fujizuka.bridge.process.Posted;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
@@ -191,12 +190,12 @@ final class Call {
   }
 
   String fortranText(long address, int length) {
-    return new String(rank.memory.bytes(address, length).array(), UTF_8).strip();
+    return ByteText.of(rank.memory.bytes(address, length).array()).strip();
   }
 
   /** Writes at most so many bytes of it, and their number to {@code resultlen} if there is one. */
   void putText(String name, String text, int most) {
-    byte[] whole = text.getBytes(UTF_8);
+    byte[] whole = ByteText.bytes(text);
     int length =
         Math.min(whole.length, posted.isFortran() ? Math.min(most, textLength(name)) : most);
     byte[] bytes = Arrays.copyOf(whole, posted.isFortran() ? textLength(name) : length + 1);

@@ -58,11 +58,7 @@ final class FileObject extends Attributed {
 
   /** A name may start with its file system. */
   private static String pathOf(Call call) {
-    return call.rank
-        .posix
-        .paths
-        .resolve(call.text("filename").replaceFirst("^(ufs|nfs|lustre|fefs):", ""))
-        .toString();
+    return call.text("filename").replaceFirst("^(ufs|nfs|lustre|fefs):", "");
   }
 
   static void addTo(Handlers all) {

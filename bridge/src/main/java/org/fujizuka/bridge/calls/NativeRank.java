@@ -5,9 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import org.fujizuka.bridge.memory.Footprint;
 import org.fujizuka.bridge.posix.Clock;
-import org.fujizuka.bridge.posix.Console;
-import org.fujizuka.bridge.posix.Paths;
-import org.fujizuka.bridge.posix.Posix;
 import org.fujizuka.bridge.process.Child;
 import org.fujizuka.bridge.process.Ended;
 import org.fujizuka.bridge.process.Launch;
@@ -35,7 +32,7 @@ public final class NativeRank implements Guests.Guest {
   final RankServices services;
   final Memory memory;
   final Handles handles = new Handles();
-  final Posix posix;
+  final FileCalls files;
   final Clock clock;
   final Footprint footprint;
   final Errors errors = new Errors(this);
@@ -59,13 +56,17 @@ public final class NativeRank implements Guests.Guest {
     this.lines = lines;
     file = launch.file();
     clock = new Clock(services, form.computeFactor());
-    Console console = new Console(services);
+
     mailbox =
         new Mailbox(
-            launch, services.isWatched(), form.computeFactor() > 0, services.isAlone(), console);
+            launch,
+            services.isWatched(),
+            form.computeFactor() > 0,
+            services.isAlone(),
+            services::print);
     memory = new Memory(mailbox);
     footprint = new Footprint(services, memory, clock, this::upcall);
-    posix = new Posix(services, memory, console, new Paths(launch.directory(), form.modelled()));
+    files = new FileCalls(this, form.directory());
   }
 
   /** Serves the process to its end. Throws {@link Fatal}. */
@@ -77,7 +78,7 @@ public final class NativeRank implements Guests.Guest {
       List<Posted> left = mailbox.take();
       close();
       left.forEach(this::execute);
-      posix.console.flush();
+
       return ended.end();
     }
   }
@@ -135,8 +136,7 @@ public final class NativeRank implements Guests.Guest {
 
   /** Takes over what the process has printed. */
   void drain() {
-    var _ = mailbox.child().drain(posix.console);
-    posix.console.flush();
+    var _ = mailbox.child().drain(services::print);
   }
 
   boolean isCareful() {
@@ -231,7 +231,7 @@ public final class NativeRank implements Guests.Guest {
 
   /** The last file call that met one of Fugaku's limits. */
   public Optional<String> lastLimit() {
-    return posix.lastLimit();
+    return files.lastLimit();
   }
 
   @Override

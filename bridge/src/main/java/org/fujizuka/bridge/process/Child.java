@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.fujizuka.config.ByteText;
 
 /**
  * A process of this host with its two pipes. It leads a session, so that its own children end with
@@ -99,13 +100,13 @@ public final class Child {
     }
     if (Files.isDirectory(launch.directory())) {
       Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.with(
-          actions, arena.allocateFrom(launch.directory().toString()).address());
+          actions, text(ByteText.of(launch.directory()), arena).address());
     }
     MemorySegment made = arena.allocate(JAVA_INT);
     int errno =
         Libc.POSIX_SPAWN.with(
             made.address(),
-            arena.allocateFrom(launch.file().toString()).address(),
+            text(ByteText.of(launch.file()), arena).address(),
             actions,
             attributes,
             texts(launch.command(), arena),
@@ -123,10 +124,14 @@ public final class Child {
     return made.get(JAVA_INT, 0);
   }
 
+  private static MemorySegment text(String text, Arena arena) {
+    return arena.allocateFrom(JAVA_BYTE, ByteText.bytes(text + "\0"));
+  }
+
   private static long texts(List<String> texts, Arena arena) {
     MemorySegment list = arena.allocate(ADDRESS, texts.size() + 1L);
     for (int i = 0; i < texts.size(); i++) {
-      list.setAtIndex(ADDRESS, i, arena.allocateFrom(texts.get(i)));
+      list.setAtIndex(ADDRESS, i, text(texts.get(i), arena));
     }
     return list.address();
   }

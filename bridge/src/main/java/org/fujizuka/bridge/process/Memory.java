@@ -2,7 +2,6 @@ package org.fujizuka.bridge.process;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.data.ForeignMemory;
 
@@ -169,16 +169,16 @@ public final class Memory implements ForeignMemory {
       long at = address + text.size();
       for (byte letter : bytes(at, PAGE_BYTES - (int) (at & (PAGE_BYTES - 1))).array()) {
         if (letter == 0) {
-          return text.toString(UTF_8);
+          return ByteText.of(text.toByteArray());
         }
         text.write(letter);
       }
     }
-    return text.toString(UTF_8);
+    return ByteText.of(text.toByteArray());
   }
 
   public void putText(long address, String text) {
-    put(address, (text + "\0").getBytes(UTF_8));
+    put(address, ByteText.bytes(text + "\0"));
   }
 
   /** What the process holds now, and the most that it has held. */

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "descriptors.h"
 #include "memory.h"
 
 enum { SCANNED_PAGES = 1 << 14, STACK_STEP = 2 << 20, STACK_PROBE_STEP = 512 << 10 };
@@ -153,6 +154,7 @@ void *map_anonymous(void *hint, size_t bytes, int protection, int flags) {
 }
 
 PUBLIC int munmap(void *start, size_t bytes) {
+  release_mappings(start, bytes);
   lock_memory();
   if ((long)start % getpagesize() == 0) drop_areas(start, bytes);
   int result = REAL(munmap)(start, bytes);

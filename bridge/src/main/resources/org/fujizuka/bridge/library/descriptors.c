@@ -1,55 +1,144 @@
-/* The calls on an open file. */
-#include <sys/file.h>
+/* Which of a rank's descriptors and paths are the job's, and the calls that make and end descriptors. */
+#include "descriptors.h"
+
 #include <sys/mman.h>
-#include <sys/random.h>
-#include <sys/sendfile.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
-#include <sys/uio.h>
 
-#include "files.h"
-#include "memory.h"
+enum { MOST_FILES = 1 << 20, CURRENT = 0, CLOSE_ON_EXEC_ONLY = 4 };
 
-enum { MOST_FILES = 1 << 20 };
+static struct open_file *files[MOST_FILES];
+static int last_fd;
+static bool has_left_jobs_directories, reads_random_device;
+static mode_t mask;
+static pid_t rank_pid;
 
-static bool modelled[MOST_FILES];
-
-/* Some builds of Fortran's run time seed from the device, and not from getrandom. */
-static int random_device = -1;
-
-/* The number is only a hint, since the C library's streams close a descriptor without telling us. */
-static bool is_random_device(int fd) {
-  struct stat facts;
-  return fd == random_device && fstat(fd, &facts) == 0 && S_ISCHR(facts.st_mode) &&
-         (facts.st_rdev == makedev(1, 8) || facts.st_rdev == makedev(1, 9));
+/* The emulator has started the process, so it has yet to get the script's umask. */
+__attribute__((constructor)) static void take_umask(void) {
+  const char *scripts = is_rank || getenv("FUJIZUKA_EMULATOR") ? getenv("FUJIZUKA_UMASK") : NULL;
+  mask = scripts ? (mode_t)strtol(scripts, NULL, 8) : REAL(umask)(0);
+  REAL(umask)(mask);
+  rank_pid = getpid();
 }
 
-bool is_modelled(int fd) { return is_rank && fd >= 0 && fd < MOST_FILES && modelled[fd]; }
+PUBLIC mode_t umask(mode_t wanted) { return REAL(umask)(mask = wanted & 0777); }
 
-static const int FLAGS[][2] = {{O_CREAT, CREATES},  {O_EXCL, EXCLUSIVE}, {O_TRUNC, TRUNCATES},
-                               {O_APPEND, APPENDS}, {O_DIRECT, DIRECT},  {O_DIRECTORY, DIRECTORY}};
+/* A child of vfork shares the rank's memory, but not its descriptors. */
+static bool is_rank_itself(void) { return is_rank && (!rank_pid || getpid() == rank_pid); }
 
-int open_modelled(int at, const char *path, int flags) {
-  if (!is_known(at, path)) return ON_HOST;
-  if (!strcmp(path, "/dev/urandom") || !strcmp(path, "/dev/random")) return random_device = REAL(open)(path, flags, 0);
-  int access = flags & O_ACCMODE;
-  int wishes = (access != O_WRONLY ? READS : 0) | (access != O_RDONLY ? WRITES : 0);
-  for (size_t i = 0; i < sizeof FLAGS / sizeof *FLAGS; i++) wishes |= flags & FLAGS[i][0] ? FLAGS[i][1] : 0;
-  /* A call that we do not stand in for fails on such a descriptor, where it could otherwise go wrong unseen. */
-  int fd = REAL(open)("/dev/null", O_PATH | O_CLOEXEC);
-  if (fd < 0) return -1;
-  long answer = fd < MOST_FILES ? ask_open(at, path, wishes, fd) : -EMFILE;
-  if (answer < 0) {
-    REAL(close)(fd);
-    return answer == ON_HOST ? ON_HOST : checked(answer);
+struct open_file *file_of(int fd) {
+  return fd >= 0 && fd <= last_fd && files[fd] && is_rank_itself() ? files[fd] : NULL;
+}
+
+bool model_has_file(int fd) { return file_of(fd); }
+
+void model_enter(bool is_jobs) {
+  if (is_rank_itself()) has_left_jobs_directories = !is_jobs;
+}
+
+bool is_random_device(int fd) {
+  struct stat facts;
+  return reads_random_device && is_rank && !files[fd % MOST_FILES] && syscall(SYS_fstat, fd, &facts) == 0 &&
+         S_ISCHR(facts.st_mode) && (facts.st_rdev == makedev(1, 8) || facts.st_rdev == makedev(1, 9));
+}
+
+/* Gives the handle at which a name starts, or -1 if the name is not the job's. */
+static int start_of(struct name *name) {
+  if (!name->path) return -1;
+  if (*name->path == '/') return is_jobs_path(name->path) ? CURRENT : -1;
+  if (name->at == AT_FDCWD) return has_left_jobs_directories ? -1 : CURRENT;
+  return file_of(name->at) ? file_of(name->at)->handle : -1;
+}
+
+long model_call(enum operation operation, struct name *name, struct name *other, const long *given, void *reply) {
+  if (!is_rank_itself()) return ON_HOST;
+  int start = start_of(name), other_start = !other || operation == SYMLINK ? CURRENT : start_of(other);
+  if (start < 0 || other_start < 0) return ON_HOST;
+  long first = operation == MKDIR ? given[0] & ~mask : given[0];
+  long answer = ask_file(operation, start, name->path, other_start, other ? other->path : "", first, given[1], given[2],
+                         given[3], given[4], reply, name->room);
+  if (answer == ON_HOST) name->path = name->room;
+  return answer;
+}
+
+/* Another process may have put another file in the place by now. */
+static int open_same(const char *path, int flags, const struct statx *wanted) {
+  int fd = REAL(openat)(AT_FDCWD, path, flags);
+  struct stat found;
+  if (fd < 0 || (syscall(SYS_fstat, fd, &found) == 0 && found.st_ino == wanted->stx_ino)) return fd;
+  REAL(close)(fd);
+  return -1;
+}
+
+static int open_placeholder(int flags) {
+  char path[32];
+  int fd = memfd_create("fujizuka-file", MFD_CLOEXEC);
+  snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+  int reopened = REAL(openat)(AT_FDCWD, path, flags);
+  REAL(close)(fd);
+  return reopened;
+}
+
+static void enter_file(int fd, struct open_file *file) {
+  file->users++;
+  files[fd] = file;
+  last_fd = fd > last_fd ? fd : last_fd;
+}
+
+long model_open(struct name *name, int flags, mode_t mode) {
+  if (is_rank && name->path && (!strcmp(name->path, "/dev/urandom") || !strcmp(name->path, "/dev/random"))) {
+    reads_random_device = true;
+    route_streams();
   }
-  modelled[fd] = true;
+  struct {
+    struct statx facts;
+    /* The emulator's descriptor, and after it the file's own path. */
+    char paths[2 * PATH_MAX];
+  } opened;
+  bool creates = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
+  long handle = model_call(OPEN, name, NULL, NUMBERS(flags, creates ? mode & 07777 & ~mask : 0, (flags & O_DSYNC) != 0), &opened);
+  if (handle < 0) return handle;
+  route_streams();
+  int kept = flags & (O_ACCMODE | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_PATH), fd = -1;
+  if (sees_jobs_files()) fd = open_same(opened.paths, kept, &opened.facts);
+  if (sees_jobs_files() && fd < 0) fd = open_same(strchr(opened.paths, 0) + 1, kept, &opened.facts);
+  struct open_file *file = malloc(sizeof *file);
+  if (!file) abort();
+  *file = (struct open_file){.handle = handle, .is_placeholder = fd < 0};
+  fd = fd < 0 ? open_placeholder(kept) : fd;
+  if (fd < 0 || fd >= MOST_FILES) {
+    file->users = 1;
+    release_file(file);
+    return -EMFILE;
+  }
+  enter_file(fd, file);
   return fd;
 }
 
+/* Puts the next name in the place of a template's last six letters before its suffix. */
+bool model_names_template(char *template, int suffix) {
+  static unsigned made;
+  long length = (long)strlen(template) - suffix;
+  if (length < 6 || !is_rank_itself()) return false;
+  char node[MPI_MAX_PROCESSOR_NAME];
+  /* A rank's own sequence, so that a run repeats. */
+  unsigned long number = ask_host_name(node) * 1009 + made++;
+  for (int i = 1; i <= 6; i++, number /= 36) template[length - i] = "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36];
+  return true;
+}
+
+long release_file(struct open_file *file) {
+  if (--file->users > 0) return 0;
+  long answer = ask_on(file, CLOSE, NUMBERS(), NULL);
+  free(file);
+  return answer;
+}
+
 static long forget(int fd) {
-  if (!is_modelled(fd)) return 0;
-  modelled[fd] = false;
-  return ask_close(fd);
+  struct open_file *file = file_of(fd);
+  if (!file) return 0;
+  files[fd] = NULL;
+  return release_file(file);
 }
 
 PUBLIC int close(int fd) {
@@ -57,192 +146,26 @@ PUBLIC int close(int fd) {
   return REAL(close)(fd) ?: checked(answer);
 }
 
-static int adopt(int fd, int copy) {
-  if (copy >= 0 && copy < MOST_FILES && is_modelled(fd)) {
-    ask_dup(fd, copy);
-    modelled[copy] = true;
-  }
-  return copy;
+PUBLIC int close_range(unsigned first, unsigned last, int flags) {
+  for (unsigned fd = first; !(flags & CLOSE_ON_EXEC_ONLY) && fd <= last && fd <= (unsigned)last_fd; fd++) forget(fd);
+  return REAL(close_range)(first, last, flags);
 }
 
-/* The C library's own streams pass our functions by, so a standard stream stays a real one. */
-static int redirect(int fd, int standard) {
-  if (standard != STDIN_FILENO) return checked(ask_dup(fd, standard)) < 0 ? -1 : standard;
-  char block[8192];
-  int copy = memfd_create("input", 0);
-  for (ssize_t bytes; (bytes = read(fd, block, sizeof block)) > 0 && write(copy, block, bytes) == bytes;) continue;
-  lseek(copy, 0, SEEK_SET);
-  if (copy != standard && REAL(dup2)(copy, standard) == standard) close(copy);
-  return standard;
+PUBLIC void closefrom(int first) {
+  for (int fd = first; fd <= last_fd; fd++) forget(fd);
+  REAL(closefrom)(first);
 }
 
-PUBLIC int dup(int fd) { return adopt(fd, REAL(dup)(fd)); }
-
-PUBLIC int dup2(int fd, int copy) {
-  if (fd == copy || !is_rank) return REAL(dup2)(fd, copy);
+int adopt_copy(int fd, int copy) {
+  struct open_file *file = file_of(fd);
+  if (copy == fd || copy < 0 || copy >= MOST_FILES) return copy;
   forget(copy);
-  bool standard = copy >= STDIN_FILENO && copy <= STDERR_FILENO;
-  if (standard && is_modelled(fd)) return redirect(fd, copy);
-  /* This ends a redirection, or makes one stream follow the other's. */
-  if (standard) ask_dup(fd, copy);
-  return adopt(fd, REAL(dup2)(fd, copy));
-}
-
-PUBLIC ssize_t read(int fd, void *buffer, size_t bytes) {
-  if (is_random_device(fd)) return getrandom(buffer, bytes, 0);
-  return is_modelled(fd) ? checked(ask_read(fd, buffer, bytes, AT_POSITION)) : REAL(read)(fd, buffer, bytes);
-}
-
-PUBLIC ssize_t write(int fd, const void *buffer, size_t bytes) {
-  return is_modelled(fd) ? checked(ask_write(fd, buffer, bytes, AT_POSITION)) : REAL(write)(fd, buffer, bytes);
-}
-
-PUBLIC ssize_t pread(int fd, void *buffer, size_t bytes, off_t offset) {
-  if (!is_modelled(fd)) return REAL(pread)(fd, buffer, bytes, offset);
-  return checked(offset < 0 ? -EINVAL : ask_read(fd, buffer, bytes, offset));
-}
-
-PUBLIC ssize_t pwrite(int fd, const void *buffer, size_t bytes, off_t offset) {
-  if (!is_modelled(fd)) return REAL(pwrite)(fd, buffer, bytes, offset);
-  return checked(offset < 0 ? -EINVAL : ask_write(fd, buffer, bytes, offset));
-}
-
-static ssize_t move_parts(bool writes, int fd, const struct iovec *parts, int count, off_t offset) {
-  ssize_t total = 0;
-  for (const struct iovec *part = parts; part < parts + count; part++) {
-    off_t at = offset == AT_POSITION ? offset : offset + total;
-    long moved = writes ? ask_write(fd, part->iov_base, part->iov_len, at) : ask_read(fd, part->iov_base, part->iov_len, at);
-    if (moved < 0) return total ?: checked(moved);
-    total += moved;
-    if ((size_t)moved < part->iov_len) break;
-  }
-  return total;
-}
-
-PUBLIC ssize_t readv(int fd, const struct iovec *parts, int count) {
-  return is_modelled(fd) ? move_parts(false, fd, parts, count, AT_POSITION) : REAL(readv)(fd, parts, count);
-}
-
-PUBLIC ssize_t writev(int fd, const struct iovec *parts, int count) {
-  return is_modelled(fd) ? move_parts(true, fd, parts, count, AT_POSITION) : REAL(writev)(fd, parts, count);
-}
-
-PUBLIC ssize_t preadv(int fd, const struct iovec *parts, int count, off_t offset) {
-  return is_modelled(fd) ? move_parts(false, fd, parts, count, offset) : REAL(preadv)(fd, parts, count, offset);
-}
-
-PUBLIC ssize_t pwritev(int fd, const struct iovec *parts, int count, off_t offset) {
-  return is_modelled(fd) ? move_parts(true, fd, parts, count, offset) : REAL(pwritev)(fd, parts, count, offset);
-}
-
-PUBLIC ssize_t __read_chk(int fd, void *buffer, size_t bytes, size_t room) {
-  if (bytes > room) abort();
-  return read(fd, buffer, bytes);
-}
-
-PUBLIC ssize_t __pread_chk(int fd, void *buffer, size_t bytes, off_t offset, size_t room) {
-  if (bytes > room) abort();
-  return pread(fd, buffer, bytes, offset);
-}
-
-PUBLIC off_t lseek(int fd, off_t offset, int whence) {
-  return is_modelled(fd) ? checked(ask_seek(fd, offset, whence)) : REAL(lseek)(fd, offset, whence);
-}
-
-PUBLIC int fsync(int fd) { return is_modelled(fd) ? checked(ask_sync(fd)) : REAL(fsync)(fd); }
-
-PUBLIC int fdatasync(int fd) { return is_modelled(fd) ? fsync(fd) : REAL(fdatasync)(fd); }
-
-PUBLIC int ftruncate(int fd, off_t size) {
-  return is_modelled(fd) ? checked(ask_truncate(fd, size)) : REAL(ftruncate)(fd, size);
-}
-
-PUBLIC int posix_fallocate(int fd, off_t offset, off_t bytes) {
-  struct stat file;
-  if (!is_modelled(fd)) return REAL(posix_fallocate)(fd, offset, bytes);
-  return fstat(fd, &file) == 0 && (file.st_size >= offset + bytes || ftruncate(fd, offset + bytes) == 0) ? 0 : errno;
-}
-
-PUBLIC int fallocate(int fd, int mode, off_t offset, off_t bytes) {
-  if (!is_modelled(fd)) return REAL(fallocate)(fd, mode, offset, bytes);
-  return checked(mode ? -EOPNOTSUPP : -posix_fallocate(fd, offset, bytes));
-}
-
-PUBLIC int futimens(int fd, const struct timespec times[2]) {
-  return is_modelled(fd) ? ask_warn("futimens", false) : REAL(futimens)(fd, times);
-}
-
-PUBLIC int posix_fadvise(int fd, off_t offset, off_t bytes, int advice) {
-  if (!is_modelled(fd)) return REAL(posix_fadvise)(fd, offset, bytes, advice);
-  return ask_warn("posix_fadvise", false);
-}
-
-PUBLIC int fchmod(int fd, mode_t mode) { return is_modelled(fd) ? ask_warn("fchmod", false) : REAL(fchmod)(fd, mode); }
-
-/* The model has one exclusive lock a file, so a shared one is always given. */
-PUBLIC int flock(int fd, int how) {
-  if (!is_modelled(fd)) return REAL(flock)(fd, how);
-  return checked(ask_lock(fd, (how & LOCK_EX) != 0, !(how & LOCK_NB)));
-}
-
-PUBLIC int lockf(int fd, int how, off_t bytes) {
-  if (!is_modelled(fd)) return REAL(lockf)(fd, how, bytes);
-  return checked(how == F_TEST ? -EINVAL : ask_lock(fd, how != F_ULOCK, how == F_LOCK));
-}
-
-PUBLIC int fcntl(int fd, int command, ...) {
-  va_list rest;
-  va_start(rest, command);
-  void *argument = va_arg(rest, void *);
-  va_end(rest);
-  if (is_modelled(fd) && (command == F_SETLK || command == F_SETLKW)) {
-    return checked(ask_lock(fd, ((struct flock *)argument)->l_type == F_WRLCK, command == F_SETLKW));
-  } else if (is_modelled(fd) && command == F_SETFL) {
-    return ask_warn("fcntl(F_SETFL)", false);
-  } else if (is_modelled(fd) && command == F_GETFL) {
-    long wishes = ask_wishes(fd);
-    return (!(wishes & WRITES) ? O_RDONLY : wishes & READS ? O_RDWR : O_WRONLY) | (wishes & APPENDS ? O_APPEND : 0);
-  }
-  int result = REAL(fcntl)(fd, command, argument);
-  return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? adopt(fd, result) : result;
-}
-
-/* A mapping is a copy, read at once. */
-PUBLIC void *mmap(void *hint, size_t bytes, int protection, int flags, int fd, off_t offset) {
-  if (flags & MAP_ANONYMOUS) return map_anonymous(hint, bytes, protection, flags);
-  if (!is_modelled(fd)) return REAL(mmap)(hint, bytes, protection, flags, fd, offset);
-  if (flags & MAP_SHARED && protection & PROT_WRITE) {
-    ask_warn("mmap for writing to a file", false);
-    errno = ENODEV;
-    return MAP_FAILED;
-  }
-  char *copy = REAL(mmap)(hint, bytes, PROT_READ | PROT_WRITE, (flags & MAP_FIXED) | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (copy == MAP_FAILED) return copy;
-  for (ssize_t done = 0, more; (more = pread(fd, copy + done, bytes - done, offset + done)) > 0;) done += more;
-  mprotect(copy, bytes, protection);
+  if (file) enter_file(copy, file);
   return copy;
 }
 
-/* On this error a caller copies with read and write. */
-PUBLIC ssize_t sendfile(int to, int from, off_t *offset, size_t bytes) {
-  return is_modelled(to) || is_modelled(from) ? checked(-ENOSYS) : REAL(sendfile)(to, from, offset, bytes);
-}
+PUBLIC int dup(int fd) { return adopt_copy(fd, REAL(dup)(fd)); }
 
-PUBLIC ssize_t copy_file_range(int from, off64_t *in, int to, off64_t *out, size_t bytes, unsigned flags) {
-  return is_modelled(to) || is_modelled(from) ? checked(-ENOSYS) : REAL(copy_file_range)(from, in, to, out, bytes, flags);
-}
+PUBLIC int dup2(int fd, int copy) { return adopt_copy(fd, REAL(dup2)(fd, copy)); }
 
-ALIAS(pread64, pread);
-ALIAS(pwrite64, pwrite);
-ALIAS(preadv64, preadv);
-ALIAS(pwritev64, pwritev);
-ALIAS(__pread64_chk, __pread_chk);
-ALIAS(lseek64, lseek);
-ALIAS(ftruncate64, ftruncate);
-ALIAS(posix_fallocate64, posix_fallocate);
-ALIAS(posix_fadvise64, posix_fadvise);
-ALIAS(fallocate64, fallocate);
-ALIAS(lockf64, lockf);
-ALIAS(fcntl64, fcntl);
-ALIAS(mmap64, mmap);
-ALIAS(sendfile64, sendfile);
+PUBLIC int dup3(int fd, int copy, int flags) { return adopt_copy(fd, REAL(dup3)(fd, copy, flags)); }

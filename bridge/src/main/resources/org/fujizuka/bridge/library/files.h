@@ -1,11 +1,12 @@
-/* A file of the job lives in the storage model. Its descriptor is real, but only keeps the number. */
+/*
+ * A rank's calls on the job's files go to the emulator, which carries them out on the submitter's disk and gives them
+ * their time. Any other process, and a rank for the host's own files, makes the real call with the host's path.
+ */
 #ifndef FUJIZUKA_FILES_H
 #define FUJIZUKA_FILES_H
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,21 +14,46 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "link.h"
+#include "interpose.h"
+#include "site_paths.h"
 
-/* Posix.java has the other side of these. The first answers a path that is the host's own. */
-enum { ON_HOST = -4096, AT_POSITION = -1, BLOCK_BYTES = 64 << 10 };
-enum { READS = 1, WRITES = 2, CREATES = 4, EXCLUSIVE = 8, TRUNCATES = 16, APPENDS = 32, DIRECT = 64, DIRECTORY = 128 };
+/* DiskCall.java has the same operations in the same order, with their numbers and replies. */
+enum operation {
+  OPEN, CLOSE, READ, WRITE, WRITE_MAPPED, SYNC, TRUNCATE, ALLOCATE, LOCK_RANGE, LOCK_FILE, STAT, ACCESS, SET_MODE,
+  SET_OWNER, SET_TIMES, SPACE, UNLINK, MKDIR, RMDIR, LIST, RENAME, LINK, SYMLINK, READLINK, CHDIR, RESOLVE,
+  READ_BLOCK, WRITE_BLOCK, MERGE_BLOCK
+};
 
-bool is_modelled(int fd);
+enum { ON_HOST = -4096, BLOCK_BYTES = 64 << 10, MOST_NUMBERS = 5 };
 
-/* Opens a file if it is the job's, and otherwise returns ON_HOST. */
-int open_modelled(int at, const char *path, int flags);
+/* A path and the directory at which it starts. With an empty path it is that descriptor's own file. */
+struct name {
+  int at;
+  const char *path;
+  char *room;
+};
 
-/* Whether the model can tell what a path means that starts at that descriptor. */
-static inline bool is_known(int at, const char *path) {
-  return is_rank && path && (at == AT_FDCWD || *path == '/' || is_modelled(at));
+#define NAME(at, path) ((struct name){at, path, __builtin_alloca(PATH_MAX)})
+#define NUMBERS(...) ((const long[MOST_NUMBERS]){__VA_ARGS__})
+
+/* Only the MPI library has these, and they answer ON_HOST for what is not a rank's file. */
+#define RANKS_ONLY __attribute__((weak, visibility("hidden")))
+RANKS_ONLY long model_call(enum operation operation, struct name *name, struct name *other, const long *numbers, void *reply);
+RANKS_ONLY long model_open(struct name *name, int flags, mode_t mode);
+RANKS_ONLY bool model_names_template(char *template, int suffix);
+RANKS_ONLY void model_enter(bool is_jobs);
+RANKS_ONLY bool model_has_file(int fd);
+
+static inline bool is_modelled(int fd) { return model_has_file && model_has_file(fd); }
+
+static inline long try_model(enum operation operation, struct name *name, const long *numbers, void *reply) {
+  return model_call ? model_call(operation, name, NULL, numbers, reply) : ON_HOST;
 }
+
+static inline const char *on_host(struct name *name, int how) { return host_path(name->at, name->path, how, name->room); }
+
+/* For the flags of the calls whose names end in "at". */
+static inline int following(int flags) { return flags & AT_SYMLINK_NOFOLLOW ? 0 : FOLLOWS; }
 
 /* Turns the emulator's answer into the C library's. */
 static inline long checked(long result) {
@@ -36,11 +62,24 @@ static inline long checked(long result) {
   return -1;
 }
 
-/* The model's answer about a path, or else the host's. */
-#define EITHER(at, path, modelled, host)                      \
-  ({                                                          \
-    long answer = is_known(at, path) ? (modelled) : ON_HOST;  \
-    answer == ON_HOST ? (host) : checked(answer);             \
+/* The model's answer, or else the host's. */
+#define EITHER(modelled, host)                     \
+  ({                                               \
+    long answer_ = (modelled);                     \
+    answer_ == ON_HOST ? (host) : checked(answer_); \
+  })
+
+/* A call on an open file. */
+#define ON_FILE(operation, fd, reply, host, ...) \
+  (is_modelled(fd) ? checked(try_model(operation, &(struct name){fd, ""}, NUMBERS(__VA_ARGS__), reply)) : (host))
+
+#define LAST_ARGUMENT(before, type)   \
+  ({                                  \
+    va_list rest;                     \
+    va_start(rest, before);           \
+    type last = va_arg(rest, type);   \
+    va_end(rest);                     \
+    last;                             \
   })
 
 #endif

@@ -1,48 +1,37 @@
-/* The calls on a file's name. */
-#include <sys/statvfs.h>
+/* The calls that open, make, change and find names. */
+#include <dirent.h>
+#include <spawn.h>
+#include <sys/inotify.h>
 #include <sys/syscall.h>
-#include <sys/time.h>
-#include <utime.h>
 
 #include "files.h"
 
 PUBLIC int openat(int at, const char *path, int flags, ...) {
-  va_list rest;
-  va_start(rest, flags);
-  mode_t mode = va_arg(rest, mode_t);
-  va_end(rest);
-  int fd = open_modelled(at, path, flags);
-  return fd == ON_HOST ? REAL(openat)(at, path, flags, mode) : fd;
+  mode_t mode = LAST_ARGUMENT(flags, mode_t);
+  struct name name = NAME(at, path);
+  bool follows = !(flags & O_NOFOLLOW) && (flags & (O_CREAT | O_EXCL)) != (O_CREAT | O_EXCL);
+  int how = (follows ? FOLLOWS : 0) | (flags & O_CREAT ? MAKES : 0);
+  return EITHER(model_open ? model_open(&name, flags, mode) : ON_HOST, REAL(openat)(at, on_host(&name, how), flags, mode));
 }
 
-PUBLIC int open(const char *path, int flags, ...) {
-  va_list rest;
-  va_start(rest, flags);
-  mode_t mode = va_arg(rest, mode_t);
-  va_end(rest);
-  return openat(AT_FDCWD, path, flags, mode);
-}
+PUBLIC int open(const char *path, int flags, ...) { return openat(AT_FDCWD, path, flags, LAST_ARGUMENT(flags, mode_t)); }
 
 PUBLIC int creat(const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC, mode); }
 
-/* Puts the next name in the place of a template's last six letters before its suffix. */
-static bool rename_template(char *template, int suffix) {
-  static unsigned made;
-  long length = (long)strlen(template) - suffix;
-  if (length < 6) return false;
-  char node[MPI_MAX_PROCESSOR_NAME];
-  /* A rank's own sequence, so that a run repeats. */
-  unsigned long number = ask_host_name(node) * 1009 + made++;
-  for (int i = 1; i <= 6; i++, number /= 36) template[length - i] = "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36];
-  return true;
+/* The host's function has filled in the host's form of a template. */
+static void take_letters(char *template, const char *filled, int suffix) {
+  size_t letters = 6 + suffix, length = strlen(template);
+  if (filled != template && length >= letters) strcpy(template + length - letters, filled + strlen(filled) - letters);
 }
 
 PUBLIC int mkostemps(char *template, int suffix, int flags) {
-  if (!is_rank) return REAL(mkostemps)(template, suffix, flags);
-  int fd = checked(-EINVAL);
-  while (rename_template(template, suffix) && (fd = open(template, flags | O_RDWR | O_CREAT | O_EXCL, 0600)) < 0 && errno == EEXIST) {
-    continue;
+  while (model_names_template && model_names_template(template, suffix)) {
+    int fd = open(template, (flags & ~O_ACCMODE) | O_RDWR | O_CREAT | O_EXCL, 0600);
+    if (fd >= 0 || errno != EEXIST) return fd;
   }
+  char *host = (char *)on_host(&NAME(AT_FDCWD, template), MAKES);
+  int fd = REAL(mkostemps)(host, suffix, flags);
+  take_letters(template, host, suffix);
   return fd;
 }
 
@@ -53,91 +42,23 @@ PUBLIC int mkstemps(char *template, int suffix) { return mkostemps(template, suf
 PUBLIC int mkstemp(char *template) { return mkostemps(template, 0, 0); }
 
 PUBLIC char *mkdtemp(char *template) {
-  if (!is_rank) return REAL(mkdtemp)(template);
-  int made = checked(-EINVAL);
-  while (rename_template(template, 0) && (made = mkdir(template, 0700)) < 0 && errno == EEXIST) continue;
-  return made < 0 ? NULL : template;
-}
-
-static long describe(int at, const char *path, struct stat *file) {
-  struct { long size, number; } facts;
-  long answer = ask_stat(at, path, (long *)&facts);
-  if (answer < 0) return answer;
-  long size = facts.size < 0 ? 4096 : facts.size;
-  *file = (struct stat){.st_ino = facts.number, .st_mode = facts.size < 0 ? S_IFDIR | 0755 : S_IFREG | 0644,
-                        .st_nlink = 1, .st_uid = getuid(), .st_gid = getgid(), .st_size = size,
-                        .st_blksize = BLOCK_BYTES, .st_blocks = (size + 511) / 512};
-  return 0;
-}
-
-/* Not REAL, since an older C library has no function of this name. */
-PUBLIC int fstatat(int at, const char *path, struct stat *file, int flags) {
-  return EITHER(at, path, *path || flags & AT_EMPTY_PATH ? describe(at, path, file) : -ENOENT,
-                syscall(SYS_newfstatat, at, path, file, flags));
-}
-
-PUBLIC int stat(const char *path, struct stat *file) { return fstatat(AT_FDCWD, path, file, 0); }
-
-PUBLIC int lstat(const char *path, struct stat *file) { return fstatat(AT_FDCWD, path, file, AT_SYMLINK_NOFOLLOW); }
-
-PUBLIC int fstat(int fd, struct stat *file) { return fd < 0 ? checked(-EBADF) : fstatat(fd, "", file, AT_EMPTY_PATH); }
-
-PUBLIC int __xstat(int version, const char *path, struct stat *file) { return stat(path, file); }
-
-PUBLIC int __lxstat(int version, const char *path, struct stat *file) { return lstat(path, file); }
-
-PUBLIC int __fxstat(int version, int fd, struct stat *file) { return fstat(fd, file); }
-
-static long exists(int at, const char *path) {
-  struct stat file;
-  return *path ? describe(at, path, &file) : -ENOENT;
-}
-
-PUBLIC int faccessat(int at, const char *path, int mode, int flags) {
-  return EITHER(at, path, exists(at, path), REAL(faccessat)(at, path, mode, flags));
-}
-
-PUBLIC int access(const char *path, int mode) { return faccessat(AT_FDCWD, path, mode, 0); }
-
-/* For what a file of the model does not have. */
-#define IGNORED(name, at, ...) EITHER(at, path, exists(at, path) ?: ask_warn(#name, false), REAL(name)(__VA_ARGS__))
-
-PUBLIC int chmod(const char *path, mode_t mode) { return IGNORED(chmod, AT_FDCWD, path, mode); }
-
-PUBLIC int fchmodat(int at, const char *path, mode_t mode, int flags) { return IGNORED(fchmodat, at, at, path, mode, flags); }
-
-PUBLIC int utime(const char *path, const struct utimbuf *times) { return IGNORED(utime, AT_FDCWD, path, times); }
-
-PUBLIC int utimes(const char *path, const struct timeval times[2]) { return IGNORED(utimes, AT_FDCWD, path, times); }
-
-PUBLIC int utimensat(int at, const char *path, const struct timespec times[2], int flags) {
-  return IGNORED(utimensat, at, at, path, times, flags);
-}
-
-/* As on a file system that has no links. */
-static long refuse_link(const char *name, const char *path) {
-  long answer = exists(AT_FDCWD, path);
-  return answer == ON_HOST ? answer : answer == 0 ? -EEXIST : ask_warn(name, false) - EPERM;
-}
-
-PUBLIC int link(const char *old, const char *path) { return EITHER(AT_FDCWD, path, refuse_link("link", path), REAL(link)(old, path)); }
-
-PUBLIC int symlink(const char *old, const char *path) {
-  return EITHER(AT_FDCWD, path, refuse_link("symlink", path), REAL(symlink)(old, path));
-}
-
-PUBLIC int statvfs(const char *path, struct statvfs *space) {
-  return EITHER(AT_FDCWD, path, exists(AT_FDCWD, path) ?: ask_warn("the free space of statvfs", false) + REAL(statvfs)("/", space),
-                REAL(statvfs)(path, space));
+  while (model_names_template && model_names_template(template, 0)) {
+    if (mkdir(template, 0700) == 0) return template;
+    if (errno != EEXIST) return NULL;
+  }
+  char *host = REAL(mkdtemp)((char *)on_host(&NAME(AT_FDCWD, template), MAKES));
+  if (host) take_letters(template, host, 0);
+  return host ? template : NULL;
 }
 
 PUBLIC int truncate(const char *path, off_t size) {
-  int fd = open(path, O_WRONLY);
+  int fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
   return fd < 0 ? fd : ftruncate(fd, size) | close(fd);
 }
 
 PUBLIC int unlinkat(int at, const char *path, int flags) {
-  return EITHER(at, path, ask_unlink(at, path, flags & AT_REMOVEDIR), REAL(unlinkat)(at, path, flags));
+  struct name name = NAME(at, path);
+  return EITHER(try_model(flags & AT_REMOVEDIR ? RMDIR : UNLINK, &name, NUMBERS(), NULL), REAL(unlinkat)(at, on_host(&name, 0), flags));
 }
 
 PUBLIC int unlink(const char *path) { return unlinkat(AT_FDCWD, path, 0); }
@@ -147,62 +68,143 @@ PUBLIC int rmdir(const char *path) { return unlinkat(AT_FDCWD, path, AT_REMOVEDI
 PUBLIC int remove(const char *path) { return unlink(path) == 0 ? 0 : errno == EISDIR ? rmdir(path) : -1; }
 
 PUBLIC int mkdirat(int at, const char *path, mode_t mode) {
-  return EITHER(at, path, ask_mkdir(at, path), REAL(mkdirat)(at, path, mode));
+  struct name name = NAME(at, path);
+  return EITHER(try_model(MKDIR, &name, NUMBERS(mode), NULL), REAL(mkdirat)(at, on_host(&name, MAKES), mode));
 }
 
 PUBLIC int mkdir(const char *path, mode_t mode) { return mkdirat(AT_FDCWD, path, mode); }
 
-PUBLIC int renameat(int at, const char *path, int to_at, const char *to) {
-  return EITHER(at, path, is_known(to_at, to) ? ask_rename(at, path, to_at, to) : ON_HOST,
-                REAL(renameat)(at, path, to_at, to));
+static long try_both(enum operation operation, struct name *name, struct name *other, long flags) {
+  return model_call ? model_call(operation, name, other, NUMBERS(flags), NULL) : ON_HOST;
 }
 
-PUBLIC int rename(const char *path, const char *to) { return renameat(AT_FDCWD, path, AT_FDCWD, to); }
-
-/* The host follows where it can, for the commands that the program runs. */
-static int enter(int at, const char *path) {
-  char whole[PATH_MAX];
-  long answer = ask_chdir(at, path);
-  if (answer == 0 && ask_resolve(AT_FDCWD, ".", whole) == 0) REAL(chdir)(whole);
-  return checked(answer);
+PUBLIC int renameat2(int at, const char *path, int to_at, const char *to, unsigned flags) {
+  struct name name = NAME(at, path), other = NAME(to_at, to);
+  return EITHER(try_both(RENAME, &name, &other, flags), REAL(renameat2)(at, on_host(&name, 0), to_at, on_host(&other, MAKES), flags));
 }
 
-PUBLIC int chdir(const char *path) { return is_rank ? enter(AT_FDCWD, path) : REAL(chdir)(path); }
+PUBLIC int renameat(int at, const char *path, int to_at, const char *to) { return renameat2(at, path, to_at, to, 0); }
 
-PUBLIC int fchdir(int fd) {
-  char whole[PATH_MAX];
-  if (is_modelled(fd)) return enter(fd, "");
-  return REAL(fchdir)(fd) ?: is_rank && REAL(getcwd)(whole, sizeof whole) ? enter(AT_FDCWD, whole) : 0;
+PUBLIC int rename(const char *path, const char *to) { return renameat2(AT_FDCWD, path, AT_FDCWD, to, 0); }
+
+PUBLIC int linkat(int at, const char *path, int to_at, const char *to, int flags) {
+  struct name name = NAME(at, path), other = NAME(to_at, to);
+  int how = flags & AT_SYMLINK_FOLLOW ? FOLLOWS : 0;
+  return EITHER(try_both(LINK, &name, &other, flags), REAL(linkat)(at, on_host(&name, how), to_at, on_host(&other, MAKES), flags));
 }
+
+PUBLIC int link(const char *path, const char *to) { return linkat(AT_FDCWD, path, AT_FDCWD, to, 0); }
+
+PUBLIC int symlinkat(const char *text, int at, const char *path) {
+  struct name name = NAME(at, path), other = {AT_FDCWD, text};
+  return EITHER(try_both(SYMLINK, &name, &other, 0), REAL(symlinkat)(text, at, on_host(&name, MAKES)));
+}
+
+PUBLIC int symlink(const char *text, const char *path) { return symlinkat(text, AT_FDCWD, path); }
+
+PUBLIC ssize_t readlinkat(int at, const char *path, char *into, size_t room) {
+  struct name name = NAME(at, path);
+  char text[PATH_MAX];
+  long length = try_model(READLINK, &name, NUMBERS(), text);
+  if (length == ON_HOST) return REAL(readlinkat)(at, on_host(&name, 0), into, room);
+  if (length > 0) memcpy(into, text, length = (size_t)length < room ? (size_t)length : room);
+  return checked(length);
+}
+
+PUBLIC ssize_t readlink(const char *path, char *into, size_t room) { return readlinkat(AT_FDCWD, path, into, room); }
+
+/* The process follows the model where it can, for the commands that it runs. */
+static int enter(struct name *name) {
+  char whole[PATH_MAX + 1] = "";
+  long answer = try_model(CHDIR, name, NUMBERS(), whole);
+  if (answer >= 0) {
+    model_enter(true);
+    syscall(SYS_chdir, on_host(&NAME(AT_FDCWD, whole), FOLLOWS));
+    return 0;
+  } else if (answer != ON_HOST) {
+    return checked(answer);
+  }
+  /* The dot makes the last name one that is on the way. */
+  snprintf(whole, sizeof whole, "%s/.", name->path);
+  const char *host = host_path(AT_FDCWD, *name->path ? whole : "", FOLLOWS | MAKES, name->room);
+  if (name->at == AT_FDCWD ? REAL(chdir)(host) : REAL(fchdir)(name->at)) return -1;
+  if (model_enter && REAL(getcwd)(whole, PATH_MAX)) {
+    model_enter(is_jobs_path(whole) && try_model(CHDIR, &NAME(AT_FDCWD, whole), NUMBERS(), name->room) >= 0);
+  }
+  return 0;
+}
+
+PUBLIC int chdir(const char *path) { return enter(&NAME(AT_FDCWD, path)); }
+
+PUBLIC int fchdir(int fd) { return enter(&NAME(fd, "")); }
 
 static char *hand_out(const char *text, char *into, size_t room) {
-  if (!into) return strdup(text);
-  return strlen(text) < room ? strcpy(into, text) : (checked(-ERANGE), NULL);
+  if (room && strlen(text) >= room) return checked(-ERANGE), NULL;
+  into = into ?: malloc(room ?: strlen(text) + 1);
+  return into ? strcpy(into, text) : NULL;
 }
 
 PUBLIC char *getcwd(char *into, size_t room) {
-  char whole[PATH_MAX];
-  return is_rank && ask_resolve(AT_FDCWD, ".", whole) == 0 ? hand_out(whole, into, room) : REAL(getcwd)(into, room);
+  char whole[PATH_MAX + 1] = "";
+  if (into && !room) return checked(-EINVAL), NULL;
+  long answer = try_model(RESOLVE, &NAME(AT_FDCWD, "."), NUMBERS(), whole);
+  if (answer != ON_HOST) return checked(answer) < 0 ? NULL : hand_out(whole, into, room);
+  if (!REAL(getcwd)(whole, PATH_MAX)) return REAL(getcwd)(into, room);
+  to_site_path(whole);
+  return hand_out(whole, into, room);
 }
+
+PUBLIC char *get_current_dir_name(void) { return getcwd(NULL, 0); }
 
 PUBLIC char *realpath(const char *path, char *into) {
-  char whole[PATH_MAX];
-  long answer = is_known(AT_FDCWD, path) ? exists(AT_FDCWD, path) : ON_HOST;
-  if (answer != ON_HOST && checked(answer ?: ask_resolve(AT_FDCWD, path, whole)) < 0) return NULL;
+  struct name name = NAME(AT_FDCWD, path);
+  char whole[PATH_MAX + 1] = "";
+  long answer = try_model(RESOLVE, &name, NUMBERS(), whole);
+  if (answer != ON_HOST) return checked(answer) < 0 ? NULL : hand_out(whole, into, 0);
   /* The default version of the host's function takes no null. */
-  char resolved[PATH_MAX];
-  const char *found = REAL(realpath)(answer == ON_HOST ? path : whole, resolved) ?: answer == ON_HOST ? NULL : whole;
-  return found ? hand_out(found, into, PATH_MAX) : NULL;
+  if (!REAL(realpath)(on_host(&name, FOLLOWS), whole)) return NULL;
+  to_site_path(whole);
+  return hand_out(whole, into, 0);
 }
 
-PUBLIC int system(const char *command) {
-  if (is_rank) ask_warn("system", true);
-  return REAL(system)(command);
+PUBLIC char *canonicalize_file_name(const char *path) { return realpath(path, NULL); }
+
+/* These only need the host's path. */
+#define HOSTS(path, how) on_host(&NAME(AT_FDCWD, path), how)
+
+PUBLIC int mknodat(int at, const char *path, mode_t mode, dev_t device) {
+  return syscall(SYS_mknodat, at, on_host(&NAME(at, path), MAKES), mode, device);
 }
 
-PUBLIC FILE *popen(const char *command, const char *mode) {
-  if (is_rank) ask_warn("popen", true);
-  return REAL(popen)(command, mode);
+PUBLIC int mknod(const char *path, mode_t mode, dev_t device) { return mknodat(AT_FDCWD, path, mode, device); }
+
+PUBLIC int mkfifoat(int at, const char *path, mode_t mode) { return mknodat(at, path, mode | S_IFIFO, 0); }
+
+PUBLIC int mkfifo(const char *path, mode_t mode) { return mkfifoat(AT_FDCWD, path, mode); }
+
+PUBLIC long pathconf(const char *path, int what) { return REAL(pathconf)(HOSTS(path, FOLLOWS), what); }
+
+PUBLIC int inotify_add_watch(int fd, const char *path, uint32_t events) {
+  return REAL(inotify_add_watch)(fd, HOSTS(path, FOLLOWS), events);
+}
+
+PUBLIC int posix_spawn_file_actions_addopen(posix_spawn_file_actions_t *actions, int fd, const char *path, int flags, mode_t mode) {
+  return REAL(posix_spawn_file_actions_addopen)(actions, fd, HOSTS(path, FOLLOWS | MAKES), flags, mode);
+}
+
+PUBLIC int posix_spawn_file_actions_addchdir_np(posix_spawn_file_actions_t *actions, const char *path) {
+  return REAL(posix_spawn_file_actions_addchdir_np)(actions, HOSTS(path, FOLLOWS));
+}
+
+static __attribute__((noinline)) const char *library_path(const char *path) {
+  char room[PATH_MAX];
+  const char *host = path && strchr(path, '/') ? host_path(AT_FDCWD, path, FOLLOWS, room) : path;
+  return host == path ? path : strdup(host);
+}
+
+/* The loader searches the run path of whoever calls it, so this must end in a jump, not a call. */
+PUBLIC __attribute__((optimize("optimize-sibling-calls"))) void *dlopen(const char *path, int flags) {
+  return REAL(dlopen)(library_path(path), flags);
 }
 
 ALIAS(open64, open);
@@ -215,14 +217,9 @@ ALIAS(creat64, creat);
 ALIAS(mkstemp64, mkstemp);
 ALIAS(mkostemp64, mkostemp);
 ALIAS(mkstemps64, mkstemps);
-ALIAS(statvfs64, statvfs);
-ALIAS(fstatat64, fstatat);
-ALIAS(stat64, stat);
-ALIAS(lstat64, lstat);
-ALIAS(fstat64, fstat);
-ALIAS(__xstat64, __xstat);
-ALIAS(__lxstat64, __lxstat);
-ALIAS(__fxstat64, __fxstat);
+ALIAS(mkostemps64, mkostemps);
 ALIAS(truncate64, truncate);
 ALIAS(__getcwd_chk, getcwd);
 ALIAS(__realpath_chk, realpath);
+ALIAS(__readlink_chk, readlink);
+ALIAS(__readlinkat_chk, readlinkat);

@@ -248,7 +248,7 @@ public final class BodyCheck {
       return;
     }
     try {
-      judge(MpiexecLine.parse(arguments, environment, directory, this::warn));
+      judge(MpiexecLine.parse(arguments, environment, directory::resolve, this::warn));
     } catch (BadInput mistake) {
       // The script may make a file, or its variables may hold options.
       if (arguments.stream()

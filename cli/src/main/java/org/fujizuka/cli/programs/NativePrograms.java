@@ -15,6 +15,7 @@ import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.internal.Executable;
 import org.fujizuka.cluster.internal.NativeFiles;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.Wrappers;
 import org.fujizuka.protocol.ProgramForm;
 
@@ -24,7 +25,6 @@ import org.fujizuka.protocol.ProgramForm;
  */
 public final class NativePrograms {
 
-  private final List<String> modelled;
   private final double computeFactor;
 
   // What is known of the files of the present call.
@@ -32,9 +32,7 @@ public final class NativePrograms {
   private final Map<Path, ProgramForm.Binary> binaries = new HashMap<>();
   private boolean used;
 
-  /** {@code modelled} are the job's directories. */
-  public NativePrograms(List<String> modelled, double computeFactor) {
-    this.modelled = List.copyOf(modelled);
+  public NativePrograms(double computeFactor) {
     this.computeFactor = computeFactor;
   }
 
@@ -57,7 +55,7 @@ public final class NativePrograms {
             : Stream.concat(
                 Arrays.stream(environment.getOrDefault("PATH", "").split(":", -1)), Stream.of("."));
     return folders
-        .map(folder -> directory.resolve(folder).resolve(name))
+        .map(folder -> directory.resolve(ByteText.path(folder)).resolve(ByteText.path(name)))
         .filter(Files::isRegularFile)
         .findFirst();
   }
@@ -124,8 +122,7 @@ public final class NativePrograms {
             binaries.computeIfAbsent(file, NativeFiles::describe),
             binaries.computeIfAbsent(library(), NativeFiles::describe),
             List.copyOf(command),
-            directory.toString(),
-            modelled,
+            ByteText.of(directory),
             computeFactor,
             joinsStreams,
             indirect));

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.Wrappers;
 
@@ -43,7 +44,11 @@ public record Call(
       environment.put(parts[0], parts[1]);
     }
     return new Call(
-        pid, fields.get(0), Path.of(fields.get(1)), fields.subList(3, firstVariable), environment);
+        pid,
+        fields.get(0),
+        ByteText.path(fields.get(1)),
+        fields.subList(3, firstVariable),
+        environment);
   }
 
   /** What a stand-in is for. */

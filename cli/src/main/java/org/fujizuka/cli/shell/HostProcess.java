@@ -63,6 +63,22 @@ record HostProcess(long pid, long parent, long session) {
     }
   }
 
+  /** Its working directory on the host, with no link in the path. */
+  static Optional<Path> directoryOf(long pid) {
+    try {
+      return Optional.of(Files.readSymbolicLink(PROC.resolve(pid + "/cwd")));
+    } catch (IOException ended) {
+      return Optional.empty();
+    }
+  }
+
+  /** In octal. */
+  static Optional<String> umaskOf(long pid) {
+    return text(PROC.resolve(pid + "/status"))
+        .flatMap(status -> status.lines().filter(line -> line.startsWith("Umask:")).findFirst())
+        .map(line -> line.replaceAll("\\D", ""));
+  }
+
   /** When a live process began, in the kernel's ticks. */
   static Optional<String> startOf(long pid) {
     return fields(PROC.resolve(pid + "/stat"))

@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.fujizuka.cluster.internal.Interrupts;
-import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
@@ -21,7 +20,6 @@ import org.fujizuka.jobs.JobEnvironment;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.storage.job.HostTree;
 
 /**
  * The script's shell and all that it starts. It leads a session of its own, by which even processes
@@ -66,7 +64,7 @@ public final class Shell {
   }
 
   public static Shell start(
-      Job job, List<String> shell, Path path, JobFiles files, StandIns standIns, HostTree areas) {
+      Job job, List<String> shell, Path path, JobFiles files, StandIns standIns, SitePaths paths) {
     try {
       List<String> command = new ArrayList<>(List.of("setsid"));
       command.addAll(asOnFugaku(shell.getFirst()).orElse(shell.subList(0, 1)));
@@ -89,13 +87,7 @@ public final class Shell {
       if (job.isInteractive()) {
         builder.inheritIO();
       }
-      environment.put(
-          "PJM_LOCALTMP",
-          Files.createDirectory(areas.top(Area.LOCAL, areas.scriptNode()).orElseThrow())
-              .toString());
-      environment.put(
-          "PJM_SHAREDTMP",
-          Files.createDirectory(areas.top(Area.SHARED, 0).orElseThrow()).toString());
+      environment.putAll(paths.variables());
       Optional.ofNullable(environment.get("FUJIZUKA_LAUNCHER"))
           .ifPresent(
               launcher ->

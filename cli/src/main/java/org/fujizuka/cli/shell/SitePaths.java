@@ -1,45 +1,80 @@
 package org.fujizuka.cli.shell;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Comparator;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.ByteText;
+import org.fujizuka.mpi.internal.RankDisk;
+import org.fujizuka.storage.disk.HostTree;
 
 /**
- * Turns the site's paths in a script into this host's, and back.
- *
- * @param links this host's path for each of the site's
- * @param setUp the set-up scripts of the site, for which the empty file {@code nothing} stands
+ * The site's paths for a script. Its processes find them by {@link #variables}, through the library
+ * that they preload. The emulator has no such library, so it turns what they name into the host's.
  */
-public record SitePaths(Map<String, String> links, Pattern setUp, String nothing) {
-  String toHost(String text) {
-    return replace(setUp.matcher(text).replaceAll(Matcher.quoteReplacement(nothing)), links);
+public record SitePaths(HostTree tree, Path emptyFile) {
+  /** The variables that are searched by the emulator or by the loader. */
+  private static final Set<String> SEARCH_PATHS = Set.of("PATH", "LD_LIBRARY_PATH", "CLASSPATH");
+
+  private static final String SPACK_SET_UP = "/*spack*/setup-env.*sh";
+
+  Map<String, String> variables() {
+    return Map.of(
+        "FUJIZUKA_PATHS",
+        String.join(
+            "\u001f", tree.mountTable(List.of("set-up", SPACK_SET_UP, emptyFile.toString()))),
+        NativeProgram.NODE,
+        Integer.toString(tree.scriptNode()),
+        "PJM_LOCALTMP",
+        tree.nameOf(Area.LOCAL),
+        "PJM_SHAREDTMP",
+        tree.nameOf(Area.SHARED));
   }
 
-  /** For a rank, whose results must not depend on a temporary name. */
-  public String toSite(String text) {
-    return replace(
-        text,
-        links.entrySet().stream()
-            .collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey)));
+  /** The file that the script names. */
+  public Path file(Path directory, String name) {
+    return directory.resolve(ByteText.path(toHost(directory, name)));
   }
 
-  /**
-   * A path counts where it starts a word or a value, and where it is not the start of a longer
-   * name.
-   */
-  public static String replace(String text, Map<String, String> paths) {
-    String any =
-        paths.keySet().stream()
-            .sorted(Comparator.comparingInt(String::length).reversed())
-            .map(Pattern::quote)
-            .collect(Collectors.joining("|"));
-    return Pattern.compile(
-            "(?<=^|[\\s=:<>(,]|^[\"']|[\\s=:<>(,][\"']|:-)(?:" + any + ")(?![\\w.-])")
-        .matcher(text)
-        .replaceAll(path -> Matcher.quoteReplacement(requireNonNull(paths.get(path.group()))));
+  /** The same name, or the host's path if the host would not find the file by that name. */
+  public String toHost(Path directory, String name) {
+    return tree.toHost(ByteText.of(directory), name);
+  }
+
+  /** A list with colons, in which the host's path follows each of the site's. */
+  public String withHosts(String list) {
+    return Arrays.stream(list.split(":", -1))
+        .flatMap(
+            entry ->
+                Stream.of(entry, entry.startsWith("/") ? toHost(Path.of("/"), entry) : entry)
+                    .distinct())
+        .collect(Collectors.joining(":"));
+  }
+
+  /** A call as the emulator can use it, with the umask of its process among the variables. */
+  public Call onHost(Call call) {
+    Map<String, String> environment = new TreeMap<>(call.environment());
+    SEARCH_PATHS.forEach(name -> environment.computeIfPresent(name, (_, list) -> withHosts(list)));
+    HostProcess.umaskOf(call.pid()).ifPresent(umask -> environment.put(RankDisk.UMASK, umask));
+    return new Call(
+        call.pid(),
+        call.command(),
+        HostProcess.directoryOf(call.pid()).orElse(call.directory()),
+        call.arguments().stream()
+            .map(
+                word ->
+                    call.isMpiexec()
+                            && SEARCH_PATHS.stream().anyMatch(name -> word.startsWith(name + "="))
+                        ? word.substring(0, word.indexOf('=') + 1)
+                            + withHosts(word.substring(word.indexOf('=') + 1))
+                        : word)
+            .toList(),
+        environment);
   }
 }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -18,6 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.workloads.Builtins;
@@ -74,6 +74,7 @@ public final class StandIns {
       Files.createDirectory(standIns.scratch());
       Files.writeString(standIns.root.resolve("emulator"), ProcessHandle.current().pid() + "\n");
       Files.createDirectory(standIns.rankBin());
+      Files.createFile(standIns.emptyFile());
       Files.createSymbolicLink(standIns.nodeLibrary(), nodeLibrary);
       install(
           "stand-in.sh",
@@ -131,7 +132,7 @@ public final class StandIns {
   public void startRanks(Call call, List<List<String>> ranks) {
     try {
       for (int rank = 0; rank < ranks.size(); rank++) {
-        Files.writeString(file(call.pid(), ".rank." + rank), ended(ranks.get(rank)));
+        Files.write(file(call.pid(), ".rank." + rank), ByteText.bytes(ended(ranks.get(rank))));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -174,6 +175,11 @@ public final class StandIns {
             + " BASH_ENV\n");
   }
 
+  /** What stands for the site's set-up scripts. */
+  public Path emptyFile() {
+    return root.resolve("empty");
+  }
+
   /** A place for other files that should go when the job does. */
   public Path scratch() {
     return root.resolve("scratch");
@@ -188,10 +194,7 @@ public final class StandIns {
     try {
       List<Call> taken = new ArrayList<>();
       for (long pid : readyPids()) {
-        taken.add(
-            Call.parse(
-                pid,
-                new String(Files.readAllBytes(file(pid, ".request")), StandardCharsets.UTF_8)));
+        taken.add(Call.parse(pid, ByteText.of(Files.readAllBytes(file(pid, ".request")))));
         Files.delete(file(pid, READY));
         Files.delete(file(pid, ".request"));
       }
@@ -217,7 +220,7 @@ public final class StandIns {
     Path wake = file(call.pid(), ".wake");
     // Opened for reading too, which never blocks, even if the stand-in has just been killed.
     try (RandomAccessFile pipe = new RandomAccessFile(wake.toFile(), "rw")) {
-      Files.writeString(file(call.pid(), ".reply"), text);
+      Files.write(file(call.pid(), ".reply"), ByteText.bytes(text));
       Files.delete(wake);
       pipe.write('\n');
     } catch (IOException e) {

@@ -102,7 +102,7 @@ public final class BusyPeriod {
             routes,
             stage.startPs(),
             library::process,
-            new LaunchStorage(booking, placement, stage.storage(), stage.files()),
+            new LaunchStorage(booking, placement, stage.storage(), stage.disk()),
             stage.recording(),
             GateLogic::combine);
     return partition -> {

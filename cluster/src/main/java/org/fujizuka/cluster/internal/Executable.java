@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.cluster.Program;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.protocol.ProgramForm;
@@ -87,9 +88,9 @@ public record Executable(
 
   /** A native program, on the submitter. */
   public static Executable of(ProgramForm.Native form) {
-    Path file = Path.of(form.program().path());
+    Path file = ByteText.path(form.program().path());
     return new Executable(
-            new NativeProgram(form, file, Path.of(form.library().path())),
+            new NativeProgram(form, file, ByteText.path(form.library().path())),
             NativeFiles.sourceOf(form),
             () -> form)
         .loadedFrom(file);

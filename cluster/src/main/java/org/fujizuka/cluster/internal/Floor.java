@@ -19,6 +19,7 @@ import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.Spawning;
+import org.fujizuka.storage.disk.DiskQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,7 @@ public final class Floor {
 
   private record Timer(long atPs, long order) {}
 
+  final DiskQueue disk = new DiskQueue();
   private final Hosts hosts;
   private final Machine machine;
   private final Block block;

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.Area;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Job;
@@ -22,7 +23,7 @@ import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.Recording;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.Place;
-import org.fujizuka.storage.job.HostTree;
+import org.fujizuka.storage.disk.HostTree;
 import org.fujizuka.storage.job.JobStorage;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,9 @@ public final class JobRun {
                 home.directory(),
                 home.scratch(),
                 job.rankMap().nodesFor(new int[] {1})[0],
-                home.mounted()),
+                home.mounted(),
+                job.llio()),
+            floor.disk,
             totals.storage(),
             warnings);
     Optional<Outage> outage =
@@ -163,12 +166,21 @@ public final class JobRun {
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
     int[] nodes = next.getValue().toIntArray();
-    Place place = storage.placeOf(order.directory(), next.getKey().toString());
+    Place place = storage.placeOf(order.directory(), ByteText.of(next.getKey()));
+    if (place.area() == Area.LOCAL && !storage.isOnEveryNode(place, nodes)) {
+      then.accept(
+          Ending.failed(
+              "the program "
+                  + place
+                  + " is not on every node, since each has a /local of its own. Copy it on each, or"
+                  + " run it from the second layer after llio_transfer."));
+      return;
+    }
     long bytes =
         Math.max(next.getKey().toFile().length(), job.machine().startUp().leastProgramBytes());
     own.add(
         visit(
-            new StorageOrder.Load(place.toString(), bytes),
+            storage.load(place, bytes),
             Order.errand(nodes, job.machine().mca()),
             readyPs,
             ending -> {
@@ -182,13 +194,7 @@ public final class JobRun {
   }
 
   private void advise(Place program, int[] nodes, long loadPs) {
-    if (program.area() == Area.LOCAL && !storage.isOnEveryNode(program, nodes)) {
-      warn(
-          "the program "
-              + program
-              + " is not on every node, so on Fugaku some cannot start it. Run it from the second"
-              + " layer, after llio_transfer.");
-    } else if (program.area() != Area.LOCAL
+    if (program.area() != Area.LOCAL
         && nodes.length >= job.machine().site().processesToTransfer()
         && !storage.common().contains(program)) {
       warn(
@@ -273,6 +279,7 @@ public final class JobRun {
     cancelLimit.run();
     endPs = Math.min(endPs, floor.nowPs());
     storage.close();
+    storage.overflow().filter(_ -> ending.outcome() != Outcome.COMPLETED).ifPresent(this::warn);
     if (totals.storage().readBytes() + totals.storage().writtenBytes() > 0
         && !job.machine().storage().caveat().isEmpty()) {
       warn(job.machine().storage().caveat());
@@ -285,7 +292,12 @@ public final class JobRun {
               + ". Write them sooner, and sync or close them"
               + (job.llio().asyncClose() ? " with async-close=off." : "."));
     }
-    then.accept(ending);
+    then.accept(
+        storage
+            .overflow()
+            .filter(_ -> ending.outcome() == Outcome.COMPLETED)
+            .map(Ending::failed)
+            .orElse(ending));
   }
 
   void forget(Visit visit) {

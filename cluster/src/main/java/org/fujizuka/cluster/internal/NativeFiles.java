@@ -16,6 +16,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.ProgramForm;
@@ -33,7 +34,7 @@ public final class NativeFiles implements AutoCloseable {
     try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
       long bytes = in.transferTo(OutputStream.nullOutputStream());
       return new ProgramForm.Binary(
-          file.toString(), bytes << Integer.SIZE | in.getChecksum().getValue());
+          ByteText.of(file), bytes << Integer.SIZE | in.getChecksum().getValue());
     } catch (IOException e) {
       throw new BadInput(
           "cannot read " + file + ": " + FileFaults.reason(e) + ". Check its permissions.");
@@ -50,7 +51,7 @@ public final class NativeFiles implements AutoCloseable {
         }
         try {
           return Files.newInputStream(
-              Path.of((name.equals(PROGRAM) ? form.program() : form.library()).path()));
+              ByteText.path((name.equals(PROGRAM) ? form.program() : form.library()).path()));
         } catch (IOException gone) {
           return null;
         }
@@ -70,7 +71,7 @@ public final class NativeFiles implements AutoCloseable {
    */
   private Path find(ProgramForm.Binary binary, String resource, ClassLoader submitter)
       throws IOException {
-    Path path = Path.of(binary.path());
+    Path path = ByteText.path(binary.path());
     if (!here.containsKey(binary)) {
       boolean shared =
           Files.isRegularFile(path) && Files.isReadable(path) && describe(path).equals(binary);

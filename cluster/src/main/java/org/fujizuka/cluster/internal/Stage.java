@@ -1,12 +1,12 @@
 package org.fujizuka.cluster.internal;
 
 import java.util.List;
+import org.fujizuka.actors.Disk;
 import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.mpi.internal.RankOutput;
 import org.fujizuka.protocol.Recording;
 import org.fujizuka.protocol.StorageOrder;
-import org.fujizuka.storage.HostFiles;
 
 /** One launch: where and when it runs, what it runs, and the storage that it finds. */
 public record Stage(
@@ -16,6 +16,6 @@ public record Stage(
     Mca mca,
     List<String> prefixes,
     StorageOrder storage,
-    HostFiles files,
+    Disk disk,
     RankOutput output,
     Recording recording) {}

@@ -19,12 +19,14 @@ import org.fujizuka.mpi.internal.Warnings;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Spawning;
 import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.storage.disk.LaunchDisk;
 
 /** One launch of a job, from its admission until the job has taken over what it left. */
 final class Visit implements Floor.Owner {
   private final JobRun run;
   private final Order order;
   private final StorageOrder storage;
+  private final LaunchDisk disk;
   private final Consumer<Ending> then;
   private final Floor.Launch launch;
   private final Placement placement;
@@ -40,7 +42,8 @@ final class Visit implements Floor.Owner {
     this.startPs = startPs;
     placement =
         new Placement(run.job().allocation().block().nodes(), order.company().seats().nodes());
-    storage = run.storage().order(task, order.directory(), run.floor().nowPs());
+    storage = run.storage().order(task, run.floor().nowPs());
+    disk = run.storage().openDisk(order.directory());
     launch =
         run.floor()
             .admit(
@@ -51,7 +54,7 @@ final class Visit implements Floor.Owner {
                     order.mca(),
                     order.prefixes(),
                     storage,
-                    run.storage().host(),
+                    disk,
                     order.output(),
                     run.recording()),
                 this);
@@ -69,19 +72,17 @@ final class Visit implements Floor.Owner {
     if (ending.outcome() == Outcome.COMPLETED) {
       Warnings.of(parts).forEach(run::warn);
     }
-    Optional<Ending> unkept = leave(parts, ending.isAtLimit());
-    then.accept(ending.outcome() == Outcome.COMPLETED ? unkept.orElse(ending) : ending);
+    leave(parts, ending.isAtLimit());
+    then.accept(ending);
     run.resumeWriteBack();
   }
 
   /** Ends it now, with no word to whoever waits for it. */
   void kill(boolean stopsWriteBack) {
-    leave(run.floor().remove(launch), stopsWriteBack)
-        .ifPresent(unkept -> run.warn(unkept.message()));
+    leave(run.floor().remove(launch), stopsWriteBack);
   }
 
-  /** Gives an ending if the host cannot keep the files. */
-  private Optional<Ending> leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
+  private void leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
     run.forget(this);
     children.values().forEach(run.seating()::release);
     Placement ofRanks = storage.task() instanceof StorageOrder.Ranks ? placement : null;
@@ -94,16 +95,12 @@ final class Visit implements Floor.Owner {
             run.recording(),
             order.company().ranks(),
             run.floor().nowPs());
-    try {
-      run.storage()
-          .absorb(
-              storage,
-              parts.stream().flatMap(part -> part.remains().stream()).toList(),
-              stopsWriteBack);
-      return Optional.empty();
-    } catch (BadInput unwritable) {
-      return Optional.of(Ending.failed(unwritable.getMessage()));
-    }
+    disk.close();
+    run.storage()
+        .absorb(
+            storage,
+            parts.stream().flatMap(part -> part.remains().stream()).toList(),
+            stopsWriteBack);
   }
 
   /** Without the time that word of its start and of its end takes. */

@@ -106,15 +106,17 @@ final class Engagement {
             start.outages(),
             UnaryOperator.identity());
     List<String> used = workers.subList(0, start.workers());
+    RemoteDisk disk = new RemoteDisk(submitter);
     return new WorkerPeriod(
         ground,
         new BusyPeriod(
             ground,
             Share.of(start.partitions(), self, used.size(), start.threads()),
-            new WorkerPeers(party, used, self, start.partitions(), monitor),
+            new WorkerPeers(party, used, self, start.partitions(), disk, monitor),
             shards.homeFor(start.partitions(), used),
             monitor),
-        submitter);
+        submitter,
+        disk);
   }
 
   /** The JVM is ending. If a rank ends it, a retry would only end the other workers too. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -19,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.fujizuka.actors.Disk;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.internal.Change;
 import org.fujizuka.cluster.internal.Company;
@@ -41,11 +43,14 @@ final class RemotePeriod {
   private final List<String> workers;
   private final Map<Integer, Stage> stages = new HashMap<>();
   private final Map<Integer, List<Company.Part>> applications = new HashMap<>();
+  private final LaunchDisks disks;
+  private final Map<String, DiskService> diskServices = new ConcurrentHashMap<>();
   private final Set<String> heardWarnings = new ConcurrentSkipListSet<>();
   private RunMessage.@Nullable Start start;
   private volatile RunMessage.@Nullable Reached reached;
 
-  RemotePeriod(Party party, List<String> workers, RunMessage.Start start) {
+  RemotePeriod(Party party, List<String> workers, RunMessage.Start start, LaunchDisks disks) {
+    this.disks = disks;
     this.party = party;
     this.workers = workers;
     this.start = start;
@@ -131,13 +136,14 @@ final class RemotePeriod {
     }
     heardWarnings.forEach(warnings);
     heardWarnings.clear();
-    change.leaving().forEach(stages::remove);
+    change.leaving().forEach(launch -> disks.forget(requireNonNull(stages.remove(launch))));
     change.leaving().forEach(applications::remove);
     return Halt.of(halts);
   }
 
   private Halt serve(String worker, List<RunMessage> messages) throws IOException {
     Line line = party.line(worker);
+    DiskService disk = diskServices.computeIfAbsent(worker, _ -> new DiskService(this::diskOf));
     messages.forEach(line::send);
     while (true) {
       switch (line.receive()) {
@@ -157,8 +163,8 @@ final class RemotePeriod {
                                 piece.bytes(),
                                 0,
                                 piece.bytes().length));
-        case RunMessage.Inquiry inquiry ->
-            line.send(stage(inquiry.launch()).files().ask(inquiry.question()));
+        case RunMessage.DiskCalls calls -> line.send(disk.answer(calls));
+        case RunMessage.DiskBlock block -> line.send(disk.answer(block));
         case RunMessage.Fetch fetch -> line.send(resource(fetch));
         case RunMessage.Reached now -> reached = now;
         case RunMessage.Warning warning -> heardWarnings.add(warning.message());
@@ -167,6 +173,10 @@ final class RemotePeriod {
         case RunMessage other -> throw new IllegalStateException(worker + " sent " + other);
       }
     }
+  }
+
+  private @Nullable Disk diskOf(int launch) {
+    return stages.containsKey(launch) ? disks.of(stage(launch)) : null;
   }
 
   private Stage stage(int launch) {

@@ -37,6 +37,7 @@ public final class Submitter implements Hosts {
   private final Consumer<String> warnings;
   private final Switchboard switchboard;
   private final Recruiter recruiter;
+  private final LaunchDisks disks;
   private volatile Recruiter.@Nullable Crew crew;
   private @Nullable RemotePeriod period;
   private int retries;
@@ -45,6 +46,7 @@ public final class Submitter implements Hosts {
     this.hiring = hiring;
     this.parallelism = parallelism;
     this.warnings = warnings;
+    disks = new LaunchDisks(hiring.retries() > 0);
     InetAddress standard =
         hiring.listener().host() == null
             ? addressTowards(hiring.contacts())
@@ -126,7 +128,8 @@ public final class Submitter implements Hosts {
                 List.copyOf(outages),
                 partitions,
                 used.size(),
-                chosen.threads()));
+                chosen.threads()),
+            disks);
   }
 
   @Override
@@ -157,6 +160,7 @@ public final class Submitter implements Hosts {
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     }
+    disks.rewind();
     warnings.accept(fault + " This mpiexec starts again on " + heapBytes().size() + " worker(s).");
   }
 
@@ -170,5 +174,6 @@ public final class Submitter implements Hosts {
               party.awaitDepartures();
             });
     switchboard.close();
+    disks.close();
   }
 }

@@ -19,9 +19,17 @@ final class WorkerPeers implements Peers {
   private final List<String> workers;
   private final int self;
   private final int partitions;
+  private final RemoteDisk disk;
   private final Monitor monitor;
 
-  WorkerPeers(Party party, List<String> workers, int self, int partitions, Monitor monitor) {
+  WorkerPeers(
+      Party party,
+      List<String> workers,
+      int self,
+      int partitions,
+      RemoteDisk disk,
+      Monitor monitor) {
+    this.disk = disk;
     this.party = party;
     this.workers = workers;
     this.self = self;
@@ -31,6 +39,7 @@ final class WorkerPeers implements Peers {
 
   @Override
   public WindowReport exchange(WindowReport[] own) {
+    disk.flush();
     WindowReport sum = WindowReport.sum(own);
     Map<Integer, List<EventBatch>> byWorker =
         Arrays.stream(own)

@@ -25,7 +25,6 @@ import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.Shape;
 import org.fujizuka.protocol.Cohort;
 import org.fujizuka.protocol.Halt;
-import org.fujizuka.protocol.HostAnswer;
 import org.fujizuka.protocol.ProgramForm;
 import org.fujizuka.protocol.RunMessage;
 import org.fujizuka.protocol.Step;
@@ -40,11 +39,13 @@ final class WorkerPeriod {
   final BusyPeriod period;
   private final Ground ground;
   private final Line submitter;
+  private final RemoteDisk disk;
   private final SentOutput output;
   private final NativeFiles nativeFiles = new NativeFiles();
   private final Map<Integer, List<Arrived>> programs = new HashMap<>();
 
-  WorkerPeriod(Ground ground, BusyPeriod period, Line submitter) {
+  WorkerPeriod(Ground ground, BusyPeriod period, Line submitter, RemoteDisk disk) {
+    this.disk = disk;
     this.ground = ground;
     this.period = period;
     this.submitter = submitter;
@@ -70,6 +71,7 @@ final class WorkerPeriod {
               submitter.send(new RunMessage.Reached(seconds, messages));
             });
     output.flush();
+    disk.flush();
     for (int launch : step.leaving()) {
       if (requireNonNull(programs.remove(launch)).stream()
           .anyMatch(each -> !Arrays.equals(each.captured(), capturedBy(each.executable())))) {
@@ -112,7 +114,7 @@ final class WorkerPeriod {
         machine.mca().with(arrival.mca(), _ -> {}),
         arrival.prefixes(),
         arrival.storage(),
-        question -> (HostAnswer) submitter.ask(new RunMessage.Inquiry(launch, question)),
+        disk.of(launch),
         output.of(launch),
         arrival.recording());
   }

@@ -103,6 +103,12 @@ record FileAccess(long[] ranges, Buffer data) {
   }
 
   private static long move(List<Range> group, long start, long end, RankFile file, boolean write) {
+    if (group.size() == 1 && !write) {
+      return file.readAt(start, group.getFirst().data);
+    } else if (group.size() == 1) {
+      file.writeAt(start, group.getFirst().data);
+      return end - start;
+    }
     Buffer joined =
         Packing.allocate(
             end - start, group.stream().anyMatch(range -> Packing.hasContents(range.data)));
@@ -115,7 +121,12 @@ record FileAccess(long[] ranges, Buffer data) {
     }
     long read = file.readAt(start, joined);
     group.forEach(
-        range -> Packing.copy(joined.slice(range.offset - start, range.data.bytes()), range.data));
+        range ->
+            Packing.copy(
+                joined.slice(
+                    range.offset - start,
+                    Math.clamp(start + read - range.offset, 0, range.data.bytes())),
+                range.data));
     return read;
   }
 }

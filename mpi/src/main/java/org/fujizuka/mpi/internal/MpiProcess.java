@@ -16,7 +16,6 @@ import org.fujizuka.mpi.internal.acp.AcpSession;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Transport;
-import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +101,7 @@ public final class MpiProcess implements RankProcess {
     try {
       role().program().run();
       if (storage != null) {
-        storage.closeAll();
+        storage.disk.closeAll();
       }
       if (acp != null) {
         acp.finish();
@@ -130,7 +129,7 @@ public final class MpiProcess implements RankProcess {
    */
   void exit(int status, String cause) {
     if (storage != null) {
-      storage.closeAll();
+      storage.disk.closeAll();
     }
     end(status, cause, phase == Phase.FINALISED);
     pause();
@@ -183,8 +182,8 @@ public final class MpiProcess implements RankProcess {
   }
 
   @Override
-  public void resume(FileResult result) {
-    storage().resume(result);
+  public void resume() {
+    storage().disk.resume();
     wake();
   }
 
@@ -289,7 +288,7 @@ public final class MpiProcess implements RankProcess {
 
   RankStorage storage() {
     if (storage == null) {
-      storage = new RankStorage(this);
+      storage = new RankStorage(this, context);
     }
     return storage;
   }

@@ -3,10 +3,12 @@ package org.fujizuka.mpi.internal;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.StorageException;
-import org.fujizuka.mpi.internal.data.Packing;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileResult;
-import org.fujizuka.protocol.MetaOperation;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskCall.Operation;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.FileFlags;
 
 /** A rank's open file. */
 final class RankFile implements OpenFile {
@@ -28,14 +30,14 @@ final class RankFile implements OpenFile {
   }
 
   void require(String name, boolean toWrite, long offset) {
-    if (!storage.isOpen(this) || (toWrite && !writable)) {
+    if (!storage.disk.isOpen(handle) || (toWrite && !writable)) {
       throw new StorageException(
           "EBADF",
           name
               + " "
               + path
               + " (EBADF): "
-              + (storage.isOpen(this)
+              + (storage.disk.isOpen(handle)
                   ? "it is open for reading only. Open it with FileMode.WRITE"
                   : "it has been closed. Close it last"));
     } else if (offset < 0 || offset > MOST_BYTES) {
@@ -54,14 +56,9 @@ final class RankFile implements OpenFile {
   @Override
   public long readAt(long offset, Buffer buffer) {
     require("read", false, offset);
-    FileResult result =
-        storage.call(
-            "read",
-            path,
-            new FileCall.Read(
-                handle, offset, Seat.required(buffer).bytes(), Packing.hasContents(buffer)));
-    Packing.write(buffer, result.data());
-    return result.value();
+    return RankStorage.checked(
+            "read", path, storage.disk.read(handle, offset, Seat.required(buffer)))
+        .value();
   }
 
   @Override
@@ -79,15 +76,10 @@ final class RankFile implements OpenFile {
     require("write", true, offset);
     return Seat.required(buffer).bytes() == 0
         ? offset
-        : storage
-            .call(
+        : RankStorage.checked(
                 "write",
                 path,
-                new FileCall.Write(
-                    handle,
-                    appends ? FileCall.APPEND : offset,
-                    buffer.bytes(),
-                    Packing.read(buffer)))
+                storage.disk.write(handle, appends ? DiskCall.AT_END : offset, buffer))
             .value();
   }
 
@@ -102,40 +94,45 @@ final class RankFile implements OpenFile {
     position = offset;
   }
 
-  private long apply(String name, MetaOperation operation, long value) {
-    require(name, operation == MetaOperation.TRUNCATE, value);
-    return storage.call(name, path, new FileCall.OnFile(handle, operation, value)).value();
+  private DiskResult apply(String name, Operation operation, long value) {
+    require(name, operation == Operation.TRUNCATE, value);
+    return storage.call(name, path, DiskCall.onFile(operation, handle, value));
   }
 
   @Override
   public long size() {
-    return apply("stat", MetaOperation.GETATTR, 0);
+    return new FileFacts(apply("stat", Operation.STAT, 0).data()).size();
   }
 
   @Override
   public void truncate(long size) {
-    apply("truncate", MetaOperation.TRUNCATE, size);
+    apply("truncate", Operation.TRUNCATE, size);
   }
 
   @Override
   public void sync() {
-    apply("sync", MetaOperation.SYNC, 0);
+    apply("sync", Operation.SYNC, 0);
   }
 
   @Override
   public boolean tryLock() {
-    return apply("lock", MetaOperation.LOCK, 0) == 1;
+    require("lock", false, 0);
+    DiskResult result =
+        storage.disk.call(
+            "lock", DiskCall.onFile(Operation.LOCK_FILE, handle, FileFlags.LOCK_EXCLUSIVE));
+    return result.error() != Errno.EAGAIN.number
+        && RankStorage.checked("lock", path, result).error() == 0;
   }
 
   @Override
   public void unlock() {
-    apply("unlock", MetaOperation.UNLOCK, 0);
+    apply("unlock", Operation.LOCK_FILE, FileFlags.LOCK_RELEASE);
   }
 
   @Override
   public void close() {
-    if (storage.forget(this)) {
-      storage.call("close", path, new FileCall.OnFile(handle, MetaOperation.CLOSE, 0));
+    if (storage.disk.isOpen(handle)) {
+      apply("close", Operation.CLOSE, 0);
     }
   }
 }

@@ -9,7 +9,6 @@ import org.fujizuka.config.Mca;
 import org.fujizuka.config.Processor;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
-import org.fujizuka.mpi.Storage;
 import org.fujizuka.protocol.Notice;
 
 /** What a rank offers a program that runs outside the JVM, also before {@code MPI_Init}. */
@@ -50,8 +49,8 @@ public final class RankServices {
         || process.library().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
   }
 
-  public Storage storage() {
-    return process.storage();
+  public RankDisk disk() {
+    return process.storage().disk;
   }
 
   /** Its node's number. */

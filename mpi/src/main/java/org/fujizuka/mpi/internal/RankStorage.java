@@ -2,53 +2,53 @@ package org.fujizuka.mpi.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.fujizuka.actors.RankContext;
 import org.fujizuka.mpi.FileMode;
 import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.Storage;
 import org.fujizuka.mpi.StorageException;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileFault;
-import org.fujizuka.protocol.FileResult;
-import org.fujizuka.protocol.MetaOperation;
-import org.jspecify.annotations.Nullable;
+import org.fujizuka.protocol.DirectoryEntry;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskCall.Operation;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.FileFlags;
 
-/** A rank's file calls. It waits in each until its node's LLIO client answers. */
+/** A rank's files as Java programs and MPI-IO use them. */
 final class RankStorage implements Storage {
-  private final MpiProcess process;
-  private final Set<RankFile> open = new LinkedHashSet<>(2);
-  private @Nullable FileResult result;
+  private static final int FILE_MODE = 0b110_110_110;
+  private static final int DIRECTORY_MODE = 0b111_111_111;
+  private static final String USUAL_UMASK = "022";
 
-  RankStorage(MpiProcess process) {
-    this.process = process;
+  final RankDisk disk;
+  private final int umask;
+
+  RankStorage(MpiProcess process, RankContext context) {
+    disk = new RankDisk(process, context);
+    umask =
+        Integer.parseInt(
+            process.role().application().environment().getOrDefault(RankDisk.UMASK, USUAL_UMASK),
+            8);
   }
 
-  void resume(FileResult answer) {
-    result = answer;
+  DiskResult call(String name, String path, DiskCall call) {
+    return checked(name, path, disk.call(name, call));
   }
 
-  private FileResult attempt(String name, FileCall call) {
-    process.requireOwner(name);
-    result = null;
-    process.waits().awaitFile(name, call, () -> result != null);
-    FileResult answer = requireNonNull(result);
-    result = null;
-    return answer;
-  }
-
-  FileResult call(String name, String path, FileCall call) {
-    return checked(name, path, attempt(name, call));
-  }
-
-  private static FileResult checked(String name, String path, FileResult answer) {
-    if (answer.fault() != null) {
-      throw new StorageException(
-          answer.fault().name(),
-          name + " " + path + " (" + answer.fault() + "): " + answer.texts().getFirst());
+  static DiskResult checked(String name, String path, DiskResult result) {
+    if (result.error() == DiskResult.ON_HOST) {
+      throw failure(name, path, Errno.EACCES, "it is no plain file or directory. Choose another");
+    } else if (result.error() != 0) {
+      throw failure(name, path, Errno.of(result.error()), result.text());
     }
-    return answer;
+    return result;
+  }
+
+  static StorageException failure(String name, String path, Errno error, String why) {
+    return new StorageException(error.name(), name + " " + path + " (" + error + "): " + why);
   }
 
   @Override
@@ -57,65 +57,64 @@ final class RankStorage implements Storage {
   }
 
   RankFile open(String path, Set<FileMode> modes, boolean coherent) {
-    boolean writes = modes.stream().anyMatch(mode -> mode != FileMode.DIRECT);
-    FileCall.Open call =
-        new FileCall.Open(
-            requireNonNull(path, "the path is null"),
-            writes,
-            modes.contains(FileMode.CREATE),
-            modes.contains(FileMode.CREATE_NEW),
-            modes.contains(FileMode.TRUNCATE),
-            modes.contains(FileMode.DIRECT),
-            coherent);
+    int flags = modes.stream().mapToInt(RankStorage::flagsOf).reduce(0, (all, one) -> all | one);
+    DiskResult opened =
+        call(
+            "open",
+            path,
+            onPath(Operation.OPEN, path, flags, FILE_MODE & ~umask, coherent ? 1 : 0));
     RankFile file =
         new RankFile(
             this,
             path,
-            (int) call("open", path, call).value(),
-            writes,
+            (int) opened.value(),
+            (flags & FileFlags.READ_WRITE) != 0,
             modes.contains(FileMode.APPEND));
-    open.add(file);
+    if (new FileFacts(opened.data()).isDirectory()) {
+      file.close();
+      throw failure("open", path, Errno.EISDIR, "it is a directory. Name a file");
+    }
     return file;
   }
 
-  /** Returns false if it had been closed. */
-  boolean forget(RankFile file) {
-    process.requireOwner("close");
-    return open.remove(file);
+  private static int flagsOf(FileMode mode) {
+    return switch (mode) {
+      case WRITE, APPEND -> FileFlags.READ_WRITE;
+      case CREATE -> FileFlags.READ_WRITE | FileFlags.CREATE;
+      case CREATE_NEW -> FileFlags.READ_WRITE | FileFlags.CREATE | FileFlags.EXCLUSIVE;
+      case TRUNCATE -> FileFlags.READ_WRITE | FileFlags.TRUNCATE;
+      case DIRECT -> FileFlags.DIRECT;
+    };
   }
 
-  boolean isOpen(RankFile file) {
-    return open.contains(file);
+  private static DiskCall onPath(Operation operation, String path, long... numbers) {
+    return DiskCall.onPath(operation, named(path), numbers);
   }
 
-  void closeAll() {
-    List.copyOf(open).forEach(RankFile::close);
-  }
-
-  private static FileCall onPath(MetaOperation operation, String path) {
-    return new FileCall.OnPath(operation, requireNonNull(path, "the path is null"), "");
+  private static String named(String path) {
+    return requireNonNull(path, "the path is null").isEmpty() ? "." : path;
   }
 
   @Override
   public boolean exists(String path) {
-    FileResult answer = attempt("stat", onPath(MetaOperation.STAT, path));
-    return answer.fault() != FileFault.ENOENT && checked("stat", path, answer).fault() == null;
+    DiskResult facts = disk.call("stat", onPath(Operation.STAT, path, 0));
+    return facts.error() != Errno.ENOENT.number
+        && facts.error() != Errno.ENOTDIR.number
+        && checked("stat", path, facts).error() == 0;
   }
 
   @Override
   public long size(String path) {
-    long size = call("stat", path, onPath(MetaOperation.STAT, path)).value();
-    if (size == FileResult.DIRECTORY) {
-      throw new StorageException(
-          FileFault.EISDIR.name(),
-          "stat " + path + " (EISDIR): a directory has no size. Name a file");
+    FileFacts facts = new FileFacts(call("stat", path, onPath(Operation.STAT, path, 0)).data());
+    if (facts.isDirectory()) {
+      throw failure("stat", path, Errno.EISDIR, "a directory has no size. Name a file");
     }
-    return size;
+    return facts.size();
   }
 
   @Override
   public void delete(String path) {
-    call("delete", path, onPath(MetaOperation.UNLINK, path));
+    call("delete", path, onPath(Operation.UNLINK, path));
   }
 
   @Override
@@ -123,24 +122,24 @@ final class RankStorage implements Storage {
     call(
         "rename",
         from + " to " + to,
-        new FileCall.OnPath(
-            MetaOperation.RENAME,
-            requireNonNull(from, "the path is null"),
-            requireNonNull(to, "the path is null")));
+        onPath(Operation.RENAME, from, 0).to(DiskCall.CURRENT, named(to)));
   }
 
   @Override
   public void makeDirectory(String path) {
-    call("mkdir", path, onPath(MetaOperation.MKDIR, path));
+    call("mkdir", path, onPath(Operation.MKDIR, path, DIRECTORY_MODE & ~umask));
   }
 
   @Override
   public void removeDirectory(String path) {
-    call("rmdir", path, onPath(MetaOperation.RMDIR, path));
+    call("rmdir", path, onPath(Operation.RMDIR, path));
   }
 
   @Override
   public List<String> list(String path) {
-    return call("list", path, onPath(MetaOperation.READDIR, path)).texts();
+    return DirectoryEntry.unpack(call("list", path, onPath(Operation.LIST, path)).data()).stream()
+        .filter(DirectoryEntry::isChild)
+        .map(DirectoryEntry::name)
+        .toList();
   }
 }

@@ -105,10 +105,14 @@ final class SharedFile implements MpiFile {
 
   private long access(long offset, Buffer buffer, boolean write, boolean collective) {
     file.require(write ? "write" : "read", write, 0);
+    // An aggregator sends whole ranges, also past the file's end.
+    boolean inPlace = Packing.isDense(Seat.required(buffer)) && (write || !collective);
     Buffer packed =
-        write
-            ? Packing.packed(Seat.required(buffer))
-            : Packing.allocate(Seat.required(buffer).bytes(), Packing.hasContents(buffer));
+        inPlace
+            ? buffer
+            : write
+                ? Packing.packed(buffer)
+                : Packing.allocate(buffer.bytes(), Packing.hasContents(buffer));
     FileAccess own = new FileAccess(view.ranges(offset, buffer.bytes()), packed);
     if (collective) {
       meet(write ? "MPI_File_write_all" : "MPI_File_read_all");
@@ -122,7 +126,7 @@ final class SharedFile implements MpiFile {
                     comm.seat().process.library().machine().storage().collective())
                 .run(own)
             : own.bytesBefore(FileAccess.perform(List.of(own), file, write));
-    if (!write) {
+    if (!write && !inPlace) {
       Packing.copy(packed.slice(0, bytes), buffer);
     }
     return bytes;

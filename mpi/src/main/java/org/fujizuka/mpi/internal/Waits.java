@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankLog;
 import org.fujizuka.config.Picos;
@@ -12,7 +13,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.Activity;
 import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -296,21 +297,18 @@ final class Waits implements Runnable {
     end();
   }
 
-  /** Blocks in a file call, which is outside MPI like computing. */
-  void awaitFile(String name, FileCall fileCall, BooleanSupplier answered) {
+  /** Makes a file call, whose waits are outside MPI like computing. */
+  DiskResult inFileCall(String name, Supplier<DiskResult> fileCall) {
     polling = null;
     begin(Activity.IO, name, RankLog.SINGLE);
-    context.callFile(endpoint.clockPs(), fileCall);
     computing = true;
     computed = true;
     try {
-      while (!answered.getAsBoolean()) {
-        process.pause();
-      }
+      return fileCall.get();
     } finally {
       computing = false;
+      end();
     }
-    end();
   }
 
   /** Lets virtual time reach this rank's clock. */

@@ -17,6 +17,7 @@ import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.Place;
+import org.fujizuka.storage.disk.HostTree;
 
 /** The files that {@code llio_transfer} has copied to every SIO, and its caveats. */
 public final class CommonFiles {
@@ -28,7 +29,7 @@ public final class CommonFiles {
   private record Purge(long atPs, Optional<HostTree.Stamp> stamp) {}
 
   private final HostTree host;
-  private final Catalogue catalogue;
+  private final SioCaches caches;
   private final long capacity;
   private final int purgeSeconds;
   private final Consumer<String> warnings;
@@ -37,20 +38,18 @@ public final class CommonFiles {
 
   /** {@code capacity} is that of one SIO's cache. */
   CommonFiles(
-      HostTree host,
-      Catalogue catalogue,
-      long capacity,
-      int purgeSeconds,
-      Consumer<String> warnings) {
+      HostTree host, SioCaches caches, long capacity, int purgeSeconds, Consumer<String> warnings) {
     this.host = host;
-    this.catalogue = catalogue;
+    this.caches = caches;
     this.capacity = capacity;
     this.purgeSeconds = purgeSeconds;
     this.warnings = warnings;
   }
 
-  List<Attributes> all() {
-    return List.copyOf(sources.values().stream().map(Source::file).toList());
+  /** What the SIOs hold of a file, if it is common. */
+  public Optional<Attributes> copyOf(Place place) {
+    return Optional.ofNullable(place.area() == Area.CACHE ? sources.get(place.path()) : null)
+        .map(Source::file);
   }
 
   /** On the submitter's disk. */
@@ -63,16 +62,15 @@ public final class CommonFiles {
   }
 
   public Verdict transfer(List<Place> places) {
-    catalogue.dropChanged();
+    caches.dropChanged();
     List<String> complaints = new ArrayList<>();
     List<Attributes> copied = new ArrayList<>();
     // The copies of a deleted source can no longer be purged.
     long room =
         capacity
-            - sources.values().stream()
-                .map(Source::file)
-                .filter(file -> host.stamp(file.origin()).isEmpty())
-                .mapToLong(Attributes::size)
+            - sources.entrySet().stream()
+                .filter(source -> host.stamp(source.getKey()).isEmpty())
+                .mapToLong(source -> source.getValue().file().size())
                 .sum();
     for (Place place : places) {
       Optional<HostTree.Stamp> stamp = host.stamp(place.path());
@@ -84,7 +82,7 @@ public final class CommonFiles {
                 + " one in the working directory or on a volume.");
       } else if (stamp.isEmpty()) {
         complaints.add(missing(place) + "Name a plain file; dir_transfer takes a directory.");
-      } else if (contains(place) || catalogue.isCached(place.path())) {
+      } else if (contains(place) || caches.isCached(place.path())) {
         complaints.add(
             "[WARN] LLIO 6452 llio_transfer File was already cached("
                 + place
@@ -104,11 +102,7 @@ public final class CommonFiles {
         room -= size;
         copied.add(
             new Attributes(
-                new FileId(Area.CACHE, LaunchStorage.number(place.path(), 1), 0, 0),
-                place.path(),
-                size,
-                size,
-                0));
+                new FileId(Area.CACHE, LaunchStorage.number(place.path(), 1), 0, 0), size, 0));
         sources.put(place.path(), new Source(copied.getLast(), stamp));
       }
     }
@@ -130,7 +124,7 @@ public final class CommonFiles {
                     ? "Its copies keep their space. Purge a common file before deleting it."
                     : "Name a file that was transferred."));
       } else if (contains(place)) {
-        catalogue.evict(Set.of(requireNonNull(sources.remove(place.path())).file().id()));
+        caches.evict(Set.of(requireNonNull(sources.remove(place.path())).file().id()));
         purges.put(place.path(), new Purge(nowPs, stamp));
       }
     }

@@ -1,16 +1,9 @@
 package org.fujizuka.storage.job;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,18 +13,27 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.Area;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.config.Sizes;
-import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.storage.Extents;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.Place;
+import org.fujizuka.storage.Stripes;
+import org.fujizuka.storage.disk.DiskQueue;
+import org.fujizuka.storage.disk.HostTree;
+import org.fujizuka.storage.disk.JobDisk;
+import org.fujizuka.storage.disk.LaunchDisk;
 
 /** A job's LLIO, from its first launch to its end. */
 public final class JobStorage {
@@ -42,32 +44,47 @@ public final class JobStorage {
   private final Consumer<String> warnings;
   private final int[] sios;
   private final int nodes;
-  private final Catalogue catalogue;
+  private final JobDisk disk;
+  private final SioCaches caches;
   private final CommonFiles common;
   private final StorageTotals totals;
-  private final Set<Integer> seenNodes = new TreeSet<>();
 
-  /** When each launch that is running began, by the host's clock. */
-  private final Map<Integer, FileTime> starts = new HashMap<>();
+  /** The nodes on which commands have run, whose {@code /local} is measured before each launch. */
+  private final Set<Integer> commandNodes = new TreeSet<>();
 
+  private Optional<String> overflow = Optional.empty();
   private int launches;
 
-  public JobStorage(Job job, HostTree host, StorageTotals totals, Consumer<String> warnings) {
+  public JobStorage(
+      Job job, HostTree host, DiskQueue queue, StorageTotals totals, Consumer<String> warnings) {
     this.job = job;
     this.host = host;
     this.totals = totals;
     this.warnings = warnings;
     sios = LaunchStorage.siosOf(job.machine(), job.allocation().block(), job.allocation().nodes());
     nodes = job.allocation().nodes().length;
-    catalogue = new Catalogue(host);
-    seenNodes.add(host.scriptNode());
+    disk =
+        new JobDisk(
+            queue,
+            host,
+            new Stripes(job.llio(), sios.length, nodes),
+            this::sioOf,
+            place -> common().copyOf(place),
+            job.machine().storage().limits().directoryEntries());
+    caches = new SioCaches(disk);
+    commandNodes.add(host.scriptNode());
     common =
         new CommonFiles(
             host,
-            catalogue,
+            caches,
             cacheBytesPerSio(job),
             job.machine().storage().limits().purgeSeconds(),
             warnings);
+  }
+
+  private int sioOf(int node) {
+    return Arrays.binarySearch(
+        sios, job.machine().packaging().server("SIO", job.allocation().block(), node));
   }
 
   public static long cacheBytesPerSio(Job job) {
@@ -86,89 +103,61 @@ public final class JobStorage {
   }
 
   public Place placeOf(Path directory, String path) {
-    return Place.of(host.mounts(directory), path);
+    return host.placeOf(directory, path);
   }
 
-  /** A node's {@code /local}, for a command that runs there. */
-  public Path localOf(int node) {
-    Path top = host.top(Area.LOCAL, node).orElseThrow();
-    try {
-      Files.createDirectories(top);
-      if (seenNodes.add(node)) {
-        catalogue.reveal(node, top);
-      }
-      return top;
-    } catch (IOException e) {
-      throw FileFaults.cannotWrite(top, e);
-    }
+  /** A plain command is about to run on a node. */
+  public void admitCommand(int node) {
+    commandNodes.add(node);
   }
 
   /** What the next launch starts from. */
-  public StorageOrder order(StorageOrder.Task task, Path directory, long nowPs) {
-    refresh();
-    starts.put(launches + 1, FileTime.from(Instant.now()));
-    return new StorageOrder(
-        job.llio(),
-        host.mounts(directory),
-        sios,
-        nodes,
-        nowPs,
-        ++launches,
-        task,
-        catalogue.listings(),
-        catalogue.lendCaches(),
-        common.all());
+  public StorageOrder order(StorageOrder.Task task, long nowPs) {
+    measure(commandNodes.stream().mapToInt(node -> node));
+    return new StorageOrder(job.llio(), sios, nodes, nowPs, task, caches.lend());
   }
 
-  /** Takes note of what the script has done. */
-  private void refresh() {
-    catalogue.dropChanged();
-    seenNodes.forEach(node -> rescan(Area.LOCAL, node, job.llio().localBytes()));
-    rescan(Area.SHARED, 0, job.llio().sharedBytes() * nodes);
+  /** For the next launch, whose ranks start in a directory. */
+  public LaunchDisk openDisk(Path directory) {
+    return disk.launch(++launches, ByteText.of(directory));
   }
 
-  private void rescan(Area area, int node, long room) {
-    boolean local = area == Area.LOCAL;
-    int sio =
-        Arrays.binarySearch(
-            sios,
-            job.machine()
-                .packaging()
-                .server("SIO", job.allocation().block(), local ? node : host.scriptNode()));
-    long before = bytesIn(area, node);
-    catalogue.rescan(
-        area,
-        node,
-        path ->
-            new FileId(
-                area,
-                LaunchStorage.number(area + "/" + node + "/" + path, launches),
-                sio,
-                local ? 1 : Math.min(job.llio().stripeCount(), sios.length)));
-    if (bytesIn(area, node) > Math.max(room, before)) {
-      warnings.accept(
-          "the script has put more in "
-              + new Place(area, "")
-              + " than its "
-              + Sizes.text(room)
-              + ", which fails on Fugaku with ENOSPC. Raise --llio "
-              + (local ? "localtmp-size." : "sharedtmp-size."));
+  /** What the nodes read to start a program of so many bytes. */
+  public StorageOrder.Load load(Place program, long bytes) {
+    return new StorageOrder.Load(
+        common
+            .copyOf(program)
+            .orElse(new Attributes(LaunchStorage.program(program.toString()), bytes, 0)));
+  }
+
+  /** Nothing stops a command when an area is full, so that is found out afterwards. */
+  private void measure(IntStream localNodes) {
+    localNodes.forEach(node -> measure(Area.LOCAL, node, "localtmp-size"));
+    measure(Area.SHARED, 0, "sharedtmp-size");
+  }
+
+  private void measure(Area area, int node, String parameter) {
+    long excess = overflow.isPresent() ? 0 : disk.excess(area, node);
+    if (excess > 0) {
+      overflow =
+          Optional.of(
+              "a command put "
+                  + Sizes.text(excess)
+                  + " more in "
+                  + new Place(area, "")
+                  + " than it holds, which fails on Fugaku with ENOSPC. Raise --llio "
+                  + parameter
+                  + ".");
     }
   }
 
-  private long bytesIn(Area area, int node) {
-    return files(catalogue.byNode(area).getOrDefault(node, List.of()))
-        .mapToLong(entry -> requireNonNull(entry.attributes()).size())
-        .sum();
-  }
-
-  private static Stream<Remains.Entry> files(List<Remains.Entry> entries) {
-    return entries.stream().filter(entry -> entry.kind() == Remains.Kind.FILE);
+  /** Present if commands have put more in a temporary area than fits, which fails the job. */
+  public Optional<String> overflow() {
+    return overflow;
   }
 
   /**
    * Takes over what a launch has left. If write-back has {@code stopped}, what FEFS lacks is lost.
-   * Throws {@link BadInput} if the host cannot keep a file.
    */
   public void absorb(StorageOrder order, List<Remains> remains, boolean stopped) {
     long open = 0;
@@ -182,6 +171,7 @@ public final class JobStorage {
       }
     }
     excesses.forEach(warnings);
+    disk.takeWarnings().forEach(warnings);
     long allowed = (long) nodes * job.machine().storage().limits().openFilesPerNode();
     if (open > allowed) {
       warnings.accept(
@@ -191,60 +181,50 @@ public final class JobStorage {
               + allowed
               + ", past which Fugaku may fail it. Close files sooner, or use more nodes.");
     }
-    FileTime began = requireNonNull(starts.remove(order.serial()));
-    totals.lose(catalogue.absorb(order, remains, stopped, file -> keepIfChanged(file, began)));
+    caches.takeBack(order.caches(), remains);
+    if (stopped) {
+      lose(remains);
+    }
   }
 
-  /**
-   * A launch knows a file as it was when it began, so its version would silently undo a later
-   * change.
-   */
-  private void keepIfChanged(Path file, FileTime began) {
-    if (HostTree.Stamp.of(file)
-        .filter(
-            stamp ->
-                stamp.modified().compareTo(began) > 0
-                    && stamp.modified().toInstant().isBefore(Instant.now()))
-        .isPresent()) {
-      Path copy = file.resolveSibling(file.getFileName() + ".conflict");
-      try {
-        Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
-      } catch (IOException e) {
-        throw FileFaults.cannotWrite(copy, e);
+  private void lose(List<Remains> remains) {
+    caches.dropChanged();
+    Map<FileId, Extents> unsaved = new LinkedHashMap<>();
+    Function<FileId, Extents> of = file -> unsaved.computeIfAbsent(file, _ -> new Extents());
+    caches
+        .dirty()
+        .forEach(span -> of.apply(span.file()).put(Piece.between(span.from(), span.to())));
+    for (Remains each : remains) {
+      if (each instanceof Remains.Unsent unsent) {
+        unsent.pieces().forEach(of.apply(unsent.file())::put);
       }
-      warnings.accept(
-          file.getFileName()
-              + " was changed by the script or another mpiexec while ranks wrote it, which is not"
-              + " modelled. That version is kept as "
-              + copy.getFileName()
-              + ". Give each its own file.");
     }
+    totals.lose(disk.lose(unsaved));
+    disk.takeWarnings().forEach(warnings);
+    caches.evict(unsaved.keySet());
   }
 
   /** Whether each of some nodes has a file in its {@code /local}. */
   public boolean isOnEveryNode(Place file, int[] some) {
-    return Arrays.stream(some)
-        .allMatch(
-            node ->
-                catalogue.byNode(Area.LOCAL).getOrDefault(node, List.of()).stream()
-                    .anyMatch(entry -> entry.path().equals(file.path())));
+    return Arrays.stream(some).distinct().allMatch(node -> disk.exists(file, node));
   }
 
   /** Whether an SIO has something to write back. */
   public boolean isDirty() {
-    catalogue.dropChanged();
-    return catalogue.holds(Remains.Span::dirty);
+    caches.dropChanged();
+    return caches.dirty().findAny().isPresent();
   }
 
   /** Drops the job's LLIO. */
   public void close() {
-    refresh();
+    int[] localNodes = disk.localNodes();
+    measure(Arrays.stream(localNodes));
     SortedMap<String, Integer> left = new TreeMap<>();
-    for (Area area : List.of(Area.LOCAL, Area.SHARED)) {
-      catalogue.byNode(area).values().stream()
-          .flatMap(JobStorage::files)
-          .forEach(entry -> left.merge(new Place(area, entry.path()).toString(), 1, Integer::sum));
-    }
+    Stream.concat(
+            Arrays.stream(localNodes).boxed().flatMap(node -> disk.filesIn(Area.LOCAL, node)),
+            disk.filesIn(Area.SHARED, 0))
+        .forEach(file -> left.merge(file.toString(), 1, Integer::sum));
+    disk.close();
     if (!left.isEmpty()) {
       warnings.accept(
           "files left in a temporary area end with the job: "

@@ -95,6 +95,11 @@ public final class Packing {
     }
   }
 
+  /** The same data with no gaps, copied only if need be. */
+  public static Buffer dense(Buffer buffer) {
+    return isDense(buffer) ? buffer : packed(buffer);
+  }
+
   /** A copy with no gaps. */
   public static Buffer packed(Buffer buffer) {
     byte[] data = read(buffer);

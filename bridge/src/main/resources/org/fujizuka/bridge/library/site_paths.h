@@ -1,0 +1,23 @@
+/* Turns the site's paths, such as /local, into the host's. FUJIZUKA_PATHS and FUJIZUKA_NODE say where they lie. */
+#ifndef FUJIZUKA_SITE_PATHS_H
+#define FUJIZUKA_SITE_PATHS_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* Whether a call follows a last link, and whether it needs the directories that Fugaku would have on the way. */
+enum { FOLLOWS = 1, MAKES = 2 };
+
+/* Gives the path itself, or else the host's in the room. It leaves errno as it is. */
+const char *host_path(int at, const char *path, int how, char room[PATH_MAX]);
+
+/* Gives an absolute path of the host the name that the job knows it by. */
+void to_site_path(char path[PATH_MAX]);
+
+/* Whether an absolute path is the job's, and not among the host's own libraries, devices and settings. */
+bool is_jobs_path(const char *path);
+
+/* False on a worker that does not share the submitter's disk. */
+bool sees_jobs_files(void);
+
+#endif

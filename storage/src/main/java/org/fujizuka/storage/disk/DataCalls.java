@@ -1,0 +1,233 @@
+package org.fujizuka.storage.disk;
+
+import java.util.Arrays;
+import org.fujizuka.config.Area;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.FileFlags;
+import org.fujizuka.protocol.Piece;
+
+/** Reads, writes and resizes a job's open files. */
+final class DataCalls {
+  private static final int SET_FLAGS = 4;
+  private static final int SEEK_CURRENT = 1;
+  private static final int KEEP_SIZE = 1;
+  private static final int PUNCH_HOLE = 2;
+  private static final int ZERO_RANGE = 16;
+  private static final int NOT_SUPPORTED = 95;
+  private static final byte[] ZEROS = new byte[DiskCall.BLOCK_BYTES];
+
+  private final JobDisk job;
+
+  DataCalls(JobDisk job) {
+    this.job = job;
+  }
+
+  /** The call's open file, as it is now. */
+  private Descriptor observed(Caller caller, DiskCall call, boolean toWrite) {
+    Descriptor descriptor = caller.descriptor(call.handle());
+    descriptor.require(toWrite);
+    descriptor.file.observe(Host.facts(job.fd(descriptor)));
+    return descriptor;
+  }
+
+  private static Piece range(long offset, long bytes) {
+    if (offset < 0 || bytes < 0 || offset + bytes < 0) {
+      throw new DiskFault(Errno.EINVAL, "the offset or the size is out of range");
+    }
+    return new Piece(offset, bytes);
+  }
+
+  DiskResult read(Caller caller, DiskCall call) {
+    Descriptor descriptor = observed(caller, call, false);
+    HostFile file = descriptor.file;
+    long offset = call.number(0);
+    Piece range = range(offset, Math.clamp(file.size() - offset, 0, call.number(1)));
+    byte[] data = {};
+    if (call.number(2) != 0) {
+      job.queue.transfers.requireClear(file, range, false);
+      if (range.length() <= DiskCall.MOST_CARRIED_BYTES) {
+        data = Host.read(descriptor.fd, offset, (int) range.length());
+      } else {
+        job.queue.transfers.add(file, range, false);
+      }
+    }
+    if (file.cachedWrites != null && file.cachedWrites.isHiddenFrom(caller.node, range)) {
+      job.warn(
+          "stale",
+          "a rank read what another node had written to "
+              + job.tree.placeOf(file.path)
+              + " and not yet flushed. On Fugaku it may get the old data. Sync or close the file"
+              + " on that node first.");
+    }
+    return new DiskResult(
+        0,
+        range.length(),
+        data,
+        "",
+        new FileCall.Read(call.handle(), range, call.number(1), descriptor.seenFrom(caller.node)));
+  }
+
+  DiskResult readBlock(Caller caller, DiskCall call) {
+    return DiskResult.of(
+        Host.read(job.fd(caller.descriptor(call.handle())), call.number(0), (int) call.number(1)));
+  }
+
+  DiskResult write(Caller caller, DiskCall call) {
+    Descriptor descriptor = observed(caller, call, true);
+    HostFile file = descriptor.file;
+    int fd = descriptor.fd;
+    boolean appends = call.number(0) == DiskCall.AT_END;
+    boolean hasContents = call.number(2) != 0;
+    Piece range = range(appends ? file.size() : call.number(0), call.number(1));
+    job.queue.transfers.requireClear(file, range, true);
+    job.quota.resize(file, Math.max(file.size(), range.end()));
+    job.overwritten.keep(file, fd, range);
+    if (call.data().length > 0 && appends) {
+      long offset = append(fd, call.data());
+      file.changedByOthers |= offset != range.offset();
+      range = new Piece(offset, range.length());
+    } else if (call.data().length > 0) {
+      Host.write(fd, range.offset(), call.data());
+    } else {
+      if (hasContents) {
+        job.queue.transfers.add(file, range, true);
+      } else {
+        Host.blank(fd, Piece.between(range.offset(), Math.min(range.end(), file.size())));
+      }
+      if (range.end() > file.size()) {
+        Syscall.FTRUNCATE.call(fd, range.end());
+      }
+    }
+    descriptor.hasData |= hasContents;
+    return written(caller, call.handle(), range, appends);
+  }
+
+  /** The kernel does it, so that nothing is lost if a command appends too. Returns the offset. */
+  private static long append(int fd, byte[] data) {
+    Syscall.FCNTL.call(fd, SET_FLAGS, FileFlags.APPEND);
+    try {
+      for (int done = 0; done < data.length; ) {
+        done +=
+            (int)
+                Syscall.WRITE.call(
+                    fd, Arrays.copyOfRange(data, done, data.length), data.length - done);
+      }
+      return Syscall.LSEEK.call(fd, 0, SEEK_CURRENT) - data.length;
+    } finally {
+      Syscall.FCNTL.call(fd, SET_FLAGS, 0);
+    }
+  }
+
+  private DiskResult written(Caller caller, int handle, Piece range, boolean appends) {
+    Descriptor descriptor = caller.descriptor(handle);
+    HostFile file = descriptor.file;
+    file.changed(caller.node, Host.facts(descriptor.fd));
+    file.writers.add(caller.node);
+    if (file.id.area() != Area.LOCAL
+        && !descriptor.mode.direct()
+        && !descriptor.mode.coherent()
+        && range.length() <= job.llio.cachedWriteBytes()) {
+      file.cachedWrites = file.cachedWrites == null ? new CachedWrites() : file.cachedWrites;
+      file.cachedWrites.add(caller.node, range);
+    }
+    return DiskResult.of(range.offset())
+        .timedAs(new FileCall.Write(handle, range, appends, file.seenFrom(caller.node)));
+  }
+
+  /** The process has changed the bytes itself, so what they were before is not known. */
+  DiskResult writeMapped(Caller caller, DiskCall call) {
+    HostFile file = observed(caller, call, true).file;
+    file.changedByOthers = true;
+    long offset = call.number(0);
+    return written(
+        caller,
+        call.handle(),
+        range(offset, Math.clamp(file.size() - offset, 0, call.number(1))),
+        false);
+  }
+
+  DiskResult writeBlock(Caller caller, DiskCall call) {
+    Descriptor descriptor = caller.descriptor(call.handle());
+    int fd = job.fd(descriptor);
+    long offset = call.number(0);
+    byte[] data = call.data();
+    if (call.operation() == DiskCall.Operation.MERGE_BLOCK) {
+      merge(fd, offset, data);
+    } else if (Arrays.equals(data, 0, data.length, ZEROS, 0, data.length)) {
+      // A benchmark's zeros take no disk.
+      Host.blank(fd, new Piece(offset, data.length));
+    } else {
+      Host.write(fd, offset, data);
+    }
+    descriptor.file.stamp = Host.facts(fd).stamp();
+    return DiskResult.of(0);
+  }
+
+  /** Writes only the bytes that have changed, since other ranks may own those between them. */
+  private static void merge(int fd, long offset, byte[] newAndOld) {
+    int length = newAndOld.length / 2;
+    byte[] block = Host.read(fd, offset, length);
+    for (int at = 0; at < block.length; at++) {
+      block[at] = newAndOld[at] == newAndOld[length + at] ? block[at] : newAndOld[at];
+    }
+    Host.write(fd, offset, block);
+  }
+
+  /** The node's client has already waited for FEFS. */
+  DiskResult sync(Descriptor descriptor, int node) {
+    if (descriptor.hasData && !descriptor.file.id.area().isTemporary()) {
+      descriptor.hasData = false;
+      Syscall.FDATASYNC.call(job.fd(descriptor));
+    }
+    flushed(descriptor.file, node);
+    saved(job, descriptor.file, node);
+    return DiskResult.of(0);
+  }
+
+  /** A node has sent all that it has written. */
+  static void flushed(HostFile file, int node) {
+    if (file.cachedWrites != null) {
+      file.cachedWrites.flush(node);
+    }
+  }
+
+  /** FEFS has all that a node has written. */
+  static void saved(JobDisk job, HostFile file, int node) {
+    file.writers.remove(node);
+    if (file.writers.isEmpty()) {
+      job.overwritten.forget(file);
+    }
+  }
+
+  DiskResult truncate(Caller caller, DiskCall call, long size) {
+    Descriptor descriptor = observed(caller, call, true);
+    HostFile file = descriptor.file;
+    long oldSize = file.size();
+    job.queue.transfers.requireClear(file, range(size, Math.max(0, oldSize - size)), true);
+    job.quota.resize(file, size);
+    Syscall.FTRUNCATE.call(descriptor.fd, size);
+    file.changed(caller.node, Host.facts(descriptor.fd));
+    job.overwritten.cut(file);
+    return DiskResult.of(0)
+        .timedAs(new FileCall.Resize(call.handle(), oldSize, file.seenFrom(caller.node)));
+  }
+
+  /** Room is only counted, so that a file of zeros takes none of the host's. */
+  DiskResult allocate(Caller caller, DiskCall call) {
+    Descriptor descriptor = observed(caller, call, true);
+    HostFile file = descriptor.file;
+    long mode = call.number(0);
+    Piece range = range(call.number(1), call.number(2));
+    if ((mode & ~(KEEP_SIZE | PUNCH_HOLE | ZERO_RANGE)) != 0) {
+      throw new DiskFault(NOT_SUPPORTED, "");
+    } else if ((mode & (PUNCH_HOLE | ZERO_RANGE)) != 0) {
+      job.queue.transfers.requireClear(file, range, true);
+      Host.blank(descriptor.fd, range);
+      file.changed(caller.node, Host.facts(descriptor.fd));
+    }
+    return truncate(caller, call, Math.max(file.size(), (mode & KEEP_SIZE) != 0 ? 0 : range.end()));
+  }
+}

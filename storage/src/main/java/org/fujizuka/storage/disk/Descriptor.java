@@ -1,0 +1,58 @@
+package org.fujizuka.storage.disk;
+
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.FileFlags;
+import org.jspecify.annotations.Nullable;
+
+/** A file that a rank has open. */
+final class Descriptor {
+  static final int CLOSED = -1;
+
+  final HostFile file;
+
+  /** Those with which it can be opened again. */
+  final int flags;
+
+  final FileCall.Mode mode;
+
+  /** What the SIOs hold, if it is a common file. */
+  final @Nullable Attributes common;
+
+  /** The host's descriptor, which {@link DescriptorPool} may take back while it is not used. */
+  int fd;
+
+  /** Whether the host's descriptor must stay, for a lock or for a file that has no name. */
+  boolean pinned;
+
+  /** Whether real data has been written through it since its last sync. */
+  boolean hasData;
+
+  Descriptor(HostFile file, int fd, int flags, FileCall.Mode mode, @Nullable Attributes common) {
+    this.file = file;
+    this.fd = fd;
+    this.flags = flags;
+    this.mode = mode;
+    this.common = common;
+  }
+
+  /** Whether its node's LLIO client knows it. */
+  boolean isTimed() {
+    return file.isPlain && (flags & FileFlags.PATH_ONLY) == 0;
+  }
+
+  Attributes seenFrom(int node) {
+    return common == null ? file.seenFrom(node) : common;
+  }
+
+  void require(boolean toWrite) {
+    if (!file.isPlain) {
+      throw new DiskFault(toWrite ? Errno.EBADF : Errno.EISDIR);
+    } else if (!isTimed()
+        || (flags & FileFlags.ACCESS_MASK)
+            == (toWrite ? FileFlags.READ_ONLY : FileFlags.WRITE_ONLY)) {
+      throw new DiskFault(Errno.EBADF, "it is not open for that. Open it in another mode");
+    }
+  }
+}

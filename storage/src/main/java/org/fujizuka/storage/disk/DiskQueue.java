@@ -1,0 +1,40 @@
+package org.fujizuka.storage.disk;
+
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.fujizuka.protocol.DiskRequest;
+
+/**
+ * Puts the file calls of all jobs on a machine in one order, that of virtual time. All that is done
+ * to the disk while ranks run is done under this object's lock.
+ */
+public final class DiskQueue {
+  private record Waiting(LaunchDisk launch, DiskRequest request) {}
+
+  final DescriptorPool descriptors = new DescriptorPool();
+  final LongTransfers transfers = new LongTransfers();
+
+  private final Queue<Waiting> waiting =
+      new PriorityQueue<>(
+          Comparator.comparingLong((Waiting each) -> each.request().atPs())
+              .thenComparingInt(each -> each.request().node())
+              .thenComparingInt(each -> each.launch().serial)
+              .thenComparingInt(each -> each.request().rank()));
+
+  void add(LaunchDisk launch, DiskRequest request) {
+    waiting.add(new Waiting(launch, request));
+  }
+
+  void runBefore(long picos) {
+    while (!waiting.isEmpty() && waiting.element().request().atPs() < picos) {
+      Waiting next = waiting.remove();
+      next.launch().carryOut(next.request());
+    }
+    transfers.clear();
+  }
+
+  void cancel(LaunchDisk launch) {
+    waiting.removeIf(each -> each.launch() == launch);
+  }
+}

@@ -1,0 +1,163 @@
+package org.fujizuka.storage.disk;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import org.fujizuka.config.Area;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.storage.LaunchStorage;
+import org.fujizuka.storage.Place;
+import org.fujizuka.storage.Stripes;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each file that a job's ranks use its identity in the storage model. */
+final class FileTable {
+  private static final int MOST_SEARCHED = 100_000;
+
+  private final HostTree tree;
+  private final Stripes stripes;
+  private final IntUnaryOperator sioOfNode;
+  private final Map<FileFacts.Inode, HostFile> byInode = new HashMap<>();
+  private final Map<FileId, HostFile> byId = new HashMap<>();
+
+  /** Those that something else has changed or deleted, so that no cache should keep them. */
+  private final Set<FileId> dropped = new HashSet<>();
+
+  /** How many files the present launch has made, by area and node. */
+  private final Map<String, Integer> created = new HashMap<>();
+
+  private int launch;
+
+  FileTable(HostTree tree, Stripes stripes, IntUnaryOperator sioOfNode) {
+    this.tree = tree;
+    this.stripes = stripes;
+    this.sioOfNode = sioOfNode;
+  }
+
+  void startLaunch(int serial) {
+    launch = serial;
+    created.clear();
+  }
+
+  /** The entry of a file that exists. */
+  HostFile existing(String path, FileFacts facts) {
+    Place place = tree.placeOf(path);
+    int owner = tree.nodeOf(path);
+    HostFile known = byInode.get(facts.inode());
+    if (known != null
+        && (!known.descriptors.isEmpty()
+            || (known.stamp.equals(facts.stamp())
+                && known.id.area() == place.area()
+                && known.owner == owner))) {
+      known.path = path;
+      known.observe(facts);
+      return known;
+    }
+    long number = LaunchStorage.number(place.area() + place.path(), launch + ((long) owner << 20));
+    int firstSio =
+        switch (place.area()) {
+          case LOCAL -> sioOfNode.applyAsInt(owner);
+          case SHARED -> sioOfNode.applyAsInt(tree.scriptNode());
+          case CACHE, DIRECT -> Math.floorMod(number >> Integer.SIZE, stripes.sios());
+        };
+    return enter(stripes.identify(place.area(), number, firstSio), path, facts);
+  }
+
+  /** The entry of a file that a rank has just made, which starts on its node's SIO. */
+  HostFile made(String path, FileFacts facts, int node) {
+    Area area = tree.placeOf(path).area();
+    String keeper = area + "/" + tree.nodeOf(path);
+    long number =
+        LaunchStorage.number(keeper + "/" + created.merge(keeper, 1, Integer::sum), ~launch);
+    return enter(stripes.identify(area, number, sioOfNode.applyAsInt(node)), path, facts);
+  }
+
+  private HostFile enter(FileId wanted, String path, FileFacts facts) {
+    Optional.ofNullable(byInode.get(facts.inode())).ifPresent(this::drop);
+    FileId id = wanted;
+    while (byId.containsKey(id) || dropped.contains(id)) {
+      id = stripes.identify(id.area(), id.number() + 1, id.firstSio());
+    }
+    HostFile file = new HostFile(id, tree.nodeOf(path), path, facts);
+    byInode.put(file.inode, file);
+    byId.put(id, file);
+    return file;
+  }
+
+  @Nullable HostFile known(FileFacts facts) {
+    return byInode.get(facts.inode());
+  }
+
+  @Nullable HostFile known(FileId id) {
+    return byId.get(id);
+  }
+
+  void forget(HostFile file) {
+    byInode.remove(file.inode, file);
+    byId.remove(file.id, file);
+  }
+
+  private void drop(HostFile file) {
+    forget(file);
+    dropped.add(file.id);
+  }
+
+  /** Follows the renaming of a directory. {@code renamed} gives each path's new form. */
+  void rename(UnaryOperator<String> renamed) {
+    byInode.values().forEach(file -> file.path = renamed.apply(file.path));
+  }
+
+  private static boolean isInPlace(HostFile file) {
+    FileFacts facts = Host.find(file.path);
+    return facts != null && facts.inode().equals(file.inode);
+  }
+
+  /** Looks for those of some files that a command has moved, as far as a short search goes. */
+  void locate(Collection<HostFile> files) {
+    Map<String, Map<FileFacts.Inode, HostFile>> byTop = new TreeMap<>();
+    files.stream()
+        .filter(file -> !isInPlace(file))
+        .forEach(
+            file ->
+                byTop
+                    .computeIfAbsent(tree.top(file.id.area(), file.owner), _ -> new HashMap<>())
+                    .put(file.inode, file));
+    byTop.forEach(
+        (top, missing) ->
+            Host.filesBelow(top)
+                .limit(MOST_SEARCHED)
+                .takeWhile(_ -> !missing.isEmpty())
+                .forEach(
+                    found ->
+                        Optional.ofNullable(missing.remove(found.getValue().inode()))
+                            .ifPresent(file -> file.path = found.getKey())));
+  }
+
+  /**
+   * Drops those of some files that a command has changed or deleted, and returns all that have been
+   * dropped. One with data on its way to FEFS is followed if it has been renamed.
+   */
+  Set<FileId> dropChanged(Set<FileId> cached, Set<FileId> dirty) {
+    locate(dirty.stream().map(byId::get).filter(Objects::nonNull).toList());
+    for (FileId id : cached) {
+      HostFile file = byId.get(id);
+      FileFacts facts = file == null ? null : Host.find(file.path);
+      if (file != null
+          && file.descriptors.isEmpty()
+          && (facts == null
+              || !facts.inode().equals(file.inode)
+              || !facts.stamp().equals(file.stamp))) {
+        drop(file);
+      }
+    }
+    return dropped;
+  }
+}

@@ -1,0 +1,79 @@
+package org.fujizuka.storage.disk;
+
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.FileId;
+import org.jspecify.annotations.Nullable;
+
+/** A file that a job's ranks have used, as it was after their last call on it. */
+final class HostFile {
+  private static final int NO_NODE = -1;
+
+  final FileId id;
+  final FileFacts.Inode inode;
+  final boolean isPlain;
+
+  /** The node whose {@code /local} has it, or else 0. */
+  final int owner;
+
+  final Set<Descriptor> descriptors = new LinkedHashSet<>(1);
+
+  /** The nodes that have written to it since they last waited for FEFS. */
+  final IntSet writers = new IntOpenHashSet(0);
+
+  /** Where it was last seen. */
+  String path;
+
+  FileFacts.Stamp stamp;
+
+  /** Whether something else than the job's ranks has changed it, which a loss must not undo. */
+  boolean changedByOthers;
+
+  /** Whether {@link Overwritten} has some of it. */
+  boolean overwritten;
+
+  /** Made at the first write that stays in a node's cache. */
+  @Nullable CachedWrites cachedWrites;
+
+  private long changes;
+  private int lastWriter = NO_NODE;
+  private long changesBeforeLastWriter;
+
+  HostFile(FileId id, int owner, String path, FileFacts facts) {
+    this.id = id;
+    this.owner = owner;
+    this.path = path;
+    inode = facts.inode();
+    isPlain = facts.isRegular();
+    stamp = facts.stamp();
+  }
+
+  long size() {
+    return stamp.size();
+  }
+
+  Attributes seenFrom(int node) {
+    return new Attributes(id, size(), node == lastWriter ? changesBeforeLastWriter : changes);
+  }
+
+  /** Takes note of how it is before a call. */
+  void observe(FileFacts now) {
+    if (!now.stamp().equals(stamp)) {
+      changedByOthers = true;
+      changed(NO_NODE, now);
+    }
+  }
+
+  void changed(int node, FileFacts now) {
+    stamp = now.stamp();
+    if (node != lastWriter) {
+      changesBeforeLastWriter = changes;
+      lastWriter = node;
+    }
+    changes++;
+  }
+}

@@ -1,0 +1,283 @@
+package org.fujizuka.storage.disk;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.ByteText;
+import org.fujizuka.config.Llio;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.storage.Place;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the areas lie on the submitter's disk. Its paths are absolute and have no links in them.
+ */
+public final class HostTree {
+  private static final Pattern VOLUME = Pattern.compile("/vol\\d{4}(/.*)?", Pattern.DOTALL);
+  private static final Pattern LOCAL = Pattern.compile("/local-(\\d{1,9})(/.*)?", Pattern.DOTALL);
+  private static final String SHARED = "/share";
+  private static final int READ_ONLY = 0b101_000_000;
+
+  /** What shows that a file has been changed or replaced. */
+  public record Stamp(long size, long modifiedNanos, FileFacts.Inode inode) {}
+
+  private final @Nullable String job;
+  private final int scriptNode;
+
+  /**
+   * The directory for each of the site's paths that is the same on all nodes, the longest first.
+   */
+  private final SortedMap<String, String> mounts =
+      new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(path -> path));
+
+  /** An empty directory for each path above a mounted one that the host lacks. */
+  private final Map<String, String> above = new TreeMap<>();
+
+  private final boolean ownsScratch;
+  private final boolean hasLocal;
+  private final boolean hasShared;
+  private @Nullable String scratch;
+  private @Nullable String second;
+
+  /**
+   * @param job the job's directory, which is the second layer; without one that starts empty
+   * @param scratch holds the temporary areas; if absent, one is made at the first use
+   * @param scriptNode the node whose {@code /local} the script sees
+   * @param mounted the directory that stands for each of some of the site's paths
+   */
+  public HostTree(
+      Optional<Path> job,
+      Optional<Path> scratch,
+      int scriptNode,
+      Map<String, String> mounted,
+      Llio llio) {
+    this.job = job.map(HostTree::real).orElse(null);
+    this.scratch = scratch.map(HostTree::real).orElse(null);
+    this.scriptNode = scriptNode;
+    ownsScratch = scratch.isEmpty();
+    // A job that has asked for no such area may mean the host's directory of that name.
+    hasLocal = llio.localBytes() > 0 || !Files.exists(Path.of("/local"));
+    hasShared = llio.sharedBytes() > 0 || !Files.exists(Path.of(SHARED));
+    Stream.of(this.job, this.scratch)
+        .filter(path -> path != null && !path.equals("/"))
+        .forEach(path -> mounts.put(path, path));
+    mounted.forEach((path, directory) -> mounts.put(path, real(Path.of(directory))));
+    mounted.keySet().stream().sorted().forEach(this::makeParents);
+  }
+
+  /** A command such as {@code mkdir -p} goes through them one by one. */
+  private void makeParents(String site) {
+    for (String path = Place.parent(site); !path.isEmpty(); path = Place.parent(path)) {
+      if (!above.containsKey(path) && Host.find(walk("/", path, scriptNode, false)) == null) {
+        String empty = scratch() + "/above-" + above.size();
+        Syscall.MKDIR.attempt(empty, READ_ONLY);
+        above.put(path, empty);
+      }
+    }
+  }
+
+  private static String real(Path path) {
+    try {
+      return ByteText.of(path.toRealPath());
+    } catch (IOException absent) {
+      return path.toAbsolutePath().normalize().toString();
+    }
+  }
+
+  static boolean isWithin(String path, String top) {
+    return top.equals("/")
+        || (path.startsWith(top)
+            && (path.length() == top.length() || path.charAt(top.length()) == '/'));
+  }
+
+  static String child(String directory, String name) {
+    return directory.equals("/") ? "/" + name : directory + "/" + name;
+  }
+
+  /** Absent if the job has no directory of its own. */
+  public Optional<Path> job() {
+    return Optional.ofNullable(job).map(Path::of);
+  }
+
+  public int scriptNode() {
+    return scriptNode;
+  }
+
+  /** Whether anything can have been put in the temporary areas. */
+  boolean isUsed() {
+    return scratch != null;
+  }
+
+  String scratch() {
+    if (scratch == null) {
+      try {
+        scratch = real(Scratch.directory("fujizuka-files-"));
+      } catch (IOException e) {
+        throw FileFaults.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
+      }
+    }
+    return scratch;
+  }
+
+  String top(Area area, int node) {
+    return switch (area) {
+      case CACHE -> job == null ? scratch() + "/job" : job;
+      case DIRECT -> {
+        second = second == null ? real(Path.of(top(Area.CACHE, 0), Place.SECOND)) : second;
+        yield second;
+      }
+      case SHARED -> scratch() + SHARED;
+      case LOCAL -> scratch() + "/local-" + node;
+    };
+  }
+
+  /** Whether it is a top that no other directory of the job lies above. */
+  boolean isPrivateTop(String path) {
+    return scratch != null && Place.parent(path).equals(scratch) && isPrivate(path);
+  }
+
+  private boolean isPrivate(String path) {
+    return placeOf(path).area().isTemporary() || (job == null && isWithin(path, scratch + "/job"));
+  }
+
+  /** A path of the site, and the directory that stands for it. */
+  record Mount(String site, String host) {}
+
+  /** What an absolute path starts with, if that is one of the site's paths. */
+  @Nullable Mount mountOf(String path, int node) {
+    if (above.containsKey(path)) {
+      return new Mount(path, above.get(path));
+    }
+    for (Map.Entry<String, String> mount : mounts.entrySet()) {
+      if (isWithin(path, mount.getKey())) {
+        return new Mount(mount.getKey(), mount.getValue());
+      }
+    }
+    int slash = path.indexOf('/', 1);
+    String first = slash < 0 ? path : path.substring(0, slash);
+    if (hasLocal && first.equals("/local")) {
+      return new Mount(first, top(Area.LOCAL, node));
+    } else if (hasShared && first.equals(SHARED)) {
+      return new Mount(first, top(Area.SHARED, 0));
+    } else if (first.equals("/" + Place.SECOND)) {
+      return new Mount(first, top(Area.DIRECT, 0));
+    } else if (VOLUME.matcher(first).matches() && Host.find(first) == null) {
+      return new Mount(first, child(top(Area.CACHE, 0), first.substring(1)));
+    }
+    return job == null ? new Mount("", top(Area.CACHE, 0)) : null;
+  }
+
+  /**
+   * The same mounts as {@code site_paths.c} reads them: for each its kind, the site's path and the
+   * host's. {@code more} come before the site's own.
+   */
+  public List<String> mountTable(List<String> more) {
+    List<String> table = new ArrayList<>(List.of("private", scratch(), scratch()));
+    above.forEach((site, host) -> table.addAll(List.of("above", site, host)));
+    mounts.forEach((site, host) -> table.addAll(List.of("mounted", site, host)));
+    table.addAll(more);
+    if (hasLocal) {
+      table.addAll(List.of("local", "/local", scratch() + "/local-"));
+    }
+    if (hasShared) {
+      table.addAll(List.of("temporary", SHARED, top(Area.SHARED, 0)));
+    }
+    table.addAll(List.of("direct", "/" + Place.SECOND, top(Area.DIRECT, 0)));
+    table.addAll(List.of("volume", "/vol[0-9][0-9][0-9][0-9]", top(Area.CACHE, 0)));
+    return table;
+  }
+
+  /** The path by which a job finds a temporary area. */
+  public String nameOf(Area area) {
+    String top = top(area, scriptNode);
+    new PathWalk(this, scriptNode).make(top);
+    return (area == Area.LOCAL ? hasLocal : hasShared) ? toSite(top) : top;
+  }
+
+  /** The node whose {@code /local} has a path, or else 0. */
+  int nodeOf(String path) {
+    Matcher local = LOCAL.matcher(path);
+    return scratch != null
+            && path.startsWith(scratch)
+            && local.region(scratch.length(), path.length()).matches()
+        ? Integer.parseInt(local.group(1))
+        : 0;
+  }
+
+  Place placeOf(String path) {
+    for (Area area : List.of(Area.LOCAL, Area.SHARED, Area.DIRECT)) {
+      if (scratch != null || !area.isTemporary()) {
+        String top = top(area, area == Area.LOCAL ? nodeOf(path) : 0);
+        if (isWithin(path, top)) {
+          return new Place(area, path.substring(Math.min(path.length(), top.length() + 1)));
+        }
+      }
+    }
+    StringBuilder up = new StringBuilder();
+    String top = top(Area.CACHE, 0).replaceFirst("^/$", "");
+    for (; !isWithin(path, top); top = Place.parent(top)) {
+      up.append("../");
+    }
+    return new Place(Area.CACHE, up + path.substring(Math.min(path.length(), top.length() + 1)));
+  }
+
+  /** The path that a job's processes know a path of the host by. */
+  public String toSite(String path) {
+    Place place = placeOf(path);
+    return place.area().isTemporary() ? place.toString().replaceFirst("/$", "") : path;
+  }
+
+  /** Where a path that a process of some node names lies on the host. */
+  String walk(String directory, String path, int node, boolean follows) {
+    String whole = path.startsWith("/") ? path : directory + "/" + path;
+    try {
+      return new PathWalk(this, node).resolve("/", whole, follows, false);
+    } catch (DiskFault unfit) {
+      return whole;
+    }
+  }
+
+  /**
+   * A name that the script gives, or the host's path for it if it leads through one of the site's.
+   */
+  public String toHost(String directory, String name) {
+    PathWalk walk = new PathWalk(this, scriptNode);
+    try {
+      String host = walk.resolve(directory, name, true, false);
+      return walk.hasMoved() ? host : name;
+    } catch (DiskFault unfit) {
+      return name;
+    }
+  }
+
+  /** The place of a path that the script names. */
+  public Place placeOf(Path directory, String path) {
+    return placeOf(walk(ByteText.of(directory), path, scriptNode, true));
+  }
+
+  /** That of a plain file in the cache's area. */
+  public Optional<Stamp> stamp(String cachedPath) {
+    return Optional.ofNullable(Host.find(child(top(Area.CACHE, 0), cachedPath)))
+        .filter(FileFacts::isRegular)
+        .map(facts -> new Stamp(facts.size(), facts.stamp().modifiedNanos(), facts.inode()));
+  }
+
+  void close() {
+    if (ownsScratch && scratch != null) {
+      Scratch.remove(Path.of(scratch));
+    }
+  }
+}

@@ -1,0 +1,247 @@
+package org.fujizuka.storage.disk;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.Llio;
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.storage.Extents;
+import org.fujizuka.storage.Place;
+import org.fujizuka.storage.Stripes;
+import org.jspecify.annotations.Nullable;
+
+/** A job's files on the submitter's disk, from its first launch to its end. */
+public final class JobDisk {
+  final DiskQueue queue;
+  final HostTree tree;
+  final Llio llio;
+  final FileTable files;
+  final Quota quota;
+  final Overwritten overwritten;
+  final Function<Place, Optional<Attributes>> common;
+  final List<LaunchDisk> launches = new ArrayList<>();
+  private final OpenCalls opens = new OpenCalls(this);
+  private final DataCalls data = new DataCalls(this);
+  private final LockCalls locks = new LockCalls(this);
+  private final NameCalls names = new NameCalls(this);
+  private final int mostEntries;
+
+  /** The names that ranks have added to each directory. */
+  private final Map<String, Integer> entries = new HashMap<>();
+
+  /** The first of each kind since they were last taken. */
+  private final Map<String, String> warnings = new TreeMap<>();
+
+  /**
+   * @param common what the SIOs hold of a file, if {@code llio_transfer} has copied it
+   * @param mostEntries the site's limit for a directory
+   */
+  public JobDisk(
+      DiskQueue queue,
+      HostTree tree,
+      Stripes stripes,
+      IntUnaryOperator sioOfNode,
+      Function<Place, Optional<Attributes>> common,
+      int mostEntries) {
+    this.queue = queue;
+    this.tree = tree;
+    this.common = common;
+    this.mostEntries = mostEntries;
+    llio = stripes.llio();
+    files = new FileTable(tree, stripes, sioOfNode);
+    quota = new Quota(tree, files, stripes);
+    overwritten = new Overwritten(tree);
+  }
+
+  /** Its ranks start in {@code directory}. */
+  public LaunchDisk launch(int serial, String directory) {
+    files.startLaunch(serial);
+    quota.forget();
+    launches.add(new LaunchDisk(this, serial, directory));
+    return launches.getLast();
+  }
+
+  void end(LaunchDisk launch) {
+    launches.remove(launch);
+    for (Caller caller : launch.callers()) {
+      Arrays.stream(caller.open.keySet().toIntArray())
+          .forEach(handle -> opens.release(caller, handle));
+    }
+  }
+
+  DiskResult carryOut(Caller caller, DiskCall call) {
+    try {
+      return switch (call.operation()) {
+        case OPEN -> opens.open(caller, call);
+        case CLOSE -> opens.close(caller, call.handle());
+        case READ -> data.read(caller, call);
+        case WRITE -> data.write(caller, call);
+        case WRITE_MAPPED -> data.writeMapped(caller, call);
+        case READ_BLOCK -> data.readBlock(caller, call);
+        case WRITE_BLOCK, MERGE_BLOCK -> data.writeBlock(caller, call);
+        case SYNC -> data.sync(caller.descriptor(call.handle()), caller.node);
+        case TRUNCATE -> data.truncate(caller, call, call.number(0));
+        case ALLOCATE -> data.allocate(caller, call);
+        case LOCK_RANGE, LOCK_FILE -> locks.lock(caller, call);
+        default -> names.carryOut(caller, call);
+      };
+    } catch (DiskFault fault) {
+      return failure(fault);
+    }
+  }
+
+  static DiskResult failure(DiskFault fault) {
+    return DiskResult.failing(fault.error, fault.explanation());
+  }
+
+  int fd(Descriptor descriptor) {
+    return queue.descriptors.use(descriptor, files);
+  }
+
+  /** The host's path for one of a call's. */
+  String resolve(Caller caller, int handle, String path, boolean follows, boolean makes) {
+    String start =
+        handle == DiskCall.CURRENT || path.startsWith("/")
+            ? caller.directory
+            : caller.descriptor(handle).file.path;
+    return new PathWalk(tree, caller.node).resolve(start, path, follows, makes);
+  }
+
+  /** Throws if it is a common file. */
+  void requireChangeable(Place place) {
+    if (common.apply(place).isPresent()) {
+      throw new DiskFault(Errno.EBUSY);
+    }
+  }
+
+  /** A file has lost its last name and its last user. Returns what the caches should drop. */
+  @Nullable Attributes free(HostFile file) {
+    quota.release(file);
+    overwritten.forget(file);
+    files.forget(file);
+    return file.isPlain ? file.seenFrom(0) : null;
+  }
+
+  void countEntries(Place place, int change) {
+    if (place.area() != Area.LOCAL
+        && entries.merge(place.area() + Place.parent(place.path()), change, Integer::sum)
+            > mostEntries) {
+      warn(
+          "entries",
+          "the directory of "
+              + place
+              + " has over "
+              + mostEntries
+              + " entries, the site's limit. Spread the files over directories.");
+    }
+  }
+
+  void warn(String kind, String text) {
+    warnings.putIfAbsent(kind, text);
+  }
+
+  public List<String> takeWarnings() {
+    List<String> taken = List.copyOf(warnings.values());
+    warnings.clear();
+    return taken;
+  }
+
+  /** Those of the cached files that are no longer what the caches hold. */
+  public Set<FileId> outdated(Set<FileId> cached, Set<FileId> dirty) {
+    return files.dropChanged(cached, dirty);
+  }
+
+  /** The identity of a file of the cache's area, if ranks have used it. */
+  public Optional<FileId> idOf(String cachedPath) {
+    return Optional.ofNullable(Host.find(HostTree.child(tree.top(Area.CACHE, 0), cachedPath)))
+        .map(files::known)
+        .map(file -> file.id);
+  }
+
+  /**
+   * Write-back has stopped for good: takes what FEFS lacks out of the files. One that a command or
+   * another job has changed too is left as it is. Returns the bytes lost, by file.
+   */
+  public SortedMap<String, Long> lose(Map<FileId, Extents> unsaved) {
+    List<HostFile> hit =
+        unsaved.keySet().stream()
+            .filter(id -> !id.area().isTemporary())
+            .map(files::known)
+            .filter(Objects::nonNull)
+            .toList();
+    files.locate(hit);
+    SortedMap<String, Long> lost = new TreeMap<>();
+    for (HostFile file : hit) {
+      FileFacts facts = Host.find(file.path);
+      List<Piece> ranges = requireNonNull(unsaved.get(file.id)).within(0, file.size());
+      if (facts != null && facts.inode().equals(file.inode) && !ranges.isEmpty()) {
+        lost.put(tree.placeOf(file.path).toString(), Piece.bytes(ranges));
+        file.observe(facts);
+        undo(file, ranges);
+      }
+    }
+    return lost;
+  }
+
+  private void undo(HostFile file, List<Piece> ranges) {
+    String why = "something else has changed it too";
+    try {
+      if (!file.changedByOthers) {
+        overwritten.undo(file, ranges);
+        return;
+      }
+    } catch (DiskFault refused) {
+      why = Syscall.describe(refused.error);
+    }
+    warn("whole", tree.placeOf(file.path) + " is left whole on this host: " + why + ".");
+  }
+
+  /** The bytes by which a temporary area holds more than it can. */
+  public long excess(Area area, int node) {
+    return tree.isUsed() ? Math.max(0, quota.usage(area, node) - quota.capacity(area)) : 0;
+  }
+
+  /** The nodes whose {@code /local} has been used. */
+  public int[] localNodes() {
+    return !tree.isUsed()
+        ? new int[0]
+        : Host.list(tree.scratch()).stream()
+            .filter(entry -> entry.name().matches("local-\\d+"))
+            .mapToInt(entry -> tree.nodeOf(tree.scratch() + "/" + entry.name()))
+            .sorted()
+            .toArray();
+  }
+
+  public Stream<Place> filesIn(Area area, int node) {
+    return tree.isUsed()
+        ? Host.filesBelow(tree.top(area, node)).map(file -> tree.placeOf(file.getKey()))
+        : Stream.of();
+  }
+
+  public boolean exists(Place place, int node) {
+    return Host.find(HostTree.child(tree.top(place.area(), node), place.path())) != null;
+  }
+
+  public void close() {
+    tree.close();
+  }
+}

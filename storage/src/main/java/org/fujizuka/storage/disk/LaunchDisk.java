@@ -1,0 +1,73 @@
+package org.fujizuka.storage.disk;
+
+import static java.util.Objects.requireNonNull;
+
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.util.Collection;
+import org.fujizuka.actors.Disk;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskRequest;
+import org.fujizuka.protocol.DiskResult;
+
+/** The disk as the ranks of one launch use it. */
+public final class LaunchDisk implements Disk {
+  final int serial;
+  private final JobDisk job;
+  private final DiskQueue queue;
+  private final String directory;
+  private final Int2ObjectMap<Caller> callers = new Int2ObjectOpenHashMap<>();
+
+  LaunchDisk(JobDisk job, int serial, String directory) {
+    this.job = job;
+    this.serial = serial;
+    this.directory = directory;
+    queue = job.queue;
+  }
+
+  @Override
+  public void queue(DiskRequest request) {
+    synchronized (queue) {
+      queue.add(this, request);
+    }
+  }
+
+  @Override
+  public DiskResult result(int rank, long windowStartPs) {
+    synchronized (queue) {
+      queue.runBefore(windowStartPs);
+      Caller caller = callers.get(rank);
+      DiskResult result = requireNonNull(caller.result);
+      caller.result = null;
+      return result;
+    }
+  }
+
+  @Override
+  public DiskResult move(int rank, DiskCall block) {
+    synchronized (queue) {
+      return job.carryOut(callers.get(rank), block);
+    }
+  }
+
+  void carryOut(DiskRequest request) {
+    String start = request.directory().isEmpty() ? directory : request.directory();
+    Caller caller =
+        callers.computeIfAbsent(
+            request.rank(),
+            (int _) -> new Caller(request.node(), job.tree.walk(start, ".", request.node(), true)));
+    caller.result = job.carryOut(caller, request.call());
+  }
+
+  Collection<Caller> callers() {
+    return callers.values();
+  }
+
+  /** Its ranks are gone, and the kernel closes what they have left open. */
+  public void close() {
+    synchronized (queue) {
+      queue.cancel(this);
+      job.end(this);
+    }
+  }
+}

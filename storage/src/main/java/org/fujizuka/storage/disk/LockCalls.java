@@ -1,0 +1,83 @@
+package org.fujizuka.storage.disk;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.FileFlags;
+import org.fujizuka.protocol.MetaOperation;
+
+/**
+ * Takes and releases locks, which are the kernel's own. None waits: a rank that does asks again.
+ */
+final class LockCalls {
+  // The commands of fcntl. Those from TEST_OWN on are for a lock that an open file owns.
+  private static final int TEST = 5;
+  private static final int TEST_OWN = 36;
+  private static final int SET_OWN = 37;
+
+  private static final int RANGE_BYTES = 32;
+  private static final int WRITE_LOCK = 1;
+
+  private final JobDisk job;
+
+  LockCalls(JobDisk job) {
+    this.job = job;
+  }
+
+  DiskResult lock(Caller caller, DiskCall call) {
+    Descriptor descriptor = caller.descriptor(call.handle());
+    if (descriptor.common != null) {
+      throw new DiskFault(Errno.EBUSY);
+    }
+    int fd = job.queue.descriptors.pin(descriptor, job.files);
+    descriptor.file.observe(Host.facts(fd));
+    DataCalls.flushed(descriptor.file, caller.node);
+    DiskResult result;
+    try {
+      result =
+          call.operation() == DiskCall.Operation.LOCK_FILE
+              ? DiskResult.of(Syscall.FLOCK.call(fd, call.number(0) | FileFlags.LOCK_NON_BLOCKING))
+              : lockRange(caller, call, descriptor);
+    } catch (DiskFault fault) {
+      result = JobDisk.failure(fault);
+    }
+    return result.timedAs(
+        call.releasesLock() || !descriptor.isTimed()
+            ? null
+            : new FileCall.OnFile(
+                call.handle(), MetaOperation.LOCK, descriptor.seenFrom(caller.node)));
+  }
+
+  private static DiskResult lockRange(Caller caller, DiskCall call, Descriptor descriptor) {
+    long command = call.number(0);
+    boolean tests = command == TEST || command == TEST_OWN;
+    if (!tests && !call.releasesLock()) {
+      descriptor.require(call.number(1) == WRITE_LOCK);
+    }
+    byte[] range =
+        ByteBuffer.allocate(RANGE_BYTES)
+            .order(ByteOrder.nativeOrder())
+            .putShort(0, (short) call.number(1))
+            .putLong(Long.BYTES, call.number(2))
+            .putLong(2 * Long.BYTES, call.number(3))
+            .array();
+    int fd =
+        command >= TEST_OWN
+            ? descriptor.fd
+            : caller.lockHolders.computeIfAbsent(descriptor.file, _ -> holderFor(descriptor));
+    Syscall.FCNTL.call(fd, tests ? TEST_OWN : SET_OWN, range);
+    return DiskResult.of(range);
+  }
+
+  /** All ranks' files are open in one process here, so a descriptor has to stand for each. */
+  private static int holderFor(Descriptor descriptor) {
+    try {
+      return Host.open(Host.pathOf(descriptor.fd), FileFlags.READ_WRITE, 0);
+    } catch (DiskFault notAllowed) {
+      return Host.open(Host.pathOf(descriptor.fd), descriptor.flags & FileFlags.ACCESS_MASK, 0);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package org.fujizuka.storage.disk;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.storage.Extents;
+
+/**
+ * The long reads and writes of one window. Their ranks move the data later, each on its own thread,
+ * so a call that would meet one of them has to wait for the next window.
+ */
+final class LongTransfers {
+  private final Map<FileFacts.Inode, Extents> reads = new HashMap<>();
+  private final Map<FileFacts.Inode, Extents> writes = new HashMap<>();
+
+  void requireClear(HostFile file, Piece range, boolean toWrite) {
+    if (meets(writes, file, range) || (toWrite && meets(reads, file, range))) {
+      throw new DiskFault(DiskResult.AGAIN, "another rank is moving this data");
+    }
+  }
+
+  private static boolean meets(Map<FileFacts.Inode, Extents> moving, HostFile file, Piece range) {
+    Extents ranges = moving.get(file.inode);
+    return ranges != null && !ranges.within(range.offset(), range.end()).isEmpty();
+  }
+
+  void clear() {
+    reads.clear();
+    writes.clear();
+  }
+
+  void add(HostFile file, Piece range, boolean write) {
+    (write ? writes : reads).computeIfAbsent(file.inode, _ -> new Extents()).put(range);
+  }
+}

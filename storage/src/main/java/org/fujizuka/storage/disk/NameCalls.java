@@ -1,0 +1,302 @@
+package org.fujizuka.storage.disk;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.ByteText;
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.DirectoryEntry;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.FileFlags;
+import org.fujizuka.protocol.MetaOperation;
+import org.fujizuka.storage.Place;
+import org.jspecify.annotations.Nullable;
+
+/** The calls on a job's file names, and on the attributes of files. */
+final class NameCalls {
+  private static final int EXCHANGE = 2;
+  private static final int EFFECTIVE_ACCESS = 0x200;
+  private static final int SPACE_BYTES = 120;
+  private static final int SPACE_BLOCK_BYTES = 4096;
+
+  /** A call on its way: its path on the host, and the file that it has freed. */
+  private static final class Call {
+    final Caller caller;
+    final DiskCall given;
+    final String path;
+    final Place place;
+    int names;
+    @Nullable Attributes freed;
+
+    Call(Caller caller, DiskCall given, String path, Place place) {
+      this.caller = caller;
+      this.given = given;
+      this.path = path;
+      this.place = place;
+    }
+  }
+
+  private final JobDisk job;
+
+  NameCalls(JobDisk job) {
+    this.job = job;
+  }
+
+  static DiskResult failure(DiskFault fault, Place place) {
+    return fault.is(Errno.ENOENT) && place.area() == Area.LOCAL
+        ? DiskResult.failing(
+            fault.error,
+            "no such file or directory on this node. Each node has a /local of its own")
+        : JobDisk.failure(fault);
+  }
+
+  DiskResult carryOut(Caller caller, DiskCall given) {
+    if (given.path().isEmpty() && given.handle() != DiskCall.CURRENT) {
+      return onOpenFile(caller, given, caller.descriptor(given.handle()));
+    }
+    String path = resolve(caller, given);
+    if (PathWalk.isOfProcess(path)) {
+      return DiskResult.failing(DiskResult.ON_HOST, path);
+    }
+    // The kernel has rules of its own for these endings.
+    String ending =
+        given.path().matches("(?s)(.*/)?\\.\\.?/*") ? "/." : given.path().endsWith("/") ? "/" : "";
+    Call call = new Call(caller, given, path, job.tree.placeOf(path));
+    DiskResult result;
+    try {
+      result = apply(call, path + ending);
+    } catch (DiskFault fault) {
+      result = failure(fault, call.place);
+    }
+    // A process knows its own working directory.
+    return result.timedAs(
+        given.operation() == DiskCall.Operation.RESOLVE && given.path().equals(".")
+            ? null
+            : timed(call));
+  }
+
+  private String resolve(Caller caller, DiskCall call) {
+    boolean asDirectory =
+        call.operation() == DiskCall.Operation.CHDIR || call.operation() == DiskCall.Operation.LIST;
+    boolean follows =
+        switch (call.operation()) {
+          case STAT, ACCESS, SET_MODE, SET_OWNER, SET_TIMES ->
+              (call.number(0) & FileFlags.AT_NO_FOLLOW) == 0 || call.path().endsWith("/");
+          case LINK -> (call.number(0) & FileFlags.AT_FOLLOW) != 0;
+          case UNLINK, MKDIR, RMDIR, RENAME, SYMLINK, READLINK -> false;
+          default -> true;
+        };
+    return job.resolve(
+        caller,
+        call.handle(),
+        asDirectory && !call.path().isEmpty() ? call.path() + "/." : call.path(),
+        follows,
+        asDirectory
+            || call.operation() == DiskCall.Operation.MKDIR
+            || call.operation() == DiskCall.Operation.SYMLINK);
+  }
+
+  private static FileCall timed(Call call) {
+    MetaOperation operation =
+        switch (call.given.operation()) {
+          case UNLINK -> MetaOperation.UNLINK;
+          case MKDIR -> MetaOperation.MKDIR;
+          case RMDIR -> MetaOperation.RMDIR;
+          case LIST -> MetaOperation.READDIR;
+          case RENAME -> MetaOperation.RENAME;
+          case LINK, SYMLINK -> MetaOperation.LINK;
+          case SET_MODE, SET_OWNER, SET_TIMES -> MetaOperation.SETATTR;
+          case SPACE -> MetaOperation.STATFS;
+          default -> MetaOperation.STAT;
+        };
+    return new FileCall.OnPath(
+        operation, call.place.area(), call.place.path(), call.names, call.freed);
+  }
+
+  private DiskResult onOpenFile(Caller caller, DiskCall given, Descriptor descriptor) {
+    HostFile file = descriptor.file;
+    int fd = job.fd(descriptor);
+    Call call = new Call(caller, given, file.path, job.tree.placeOf(file.path));
+    if (given.operation() != DiskCall.Operation.STAT) {
+      return apply(call, Host.pathOf(fd)).timedAs(timed(call));
+    }
+    FileFacts facts = Host.facts(fd);
+    file.observe(facts);
+    return DiskResult.of(facts.bytes())
+        .timedAs(
+            descriptor.isTimed()
+                ? new FileCall.OnFile(
+                    given.handle(), MetaOperation.GETATTR, descriptor.seenFrom(caller.node))
+                : timed(call));
+  }
+
+  /** {@code path} is what the kernel gets. Only that of an open file is still a link to follow. */
+  private DiskResult apply(Call call, String path) {
+    DiskCall given = call.given;
+    int flags = given.path().isEmpty() ? 0 : FileFlags.AT_NO_FOLLOW;
+    switch (given.operation()) {
+      case STAT -> {
+        return DiskResult.of(Host.facts(path).bytes());
+      }
+      case SPACE -> {
+        return DiskResult.of(space(call, path));
+      }
+      case LIST -> {
+        List<DirectoryEntry> entries = Host.list(path);
+        call.names = (int) entries.stream().filter(DirectoryEntry::isChild).count();
+        return DiskResult.of(DirectoryEntry.pack(entries));
+      }
+      case READLINK -> {
+        byte[] text = new byte[Host.PATH_BYTES];
+        return DiskResult.of(
+            Arrays.copyOf(text, (int) Syscall.READLINK.call(path, text, text.length)));
+      }
+      case CHDIR, RESOLVE -> {
+        boolean enters = given.operation() == DiskCall.Operation.CHDIR;
+        Syscall.FACCESSAT.call(Syscall.HERE, enters ? path + "/." : path, 0, 0);
+        call.caller.directory = enters ? call.path : call.caller.directory;
+        return DiskResult.of(ByteText.bytes(job.tree.toSite(call.path)));
+      }
+      case ACCESS ->
+          Syscall.FACCESSAT.call(
+              Syscall.HERE, path, given.number(1), given.number(0) & (EFFECTIVE_ACCESS | flags));
+      case SET_MODE -> Syscall.CHMOD.call(path, given.number(1));
+      case SET_OWNER ->
+          Syscall.FCHOWNAT.call(Syscall.HERE, path, given.number(1), given.number(2), flags);
+      case SET_TIMES -> setTimes(call, path, flags);
+      default -> changeName(call, path);
+    }
+    return DiskResult.of(0);
+  }
+
+  private byte[] space(Call call, String path) {
+    byte[] space = new byte[SPACE_BYTES];
+    Syscall.STATFS.call(path, space);
+    Area area = call.place.area();
+    if (area.isTemporary()) {
+      long all = job.quota.capacity(area);
+      long free = Math.max(0, all - job.quota.usage(area, job.tree.nodeOf(call.path)));
+      LongBuffer fields = ByteBuffer.wrap(space).order(ByteOrder.nativeOrder()).asLongBuffer();
+      fields.put(1, SPACE_BLOCK_BYTES).put(9, SPACE_BLOCK_BYTES).put(2, all / SPACE_BLOCK_BYTES);
+      fields.put(3, free / SPACE_BLOCK_BYTES).put(4, free / SPACE_BLOCK_BYTES);
+    }
+    return space;
+  }
+
+  private void setTimes(Call call, String path, int flags) {
+    ByteBuffer times = ByteBuffer.allocate(4 * Long.BYTES).order(ByteOrder.nativeOrder());
+    times.asLongBuffer().put(call.given.numbers(), 1, 4);
+    FileFacts before = Host.find(call.path);
+    HostFile file = before == null ? null : job.files.known(before);
+    Syscall.UTIMENSAT.call(Syscall.HERE, path, times.array(), flags);
+    if (file != null && file.stamp.equals(requireNonNull(before).stamp())) {
+      file.stamp = Host.facts(call.path).stamp();
+    }
+  }
+
+  private void changeName(Call call, String path) {
+    switch (call.given.operation()) {
+      case MKDIR -> {
+        Syscall.MKDIR.call(path, call.given.number(0));
+        Umask.undo(path, (int) call.given.number(0), Host.facts(path));
+        job.countEntries(call.place, 1);
+      }
+      case SYMLINK -> {
+        Syscall.SYMLINK.call(call.given.other(), path);
+        job.countEntries(call.place, 1);
+      }
+      case RMDIR -> {
+        requireBelowTop(call.place);
+        Syscall.RMDIR.call(path);
+        job.countEntries(call.place, -1);
+      }
+      case UNLINK -> {
+        job.requireChangeable(call.place);
+        unname(call, call.path, () -> Syscall.UNLINK.call(path));
+        job.countEntries(call.place, -1);
+      }
+      default -> addName(call, path);
+    }
+  }
+
+  private static void requireBelowTop(Place place) {
+    if (place.path().isEmpty() && place.area() != Area.CACHE) {
+      throw new DiskFault(Errno.EACCES);
+    }
+  }
+
+  /** A renaming or a link. */
+  private void addName(Call call, String path) {
+    DiskCall given = call.given;
+    String to = job.resolve(call.caller, given.otherHandle(), given.other(), false, true);
+    Place place = job.tree.placeOf(to);
+    if (place.area() != call.place.area()) {
+      throw new DiskFault(Errno.EXDEV);
+    } else if (given.operation() == DiskCall.Operation.LINK) {
+      int flags = given.path().isEmpty() ? FileFlags.AT_FOLLOW : 0;
+      Syscall.LINKAT.call(Syscall.HERE, path, Syscall.HERE, to, flags);
+      job.countEntries(place, 1);
+      return;
+    }
+    requireBelowTop(call.place);
+    job.requireChangeable(call.place);
+    job.requireChangeable(place);
+    boolean swaps = (given.number(0) & EXCHANGE) != 0;
+    unname(
+        call,
+        to,
+        () -> Syscall.RENAMEAT2.call(Syscall.HERE, path, Syscall.HERE, to, given.number(0)));
+    follow(call.path, to, swaps);
+    job.countEntries(call.place, -1);
+    job.countEntries(place, 1);
+  }
+
+  /** Runs a call that may take a file's last name. */
+  private void unname(Call call, String path, Runnable removal) {
+    FileFacts facts = Host.find(path);
+    if (facts == null || !facts.isRegular() || facts.links() > 1) {
+      removal.run();
+      return;
+    }
+    HostFile file = job.files.existing(path, facts);
+    file.descriptors.forEach(descriptor -> job.queue.descriptors.pin(descriptor, job.files));
+    removal.run();
+    boolean stays =
+        call.given.operation() == DiskCall.Operation.RENAME
+            && (path.equals(call.path) || (call.given.number(0) & EXCHANGE) != 0);
+    if (!stays && file.descriptors.isEmpty()) {
+      call.freed = job.free(file);
+    } else if (!stays) {
+      job.quota.unname(file);
+    }
+  }
+
+  /** Brings the paths that are kept up to date after a renaming. */
+  private void follow(String from, String to, boolean swaps) {
+    UnaryOperator<String> renamed =
+        path ->
+            HostTree.isWithin(path, from)
+                ? to + path.substring(from.length())
+                : swaps && HostTree.isWithin(path, to) ? from + path.substring(to.length()) : path;
+    FileFacts moved = Host.facts(to);
+    if (moved.isDirectory() || swaps) {
+      job.files.rename(renamed);
+      job.launches.stream()
+          .flatMap(launch -> launch.callers().stream())
+          .forEach(caller -> caller.directory = renamed.apply(caller.directory));
+    } else {
+      Optional.ofNullable(job.files.known(moved)).ifPresent(file -> file.path = to);
+    }
+  }
+}

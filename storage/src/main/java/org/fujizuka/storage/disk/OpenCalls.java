@@ -1,0 +1,170 @@
+package org.fujizuka.storage.disk;
+
+import java.util.Optional;
+import org.fujizuka.protocol.Attributes;
+import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileCall;
+import org.fujizuka.protocol.FileFacts;
+import org.fujizuka.protocol.FileFlags;
+import org.fujizuka.protocol.MetaOperation;
+import org.fujizuka.protocol.Piece;
+import org.fujizuka.storage.Place;
+import org.jspecify.annotations.Nullable;
+
+/** Opens and closes a job's files. */
+final class OpenCalls {
+  private static final int KEPT_FLAGS =
+      FileFlags.ACCESS_MASK | FileFlags.NO_FOLLOW | FileFlags.PATH_ONLY;
+  private static final int FIRST_FLAGS =
+      FileFlags.CREATE
+          | FileFlags.EXCLUSIVE
+          | FileFlags.TRUNCATE
+          | FileFlags.DIRECTORY
+          | FileFlags.UNNAMED;
+
+  private final JobDisk job;
+
+  OpenCalls(JobDisk job) {
+    this.job = job;
+  }
+
+  private static boolean has(int flags, int wanted) {
+    return (flags & wanted) == wanted;
+  }
+
+  private String resolve(Caller caller, DiskCall call) {
+    int flags = (int) call.number(0);
+    boolean follows =
+        !has(flags, FileFlags.NO_FOLLOW) && !has(flags, FileFlags.CREATE | FileFlags.EXCLUSIVE);
+    boolean enters =
+        call.path().endsWith("/")
+            || (follows && has(flags, FileFlags.DIRECTORY) && !call.path().isEmpty());
+    return job.resolve(
+        caller,
+        call.handle(),
+        enters ? call.path() + "/." : call.path(),
+        follows,
+        enters || has(flags, FileFlags.CREATE));
+  }
+
+  DiskResult open(Caller caller, DiskCall call) {
+    int flags = (int) call.number(0);
+    String path = resolve(caller, call);
+    FileFacts before = Host.find(path);
+    if (PathWalk.isOfProcess(path)
+        || (before != null && !before.isRegular() && !before.isDirectory() && !before.isLink())) {
+      return DiskResult.failing(DiskResult.ON_HOST, path);
+    }
+    Place place = job.tree.placeOf(path);
+    FileCall.OnPath lookUp =
+        new FileCall.OnPath(
+            has(flags, FileFlags.CREATE) ? MetaOperation.CREATE : MetaOperation.OPEN,
+            place.area(),
+            place.path(),
+            0,
+            null);
+    try {
+      if (call.path().matches("(?s).*/\\.?") && (before == null || !before.isDirectory())) {
+        throw new DiskFault(before == null ? Errno.ENOENT : Errno.ENOTDIR);
+      }
+      return open(caller, call, path, before, lookUp);
+    } catch (DiskFault fault) {
+      return NameCalls.failure(fault, place)
+          .timedAs(fault.error == DiskResult.AGAIN ? null : lookUp);
+    }
+  }
+
+  private DiskResult open(
+      Caller caller,
+      DiskCall call,
+      String path,
+      @Nullable FileFacts before,
+      FileCall.OnPath lookUp) {
+    int flags = (int) call.number(0);
+    Place place = new Place(lookUp.area(), lookUp.path());
+    boolean writes = (flags & FileFlags.ACCESS_MASK) != FileFlags.READ_ONLY;
+    if (caller.open.size() >= job.llio.openFiles()) {
+      throw new DiskFault(
+          Errno.EMFILE,
+          "the process has "
+              + job.llio.openFiles()
+              + " files open, which is its limit. Close some, or raise -L proc-openfd");
+    } else if (writes || has(flags, FileFlags.TRUNCATE)) {
+      job.requireChangeable(place);
+    }
+    HostFile old =
+        before == null || has(flags, FileFlags.UNNAMED) ? null : job.files.existing(path, before);
+    long cutBytes = old != null && has(flags, FileFlags.TRUNCATE) ? old.size() : 0;
+    if (old != null && cutBytes > 0) {
+      job.queue.transfers.requireClear(old, new Piece(0, cutBytes), true);
+    }
+    int mode = (int) call.number(1);
+    int fd = Host.open(path, flags & (KEPT_FLAGS | FIRST_FLAGS), mode);
+    HostFile file = old == null ? made(fd, path, mode, caller) : old;
+    if (old != null && has(flags, FileFlags.TRUNCATE)) {
+      job.quota.resize(file, 0);
+      file.changed(caller.node, Host.facts(fd));
+      file.changedByOthers = false;
+      job.overwritten.forget(file);
+    }
+    Descriptor descriptor =
+        new Descriptor(
+            file,
+            fd,
+            flags & KEPT_FLAGS,
+            new FileCall.Mode(writes, has(flags, FileFlags.DIRECT), call.number(2) != 0),
+            job.common.apply(place).orElse(null));
+    file.descriptors.add(descriptor);
+    caller.open.put(++caller.lastHandle, descriptor);
+    if (has(flags, FileFlags.UNNAMED)) {
+      descriptor.pinned = true;
+      job.quota.unname(file);
+    }
+    return new DiskResult(
+        0,
+        caller.lastHandle,
+        Host.facts(job.fd(descriptor)).bytes(),
+        Host.pathOf(fd) + "\0" + path,
+        descriptor.isTimed()
+            ? new FileCall.Open(
+                caller.lastHandle,
+                lookUp,
+                descriptor.mode,
+                descriptor.seenFrom(caller.node),
+                cutBytes)
+            : lookUp);
+  }
+
+  private HostFile made(int fd, String path, int mode, Caller caller) {
+    Umask.undo(Host.pathOf(fd), mode, Host.facts(fd));
+    job.countEntries(job.tree.placeOf(path), 1);
+    return job.files.made(path, Host.facts(fd), caller.node);
+  }
+
+  /** The node's client has already waited for what a close waits for. */
+  DiskResult close(Caller caller, int handle) {
+    Descriptor descriptor = caller.descriptor(handle);
+    DataCalls.flushed(descriptor.file, caller.node);
+    if (descriptor.mode.write() && !job.llio.asyncClose()) {
+      DataCalls.saved(job, descriptor.file, caller.node);
+    }
+    Attributes freed = release(caller, handle);
+    return DiskResult.of(0).timedAs(freed == null ? null : new FileCall.Discard(freed));
+  }
+
+  /** Returns the file if that was the last of it. */
+  @Nullable Attributes release(Caller caller, int handle) {
+    Descriptor descriptor = caller.open.remove(handle);
+    HostFile file = descriptor.file;
+    file.descriptors.remove(descriptor);
+    Optional.ofNullable(caller.lockHolders.remove(file)).ifPresent(Syscall.CLOSE::attempt);
+    boolean gone =
+        file.descriptors.isEmpty()
+            && (!file.isPlain
+                || (descriptor.fd != Descriptor.CLOSED && Host.facts(descriptor.fd).links() == 0));
+    job.queue.descriptors.close(descriptor);
+    return gone ? job.free(file) : null;
+  }
+}

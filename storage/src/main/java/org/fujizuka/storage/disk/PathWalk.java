@@ -1,0 +1,123 @@
+package org.fujizuka.storage.disk;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import org.fujizuka.config.Area;
+import org.fujizuka.config.ByteText;
+import org.fujizuka.protocol.Errno;
+import org.fujizuka.storage.Place;
+
+/**
+ * Finds a path on the host name by name, as the kernel does. The kernel cannot do it alone, since a
+ * link may lead to one of the site's paths. {@code site_paths.c} does the same for commands.
+ */
+final class PathWalk {
+  private static final int MOST_LINKS = 40;
+  private static final int ALL_MAY = 0b111_111_111;
+
+  /** Their files mean something else to each process. */
+  private static final Set<String> OF_PROCESS = Set.of("/proc", "/dev", "/sys");
+
+  private final HostTree tree;
+  private final int node;
+  private final Deque<String> names = new ArrayDeque<>();
+
+  private final byte[] target = new byte[Host.PATH_BYTES];
+  private int links;
+  private boolean moved;
+
+  PathWalk(HostTree tree, int node) {
+    this.tree = tree;
+    this.node = node;
+  }
+
+  static boolean isOfProcess(String path) {
+    return OF_PROCESS.stream().anyMatch(top -> HostTree.isWithin(path, top));
+  }
+
+  /**
+   * Gives a path with no link in it, which need not exist.
+   *
+   * @param follows whether its last name may be a link
+   * @param makes whether the directories that Fugaku would have are made on the way
+   */
+  String resolve(String start, String path, boolean follows, boolean makes) {
+    if (path.contains("\0")) {
+      throw new DiskFault(Errno.EINVAL, "no file can have this name. Use one with no NUL in it");
+    } else if (path.isEmpty() || path.length() >= Host.PATH_BYTES) {
+      throw new DiskFault(path.isEmpty() ? Errno.ENOENT : Errno.ENAMETOOLONG);
+    }
+    String at = enter(start, path);
+    while (!names.isEmpty()) {
+      at = at.equals("/") ? mount(makes) : at;
+      String name = names.isEmpty() ? "." : names.pop();
+      if (name.equals("..")) {
+        at = tree.isPrivateTop(at) || at.lastIndexOf('/') == 0 ? "/" : Place.parent(at);
+      } else if (!name.equals(".")) {
+        at = step(at, name, follows || !names.isEmpty(), makes);
+      }
+    }
+    return at;
+  }
+
+  /** Goes on by one name, and returns where the walk is then. */
+  private String step(String at, String name, boolean follows, boolean makes) {
+    String next = HostTree.child(at, name);
+    if (OF_PROCESS.contains(next)) {
+      return withRest(next);
+    }
+    long length = follows ? Syscall.READLINK.attempt(next, target, target.length) : 0;
+    if (length == -Errno.ENOENT.number && !names.isEmpty() && !(makes && make(next))) {
+      return withRest(next);
+    } else if (length > 0 && ++links > MOST_LINKS) {
+      throw new DiskFault(Errno.ELOOP, "its links form a loop. Mend them");
+    }
+    return length > 0 ? enter(at, ByteText.of(Arrays.copyOf(target, (int) length))) : next;
+  }
+
+  /** Whether it has gone through one of the site's paths. */
+  boolean hasMoved() {
+    return moved;
+  }
+
+  /** Ends the walk, and leaves the names that remain to the kernel. */
+  private String withRest(String path) {
+    String whole = names.isEmpty() ? path : path + "/" + String.join("/", names);
+    names.clear();
+    return whole;
+  }
+
+  /** Puts a path's names first, and returns where it starts. */
+  private String enter(String at, String path) {
+    List.of(path.split("/", -1)).reversed().stream()
+        .filter(name -> !name.isEmpty() && (names.isEmpty() || !name.equals(".")))
+        .forEach(names::push);
+    return path.startsWith("/") ? "/" : at;
+  }
+
+  /** From the root, goes to the directory that stands for the next names, if there is one. */
+  private String mount(boolean makes) {
+    HostTree.Mount mount = tree.mountOf("/" + String.join("/", names), node);
+    if (mount == null) {
+      return "/";
+    }
+    mount.site().chars().filter(letter -> letter == '/').forEach(_ -> names.pop());
+    moved |= !mount.site().equals(mount.host());
+    if (!mount.site().equals(mount.host())
+        && (makes || names.isEmpty() || tree.isPrivateTop(mount.host()))) {
+      make(mount.host());
+    }
+    return mount.host();
+  }
+
+  boolean make(String directory) {
+    if (tree.job().isEmpty()) {
+      Syscall.MKDIR.attempt(tree.top(Area.CACHE, 0), ALL_MAY);
+    }
+    return (tree.isPrivateTop(directory) || tree.placeOf(directory).isStanding())
+        && Syscall.MKDIR.attempt(directory, ALL_MAY) == 0;
+  }
+}

@@ -1,0 +1,34 @@
+package org.fujizuka.storage.disk;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.fujizuka.protocol.FileFacts;
+
+/**
+ * A rank has applied its own umask to the mode that it asks for, so the emulator's must not count.
+ */
+final class Umask {
+  private static final int OWN = read();
+
+  private Umask() {}
+
+  private static int read() {
+    try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"))) {
+      return lines
+          .filter(line -> line.startsWith("Umask:"))
+          .mapToInt(line -> Integer.parseInt(line.replaceAll("\\D", ""), 8))
+          .sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static void undo(String path, int mode, FileFacts made) {
+    if ((mode & OWN) != 0) {
+      Syscall.CHMOD.attempt(path, made.permissions() | (mode & OWN));
+    }
+  }
+}
