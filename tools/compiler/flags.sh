@@ -23,7 +23,7 @@ declare -r tunings=" A64FX GENERIC_CPU ARMV8_A ARMV8_1_A ARMV8_2_A ARMV8_3_A SVE
   remove_inlinefunction restp sch_post_ra sch_pre_ra sibling_calls simd simd_packed_promotion simd_reduction_product
   simd_reg_size simd_uncounted_loop simd_use_multiple_structures static_fjlib striping subscript_opt swp swp_freg_rate
   swp_ireg_rate swp_policy swp_preg_rate swp_strong swp_weak temparraystack threadsafe tls_size unroll unroll_and_jam zfill
-  interleave_loop_insns optlib_string promote_licm_addressing regalloc_using_latency sched_insn_contiguous "
+  interleave_loop_insns promote_licm_addressing regalloc_using_latency sched_insn_contiguous "
 declare -r reports=" allextput cancel_overtime_compilation check_cache_arraysize check_global check_intrfunc check_std compdisp
   f90move fjcex fjomplib fjprof fmtl libomp line lst lst_out mallocfree maxserious reordered_variable_stack rt_tune rt_tune_func
   rt_tune_loop src sta "
@@ -90,6 +90,8 @@ translate_tuning() {
     nofconst) words+=(-fno-single-precision-constant) ;;
     strict_aliasing) words+=(-fstrict-aliasing) ;;
     nostrict_aliasing) words+=(-fno-strict-aliasing) ;;
+    openmp_ordered_reduction) refuse "-K$1 is not offered. Leave it out, and sum in an ordered construct where the order matters." ;;
+    openmp_loop_variable=private) refuse "-K$1 is not offered. Leave it out, and name the inner loops' variables in a private clause." ;;
     pic | PIC) words+=(-fPIC) ;;
     auto | threadsafe) for_fortran -frecursive ;;
     noauto) for_fortran -fno-automatic ;;
@@ -268,6 +270,7 @@ translate() {
     -V) version=1 ;;
     -help) words+=(--help) ;;
     '-#') show=-show ;;
+    '-###') if ((fujitsu && !wishes[clang])); then words+=(-v); else words+=("$1"); fi ;;
     -show | -showme | --showme | -showme:* | --showme:*) show=$1 ;;
     -Y?,* | -W0,*) warn "$1 concerns a part of Fujitsu's compiler, and has no effect." ;;
     -x?* | -mllvm?* | -fvectorize | -fno-vectorize | -f*slp-vectorize | -f*reroll-loops | -f*debug-info-for-profiling) ;;

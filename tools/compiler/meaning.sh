@@ -30,6 +30,7 @@ add_arithmetic() {
   fi
   if optimises && ((wishes[reorders])); then
     compile+=(-fassociative-math -freciprocal-math -fno-signed-zeros -fno-trapping-math)
+    ((!wishes[clang])) || compile+=(-ffinite-math-only)
   fi
   # gcc does neither without optimising.
   if optimises && [[ ! -v wishes[level] ]] && ((wishes[fuses] || wishes[reorders])); then compile+=(-O2); fi

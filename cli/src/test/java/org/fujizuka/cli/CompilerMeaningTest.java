@@ -103,6 +103,9 @@ class CompilerMeaningTest extends WithNativePrograms {
             "fused=" + fuses + " flushed=1 reordered=1",
             "fused=" + fuses + " flushed=0 reordered=0");
     here.write("traps.c", "volatile double none;\nint main(void) { return 1 / none < 0; }\n");
+    here.write("nan.c", "volatile double none;\nint main(void) { double x = none / none; return x != x; }\n");
+    shell("fcc -Kfast nan.c; ./a.out").exits(1);
+    shell("fcc -Kfast -Nclang nan.c; ./a.out").exits(0);
     here.write("short.c", "int main(void) { return sizeof 1.0; }\n");
     shell("fcc -Kfconst short.c; ./a.out").exits(4);
     assertThat(
@@ -227,7 +230,7 @@ class CompilerMeaningTest extends WithNativePrograms {
   @Test
   void aFlagThatCannotBeHadIsRefusedAndAnUnknownOneIsNamed() throws Exception {
     for (String flag :
-        "-ATi -AU -Az -Aq -C3 -Ccd4d8 -CcdDR16 -X6 -Nlst,copyarg -Nnofreealloc -Nhook_func -mldefault=cdecl"
+        "-ATi -AU -Az -Aq -C3 -Ccd4d8 -CcdDR16 -X6 -Kopenmp_ordered_reduction -Nlst,copyarg -Nnofreealloc -Nhook_func -mldefault=cdecl"
             .split(" ", -1)) {
       assertThat(shell("mpifrtpx -show " + flag).exits(2).text())
           .matches("mpifrtpx: -\\w.* is not offered.*\\. (Leave|Declare|Use) .*\n");
