@@ -6,7 +6,7 @@ set -euo pipefail
 declare -r name=$1 kit=${FUJIZUKA_KIT:?} root=${BASH_SOURCE[0]%/*/*}
 declare -r parts=$root/tools/compiler
 shift
-declare language compiler package variable show=''
+declare language compiler package variable show='' output=a.out
 declare -i links=1 inputs=0 version=0
 declare -a words=() compile=() link=() sources=() folders=()
 
@@ -49,6 +49,7 @@ fi
 while (($#)); do
   if [[ $1 =~ ^-(o|I|D|U|L|J|M[FTQ]|Xlinker|include|isystem|idirafter)$ && $# -gt 1 ]]; then
     words+=("$1" "$2")
+    [[ $1 != -o ]] || output=$2
     [[ $1 != -I ]] || folders+=("$2")
     shift
   elif [[ ($1 =~ ^-([KNx]|mllvm)$ || ($1 == -M && $language == fortran && ${2:--} != -* && ! -f $2)) && $# -gt 1 ]]; then
@@ -118,6 +119,13 @@ if ((wishes[wide_literals] && !wishes[only_preprocesses])); then
   # shellcheck source=tools/compiler/literals.sh
   source "$parts/literals.sh"
   compile_with_wide_literals
+elif ((${#link[@]})); then
+  "$compiler" "${compile[@]}" "${words[@]}" "${link[@]}"
 else
-  exec "$compiler" "${compile[@]}" "${words[@]}" "${link[@]}"
+  exec "$compiler" "${compile[@]}" "${words[@]}"
+fi
+if [[ $name == mpi* ]] && ((${#link[@]} && !wishes[shared])); then
+  # shellcheck source=tools/compiler/static-data.sh
+  source "$parts/static-data.sh"
+  defer_static_data "$output"
 fi

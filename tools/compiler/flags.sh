@@ -25,7 +25,7 @@ declare -r tunings=" A64FX GENERIC_CPU ARMV8_A ARMV8_1_A ARMV8_2_A ARMV8_3_A SVE
   swp_ireg_rate swp_policy swp_preg_rate swp_strong swp_weak temparraystack threadsafe tls_size unroll unroll_and_jam zfill
   interleave_loop_insns promote_licm_addressing regalloc_using_latency sched_insn_contiguous "
 declare -r reports=" allextput cancel_overtime_compilation check_cache_arraysize check_global check_intrfunc check_std compdisp
-  f90move fjcex fjomplib fjprof fmtl libomp line lst lst_out mallocfree maxserious reordered_variable_stack rt_tune rt_tune_func
+  f90move fjcex fjomplib fjprof fmtl libomp line linkprof lst lst_out mallocfree maxserious reordered_variable_stack rt_tune rt_tune_func
   rt_tune_loop src sta "
 
 # is_listed LIST WORD
@@ -241,6 +241,7 @@ note() {
     -lgfortran) wishes[calls_fortran]=1 ;;
     -E | -M | -MM) links=0 && wishes[only_preprocesses]=1 ;;
     -c | -S | -fsyntax-only) links=0 ;;
+    -o?*) output=${1#-o} ;;
     -I?*) folders+=("${1#-I}") ;;
   esac
   case $1 in

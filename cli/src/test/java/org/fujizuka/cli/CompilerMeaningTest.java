@@ -103,7 +103,9 @@ class CompilerMeaningTest extends WithNativePrograms {
             "fused=" + fuses + " flushed=1 reordered=1",
             "fused=" + fuses + " flushed=0 reordered=0");
     here.write("traps.c", "volatile double none;\nint main(void) { return 1 / none < 0; }\n");
-    here.write("nan.c", "volatile double none;\nint main(void) { double x = none / none; return x != x; }\n");
+    here.write(
+        "nan.c",
+        "volatile double none;\nint main(void) { double x = none / none; return x != x; }\n");
     shell("fcc -Kfast nan.c; ./a.out").exits(1);
     shell("fcc -Kfast -Nclang nan.c; ./a.out").exits(0);
     here.write("short.c", "int main(void) { return sizeof 1.0; }\n");

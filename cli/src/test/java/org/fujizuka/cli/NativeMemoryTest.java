@@ -162,6 +162,27 @@ class NativeMemoryTest extends WithNativePrograms {
   }
 
   @Test
+  void untouchedStaticDataMayBeLargerThanTheHost() throws Exception {
+    here.write(
+        "vast.f90",
+        """
+        use mpi
+        real(8) :: field(2_8**35), last
+        common /vast/ field, last
+        call MPI_Init(ierror)
+        last = 1
+        field(2_8**34) = 2
+        call MPI_Barrier(MPI_COMM_WORLD, ierror)
+        print '(i0)', nint(last + field(2_8**34) + field(9))
+        call MPI_Finalize(ierror)
+        end
+        """);
+    assertThat(
+            shell("mpifrtpx -Kcmodel=large -ovast vast.f90; mpiexec -n 1 ./vast").exits(0).text())
+        .isEqualTo("3\n");
+  }
+
+  @Test
   void aRankThatIsBoundHasOnlyItsOwnCmg() throws Exception {
     build("memory.c", "-Kfast,openmp");
     String bound = "mpiexec -mca plm_ple_memory_allocation_policy bind_";

@@ -24,6 +24,7 @@ static bool has_been_called;
     static __typeof__(&name) next;                  \
     if (!next && !looks_up) {                       \
       looks_up = true;                              \
+      map_deferred_data();                          \
       next = REAL(name);                            \
       looks_up = false;                             \
     }                                               \

@@ -3,9 +3,13 @@
 
 #include <errno.h>
 #include <link.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { MEBIBYTE = 1 << 20, COUNTED_STEP = 64 << 10, THREAD_STACK_BYTES = 8 * MEBIBYTE };
+enum { LEAST_DEFERRED_BYTES = 1 << 30 };
 
 /* The wrappers define it in a program that would not have the large page library. */
 extern char fujizuka_normal_pages[] __attribute__((weak, visibility("default")));
@@ -55,13 +59,36 @@ void count_small(long bytes) {
   unlock_memory();
 }
 
+/* What the wrappers have cut off a segment, so that the host starts the program; see static-data.sh. */
+static long deferred_bytes(const ElfW(Phdr) *part) {
+  long bytes = part->p_paddr - part->p_vaddr;
+  return part->p_type == PT_LOAD && part->p_flags & PF_W && bytes >= LEAST_DEFERRED_BYTES ? bytes : 0;
+}
+
+__attribute__((constructor)) void map_deferred_data(void) {
+  static bool is_done;
+  const ElfW(Phdr) *parts = (void *)getauxval(AT_PHDR);
+  if (is_done || parts->p_type != PT_PHDR) return;
+  is_done = true;
+  for (const ElfW(Phdr) *part = parts; part < parts + getauxval(AT_PHNUM); part++) {
+    if (!deferred_bytes(part)) continue;
+    long end = (long)parts - parts->p_vaddr + part->p_vaddr + part->p_memsz, start = round_up(end, getpagesize());
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    if (syscall(SYS_mmap, start, end + deferred_bytes(part) - start, PROT_READ | PROT_WRITE, flags, -1, 0) != start) {
+      static const char message[] = "fujizuka: this host has no room for the program's static data. Lift its 'ulimit -v'.\n";
+      syscall(SYS_write, STDERR_FILENO, message, sizeof message - 1);
+      syscall(SYS_exit_group, 1);
+    }
+  }
+}
+
 /* A library's data has normal pages. The small ones are left out, since they are this host's. */
 static int add_static_data(struct dl_phdr_info *object, size_t size, void *counted_objects) {
   bool is_program = !*object->dlpi_name && !(*(int *)counted_objects)++;
   long page = is_program ? paging.page : paging.normal_page, host_page = getpagesize();
   for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++) {
     if (part->p_type != PT_LOAD || !(part->p_flags & PF_W) || (!is_program && part->p_memsz < MEBIBYTE)) continue;
-    char *data = (char *)object->dlpi_addr + part->p_vaddr, *end = data + part->p_memsz;
+    char *data = (char *)object->dlpi_addr + part->p_vaddr, *end = data + part->p_memsz + deferred_bytes(part);
     char *bss = (char *)round_up((long)data + part->p_filesz, host_page);
     pthread_mutex_lock(&lock);
     if (part->p_filesz && !area_at(data)) add_area((struct area){data, part->p_filesz, page, BACKED});

@@ -35,6 +35,8 @@ struct area {
 static inline long round_up(long bytes, long unit) { return (bytes + unit - 1) / unit * unit; }
 
 /* memory.c: the sum, and what the emulator hears of it. */
+/* It must come before the first allocation, since the host's heap would begin just there. */
+void map_deferred_data(void);
 void lock_memory(void);
 /* Also tells the emulator if the sum has moved far. */
 void unlock_memory(void);
