@@ -11,7 +11,7 @@
   <dependencies>
     <dependency>
       <groupId>org.fujizuka</groupId>
-      <artifactId>fujizuka-config</artifactId>
+      <artifactId>fujizuka-jobs</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
