@@ -205,6 +205,40 @@ class CompilerMeaningTest extends WithNativePrograms {
   }
 
   @Test
+  void flagsChangeTheLayoutTheLifeOfVariablesAndTheChecks() throws Exception {
+    here.write(
+        "life.f90",
+        """
+        integer(4) :: small
+        real(8) :: wide
+        common /both/ small, wide
+        call count(1)
+        print *, loc(wide) - loc(small), kind(1), kind(.true.)
+        call count(2)
+        end
+        subroutine count(turn)
+          integer :: turn, last, row(1)
+          if (turn == 2) print *, last == 77
+          last = 77
+          if (iargc() > 0) print *, row(turn)
+        end
+        """);
+    assertThat(outputs("-w life.f90", "frt -Nsetvalue", "frt -Nsave -AA", "frt -Knoauto -Ccd4d8"))
+        .isEqualTo("8 4 4 F\n4 4 4 T\n8 8 8 T\n");
+    assertThat(shell("frt -w -Hs life.f90; ./a.out row 2>said || cat said").text())
+        .contains("above upper bound of 1");
+    here.write("main.c", "#include <stdio.h>\nint MAIN__(void) { return puts(WORD) < 0; }\n");
+    assertThat(
+            shell(
+                    """
+                    fcc_ENV=-mt fcc_trad_ENV='-DWORD="trad"' fcc_clang_ENV=-Kwrong fcc -c main.c
+                    frt -mlcmain=MAIN__ main.o; ./a.out
+                    """)
+                .text())
+        .isEqualTo("trad\n");
+  }
+
+  @Test
   void setvalueZeroesTheHeapAndTheStack() throws Exception {
     here.write(
         "fresh.f90",

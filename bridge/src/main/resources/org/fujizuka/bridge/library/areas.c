@@ -88,8 +88,8 @@ long scan_main_stack(void) {
 
 static bool make_room(void) {
   long room = area_room ? 2 * area_room : 64, bytes = room * sizeof *areas;
-  void *table = areas ? REAL(mremap)(areas, area_room * sizeof *areas, bytes, MREMAP_MAYMOVE)
-                      : REAL(mmap)(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *table = areas ? host_mremap(areas, area_room * sizeof *areas, bytes, MREMAP_MAYMOVE, NULL)
+                      : host_mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
   if (table == MAP_FAILED) return false;
   areas = table;
   area_room = room;
@@ -145,7 +145,7 @@ void *map_anonymous(void *hint, size_t bytes, int protection, int flags) {
                    (is_large && paging.prepages_heap && protection & PROT_WRITE && !(flags & MAP_NORESERVE));
   lock_memory();
   if (flags & MAP_FIXED) drop_areas(hint, bytes);
-  char *start = REAL(mmap)(hint, bytes, protection, (flags & ~(MAP_POPULATE | MAP_HUGETLB)) | MAP_NORESERVE, -1, 0);
+  char *start = host_mmap(hint, bytes, protection, (flags & ~(MAP_POPULATE | MAP_HUGETLB)) | MAP_NORESERVE);
   if (start != MAP_FAILED) {
     add_area((struct area){start, bytes, is_large ? paging.page : paging.normal_page, is_backed ? BACKED : ON_DEMAND});
   }
@@ -155,9 +155,10 @@ void *map_anonymous(void *hint, size_t bytes, int protection, int flags) {
 
 PUBLIC int munmap(void *start, size_t bytes) {
   release_mappings(start, bytes);
+  if (!paging.page) return REAL(munmap)(start, bytes);
   lock_memory();
   if ((long)start % getpagesize() == 0) drop_areas(start, bytes);
-  int result = REAL(munmap)(start, bytes);
+  int result = host_munmap(start, bytes);
   unlock_memory();
   return result;
 }
@@ -171,7 +172,7 @@ PUBLIC void *mremap(void *start, size_t bytes, size_t new_bytes, int flags, ...)
   bool is_counted = is_in_area(start);
   struct area area = is_counted ? areas[index_after(start)] : (struct area){0};
   if (is_counted) drop_areas(start, bytes);
-  char *moved = REAL(mremap)(start, bytes, new_bytes, flags, wanted);
+  char *moved = host_mremap(start, bytes, new_bytes, flags, wanted);
   area.start = moved == MAP_FAILED ? start : moved;
   area.bytes = moved == MAP_FAILED ? bytes : new_bytes;
   if (moved == wanted) drop_areas(moved, new_bytes);

@@ -53,11 +53,11 @@ static void add_block(char *start, long bytes) {
 
 static void *map_block(size_t bytes, size_t alignment) {
   long host_page = getpagesize(), slack = alignment > (size_t)host_page ? alignment : 0, length = round_up(bytes, host_page);
-  char *mapped = REAL(mmap)(NULL, length + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  char *mapped = host_mmap(NULL, length + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE);
   if (mapped == MAP_FAILED) return NULL;
   char *start = slack ? (char *)round_up((long)mapped, slack) : mapped;
-  if (start > mapped) REAL(munmap)(mapped, start - mapped);
-  if (start < mapped + slack) REAL(munmap)(start + length, mapped + slack - start);
+  if (start > mapped) host_munmap(mapped, start - mapped);
+  if (start < mapped + slack) host_munmap(start + length, mapped + slack - start);
   lock_memory();
   add_block(start, bytes);
   unlock_memory();
@@ -95,7 +95,7 @@ static void release(void *block) {
   if (bytes) {
     lock_memory();
     drop_areas(block, bytes);
-    REAL(munmap)(block, bytes);
+    host_munmap(block, bytes);
     unlock_memory();
   } else if (block && !looks_up) {
     count_small(-small_bytes(block));
@@ -111,7 +111,7 @@ static void *allocate_aligned(size_t alignment, size_t bytes) {
 static void *remap_block(void *block, long old_bytes, size_t bytes) {
   lock_memory();
   drop_areas(block, old_bytes);
-  char *moved = REAL(mremap)(block, old_bytes, bytes, MREMAP_MAYMOVE);
+  char *moved = host_mremap(block, old_bytes, bytes, MREMAP_MAYMOVE, NULL);
   add_block(moved == MAP_FAILED ? block : moved, moved == MAP_FAILED ? old_bytes : (long)bytes);
   unlock_memory();
   return moved == MAP_FAILED ? NULL : moved;

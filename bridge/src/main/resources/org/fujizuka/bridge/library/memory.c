@@ -74,7 +74,7 @@ __attribute__((constructor)) void map_deferred_data(void) {
     if (!deferred_bytes(part)) continue;
     long end = (long)parts - parts->p_vaddr + part->p_vaddr + part->p_memsz, start = round_up(end, getpagesize());
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-    if (syscall(SYS_mmap, start, end + deferred_bytes(part) - start, PROT_READ | PROT_WRITE, flags, -1, 0) != start) {
+    if ((long)host_mmap((void *)start, end + deferred_bytes(part) - start, PROT_READ | PROT_WRITE, flags) != start) {
       static const char message[] = "fujizuka: this host has no room for the program's static data. Lift its 'ulimit -v'.\n";
       syscall(SYS_write, STDERR_FILENO, message, sizeof message - 1);
       syscall(SYS_exit_group, 1);

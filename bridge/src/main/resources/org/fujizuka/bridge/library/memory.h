@@ -3,6 +3,8 @@
 #define FUJIZUKA_MEMORY_H
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "link.h"
 
@@ -33,6 +35,17 @@ struct area {
 };
 
 static inline long round_up(long bytes, long unit) { return (bytes + unit - 1) / unit * unit; }
+
+/* These run under the lock. Looking the C library's up there could wait for a thread that allocates in dlopen. */
+static inline void *host_mmap(void *hint, size_t bytes, long protection, long flags) {
+  return (void *)syscall(SYS_mmap, hint, bytes, protection, flags, -1L, 0L);
+}
+
+static inline void *host_mremap(void *start, size_t bytes, size_t new_bytes, long flags, void *wanted) {
+  return (void *)syscall(SYS_mremap, start, bytes, new_bytes, flags, wanted);
+}
+
+static inline int host_munmap(void *start, size_t bytes) { return syscall(SYS_munmap, start, bytes); }
 
 /* memory.c: the sum, and what the emulator hears of it. */
 /* It must come before the first allocation, since the host's heap would begin just there. */
