@@ -101,6 +101,17 @@ public final class Partition {
     }
   }
 
+  /** Hands the launcher's answer to a rank, if that is on one of these nodes. */
+  public void answer(int launch, int rank, long atPs, Message answer) {
+    timeline.moveTo(0, firstNode, launch);
+    Placement placement = plan().placement();
+    int node = placement.node(rank);
+    if (node >= firstNode && node < firstNode + nodes) {
+      timeline.moveTo(0, node, launch);
+      timeline.post(plan().rankSlot(placement.indexOnNode(rank)), atPs, answer);
+    }
+  }
+
   /**
    * Takes a launch away, once its ranks have said what they wait for. The last one's actors stop
    * with the partition's.

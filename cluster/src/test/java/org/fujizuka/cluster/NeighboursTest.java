@@ -197,6 +197,6 @@ class NeighboursTest {
     assertThat(List.of(result.output(0), result.output(11)))
         .containsExactly("8 12 2;8 12 2;", "8 12 2;");
     assertThat(job.run(program.apply(5)).toString())
-        .contains("rank 1 failed in MPI_Comm_spawn", "room for 4 more");
+        .contains("MPI_Comm_spawn", "room for 4 more", "FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES");
   }
 }

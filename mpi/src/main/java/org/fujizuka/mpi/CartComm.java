@@ -41,4 +41,7 @@ public interface CartComm extends Comm {
   Request ineighborAllgather(Buffer send, Blocks receive);
 
   Request ineighborAlltoall(Blocks send, Blocks receive);
+
+  /** {@code FJMPI_Topology_cart_reorder}: whether its ranks follow their logical coordinates. */
+  boolean isReordered();
 }

@@ -94,7 +94,15 @@ public interface Comm extends Collectives, NonBlockingCollectives {
   Comm createGroup(Group group, int tag);
 
   /** {@code MPI_Cart_create}, without reordering. Ranks beyond the grid get nothing. */
-  Optional<CartComm> createCart(int[] dims, boolean[] periods);
+  default Optional<CartComm> createCart(int[] dims, boolean[] periods) {
+    return createCart(dims, periods, false);
+  }
+
+  /**
+   * Under {@code reorder}, ranks follow their logical coordinates, if they lie one on each node of
+   * a box whose lengths along the job's axes are {@code dims}.
+   */
+  Optional<CartComm> createCart(int[] dims, boolean[] periods, boolean reorder);
 
   /** {@code MPI_Intercomm_create}. Only the local leader's {@code bridge} is used. */
   InterComm createInter(int localLeader, Comm bridge, int remoteLeader, int tag);

@@ -2,6 +2,9 @@ package org.fujizuka.mpi;
 
 /** The {@code FJMPI_} extensions of {@code mpi-ext.h}. */
 public interface Fujitsu {
+  /** What {@link #collectionPrint} shows of a name. */
+  int SECTION_NAME_LENGTH = 30;
+
   /** A system of coordinates. */
   enum View {
     /** The job's X, Y and Z. */
@@ -18,7 +21,7 @@ public interface Fujitsu {
   /** {@code FJMPI_Topology_get_shape}, with a length for each dimension. */
   int[] shape();
 
-  /** {@code FJMPI_Topology_get_coords}. */
+  /** {@code FJMPI_Topology_get_coords}. An inter-communicator stands for its remote group. */
   int[] coords(Comm comm, int rank, View view);
 
   /** {@code FJMPI_Topology_get_ranks}: the communicator's ranks on one node. */

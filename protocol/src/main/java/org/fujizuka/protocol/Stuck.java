@@ -29,6 +29,10 @@ public record Stuck(
         rank, call, need, peer, tag, bytes, eagerLimit, otherTag, collective, sourceLine);
   }
 
+  public Stuck lacking(Need other) {
+    return new Stuck(rank, call, other, peer, tag, bytes, eagerLimit, otherTag, collective, place);
+  }
+
   /** What the operation lacks. */
   public enum Need {
     MESSAGE,
@@ -41,6 +45,8 @@ public record Stuck(
     /** The same collective call by the other ranks. */
     COLLECTIVE,
     LOCK,
+    /** Perhaps the call of another thread, which this one keeps out of MPI. */
+    SECOND_THREAD,
     /** A matched rendezvous, whose peer has left MPI. */
     PROGRESS
   }

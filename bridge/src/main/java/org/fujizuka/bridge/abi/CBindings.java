@@ -131,7 +131,8 @@ final class CBindings {
             words.isEmpty() ? "0" : String.join(", ", words),
             function.number(),
             language,
-            function.is("sends") ? " | SENDS" : "",
+            (function.is("sends") ? " | SENDS" : "")
+                + (function.name().matches("(FJ)?MPIX?_(?!Wti).*") ? " | IN_MPI" : ""),
             function.is("deferred") ? " | DEFERRED" : "",
             words.size(),
             function.isAsk() ? "NULL" : "__builtin_return_address(0)");

@@ -92,7 +92,7 @@ public record Prototype(
 
   /** Whether its Fortran form ends in {@code ierror}. */
   boolean hasErrorArgument() {
-    return result.equals("int") && !is("variadic");
+    return result.equals("int") && !is("variadic") && !is("no-ierror");
   }
 
   boolean hasFortranForm() {

@@ -27,7 +27,8 @@ final class CartCalls {
                     .comm
                     .createCart(
                         call.integers("dims", call.count("ndims")),
-                        flags(call, "periods", call.count("ndims")))));
+                        flags(call, "periods", call.count("ndims")),
+                        call.integer("reorder") != 0)));
     all.on(
         "Cart_sub",
         call ->

@@ -15,10 +15,11 @@ import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.InterComm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.internal.PersistentCollective;
 
 /**
- * The collectives, blocking and not. An argument that means nothing on a rank is not looked at
- * there.
+ * The collectives, blocking, immediate and persistent. An argument that means nothing on a rank is
+ * not looked at there.
  */
 final class CollectiveCalls {
   private static final Buffer UNUSED = Buffer.ofSize(0);
@@ -26,18 +27,30 @@ final class CollectiveCalls {
   private final Call call;
   private final Comm comm;
 
+  /** What makes the request, for a call that has one. */
+  private final Comm requests;
+
   private CollectiveCalls(Call call) {
     this.call = call;
     comm = call.comm();
+    if (call.has("info")) {
+      call.hints(call.word("info"));
+      requests = PersistentCollective.viewOf(comm, call.function.name());
+    } else {
+      requests = comm;
+    }
   }
 
   static void addTo(Handlers all) {
-    add(all, "Barrier", each -> each.run(each.comm::barrier, each.comm::ibarrier));
+    add(all, "Barrier", each -> each.run(each.comm::barrier, each.requests::ibarrier));
     add(all, "Bcast", CollectiveCalls::bcast);
     add(all, "Reduce", CollectiveCalls::reduce);
-    add(all, "Allreduce", each -> each.reduceOnAll(each.comm::allreduce, each.comm::iallreduce));
-    add(all, "Scan", each -> each.reduceOnAll(each.comm::scan, each.comm::iscan));
-    add(all, "Exscan", each -> each.reduceOnAll(each.comm::exscan, each.comm::iexscan));
+    add(
+        all,
+        "Allreduce",
+        each -> each.reduceOnAll(each.comm::allreduce, each.requests::iallreduce));
+    add(all, "Scan", each -> each.reduceOnAll(each.comm::scan, each.requests::iscan));
+    add(all, "Exscan", each -> each.reduceOnAll(each.comm::exscan, each.requests::iexscan));
     add(all, "Reduce_scatter", CollectiveCalls::reduceScatter);
     add(all, "Reduce_scatter_block", CollectiveCalls::reduceScatterBlock);
     add(all, "Gather", CollectiveCalls::gather);
@@ -50,7 +63,7 @@ final class CollectiveCalls {
         each ->
             each.run(
                 each.comm::allgather,
-                each.comm::iallgather,
+                each.requests::iallgather,
                 each.call.buffer("sendbuf"),
                 each.whole("recv", each.peers())));
     add(
@@ -59,7 +72,7 @@ final class CollectiveCalls {
         each ->
             each.run(
                 each.comm::allgatherv,
-                each.comm::iallgatherv,
+                each.requests::iallgatherv,
                 each.call.buffer("sendbuf"),
                 each.blocks("recv", each.peers())));
     add(
@@ -68,7 +81,7 @@ final class CollectiveCalls {
         each ->
             each.run(
                 each.comm::alltoall,
-                each.comm::ialltoall,
+                each.requests::ialltoall,
                 each.whole("send", each.peers()),
                 each.whole("recv", each.peers())));
     add(
@@ -77,7 +90,7 @@ final class CollectiveCalls {
         each ->
             each.run(
                 each.comm::alltoallv,
-                each.comm::ialltoallv,
+                each.requests::ialltoallv,
                 each.blocks("send", each.peers()),
                 each.blocks("recv", each.peers())));
     add(
@@ -86,7 +99,7 @@ final class CollectiveCalls {
         each ->
             each.run(
                 each.comm::alltoallw,
-                each.comm::ialltoallw,
+                each.requests::ialltoallw,
                 each.blocks("send", each.peers()),
                 each.blocks("recv", each.peers())));
     Stream.of("", "v")
@@ -97,7 +110,7 @@ final class CollectiveCalls {
 
   private static void add(Handlers all, String name, Consumer<CollectiveCalls> body) {
     all.on(
-        name + " I" + name.toLowerCase(Locale.ROOT),
+        name + " I" + name.toLowerCase(Locale.ROOT) + " MPIX_" + name + "_init",
         call -> body.accept(new CollectiveCalls(call)));
   }
 
@@ -173,7 +186,7 @@ final class CollectiveCalls {
   private void bcast() {
     Buffer buffer =
         comm instanceof InterComm && root() == Comm.PROC_NULL ? UNUSED : call.buffer("buffer");
-    run(() -> comm.bcast(buffer, root()), () -> comm.ibcast(buffer, root()));
+    run(() -> comm.bcast(buffer, root()), () -> requests.ibcast(buffer, root()));
   }
 
   private Buffer vector(String name, long count) {
@@ -186,7 +199,7 @@ final class CollectiveCalls {
     Op op = OpObject.of(call);
     run(
         () -> comm.reduce(send, receive, op, root()),
-        () -> comm.ireduce(send, receive, op, root()));
+        () -> requests.ireduce(send, receive, op, root()));
   }
 
   @FunctionalInterface
@@ -215,7 +228,7 @@ final class CollectiveCalls {
     int[] counts = call.integers("recvcounts", comm.size());
     reduceInto(
         (send, receive, op) -> comm.reduceScatter(send, receive, counts, op),
-        (send, receive, op) -> comm.ireduceScatter(send, receive, counts, op),
+        (send, receive, op) -> requests.ireduceScatter(send, receive, counts, op),
         Arrays.stream(counts).asLongStream().sum(),
         counts[comm.rank()]);
   }
@@ -223,7 +236,7 @@ final class CollectiveCalls {
   private void reduceScatterBlock() {
     reduceInto(
         comm::reduceScatterBlock,
-        comm::ireduceScatterBlock,
+        requests::ireduceScatterBlock,
         (long) comm.size() * call.count("recvcount"),
         call.count("recvcount"));
   }
@@ -232,35 +245,35 @@ final class CollectiveCalls {
     Buffer receive = isRoot() ? whole("recv", peers()) : null;
     run(
         () -> comm.gather(own("sendbuf"), receive, root()),
-        () -> comm.igather(own("sendbuf"), receive, root()));
+        () -> requests.igather(own("sendbuf"), receive, root()));
   }
 
   private void gatherv() {
     Blocks receive = isRoot() ? blocks("recv", peers()) : null;
     run(
         () -> comm.gatherv(own("sendbuf"), receive, root()),
-        () -> comm.igatherv(own("sendbuf"), receive, root()));
+        () -> requests.igatherv(own("sendbuf"), receive, root()));
   }
 
   private void scatter() {
     Buffer send = isRoot() ? whole("send", peers()) : null;
     run(
         () -> comm.scatter(send, own("recvbuf"), root()),
-        () -> comm.iscatter(send, own("recvbuf"), root()));
+        () -> requests.iscatter(send, own("recvbuf"), root()));
   }
 
   private void scatterv() {
     Blocks send = isRoot() ? blocks("send", peers()) : null;
     run(
         () -> comm.scatterv(send, own("recvbuf"), root()),
-        () -> comm.iscatterv(send, own("recvbuf"), root()));
+        () -> requests.iscatterv(send, own("recvbuf"), root()));
   }
 
   private void neighborAllgather() {
     CartComm grid = CartCalls.gridOf(call);
     run(
         grid::neighborAllgather,
-        grid::ineighborAllgather,
+        ((CartComm) requests)::ineighborAllgather,
         call.buffer("sendbuf"),
         blocks("recv", 2 * grid.lengths().length));
   }
@@ -270,7 +283,7 @@ final class CollectiveCalls {
     int sides = 2 * grid.lengths().length;
     run(
         grid::neighborAlltoall,
-        grid::ineighborAlltoall,
+        ((CartComm) requests)::ineighborAlltoall,
         blocks("send", sides),
         blocks("recv", sides));
   }

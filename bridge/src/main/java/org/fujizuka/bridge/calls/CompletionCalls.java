@@ -1,18 +1,18 @@
 package org.fujizuka.bridge.calls;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.Requests;
 
 /** The calls on requests and statuses. */
 final class CompletionCalls {
@@ -20,32 +20,20 @@ final class CompletionCalls {
   private static final int BYTES_AT = 16;
 
   private final Call call;
-  private final String parameter;
-  private final long[] handles;
-
-  /** The requests that are neither null nor inactive, and their places among the handles. */
-  private final List<Pending> live = new ArrayList<>();
-
-  private final IntArrayList places = new IntArrayList();
+  private final RequestHandles handles;
+  private final Request[] requests;
 
   private CompletionCalls(Call call) {
     this.call = call;
     call.mpi();
-    parameter = call.has("request") ? "request" : "array_of_requests";
-    handles =
-        call.has("request")
-            ? new long[] {call.value(parameter)}
-            : call.numbers(parameter, (int) call.posted.words()[0]);
-    for (int place = 0; place < handles.length; place++) {
-      Pending pending =
-          handles[place] == 0
-              ? null
-              : call.rank.handles.get(Pending.class, handles[place], parameter);
-      if (pending != null && call.rank.services.isLive(pending.request())) {
-        live.add(pending);
-        places.add(place);
-      }
+    if (call.has("array_of_requests")) {
+      handles = RequestHandles.at(call, "array_of_requests", (int) call.posted.words()[0]);
+    } else if (call.function.parameters().getFirst().isPointer()) {
+      handles = RequestHandles.at(call, "request", 1);
+    } else {
+      handles = RequestHandles.of(call, "request");
     }
+    requests = handles.requests();
   }
 
   static void addTo(Handlers all) {
@@ -53,12 +41,12 @@ final class CompletionCalls {
         "Wait",
         call ->
             new CompletionCalls(call)
-                .completeAll(requests -> requests.length == 0 || requests[0].await() != null));
+                .completeAll(one -> !Requests.isLive(one[0]) || one[0].await() != null));
     all.on(
         "Test",
         call ->
             new CompletionCalls(call)
-                .completeAll(requests -> requests.length == 0 || requests[0].test()));
+                .completeAll(one -> !Requests.isLive(one[0]) || one[0].test()));
     all.on(
         "Waitall",
         call ->
@@ -135,7 +123,7 @@ final class CompletionCalls {
     call.blamed = pending.owner();
     if (!(pending.request() instanceof PersistentRequest persistent)) {
       throw Errors.of(
-          "REQUEST", "a request is not persistent", "Make it with MPI_Send_init or MPI_Recv_init");
+          "REQUEST", "a request is not persistent", "Make it with a call whose name ends in _init");
     }
     persistent.start();
   }
@@ -153,18 +141,24 @@ final class CompletionCalls {
     call.clear("request");
   }
 
+  private boolean hasLive() {
+    for (Request request : requests) {
+      if (Requests.isLive(request)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /**
    * Runs a wait or a test. If a request has failed, it is freed, and its communicator is blamed.
    */
   private <T> T attempt(Function<Request[], T> completion) {
     try {
-      return completion.apply(live.stream().map(Pending::request).toArray(Request[]::new));
+      return completion.apply(requests);
     } catch (MpiException failed) {
-      int[] codes = new int[handles.length];
-      for (int i = 0; i < live.size(); i++) {
-        codes[places.getInt(i)] = settle(i);
-      }
-      call.put(parameter, handles);
+      int[] codes = IntStream.range(0, requests.length).map(this::settle).toArray();
+      handles.write(call.rank, 0, requests.length);
       if (!call.has("array_of_statuses")) {
         throw failed;
       }
@@ -180,14 +174,17 @@ final class CompletionCalls {
   }
 
   /** Returns the error code of one request after a failure. */
-  private int settle(int index) {
-    Pending pending = live.get(index);
-    if (call.rank.services.isLive(pending.request())) {
+  private int settle(int place) {
+    Request request = requests[place];
+    if (Requests.isLive(request)) {
       return Abi.value("ERR_PENDING");
+    } else if (!Requests.claimEnd(request)) {
+      return 0;
     }
-    retire(index, call.has("outcount") ? 0 : statusAt(places.getInt(index)));
+    Pending pending = call.rank.handles.get(Pending.class, handles.handle(place), "a request");
+    retire(place, call.has("outcount") ? 0 : statusAt(place));
     try {
-      pending.request().await();
+      request.await();
       return 0;
     } catch (MpiException again) {
       call.blamed = pending.owner();
@@ -210,15 +207,15 @@ final class CompletionCalls {
     }
   }
 
-  private void retire(int index, long address) {
-    Request request = live.get(index).request();
+  private void retire(int place, long address) {
+    Request request = requests[place];
     if (address != 0) {
       Status status = call.rank.services.statusOf(request);
       call.putStatus(address, status.source(), status.tag(), status.bytes(), status.isCancelled());
     }
     if (!(request instanceof PersistentRequest)) {
-      call.rank.handles.remove((int) handles[places.getInt(index)]);
-      handles[places.getInt(index)] = 0;
+      call.rank.handles.remove((int) handles.handle(place));
+      handles.clear(place);
     }
   }
 
@@ -227,51 +224,58 @@ final class CompletionCalls {
     if (call.has("flag")) {
       call.put("flag", over);
     }
-    for (int place = 0, index = 0; over && place < handles.length; place++) {
-      if (index < places.size() && places.getInt(index) == place) {
-        retire(index++, statusAt(place));
+    for (int place = 0; over && place < requests.length; place++) {
+      if (Requests.claimEnd(requests[place])) {
+        retire(place, statusAt(place));
       } else {
         putEmpty(statusAt(place));
       }
     }
-    if (over) {
-      call.put(parameter, handles);
-    }
+    handles.write(call.rank, 0, over ? requests.length : 0);
   }
 
-  private int shown(int index) {
-    return places.getInt(index) + (call.posted.isFortran() ? 1 : 0);
+  private int shown(int place) {
+    return place + (call.posted.isFortran() ? 1 : 0);
+  }
+
+  /** Hands over one that a call for any or some has found. */
+  private void deliver(int place, long status) {
+    var _ = Requests.claimEnd(requests[place]);
+    retire(place, status);
   }
 
   private void completeAny(Function<Request[], Integer> completion) {
-    int index = attempt(completion);
-    call.put("index", index < 0 ? Comm.UNDEFINED : shown(index));
+    int place = attempt(completion);
+    boolean idle = place < 0 && !hasLive();
+    call.put("index", place < 0 ? Comm.UNDEFINED : shown(place));
     if (call.has("flag")) {
-      call.put("flag", index >= 0 || live.isEmpty());
+      call.put("flag", place >= 0 || idle);
     }
-    if (index >= 0) {
-      retire(index, statusAt(0));
-      call.put(parameter, handles);
-    } else if (live.isEmpty()) {
+    if (place >= 0) {
+      deliver(place, statusAt(0));
+      handles.write(call.rank, place, place + 1);
+    } else if (idle) {
       putEmpty(statusAt(0));
     }
   }
 
   private void completeSome(Function<Request[], int[]> completion) {
-    int[] indexes = attempt(completion);
-    call.put("outcount", live.isEmpty() ? Comm.UNDEFINED : indexes.length);
-    call.put("array_of_indices", Arrays.stream(indexes).map(this::shown).toArray());
-    for (int i = 0; i < indexes.length; i++) {
-      retire(indexes[i], statusAt(i));
+    int[] places = attempt(completion);
+    call.put("outcount", places.length == 0 && !hasLive() ? Comm.UNDEFINED : places.length);
+    call.put("array_of_indices", Arrays.stream(places).map(this::shown).toArray());
+    for (int i = 0; i < places.length; i++) {
+      deliver(places[i], statusAt(i));
     }
-    call.put(parameter, handles);
+    if (places.length > 0) {
+      handles.write(call.rank, places[0], places[places.length - 1] + 1);
+    }
   }
 
   private void peek() {
-    Optional<Status> status =
-        live.stream().findFirst().flatMap(pending -> call.rank.services.peek(pending.request()));
-    call.put("flag", live.isEmpty() || status.isPresent());
+    boolean live = hasLive();
+    Optional<Status> status = live ? call.rank.services.peek(requests[0]) : Optional.empty();
+    call.put("flag", !live || status.isPresent());
     status.ifPresent(call::putStatus);
-    putEmpty(live.isEmpty() ? statusAt(0) : 0);
+    putEmpty(live ? 0 : statusAt(0));
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's error classes and codes, and what becomes of a call that fails. */
 final class Errors {
-  private static final Pattern CLASS = Pattern.compile("\\(MPI_(ERR_\\w+)\\)");
+  private static final Pattern CLASS = Pattern.compile("\\((?:MPI_)?((?:FJMPI_)?ERR_\\w+)\\)");
   private static final Map<String, String> OF_FILES =
       Map.of(
           "ENOENT",
@@ -80,7 +80,7 @@ final class Errors {
       throw rank.fatal(
           code,
           "failed",
-          (message.matches("(?s)(FJ)?MPI_\\w+.*") ? "" : call.function.name() + ": ") + message);
+          (message.matches("(?s)(FJ)?MPIX?_\\w+.*") ? "" : call.function.name() + ": ") + message);
     }
     tell(handler, owner == null ? 0 : owner.handle, code);
     return code;
@@ -121,15 +121,19 @@ final class Errors {
     if (code < 0 || code > lastCode()) {
       throw of("ARG", code + " is no error code", "Pass what a call returned");
     }
+    if (code == Abi.value("FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES")) {
+      return Abi.value("ERR_SPAWN");
+    }
     return code <= LAST_PREDEFINED ? code : added.getInt(code - LAST_PREDEFINED - 1);
   }
 
   private String textOf(int code) {
-    return classOf(code) != code || code > LAST_PREDEFINED
+    return classOf(code) > LAST_PREDEFINED || code > LAST_PREDEFINED
         ? texts.getOrDefault(code, "")
         : Abi.CONSTANTS.stream()
             .filter(
-                each -> each.value() == code && each.name().matches("MPI_(SUCCESS|(T_)?ERR_.*)"))
+                each ->
+                    each.value() == code && each.name().matches("MPI_SUCCESS|(FJ)?MPI_(T_)?ERR_.*"))
             .map(Constant::name)
             .findFirst()
             .orElse("MPI_ERR_UNKNOWN");

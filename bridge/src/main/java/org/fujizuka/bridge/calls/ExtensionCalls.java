@@ -1,42 +1,22 @@
 package org.fujizuka.bridge.calls;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.config.Picos;
+import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Fujitsu;
 
 /** Fujitsu's extensions, and Fujizuka's own calls. */
 final class ExtensionCalls {
   private static final double MOST_HELD_BYTES = 0x1p50;
+  private static final int NO_PROCESS = Abi.value("FJMPI_ERR_TOPOLOGY_NO_PROCESS");
+  private static final int INVALID_COMM = Abi.value("FJMPI_ERR_TOPOLOGY_INVALID_COMM");
 
   private ExtensionCalls() {}
 
   static void addTo(Handlers all) {
-    all.on("FJMPI_Topology_get_dimension", call -> call.put("size", of(call).dimension()));
-    all.on(
-        "FJMPI_Topology_get_shape",
-        call -> {
-          int[] lengths = Arrays.copyOf(of(call).shape(), 3);
-          call.put("x", lengths[0]);
-          call.put("y", lengths[1]);
-          call.put("z", lengths[2]);
-        });
-    all.on(
-        "FJMPI_Topology_get_coords",
-        call ->
-            CartCalls.putSome(
-                call, "coords", of(call).coords(call.comm(), call.integer("rank"), view(call))));
-    all.on(
-        "FJMPI_Topology_get_ranks",
-        call -> {
-          int axes = of(call).coords(call.comm(), 0, view(call)).length;
-          int[] ranks =
-              Arrays.stream(of(call).ranks(call.comm(), view(call), call.integers("coords", axes)))
-                  .limit(call.count("maxppn"))
-                  .toArray();
-          call.put("outppn", ranks.length);
-          call.put("ranks", ranks);
-        });
+    addTopology(all);
     all.on(
         "FJMPI_Prequest_send_init",
         call ->
@@ -57,16 +37,17 @@ final class ExtensionCalls {
                         call.buffer("buf"),
                         call.integer("source"),
                         call.integer("tag"))));
-    all.on("FJMPI_Progress_start", call -> of(call).progressStart());
-    all.on("FJMPI_Progress_stop", call -> of(call).progressStop());
-    all.on("FJMPI_Collection_start", call -> of(call).collectionStart());
-    all.on("FJMPI_Collection_stop", call -> of(call).collectionStop());
-    all.on("FJMPI_Collection_clear", call -> of(call).collectionClear());
-    all.on(
+    inMpi(all, "FJMPI_Progress_start", call -> of(call).progressStart());
+    inMpi(all, "FJMPI_Progress_stop", call -> of(call).progressStop());
+    inMpi(all, "FJMPI_Collection_start", call -> of(call).collectionStart());
+    inMpi(all, "FJMPI_Collection_stop", call -> of(call).collectionStop());
+    inMpi(all, "FJMPI_Collection_clear", call -> of(call).collectionClear());
+    inMpi(
+        all,
         "FJMPI_Collection_print",
         call -> {
           call.rank.drain();
-          of(call).collectionPrint(call.text("name"));
+          of(call).collectionPrint(sectionName(call));
         });
     all.on("fujizuka_compute", call -> call.rank.pause(Picos.ofSeconds(amount(call, "seconds"))));
     all.on(
@@ -77,6 +58,76 @@ final class ExtensionCalls {
         call ->
             call.rank.footprint.declare((long) Math.min(MOST_HELD_BYTES, amount(call, "bytes"))));
     all.giving("fujizuka_cold_sends", call -> call.mpi().coldSends());
+  }
+
+  /** These return their errors, whatever the error handler. */
+  private static void addTopology(Handlers all) {
+    all.giving(
+        "FJMPI_Topology_get_dimension",
+        call -> unlessSpawned(call, () -> call.put("size", of(call).dimension())));
+    all.giving(
+        "FJMPI_Topology_get_shape",
+        call ->
+            unlessSpawned(
+                call,
+                () -> {
+                  int[] lengths = Arrays.copyOf(of(call).shape(), 3);
+                  call.put("x", lengths[0]);
+                  call.put("y", lengths[1]);
+                  call.put("z", lengths[2]);
+                }));
+    all.on(
+        "FJMPI_Topology_get_coords",
+        call ->
+            CartCalls.putSome(
+                call, "coords", of(call).coords(call.comm(), call.integer("rank"), view(call))));
+    all.giving(
+        "FJMPI_Topology_get_ranks",
+        call -> {
+          int axes = of(call).coords(call.comm(), 0, view(call)).length;
+          int[] there = of(call).ranks(call.comm(), view(call), call.integers("coords", axes));
+          int[] ranks = Arrays.copyOf(there, Math.min(there.length, call.count("maxppn")));
+          call.put("outppn", ranks.length);
+          call.put("ranks", ranks);
+          return there.length == 0 ? NO_PROCESS : 0;
+        });
+    all.giving(
+        "FJMPI_Topology_cart_reorder",
+        call -> {
+          if (!(call.comm() instanceof CartComm grid)) {
+            return INVALID_COMM;
+          }
+          call.put("reorder", grid.isReordered());
+          return 0;
+        });
+  }
+
+  private static int unlessSpawned(Call call, Runnable query) {
+    if (call.mpi().parent().isPresent()) {
+      return INVALID_COMM;
+    }
+    query.run();
+    return 0;
+  }
+
+  /** For a call that is ignored before {@code MPI_Init} and after {@code MPI_Finalize}. */
+  private static void inMpi(Handlers all, String name, Consumer<Call> action) {
+    all.on(
+        name,
+        call -> {
+          if (call.rank.state.isInMpi()) {
+            action.accept(call);
+          }
+        });
+  }
+
+  /** Only its start is read, so a caller that passes one argument too many does no harm. */
+  private static String sectionName(Call call) {
+    if (!call.posted.isFortran()) {
+      return call.text("name");
+    }
+    long length = Integer.toUnsignedLong(call.textLength("name"));
+    return call.fortranText(call.word("name"), (int) Math.min(length, Fujitsu.SECTION_NAME_LENGTH));
   }
 
   private static Fujitsu of(Call call) {

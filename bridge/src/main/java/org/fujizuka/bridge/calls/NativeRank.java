@@ -3,6 +3,7 @@ package org.fujizuka.bridge.calls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.memory.Footprint;
 import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.process.Child;
@@ -12,6 +13,7 @@ import org.fujizuka.bridge.process.Mailbox;
 import org.fujizuka.bridge.process.Memory;
 import org.fujizuka.bridge.process.Posted;
 import org.fujizuka.bridge.process.SourceLines;
+import org.fujizuka.bridge.process.Threads;
 import org.fujizuka.config.Picos;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.StorageException;
@@ -223,6 +225,17 @@ public final class NativeRank implements Guests.Guest {
     } catch (Ended | MpiException gone) {
       return "";
     }
+  }
+
+  @Override
+  public boolean hasBusyThreads() {
+    return new Threads(mailbox).areBusy();
+  }
+
+  @Override
+  public boolean hasSecondCaller(long untilNanos) {
+    boolean expected = state.threadLevel >= Abi.value("THREAD_SERIALIZED");
+    return new Threads(mailbox).haveSecondCaller(expected ? untilNanos : System.nanoTime());
   }
 
   public boolean isInMpi() {

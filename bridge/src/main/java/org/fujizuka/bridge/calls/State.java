@@ -21,6 +21,9 @@ final class State {
   /** Freed sends whose buffers the library may still need. */
   final List<Request> orphans = new ArrayList<>(0);
 
+  /** The long arrays of requests that it has last waited for. */
+  final List<RequestHandles> requestArrays = new ArrayList<>(0);
+
   /** Where the process has the value of each predefined attribute, by object and key. */
   final Map<List<Integer>, Long> attributeCells = new HashMap<>(0);
 

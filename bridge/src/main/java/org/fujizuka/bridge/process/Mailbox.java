@@ -31,6 +31,7 @@ public final class Mailbox {
   private static final int CAREFUL = 96;
   private static final int MEASURED = 104;
   private static final int ALONE = 112;
+  private static final int WAITING_CALLERS = 120;
   private static final int AREA = 128;
   private static final int CALL_WORDS = 6;
   private static final int MOST_PATCH_BYTES = 16 << 10;
@@ -87,6 +88,11 @@ public final class Mailbox {
   /** From now on the process waits for the answer to every call. */
   public void beCareful() {
     box.set(JAVA_LONG, CAREFUL, 1);
+  }
+
+  /** Whether a thread waits for another's call to end, to make an MPI call of its own. */
+  boolean hasWaitingCaller() {
+    return (int) WORD.getVolatile(box, (long) WAITING_CALLERS) != 0;
   }
 
   public boolean isCareful() {

@@ -24,7 +24,8 @@ static struct mailbox {
   long called_words, patched_words, result;
   long (*upcall)(long, long, long, long, long, long, long);
   long arguments[7];
-  long careful, measured, alone, unused;
+  long careful, measured, alone;
+  atomic_long waiting_callers;
   /* Calls on the way there, and changes to this process's memory on the way back. */
   long area[AREA_WORDS];
 } *box;
@@ -128,7 +129,11 @@ long forward(int function, int flags, int count, const long *words, void *site) 
   bool timed = box->measured && on_main_thread();
   long cpu = timed ? cpu_nanos() - resumed_nanos - reading_nanos : 0;
   bool locks = has_threads;
-  if (locks) pthread_mutex_lock(&lock);
+  if (locks) {
+    box->waiting_callers += flags & IN_MPI;
+    pthread_mutex_lock(&lock);
+    box->waiting_callers -= flags & IN_MPI;
+  }
   long carried = flags & SENDS ? carried_bytes(words) : -1;
   append(function, flags | (on_main_thread() ? 0 : OTHER_THREAD), count, words, site, cpu, carried);
   bool goes_on = flags & DEFERRED && !box->careful && (carried >= 0 || !(flags & SENDS)) &&

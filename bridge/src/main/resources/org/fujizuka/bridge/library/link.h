@@ -11,7 +11,7 @@
 #include "asks.h"
 #include "interpose.h"
 
-enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8 };
+enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8, IN_MPI = 16 };
 
 /* Whether this process is a rank. If it is not, the C library behaves as always. */
 extern bool is_rank;

@@ -9,6 +9,7 @@ extern "C" {
 #endif
 
 @FJMPI_
+@MPIX_
 
 #ifdef __cplusplus
 }

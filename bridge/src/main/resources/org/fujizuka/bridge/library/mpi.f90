@@ -19,5 +19,6 @@ module mpi_ext
   include 'mpif-ext.h'
   interface
 @FJMPI_
+@MPIX_
   end interface
 end module

@@ -1,5 +1,6 @@
 package org.fujizuka.cluster.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.management.ManagementFactory;
@@ -36,6 +37,8 @@ import org.fujizuka.mpi.internal.GateLogic;
 import org.fujizuka.mpi.internal.Library;
 import org.fujizuka.mpi.internal.transport.Fabric;
 import org.fujizuka.protocol.Halt;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.Spawning;
 import org.fujizuka.storage.LaunchStorage;
 import org.jspecify.annotations.Nullable;
 
@@ -122,11 +125,21 @@ public final class BusyPeriod {
   private Consumer<Partition> spawn(Change.Offspring offspring) {
     Library library = requireNonNull(libraries.get(offspring.launch()));
     int firstRank = library.fabric().placement().ranks();
-    library.fabric().placement().append(offspring.company().seats().nodes());
-    cast(library, firstRank, offspring.company());
-    return partition ->
-        partition.start(
-            offspring.launch(), firstRank, offspring.company().ranks(), offspring.startPs());
+    Spawning origin = requireNonNull(offspring.company().origin());
+    boolean granted = origin.refusal().isEmpty();
+    if (granted) {
+      library.fabric().placement().append(offspring.company().seats().nodes());
+      cast(library, firstRank, offspring.company());
+    }
+    return partition -> {
+      partition.start(
+          offspring.launch(), firstRank, offspring.company().ranks(), offspring.startPs());
+      partition.answer(
+          offspring.launch(),
+          origin.parents()[origin.root()],
+          offspring.startPs(),
+          new PeerMessage.Answer(origin.ticket(), granted, origin.refusal().getBytes(UTF_8)));
+    };
   }
 
   /** Runs to the next halt, and tells the caller's own thread of the progress. */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.mpi.internal.DeadlockReport;
 import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.Stuck;
 
 /**
  * How a launch or a job ended.
@@ -47,12 +48,11 @@ public record Ending(Outcome outcome, int exitStatus, String message) {
           first.get().status(),
           first.get().message());
     }
+    List<Stuck> stuck = parts.stream().flatMap(part -> part.stuck().stream()).toList();
     return parts.stream().allMatch(part -> part.unfinished() == 0)
         ? COMPLETED
-        : new Ending(
-            Outcome.DEADLOCK,
-            1,
-            DeadlockReport.of(
-                parts.stream().flatMap(part -> part.stuck().stream()).toList(), ranks));
+        : DeadlockReport.ofThreads(stuck)
+            .map(Ending::failed)
+            .orElseGet(() -> new Ending(Outcome.DEADLOCK, 1, DeadlockReport.of(stuck, ranks)));
   }
 }

@@ -1,5 +1,6 @@
 package org.fujizuka.cluster.internal;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Spawning;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.disk.LaunchDisk;
+import org.jspecify.annotations.Nullable;
 
 /** One launch of a job, from its admission until the job has taken over what it left. */
 final class Visit implements Floor.Owner {
@@ -132,13 +134,10 @@ final class Visit implements Floor.Owner {
                           first.environment(),
                           new byte[0]))
               .toList();
-      Seats seats =
-          run.seating()
-              .spawn(
-                  parts.stream().mapToInt(Company.Part::ranks).toArray(),
-                  Optional.of(spawning.vcoordFile())
-                      .filter(name -> !name.isEmpty())
-                      .map(order.directory()::resolve));
+      Seats seats = seat(spawning);
+      if (seats == null) {
+        return;
+      }
       IntStream.range(0, seats.nodes().length)
           .forEach(child -> children.put(placement.ranks() + child, seats.only(child)));
       Map<Integer, Long> added =
@@ -169,6 +168,29 @@ final class Visit implements Floor.Owner {
                   + " failed in MPI_Comm_spawn: "
                   + mistake.getMessage()));
       run.resumeWriteBack();
+    }
+  }
+
+  /** Null if there is no room, which the callers then hear as an error that they may handle. */
+  private @Nullable Seats seat(Spawning spawning) {
+    Optional<Path> file =
+        Optional.of(spawning.vcoordFile())
+            .filter(name -> !name.isEmpty())
+            .map(order.directory()::resolve);
+    try {
+      return run.seating()
+          .spawn(
+              spawning.commands().stream().mapToInt(Spawning.Command::processes).toArray(), file);
+    } catch (BadInput noRoom) {
+      String code = file.isEmpty() ? "FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES" : "MPI_ERR_SPAWN";
+      String why = noRoom.getMessage().replaceFirst("\\.?$", " (" + code + ")");
+      Seats none = Seats.on(new int[0]);
+      run.floor()
+          .spawn(
+              launch,
+              new Company(none, List.of(), spawning.refused(why)),
+              run.floor().nowPs() + run.job().startUpPs(none));
+      return null;
     }
   }
 }

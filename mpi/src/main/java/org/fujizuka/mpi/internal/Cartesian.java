@@ -13,14 +13,21 @@ import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.internal.transport.Operation;
 
 /** A communicator on a grid. */
-final class Cartesian extends Communicator implements CartComm {
+class Cartesian extends Communicator implements CartComm {
   private final int[] lengths;
   private final boolean[] periods;
+  private final boolean reordered;
 
-  Cartesian(Seat seat, int[] lengths, boolean[] periods) {
+  Cartesian(Seat seat, int[] lengths, boolean[] periods, boolean reordered) {
     super(seat);
     this.lengths = lengths;
     this.periods = periods;
+    this.reordered = reordered;
+  }
+
+  @Override
+  public boolean isReordered() {
+    return reordered;
   }
 
   @Override
@@ -110,12 +117,13 @@ final class Cartesian extends Communicator implements CartComm {
     return new Cartesian(
         divide("MPI_Cart_sub", find(corner), rank()).orElseThrow(),
         Arrays.stream(kept).map(axis -> lengths[axis]).toArray(),
-        keptPeriods);
+        keptPeriods,
+        false);
   }
 
   @Override
   public CartComm dup() {
-    return new Cartesian(duplicate("MPI_Comm_dup"), lengths, periods);
+    return new Cartesian(duplicate("MPI_Comm_dup"), lengths, periods, reordered);
   }
 
   @Override
@@ -130,14 +138,12 @@ final class Cartesian extends Communicator implements CartComm {
 
   @Override
   public Request ineighborAllgather(Buffer send, Blocks receive) {
-    return CollectiveHandle.start(
-        seat(), "MPI_Ineighbor_allgather", call -> allgather(call, send, receive));
+    return start("MPI_Ineighbor_allgather", call -> allgather(call, send, receive));
   }
 
   @Override
   public Request ineighborAlltoall(Blocks send, Blocks receive) {
-    return CollectiveHandle.start(
-        seat(), "MPI_Ineighbor_alltoall", call -> alltoall(call, send, receive));
+    return start("MPI_Ineighbor_alltoall", call -> alltoall(call, send, receive));
   }
 
   private void allgather(Invocation call, Buffer send, Blocks receive) {

@@ -18,7 +18,8 @@ interface CollectiveCalls extends Comm {
     return seat().remote == null ? IntraCollectives.BODIES : InterCollectives.BODIES;
   }
 
-  private Request start(String name, Consumer<Invocation> body) {
+  /** What every non-blocking call does with its work. */
+  default Request start(String name, Consumer<Invocation> body) {
     return CollectiveHandle.start(seat(), name, body);
   }
 

@@ -2,31 +2,38 @@ package org.fujizuka.mpi.internal;
 
 import java.util.function.Consumer;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
+import org.jspecify.annotations.Nullable;
 
 /** The request of a non-blocking collective. */
-final class CollectiveHandle extends Handle {
-  private final Strand strand;
+class CollectiveHandle extends Handle {
+  private @Nullable Strand strand;
 
-  private CollectiveHandle(Seat seat, String name, Strand strand) {
+  CollectiveHandle(Seat seat, String name) {
     super(seat, name);
-    this.strand = strand;
   }
 
   static Request start(Seat seat, String name, Consumer<Invocation> body) {
-    Invocation call = seat.invoke(name);
-    Strand strand = call.inBackground(body);
-    strand.rethrow();
-    CollectiveHandle handle = new CollectiveHandle(seat, name, strand);
-    handle.begin(strand.end());
-    seat.process.waits().progress();
+    CollectiveHandle handle = new CollectiveHandle(seat, name);
+    handle.run(seat.invoke(name), body);
     return handle;
+  }
+
+  final void run(Invocation call, Consumer<Invocation> body) {
+    Strand started = call.inBackground(body);
+    started.rethrow();
+    strand = started;
+    begin(started.end());
+    seat.process.waits().progress();
   }
 
   @Override
   void check(String call) {
-    strand.rethrow();
+    if (strand != null) {
+      strand.rethrow();
+    }
   }
 
   @Override
@@ -41,7 +48,10 @@ final class CollectiveHandle extends Handle {
 
   @Override
   public void free() {
-    throw refusal("MPI_Request_free");
+    if (isLive() || !(this instanceof PersistentRequest)) {
+      throw refusal("MPI_Request_free");
+    }
+    super.free();
   }
 
   private MpiException refusal(String call) {

@@ -136,12 +136,12 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
 
   @Override
   public Optional<Comm> create(Group group) {
-    return subset(seat.invoke("MPI_Comm_create"), group).map(Communicator::new);
+    String name = "MPI_Comm_create";
+    return subset(seat.invoke(name), within(name, group)).map(Communicator::new);
   }
 
-  private Optional<Seat> subset(Invocation call, Group group) {
+  private Optional<Seat> subset(Invocation call, Members members) {
     String name = call.call().name();
-    Members members = within(name, group);
     Consent.inSoftware(call, true);
     return members.contains(seat.process.rank())
         ? Optional.of(found(name, call.id(), members))
@@ -186,7 +186,7 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
   }
 
   @Override
-  public final Optional<CartComm> createCart(int[] dims, boolean[] periods) {
+  public final Optional<CartComm> createCart(int[] dims, boolean[] periods, boolean reorder) {
     String name = "MPI_Cart_create";
     requireIntra(name);
     double cells = Arrays.stream(dims).asDoubleStream().reduce(1, (a, b) -> a * b);
@@ -206,9 +206,15 @@ class Communicator implements PointToPointCalls, CollectiveCalls {
     call.declare(
         call.call()
             .with(
-                "a grid of " + Arrays.toString(dims) + " and periods " + Arrays.toString(periods)));
-    return subset(call, group().range(0, (int) cells - 1, 1))
-        .map(made -> new Cartesian(made, dims.clone(), periods.clone()));
+                "a grid of "
+                    + Arrays.toString(dims)
+                    + " and periods "
+                    + Arrays.toString(periods)
+                    + (reorder ? ", reordered" : "")));
+    Optional<Members> ordered =
+        reorder && cells == size() ? table().inGridOrder(seat.members, dims) : Optional.empty();
+    return subset(call, ordered.orElseGet(() -> table().range(seat.members, 0, 1, (int) cells)))
+        .map(made -> new Cartesian(made, dims.clone(), periods.clone(), ordered.isPresent()));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class DeadlockReport {
   private static final int MAX_GROUPS = 6;
   private static final int MAX_LISTED = 4;
+  private static final Pattern POLL =
+      Pattern.compile("MPI_(Test.*|Im?probe|Win_flush.*|Request_get_status)");
 
   private record Kind(String call, String place, Need need, boolean anySource) {}
 
@@ -43,6 +47,23 @@ public final class DeadlockReport {
     DeadlockReport report = new DeadlockReport(ranks);
     stuck.forEach(each -> report.byRank[each.rank()] = each);
     return report.text();
+  }
+
+  /** The mistake of a rank that has two threads in MPI, which explains any hang. */
+  public static Optional<String> ofThreads(List<Stuck> stuck) {
+    return stuck.stream()
+        .filter(each -> each.need() == Need.SECOND_THREAD)
+        .min(Comparator.comparingInt(Stuck::rank))
+        .map(
+            each ->
+                "rank "
+                    + each.rank()
+                    + " called MPI from a second thread while the first was in "
+                    + each.call()
+                    + (each.place().isEmpty() ? "" : " at " + each.place())
+                    + ". That needs MPI_THREAD_MULTIPLE, and the library provides at most"
+                    + " MPI_THREAD_SERIALIZED. Let one thread call at a time, and use"
+                    + " non-blocking calls.");
   }
 
   private String text() {
@@ -88,10 +109,14 @@ public final class DeadlockReport {
         .findFirst()
         .map(DeadlockReport::advice)
         .ifPresent(lines::add);
-    if (stuck.stream().anyMatch(each -> each.call().matches("MPI_(Test.*|Im?probe|Win_flush.*)"))) {
+    List<String> polls =
+        stuck.stream().map(Stuck::call).filter(POLL.asMatchPredicate()).distinct().toList();
+    if (!polls.isEmpty()) {
       lines.add(
-          "Ranks in MPI_Test have polled in vain for long, and are taken to go on for ever. If"
-              + " their loop has a bound, lower it.");
+          "Ranks in "
+              + String.join(" and ", polls)
+              + " have polled in vain for long, and are taken to go on for ever. If their loop has"
+              + " a bound, lower it.");
     }
     if (stuck.stream()
         .anyMatch(each -> each.call().equals("MPI_File_close") && each.place().isEmpty())) {
@@ -154,8 +179,13 @@ public final class DeadlockReport {
             : ", tag " + span(group.stream().mapToLong(Stuck::tag).filter(tag -> tag >= 0));
     String need =
         switch (first.need()) {
-          case MESSAGE -> "a message of up to " + bytes + " from " + peers;
+          case MESSAGE ->
+              "a message"
+                  + (first.call().endsWith("robe") ? "" : " of up to " + bytes)
+                  + " from "
+                  + peers;
           case COLLECTIVE -> "the other ranks' part";
+          case SECOND_THREAD -> peers + ", and keeps another thread out of MPI";
           case LOCK -> "a lock on the window of " + peers;
           case CONNECTION -> "a connection to send " + bytes + " to " + peers;
           case PROGRESS -> "an MPI call, to move " + bytes + ", by " + peers;

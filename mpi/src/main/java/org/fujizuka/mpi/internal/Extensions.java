@@ -30,7 +30,7 @@ record Extensions(MpiProcess process, @Nullable Statistics statistics) implement
 
   @Override
   public int[] coords(Comm comm, int rank, View view) {
-    Members members = Communicator.seatOf(comm).members;
+    Members members = Communicator.seatOf(comm).peers();
     if (rank < 0 || rank >= members.size()) {
       throw new MpiException(
           "FJMPI_Topology_get_coords: there is no rank "
@@ -58,7 +58,7 @@ record Extensions(MpiProcess process, @Nullable Statistics statistics) implement
 
   @Override
   public int[] ranks(Comm comm, View view, int... coords) {
-    Members members = Communicator.seatOf(comm).members;
+    Members members = Communicator.seatOf(comm).peers();
     Booking booking = process.library().fabric().booking();
     int[] extents = view == View.LOGICAL ? shape() : booking.block().extents();
     if (coords.length != extents.length) {
@@ -138,7 +138,9 @@ record Extensions(MpiProcess process, @Nullable Statistics statistics) implement
 
   @Override
   public void collectionPrint(String name) {
-    collect("FJMPI_Collection_print", all -> all.printSection(name));
+    collect(
+        "FJMPI_Collection_print",
+        all -> all.printSection(name.substring(0, Math.min(name.length(), SECTION_NAME_LENGTH))));
   }
 
   private void collect(String call, Consumer<Statistics> action) {

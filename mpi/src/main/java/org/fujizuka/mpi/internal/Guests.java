@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The processes of this host that run a launch's ranks. None outlives the launch. */
 public final class Guests {
@@ -10,6 +11,12 @@ public final class Guests {
     /** The source line of the call that it is in, or empty. */
     String place();
 
+    /** Whether a thread other than the caller of MPI still computes, or sleeps for a time. */
+    boolean hasBusyThreads();
+
+    /** Whether a second thread waits to get into MPI. It may watch them until a host time. */
+    boolean hasSecondCaller(long untilNanos);
+
     /** Safe to call from any thread. */
     void kill();
 
@@ -17,7 +24,10 @@ public final class Guests {
     void close();
   }
 
+  private static final long PATIENCE_NANOS = 5_000_000_000L;
+
   private final Map<Integer, Guest> byRank = new ConcurrentHashMap<>();
+  private final AtomicLong untilNanos = new AtomicLong();
 
   void add(int rank, Guest guest) {
     byRank.put(rank, guest);
@@ -26,6 +36,18 @@ public final class Guests {
   String placeOf(int rank) {
     Guest guest = byRank.get(rank);
     return guest == null ? "" : guest.place();
+  }
+
+  boolean hasBusyThreads(int rank) {
+    Guest guest = byRank.get(rank);
+    return guest != null && guest.hasBusyThreads();
+  }
+
+  /** For the launch's end, when all ranks together get a little while to bring their threads in. */
+  boolean hasSecondCaller(int rank) {
+    Guest guest = byRank.get(rank);
+    untilNanos.compareAndSet(0, System.nanoTime() + PATIENCE_NANOS);
+    return guest != null && guest.hasSecondCaller(untilNanos.get());
   }
 
   public void kill() {

@@ -5,6 +5,7 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.transport.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Request}: what the program holds of an operation. */
 abstract class Handle implements Request {
@@ -13,6 +14,12 @@ abstract class Handle implements Request {
   private Operation operation = Seat.FINISHED;
   private boolean live;
   private boolean freed;
+  private boolean endUnclaimed;
+
+  /** The array that it was last waited for in, and where. */
+  @Nullable RequestArray array;
+
+  int place;
 
   /** It is not live yet. */
   Handle(Seat seat, String origin) {
@@ -31,6 +38,17 @@ abstract class Handle implements Request {
     seat.process.liveRequests().add(this, 1);
     seat.process.transport().holdings().addRequests(1);
     seat.process.waits().engine().countRequests(1);
+    tellArray();
+  }
+
+  /** Tells its array how it stands, now and at its operation's end. */
+  final void tellArray() {
+    if (array != null) {
+      array.update(this);
+      if (live && !operation.isDone()) {
+        operation.watch(this::tellArray);
+      }
+    }
   }
 
   final Operation operation() {
@@ -66,8 +84,15 @@ abstract class Handle implements Request {
 
   /** Hands the finished operation to the program. */
   final void report(String call) {
+    endUnclaimed |= live;
     retire();
     check(call);
+  }
+
+  final boolean claimEnd() {
+    boolean ended = endUnclaimed;
+    endUnclaimed = false;
+    return ended;
   }
 
   private void retire() {
@@ -76,6 +101,7 @@ abstract class Handle implements Request {
       seat.process.liveRequests().add(this, -1);
       seat.process.transport().holdings().addRequests(-1);
       seat.process.waits().engine().countRequests(-1);
+      tellArray();
     }
   }
 

@@ -18,6 +18,7 @@ final class Polling {
   private final long endless;
 
   private long inARow;
+  private long failed;
   private long suspicion;
   private boolean workedSincePoll;
   private boolean computedSincePoll;
@@ -29,6 +30,7 @@ final class Polling {
   /** Counts a failed poll, and returns its length. */
   long fail(long plainPs) {
     suspicion += workedSincePoll ? 1 : endless / BARE_POLLS;
+    failed++;
     workedSincePoll = false;
     computedSincePoll = false;
     return plainPs * (1 + inARow++ / PLAIN_POLLS);
@@ -46,6 +48,11 @@ final class Polling {
     inARow = 0;
     workedSincePoll = true;
     computedSincePoll = true;
+  }
+
+  /** True once in a while, and for the first time before the polls can look endless. */
+  boolean isAtMilestone() {
+    return failed % (BARE_POLLS / 2) == 0;
   }
 
   boolean looksEndless() {

@@ -6,15 +6,20 @@ import org.fujizuka.config.Processor;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Fabric;
+import org.fujizuka.protocol.Notice;
 
-/** The clock that a Java program reads, and the computation that it declares. */
+/** The clock that a program reads, in any language, and the computation that it declares. */
 final class RankClock {
-  /** More readings than this of one instant are a loop that waits for the clock to move. */
-  private static final int FREE_READINGS = 1_000;
+  /**
+   * This many readings in a row each take as long as a poll. Then the step grows with their number.
+   */
+  private static final int PLAIN_READINGS = 1_000;
+
+  private static final int READINGS_TO_WARN = 10_000;
 
   private final MpiProcess process;
-  private long lastReadingPs;
-  private int sameReadings;
+  private long lastReadingPs = -1;
+  private long readings;
   private double nodeFlopsPerSecond;
 
   RankClock(MpiProcess process) {
@@ -22,14 +27,35 @@ final class RankClock {
   }
 
   double seconds() {
+    return Picos.toSeconds(process.equals(Fiber.currentProcess()) ? readPs(true) : process.jobPs());
+  }
+
+  /**
+   * The time since the job began. No two readings are the same, so that no program divides by zero
+   * or waits for ever.
+   */
+  long readPs(boolean mayWait) {
     Endpoint endpoint = process.endpoint();
-    sameReadings = endpoint.clockPs() == lastReadingPs ? sameReadings + 1 : 0;
-    if (sameReadings > FREE_READINGS) {
-      process.waits().compute(endpoint.fabric().costs().pollPs() * (sameReadings / FREE_READINGS));
+    readings = endpoint.clockPs() == lastReadingPs ? readings + 1 : 0;
+    long pollPs = endpoint.fabric().costs().pollPs();
+    if (readings > PLAIN_READINGS && mayWait) {
+      process.waits().compute(pollPs * (1 + readings / PLAIN_READINGS));
+    } else if (readings > 0) {
+      endpoint.spend(pollPs);
+    }
+    if (readings == READINGS_TO_WARN) {
+      endpoint.notice(
+          Notice.Kind.CLOCK_WATCHED,
+          () ->
+              "it read the clock "
+                  + READINGS_TO_WARN
+                  + " times while no time passed, so it is taken to wait for the clock, and each"
+                  + " reading moves that further. If it times its own computation, declare that,"
+                  + " or in C and Fortran run with --compute measured.");
     }
     process.waits().readClock();
     lastReadingPs = endpoint.clockPs();
-    return Picos.toSeconds(process.jobPs());
+    return process.jobPs();
   }
 
   void compute(double seconds) {

@@ -96,8 +96,9 @@ public final class RankServices {
     return process.jobPs();
   }
 
-  public long pollPs() {
-    return process.library().fabric().costs().pollPs();
+  /** The program reads it, as with {@code MPI_Wtime}. That may take time. */
+  public long readClockPs(boolean mayWait) {
+    return process.clock().readPs(mayWait);
   }
 
   public void compute(long picos) {

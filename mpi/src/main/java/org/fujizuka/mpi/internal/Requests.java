@@ -5,45 +5,84 @@ import java.util.ArrayList;
 import java.util.List;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.transport.Operation;
 
 /** The waits and tests that take several requests. */
-final class Requests {
+public final class Requests {
+  /** {@code MPI_REQUEST_NULL}, which they all pass over. */
+  public static final Request NONE = new None();
+
   private final MpiProcess process;
   private final Waits waits;
   private final String call;
-  private final Handle[] handles;
-  private final List<Operation> live;
+  private final Request[] requests;
+
+  private static final class None implements Request {
+    @Override
+    public Status await() {
+      return Receipt.EMPTY;
+    }
+
+    @Override
+    public boolean test() {
+      return true;
+    }
+
+    @Override
+    public void cancel() {}
+
+    @Override
+    public void free() {}
+  }
 
   Requests(MpiProcess process, String call, Request[] requests) {
     process.enter(call);
     this.process = process;
     this.call = call;
+    this.requests = requests;
     waits = process.waits();
-    handles = new Handle[requests.length];
-    live = new ArrayList<>(requests.length);
-    for (int i = 0; i < requests.length; i++) {
-      if (!(requests[i] instanceof Handle handle) || !handle.seat.process.equals(process)) {
-        throw new MpiException(
-            call
-                + ": request "
-                + i
-                + " is null or another rank's (MPI_ERR_REQUEST). Pass what this rank's isend or"
-                + " irecv returned");
-      }
-      handles[i] = handle;
-      if (handle.isLive()) {
-        live.add(handle.operation());
-      }
+  }
+
+  static Handle own(MpiProcess process, String call, Request[] requests, int place) {
+    if (requests[place] instanceof Handle handle && handle.seat.process.equals(process)) {
+      return handle;
     }
+    throw new MpiException(
+        call
+            + ": request "
+            + place
+            + " is null or another rank's (MPI_ERR_REQUEST). Pass what this rank's isend or"
+            + " irecv returned");
+  }
+
+  /** Whether a wait or a test has yet to report it. */
+  public static boolean isLive(Request request) {
+    return request instanceof Handle handle && handle.isLive();
+  }
+
+  /**
+   * Whether a wait or a test has reported it since this was last asked. That tells a caller which
+   * requests a call has ended, with no look at all of them beforehand.
+   */
+  public static boolean claimEnd(Request request) {
+    return request instanceof Handle handle && handle.claimEnd();
   }
 
   void awaitAll() {
+    List<Operation> live = new ArrayList<>(requests.length);
+    for (int place = 0; place < requests.length; place++) {
+      if (!NONE.equals(requests[place]) && own(process, call, requests, place).isLive()) {
+        live.add(((Handle) requests[place]).operation());
+      }
+    }
     waits.awaitAll(call, live);
     boolean sendsAlone = true;
-    for (Handle handle : handles) {
-      sendsAlone &= handle instanceof SendHandle;
-      handle.report(call);
+    for (Request request : requests) {
+      if (request instanceof Handle handle) {
+        sendsAlone &= handle instanceof SendHandle || !handle.isLive();
+        handle.report(call);
+      }
     }
     if (sendsAlone) {
       live.forEach(process.transport()::waitedFor);
@@ -52,30 +91,40 @@ final class Requests {
 
   /** Reports at most so many finished requests, once there is one. */
   int[] awaitSome(int most) {
-    if (!live.isEmpty()) {
-      waits.awaitAny(call, live);
+    RequestArray array = RequestArray.of(process, call, requests);
+    if (array.nextLive(0) >= 0) {
+      waits.awaitAny(call, array);
     }
-    return report(most);
+    return report(array, most);
   }
 
   int[] testSome(int most) {
-    waits.poll(call, live, () -> live.isEmpty() || live.stream().anyMatch(waits::isOver));
-    return report(most);
+    RequestArray array = RequestArray.of(process, call, requests);
+    waits.poll(
+        call, array.operations(), () -> array.nextLive(0) < 0 || array.nextOver(0, clockPs()) >= 0);
+    return report(array, most);
   }
 
   boolean testAll() {
-    boolean over = waits.poll(call, live, () -> live.stream().allMatch(waits::isOver));
-    report(over ? handles.length : 0);
+    RequestArray array = RequestArray.of(process, call, requests);
+    boolean over = waits.poll(call, array.operations(), () -> array.isAllOver(clockPs()));
+    report(array, over ? requests.length : 0);
     return over;
   }
 
-  private int[] report(int most) {
+  private long clockPs() {
+    return process.endpoint().clockPs();
+  }
+
+  private int[] report(RequestArray array, int most) {
     IntArrayList finished = new IntArrayList();
-    for (int i = 0; i < handles.length && finished.size() < most; i++) {
-      if (handles[i].isLive() && waits.isOver(handles[i].operation())) {
-        handles[i].report(call);
-        finished.add(i);
+    for (int place = -1; finished.size() < most; ) {
+      place = array.nextOver(place + 1, clockPs());
+      if (place < 0) {
+        break;
       }
+      array.get(place).report(call);
+      finished.add(place);
     }
     return finished.toIntArray();
   }

@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,15 +13,20 @@ import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.TreeBcast;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Spawning;
+import org.fujizuka.protocol.Stuck;
 
 /**
  * {@code MPI_Comm_spawn}. The root asks the launcher, and hears from the first child once all have
  * started.
  */
 final class Spawner {
+  private static final int REFUSAL_BYTES = 1024;
+
   private Spawner() {}
 
   private static Context greeting(long id) {
@@ -32,6 +39,7 @@ final class Spawner {
     Invocation call = outer.among(outer.members);
     long id = Ids.of(call.id(), call.members.id());
     int[] children = new int[2];
+    byte[] refusal = new byte[REFUSAL_BYTES];
     if (call.rank() == root) {
       if (commands.isEmpty()
           || commands.size() != processes.length
@@ -43,15 +51,32 @@ final class Spawner {
           IntStream.range(0, processes.length)
               .mapToObj(i -> new Spawning.Command(processes[i], List.copyOf(commands.get(i))))
               .toList();
+      Operation asking = new Operation(call.context(), Buffer.of(refusal), Comm.ANY_SOURCE, 0);
       call.process
           .endpoint()
           .tellNode(
               new NodeMessage.Spawn(
                   new Spawning(
-                      id, call.members.stream().toArray(), root, List.copyOf(asked), vcoordFile)));
-      call.await(call.seat.receive(greeting(id), Buffer.of(children), Comm.ANY_SOURCE, 0));
+                      id,
+                      call.members.stream().toArray(),
+                      root,
+                      List.copyOf(asked),
+                      vcoordFile,
+                      call.process
+                          .transport()
+                          .tickets()
+                          .issue(asking.lacking(Stuck.Need.COLLECTIVE)),
+                      "")));
+      call.await(asking);
+      if (asking.answer() instanceof PeerMessage.Answer answer && answer.granted()) {
+        call.await(call.seat.receive(greeting(id), Buffer.of(children), Comm.ANY_SOURCE, 0));
+      }
     }
     TreeBcast.binomial(call, Operands.of(Buffer.of(children), root));
+    if (children[1] == 0) {
+      TreeBcast.binomial(call, Operands.of(Buffer.of(refusal), root));
+      throw call.error(new String(refusal, UTF_8).trim());
+    }
     return new InterCommunicator(
         call.process,
         id,

@@ -84,7 +84,13 @@ final class Waits implements Runnable {
         several == null
             ? first
             : several.stream().filter(each -> !each.isDone()).findFirst().orElse(null);
-    return operation == null || operation.isDone() ? null : transport.stuck(call, operation);
+    if (operation == null || operation.isDone()) {
+      return null;
+    }
+    Stuck stuck = transport.stuck(call, operation);
+    return missing > 0 && process.library().guests().hasSecondCaller(process.rank())
+        ? stuck.lacking(Stuck.Need.SECOND_THREAD)
+        : stuck;
   }
 
   /** Handles the messages that have come. */
@@ -161,21 +167,19 @@ final class Waits implements Runnable {
     leave(readyPs);
   }
 
-  /** Blocks until any of some operations has finished. */
-  void awaitAny(String name, List<Operation> operations) {
+  /** Blocks until any of some requests has finished. */
+  void awaitAny(String name, RequestArray requests) {
     enterWait(name, null);
-    if (operations.stream().noneMatch(Operation::isDone)) {
-      several = operations;
-      operations.forEach(operation -> operation.tell(this));
-      block(1);
-      operations.forEach(operation -> operation.tell(null));
+    if (!requests.hasFinished()) {
+      several = requests.operations();
+      requests.tell(this);
+      try {
+        block(1);
+      } finally {
+        requests.tell(null);
+      }
     }
-    leave(
-        operations.stream()
-            .filter(Operation::isDone)
-            .mapToLong(Operation::readyPs)
-            .min()
-            .orElseThrow());
+    leave(requests.firstOverPs(endpoint.clockPs()));
   }
 
   private void block(int operations) {
@@ -235,7 +239,9 @@ final class Waits implements Runnable {
   void pollInVain(String name, List<Operation> operations) {
     call = name;
     several = operations;
-    if (polling == null) {
+    // Another thread's work takes no virtual time, and may be what ends the loop.
+    if (polling == null
+        || (polling.isAtMilestone() && process.library().guests().hasBusyThreads(process.rank()))) {
       polling = new Polling(endpoint.fabric().placement().ranks());
     }
     begin(Activity.WAITING, name, name.hashCode());

@@ -1,5 +1,8 @@
 package org.fujizuka.mpi.internal.group;
 
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 
@@ -28,5 +31,33 @@ public final class Geometry {
 
   public int[] physical(int node) {
     return booking.block().coordinates(node);
+  }
+
+  /**
+   * A set's ranks from the lowest corner of their box on, with the last axis fastest. Empty unless
+   * they lie one on each node of a box of these lengths.
+   */
+  int[] inGridOrder(Members set, int[] lengths) {
+    List<int[]> places = set.stream().mapToObj(world -> logical(nodeOf(world))).toList();
+    if (places.getFirst().length != lengths.length) {
+      return new int[0];
+    }
+    int[] corner = places.getFirst().clone();
+    places.forEach(place -> Arrays.setAll(corner, axis -> Math.min(corner[axis], place[axis])));
+    int[] ordered = new int[set.size()];
+    BitSet taken = new BitSet(ordered.length);
+    for (int rank = 0; rank < ordered.length; rank++) {
+      int cell = 0;
+      for (int axis = 0; axis < lengths.length; axis++) {
+        int along = places.get(rank)[axis] - corner[axis];
+        if (along >= lengths[axis]) {
+          return new int[0];
+        }
+        cell = cell * lengths[axis] + along;
+      }
+      taken.set(cell);
+      ordered[cell] = set.world(rank);
+    }
+    return taken.cardinality() == ordered.length ? ordered : new int[0];
   }
 }

@@ -4,6 +4,7 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -28,8 +29,12 @@ public final class MembersTable {
   private final ReferenceQueue<Members> unused = new ReferenceQueue<>();
   private final Geometry geometry;
 
+  /** Entries are weak, so this keeps those that say that there is no such set. */
+  private final Members none;
+
   public MembersTable(Geometry geometry) {
     this.geometry = geometry;
+    none = strided(0, 1, 0);
   }
 
   public Members strided(int first, int stride, int size) {
@@ -49,6 +54,13 @@ public final class MembersTable {
     return derived(
         Ids.of(Ids.of(roster.id(), offset), size),
         () -> Arrays.copyOfRange(roster.ranks(), offset, offset + size));
+  }
+
+  /** The set in the order of its logical coordinates, if it fills a box of these lengths once. */
+  public Optional<Members> inGridOrder(Members set, int[] lengths) {
+    long key = Ids.of(Ids.of(set.id(), "grid".hashCode()), Ids.of(lengths));
+    return Optional.of(derived(key, () -> geometry.inGridOrder(set, lengths)))
+        .filter(ordered -> ordered.id() != none.id());
   }
 
   /** The set that {@code key} names. Its ranks are worked out only if no rank has it yet. */

@@ -1,22 +1,16 @@
 package org.fujizuka.mpi.internal.transport;
 
-import static java.util.Objects.requireNonNull;
-
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.stream.Stream;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.protocol.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Posted receives or unexpected messages, oldest first. A short queue is searched in order; a long
- * one gets an index by peer, so that a gather from every rank stays linear.
+ * Posted receives or unexpected messages, oldest first. Most searches end among the first few
+ * entries. One that does not uses an index, so that no order of peers and tags is slow.
  */
 final class MatchQueue<T extends MatchQueue.Entry<T>> {
-  private static final int INDEX_FROM = 32;
+  private static final int SEARCHED_IN_ORDER = 16;
 
   /** Something that matches in its context by peer and tag, either of which may be a wildcard. */
   abstract static class Entry<T> {
@@ -24,6 +18,7 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
     final int peer;
     final int tag;
     long age;
+    boolean isQueued;
     @Nullable T older;
     @Nullable T newer;
 
@@ -43,10 +38,14 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
   private @Nullable T oldest;
   private @Nullable T newest;
   private int size;
-  private @Nullable Int2ObjectMap<Deque<T>> byPeer;
+  private @Nullable MatchIndex<T> index;
+
+  /** The entries of each peer, counted from the first time that anyone asks. */
+  private @Nullable Int2IntOpenHashMap ofPeers;
 
   void add(T entry) {
     entry.older = newest;
+    entry.isQueued = true;
     if (newest == null) {
       oldest = entry;
     } else {
@@ -55,18 +54,12 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
     }
     newest = entry;
     size++;
-    if (byPeer != null) {
-      index(byPeer, entry);
-    } else if (size > INDEX_FROM) {
-      byPeer = new Int2ObjectOpenHashMap<>();
-      for (T each = oldest; each != null; each = each.newer) {
-        index(byPeer, each);
-      }
+    if (index != null) {
+      index.add(entry);
     }
-  }
-
-  private void index(Int2ObjectMap<Deque<T>> index, T entry) {
-    index.computeIfAbsent(entry.peer, _ -> new ArrayDeque<>(1)).add(entry);
+    if (ofPeers != null) {
+      ofPeers.addTo(entry.peer, 1);
+    }
   }
 
   int size() {
@@ -75,28 +68,22 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
 
   /** Whether an entry has this very peer. */
   boolean names(int peer) {
-    if (byPeer != null) {
-      return byPeer.containsKey(peer);
-    }
-    T found = oldest;
-    while (found != null && found.peer != peer) {
-      found = found.newer;
-    }
-    return found != null;
+    return ofPeers().containsKey(peer);
   }
 
   /** How many different peers the entries have. */
   int peers() {
-    return byPeer != null
-        ? byPeer.size()
-        : size <= 1
-            ? size
-            : (int)
-                Stream.iterate(requireNonNull(oldest), each -> requireNonNull(each.newer))
-                    .limit(size)
-                    .mapToInt(each -> each.peer)
-                    .distinct()
-                    .count();
+    return ofPeers().size();
+  }
+
+  private Int2IntOpenHashMap ofPeers() {
+    if (ofPeers == null) {
+      ofPeers = new Int2IntOpenHashMap(2);
+      for (T each = oldest; each != null; each = each.newer) {
+        ofPeers.addTo(each.peer, 1);
+      }
+    }
+    return ofPeers;
   }
 
   /** The oldest entry, from which {@code newer} leads to the others. */
@@ -114,27 +101,20 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
   }
 
   @Nullable T peek(long context, int peer, int tag) {
-    if (byPeer == null || peer == Comm.ANY_SOURCE) {
-      T found = oldest;
-      while (found != null && !found.matches(context, peer, tag)) {
-        found = found.newer;
+    T entry = oldest;
+    for (int seen = 0; entry != null && seen < SEARCHED_IN_ORDER; seen++) {
+      if (entry.matches(context, peer, tag)) {
+        return entry;
       }
-      return found;
+      entry = entry.newer;
     }
-    T named = first(byPeer.get(peer), context, peer, tag);
-    T wildcard = first(byPeer.get(Comm.ANY_SOURCE), context, peer, tag);
-    return named == null || (wildcard != null && wildcard.age < named.age) ? wildcard : named;
-  }
-
-  private @Nullable T first(@Nullable Deque<T> entries, long context, int peer, int tag) {
-    if (entries != null) {
-      for (T entry : entries) {
-        if (entry.matches(context, peer, tag)) {
-          return entry;
-        }
-      }
+    if (entry == null) {
+      return null;
     }
-    return null;
+    if (index == null) {
+      index = new MatchIndex<>(this);
+    }
+    return index.oldest(context, peer, tag);
   }
 
   void remove(T entry) {
@@ -150,14 +130,13 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
     }
     entry.older = null;
     entry.newer = null;
-    if (--size == 0) {
-      byPeer = null;
-    } else if (byPeer != null) {
-      Deque<T> ofPeer = byPeer.get(entry.peer);
-      ofPeer.remove(entry);
-      if (ofPeer.isEmpty()) {
-        byPeer.remove(entry.peer);
-      }
+    entry.isQueued = false;
+    size--;
+    if (index != null && index.isStaleAfterRemoval()) {
+      index = null;
+    }
+    if (ofPeers != null && ofPeers.addTo(entry.peer, -1) == 1) {
+      ofPeers.remove(entry.peer);
     }
   }
 }

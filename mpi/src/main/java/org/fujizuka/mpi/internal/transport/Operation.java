@@ -47,6 +47,7 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
   @Nullable Operation step;
 
   private @Nullable Runnable waiter;
+  private @Nullable Runnable watcher;
   private long readyPs;
 
   public Operation(Context context, Buffer buffer, int peer, int tag) {
@@ -83,6 +84,10 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
     need = null;
     readyPs = atPs;
     lastSend = null;
+    if (watcher != null) {
+      watcher.run();
+      watcher = null;
+    }
     Runnable told = waiter;
     if (told != null) {
       waiter = null;
@@ -95,6 +100,11 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
     Runnable before = waiter;
     waiter = other;
     return before;
+  }
+
+  /** Sets what hears of its end before the waiter does, whatever the program waits for. */
+  public void watch(Runnable other) {
+    watcher = other;
   }
 
   /** Whether the message was longer than the buffer. */

@@ -1,0 +1,49 @@
+package org.fujizuka.mpi.internal;
+
+import java.util.function.Consumer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.PersistentRequest;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.protocol.CollectiveCall;
+
+/**
+ * The request of {@code MPIX_NAME_init}. The ranks make such requests in one order, and may then
+ * start them in any, so each counts its calls apart from its communicator.
+ */
+public final class PersistentCollective extends CollectiveHandle implements PersistentRequest {
+  private final Consumer<Invocation> body;
+  private final long id;
+  private int starts;
+
+  private PersistentCollective(Seat seat, String name, Consumer<Invocation> body) {
+    super(seat, name);
+    this.body = body;
+    id = seat.invoke(name).id();
+  }
+
+  /** A view whose non-blocking collectives start nothing, and give such requests of this name. */
+  public static Comm viewOf(Comm comm, String name) {
+    Seat seat = Communicator.seatOf(comm);
+    if (comm instanceof Cartesian grid) {
+      return new Cartesian(seat, grid.lengths(), grid.periods(), grid.isReordered()) {
+        @Override
+        public Request start(String immediate, Consumer<Invocation> work) {
+          return new PersistentCollective(seat(), name, work);
+        }
+      };
+    }
+    return new Communicator(seat) {
+      @Override
+      public Request start(String immediate, Consumer<Invocation> work) {
+        return new PersistentCollective(seat(), name, work);
+      }
+    };
+  }
+
+  @Override
+  public void start() {
+    requireIdle();
+    seat.process.waits().started();
+    run(new Invocation(seat, seat.members, CollectiveCall.plain(origin(), id, starts++)), body);
+  }
+}

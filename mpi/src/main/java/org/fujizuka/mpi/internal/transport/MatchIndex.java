@@ -1,0 +1,100 @@
+package org.fujizuka.mpi.internal.transport;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A long queue's entries by context, peer and tag. A search with a wildcard needs them filed
+ * without that field, so each kind of search gets its own filing at its first use. A removed entry
+ * stays filed until it is in the way.
+ */
+final class MatchIndex<T extends MatchQueue.Entry<T>> {
+  // The bits of a kind of search, or of entry: which fields are wildcards.
+  private static final int NO_PEER = 1;
+  private static final int NO_TAG = 2;
+  private static final int KINDS = 4;
+
+  private final MatchQueue<T> queue;
+  private final Long2ObjectMap<Deque<T>> files = new Long2ObjectOpenHashMap<>();
+  private final boolean[] searched = new boolean[KINDS];
+  private final boolean[] entered = new boolean[KINDS];
+  private int removed;
+
+  MatchIndex(MatchQueue<T> queue) {
+    this.queue = queue;
+  }
+
+  private static int kindOf(int peer, int tag) {
+    return (peer == Comm.ANY_SOURCE ? NO_PEER : 0) | (tag == Comm.ANY_TAG ? NO_TAG : 0);
+  }
+
+  private static long key(int search, int blanks, long context, int peer, int tag) {
+    long fields =
+        Receiver.key(
+            (blanks & NO_PEER) != 0 ? Comm.ANY_SOURCE : peer,
+            (blanks & NO_TAG) != 0 ? Comm.ANY_TAG : tag);
+    return Ids.of(Ids.of(context, search), fields);
+  }
+
+  void add(T entry) {
+    for (int search = 0; search < KINDS; search++) {
+      if (searched[search]) {
+        file(search, entry);
+      }
+    }
+  }
+
+  private void file(int search, T entry) {
+    entered[kindOf(entry.peer, entry.tag)] = true;
+    files
+        .computeIfAbsent(
+            key(search, search, entry.context.id(), entry.peer, entry.tag),
+            _ -> new ArrayDeque<>(1))
+        .add(entry);
+  }
+
+  /**
+   * Counts a removal. Once most of what is filed has gone, filing anew costs less than it saves.
+   */
+  boolean isStaleAfterRemoval() {
+    return ++removed > 2 * queue.size();
+  }
+
+  @Nullable T oldest(long context, int peer, int tag) {
+    int search = kindOf(peer, tag);
+    if (!searched[search]) {
+      searched[search] = true;
+      for (T each = queue.oldest(); each != null; each = each.newer) {
+        file(search, each);
+      }
+    }
+    T oldest = null;
+    for (int kind = 0; kind < KINDS; kind++) {
+      Deque<T> file =
+          entered[kind] ? files.get(key(search, search | kind, context, peer, tag)) : null;
+      T found = file == null ? null : first(file, context, peer, tag);
+      if (found != null && (oldest == null || found.age < oldest.age)) {
+        oldest = found;
+      }
+    }
+    return oldest;
+  }
+
+  /** A key is only a hash, so each entry is checked. */
+  private @Nullable T first(Deque<T> file, long context, int peer, int tag) {
+    while (!file.isEmpty() && !file.getFirst().isQueued) {
+      file.removeFirst();
+    }
+    for (T entry : file) {
+      if (entry.isQueued && entry.matches(context, peer, tag)) {
+        return entry;
+      }
+    }
+    return null;
+  }
+}
