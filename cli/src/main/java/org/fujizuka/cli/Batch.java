@@ -19,6 +19,7 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobId;
 import org.fujizuka.jobs.SubJobs;
+import org.jspecify.annotations.Nullable;
 
 /** Scripts that are submitted together, from their verdicts to their reports. */
 final class Batch {
@@ -31,6 +32,7 @@ final class Batch {
   private final List<SubJob> jobs = new ArrayList<>();
   private final List<Terminal> terminals = new ArrayList<>();
   private final List<Supplier<JobReport>> reports = new ArrayList<>();
+  private @Nullable String refusedStep;
 
   /** {@code words} are the command line's options for {@code pjsub}. */
   Batch(
@@ -46,55 +48,82 @@ final class Batch {
 
   void submit(String script) {
     Findings findings = new Findings();
+    admit(
+        script,
+        findings,
+        () ->
+            Request.judge(
+                script,
+                words,
+                context.variation(),
+                jobs.isEmpty() ? machine.get() : jobs.getFirst().job().machine(),
+                scatterSeed,
+                findings));
+  }
+
+  /** For a script that has been judged already. */
+  void submit(String script, Request request) {
+    admit(script, request.findings(), () -> request);
+  }
+
+  private void admit(String script, Findings findings, Supplier<Request> verdict) {
     Terminal terminal = new Terminal(script, findings);
     terminals.add(terminal);
     try {
-      Request request =
-          Request.judge(
-              script,
-              words,
-              context.variation(),
-              jobs.isEmpty() ? machine.get() : jobs.getFirst().job().machine(),
-              scatterSeed,
-              findings);
-      SubJobs parts = request.subJobs();
-      if (jobs.size() + parts.last() - parts.first() >= MOST_JOBS) {
-        throw new BadInput(
-            "one run takes at most " + MOST_JOBS + " jobs and sub-jobs. Try a part of them.");
+      Request request = verdict.get();
+      if (request.isStep() && refusedStep != null) {
+        throw notSubmitted(refusedStep);
       }
-      List<SubJob> before =
-          jobs.stream()
-              .filter(
-                  other ->
-                      parts.model() == SubJobs.Model.ST && other.id.model() == SubJobs.Model.ST)
-              .toList();
-      int number =
-          context
-              .entry()
-              .map(entry -> entry.id().number())
-              .orElseGet(() -> before.isEmpty() ? claimId() : before.getFirst().id.number());
-      int first =
-          parts.first() >= 0
-              ? parts.first()
-              : context
-                  .entry()
-                  .map(entry -> entry.id().index())
-                  .orElse(before.isEmpty() ? 0 : before.getLast().id.index() + 1);
-      for (int index = first; index <= Math.max(first, parts.last()); index++) {
-        SubJob job =
-            new SubJob(
-                request,
-                terminal,
-                new JobId(number, parts.model(), index),
-                before,
-                jobs.size() < Report.MOST_JOBS ? context : context.unrecorded());
-        jobs.add(job);
-        reports.add(job::report);
-      }
+      add(request, terminal);
     } catch (BadInput refusal) {
       findings.refuse(refusal);
       reports.add(() -> JobReport.unrun(script, findings, Outcome.REFUSED, Optional.empty()));
+      if (words.contains(Request.STEP) && refusedStep == null) {
+        refusedStep = script;
+        if (!Request.isOverLimit(refusal)) {
+          jobs.forEach(earlier -> earlier.refuse(notSubmitted(script)));
+          jobs.clear();
+        }
+      }
     }
+  }
+
+  private static BadInput notSubmitted(String refused) {
+    return new BadInput("this step is not submitted, since " + refused + " is refused. Mend that.");
+  }
+
+  private void add(Request request, Terminal terminal) {
+    SubJobs parts = request.subJobs();
+    if (jobs.size() + parts.last() - parts.first() >= MOST_JOBS) {
+      throw new BadInput(
+          "one run takes at most " + MOST_JOBS + " jobs and sub-jobs. Try a part of them.");
+    }
+    List<SubJob> before =
+        jobs.stream().filter(other -> request.isStep() && other.request.isStep()).toList();
+    JobId first = context.entry().map(SpoolEntry::id).orElseGet(() -> firstId(request, before));
+    for (int more = 0; more <= parts.last() - parts.first(); more++) {
+      SubJob job =
+          new SubJob(
+              request,
+              terminal,
+              new JobId(first.number(), first.model(), first.index() + more),
+              before,
+              jobs.size() < Report.MOST_JOBS ? context : context.unrecorded());
+      jobs.add(job);
+      reports.add(job::report);
+    }
+  }
+
+  private JobId firstId(Request request, List<SubJob> before) {
+    SubJobs parts = request.subJobs();
+    if (before.isEmpty()) {
+      return new JobId(claimId(), parts.model(), Math.max(0, parts.first()));
+    }
+    JobId last = before.getLast().id;
+    return new JobId(
+        last.number(),
+        last.model(),
+        request.joining(last.number()).subJobs().numberAfter(last.index()));
   }
 
   private int claimId() {

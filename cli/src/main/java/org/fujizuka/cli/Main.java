@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
       CompareCommand.class,
       MapCommand.class,
       PjsubCommand.class,
-      QueueCommands.Stat.class,
+      PjstatCommand.class,
       QueueCommands.Wait.class,
       QueueCommands.Delete.class,
       SiteQueries.Acl.class,

@@ -28,7 +28,6 @@ import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.MpiexecLine;
-import org.fujizuka.jobs.RankPath;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.Wrappers;
 import org.fujizuka.mpi.internal.RankOutput;
@@ -42,7 +41,11 @@ final class Mpiexec {
   private static final int MOST_INPUT_BYTES = 64 << 20;
 
   /** A call that has its seats. */
-  record Seated(MpiexecLine line, Path directory, int[] counts, Seats seats, RankFiles output) {
+  record Seated(MpiexecLine line, Path directory, int[] counts, Seats seats, LaunchOutput printed) {
+    RankFiles output() {
+      return printed.files;
+    }
+
     boolean joinsStreams() {
       return line.stdout().equals(line.stderr());
     }
@@ -112,25 +115,14 @@ final class Mpiexec {
     int[] counts = line.counts(run.seating());
     Seats seats = run.seating().launch(counts, line.vcoordFile(), line.policies());
     line.checkOutput(seats.nodes().length, place.findings()::warn);
-    RankPath stdout =
-        new RankPath(
+    running.add(
+        new Seated(
+            line,
             call.directory(),
-            place.paths().toHost(call.directory(), line.stdout()),
-            place.files(),
-            calls,
-            seats.nodes().length);
-    RankPath stderr =
-        new RankPath(
-            call.directory(),
-            place.paths().toHost(call.directory(), line.stderr()),
-            place.files(),
-            calls,
-            seats.nodes().length);
-    RankFiles output =
-        new RankFiles(stdout::of, stderr::of, line.makesEmptyFiles() ? seats.nodes().length : 0);
-    running.add(new Seated(line, call.directory(), counts, seats, output));
-
-    latest = output;
+            counts,
+            seats,
+            new LaunchOutput(place, call, line, calls, seats.nodes().length)));
+    latest = running.getLast().output();
     return running.getLast();
   }
 
@@ -140,6 +132,7 @@ final class Mpiexec {
 
     run.seating().release(seated.seats());
     Optional<BadInput> lost = seated.output().flush();
+    seated.printed().show();
     return lost.isPresent() && ending.outcome() == Outcome.COMPLETED
         ? Ending.failed(lost.get().getMessage())
         : ending;

@@ -10,11 +10,9 @@ import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobId;
-import org.fujizuka.jobs.SubJobs;
-import org.jspecify.annotations.Nullable;
+import org.fujizuka.protocol.Recording;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code pjsub}: judges scripts, and queues them in the spool. */
@@ -28,40 +26,95 @@ final class PjsubCommand implements Callable<Integer> {
   @Mixin SiteOptions site = new SiteOptions();
   @Mixin Standing standing = new Standing();
 
-  @Option(names = "-z", paramLabel = "jid", description = "Print only the job's ID.")
-  @Nullable String brief;
-
   @Parameters(paramLabel = "PJSUB OPTIONS", description = "They win over the script's #PJM lines.")
   List<String> words = new ArrayList<>();
 
   @Override
   public Integer call() {
     standing.check();
-    Optional<JobId> steps = Optional.empty();
-    for (String script : Request.scripts(words, "submit")) {
-      Findings findings = new Findings();
+    List<String> scripts = Request.scripts(words, "submit");
+    List<Request> accepted = new ArrayList<>();
+    Optional<String> overLimit = Optional.empty();
+    for (String script : scripts) {
       try {
-        Request request =
-            Request.judge(
-                script, words, Variation.NONE, site.load(), OptionalLong.empty(), findings);
-        new Terminal(script, findings).showFindings();
-        JobId id =
-            Spool.ofUser()
-                .submit(
-                    steps.map(first -> request.joining(first.number())).orElse(request),
-                    Stream.of(site.words(), standing.words(), words)
-                        .flatMap(List::stream)
-                        .toList());
-        steps = Optional.of(id).filter(each -> each.model() == SubJobs.Model.ST);
-        String shown = steps.isPresent() ? id.toString() : Integer.toString(id.number());
-        Terminal.say(brief != null ? shown : "[INFO] PJM 0000 pjsub Job " + shown + " submitted.");
+        Request request = judge(script, scripts.size());
+        if (overLimit.isEmpty()) {
+          accepted.add(request);
+        }
       } catch (BadInput refusal) {
-        Terminal.reply(
+        String line =
             refusal.getMessage()
-                + (refusal.line() > 0 ? " (" + script + ":" + refusal.line() + ")" : ""));
-        return Main.REFUSED;
+                + (refusal.line() > 0 ? " (" + script + ":" + refusal.line() + ")" : "");
+        if (!Request.isOverLimit(refusal)) {
+          return refuse(line);
+        }
+        overLimit = overLimit.or(() -> Optional.of(line));
       }
     }
-    return 0;
+    if (!accepted.isEmpty() && accepted.getFirst().job().isInteractive()) {
+      return interact(scripts.getFirst(), accepted.getFirst());
+    }
+    try {
+      queue(scripts, accepted);
+    } catch (BadInput refusal) {
+      return refuse(String.valueOf(refusal.getMessage()));
+    }
+    return overLimit.map(PjsubCommand::refuse).orElse(0);
+  }
+
+  private static int refuse(String line) {
+    Terminal.reply(line);
+    return Main.REFUSED;
+  }
+
+  private Request judge(String script, int scripts) {
+    Request request =
+        Request.judge(
+            script, words, Variation.NONE, site.load(), OptionalLong.empty(), new Findings());
+    if (scripts > 1 && !request.isStep()) {
+      throw new BadInput(
+          "[ERR.] PJM 0023 pjsub Multiple script files specified. Submit each by itself, or all"
+              + " with --step.");
+    }
+    return request;
+  }
+
+  private void queue(List<String> scripts, List<Request> requests) {
+    List<String> options =
+        Stream.of(site.words(), standing.words(), words).flatMap(List::stream).toList();
+    int number = 0;
+    for (int i = 0; i < requests.size(); i++) {
+      Request request = requests.get(i);
+      new Terminal(scripts.get(i), request.findings()).showFindings();
+      JobId id = Spool.ofUser().submit(i == 0 ? request : request.joining(number), options);
+      number = id.number();
+      String shown = request.isStep() ? id.toString() : Integer.toString(number);
+      Optional<String> brief = request.job().options().valueOf("-z");
+      if (brief.isEmpty()) {
+        Terminal.say("[INFO] PJM 0000 pjsub Job " + shown + " submitted.");
+      } else if (!brief.get().isEmpty()) {
+        Terminal.say(shown);
+      }
+    }
+  }
+
+  /** It runs now, in this process and on a machine of its own. */
+  private int interact(String script, Request request) {
+    HostOptions.Opener opener = new HostOptions().opener();
+    Batch batch;
+    try (Cleanup cleanup = new Cleanup()) {
+      batch =
+          new Batch(
+              site::load,
+              words,
+              OptionalLong.empty(),
+              new SubJob.Context(
+                  standing, cleanup, Optional.empty(), Variation.NONE, Recording.OFF));
+      batch.submit(script, request);
+      batch.showVerdicts();
+      batch.run(opener, Optional.empty());
+    }
+    batch.showVerdicts();
+    return batch.reports().getFirst().exitStatus();
   }
 }

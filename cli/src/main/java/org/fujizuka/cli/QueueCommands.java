@@ -1,41 +1,30 @@
 package org.fujizuka.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.fujizuka.cli.SpoolEntry.Row;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.JobId;
+import org.fujizuka.jobs.JobIds;
 import org.fujizuka.jobs.SubJobs;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** PJM's commands on the jobs in the spool. */
+/** PJM's commands that wait for the jobs in the spool, or delete them. */
 final class QueueCommands {
   private static final long POLL_NANOS = 100_000_000;
 
   private QueueCommands() {}
-
-  /** Whether a word is the ID of a sub-job, or of its job. */
-  private static boolean names(String word, JobId id) {
-    return word.equals(id.toString()) || word.equals(Integer.toString(id.number()));
-  }
-
-  private static List<SpoolEntry> find(String command, String word) {
-    List<SpoolEntry> found =
-        Spool.ofUser().entries().stream()
-            .filter(entry -> entry.rows().stream().anyMatch(row -> names(word, row.id())))
-            .toList();
-    if (found.isEmpty()) {
-      throw new BadInput(
-          command
-              + ": there is no job "
-              + word
-              + ". See pjstat, or pjstat -H for those that have ended.");
-    }
-    return found;
-  }
 
   private static void await(SpoolEntry entry) {
     while (entry.process().isPresent()) {
@@ -43,89 +32,17 @@ final class QueueCommands {
     }
   }
 
-  /** {@code pjstat}. */
-  @Command(
-      name = "pjstat",
-      description = "List the jobs that pjsub has queued.",
-      footer = {"", "Example: fujizuka pjstat -H -v"})
-  static final class Stat implements Runnable {
-    @Option(
-        names = {"-H", "--history"},
-        description = "Those that have ended instead.")
-    boolean history;
+  private static List<Row> named(List<JobIds> ids, SpooledJob job) {
+    return ids.stream()
+            .noneMatch(each -> each.namesWhole(job.number()) || each.job() == job.number())
+        ? List.of()
+        : job.rows().stream()
+            .filter(row -> ids.stream().anyMatch(each -> each.names(row.id())))
+            .toList();
+  }
 
-    @Option(
-        names = {"-E", "--expand"},
-        description = "Each part of a bulk job.")
-    boolean expand;
-
-    @Option(
-        names = {"-v", "--verbose"},
-        description = "Also the exit status, the PJM code and why a job waits.")
-    boolean verbose;
-
-    @Parameters(paramLabel = "ID")
-    List<String> ids = new ArrayList<>();
-
-    @Override
-    public void run() {
-      List<String> lines = new ArrayList<>();
-      for (SpoolEntry entry : Spool.ofUser().entries()) {
-        List<SpoolEntry.Row> rows =
-            entry.rows().stream()
-                .filter(
-                    row ->
-                        row.isOver() == history
-                            && (ids.isEmpty()
-                                || ids.stream().anyMatch(word -> names(word, row.id()))))
-                .toList();
-        long seconds = Long.parseLong(entry.get("elapse"));
-        rows.stream()
-            .limit(expand ? rows.size() : 1)
-            .forEach(
-                row ->
-                    lines.add(
-                        line(
-                            expand || row.id().model() != SubJobs.Model.BU
-                                ? row.id()
-                                : row.id().number(),
-                            entry.get("name").replaceAll("\\s", "_"),
-                            row.id().model(),
-                            row.state(),
-                            System.getProperty("user.name"),
-                            row.started(),
-                            String.format(
-                                Locale.ROOT,
-                                "%04d:%02d:%02d",
-                                seconds / 3600,
-                                seconds / 60 % 60,
-                                seconds % 60),
-                            entry.get("nodes"),
-                            "-",
-                            "-",
-                            "-",
-                            row.isOver() ? row.end().exitStatus() : "-",
-                            row.isOver() ? row.end().pjmCode() : "-",
-                            row.reason().isEmpty() ? "-" : row.reason())));
-      }
-      if (!lines.isEmpty()) {
-        Terminal.say(
-            line(
-                (Object[])
-                    "JOB_ID JOB_NAME MD ST USER START_DATE ELAPSE_LIM NODE_REQUIRE VNODE CORE V_MEM EC PC REASON"
-                        .split(" ", -1)));
-        lines.forEach(Terminal::say);
-      }
-    }
-
-    private String line(Object... fields) {
-      return String.format(
-              Locale.ROOT,
-              "%-10s %-10s %-2s %-3s %-8s %-15s %-10s %-15s %-5s %-4s %-5s"
-                  + (verbose ? " %-3s %-3s %s" : ""),
-              fields)
-          .stripTrailing();
-    }
+  private static List<Row> named(List<JobIds> ids) {
+    return SpooledJob.ofUser().stream().flatMap(job -> named(ids, job).stream()).toList();
   }
 
   /** {@code pjwait}. */
@@ -134,59 +51,161 @@ final class QueueCommands {
       description = "Wait for jobs, and print each one's ID, PJM code, exit status and signal.",
       footer = {"", "Example: fujizuka pjwait 1 2"})
   static final class Wait implements Runnable {
+    @Option(
+        names = "-w",
+        paramLabel = "waitany|waitnone",
+        description = "Wait for only one of them, or for none.")
+    @Nullable String mode;
+
     @Option(names = "-z", description = "Print nothing.")
     boolean quiet;
 
-    @Parameters(paramLabel = "ID", arity = "1..*")
-    List<String> ids = new ArrayList<>();
+    @Parameters(paramLabel = "ID", arity = "1..*", description = "Or a range, such as 1-9.")
+    List<String> words = new ArrayList<>();
 
     @Override
     public void run() {
-      for (String word : ids) {
-        for (SpoolEntry entry : find("pjwait", word)) {
-          await(entry);
-          entry.rows().stream()
-              .filter(row -> !quiet && names(word, row.id()))
-              .forEach(
-                  row ->
-                      Terminal.say(
-                          row.id()
-                              + " "
-                              + row.end().pjmCode()
-                              + " "
-                              + row.end().exitStatus()
-                              + " 0"));
-        }
+      if (mode != null && !mode.matches("waitany|waitnone")) {
+        throw new BadInput(
+            "[ERR.] PJM 0603 pjwait Unknown option argument: -w "
+                + mode
+                + ". Write waitany or waitnone.");
       }
+      List<JobIds> ids = words.stream().map(word -> JobIds.parse(word, "0611 pjwait")).toList();
+      while (!isDone(named(ids))) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+      if (!"waitnone".equals(mode)) {
+        // A submission's result is written after its last job's state.
+        named(ids).stream()
+            .map(Row::entry)
+            .distinct()
+            .filter(
+                entry ->
+                    entry.rows().stream()
+                        .allMatch(row -> row.isOver() && !entry.isDeleted(row.id())))
+            .forEach(QueueCommands::await);
+      }
+      List<SpooledJob> jobs = quiet ? List.of() : SpooledJob.ofUser();
+      ids.stream()
+          .flatMap(each -> jobs.stream().flatMap(job -> lines(each, ids, job)))
+          .distinct()
+          .forEach(Terminal::say);
+    }
+
+    private boolean isDone(List<Row> rows) {
+      return "waitnone".equals(mode)
+          || rows.stream().allMatch(Row::isOver)
+          || (mode != null && rows.stream().anyMatch(Row::isOver));
+    }
+
+    private static Stream<String> lines(JobIds word, List<JobIds> all, SpooledJob job) {
+      List<Row> rows = named(List.of(word), job);
+      if (rows.isEmpty()
+          || job.model() == SubJobs.Model.NM
+          || all.stream().noneMatch(each -> each.namesWhole(job.number()))) {
+        return rows.stream().map(Wait::line);
+      }
+      List<Row> parts = job.rows();
+      return Stream.concat(
+          Stream.of(job.number() + (parts.stream().allMatch(Row::isOver) ? " - - -" : " X - -")),
+          parts.stream().filter(_ -> job.model() == SubJobs.Model.ST).map(Wait::line));
+    }
+
+    private static String line(Row row) {
+      return row.isOver()
+          ? row.id() + " " + row.end().pjmCode() + " " + row.end().exitStatus() + " " + row.signal()
+          : row.id() + " X - -";
     }
   }
 
   /** {@code pjdel}. */
   @Command(
       name = "pjdel",
-      description = "Delete jobs. A bulk job goes as a whole.",
+      description = "Delete jobs or sub-jobs.",
       footer = {"", "Example: fujizuka pjdel 2"})
-  static final class Delete implements Runnable {
+  static final class Delete implements Callable<Integer> {
     @Option(
-        names = "--llio-flush",
-        description = "No effect: what each finished mpiexec wrote is kept anyway.")
+        names = {"-R", "--reason"},
+        paramLabel = "WORD",
+        description = "What pjstat shows as the reason.")
+    String reason = "";
+
+    @Option(names = "--no-history", description = "Keep a job that still waits out of pjstat -H.")
+    boolean hidden;
+
+    @Option(names = "--no-stats", description = "No effect: a job that waits has no statistics.")
+    boolean noStats;
+
+    @Option(names = "--enforce", description = "No effect: there is no prologue or epilogue.")
+    boolean enforce;
+
+    @Option(names = "--llio-flush", description = "No effect: what has been written is kept.")
     boolean flush;
 
-    @Parameters(paramLabel = "ID", arity = "1..*")
-    List<String> ids = new ArrayList<>();
+    @Parameters(paramLabel = "ID", arity = "1..*", description = "Or a range, such as 1-9.")
+    List<String> words = new ArrayList<>();
 
     @Override
-    public void run() {
-      for (String word : ids) {
-        if (word.contains("[")) {
-          throw new BadInput(
-              "pjdel: deleting one part of a bulk job is not modelled. Give the job's ID.");
+    public Integer call() {
+      if (!reason.matches("\\p{Alnum}{0,63}")) {
+        throw new BadInput(
+            "[ERR.] PJM 0104 pjdel Invalid option argument: --reason "
+                + reason
+                + ". Give at most 63 letters and digits.");
+      }
+      List<JobIds> ids = words.stream().map(word -> JobIds.parse(word, "0111 pjdel")).toList();
+      List<Row> rows = named(ids);
+      delete(rows.stream().filter(row -> !row.isOver()).toList());
+      int status = 0;
+      for (JobIds word : ids) {
+        List<String> found =
+            rows.stream()
+                .map(Row::id)
+                .filter(word::names)
+                .map(id -> word.namesPart(id) ? id.toString() : Integer.toString(id.number()))
+                .distinct()
+                .toList();
+        found.forEach(id -> Terminal.say("[INFO] PJM 0100 pjdel Accepted job " + id + "."));
+        if (found.isEmpty() && !word.isRange()) {
+          Terminal.reply(
+              "[ERR.] PJM 0112 pjdel Job " + word.word() + " does not exist. See pjstat.");
+          status = Main.REFUSED;
         }
-        for (SpoolEntry entry : find("pjdel", word).reversed()) {
+      }
+      return status;
+    }
+
+    /** The last goes first, or it would start when the one before it ends. */
+    private void delete(List<Row> rows) {
+      rows.forEach(
+          row -> row.entry().markDeleted(row.id(), reason, hidden && row.state().equals("QUE")));
+      for (SpoolEntry entry : rows.reversed().stream().map(Row::entry).distinct().toList()) {
+        List<Row> live = entry.rows().stream().filter(row -> !row.isOver()).toList();
+        if (live.stream().allMatch(row -> entry.isDeleted(row.id()))) {
           entry.process().ifPresent(ProcessHandle::destroy);
           await(entry);
+        } else {
+          live.stream().map(Row::id).filter(entry::isDeleted).forEach(id -> kill(entry, id));
         }
-        Terminal.say("[INFO] PJM 0100 pjdel Accepted job " + word + ".");
+      }
+    }
+
+    /** The parts of a bulk job share one emulator, and their processes differ by a variable. */
+    private static void kill(SpoolEntry entry, JobId id) {
+      entry.process().stream()
+          .flatMap(ProcessHandle::descendants)
+          .filter(process -> isOf(process, id))
+          .toList()
+          .forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private static boolean isOf(ProcessHandle process, JobId id) {
+      try {
+        return ("\0" + Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1))
+            .contains("\0PJM_SUBJOBID=" + id + "\0");
+      } catch (IOException gone) {
+        return false;
       }
     }
   }

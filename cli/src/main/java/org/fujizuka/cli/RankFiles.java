@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -76,6 +78,7 @@ final class RankFiles implements RankOutput {
   private final IntFunction<Path> stdout;
   private final IntFunction<Path> stderr;
   private final boolean joined;
+  private final IntConsumer spawns;
 
   /** Standard output by rank, and standard error by rank unless the two are joined. */
   private final NavigableMap<Integer, Sink> outputs = new ConcurrentSkipListMap<>();
@@ -85,6 +88,12 @@ final class RankFiles implements RankOutput {
 
   /** So many ranks get their files even if they print nothing. */
   RankFiles(IntFunction<Path> stdout, IntFunction<Path> stderr, int evenIfEmpty) {
+    this(stdout, stderr, evenIfEmpty, _ -> {});
+  }
+
+  RankFiles(
+      IntFunction<Path> stdout, IntFunction<Path> stderr, int evenIfEmpty, IntConsumer spawns) {
+    this.spawns = spawns;
     this.stdout = stdout;
     this.stderr = stderr;
     joined = stdout.apply(0).equals(stderr.apply(0));
@@ -96,6 +105,17 @@ final class RankFiles implements RankOutput {
     if (length > 0) {
       sink(rank, error).write(bytes, offset, length);
     }
+  }
+
+  @Override
+  public void onSpawn(int firstRank) {
+    spawns.accept(firstRank);
+  }
+
+  /** The files of one stream, by rank. */
+  List<Path> written(boolean error) {
+    return (error ? errors : outputs)
+        .values().stream().map(sink -> sink.file).filter(Files::exists).toList();
   }
 
   private Sink sink(int rank, boolean error) {

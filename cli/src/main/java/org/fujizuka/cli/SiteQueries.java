@@ -13,6 +13,7 @@ import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Packaging;
 import org.fujizuka.config.Site;
+import org.fujizuka.jobs.Elapse;
 import org.fujizuka.jobs.InputLines;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,39 +38,60 @@ final class SiteQueries {
         description = "Default: the site's first.")
     @Nullable String name;
 
+    @Option(
+        names = {"--ru", "--rscunit"},
+        paramLabel = "UNIT",
+        description = "The site has one.")
+    @Nullable String unit;
+
+    @Option(names = "--data", description = "Join the fields with a delimiter.")
+    boolean data;
+
+    @Option(names = "--delimiter", paramLabel = "TEXT", description = "Default: a comma.")
+    String delimiter = ",";
+
+    @Option(
+        names = {"-u", "--uname", "-g", "--gname"},
+        paramLabel = "NAME",
+        description = "No effect: the limits are the same for all.")
+    @Nullable String owner;
+
     @Override
     public void run() {
       Machine machine = site.load();
+      Site rules = machine.site();
+      if (unit != null && !unit.equals(rules.resourceUnit())) {
+        throw new BadInput(
+            "[ERR.] PJM 3297 pjacl Resource unit does not exist: "
+                + unit
+                + ". The site has "
+                + rules.resourceUnit()
+                + ".");
+      }
       Site.Group group =
-          name == null
-              ? machine.site().groups().getFirst()
-              : machine
-                  .site()
-                  .named(name)
-                  .orElseThrow(
-                      () ->
-                          new BadInput(
-                              "[ERR.] PJM 0058 pjacl rscgrp="
-                                  + name
-                                  + " does not exist. Define it in a --site file."));
-      String most = (machine.storage().limits().temporaryBytes() >> 20) + "Mi";
-      String hours = String.format(Locale.ROOT, "%02d:00:00", group.maxElapseSeconds() / 3600);
+          rules
+              .named(name == null ? rules.groups().getFirst().name() : name)
+              .orElseThrow(
+                  () ->
+                      new BadInput(
+                          "[ERR.] PJM 3298 pjacl Resource group does not exist: "
+                              + name
+                              + ". Define it in a --site file."));
       Terminal.say("defines");
-      row("default rscunit", machine.site().resourceUnit(), "", "");
-      row("default rscgroup", group.name(), "", "");
-      row("default allocation mode", group.modes().getFirst().word(), "", "");
-      Terminal.say("\npjsub option parameters");
-      row("(-L/--rsc-list)", "lower", "upper", "default");
-      row("  (elapse=)", "00:00:01", hours, hours);
-      row(
-          "  (node=)",
-          group.minNodes(),
-          Math.min(group.maxNodes(), machine.topology().whole().nodes()),
-          group.defaultNodes());
+      row("default rscunit", rules.resourceUnit());
+      row("default rscgroup", group.name());
+      row("default allocation mode", group.modes().getFirst().word());
+      Terminal.say("");
+      Terminal.say("pjsub option parameters");
+      resources("(-L/--rsc-list)", machine, group, rules.batch());
+      resources("(--interact -L)", machine, group, rules.interactive());
+      String most = (machine.storage().limits().temporaryBytes() >> 20) + "Mi";
       row("(--llio)", "lower", "upper", "default");
       row("  (localtmp-size=)", "0Mi", most, "0Mi");
       row("  (sharedtmp-size=)", "0Mi", most, "0Mi");
-      Terminal.say("\nexecute");
+      row("  (stripe-count=)", 1, rules.mostStripes(), machine.storage().defaults().stripeCount());
+      Terminal.say("");
+      Terminal.say("execute");
       Arrays.stream(Site.Mode.values())
           .forEach(mode -> allows(mode.word(), group.modes().contains(mode)));
       Stream.of("strict", "strict-io")
@@ -77,13 +99,37 @@ final class SiteQueries {
       allows("io-exclusive", group.ioExclusive());
     }
 
-    private static void allows(String word, boolean enabled) {
-      row("pjsub(" + word + ")", enabled ? "enable" : "disable", "", "");
+    private void resources(String title, Machine machine, Site.Group group, Site.ElapseRule rule) {
+      String least = Elapse.clock(rule.leastSeconds(), 2);
+      String most = Elapse.clock(group.maxElapseSeconds(), 2);
+      String standard = Elapse.clock(Math.min(rule.defaultSeconds(), group.maxElapseSeconds()), 2);
+      String range = Elapse.clock(group.maxRangeSeconds(), 2);
+      row(title, "lower", "upper", "default");
+      row("  (elapse=)", least, most, standard);
+      row("  (adaptive elapsed time min)", least, most, standard);
+      row("  (adaptive elapsed time max)", Elapse.clock(rule.leastSeconds() + 1, 2), range, range);
+      row(
+          "  (node=)",
+          group.minNodes(),
+          Math.min(group.maxNodes(), machine.topology().whole().nodes()),
+          group.defaultNodes());
     }
 
-    private static void row(String title, Object lower, Object upper, Object standard) {
+    private void allows(String word, boolean enabled) {
+      row("pjsub(" + word + ")", enabled ? "enable" : "disable");
+    }
+
+    private void row(String title, Object... fields) {
       Terminal.say(
-          String.format(Locale.ROOT, "    %-28s %-14s %-14s %s", title, lower, upper, standard)
+          Arrays.stream(fields)
+              .map(field -> String.format(Locale.ROOT, data ? "%s" : "%-14s", field))
+              .collect(
+                  Collectors.joining(
+                      data ? delimiter : " ",
+                      data
+                          ? title.strip() + delimiter
+                          : String.format(Locale.ROOT, "    %-30s ", title),
+                      ""))
               .stripTrailing());
     }
   }

@@ -14,10 +14,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.JobFiles;
@@ -83,34 +81,38 @@ record Spool(Path directory) {
 
   private static JobId nextId(Request request, List<SpoolEntry> earlier) {
     SubJobs parts = request.subJobs();
-    String jid = parts.parameters().get("jid");
-    Optional<JobId> previous =
-        earlier.reversed().stream()
-            .filter(entry -> entry.id().model() == SubJobs.Model.ST)
-            .filter(
-                entry ->
-                    jid != null
-                        ? entry.id().number() == Integer.parseInt(jid)
-                        : entry.get("jnam").equals(parts.parameters().get("jnam"))
-                            && !entry.get("jnam").isEmpty())
-            .map(SpoolEntry::id)
-            .findFirst();
-    if (jid != null && previous.isEmpty()) {
-      throw new BadInput(
-          "[ERR.] PJM 0058 pjsub jid=" + jid + " does not exist. Give the ID of a step job.");
+    List<JobId> steps = request.isStep() ? stepsBefore(parts, earlier) : List.of();
+    if (!steps.isEmpty()) {
+      JobId last = steps.getLast();
+      return new JobId(last.number(), last.model(), parts.numberAfter(last.index()));
     }
-    int number =
-        previous
-            .map(JobId::number)
-            .orElseGet(
-                () ->
-                    JobFiles.claimId(
-                        Path.of("").toAbsolutePath(),
-                        earlier.stream().mapToInt(entry -> entry.id().number()).max().orElse(0)));
     return new JobId(
-        number,
+        JobFiles.claimId(
+            Path.of("").toAbsolutePath(),
+            earlier.stream().mapToInt(entry -> entry.id().number()).max().orElse(0)),
         parts.model(),
-        parts.first() >= 0 ? parts.first() : previous.map(id -> id.index() + 1).orElse(0));
+        Math.max(0, parts.first()));
+  }
+
+  /** Those of the job that {@code jid=} names, or of the latest whose first is {@code jnam=}. */
+  private static List<JobId> stepsBefore(SubJobs parts, List<SpoolEntry> earlier) {
+    String jid = parts.parameters().get("jid");
+    List<JobId> steps =
+        SpooledJob.of(earlier).reversed().stream()
+            .filter(job -> job.model() == SubJobs.Model.ST)
+            .filter(
+                job ->
+                    jid != null
+                        ? job.number() == Integer.parseInt(jid)
+                        : job.entries().getFirst().isNamed(parts.parameters().get("jnam")))
+            .limit(1)
+            .flatMap(job -> job.entries().stream().map(SpoolEntry::id))
+            .toList();
+    if (jid != null && steps.isEmpty()) {
+      throw new BadInput(
+          "[ERR.] PJM 0012 pjsub Job " + jid + " does not exist. Give the ID of a step job.");
+    }
+    return steps;
   }
 
   /** The script is copied, since a wrapper may write the next job over it. */
@@ -121,7 +123,6 @@ record Spool(Path directory) {
         Optional.ofNullable(System.getenv("FUJIZUKA_LAUNCHER"))
             .orElseThrow(
                 () -> new BadInput("pjsub needs the launcher, ./fujizuka. Use 'run' here."));
-    String name = JobFiles.nameOf(request.job().options(), request.script());
     Path script =
         Files.write(
             Files.createDirectories(entry.directory().resolve("script"))
@@ -157,29 +158,7 @@ record Spool(Path directory) {
                 + entry.directory().resolve("log")
                 + ".");
       }
-      Map<String, Object> description =
-          new TreeMap<>(
-              Map.of(
-                  "number",
-                  id.number(),
-                  "model",
-                  id.model(),
-                  "first",
-                  id.index(),
-                  "last",
-                  Math.max(id.index(), request.subJobs().last()),
-                  "name",
-                  name,
-                  "elapse",
-                  request.job().elapseSeconds(),
-                  "nodes",
-                  request.job().allocation().require(),
-                  "pid",
-                  process.pid(),
-                  "pid-start",
-                  SpoolEntry.startOf(process.toHandle())));
-      description.put("jnam", request.subJobs().parameters().getOrDefault("jnam", ""));
-      entry.write("job", description);
+      entry.describe(id, request, process.toHandle());
     } finally {
       process.getOutputStream().close();
     }

@@ -7,6 +7,7 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -16,11 +17,16 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobId;
+import org.fujizuka.jobs.JobQueue;
 import org.fujizuka.jobs.StepRule;
 import org.fujizuka.jobs.SubJobs;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One submission in the spool: a directory with its script, its description, and the state of each
@@ -28,18 +34,31 @@ import org.fujizuka.jobs.SubJobs;
  */
 record SpoolEntry(Path directory) {
   /**
-   * One line of {@code pjstat}.
+   * One job or sub-job.
    *
    * @param state QUE, RUN, EXT or CCL
+   * @param values all of its description and its state; an older release wrote fewer
    */
-  record Row(JobId id, String state, String reason, String started, StepRule.Earlier end) {
+  record Row(SpoolEntry entry, JobId id, String state, StepRule.Earlier end, Properties values) {
     boolean isOver() {
       return state.equals("EXT") || state.equals("CCL");
     }
+
+    String get(String key) {
+      return values.getProperty(key, "");
+    }
+
+    int signal() {
+      return Integer.parseInt(values.getProperty("signal", "0"));
+    }
   }
+
+  /** How a job ended, besides its codes. */
+  record Details(int signal, long seconds, String reason) {}
 
   private static final String FORMAT = "1";
   private static final int PJM_CODE_DELETED = 1;
+  private static final String SIGKILL = "9";
 
   private Properties read(String name) {
     Properties values = new Properties();
@@ -68,6 +87,43 @@ record SpoolEntry(Path directory) {
     values.setProperty("format", FORMAT);
     entries.forEach((key, value) -> values.setProperty(key, value.toString()));
     WholeFile.write(directory.resolve(name), out -> values.store(out, null));
+  }
+
+  void describe(JobId id, Request request, ProcessHandle process) {
+    Job job = request.job();
+    Map<String, Object> values = new TreeMap<>();
+    values.put("number", id.number());
+    values.put("model", id.model());
+    values.put("first", id.index());
+    values.put("last", request.isStep() ? id.index() : Math.max(0, request.subJobs().last()));
+    values.put("name", JobFiles.nameOf(job.options(), request.script()));
+    values.put("elapse", job.elapseSeconds());
+    if (job.elapse().isRange()) {
+      values.put("least-elapse", job.elapse().scheduledSeconds());
+    }
+    values.put("nodes", job.allocation().require());
+    values.put("allocated", job.allocation().alloc());
+    values.put("unit", job.machine().site().resourceUnit());
+    values.put("group", job.group());
+    values.put("priority", job.priority());
+    values.put(
+        "rank-map", job.options().valueOf("rank-map-bynode").isPresent() ? "bynode" : "bychip");
+    job.options().valueOf("-g").ifPresent(account -> values.put("account", account));
+    job.options().valueOf("--comment").ifPresent(comment -> values.put("comment", comment));
+    values.put("accepted", now());
+    values.put("pid", process.pid());
+    values.put("pid-start", startOf(process));
+    write("job", values);
+  }
+
+  private static String now() {
+    return LocalDateTime.now(ZoneId.systemDefault())
+        .format(DateTimeFormatter.ofPattern("MM/dd HH:mm:ss"));
+  }
+
+  /** An older release kept a step job's name apart from that of its first step. */
+  boolean isNamed(@Nullable String name) {
+    return get("name").equals(name) || get("jnam").equals(name);
   }
 
   boolean exists() {
@@ -103,25 +159,61 @@ record SpoolEntry(Path directory) {
     // First, or a job that ends between the two looks would seem to have been deleted.
     boolean alive = process().isPresent();
     JobId first = id();
+    Properties description = read("job");
     return IntStream.rangeClosed(first.index(), Integer.parseInt(get("last")))
-        .mapToObj(
-            index -> {
-              Properties values = read("state." + index);
-              String state = values.getProperty("state", "QUE");
-              boolean cut = !alive && state.matches("QUE|RUN");
-              return new Row(
-                  new JobId(first.number(), first.model(), index),
-                  cut ? "CCL" : state,
-                  values.getProperty("reason", ""),
-                  values.getProperty("started", "-"),
-                  new StepRule.Earlier(
-                      index,
-                      Integer.parseInt(values.getProperty("exit", "0")),
-                      cut ? PJM_CODE_DELETED : Integer.parseInt(values.getProperty("code", "0")),
-                      Optional.ofNullable(values.getProperty("deleted"))
-                          .map(StepRule.Scope::valueOf)));
-            })
+        .mapToObj(index -> row(new JobId(first.number(), first.model(), index), description, alive))
         .toList();
+  }
+
+  private Row row(JobId id, Properties description, boolean alive) {
+    Properties values = new Properties();
+    values.putAll(description);
+    values.putAll(read("state." + id.index()));
+    String state = values.getProperty("state", "QUE");
+    if (state.matches("QUE|RUN") && (!alive || (state.equals("QUE") && isDeleted(id)))) {
+      values.setProperty("code", Integer.toString(PJM_CODE_DELETED));
+      values.setProperty("signal", state.equals("RUN") ? SIGKILL : "0");
+      values.setProperty("reason", "");
+      state = "CCL";
+    }
+    if (state.equals("CCL")) {
+      values.putAll(read("deleted." + id.index()));
+    }
+    return new Row(
+        this,
+        id,
+        state,
+        new StepRule.Earlier(
+            id.index(),
+            Integer.parseInt(values.getProperty("exit", "0")),
+            Integer.parseInt(values.getProperty("code", "0")),
+            Optional.ofNullable(values.getProperty("deleted")).map(StepRule.Scope::valueOf)),
+        values);
+  }
+
+  /** Notes that {@code pjdel} was asked. With {@code hidden}, {@code pjstat -H} leaves it out. */
+  void markDeleted(JobId id, String reason, boolean hidden) {
+    write(
+        "deleted." + id.index(),
+        Map.of("reason", reason, "hidden", hidden, "code", PJM_CODE_DELETED));
+  }
+
+  boolean isDeleted(JobId id) {
+    return Files.exists(directory.resolve("deleted." + id.index()));
+  }
+
+  /** What {@code pjstat -S} shows of a sub-job that has ended. */
+  Path statistics(JobId id) {
+    return directory.resolve("stats." + id.index());
+  }
+
+  /** When it last changed, which for one that has ended is its end. */
+  Instant changed(JobId id) {
+    return Instant.ofEpochMilli(
+        Stream.of("job", "state." + id.index(), "deleted." + id.index())
+            .mapToLong(name -> directory.resolve(name).toFile().lastModified())
+            .max()
+            .orElseThrow());
   }
 
   List<StepRule.Earlier> earlierSteps() {
@@ -140,28 +232,21 @@ record SpoolEntry(Path directory) {
   }
 
   void begin(JobId id) {
-    write(
-        "state." + id.index(),
-        Map.of(
-            "state",
-            "RUN",
-            "started",
-            LocalDateTime.now(ZoneId.systemDefault())
-                .format(DateTimeFormatter.ofPattern("MM/dd HH:mm:ss"))));
+    write("state." + id.index(), Map.of("state", "RUN", "started", now()));
   }
 
-  void end(JobId id, StepRule.Earlier end) {
-    Map<String, Object> values =
-        new TreeMap<>(
-            Map.of(
-                "state",
-                end.deleted().isPresent() ? "CCL" : "EXT",
-                "exit",
-                end.exitStatus(),
-                "code",
-                end.pjmCode(),
-                "started",
-                read("state." + id.index()).getProperty("started", "-")));
+  void end(JobId id, StepRule.Earlier end, Details details) {
+    boolean cancelled =
+        end.deleted().isPresent() || isDeleted(id) || end.pjmCode() == JobQueue.PJM_CODE_EVICTED;
+    Map<String, Object> values = new TreeMap<>();
+    values.put("state", cancelled ? "CCL" : "EXT");
+    values.put("exit", end.exitStatus());
+    values.put("code", end.pjmCode());
+    values.put("signal", details.signal());
+    values.put("seconds", details.seconds());
+    values.put("reason", details.reason());
+    values.put("started", read("state." + id.index()).getProperty("started", "-"));
+    values.put("ended", now());
     end.deleted().ifPresent(scope -> values.put("deleted", scope));
     write("state." + id.index(), values);
   }

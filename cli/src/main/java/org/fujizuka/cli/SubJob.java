@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Floor;
 import org.fujizuka.cluster.internal.Scheduler;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobId;
+import org.fujizuka.jobs.JobQueue;
 import org.fujizuka.jobs.StatsFile;
 import org.fujizuka.jobs.StepRule;
 import org.fujizuka.jobs.SubJobs;
@@ -58,6 +61,15 @@ final class SubJob implements Scheduler.Driver {
     boolean isFirst = id.model() != SubJobs.Model.BU || id.index() == request.subJobs().first();
     findings = isFirst ? request.findings() : new Findings();
     terminal = isFirst ? first : new Terminal(script, findings);
+    announce("0000 pjsub Job " + id + " submitted.");
+  }
+
+  /** What PJM tells the terminal of an interactive job. */
+  private void announce(String message) {
+    if (request.job().isInteractive()) {
+      Terminal.say("[INFO] PJM " + message);
+      System.out.flush();
+    }
   }
 
   boolean isSpooled() {
@@ -71,6 +83,14 @@ final class SubJob implements Scheduler.Driver {
 
   @Override
   public boolean isDue() {
+    if (context.entry().filter(entry -> entry.isDeleted(id)).isPresent()) {
+      close(
+          JobReport.unrun(script, findings, Outcome.DELETED, Optional.of(job())),
+          0,
+          0,
+          Optional.empty());
+      return false;
+    }
     if (!before.stream().allMatch(SubJob::isOver)) {
       reason = "STEP WAIT";
       return false;
@@ -110,6 +130,8 @@ final class SubJob implements Scheduler.Driver {
                 + String.join(", ", placed.options().administrative())
                 + ".");
       }
+      announce("0081 .connected.");
+      announce("0082 pjsub Interactive job " + id + " started.");
       running = new ScriptRun(this, placed, floor, context);
     } catch (BadInput refusal) {
       refuse(refusal);
@@ -123,12 +145,27 @@ final class SubJob implements Scheduler.Driver {
     }
     if (running != null && running.isOver()) {
       StatsFile.Usage usage = running.usage();
-      close(
-          running.report(script, reason),
-          usage.exitCode().orElse(1),
-          usage.pjmCode().orElse(0),
-          Optional.empty());
+      JobReport last = running.report(script, reason);
+      context.entry().ifPresent(entry -> keepStatistics(entry, last, usage));
+      announce("0083 pjsub Interactive job " + id + " completed.");
+      close(last, usage.exitCode().orElse(1), usage.pjmCode().orElse(0), Optional.empty());
     }
+  }
+
+  private void keepStatistics(SpoolEntry entry, JobReport last, StatsFile.Usage usage) {
+    WholeFile.write(
+        entry.statistics(id),
+        out ->
+            StatsFile.write(
+                out, last.job().orElseThrow(), last.files().orElseThrow(), usage, true));
+  }
+
+  @Override
+  public long patiencePs() {
+    OptionalLong seconds = request.subJobs().waitSeconds();
+    return job().isInteractive() && seconds.isPresent()
+        ? seconds.getAsLong() * Picos.PER_SECOND
+        : Long.MAX_VALUE;
   }
 
   void flushRankZero() {
@@ -137,6 +174,11 @@ final class SubJob implements Scheduler.Driver {
 
   @Override
   public void abandon(String message) {
+    announce(
+        "0080 pjsub Interactive job "
+            + id
+            + " is canceled due to the resource allocation timeout. The timeout period \"t\" can be"
+            + " specified by \"--sparam wait-time=t\".");
     refuse(new BadInput(message));
   }
 
@@ -166,7 +208,21 @@ final class SubJob implements Scheduler.Driver {
     running = null;
     report = last;
     end = ended;
-    context.entry().ifPresent(entry -> entry.end(id, ended));
+    SpoolEntry.Details details =
+        new SpoolEntry.Details(
+            0,
+            Math.ceilDiv(last.times().elapsedPs(), Picos.PER_SECOND),
+            reasonFor(last.outcome(), pjmCode));
+    context.entry().ifPresent(entry -> entry.end(id, ended, details));
+  }
+
+  private static String reasonFor(Outcome outcome, int pjmCode) {
+    return switch (outcome) {
+      case ELAPSE_LIMIT ->
+          pjmCode == JobQueue.PJM_CODE_EVICTED ? "ANOTHER JOB STARTED" : "ELAPSE LIMIT EXCEEDED";
+      case OUT_OF_MEMORY -> "LIMIT OVER MEMORY";
+      default -> "";
+    };
   }
 
   @Override

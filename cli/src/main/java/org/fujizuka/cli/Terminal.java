@@ -126,8 +126,8 @@ final class Terminal {
     }
     Stream<Path> written =
         Stream.of(
-                Optional.of(files.out()),
-                Optional.of(files.err()),
+                Optional.of(files.out()).filter(Files::exists),
+                Optional.of(files.err()).filter(Files::exists),
                 files.stats(),
                 Optional.of(files.llioPerf()).filter(Files::exists),
                 files.lostFiles().filter(_ -> !totals.storage().lost().isEmpty()))

@@ -75,6 +75,92 @@ class PjmCommandsTest extends InWorkspace {
   }
 
   @Test
+  void pjwaitAndPjstatAnswerAsTheManualSays() throws Exception {
+    here.write("a.sh", "exit 2\n");
+    here.write("b.sh", "#PJM --sparam sd=ec==1,2\n");
+    here.write("held.sh", "until [[ -e gate ]]; do /bin/sleep 0.1; done; kill $$\n");
+    String said =
+        wrapper(
+            """
+            pjsub --step a.sh,b.sh,absent.sh; pjsub a.sh b.sh
+            pjsub -z jid --step --sparam sn=4 a.sh,b.sh
+            pjsub -z --bulk --sparam 1-3 -L rg=spot-small,elapse=1h-2h a.sh
+            pjsub -z -N held -C '#X' held.sh
+            echo any; pjwait -z -w waitany 3 1; pjwait -w waitnone 3; touch gate
+            echo all; pjwait 1-9 77; pjwait '2[2-9]' 1_5
+            echo chosen; pjstat -H -E --choose pc,nothing,jid --filter 'st=CCL+E.T,jid=-1' --sort jid:D
+            pjstat -H --data --choose jnam,elpl,rscg --filter 'rscg=spot*'; pjstat -H --filter nothing=1
+            pjstat -H day=1 -S 3; pjstat -s -v; pjstat -H --summary
+            """);
+    assertThat(said)
+        .containsPattern("^\\[ERR.] PJM 0020 .*\n\\[ERR.] PJM 0023 .*\n1_4\n1_5\nany\n3 X - -\n")
+        .contains(
+            "all\n"
+                + "1 - - -\n"
+                + "1_4 0 2 0\n"
+                + "1_5 6 0 0\n"
+                + "2 - - -\n"
+                + "3 0 143 0\n"
+                + "2[2] 0 2 0\n"
+                + "2[3] 0 2 0\n"
+                + "1_5 6 0 0\n",
+            "chosen\nPC  JOB_ID\n6   1_5\n0   1_4\n-   1\n",
+            "H,JOB_NAME,ELAPSE_LIM,RSC_GRP\n,a.sh,0001:00:00-0002:00:00,spot-small\nJob Stat",
+            "Node Statistical Information",
+            "PJM 0202")
+        .containsPattern("JOB NAME +: held\n(?s).*NODE NUM \\(ALLOC\\) +: 1")
+        .containsPattern("\n +(0 +){8}3 +0 +3\ns +(0 +){8}5 +1 +6\n");
+  }
+
+  @Test
+  void pjdelTakesOnePartOfABulkJobAndASpoolOfTheFirstReleaseOpens() throws Exception {
+    here.write(
+        "spool/1/job",
+        "format=1\nnumber=1\nmodel=NM\nfirst=0\nlast=0\nname=old\nelapse=259200\nnodes=12\n"
+            + "jnam=\npid=1\npid-start=never\n");
+    here.write("spool/1/state.0", "format=1\nstate=EXT\nexit=3\ncode=0\nstarted=01/02 03:04:05\n");
+    here.write("job.sh", "touch begun; until [[ -e gate ]]; do /bin/sleep 0.1; done\n");
+    String said =
+        wrapper(
+            """
+            pjsub -z --bulk --sparam 0-1 job.sh
+            until [[ -e begun ]]; do sleep 0.1; done
+            pjdel -R Typo '2[0]' 5-9 7; pjwait -z '2[0]'; touch gate
+            pjwait 1 '2[0-1]' | cut -d' ' -f1,2; pjstat -H -E -v; pjstat -H -s 1
+            """);
+    assertThat(said)
+        .contains("Accepted job 2[0].\n[ERR.] PJM 0112 pjdel Job 7 ", "\n1 0\n2[0] 1\n2[1] 0\n")
+        .containsPattern("\n1 +old +NM EXT .* 01/02 03:04:05 +- +0072:00:00 12 ")
+        .containsPattern("\n2\\[0] .* CCL .* Typo\n")
+        .containsPattern("EXIT CODE +: 3");
+  }
+
+  @Test
+  void anInteractiveJobTalksToTheTerminal() throws Exception {
+    here.write("job.sh", "echo $PJM_ENVIRONMENT $PJM_RSCGRP; mpiexec printenv PMIX_RANK | tac\n");
+    String said =
+        wrapper(
+            """
+            pjsub --interact -L node=2 job.sh
+            echo 'mpiexec builtin:patterns allreduce 1 8; exit' | pjsub --interact
+            """);
+    assertThat(said)
+        .startsWith(
+            """
+            [INFO] PJM 0000 pjsub Job 1 submitted.
+            [INFO] PJM 0081 .connected.
+            [INFO] PJM 0082 pjsub Interactive job 1 started.
+            INTERACT int
+            1
+            0
+            [INFO] PJM 0083 pjsub Interactive job 1 completed.
+            """)
+        .contains("allreduce ranks=1")
+        .endsWith("completed.\n");
+    assertThat(here.directory.toFile().list()).containsExactlyInAnyOrder("job.sh", "terminal");
+  }
+
+  @Test
   void idcheckNamesEachRole() throws Exception {
     here.write("ids", "\uFEFF0x01010003\r\n\r\n0x01020003\r\n");
     assertThat(

@@ -71,7 +71,7 @@ class ReportTest extends InWorkspace {
 
   @Test
   void aDeadlockComesFirstAndMarkupInANameStaysText() throws Exception {
-    String name = "<img src=x onerror=alert(1)><!--<script>$1";
+    String name = "a<img src=x onerror=alert(1)><!--<script>$1";
     here.write("refused.sh", "#PJM -L node=100000\n#PJM --</script><img>\n");
     here.run("refused.sh", "--report", "page.html", "-N", name, Workspace.example("deadlock.sh"))
         .exits(2);

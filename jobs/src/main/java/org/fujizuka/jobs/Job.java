@@ -27,6 +27,7 @@ public record Job(
     RankMap rankMap,
     Llio llio,
     CheaperShapes cheaper) {
+  private static final int DEFAULT_PRIORITY = 127;
 
   /**
    * Judges a submission as PJM would.
@@ -151,6 +152,11 @@ public record Job(
 
   public String group() {
     return resourceGroup.name();
+  }
+
+  /** {@code -p}: of two jobs that wait, that with more goes first. */
+  public int priority() {
+    return options.valueOf("-p").map(Integer::parseInt).orElse(DEFAULT_PRIORITY);
   }
 
   public boolean isInteractive() {

@@ -3,6 +3,7 @@ package org.fujizuka.jobs;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +16,23 @@ import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Block;
+import org.fujizuka.config.Picos;
 import org.fujizuka.config.Site;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts jobs first come, first served, with backfill: a later job may go first if, by the elapse
- * limits, that cannot delay the first that waits. Jobs are known by their places in the list.
+ * Starts jobs by priority and then first come, first served, with backfill: a later job may go
+ * first if, by the elapse limits, that cannot delay the first that waits. A job that runs on beyond
+ * the lower end of its range gives way. Jobs are known by their places in the list.
  */
 public final class JobQueue {
+  /** The PJM code of a job that has had to give way. */
+  public static final int PJM_CODE_EVICTED = 18;
+
+  /** The limit of a job that has been told to leave, which is before all others. */
+  private static final long LEAVING = 1;
+
+  /** Its nodes are its own until {@code limitPs}. */
   private record Running(Placer.Spot spot, long limitPs) {}
 
   /** When and where the first job that waits can start at the latest. */
@@ -39,6 +49,7 @@ public final class JobQueue {
   private final Set<Integer> waiting = new TreeSet<>();
   private final Map<Integer, Running> running = new TreeMap<>();
   private final Map<Integer, String> reasons = new TreeMap<>();
+  private final Set<Integer> evicted = new TreeSet<>();
   private final BitSet down = new BitSet();
 
   /** {@code nodesFail} says that places cannot be settled beforehand. */
@@ -99,8 +110,10 @@ public final class JobQueue {
   public SortedMap<Integer, Job> start(long nowPs, IntPredicate due) {
     SortedMap<Integer, Job> starting = new TreeMap<>();
     Reservation reservation = null;
-    for (int index : waiting.stream().filter(due::test).toList()) {
+    BitSet promised = new BitSet();
+    for (int index : inOrder(due)) {
       Job job = jobs.get(index);
+      long limitPs = nowPs + job.elapse().scheduledSeconds() * Picos.PER_SECOND;
       if (isMesh(index)
           && running.keySet().stream().filter(this::isMesh).count()
               >= job.machine().site().runningMeshJobs()) {
@@ -108,15 +121,17 @@ public final class JobQueue {
         continue;
       }
       BitSet busy = busyAt(0);
-      if (reservation != null && nowPs + job.elapsePs() > reservation.atPs()) {
-        busy.or(reservation.nodes());
+      BitSet barred = (BitSet) promised.clone();
+      if (reservation != null && limitPs > reservation.atPs()) {
+        barred.or(reservation.nodes());
       }
+      busy.or(barred);
       Optional<Placer.Spot> spot =
           jobs.size() == 1
               ? Optional.of(new Placer.Spot(new int[0], new BitSet()))
               : Optional.ofNullable(fixed.get(index)).or(() -> placer.find(job, busy));
       if (spot.isPresent()) {
-        running.put(index, new Running(spot.get(), nowPs + job.elapsePs()));
+        running.put(index, new Running(spot.get(), limitPs));
         waiting.remove(index);
         reasons.remove(index);
         starting.put(
@@ -130,10 +145,54 @@ public final class JobQueue {
                         .toArray()));
       } else {
         reasons.put(index, "INSUFF NODE");
-        reservation = reservation == null ? reserve(job) : reservation;
+        reservation = reservation == null ? reserve(job, barred, Long.MAX_VALUE) : reservation;
+        promised.or(makeRoom(job, barred, nowPs));
       }
     }
     return starting;
+  }
+
+  private List<Integer> inOrder(IntPredicate due) {
+    return waiting.stream()
+        .filter(due::test)
+        .sorted(
+            Comparator.comparing((Integer index) -> jobs.get(index).resourceGroup().spot())
+                .thenComparingInt(index -> -jobs.get(index).priority()))
+        .toList();
+  }
+
+  /** Evicts the jobs that keep one from starting only by running on. Returns its nodes. */
+  private BitSet makeRoom(Job job, BitSet barred, long nowPs) {
+    Reservation room = reserve(job, barred, nowPs);
+    if (room == null) {
+      return new BitSet();
+    }
+    for (Map.Entry<Integer, Running> each : running.entrySet()) {
+      Running other = each.getValue();
+      if (other.limitPs() != LEAVING
+          && jobs.get(each.getKey()).elapse().isRange()
+          && other.spot().claimed().intersects(room.nodes())) {
+        evicted.add(each.getKey());
+        each.setValue(new Running(other.spot(), LEAVING));
+      }
+    }
+    return room.nodes();
+  }
+
+  /** The running jobs that must leave since the last call. */
+  public List<Integer> takeEvicted() {
+    List<Integer> all = List.copyOf(evicted);
+    evicted.clear();
+    return all;
+  }
+
+  /** When a running job next comes to the lower end of its range, if another waits. */
+  public OptionalLong nextReviewPs(long nowPs) {
+    return running.entrySet().stream()
+        .filter(each -> !reasons.isEmpty() && jobs.get(each.getKey()).elapse().isRange())
+        .mapToLong(each -> each.getValue().limitPs())
+        .filter(limitPs -> limitPs > nowPs)
+        .min();
   }
 
   private boolean isMesh(int index) {
@@ -148,15 +207,19 @@ public final class JobQueue {
     return busy;
   }
 
-  private @Nullable Reservation reserve(Job job) {
+  private @Nullable Reservation reserve(Job job, BitSet barred, long latestPs) {
     return running.values().stream()
         .map(Running::limitPs)
+        .filter(atPs -> atPs <= latestPs)
         .distinct()
         .sorted()
         .flatMap(
-            atPs ->
-                placer.find(job, busyAt(atPs)).stream()
-                    .map(spot -> new Reservation(atPs, spot.claimed())))
+            atPs -> {
+              BitSet busy = busyAt(atPs);
+              busy.or(barred);
+              return placer.find(job, busy).stream()
+                  .map(spot -> new Reservation(atPs, spot.claimed()));
+            })
         .findFirst()
         .orElse(null);
   }
@@ -166,7 +229,10 @@ public final class JobQueue {
     return Collections.unmodifiableMap(reasons);
   }
 
+  /** It has ended, or given up waiting. */
   public void end(int index) {
+    waiting.remove(index);
+    reasons.remove(index);
     running.remove(index);
   }
 

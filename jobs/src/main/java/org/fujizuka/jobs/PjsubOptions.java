@@ -221,7 +221,7 @@ public final class PjsubOptions {
       return;
     } else if (option.effect == Effect.SITE) {
       administrative.add(filledIn(text, line));
-    } else if (option.effect == Effect.NONE) {
+    } else if (option.effect == Effect.NONE && !text.equals("--net-route dynamic")) {
       findings.warn(line, "option '" + text + "' is not modelled and has no effect.");
     }
     switch (option) {

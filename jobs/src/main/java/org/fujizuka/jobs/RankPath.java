@@ -1,10 +1,8 @@
 package org.fujizuka.jobs;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,18 +10,12 @@ import java.util.regex.Pattern;
 /**
  * The file of each rank for one output pattern.
  *
- * @param ranks those that it starts; later ones are spawned
  * @param call which of the job's {@code mpiexec} calls this is, from 1
  */
-public record RankPath(Path directory, String pattern, JobFiles job, int call, int ranks) {
+public record RankPath(Path directory, String pattern, JobFiles job, int call) {
   /** A field of the rank or the spawn, with its width and its multiple; or any other field. */
   private static final Pattern FIELD =
       Pattern.compile("%(?:0(\\d{1,2}))?(?:/(0*[1-9]\\d{0,8}))?([rRSm])|%\\p{Alpha}");
-
-  /** As if all spawned processes came from one call. */
-  public Path of(int process) {
-    return of(process, new TreeSet<>(List.of(ranks)));
-  }
 
   /**
    * Processes are numbered on through all spawns, and {@code spawns} has the first of each spawn.

@@ -33,6 +33,8 @@ public final class StatsFile {
       long[] receivedBytes,
       long[] peakBytes) {}
 
+  public static final String HEADING = "Job Statistical Information";
+
   private final Job job;
   private final Usage usage;
   private final Writer out;
@@ -44,9 +46,14 @@ public final class StatsFile {
   }
 
   public static void write(Writer out, Job job, JobFiles files, Usage usage) throws IOException {
+    write(out, job, files, usage, job.options().get("-S").isPresent());
+  }
+
+  public static void write(Writer out, Job job, JobFiles files, Usage usage, boolean nodes)
+      throws IOException {
     StatsFile stats = new StatsFile(job, usage, out);
     stats.writeJob(files);
-    if (job.options().get("-S").isPresent()) {
+    if (nodes) {
       stats.writeNodes();
     }
   }
@@ -58,7 +65,7 @@ public final class StatsFile {
             .placement()
             .map(placement -> placement.usedNodes().toArray())
             .orElse(new int[] {allocation.nodes()[0]});
-    out.write("Job Statistical Information\n\n");
+    out.write(HEADING + "\n\n");
     row("JOB ID", files.id().number());
     if (files.id().model() != SubJobs.Model.NM) {
       row("SUB JOB ID", files.id());
@@ -127,7 +134,11 @@ public final class StatsFile {
   }
 
   private void row(String name, Object value) throws IOException {
-    out.write(" " + name + " ".repeat(25 - name.length()) + " : " + value + "\n");
+    out.write(line(name, value) + "\n");
+  }
+
+  public static String line(String name, Object value) {
+    return " " + name + " ".repeat(25 - name.length()) + " : " + value;
   }
 
   private String unless(String setting) {

@@ -67,24 +67,32 @@ public record SubJobs(
     return text.matches("\\d+") ? OptionalLong.of(Long.parseLong(text)) : OptionalLong.empty();
   }
 
-  /** As a step with another number, or with -1 the next, and with a further parameter. */
-  public SubJobs asStep(int number, Map<String, String> more) {
+  /** As a further step of a job. The command line's {@code sn=} is only the first step's. */
+  public SubJobs joining(int job, PjsubOptions options) {
     Map<String, String> all = new TreeMap<>(parameters);
-    all.putAll(more);
-    return new SubJobs(model, number, number, all, rules);
+    all.put("jid", Integer.toString(job));
+    boolean inherited =
+        options.subJobParameters().stream()
+            .anyMatch(each -> each.line() == 0 && each.value().matches("(.*,)?\\s*sn\\s*=.*"));
+    return new SubJobs(model, inherited ? -1 : first, inherited ? -1 : last, all, rules);
   }
 
   /** This step's number, after the highest so far or else -1. */
   public int numberAfter(int highest) {
     int number = first >= 0 ? first : highest + 1;
-    if (number > MOST_STEP_NUMBER) {
-      throw new BadInput(
-          "[ERR.] PJM 0060 pjsub Step number overflowed. Give 0 to " + MOST_STEP_NUMBER + ".");
-    } else if (number <= highest) {
+    requireStepNumber(number);
+    if (number <= highest) {
       throw new Setting("--sparam", "sn", Integer.toString(number), 0)
           .invalid("Give a number above " + highest + ", the job's highest so far.");
     }
     return number;
+  }
+
+  private static void requireStepNumber(int number) {
+    if (number > MOST_STEP_NUMBER) {
+      throw new BadInput(
+          "[ERR.] PJM 0060 pjsub Step number overflowed. Give 0 to " + MOST_STEP_NUMBER + ".");
+    }
   }
 
   private static SubJobs bulk(Setting setting) {
@@ -122,6 +130,7 @@ public record SubJobs(
       }
     }
     int number = Integer.parseInt(parameters.getOrDefault("sn", "-1"));
+    requireStepNumber(number);
     return new SubJobs(Model.ST, number, number, parameters, List.copyOf(rules));
   }
 }

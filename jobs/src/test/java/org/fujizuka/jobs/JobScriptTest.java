@@ -37,6 +37,7 @@ class JobScriptTest {
         "#PJM -L node=4\n#PJM -L elapse=01:00:00\n",
         "#PJM -L \"node=4, elapse=60:00\"  # it's a comment\n",
         "#PJM -L node=4, elapse=3600\n",
+        "#PJM --vset N=4,E=1h\n#PJM -L node=${N},elapse=${E}\n",
         "#! /bin/bash -x\n\n"
             + "# 富岳\n"
             + "#SBATCH -N 9\n"

@@ -32,13 +32,32 @@ public final class Scheduler {
     /** Does all that takes no virtual time. */
     default void settle() {}
 
+    /** How long it waits for its nodes before it is abandoned. */
+    default long patiencePs() {
+      return Long.MAX_VALUE;
+    }
+
+    /** A later job needs its nodes. */
+    default void preempt() {}
+
     /** It will never get its nodes. */
     void abandon(String message);
 
     boolean isOver();
   }
 
-  private Scheduler() {}
+  private final List<? extends Driver> drivers;
+  private final JobQueue queue;
+  private final Floor floor;
+  private final Set<Integer> running = new TreeSet<>();
+  private Runnable cancelReview = () -> {};
+  private boolean reviewDue;
+
+  private Scheduler(List<? extends Driver> drivers, JobQueue queue, Floor floor) {
+    this.drivers = drivers;
+    this.queue = queue;
+    this.floor = floor;
+  }
 
   /** Throws {@link BadInput} before any has begun, and {@link ClusterException} at any time. */
   public static void run(
@@ -57,26 +76,10 @@ public final class Scheduler {
                     starting.values().stream().limit(1).map(first -> each.in(first.allocation())))
             .toList();
     Floor floor = new Floor(hosts, drivers.getFirst().job().machine(), queue.block(), outages);
-    Set<Integer> running = new TreeSet<>();
-    begin(starting, drivers, queue, floor, running);
-    while (!running.isEmpty()) {
-      running.forEach(index -> drivers.get(index).settle());
-      List<Integer> over = running.stream().filter(index -> drivers.get(index).isOver()).toList();
-      if (over.isEmpty() && !floor.advance(progress)) {
-        throw new IllegalStateException("a job waits for nothing");
-      } else if (!over.isEmpty()) {
-        over.forEach(running::remove);
-        over.forEach(queue::end);
-        outages.stream()
-            .filter(outage -> outage.fromPs() <= floor.nowPs())
-            .forEach(outage -> queue.withdraw(outage.node()));
-        begin(
-            queue.start(floor.nowPs(), index -> isDue(drivers.get(index))),
-            drivers,
-            queue,
-            floor,
-            running);
-      }
+    Scheduler scheduler = new Scheduler(drivers, queue, floor);
+    scheduler.begin(starting);
+    while (!scheduler.running.isEmpty()) {
+      scheduler.step(progress);
     }
     drivers.stream()
         .filter(driver -> !driver.isOver())
@@ -87,17 +90,28 @@ public final class Scheduler {
                         + " down."));
   }
 
+  private void step(Progress progress) {
+    running.forEach(index -> drivers.get(index).settle());
+    List<Integer> over = running.stream().filter(index -> drivers.get(index).isOver()).toList();
+    if (!over.isEmpty() || reviewDue) {
+      over.forEach(running::remove);
+      over.forEach(queue::end);
+      floor.outages().stream()
+          .filter(outage -> outage.fromPs() <= floor.nowPs())
+          .forEach(outage -> queue.withdraw(outage.node()));
+      begin(queue.start(floor.nowPs(), index -> isDue(drivers.get(index))));
+    } else if (!floor.advance(progress)) {
+      throw new IllegalStateException("a job waits for nothing");
+    }
+  }
+
   private static boolean isDue(Driver driver) {
     return !driver.isOver() && driver.isDue();
   }
 
-  private static void begin(
-      SortedMap<Integer, Job> starting,
-      List<? extends Driver> drivers,
-      JobQueue queue,
-      Floor floor,
-      Set<Integer> running) {
+  private void begin(SortedMap<Integer, Job> starting) {
     queue.reasons().forEach((index, reason) -> drivers.get(index).hold(reason));
+    queue.takeEvicted().forEach(index -> drivers.get(index).preempt());
     starting.forEach(
         (index, job) -> {
           running.add(index);
@@ -105,5 +119,27 @@ public final class Scheduler {
           // One script at a time, since jobs may share a directory.
           drivers.get(index).settle();
         });
+    planReview();
+  }
+
+  /** The queue changes when a job ends, but also at a range's lower end and a wait's end. */
+  private void planReview() {
+    cancelReview.run();
+    reviewDue = false;
+    long atPs = queue.nextReviewPs(floor.nowPs()).orElse(Long.MAX_VALUE);
+    for (int index : List.copyOf(queue.reasons().keySet())) {
+      Driver driver = drivers.get(index);
+      if (driver.patiencePs() > floor.nowPs()) {
+        atPs = Math.min(atPs, driver.patiencePs());
+      } else {
+        driver.abandon("the job got no nodes within its wait-time. Raise --sparam wait-time.");
+        queue.end(index);
+        reviewDue = true;
+      }
+    }
+    if (atPs < Long.MAX_VALUE) {
+      // The second timer follows all else that is planned for that instant.
+      cancelReview = floor.at(atPs, () -> cancelReview = floor.at(0, () -> reviewDue = true));
+    }
   }
 }

@@ -6,6 +6,9 @@ package org.fujizuka.mpi.internal;
 public interface RankOutput {
   void write(int rank, boolean error, byte[] bytes, int offset, int length);
 
+  /** The ranks from this one on are those of a new spawn. */
+  default void onSpawn(int firstRank) {}
+
   /** Forgets all that was written, because the launch starts again. */
   void discard();
 }
