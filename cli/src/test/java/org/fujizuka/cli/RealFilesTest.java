@@ -20,7 +20,7 @@ class RealFilesTest extends WithNativePrograms {
 
   /** Makes ranks believe that the submitter's private folder is out of their reach. */
   private static final String AS_ON_A_FAR_WORKER =
-      "FUJIZUKA_PATHS=${FUJIZUKA_PATHS/scratch$'\\x1f'/scratch$'\\x1f'/absent} ";
+      "FUJIZUKA_PATHS=$'private\\x1f/absent\\x1f/absent\\x1f'$FUJIZUKA_PATHS ";
 
   private byte[] bytes(String name) throws Exception {
     return Files.readAllBytes(here.directory.resolve(name));
@@ -29,7 +29,13 @@ class RealFilesTest extends WithNativePrograms {
   @Test
   void modesTimesLinksLocksMappingsAndChildrenAreAsOnTheHostInEveryArea() throws Exception {
     build("posix.c", "-O2", "-D_FORTIFY_SOURCE=2", "-Wno-unused-result");
-    String onHost = shell("mkdir host; gcc -O2 -w -o plain " + SOURCES.resolve("posix.c") + "; ./plain host children").exits(0).text();
+    String onHost =
+        shell(
+                "mkdir host; gcc -O2 -w -o plain "
+                    + SOURCES.resolve("posix.c")
+                    + "; ./plain host children")
+            .exits(0)
+            .text();
     assertThat(onHost).contains("closed by a child.", "Mapped and more.", "富岳 1", "File exists");
     here.script(
             HEAD
@@ -99,6 +105,56 @@ class RealFilesTest extends WithNativePrograms {
       new ProcessBuilder("bash", "-c", "kill -" + signal + " " + run.pid()).start().waitFor();
       here.finish(run);
       assertThat(here.read("checkpoint") + here.read("input")).isEqualTo("step 2\nas it was\n");
+    }
+  }
+
+  @Test
+  void aLaunchThatStartsAgainDoesNothingTwiceToItsFiles() throws Exception {
+    here.program(
+        "Steps",
+        "",
+        """
+        try (OpenFile log = mpi.storage().open("log", FileMode.CREATE, FileMode.APPEND)) {
+          mpi.storage().open("once." + world.rank(), FileMode.CREATE_NEW).close();
+          log.write(Buffer.of(("early " + log.size() + "\\n").getBytes()));
+          world.barrier();
+          if (world.rank() == 0) mpi.storage().create("reached").close();
+          while (world.rank() == 0 && !new java.io.File(args[0]).exists()) Thread.sleep(20);
+          world.barrier();
+          log.write(Buffer.of("late\\n".getBytes()));
+        }
+        """);
+    here.write(
+        "job.sh",
+        "#PJM -L node=6x3x2:torus --mpi proc=6\nrm -f log once.*; mpiexec Steps.java \"$PWD/gate\"\n");
+    RunningWorkers workers = new RunningWorkers();
+    try {
+      workers.start(here.directory, 2);
+      Process run =
+          here.start(
+              Workspace.LAUNCHER,
+              "run",
+              "--json",
+              "result.json",
+              "--retries",
+              "1",
+              "--cluster",
+              workers.get(0).address(),
+              "--workers",
+              "2",
+              "job.sh");
+      Workspace.await("the first writes", () -> Files.exists(here.directory.resolve("reached")));
+      workers.get(1).signal("TERM");
+      workers.get(1).process().waitFor();
+      here.write("gate", "");
+      Workspace.Run again = here.finish(run).exits(0);
+      String log = here.read("log");
+      assertThat(again.text()).contains("starts again");
+      assertThat(log.lines()).hasSize(12);
+      assertThat(here.run("job.sh").field("digest") + here.read("log"))
+          .isEqualTo(again.field("digest") + log);
+    } finally {
+      workers.stop();
     }
   }
 

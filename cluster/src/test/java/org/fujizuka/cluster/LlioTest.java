@@ -276,6 +276,69 @@ class LlioTest {
   }
 
   @Test
+  void aReadOfWhatAnotherNodeHasNotFlushedGetsAWarning() {
+    Function<Boolean, String> run =
+        syncs ->
+            completed(
+                    job("2", ""),
+                    mpi -> {
+                      OpenFile file = mpi.storage().open("f", FileMode.CREATE);
+                      if (mpi.world().rank() == 0) {
+                        file.write(Buffer.ofSize(8));
+                        if (syncs) {
+                          file.sync();
+                        }
+                      }
+                      mpi.world().barrier();
+                      file.readAt(0, Buffer.ofSize(8));
+                      mpi.world().barrier();
+                    })
+                .toString();
+    assertThat(run.apply(false)).contains("had written to f and not yet flushed");
+    assertThat(run.apply(true)).doesNotContain("warning");
+  }
+
+  @Test
+  void aKilledJobLeavesWhatFefsHadInPlaceOfWhatIsLost(@TempDir Path directory) throws IOException {
+    Files.writeString(directory.resolve("f"), "old old old");
+    Result result =
+        job("1", "")
+            .directory(directory)
+            .failNode(0, 10)
+            .run(
+                mpi -> {
+                  OpenFile file = mpi.storage().open("f", FileMode.WRITE);
+                  file.write(Buffer.of("NEW".getBytes(UTF_8)));
+                  file.sync();
+                  file.writeAt(8, Buffer.of("lost and more".getBytes(UTF_8)));
+                  mpi.compute(20);
+                });
+    assertThat(result.lostFiles()).containsExactly("f");
+    assertThat(directory.resolve("f")).hasContent("NEW old old");
+  }
+
+  @Test
+  void ranksMayHaveMoreFilesOpenThanTheEmulatorKeeps(@TempDir Path directory) throws IOException {
+    completed(
+        job("6", "").directory(directory),
+        mpi -> {
+          String folder = "d" + mpi.world().rank();
+          mpi.storage().makeDirectory(folder);
+          List<OpenFile> files =
+              IntStream.range(0, 800)
+                  .mapToObj(i -> mpi.storage().create(folder + "/" + i))
+                  .toList();
+          mpi.world().barrier();
+          mpi.storage().delete(folder + "/0");
+          mpi.storage().rename(folder, "moved-" + folder);
+          files.forEach(file -> file.write(Buffer.of(new byte[] {7})));
+          assertThat(files.getFirst().size()).isOne();
+        });
+    assertThat(directory.resolve("moved-d5/1")).hasBinaryContent(new byte[] {7});
+    assertThat(directory.resolve("moved-d5/0")).doesNotExist();
+  }
+
+  @Test
   void aCheckpointSlowsAHaloExchangeAndTheResultSaysByHowMuch() {
     // On each node one rank swaps with its neighbours, while the other writes.
     Function<Integer, Result> run =

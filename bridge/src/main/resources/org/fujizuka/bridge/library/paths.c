@@ -119,7 +119,7 @@ static int enter(struct name *name) {
   long answer = try_model(CHDIR, name, NUMBERS(), whole);
   if (answer >= 0) {
     model_enter(true);
-    syscall(SYS_chdir, on_host(&NAME(AT_FDCWD, whole), FOLLOWS));
+    if (syscall(SYS_chdir, sees_jobs_files() ? on_host(&NAME(AT_FDCWD, whole), FOLLOWS) : whole)) syscall(SYS_chdir, NOWHERE);
     return 0;
   } else if (answer != ON_HOST) {
     return checked(answer);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,8 @@ static struct mount {
   const char *site, *host;
 } mounts[MOST_MOUNTS], *end = mounts;
 
+static bool is_beside_submitter;
+
 static bool exists(int at, const char *path) { return syscall(SYS_faccessat, at, path, F_OK) == 0; }
 
 static void load(void) {
@@ -34,6 +37,9 @@ static void load(void) {
     snprintf(local, sizeof local, "%s%s", end->host, getenv("FUJIZUKA_NODE") ?: "0");
     *end = (struct mount){TEMPORARY, end->site, local};
   }
+  int programs_errno = errno;
+  is_beside_submitter = end == mounts || exists(AT_FDCWD, mounts->host);
+  errno = programs_errno;
 }
 
 /* A program may empty its environment before its first call, and another library may call before this has run. */
@@ -148,10 +154,23 @@ static bool walk(int at, const char *path, int how, char *host) {
   return moved && join(host, host, path[strlen(path) - 1] == '/' ? "/" : "");
 }
 
+/* On a worker that lacks the job's files, a command would quietly fail, or use the wrong ones. */
+static void require_reachable(int at, const char *path) {
+  char start[PATH_MAX];
+  const struct mount *mount = *path == '/' ? mount_of(path, MAKES) : NULL;
+  bool is_lost = *path == '/' ? mount && !exists(AT_FDCWD, mount->host) && strcmp(path, getenv("PWD") ?: "")
+                              : strcmp(path, ".") && find_start(at, start) && !strcmp(start, NOWHERE);
+  if (!is_lost) return;
+  dprintf(STDERR_FILENO, "fujizuka: %s used %s, but its worker cannot see the submitter's files. Run the command in the job "
+                         "script, or run the job without workers.\n", program_invocation_short_name, path);
+  kill(0, SIGKILL);
+}
+
 const char *host_path(int at, const char *path, int how, char room[PATH_MAX]) {
   load_once();
   if (end == mounts || !path || !*path) return path;
   int programs_errno = errno;
+  if (!is_beside_submitter) require_reachable(at, path);
   const struct mount *mount = *path == '/' ? mount_of(path, how) : NULL;
   char host[PATH_MAX];
   bool is_plain = (!mount || !strcmp(mount->site, mount->host)) && exists(at, path);
@@ -171,5 +190,5 @@ bool is_jobs_path(const char *path) {
 
 bool sees_jobs_files(void) {
   load_once();
-  return end == mounts || exists(AT_FDCWD, mounts->host);
+  return is_beside_submitter;
 }

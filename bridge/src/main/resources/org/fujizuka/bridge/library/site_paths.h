@@ -8,6 +8,9 @@
 /* Whether a call follows a last link, and whether it needs the directories that Fugaku would have on the way. */
 enum { FOLLOWS = 1, MAKES = 2 };
 
+/* The working directory of a rank whose own is not on its worker. Child.java has the same. */
+#define NOWHERE "/proc"
+
 /* Gives the path itself, or else the host's in the room. It leaves errno as it is. */
 const char *host_path(int at, const char *path, int how, char room[PATH_MAX]);
 
