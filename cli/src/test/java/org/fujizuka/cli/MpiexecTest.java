@@ -110,24 +110,26 @@ class MpiexecTest extends InWorkspace {
 
   @Test
   void whatRanksCannotShareIsNamed() throws Exception {
-    here.program("Shared", "static int counter;", "counter++;");
+    here.program(
+        "Shared",
+        "static int counter;",
+        "java.lang.invoke.MethodHandles.lookup().findStaticVarHandle(Shared.class, \"counter\","
+            + " int.class);");
     here.program("Exits", "", "System.exit(0);");
     here.program(
         "Locks", "static synchronized void work(Mpi mpi) { mpi.compute(1); }", "work(mpi);");
-    here.program("Early", "static final Mpi MPI = Mpi.init();", "");
     here.program(
         "Throws", "", "if (world.rank() == 1) throw new java.io.IOException(\"no mesh\");");
     Workspace.Run run =
         here.script(
                 "#PJM -L node=2\n"
-                    + "for p in Shared Exits Locks Early Throws; do mpiexec $p.java; done\n")
+                    + "for p in Shared Exits Locks Throws; do mpiexec $p.java; done\n")
             .exits(1);
     assertThat(run.text())
         .contains(
-            "non-final static field Shared.counter",
+            "Shared calls findStaticVarHandle",
             "Exits calls System.exit",
             "under a lock",
-            "in a static initialiser",
             "rank 1 failed at Throws.java:7",
             "no mesh");
   }

@@ -2,11 +2,9 @@ package org.fujizuka.cli.programs;
 
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
-import java.lang.classfile.FieldModel;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
-import java.lang.reflect.AccessFlag;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,7 +33,13 @@ final class ProgramCheck {
           "java\\.(lang\\.Math\\.random|util\\.((Splittable)?Random\\.<init>\\(\\)|UUID\\.randomUUID|concurrent\\.ThreadLocalRandom\\.)).*");
   private static final Pattern THREADS =
       Pattern.compile(
-          "java\\.(lang\\.(Thread\\.(<init>|of|start)|ThreadLocal\\.)|util\\.concurrent\\.(Executors|ForkJoinPool)\\.|util\\..*\\.parallel).*");
+          "java\\.(lang\\.Thread\\.(<init>|of|start)|util\\.concurrent\\.(Executors|ForkJoinPool)\\.|util\\.Arrays\\.parallel).*");
+  private static final Pattern HANDLES =
+      Pattern.compile(
+          "java\\.lang\\.invoke\\.MethodHandles\\$Lookup\\.findStatic(VarHandle|[GS]etter)|sun\\.misc\\.Unsafe\\.staticFieldBase");
+  private static final Pattern DEFAULTS =
+      Pattern.compile(
+          "java\\.util\\.((Locale|TimeZone)\\.setDefault|logging\\.Logger\\.(setLevel|addHandler))");
   private static final Pattern FILES =
       Pattern.compile("java\\.(nio\\.file|io\\.(File|RandomAccessFile)).*");
 
@@ -43,8 +47,7 @@ final class ProgramCheck {
   private final String mainClass;
   private final boolean elsewhere;
   private final Findings findings;
-  private final Set<String> ownFields = new LinkedHashSet<>();
-  private final Set<String> libraryFields = new LinkedHashSet<>();
+  private final Set<String> handles = new LinkedHashSet<>();
   private final Set<String> exits = new LinkedHashSet<>();
 
   /** {@code elsewhere} says that {@code mpiexec} was called outside the job's directory. */
@@ -64,11 +67,11 @@ final class ProgramCheck {
           .ifPresent(file -> read(name, file).filter(seen::add).forEach(unread::add));
     }
     List<String> problems = new ArrayList<>();
-    if (!ownFields.isEmpty()) {
+    if (!handles.isEmpty()) {
       problems.add(
-          "all ranks would share the non-final static field "
-              + named(ownFields)
-              + ". Make it final, a local variable or an instance's field.");
+          named(handles)
+              + ", which would miss the rank's own static field. Use the field itself, or keep it"
+              + " in an object.");
     }
     if (!exits.isEmpty()) {
       problems.add(
@@ -79,30 +82,27 @@ final class ProgramCheck {
     if (!problems.isEmpty()) {
       throw new BadInput(String.join(" Also, ", problems));
     }
-    if (!libraryFields.isEmpty()) {
-      findings.warn(
-          "all ranks share a library's non-final static field "
-              + named(libraryFields)
-              + ". Check that it holds no rank's state.");
-    }
   }
 
   /** Checks one class, and returns the classes that it names. */
   private Stream<String> read(String name, RankClassLoader.ClassBytes file) {
     boolean own = !file.inJar() || root(name).equals(root(mainClass));
     ClassModel model = ClassFile.of().parse(file.bytes());
-    for (FieldModel field : model.fields()) {
-      Set<AccessFlag> flags = field.flags().flags();
-      if (flags.contains(AccessFlag.STATIC)
-          && !flags.contains(AccessFlag.FINAL)
-          && !flags.contains(AccessFlag.SYNTHETIC)) {
-        (own ? ownFields : libraryFields).add(name + "." + field.fieldName());
-      }
-    }
     List<String> named = new ArrayList<>();
     for (PoolEntry entry : model.constantPool()) {
       if (entry instanceof ClassEntry type) {
         named.add(dotted(type));
+      } else if (entry instanceof MemberRefEntry member
+          && HANDLES.matcher(dotted(member.owner()) + "." + member.name()).matches()) {
+        String use = name + " calls " + member.name();
+        if (own) {
+          handles.add(use);
+        } else {
+          findings.warn(
+              use
+                  + ", which misses a rank's own static fields. Check that the library keeps no"
+                  + " state that way.");
+        }
       } else if (own && entry instanceof MemberRefEntry member) {
         checkUse(name, dotted(member.owner()) + "." + member.name(), member.type().stringValue());
       }
@@ -125,9 +125,10 @@ final class ProgramCheck {
     } else if (THREADS.matcher(member).matches()) {
       findings.warn(
           user
-              + " uses threads or a ThreadLocal. Ranks share the emulator's threads, and another"
-              + " thread is no rank: it cannot call MPI, and its output goes to the terminal. Keep"
-              + " to main's thread.");
+              + " uses threads. Another thread is no rank: it cannot call MPI, and its output goes"
+              + " to the terminal. Keep to main's thread.");
+    } else if (DEFAULTS.matcher(member).matches()) {
+      findings.warn(use + ", which the JDK applies to all ranks. Let all give the same value.");
     } else if (FILES.matcher(member).matches()) {
       findings.warn(
           user

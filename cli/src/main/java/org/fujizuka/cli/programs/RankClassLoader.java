@@ -4,7 +4,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URL;
@@ -16,6 +19,7 @@ import java.util.Optional;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.internal.RankStatics;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a program's classes, adapted to run as ranks. Of the emulator they see only its MPI. */
@@ -24,6 +28,20 @@ final class RankClassLoader extends URLClassLoader {
 
   /** A class file of the program's class path. */
   record ClassBytes(byte[] bytes, boolean inJar) {}
+
+  private final ProgramClasses classes = new ProgramClasses(this);
+
+  /** A library may name classes that it can do without. */
+  private final ClassFile rewriter =
+      ClassFile.of(
+          ClassFile.ClassHierarchyResolverOption.of(
+              ClassHierarchyResolver.defaultResolver()
+                  .orElse(ClassHierarchyResolver.ofResourceParsing(this::unadapted))
+                  .orElse(
+                      _ ->
+                          ClassHierarchyResolver.ClassHierarchyInfo.ofClass(
+                              ConstantDescs.CD_Object))
+                  .cached()));
 
   RankClassLoader(List<Path> classPath) {
     super(
@@ -65,7 +83,7 @@ final class RankClassLoader extends URLClassLoader {
     return Path.of(URI.create(url.toString().replaceFirst("^jar:(.*)!/.*$", "$1")));
   }
 
-  @Nullable InputStream unadapted(ClassDesc type) {
+  private @Nullable InputStream unadapted(ClassDesc type) {
     String descriptor = type.descriptorString();
     return super.getResourceAsStream(descriptor.substring(1, descriptor.length() - 1) + ".class");
   }
@@ -73,12 +91,28 @@ final class RankClassLoader extends URLClassLoader {
   /** A class file comes adapted, since this is how workers get it. */
   @Override
   public @Nullable InputStream getResourceAsStream(String name) {
-    if (!name.endsWith(".class") || findResource(name) == null) {
-      return super.getResourceAsStream(name);
+    Optional<byte[]> adapted =
+        name.endsWith(".class") ? adapted(name.replaceFirst("\\.class$", "")) : Optional.empty();
+    return adapted.isPresent()
+        ? new ByteArrayInputStream(adapted.get())
+        : super.getResourceAsStream(name);
+  }
+
+  /** By its internal name. */
+  private Optional<byte[]> adapted(String name) {
+    synchronized (classes) {
+      if (name.endsWith(RankStatics.HOLDER)) {
+        String held = name.substring(0, name.length() - RankStatics.HOLDER.length());
+        return classes
+            .named(held)
+            .filter(ProgramClasses::hasState)
+            .map(type -> StaticsHolder.write(type, classes.isEnum(held)));
+      }
+      return classes
+          .named(name)
+          .map(type -> rewriter.transformClass(type, new StaticsAdapter(classes, type)))
+          .map(bytes -> RankAdapter.adapt(bytes, rewriter));
     }
-    return classFile(name.replaceFirst("\\.class$", ""))
-        .map(file -> new ByteArrayInputStream(RankAdapter.adapt(file.bytes(), this)))
-        .orElse(null);
   }
 
   @Override
@@ -87,8 +121,7 @@ final class RankClassLoader extends URLClassLoader {
       return Mpi.class.getClassLoader().loadClass(name);
     }
     byte[] bytes =
-        RankAdapter.adapt(
-            classFile(name).orElseThrow(() -> new ClassNotFoundException(name)).bytes(), this);
+        adapted(name.replace('.', '/')).orElseThrow(() -> new ClassNotFoundException(name));
     return defineClass(name, bytes, 0, bytes.length);
   }
 }

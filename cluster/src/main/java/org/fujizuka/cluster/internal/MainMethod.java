@@ -12,12 +12,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.mpi.internal.RankProgram;
+import org.fujizuka.mpi.internal.RankStatics;
 
 /** Makes the entry point of a class into what a rank runs. */
 public final class MainMethod {
   private MainMethod() {}
 
-  /** Any {@code main} that {@code java} would start. An instance's fields are each rank's own. */
+  /** Any {@code main} that {@code java} would start. */
   public static Function<List<String>, RankProgram> bind(Class<?> type)
       throws ReflectiveOperationException {
     Method method =
@@ -49,6 +50,10 @@ public final class MainMethod {
         method.getParameterCount() == 0
             ? MethodHandles.dropArguments(handle, 0, String[].class)
             : handle.asFixedArity();
-    return arguments -> () -> bound.invoke(arguments.toArray(String[]::new));
+    return arguments ->
+        () -> {
+          RankStatics.begin();
+          bound.invoke(arguments.toArray(String[]::new));
+        };
   }
 }

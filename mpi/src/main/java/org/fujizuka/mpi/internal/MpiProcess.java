@@ -41,6 +41,7 @@ public final class MpiProcess implements RankProcess {
   private boolean ended;
   private int heldLocks;
   private @Nullable PrintStream @Nullable [] ownStreams;
+  private @Nullable RankState state;
   private @Nullable LiveRequests liveRequests;
   private @Nullable AttachedBuffer attachedBuffer;
   private @Nullable RankStorage storage;
@@ -150,6 +151,7 @@ public final class MpiProcess implements RankProcess {
   @Override
   public void wake() {
     endpoint.catchUp();
+    enterState();
     // A wake is left over if the program caught the error of a call that could not block.
     if (fiber != null) {
       fiber.run();
@@ -160,6 +162,7 @@ public final class MpiProcess implements RankProcess {
   public void receive(PeerMessage message) {
     // On the real machine a finished rank still waits, and answers, inside MPI_Finalize.
     boolean goesOn = false;
+    enterState();
     try {
       goesOn =
           message instanceof PeerMessage.Global global
@@ -270,6 +273,19 @@ public final class MpiProcess implements RankProcess {
       ownStreams = new PrintStream[2];
     }
     return ownStreams;
+  }
+
+  private void enterState() {
+    if (state != null) {
+      state.enter();
+    }
+  }
+
+  RankState state() {
+    if (state == null) {
+      state = new RankState();
+    }
+    return state;
   }
 
   LiveRequests liveRequests() {

@@ -1,10 +1,12 @@
 package org.fujizuka.mpi.internal;
 
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.Executor;
 import org.fujizuka.mpi.MpiException;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,20 @@ public final class RankSystem {
 
   public static PrintStream err() {
     return stream(1, System.err);
+  }
+
+  public static InputStream in() {
+    RankState state = RankState.find();
+    return Objects.requireNonNullElse(state == null ? null : state.input, System.in);
+  }
+
+  public static void setIn(InputStream stream) {
+    RankState.current().input = stream;
+  }
+
+  /** Stands for the JDK's common pool, whose threads would not know their rank. */
+  public static Executor ownThreads() {
+    return task -> Thread.ofPlatform().daemon().start(task);
   }
 
   public static void setOut(PrintStream stream) {
