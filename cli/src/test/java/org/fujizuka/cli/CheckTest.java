@@ -86,12 +86,23 @@ class CheckTest extends InWorkspace {
       for i in 1 2; do mpiexec a & done; wait => .sh: accepted && it fails with PLE 0008
       mpiexec a | tee log & mpiexec b => error: [ERR.] PLE 0008
       if false; then mpiexec -n 99 a; fi; mpiexec -n 99 a => error: [ERR.] PLE 0005
+      mpiexec -vcoordfile first a &;;mpiexec b;;wait => :2: error: [ERR.] PLE 0008
+      mpiexec a &;;mpiexec -vcoordfile first b;;wait => :2: error: [ERR.] PLE 0008
+      mpiexec -vcoordfile $(pick) a &;;mpiexec -n $(count) b -vcoordfile x => :2: error: [ERR.] PLE 0008
+      for i in 1 2; do mpiexec -vcoordfile v$i a & done; mpiexec b => warning: if an earlier mpiexec still runs
+      mpiexec -vcoordfile first a &;;mpiexec -vcoordfile first b => :2: error: [ERR.] PLE 0054
+      #PJM -L node=48,elapse=2:00:00;;mpiexec -n 12 a => :1: warning: no command uses 36 of the 48 nodes && 72.0 node-hours && node=12
+      #PJM -L node=4;;. /opt/setup-env.sh;;./a.out => no command uses 3 of the 4 nodes && Without mpiexec
+      #PJM -L node=4 --mpi proc=2;;mpiexec a => no command uses 2 of the 4
+      #PJM -L node=3;;mpiexec -vcoordfile first a &;;mpiexec -vcoordfile second a; wait => no command uses 1 of the 3
       cp in $PJM_LOCALTMP => /local has no space
       """;
 
   @Test
   void eachRuleGivesItsVerdict() throws Exception {
     List<String> rules = RULES.lines().toList();
+    here.write("first", "(0) core=40\n");
+    here.write("second", "(1) core=40\n");
     List<String> words = new ArrayList<>(List.of("check", "--json", "result.json"));
     for (int i = 0; i < rules.size(); i++) {
       words.add("rule" + i + "-.sh");
@@ -247,7 +258,7 @@ class CheckTest extends InWorkspace {
     here.write("vcoord", "(0) # 最初\n");
     here.write("commented", "mpiexec -vcoordfile vcoord a\n");
     words.add("commented");
-    Workspace.Run run = here.fujizuka(words.toArray(String[]::new)).exits(0);
+    Workspace.Run run = here.fujizuka(words.toArray(String[]::new)).exits(1);
     assertThat(run.json().at("/jobs/0/findings").toString())
         .contains("no free cores", "btl_tofu_eager_limit");
     assertThat(
@@ -305,7 +316,7 @@ class CheckTest extends InWorkspace {
                       ? "freq=2000"
                       : damage("elapse=1:00,node=2x3x2:torus", random),
                   script.toString());
-      assertThat(status).as("%s", said).isIn(0, 2);
+      assertThat(status).as("%s", said).isIn(0, 1, 2);
     } finally {
       System.setOut(out);
       System.setErr(err);

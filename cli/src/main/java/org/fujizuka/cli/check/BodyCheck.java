@@ -55,8 +55,8 @@ public final class BodyCheck {
   private Path directory = Path.of("").toAbsolutePath();
   private ShellText.Command command = new ShellText.Command(0, List.of(), true, false, false);
 
-  /** Whether an {@code mpiexec} with no VCOORD file may be running in the background. */
-  private boolean occupied;
+  private final Overlaps overlaps;
+  private final NodeUse nodes;
 
   private Mca mca;
   private Optional<String> threads = Optional.empty();
@@ -65,6 +65,8 @@ public final class BodyCheck {
     this.job = job;
     this.findings = findings;
     seating = new Seating(job);
+    overlaps = new Overlaps(seating, job.machine().site().runningMpiexecs());
+    nodes = new NodeUse(job);
     mca = job.machine().mca();
     JobVariables.ofShape(job).forEach(variables::set);
     for (ShellText.Command each : ShellText.commands(new String(script.body(), UTF_8))) {
@@ -74,6 +76,7 @@ public final class BodyCheck {
       command = each;
       read();
     }
+    nodes.report(findings);
   }
 
   /** The lines that could not be judged in full. */
@@ -125,32 +128,40 @@ public final class BodyCheck {
     checkPaths(String.join(" ", command.words()));
     List<String> run = Wrappers.unwrap(words, _ -> {});
     List<String> arguments = run.subList(Math.min(1, run.size()), run.size());
-    switch (run.isEmpty() ? "" : Wrappers.baseName(run.getFirst())) {
+    String name = run.isEmpty() ? "" : Wrappers.baseName(run.getFirst());
+    if (!name.matches("|mpiexec|mpirun")) {
+      nodes.command(run, directory);
+    }
+    switch (name) {
       case "mpiexec", "mpirun" -> mpiexec(arguments, own);
       case "llio_transfer", "dir_transfer" ->
           transfer(arguments, run.getFirst().endsWith("dir_transfer"));
-      case "wait", "kill", "sleep" -> occupied = false;
+      case "wait", "kill" -> overlaps.end();
+      case "sleep" -> overlaps.doubt();
       case ".", "source", "let" -> variables.doubt();
       case "for", "read", "unset" ->
-          arguments.forEach(name -> variables.set(name, ShellVariables.UNKNOWN));
+          arguments.forEach(each -> variables.set(each, ShellVariables.UNKNOWN));
       case "cd" ->
           directory =
               directory.resolve(
                   arguments.size() == 1 && command.certain()
                       ? arguments.getFirst()
                       : ShellVariables.UNKNOWN);
-      default ->
-          Optional.of(command.line())
-              .filter(
-                  _ ->
-                      command.words().stream()
-                              .anyMatch(
-                                  word ->
-                                      word.matches("(?s).*\\b(mpiexec|mpirun|llio_transfer)\\b.*"))
-                          && !run.isEmpty()
-                          && !run.getFirst().equals("echo"))
-              .ifPresent(unread::add);
+      case "", "echo" -> {}
+      default -> {
+        if (mentions("mpiexec|mpirun|llio_transfer")) {
+          unread.add(command.line());
+        }
+      }
     }
+    if (!name.matches("mpiexec|mpirun|echo") && mentions("mpiexec|mpirun")) {
+      nodes.doubt();
+    }
+  }
+
+  private boolean mentions(String names) {
+    Pattern pattern = Pattern.compile("\\b(" + names + ")\\b");
+    return command.words().stream().anyMatch(word -> pattern.matcher(word).find());
   }
 
   private String valueOf(Matcher assignment, boolean arithmetic) {
@@ -236,43 +247,60 @@ public final class BodyCheck {
     if (command.readsFile()) {
       warn("mpiexec's standard input does not reach the ranks. Use -stdin FILE.");
     }
-    if (arguments.stream()
-        .noneMatch(word -> word.endsWith("-vcoordfile") || !ShellVariables.isKnown(word))) {
-      takeTurn();
+    Optional<Boolean> hasFile = hasVcoordFile(arguments);
+    if (hasFile.isPresent() && !overlaps.start(command, hasFile.get(), this::fail, this::warn)) {
+      nodes.doubt();
+      return;
+    }
+    judgeOnce(arguments, own, hasFile.orElse(false));
+    if (!command.background()) {
+      overlaps.doubt();
+    }
+  }
+
+  /** Empty if a variable that stands among the options may hold it. */
+  private Optional<Boolean> hasVcoordFile(List<String> arguments) {
+    List<String> guessed =
+        arguments.stream().map(word -> word.replace(ShellVariables.UNKNOWN, "1")).toList();
+    try {
+      MpiexecLine line = MpiexecLine.parse(guessed, Map.of(), directory::resolve, _ -> {});
+      int program = arguments.size() - line.programs().getLast().command().size();
+      boolean doubtful =
+          program >= 0
+              && program < arguments.size() - 1
+              && arguments.get(program).startsWith(ShellVariables.UNKNOWN);
+      return Optional.of(line.vcoordFile().isPresent()).filter(has -> has || !doubtful);
+    } catch (BadInput toldLater) {
+      return Optional.empty();
+    }
+  }
+
+  private void judgeOnce(List<String> arguments, Map<String, String> own, boolean hasFile) {
+    if (hasFile && !command.certain()) {
+      // In a loop, the same file may lead to other nodes each time.
+      nodes.doubt();
     }
     Map<String, String> environment = new TreeMap<>(variables.named("OMP.*|PLE_.*"));
     environment.putAll(own);
     environment.values().removeIf(value -> !ShellVariables.isKnown(value));
     // A large script repeats its lines, and judging one may take a pass over every rank.
-    if (!judged.add(List.of(arguments, environment, directory, command.certain()))) {
+    if (!judged.add(List.of(arguments, environment, directory, command.certain()))
+        && !overlaps.holdsSeats()
+        && !(hasFile && command.background())) {
       return;
     }
     try {
       judge(MpiexecLine.parse(arguments, environment, directory::resolve, this::warn));
     } catch (BadInput mistake) {
+      nodes.doubt();
       // The script may make a file, or its variables may hold options.
-      if (arguments.stream()
-              .allMatch(word -> ShellVariables.isKnown(word) && !word.endsWith("-app"))
+      if (arguments.stream().allMatch(ShellVariables::isKnown)
           && !mistake.getMessage().startsWith("cannot read")) {
         fail(mistake.getMessage());
       } else {
         unread.add(command.line());
       }
     }
-  }
-
-  /** For an {@code mpiexec} that can run beside no other. */
-  private void takeTurn() {
-    if (occupied) {
-      fail(
-          "[ERR.] PLE 0008 plexec must be started sequentially. Put 'wait' before it, or give each"
-              + " mpiexec a VCOORD file.");
-    } else if (command.background() && !command.certain()) {
-      warn(
-          "if another mpiexec starts while this one runs in the background, it fails with PLE 0008."
-              + " Wait for each, or give each a VCOORD file.");
-    }
-    occupied |= command.background() && command.certain();
   }
 
   private void judge(MpiexecLine line) {
@@ -282,7 +310,8 @@ public final class BodyCheck {
     }
     mca = job.machine().mca().with(line.mca(), this::warn);
     Seats seats = seating.launch(line.counts(seating), line.vcoordFile(), line.policies());
-    seating.release(seats);
+    nodes.launch(seats);
+    overlaps.seat(command, seats);
     int ranks = seats.nodes().length;
     line.checkOutput(ranks, this::warn);
     threads = Optional.ofNullable(line.programs().getFirst().environment().get("OMP_NUM_THREADS"));
