@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.fujizuka.cli.check.BodyCheck;
 import org.fujizuka.cli.check.JobSheet;
 import org.fujizuka.cli.compare.Variation;
@@ -45,11 +44,19 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<String> scripts = Request.scripts(words, "check");
-    WholeFile.prepare(Stream.ofNullable(json), scripts);
+    Output.prepare(Output.Kind.RESULT.at(json), scripts);
     Machine machine = site.load();
     List<JobReport> reports = scripts.stream().map(script -> check(script, machine)).toList();
     Optional.ofNullable(json).ifPresent(file -> JsonResult.writeVerdicts(file, reports));
-    return reports.stream().mapToInt(JobReport::exitStatus).max().orElseThrow();
+    return reports.stream()
+        .mapToInt(report -> Math.max(report.exitStatus(), fails(report.findings()) ? 1 : 0))
+        .max()
+        .orElseThrow();
+  }
+
+  private static boolean fails(Findings findings) {
+    return findings.entries().stream()
+        .anyMatch(entry -> entry.severity() == Findings.Severity.ERROR);
   }
 
   private JobReport check(String script, Machine machine) {
@@ -62,10 +69,7 @@ final class CheckCommand implements Callable<Integer> {
           JobSheet.of(
               request.job(), new BodyCheck(request.job(), request.script(), findings), findings);
       terminal.showFindingsBySeverity();
-      boolean fails =
-          findings.entries().stream()
-              .anyMatch(entry -> entry.severity() == Findings.Severity.ERROR);
-      Terminal.say(terminal.name() + ": accepted" + (fails ? ", but it would fail" : ""));
+      Terminal.say(terminal.name() + ": accepted" + (fails(findings) ? ", but it would fail" : ""));
       sheet.forEach(Terminal::say);
       return JobReport.unrun(script, findings, Outcome.COMPLETED, Optional.of(request.job()));
     } catch (BadInput refusal) {

@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.fujizuka.jobs.Scratch;
 
 /** Undoes what a run set up, in reverse order, when it ends and on Ctrl-C alike. */
 final class Cleanup implements AutoCloseable {
@@ -44,6 +45,7 @@ final class Cleanup implements AutoCloseable {
   private void onSignal() {
     signalled = true;
     undo(0);
+    Scratch.removeAll();
     System.err.println("\nfujizuka: interrupted. The job's processes have been ended.");
   }
 

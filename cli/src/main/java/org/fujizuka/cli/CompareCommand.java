@@ -90,9 +90,7 @@ final class CompareCommand implements Callable<Integer> {
     if (runs < 1 || runs > MOST_RUNS || (axes.isEmpty() && seeds == null)) {
       throw new Usage("Give --vary or --seeds, for 1 to " + MOST_RUNS + " runs in all");
     }
-    WholeFile.requireReplaceable(
-        csv, ".csv", axes.isEmpty() ? "status," : axes.getFirst().name() + ",");
-    WholeFile.prepare(Stream.concat(Stream.ofNullable(csv), reporting.files()), List.of(script));
+    Output.prepare(Stream.concat(Output.Kind.TABLE.at(csv), reporting.files()), List.of(script));
     Ranking ranking = new Ranking(axes.stream().map(Axis::name).toList(), measure);
     try (Cleanup cleanup = new Cleanup()) {
       for (Variant variant : Variant.all(axes)) {
@@ -103,8 +101,9 @@ final class CompareCommand implements Callable<Integer> {
       }
     }
     RankingText.table(ranking).forEach(Terminal::say);
-    Optional.ofNullable(csv)
-        .ifPresent(file -> WholeFile.write(file, out -> RankingText.writeCsv(out, ranking)));
+    Output.Kind.TABLE
+        .at(csv)
+        .forEach(table -> table.write(out -> RankingText.writeCsv(out, ranking)));
     reporting.write(List.copyOf(shown.reversed().values()), Optional.of(ranking));
     return ranking.rows().getFirst().isCompleted() ? 0 : worstStatus;
   }

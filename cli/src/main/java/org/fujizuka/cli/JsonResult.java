@@ -31,35 +31,36 @@ final class JsonResult {
 
   /** Of several jobs, the first with the worst outcome stands at the top. */
   private static void write(Path file, List<JobReport> reports, boolean ran) {
-    WholeFile.write(
-        file,
-        out -> {
-          JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
-          json.writeStartObject();
-          json.writeNumberField("format", FORMAT);
-          writeJob(
-              json,
-              reports.stream()
-                  .reduce((one, other) -> other.exitStatus() > one.exitStatus() ? other : one)
-                  .orElseThrow(),
-              ran);
-          if (reports.size() > 1) {
-            json.writeArrayFieldStart("jobs");
-            for (JobReport report : reports) {
+    new Output(Output.Kind.RESULT, file)
+        .write(
+            out -> {
+              JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
               json.writeStartObject();
-              json.writeStringField("script", report.script());
-              json.writeStringField(
-                  "id", report.files().map(files -> files.id().toString()).orElse(null));
-              json.writeNumberField("waited_seconds", Picos.toSeconds(report.times().waitedPs()));
-              writeJob(json, report, ran);
+              json.writeNumberField("format", FORMAT);
+              writeJob(
+                  json,
+                  reports.stream()
+                      .reduce((one, other) -> other.exitStatus() > one.exitStatus() ? other : one)
+                      .orElseThrow(),
+                  ran);
+              if (reports.size() > 1) {
+                json.writeArrayFieldStart("jobs");
+                for (JobReport report : reports) {
+                  json.writeStartObject();
+                  json.writeStringField("script", report.script());
+                  json.writeStringField(
+                      "id", report.files().map(files -> files.id().toString()).orElse(null));
+                  json.writeNumberField(
+                      "waited_seconds", Picos.toSeconds(report.times().waitedPs()));
+                  writeJob(json, report, ran);
+                  json.writeEndObject();
+                }
+                json.writeEndArray();
+              }
               json.writeEndObject();
-            }
-            json.writeEndArray();
-          }
-          json.writeEndObject();
-          json.writeRaw('\n');
-          json.flush();
-        });
+              json.writeRaw('\n');
+              json.flush();
+            });
   }
 
   private static void writeJob(JsonGenerator json, JobReport report, boolean ran)

@@ -3,10 +3,13 @@ package org.fujizuka.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.InputStream;
+import java.util.List;
 import java.util.stream.Stream;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Scratch;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The entry point. */
@@ -42,8 +45,8 @@ import picocli.CommandLine.Option;
       "  fujizuka run --report job.html job.sh",
       "  fujizuka map --help",
       "",
-      "Exit status: 0 accepted or completed, 1 the job failed, 2 refused or bad usage, 3 the"
-          + " emulator failed."
+      "Exit status: 0 accepted or completed, 1 the job failed or check found that it would, 2"
+          + " refused or bad usage, 3 the emulator failed."
     })
 public final class Main {
   static final int REFUSED = 2;
@@ -69,10 +72,15 @@ public final class Main {
     System.setIn(InputStream.nullInputStream());
     int status;
     try {
-      status = commandLine().execute(arguments);
+      boolean direct = arguments.length > 0 && arguments[0].matches("mpiexec|mpirun");
+      status =
+          direct
+              ? DirectMpiexec.run(List.of(arguments).subList(1, arguments.length))
+              : commandLine().execute(arguments);
     } catch (Throwable fault) {
       status = emulatorFailed(fault);
     }
+    Scratch.removeAll();
     System.out.flush();
     System.err.flush();
     // The files are written. Stopping a million actors in order would only cost seconds.
@@ -88,6 +96,7 @@ public final class Main {
                 requireNonNull(line.getSubcommands().get(name))
                     .setUnmatchedOptionsArePositionalParams(true));
     return line.setExpandAtFiles(false)
+        .setExecutionStrategy(Main::execute)
         .setPosixClusteredShortOptionsAllowed(false)
         .setOverwrittenOptionsAllowed(true)
         .setExecutionExceptionHandler(
@@ -103,9 +112,27 @@ public final class Main {
         .setParameterExceptionHandler((mistake, _) -> badUsage(mistake, mistake.getCommandLine()));
   }
 
+  private static int execute(CommandLine.ParseResult parsed) {
+    CommandLine.ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    CommandSpec command = last.commandSpec();
+    if (command.parser().unmatchedOptionsArePositionalParams() && !last.isUsageHelpRequested()) {
+      try {
+        Misspellings.requireKnown(command, last.matchedPositionalValue(0, List.of()));
+      } catch (Usage mistake) {
+        return badUsage(mistake, command.commandLine());
+      }
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
   private static int badUsage(Exception mistake, CommandLine command) {
     Terminal.complain(
-        mistake.getMessage() + ". See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        (mistake instanceof CommandLine.UnmatchedArgumentException unknown
+                ? Misspellings.describe(unknown)
+                : mistake.getMessage())
+            + ". See '"
+            + command.getCommandSpec().qualifiedName()
+            + " --help'.");
     return REFUSED;
   }
 

@@ -12,6 +12,7 @@ import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Site;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.Recording;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,8 +49,7 @@ final class MapCommand implements Callable<Integer> {
   public Integer call() {
     String script = trials.prepare("map");
     Path file = output != null ? output : Path.of(Path.of(script).getFileName() + ".hostfile");
-    WholeFile.requireWritable(file, List.of(script));
-    WholeFile.requireReplaceable(file, ".hostfile", "(");
+    new Output(Output.Kind.HOSTFILE, file).check(List.of(script));
     if (file.toString().matches("(?s).*[,\"\\p{Cc}].*")) {
       throw new Usage(
           "--mpi cannot name the file " + file + ". Give an --output with no comma or quote");
@@ -89,8 +89,9 @@ final class MapCommand implements Callable<Integer> {
     }
     Path draft =
         cleanup.acquire(
-            () -> Path.of(".fujizuka-" + ProcessHandle.current().pid() + ".hostfile"),
-            path -> path.toFile().delete());
+            () ->
+                Scratch.watch(Path.of(".fujizuka-" + ProcessHandle.current().pid() + ".hostfile")),
+            Scratch::remove);
     WholeFile.write(draft, out -> out.write(proposal.hostfile()));
     JobReport after =
         trials.run(
@@ -122,7 +123,7 @@ final class MapCommand implements Callable<Integer> {
       Terminal.say("Its ways are shorter, but the programs are no faster. Nothing is written.");
       return;
     }
-    WholeFile.write(file, out -> out.write(proposal.hostfile()));
+    new Output(Output.Kind.HOSTFILE, file).write(out -> out.write(proposal.hostfile()));
     long lossPs = after.times().elapsedPs() - before.times().elapsedPs();
     if (lossPs > 0) {
       Terminal.say(

@@ -3,7 +3,6 @@ package org.fujizuka.cli;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,11 +38,8 @@ final class ReportOptions {
       description = "The ranks in both timelines, such as 0,5,96-111. Default: 16, spread evenly.")
   @Nullable String ranks;
 
-  /** Refuses a name that another kind of file has. */
-  Stream<Path> files() {
-    WholeFile.requireReplaceable(report, ".html", "<!doctype html>");
-    WholeFile.requireReplaceable(trace, ".json", "{");
-    return Stream.of(report, trace).filter(Objects::nonNull);
+  Stream<Output> files() {
+    return Stream.concat(Output.Kind.REPORT.at(report), Output.Kind.TRACE.at(trace));
   }
 
   Recording recording() {
@@ -98,11 +94,11 @@ final class ReportOptions {
                 Terminal.complain(
                     "--trace-ranks has rank " + rank + ", but the last is " + (most - 1) + "."));
     if (report != null) {
-      WholeFile.write(report, out -> Report.write(out, jobs, ranking));
+      new Output(Output.Kind.REPORT, report).write(out -> Report.write(out, jobs, ranking));
       Terminal.say("Report: " + report);
     }
     if (trace != null) {
-      WholeFile.write(trace, out -> Trace.write(out, jobs));
+      new Output(Output.Kind.TRACE, trace).write(out -> Trace.write(out, jobs));
       Terminal.say("Trace: " + trace);
     }
   }

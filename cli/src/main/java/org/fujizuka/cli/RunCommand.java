@@ -67,7 +67,7 @@ final class RunCommand implements Callable<Integer> {
     Optional<NodeFailure> failure = Optional.ofNullable(failNode).map(RunCommand::failure);
     standing.check();
     Recording recording = reporting.recording();
-    WholeFile.prepare(Stream.concat(Stream.ofNullable(json), reporting.files()), scripts);
+    Output.prepare(Stream.concat(Output.Kind.RESULT.at(json), reporting.files()), scripts);
     Batch batch;
     try (Cleanup cleanup = new Cleanup()) {
       batch =

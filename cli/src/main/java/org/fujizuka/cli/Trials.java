@@ -15,16 +15,13 @@ import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Hosts;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Site;
-import org.fujizuka.config.Spelling;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.jobs.SubJobs;
 import org.fujizuka.protocol.Recording;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /**
  * Runs one script again and again with changes, each time as a job of its own: what {@code compare}
@@ -39,9 +36,6 @@ final class Trials {
       paramLabel = "PJSUB OPTIONS",
       description = "As for pjsub; they win over the script's #PJM lines.")
   List<String> words = new ArrayList<>();
-
-  @Spec(Spec.Target.MIXEE)
-  @Nullable CommandSpec command;
 
   private final Set<Findings.Entry> shown = new HashSet<>();
   private String script = "";
@@ -59,22 +53,9 @@ final class Trials {
       throw new Usage(verb + " takes one job script, which is a file");
     }
     script = scripts.getFirst();
-    words.forEach(this::requireKnown);
     standing.check();
     opener = Usage.checked(hosts::opener);
     return script;
-  }
-
-  /** {@code run} only warns, but here a mistyped option would cost many runs. */
-  private void requireKnown(String word) {
-    String name = word.split("=", 2)[0];
-    if (name.startsWith("--") && !PjsubOptions.knows(name)) {
-      throw new Usage(
-          name
-              + " is no option of this command, nor a modelled one of pjsub. The nearest is "
-              + Spelling.nearest(
-                  name, requireNonNull(command).optionsMap().keySet().stream(), "-"));
-    }
   }
 
   /** The script as it is, or nothing if it cannot be read. That has been told then. */
