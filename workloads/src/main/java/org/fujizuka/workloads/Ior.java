@@ -62,7 +62,7 @@ final class Ior {
     Comm world = mpi.world();
     boolean writes = flags.has("-w") || !flags.has("-r");
     boolean reads = flags.has("-r") || !flags.has("-w");
-    int reader = flags.has("-C") ? (world.rank() + ranksOnANode()) % world.size() : world.rank();
+    int reader = flags.has("-C") ? (world.rank() + toNextNode()) % world.size() : world.rank();
     double writeSeconds = Double.POSITIVE_INFINITY;
     double readSeconds = Double.POSITIVE_INFINITY;
     for (long repeat = 0; repeat < repeats; repeat++) {
@@ -75,7 +75,7 @@ final class Ior {
       if (!flags.has("-k")
           && (writes || repeat == repeats - 1)
           && (flags.has("-F") || world.rank() == 0)) {
-        mpi.storage().delete(path(world.rank()));
+        mpi.storage().delete(path(reads ? reader : world.rank()));
       }
     }
     if (world.rank() == 0) {
@@ -84,12 +84,18 @@ final class Ior {
     }
   }
 
-  private int ranksOnANode() {
+  /**
+   * As the original judges it: rank 0's node tells the ranks of each, and if rank 1 is not there,
+   * ranks are dealt to the nodes in turn.
+   */
+  private int toNextNode() {
     Comm node = mpi.world().splitByNode(0);
-    int[] most = {node.size()};
+    int[] hasRankOne = {mpi.world().rank() == 1 ? 1 : 0};
+    node.allreduce(Buffer.IN_PLACE, Buffer.of(hasRankOne), Op.MAX);
+    int[] step = {hasRankOne[0] == 1 ? node.size() : 1};
     node.free();
-    mpi.world().allreduce(Buffer.IN_PLACE, Buffer.of(most), Op.MAX);
-    return most[0];
+    mpi.world().bcast(Buffer.of(step), 0);
+    return step[0];
   }
 
   private void report(String access, double seconds) {
