@@ -15,12 +15,12 @@ public record AcpCosts(
   /** As many as a global address has bits for. */
   public static final int MOST_COLOURS = 4;
 
-  static AcpCosts of(Preset preset, Network network) {
+  static AcpCosts of(Preset preset) {
     return new AcpCosts(
         preset.flag("acp.hardware-atomics"),
         preset.count("acp.queue-entries", 1, 1 << 20),
         preset.count("acp.command-bytes", 1, 1024),
-        Math.min(network.tnis(), preset.count("acp.colours", 1, MOST_COLOURS)),
+        preset.count("acp.colours", 1, MOST_COLOURS),
         preset.count("acp.starter-bytes", 8, 1 << 30),
         preset.picos("acp.issue-ns"),
         preset.picos("acp.thread-ns"),

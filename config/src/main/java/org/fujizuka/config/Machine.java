@@ -107,7 +107,7 @@ public record Machine(
         Gates.of(preset),
         MemoryFormula.of(preset),
         Mca.defaults(preset),
-        AcpCosts.of(preset, network),
+        AcpCosts.of(preset),
         Site.of(preset, topology.whole().nodes()),
         StorageCosts.of(preset),
         StartUp.of(preset),
