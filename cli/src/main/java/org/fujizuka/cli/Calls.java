@@ -13,6 +13,7 @@ import org.fujizuka.cli.shell.Sleep;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.Floor;
+import org.fujizuka.cluster.internal.HostRoom;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.MpiexecLine;
@@ -147,6 +148,13 @@ final class Calls {
     Mpiexec.Seated seated = mpiexec.seat(call);
     try {
       if (mpiexec.isOfCommands(seated)) {
+        try {
+          HostRoom.requireForCommands(seated.ranks());
+        } catch (BadInput tooBig) {
+          answer(
+              call, mpiexec.release(seated, new Ending(Outcome.REFUSED, 1, tooBig.getMessage())));
+          return;
+        }
         CommandRanks group = new CommandRanks(place, mpiexec, call, seated);
         groups.add(group);
         when(floor.nowPs() + group.startUpPs(), call, group::start);

@@ -45,7 +45,6 @@ final class CommandRanks {
       "((?:^|[;&|(\\n]|\\b(?:exec|time|env|then|else|do|numactl [^;&|\\n]*?) ) *(?:\\w+=\\S* +)*)";
   private static final int NOT_FOUND = 127;
   private static final int MOST_SIGNALS = 64;
-  private static final int MOST_RANKS = 4096;
 
   final Call call;
   final Mpiexec.Seated seated;
@@ -59,14 +58,6 @@ final class CommandRanks {
     this.mpiexec = mpiexec;
     this.call = call;
     this.seated = seated;
-    if (seated.ranks() > MOST_RANKS) {
-      throw new BadInput(
-          "a plain command runs as a process for each rank, at most "
-              + MOST_RANKS
-              + ", not "
-              + seated.ranks()
-              + ". Give -n, or try a smaller job.");
-    }
     Placement placement =
         new Placement(place.run().job().allocation().block().nodes(), seated.seats().nodes());
     for (int i = 0; i < seated.counts().length; i++) {

@@ -29,7 +29,9 @@ final class ListenOptions {
       description = "Use mutual TLS, with what 'fujizuka certificates DIR' made.")
   @Nullable Path tls;
 
-  @Option(names = "--insecure", description = "Allow an address beyond loopback without TLS.")
+  @Option(
+      names = "--insecure",
+      description = "Use no TLS, so that whoever can connect can run code on the workers.")
   boolean insecure;
 
   @Option(

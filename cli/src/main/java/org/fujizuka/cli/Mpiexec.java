@@ -240,6 +240,7 @@ final class Mpiexec {
         run.job().machine().mca().with(variation.over(seated.line().mca()), place.findings()::warn);
     try {
       run.requireRoom(seated.ranks());
+      run.floor().requireProcesses(parts);
     } catch (BadInput tooBig) {
       return run.floor()
           .at(0, () -> then.accept(new Ending(Outcome.REFUSED, 1, tooBig.getMessage())));

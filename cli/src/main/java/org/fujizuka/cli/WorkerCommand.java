@@ -13,6 +13,7 @@ import org.fujizuka.cluster.remote.HostPort;
 import org.fujizuka.cluster.remote.Listener;
 import org.fujizuka.cluster.remote.Worker;
 import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -96,6 +97,7 @@ final class WorkerCommand implements Callable<Integer> {
     } catch (IOException broken) {
       Terminal.complain(FileFaults.reason(broken));
     }
+    Scratch.removeAll();
     Runtime.getRuntime().halt(0);
   }
 }

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -27,10 +28,19 @@ final class RunningWorkers {
                   .start()
                   .waitFor())
           .isZero();
+      if (name.equals("STOP")) {
+        // The other threads run on until one has taken the signal.
+        Workspace.await(
+            "it to stop",
+            () -> Files.readString(Path.of("/proc/" + process.pid() + "/stat")).contains(") T "));
+      }
     }
 
     void awaitLine(String text) throws Exception {
-      Workspace.await(address() + " to say " + text, () -> home.read("terminal").contains(text));
+      Workspace.await(
+          address() + " to say " + text,
+          () -> home.read("terminal").contains(text) || !process.isAlive());
+      assertThat(home.read("terminal")).contains(text);
     }
 
     /** Fujizuka's series by name and labels. */
@@ -49,6 +59,7 @@ final class RunningWorkers {
   }
 
   final List<Member> members = new ArrayList<>();
+  final Map<String, String> environment = new HashMap<>();
 
   /** Each has an empty directory of its own, so none can see a submitter's files by their names. */
   void start(Path directory, int count, String... options) throws Exception {
@@ -56,6 +67,7 @@ final class RunningWorkers {
       Workspace home =
           new Workspace(Files.createDirectories(directory.resolve("worker-" + members.size())));
       home.environment.put("FUJIZUKA_HEAP", "512m");
+      home.environment.putAll(environment);
       int port = LocalWorkers.freePort().port();
       int metricsPort = LocalWorkers.freePort().port();
       String seed =

@@ -15,6 +15,7 @@ import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -91,6 +92,49 @@ class SecurityTest extends InWorkspace {
     here.write("theirs/tls.key", here.read("ours/tls.key"));
     assertThat(here.fujizuka("worker", "--tls", "theirs").exits(2).text())
         .contains("do not belong together");
+  }
+
+  /** A user is told by the keys in their home, so another home stands for another user. */
+  private void actAs(String user, String up, Map<String, String> environment) throws IOException {
+    // The directory's name has a space, at which JAVA_OPTS would be split.
+    Path home = Files.createDirectories(here.directory.resolve(user));
+    environment.put(
+        "JAVA_OPTS",
+        "-XX:TieredStopAtLevel=1 -Duser.home=/proc/self/cwd/" + up + home.getFileName());
+  }
+
+  private String unanswered(int worker, String... options) throws Exception {
+    List<String> words =
+        new ArrayList<>(
+            List.of("--cluster", workers.get(worker).address(), "--workers", "1", "--wait", "3"));
+    words.addAll(List.of(options));
+    return here.script(JOB, words.toArray(String[]::new)).exits(3).text();
+  }
+
+  @Test
+  void onLoopbackWorkersAndSubmittersKnowOnlyTheirOwner() throws Exception {
+    actAs("owner", "../", workers.environment);
+    workers.start(here.directory, 2);
+    assertThat(here.directory.resolve("owner").toFile().list()).containsExactly(".fujizuka-keys");
+
+    actAs("stranger", "", here.environment);
+    assertThat(unanswered(0)).contains("no worker answers", "the same user");
+    assertThat(unanswered(0, "--insecure")).contains("no worker answers");
+    assertThat(workers.get(0).home().read("terminal")).doesNotContain("serving");
+
+    actAs("owner", "", here.environment);
+    here.script(JOB, "--cluster", workers.get(0).address(), "--workers", "2").exits(0);
+
+    workers.stop();
+    workers.members.clear();
+    workers.start(here.directory, 1, "--insecure");
+    assertThat(unanswered(0)).contains("no worker answers");
+    assertThat(workers.get(0).home().read("terminal")).doesNotContain("serving");
+
+    Files.setPosixFilePermissions(
+        here.directory.resolve("owner/.fujizuka-keys"),
+        PosixFilePermissions.fromString("rwxrwxrwx"));
+    assertThat(here.refusal("worker --port 0")).contains("not yours alone");
   }
 
   @Test

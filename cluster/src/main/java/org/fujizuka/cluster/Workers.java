@@ -38,7 +38,7 @@ public final class Workers {
         new Listener(listener().host(), listener().port(), directory, listener().insecure()));
   }
 
-  /** Allows a cluster beyond loopback without TLS. */
+  /** Uses no TLS, for workers that were given {@code --insecure}. */
   public Workers insecure() {
     return with(new Listener(listener().host(), listener().port(), listener().tls(), true));
   }

@@ -8,23 +8,24 @@ read -r _
 
 declare -A left=()
 declare record item stat
-declare -a fields
-declare -i round found
+declare -a fields found
+declare -i round
 while IFS= read -r -d '' record; do
   left[${record:1}]=${record:0:1}
 done <&3
 
-# A process may fork while its session is being killed.
-for ((round = 0, found = 1; found && round < 100; round++)); do
-  found=0
+# A process may fork while its session is being killed. All are stopped first, or a shell that saw
+# its command die would go on to the next.
+for ((round = 0; round < 100; round++)); do
+  found=()
   for item in /proc/[0-9]*; do
     read -r stat <"$item/stat" || continue
     read -ra fields <<<"${stat##*) }"
-    if [[ ${fields[0]} != Z && ${left[${fields[3]}]:-} == + ]]; then
-      kill -KILL "${item#/proc/}"
-      found=1
-    fi
+    [[ ${fields[0]} == Z || ${left[${fields[3]}]:-} != + ]] || found+=("${item#/proc/}")
   done
+  ((${#found[@]})) || break
+  kill -STOP "${found[@]}"
+  kill -KILL "${found[@]}"
 done
 
 for item in "${!left[@]}"; do

@@ -23,8 +23,10 @@ public sealed interface HostMessage {
   /** From a submitter: serve this run, with these workers. */
   record Hire(String from, long run, List<String> workers) implements HostMessage {}
 
-  /** The answer to {@link Hire}. */
-  record Hired(String from, long run, boolean accepted) implements HostMessage {}
+  /** The answer to {@link Hire}, with the room that the host has for ranks that are processes. */
+  record Hired(
+      String from, long run, boolean accepted, long processes, long descriptors, long memoryBytes)
+      implements HostMessage {}
 
   /** What belongs to a run under way. */
   sealed interface OfRun extends HostMessage {

@@ -11,6 +11,7 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.fujizuka.actors.Ground;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Block;
@@ -64,6 +65,7 @@ public final class Floor {
   private final NavigableMap<Timer, Runnable> timers =
       new TreeMap<>(Comparator.comparingLong(Timer::atPs).thenComparingLong(Timer::order));
   private @Nullable Attempts period;
+  private List<HostRoom> rooms = List.of();
   private int numbered;
   private long timersSet;
   private long nowPs;
@@ -100,6 +102,20 @@ public final class Floor {
         ranks + launches.stream().mapToInt(launch -> launch.stage.company().ranks()).sum(),
         nodes + launches.stream().mapToInt(launch -> launch.stage.booking().nodes().length).sum(),
         hosts.heapBytes());
+  }
+
+  /** Refuses more ranks that are processes if the hosts cannot hold them beside those they have. */
+  public void requireProcesses(List<Company.Part> parts) {
+    if (HostRoom.Need.of(parts).processes() == 0) {
+      return;
+    }
+    List<Company.Part> running =
+        launches.stream().flatMap(launch -> launch.stage.company().parts().stream()).toList();
+    if (HostRoom.Need.of(running).processes() == 0 || rooms.isEmpty()) {
+      rooms = hosts.rooms();
+    }
+    HostRoom.Need all = HostRoom.Need.of(Stream.concat(running.stream(), parts.stream()).toList());
+    rooms.forEach(room -> room.require(all, rooms.size()));
   }
 
   Launch admit(Stage stage, Owner owner) {

@@ -35,9 +35,9 @@ final class HeapBudget {
       throw new BadInput(
           String.format(
               Locale.ROOT,
-              "%d ranks need about %.1f GiB of memory%s to emulate, and the heap has %.1f GiB. Set"
-                  + " FUJIZUKA_HEAP=%dg (or java's -Xmx) on a host with that much, or use more"
-                  + " workers or fewer ranks.",
+              "%d ranks need about %.1f GiB of memory%s to emulate, and the heap has room for %.1f"
+                  + " GiB. Set FUJIZUKA_HEAP=%dg (or java's -Xmx) on a host with that much, or use"
+                  + " more workers or fewer ranks.",
               ranks,
               gibibytes(needed),
               heaps.size() == 1 ? "" : " on each of " + heaps.size() + " workers",

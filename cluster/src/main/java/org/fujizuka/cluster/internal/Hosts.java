@@ -11,6 +11,11 @@ public interface Hosts extends AutoCloseable {
   /** The heap of each JVM. */
   List<Long> heapBytes();
 
+  /** What the host of each JVM has for processes. Ask while no launch is under way. */
+  default List<HostRoom> rooms() {
+    return List.of(HostRoom.now());
+  }
+
   /** Starts afresh with an idle machine, on as many threads as suit so many ranks. */
   void open(Machine machine, Block block, List<Outage> outages, int ranks);
 

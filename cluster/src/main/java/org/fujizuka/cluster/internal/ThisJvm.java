@@ -28,6 +28,8 @@ public final class ThisJvm implements Hosts {
    */
   private @Nullable BusyPeriod period;
 
+  private boolean hasProcesses;
+
   public ThisJvm(Parallelism parallelism, Monitor monitor) {
     this(parallelism, monitor, UnaryOperator.identity());
   }
@@ -41,7 +43,7 @@ public final class ThisJvm implements Hosts {
 
   @Override
   public List<Long> heapBytes() {
-    return List.of(Runtime.getRuntime().maxMemory());
+    return List.of(HostRoom.heapBytes());
   }
 
   @Override
@@ -49,6 +51,7 @@ public final class ThisJvm implements Hosts {
     if (period != null) {
       period.stop();
     }
+    hasProcesses = false;
     Parallelism chosen = parallelism.resolve(ranks, 1, Runtime.getRuntime().availableProcessors());
     Layout layout = Layout.of(block, chosen.partitions());
     period =
@@ -62,7 +65,16 @@ public final class ThisJvm implements Hosts {
 
   @Override
   public Halt step(Change change, Progress progress) {
-    return requireNonNull(period).step(change, progress);
+    hasProcesses |= HostRoom.isNeededBy(change);
+    return requireNonNull(period)
+        .step(
+            change,
+            (seconds, messages) -> {
+              if (hasProcesses) {
+                HostRoom.requireMemoryLeft();
+              }
+              progress.update(seconds, messages);
+            });
   }
 
   @Override

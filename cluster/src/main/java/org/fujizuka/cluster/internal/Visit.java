@@ -153,6 +153,7 @@ final class Visit implements Floor.Owner {
                 + " processes on a node, as many as is modelled. Spread them over several.");
       }
       run.floor().requireRoom(seats.nodes().length, 0);
+      run.floor().requireProcesses(parts);
       order.output().onSpawn(placement.ranks());
       placement.append(seats.nodes());
       run.floor()

@@ -21,6 +21,7 @@ import org.apache.pekko.pki.pem.DERPrivateKeyLoader;
 import org.apache.pekko.pki.pem.PEMDecoder;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
 
 /**
  * The three files of mutual TLS, named as in a Kubernetes Secret. All hosts of a cluster share
@@ -31,7 +32,7 @@ public final class Certificates {
   static final String CERTIFICATE = "tls.crt";
   static final String AUTHORITY = "ca.crt";
 
-  private static final String DAYS = "825";
+  private static final int DAYS = 825;
 
   /** It guards only a store that is deleted at once. */
   private static final String PASSWORD = "temporary";
@@ -40,17 +41,23 @@ public final class Certificates {
 
   /** Makes a new authority and one certificate from it. The authority's key is thrown away. */
   public static void create(Path directory) throws InterruptedException {
+    create(directory, DAYS);
+  }
+
+  static void create(Path directory, int days) throws InterruptedException {
     if (Stream.of(KEY, CERTIFICATE, AUTHORITY).map(directory::resolve).anyMatch(Files::exists)) {
       throw new BadInput(directory + " already has certificates. Name a new directory.");
     }
     try {
       Files.createDirectories(directory);
-      Path draft = Files.createTempDirectory(directory, ".draft");
+      Path draft = Scratch.watch(Files.createTempDirectory(directory, ".draft"));
       Path store = draft.resolve("store");
       try {
-        keytool(store, "-alias", "authority", "-dname", "CN=Fujizuka authority", "-ext", "bc:c");
+        keytool(
+            store, days, "-alias", "authority", "-dname", "CN=Fujizuka authority", "-ext", "bc:c");
         keytool(
             store,
+            days,
             "-alias",
             "host",
             "-dname",
@@ -73,15 +80,7 @@ public final class Certificates {
           Files.move(draft.resolve(name), directory.resolve(name));
         }
       } finally {
-        for (Path left :
-            List.of(
-                store,
-                draft.resolve(KEY),
-                draft.resolve(CERTIFICATE),
-                draft.resolve(AUTHORITY),
-                draft)) {
-          Files.deleteIfExists(left);
-        }
+        Scratch.remove(draft);
       }
     } catch (IOException e) {
       throw FileFaults.cannotWrite(directory, e);
@@ -90,7 +89,7 @@ public final class Certificates {
     }
   }
 
-  private static void keytool(Path store, String... options)
+  private static void keytool(Path store, int days, String... options)
       throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(
@@ -104,7 +103,7 @@ public final class Certificates {
                 "-startdate",
                 "-1d",
                 "-validity",
-                DAYS,
+                Integer.toString(days),
                 "-keystore",
                 store.toString(),
                 "-storepass",

@@ -8,6 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import org.fujizuka.actors.Ground;
 import org.fujizuka.actors.Layout;
+import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.internal.BusyPeriod;
 import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.cluster.internal.Share;
@@ -83,6 +84,8 @@ final class Engagement {
               "ran out of its "
                   + (Runtime.getRuntime().maxMemory() >> 20)
                   + " MiB of heap. Raise its FUJIZUKA_HEAP, or use more workers."));
+    } catch (ClusterException full) {
+      submitter.send(new RunMessage.Failed("cannot go on: " + full.getMessage()));
     } catch (MpiException misuse) {
       submitter.send(new RunMessage.Failed("cannot go on: " + misuse.getMessage() + "."));
     } catch (Throwable fault) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param host null for the default
  * @param port 0 for any that is free
  * @param tls the directory of the certificates
- * @param insecure whether it may listen beyond loopback without them
+ * @param insecure whether it may do without TLS. On loopback the user's own keys serve otherwise
  */
 public record Listener(@Nullable String host, int port, @Nullable Path tls, boolean insecure) {
   public Listener {
@@ -69,12 +69,15 @@ public record Listener(@Nullable String host, int port, @Nullable Path tls, bool
             Map.of("canonical.hostname", HostPort.spell(address), "canonical.port", port));
     if (tls != null) {
       Certificates.check(tls);
+    }
+    if (tls != null || !insecure) {
+      Path keys = tls != null ? tls : OwnerKeys.directory();
       artery.put("transport", "tls-tcp");
-      artery.put("ssl.rotating-keys-engine.key-file", tls.resolve(Certificates.KEY).toString());
+      artery.put("ssl.rotating-keys-engine.key-file", keys.resolve(Certificates.KEY).toString());
       artery.put(
-          "ssl.rotating-keys-engine.cert-file", tls.resolve(Certificates.CERTIFICATE).toString());
+          "ssl.rotating-keys-engine.cert-file", keys.resolve(Certificates.CERTIFICATE).toString());
       artery.put(
-          "ssl.rotating-keys-engine.ca-cert-file", tls.resolve(Certificates.AUTHORITY).toString());
+          "ssl.rotating-keys-engine.ca-cert-file", keys.resolve(Certificates.AUTHORITY).toString());
     }
     return ConfigFactory.parseMap(artery).atPath("pekko.remote.artery");
   }

@@ -62,7 +62,12 @@ final class Party {
 
   void tick() {
     if (fault.get() == null) {
-      lines.values().forEach(line -> line.frames().tick().ifPresent(this::hangUp));
+      // Several may fall silent at once, and the first of them is then no more the cause than the
+      // rest.
+      lines.values().stream()
+          .flatMap(line -> line.frames().tick().stream())
+          .reduce((one, other) -> one + "; " + other)
+          .ifPresent(this::hangUp);
     }
   }
 

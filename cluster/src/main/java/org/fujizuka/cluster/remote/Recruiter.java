@@ -1,6 +1,7 @@
 package org.fujizuka.cluster.remote;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.ClusterException;
+import org.fujizuka.cluster.internal.HostRoom;
 import org.fujizuka.protocol.HostMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Recruiter {
   /** Hired workers, in the order of their partitions. */
-  record Crew(Party party, List<HostMessage.Offer> workers) {
+  record Crew(Party party, List<HostMessage.Offer> workers, List<HostRoom> rooms) {
     List<String> addresses() {
       return workers.stream().map(HostMessage.Offer::from).toList();
     }
@@ -140,15 +142,20 @@ final class Recruiter {
     workers.forEach(
         worker ->
             switchboard.send(worker, new HostMessage.Hire(switchboard.address(), run, workers)));
-    for (int hired = 0; hired < workers.size(); ) {
+    List<HostRoom> rooms = new ArrayList<>();
+    while (rooms.size() < workers.size()) {
       HostMessage.Hired answer = answers.poll(ANSWER.toMillis(), TimeUnit.MILLISECONDS);
       if (answer == null || (answer.run() == run && !answer.accepted())) {
         attempt.hangUp("");
         return Optional.empty();
+      } else if (answer.run() == run) {
+        String host = answer.from().substring(0, answer.from().lastIndexOf(':') + 1);
+        rooms.add(
+            new HostRoom(answer.processes(), answer.descriptors(), answer.memoryBytes())
+                .sharedBy(workers.stream().filter(worker -> worker.startsWith(host)).count()));
       }
-      hired += answer.run() == run ? 1 : 0;
     }
-    return Optional.of(new Crew(attempt, offers));
+    return Optional.of(new Crew(attempt, offers, List.copyOf(rooms)));
   }
 
   private static String lack(Hiring hiring, List<HostMessage.Offer> offers, int free) {
@@ -156,7 +163,7 @@ final class Recruiter {
       return "no worker answers at "
           + hiring.contacts().stream().map(HostPort::toString).collect(Collectors.joining(","))
           + ". Check that it runs with that --host and --port, that it can reach this host, and"
-          + " that both sides have the same --tls.";
+          + " that both sides have the same --tls or --insecure, or else the same user.";
     }
     return free
         + " of the "

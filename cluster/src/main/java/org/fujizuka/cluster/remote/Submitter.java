@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import org.fujizuka.actors.Layout;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.internal.Change;
+import org.fujizuka.cluster.internal.HostRoom;
 import org.fujizuka.cluster.internal.Hosts;
 import org.fujizuka.cluster.internal.Interrupts;
 import org.fujizuka.cluster.internal.Parallelism;
@@ -109,6 +110,11 @@ public final class Submitter implements Hosts {
   @Override
   public List<Long> heapBytes() {
     return requireNonNull(crew).workers().stream().map(HostMessage.Offer::heapBytes).toList();
+  }
+
+  @Override
+  public List<HostRoom> rooms() {
+    return requireNonNull(crew).rooms();
   }
 
   @Override

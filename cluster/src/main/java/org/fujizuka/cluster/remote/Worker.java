@@ -16,8 +16,10 @@ import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.eventstream.EventStream;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.remote.artery.ThisActorSystemQuarantinedEvent;
+import org.fujizuka.cluster.internal.HostRoom;
 import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.config.BadInput;
+import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.HostMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -148,7 +150,7 @@ public final class Worker {
     if (!up && ++ticksAlone == TICKS_TO_HINT) {
       log.accept(
           "still looking. Check that a seed runs at the --host and --port given as --seed, with the"
-              + " same --tls; --verbose says more");
+              + " same --tls or --insecure, or else as the same user; --verbose says more");
     }
   }
 
@@ -167,12 +169,7 @@ public final class Worker {
           switchboard.send(
               hello.from(),
               new HostMessage.Offer(
-                  self,
-                  Build.NAME,
-                  membership.members(),
-                  isFree(),
-                  threads,
-                  Runtime.getRuntime().maxMemory()));
+                  self, Build.NAME, membership.members(), isFree(), threads, HostRoom.heapBytes()));
       case HostMessage.Hire hire -> {
         boolean accepted = isFree();
         if (accepted) {
@@ -186,7 +183,16 @@ public final class Worker {
           engagement = hired;
           Thread.ofPlatform().daemon().name("fujizuka-run").start(() -> serve(hired, hire));
         }
-        switchboard.send(hire.from(), new HostMessage.Hired(self, hire.run(), accepted));
+        HostRoom room = HostRoom.now();
+        switchboard.send(
+            hire.from(),
+            new HostMessage.Hired(
+                self,
+                hire.run(),
+                accepted,
+                room.processes(),
+                room.descriptors(),
+                room.memoryBytes()));
       }
       case HostMessage.OfRun ofRun -> party().ifPresent(current -> current.onMessage(ofRun));
       case HostMessage.Offer _, HostMessage.Hired _ -> {}
@@ -229,5 +235,6 @@ public final class Worker {
         .toCompletableFuture()
         .completeOnTimeout(org.apache.pekko.Done.done(), LEAVE_SECONDS, TimeUnit.SECONDS)
         .join();
+    Scratch.removeAll();
   }
 }

@@ -15,6 +15,7 @@ import org.fujizuka.cluster.internal.BusyPeriod;
 import org.fujizuka.cluster.internal.Change;
 import org.fujizuka.cluster.internal.Company;
 import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.cluster.internal.HostRoom;
 import org.fujizuka.cluster.internal.NativeFiles;
 import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.config.BadInput;
@@ -43,6 +44,7 @@ final class WorkerPeriod {
   private final SentOutput output;
   private final NativeFiles nativeFiles = new NativeFiles();
   private final Map<Integer, List<Arrived>> programs = new HashMap<>();
+  private boolean hasProcesses;
 
   WorkerPeriod(Ground ground, BusyPeriod period, Line submitter, RemoteDisk disk) {
     this.disk = disk;
@@ -63,10 +65,15 @@ final class WorkerPeriod {
           new Change.Offspring(
               each.launch(), each.startPs(), companyOf(each.launch(), each.cohort())));
     }
+    Change change = new Change(arrivals, offspring, step.leaving(), step.untilPs());
+    hasProcesses |= HostRoom.isNeededBy(change);
     Halt halt =
         period.step(
-            new Change(arrivals, offspring, step.leaving(), step.untilPs()),
+            change,
             (seconds, messages) -> {
+              if (hasProcesses) {
+                HostRoom.requireMemoryLeft();
+              }
               output.flush();
               submitter.send(new RunMessage.Reached(seconds, messages));
             });
