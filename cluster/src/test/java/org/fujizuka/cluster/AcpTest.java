@@ -327,7 +327,8 @@ class AcpTest {
                   acp.compute(1e-2);
                   double before = acp.wtime();
                   collective.await();
-                  assertThat(acp.wtime()).isEqualTo(before);
+                  // No time has passed but that of the second reading.
+                  assertThat(acp.wtime() - before).isCloseTo(100e-9, withinPercentage(0.01));
                   long column = kind == 5 ? own : 0;
                   if (kind < 2 || kind == 3) {
                     assertThat(first[0]).isEqualTo(kind == 3 ? -100 - own : 100);

@@ -199,7 +199,7 @@ class EndingsTest {
   @Test
   void aRefusalIsAResult() {
     assertThat(ending(Outcome.REFUSED, TWO.ranksPerNode(49), _ -> {})).contains("PJM 0057");
-    assertThat(ending(Outcome.REFUSED, TWO.mca("btl_tofu_eager_limit", "0"), _ -> {}))
+    assertThat(ending(Outcome.REFUSED, TWO.mca("btl_tofu_eager_limit", "big"), _ -> {}))
         .contains("btl_tofu_eager_limit");
     assertThat(ending(Outcome.REFUSED, Scenario.onNodes("48x69x48").ranksPerNode(48), _ -> {}))
         .containsPattern("need about \\d+\\.\\d GiB");

@@ -29,7 +29,7 @@ public final class Mca {
     COMMON_TOFU_USE_MEMORY_POOL(McaRange.orElse(0, 1, 1)),
     COMMON_TOFU_USE_MULTI_PATH(McaRange.SWITCH),
     COMMON_TOFU_MAX_TNIS(McaRange.ANY),
-    BTL_TOFU_EAGER_LIMIT(McaRange.nearest(1, Integer.MAX_VALUE)),
+    BTL_TOFU_EAGER_LIMIT(McaRange.nearest(0, Integer.MAX_VALUE)),
     PML_OB1_USE_HASTY_RENDEZVOUS(McaRange.SWITCH),
     OPAL_PROGRESS_THREAD_MODE(McaRange.only(0, 3)),
     OPAL_PROGRESS_TIMEOUT(McaRange.only(0, Integer.MAX_VALUE)),

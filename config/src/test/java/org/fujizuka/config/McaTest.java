@@ -34,7 +34,7 @@ class McaTest {
       delimiter = '|',
       textBlock =
           """
-          btl_tofu_eager_limit             | 0        | 1 4096 128k=131072 1M=1048576 0>1
+          btl_tofu_eager_limit             | 0        | 0 1 4096 128k=131072 1M=1048576
           coll_base_reduce_commute_safe    | 0        | 0 1 true=1
           coll_tbi_intra_node_reduction    | 3        | 2 3 4
           coll_tbi_repeat_max              | 1        | 1 100
