@@ -17,6 +17,7 @@ import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.Step;
 import org.fujizuka.protocol.TniMessage;
 import org.fujizuka.protocol.WindowReport;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +110,21 @@ public final class Partition {
     if (node >= firstNode && node < firstNode + nodes) {
       timeline.moveTo(0, node, launch);
       timeline.post(plan().rankSlot(placement.indexOnNode(rank)), atPs, answer);
+    }
+  }
+
+  /** A signal takes as long to reach the ranks as the word to start them. */
+  public void signal(Step.Signal signal) {
+    for (int node = firstNode; node < firstNode + nodes; node++) {
+      timeline.moveTo(0, node, signal.launch());
+      for (int index = 0; index < plan().placement().ranksOn(node); index++) {
+        timeline.post(
+            plan().rankSlot(index),
+            signal.sentPs() + ground.machine().startPs(),
+            signal.number() == Step.SIGXCPU
+                ? RankMessage.Signal.AT_LIMIT
+                : RankMessage.Signal.TERMINATE);
+      }
     }
   }
 

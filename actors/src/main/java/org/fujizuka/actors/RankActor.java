@@ -10,6 +10,7 @@ import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.Step;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.Stuck;
 import org.fujizuka.protocol.TniMessage;
@@ -58,12 +59,18 @@ final class RankActor extends ModelActor implements RankContext {
       }
       case WAKE, WAKE_TO_POLL -> process.wake();
       case KILL -> killed = true;
-      case INQUIRE -> {
-        Stuck stuck = process.stuck();
-        if (stuck != null) {
-          partition.tally().stuck().add(stuck);
-        }
+      case INQUIRE -> inquire();
+      case AT_LIMIT, TERMINATE -> {
+        inquire();
+        process.signal(signal == RankMessage.Signal.AT_LIMIT ? Step.SIGXCPU : Step.SIGTERM);
       }
+    }
+  }
+
+  private void inquire() {
+    Stuck stuck = process.stuck();
+    if (stuck != null) {
+      partition.tally().stuck().add(stuck);
     }
   }
 

@@ -16,6 +16,9 @@ public interface RankProcess {
   /** Virtual time has reached the instant that the process asked to be woken at. */
   void wake();
 
+  /** Its job has been sent a signal. */
+  void signal(int number);
+
   void receive(PeerMessage message);
 
   /** Reads what it will need for a message, and changes nothing. The result means nothing. */

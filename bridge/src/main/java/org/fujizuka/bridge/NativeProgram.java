@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.fujizuka.bridge.abi.Kit;
 import org.fujizuka.bridge.calls.Fatal;
@@ -17,6 +18,7 @@ import org.fujizuka.bridge.calls.NativeRank;
 import org.fujizuka.bridge.process.Child;
 import org.fujizuka.bridge.process.Launch;
 import org.fujizuka.bridge.process.SourceLines;
+import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.bridge.process.Unstartable;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.mpi.internal.RankProgram;
@@ -90,7 +92,8 @@ public final class NativeProgram implements RankProgram {
             form.joinsStreams());
     NativeRank rank;
     try {
-      rank = new NativeRank(services, launch, form, lines);
+      rank =
+          new NativeRank(services, launch, form, lines, library.resolveSibling(Kit.NODE_LIBRARY));
     } catch (Unstartable fault) {
       services.abort(1, "could not start: " + fault.getMessage());
       return;
@@ -117,8 +120,10 @@ public final class NativeProgram implements RankProgram {
 
     String limit =
         rank.lastLimit().map(text -> ". Before that: " + text.replaceFirst("\\.$", "")).orElse("");
+    // Once the job has had its signal, each rank gets its time to save what it can.
+    BiConsumer<Integer, String> fail = rank.wasSignalled() ? services::exitAlone : services::abort;
     if (end.signalled()) {
-      services.abort(
+      fail.accept(
           SIGNALLED + end.code(),
           "died of signal "
               + end.code()
@@ -127,7 +132,7 @@ public final class NativeProgram implements RankProgram {
                   "(rank=" + services.rank() + ")(nid=" + services.nodeId() + ")", end.code())
               + limit);
     } else if (rank.isInMpi()) {
-      services.abort(
+      fail.accept(
           Math.max(1, end.code()),
           "exited with status "
               + end.code()
@@ -141,10 +146,9 @@ public final class NativeProgram implements RankProgram {
 
   private Map<String, String> environment(RankServices services) {
     Map<String, String> variables = new TreeMap<>(services.environment());
+    Timetable.removeFrom(variables);
     variables.remove("FUJIZUKA_RANK");
     variables.remove("FUJIZUKA_STAND_IN");
-    variables.computeIfPresent(
-        "LD_PRELOAD", (_, list) -> list.replaceAll("\\S*" + Kit.NODE_LIBRARY, ""));
     variables.put(NODE, Integer.toString(services.node()));
     variables.put("FUJIZUKA_EMULATOR", Long.toString(ProcessHandle.current().pid()));
     // This build's library, wherever the program was linked.

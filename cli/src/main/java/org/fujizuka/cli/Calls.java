@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Call;
-import org.fujizuka.cli.shell.Sleep;
+import org.fujizuka.cli.shell.ScriptClock;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.Floor;
@@ -31,11 +33,15 @@ final class Calls {
 
     void fail(String message);
 
+    /** An {@code mpiexec} hangs until the script's own time limit ends it. */
+    void hang(Ending deadlock);
+
     void kill(Ending ending);
   }
 
   private final JobPlace place;
   private final Script script;
+  private final ScriptClock clock;
   private final Floor floor;
   private final Mpiexec mpiexec;
 
@@ -43,8 +49,10 @@ final class Calls {
   private final Map<Call, Runnable> pending = new LinkedHashMap<>();
 
   private final List<CommandRanks> groups = new ArrayList<>();
+  private final List<Call> untaken = new ArrayList<>();
 
-  Calls(JobPlace place, Mpiexec mpiexec, Script script) {
+  Calls(JobPlace place, Mpiexec mpiexec, ScriptClock clock, Script script) {
+    this.clock = clock;
     this.place = place;
     this.mpiexec = mpiexec;
     this.script = script;
@@ -52,7 +60,7 @@ final class Calls {
   }
 
   boolean isWaiting() {
-    return !pending.isEmpty();
+    return !pending.isEmpty() || clock.hasWaits();
   }
 
   boolean hasMpiexec() {
@@ -68,7 +76,7 @@ final class Calls {
   void take() {
     for (Call call : pending.keySet().stream().filter(each -> !each.isAlive()).toList()) {
       Optional.ofNullable(pending.remove(call)).ifPresent(Runnable::run);
-      if (call.isMpiexec()) {
+      if (call.isMpiexec() && !isAtLimit()) {
         place
             .findings()
             .warn(
@@ -83,7 +91,9 @@ final class Calls {
         .toList()
         .forEach(group -> close(group, List.of()));
     place.run().storage().common().inspect(floor.nowPs());
-    for (Call call : place.standIns().takeCalls().stream().map(place.paths()::onHost).toList()) {
+    place.standIns().takeCalls().stream().map(place.paths()::onHost).forEach(untaken::add);
+    for (Call call : untaken.stream().filter(each -> !outlivesItsRanks(each)).toList()) {
+      untaken.remove(call);
       try {
         take(call);
       } catch (BadInput mistake) {
@@ -91,9 +101,39 @@ final class Calls {
       }
     }
     groups.forEach(this::launchIfAllWait);
+    clock.planNext(this::beforeRelease);
+  }
+
+  private boolean isAtLimit() {
+    return place.run().limit().reached().isPresent();
+  }
+
+  /** The job's signal has ended the wrappers, and their programs are still saving their files. */
+  private boolean outlivesItsRanks(Call call) {
+    return isAtLimit()
+        && groups.stream()
+            .filter(group -> group.call.pid() == call.pid())
+            .anyMatch(group -> pending.keySet().stream().anyMatch(group::owns));
+  }
+
+  /** The job is about to get its signal. Returns the processes that only stand for ranks. */
+  Set<Long> reachLimit() {
+    groups.stream()
+        .filter(
+            group ->
+                pending.keySet().stream()
+                    .noneMatch(call -> group.owns(call) && call.kind() == Call.Kind.PROGRAM))
+        .forEach(group -> place.run().limit().note(group.activity()));
+    return Stream.concat(
+            pending.keySet().stream()
+                .filter(call -> call.isMpiexec() || call.kind() == Call.Kind.PROGRAM),
+            groups.stream().map(group -> group.call))
+        .map(Call::pid)
+        .collect(Collectors.toSet());
   }
 
   void cancelAll() {
+    clock.cancel();
     List.copyOf(pending.values()).forEach(Runnable::run);
     pending.clear();
     List.copyOf(groups).forEach(group -> close(group, List.of()));
@@ -105,11 +145,6 @@ final class Calls {
             .filter(each -> each.owns(call) || each.call.pid() == call.pid())
             .findFirst();
     switch (call.kind()) {
-      case SLEEP ->
-          answerAt(
-              floor.nowPs() + Picos.ofSeconds(Sleep.seconds(call.arguments())),
-              call,
-              Ending.COMPLETED);
       case MPIEXEC -> mpiexec(call);
       case TRANSFER -> {
         pending.put(call, () -> {});
@@ -183,7 +218,8 @@ final class Calls {
     List<Call> held = group.held();
     if (held.isEmpty()
         || (held.size() < group.seated.ranks()
-            && pending.keySet().stream().filter(group::owns).count() > held.size())) {
+            && (clock.sleepsUnder(group.call.pid())
+                || pending.keySet().stream().filter(group::owns).count() > held.size()))) {
       return;
     }
     Consumer<Ending> answerAll =
@@ -219,7 +255,11 @@ final class Calls {
         picos,
         call,
         () -> {
-          if (ending.killsJob()) {
+          if (ending.outcome() == Outcome.DEADLOCK && call.isMpiexec() && clock.isTimed(call)) {
+            script.hang(ending);
+            pending.put(call, () -> {});
+            return;
+          } else if (ending.killsJob()) {
             script.kill(ending);
             return;
           }
@@ -251,9 +291,13 @@ final class Calls {
             picos,
             () -> {
               pending.remove(call);
-              mpiexec.flush();
-              script.wake();
+              beforeRelease();
               release.run();
             }));
+  }
+
+  private void beforeRelease() {
+    mpiexec.flush();
+    script.wake();
   }
 }

@@ -32,6 +32,7 @@ import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.LinePrefix;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.Wrappers;
 
 /**
  * An {@code mpiexec} whose ranks are plain commands. They run as processes of the script, so their
@@ -147,6 +148,12 @@ final class CommandRanks {
                 + "-"
                 + rank
                 + (error && !seated.joinsStreams() ? ".err" : ".out"));
+  }
+
+  /** For the report of a job at its limit. */
+  String activity() {
+    return "the ranks of an mpiexec were running the command "
+        + Wrappers.baseName(seated.line().programs().getFirst().command().getFirst());
   }
 
   long startUpPs() {

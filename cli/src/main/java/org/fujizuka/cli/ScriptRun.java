@@ -4,9 +4,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.locks.LockSupport;
 import org.fujizuka.bridge.abi.Kit;
 import org.fujizuka.cli.programs.NativePrograms;
 import org.fujizuka.cli.shell.CleanScript;
+import org.fujizuka.cli.shell.ScriptClock;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
@@ -26,7 +28,9 @@ import org.fujizuka.jobs.StatsFile;
  * depend on how the host schedules them.
  */
 final class ScriptRun implements Calls.Script {
-  private static final Duration POLL = Duration.ofMillis(2);
+  private static final long FIRST_LOOK_NANOS = 100_000;
+  private static final long LATER_LOOK_NANOS = 2_000_000;
+  private static final int SIGKILL = 9;
 
   private final Request request;
   private final Findings findings;
@@ -37,9 +41,11 @@ final class ScriptRun implements Calls.Script {
   private final Mpiexec mpiexec;
   private final CleanScript clean;
   private final Shell shell;
+  private final ScriptClock clock;
   private final Calls calls;
   private Outcome outcome = Outcome.COMPLETED;
   private OptionalInt exitCode = OptionalInt.empty();
+  private int signal;
   private boolean awake = true;
   private boolean ended;
   private boolean over;
@@ -79,15 +85,24 @@ final class ScriptRun implements Calls.Script {
       SitePaths paths = new SitePaths(run.storage().host(), standIns.emptyFile());
       JobPlace place = new JobPlace(run, files, standIns, standing, paths, findings);
       mpiexec = cleanup.acquire(() -> new Mpiexec(place, context.variation()), Mpiexec::flush);
-      calls = new Calls(place, mpiexec, this);
       clean =
           cleanup.acquire(
               () -> CleanScript.of(request.script(), standIns.scratch()), CleanScript::remove);
       shell =
           cleanup.acquire(
               () ->
-                  Shell.start(job, request.script().shell(), clean.path(), files, standIns, paths),
+                  Shell.start(
+                      job,
+                      request.script().shell(),
+                      clean.path(),
+                      files,
+                      standIns,
+                      paths,
+                      findings::warn),
               Shell::kill);
+      clock = shell.clockOf(run);
+      calls = new Calls(place, mpiexec, clock, this);
+      run.listen(this::onSignal);
     } catch (BadInput refusal) {
       run.finish(new Ending(Outcome.REFUSED, 1, ""), _ -> {});
       throw refusal;
@@ -96,13 +111,45 @@ final class ScriptRun implements Calls.Script {
 
   /** Waits until the script is blocked in calls, or has ended. */
   void settle() {
-    while (awake && !ended) {
-      if (shell.awaitExit(POLL)) {
+    for (long nanos = FIRST_LOOK_NANOS;
+        awake && !ended;
+        nanos = Math.min(2 * nanos, LATER_LOOK_NANOS)) {
+      if (isAtLimit()) {
+        LockSupport.parkNanos(nanos);
+        settleAtLimit();
+      } else if (shell.awaitExit(Duration.ofNanos(nanos))) {
         onExit();
-      } else if ((calls.isWaiting() || standIns.hasCalls()) && shell.isBlocked()) {
+      } else if ((calls.isWaiting() || standIns.hasCalls()) && clock.mayMove() && shell.isAlive()) {
         calls.take();
         awake = !calls.isWaiting();
       }
+    }
+  }
+
+  private boolean isAtLimit() {
+    return run.limit().reached().isPresent();
+  }
+
+  /** A later job needs the nodes now. */
+  void preempt() {
+    run.preempt();
+  }
+
+  private void onSignal(int number) {
+    mpiexec.flush();
+    wake();
+    shell.signal(number, calls.reachLimit());
+  }
+
+  /** After the signal, the job lasts as long as any of its processes, and not only the script. */
+  private void settleAtLimit() {
+    if (!clock.mayMove()) {
+      return;
+    }
+    calls.take();
+    awake = false;
+    if (!shell.hasProcesses()) {
+      run.limit().reached().ifPresent(this::kill);
     }
   }
 
@@ -115,29 +162,45 @@ final class ScriptRun implements Calls.Script {
       fail("the script exited with status " + shell.exitStatus() + ".");
     }
     exitCode = OptionalInt.of(shell.exitStatus());
-    end(new Ending(outcome, 0, ""));
+    end(outcome == Outcome.COMPLETED ? Ending.COMPLETED : Ending.failed(""));
   }
 
   @Override
   public void wake() {
     awake = true;
+    clock.show();
   }
 
   @Override
   public void fail(String message) {
-    outcome = Outcome.FAILED;
-    findings.error(message);
+    if (!isAtLimit() || ended) {
+      outcome = outcome == Outcome.COMPLETED ? Outcome.FAILED : outcome;
+      findings.error(message);
+    }
+  }
+
+  @Override
+  public void hang(Ending deadlock) {
+    outcome = Outcome.DEADLOCK;
+    findings.error(deadlock.message());
   }
 
   @Override
   public void kill(Ending ending) {
-    end(ending);
+    if (!ended) {
+      end(run.limit().reached().orElse(ending));
+    }
   }
 
   /** The job ends once LLIO has written back what it holds. */
   private void end(Ending last) {
     ended = true;
     cleanup.yieldToSignal();
+    signal =
+        shell.isAlive() || !shell.awaitExit(Duration.ofMinutes(1)) ? SIGKILL : shell.endingSignal();
+    if (signal == 0) {
+      exitCode = OptionalInt.of(shell.exitStatus());
+    }
     shell.kill();
     run.storage().common().inspect(run.floor().nowPs());
     if (last.isAtLimit()) {
@@ -171,7 +234,12 @@ final class ScriptRun implements Calls.Script {
   }
 
   StatsFile.Usage usage() {
-    return run.totals().usage(exitCode, outcome, run.elapsedPs());
+    return run.totals().usage(exitCode, outcome, run.elapsedPs(), run.limit().wasPreempted());
+  }
+
+  /** The signal that has ended the script, or 0. */
+  int signal() {
+    return signal;
   }
 
   /** The workers have failed. */

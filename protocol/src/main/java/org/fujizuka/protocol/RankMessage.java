@@ -14,6 +14,10 @@ public sealed interface RankMessage extends Message
     /** From the node, which has run out of memory: go no further. */
     KILL,
     /** From the partition, after a hang: say what you wait for. */
-    INQUIRE
+    INQUIRE,
+    /** From PJM: SIGXCPU, since the job is at its limit. */
+    AT_LIMIT,
+    /** From PJM: SIGTERM, since another job needs the nodes. */
+    TERMINATE
   }
 }

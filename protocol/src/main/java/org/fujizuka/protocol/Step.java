@@ -10,8 +10,15 @@ import java.util.Map;
  * @param untilPs it halts here at the latest
  */
 public record Step(
-    List<Arrival> arrivals, List<Offspring> offspring, List<Integer> leaving, long untilPs)
+    List<Arrival> arrivals,
+    List<Offspring> offspring,
+    List<Signal> signals,
+    List<Integer> leaving,
+    long untilPs)
     implements RunMessage {
+  public static final int SIGTERM = 15;
+  public static final int SIGXCPU = 24;
+
   /**
    * A launch, with its job's booking.
    *
@@ -37,4 +44,7 @@ public record Step(
 
   /** Spawned processes, which join a launch. */
   public record Offspring(int launch, long startPs, Cohort cohort) {}
+
+  /** One of those two signals, sent to all the ranks of a launch. */
+  public record Signal(int launch, long sentPs, int number) {}
 }

@@ -24,6 +24,11 @@ public record Stuck(
     @Nullable CollectiveCall collective,
     String place) {
 
+  /** For a rank that waits for no other. */
+  public static Stuck busy(int rank, String activity) {
+    return new Stuck(rank, activity, Need.TIME, -1, -1, 0, 0, -1, null, "");
+  }
+
   public Stuck at(String sourceLine) {
     return new Stuck(
         rank, call, need, peer, tag, bytes, eagerLimit, otherTag, collective, sourceLine);
@@ -48,6 +53,8 @@ public record Stuck(
     /** Perhaps the call of another thread, which this one keeps out of MPI. */
     SECOND_THREAD,
     /** A matched rendezvous, whose peer has left MPI. */
-    PROGRESS
+    PROGRESS,
+    /** Only that a computation or a file call ends. */
+    TIME
   }
 }

@@ -26,6 +26,7 @@ public final class Kit {
   private static final List<String> HEADERS =
       List.of(
           "interpose.h",
+          "timetable.h",
           "link.h",
           "site_paths.h",
           "files.h",
@@ -35,7 +36,17 @@ public final class Kit {
 
   /** Those of both libraries. */
   private static final List<String> COMMON_SOURCES =
-      List.of("site_paths.c", "paths.c", "attributes.c", "directories.c", "streams.c");
+      List.of(
+          "site_paths.c",
+          "paths.c",
+          "attributes.c",
+          "directories.c",
+          "streams.c",
+          "timetable.c",
+          "clocks.c",
+          "waits.c",
+          "timers.c",
+          "children.c");
 
   private static final List<String> NODE_SOURCES = List.of("node.c");
   private static final List<String> MPI_SOURCES =
@@ -49,7 +60,8 @@ public final class Kit {
           "heap.c",
           "threads.c",
           "random.c",
-          "clocks.c",
+          "rank-time.c",
+          "identity.c",
           "descriptors.c",
           "file_data.c",
           "file_streams.c",

@@ -3,22 +3,26 @@ package org.fujizuka.bridge.calls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.memory.Footprint;
 import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.process.Child;
 import org.fujizuka.bridge.process.Ended;
+import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.bridge.process.Launch;
 import org.fujizuka.bridge.process.Mailbox;
 import org.fujizuka.bridge.process.Memory;
 import org.fujizuka.bridge.process.Posted;
 import org.fujizuka.bridge.process.SourceLines;
 import org.fujizuka.bridge.process.Threads;
+import org.fujizuka.bridge.process.Unstartable;
 import org.fujizuka.config.Picos;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.StorageException;
 import org.fujizuka.mpi.internal.Guests;
 import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.mpi.internal.RankSignals;
 import org.fujizuka.protocol.ProgramForm;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,7 @@ public final class NativeRank implements Guests.Guest {
   private static final int EARLY_TURNS = 16;
   private static final int TURNS_PER_LOOK = 512;
   private static final long LONG_PAUSE_PS = Picos.PER_SECOND / 10;
+  private static final long SETTLED_PAUSE_PS = Picos.PER_SECOND / 100;
 
   final RankServices services;
   final Memory memory;
@@ -43,6 +48,19 @@ public final class NativeRank implements Guests.Guest {
   private final Mailbox mailbox;
   private final Path file;
   private final SourceLines lines;
+  private final Path nodeLibrary;
+  private final RankSignals signals;
+  private final BooleanSupplier stalled = this::waitsForTime;
+
+  /** Null until the process has a child, a thread or a timer. */
+  private @Nullable RankTimers timers;
+
+  /** Whether a signal's handler ends the present call, as it does a sleep. */
+  private boolean interruptible;
+
+  /** The rank cannot wait while it is asked for its place. */
+  private boolean inquired;
+
   private long[] functions = new long[0];
   private long site;
   private int depth;
@@ -53,7 +71,13 @@ public final class NativeRank implements Guests.Guest {
 
   /** Starts the process. */
   public NativeRank(
-      RankServices services, Launch launch, ProgramForm.Native form, SourceLines lines) {
+      RankServices services,
+      Launch launch,
+      ProgramForm.Native form,
+      SourceLines lines,
+      Path nodeLibrary) {
+    this.nodeLibrary = nodeLibrary;
+    signals = services.listen(this::interrupt);
     this.services = services;
     this.lines = lines;
     file = launch.file();
@@ -91,9 +115,12 @@ public final class NativeRank implements Guests.Guest {
       if (depth == 0) {
         services.giveWay();
       }
-      List<Posted> calls = mailbox.receive();
+      List<Posted> calls = receive();
       if (depth == 0) {
         betweenTurns();
+      }
+      if (timers != null && depth == 0) {
+        timers.beforeCalls();
       }
       long result = 0;
       for (Posted posted : calls) {
@@ -105,8 +132,79 @@ public final class NativeRank implements Guests.Guest {
       if (doom != null) {
         throw doom;
       }
+      if (depth == 0) {
+        var _ = signals.serve();
+      }
+      if (timers != null) {
+        timers.showTime();
+      }
       mailbox.answer(result);
     }
+  }
+
+  private List<Posted> receive() {
+    List<Posted> calls = mailbox.receive(stalled);
+    for (; calls.isEmpty(); calls = mailbox.receive(stalled)) {
+      timers().passToNext();
+    }
+    return calls;
+  }
+
+  private boolean waitsForTime() {
+    return timers != null && !clock.isStopped() && !inquired && timers.waitsForTime();
+  }
+
+  RankTimers timers() {
+    if (timers == null) {
+      try {
+        timers = new RankTimers(this, signals, mailbox, nodeLibrary);
+      } catch (Unstartable shortage) {
+        throw fatal(1, "could not start a child, a thread or a timer", "" + shortage.getMessage());
+      }
+    }
+    return timers;
+  }
+
+  private boolean interrupt(int jobSignal) {
+    if (mailbox.isClosed()) {
+      return true;
+    }
+    boolean inCall = mailbox.isOurTurn();
+    boolean wasInterruptible = interruptible;
+    interruptible = false;
+    boolean handled = false;
+    if (jobSignal == 0) {
+      handled = timers != null && timers.fireDue(inCall);
+    } else {
+      if (timers != null) {
+        timers.signalAll(jobSignal, inCall);
+      }
+      handled = inCall && deliver(jobSignal, 0);
+    }
+    interruptible = wasInterruptible;
+    return !inCall || (interruptible && handled);
+  }
+
+  /** While the process waits in a call. Returns whether it has a handler, which has then run. */
+  boolean deliver(int signal, long value) {
+    if (timers != null) {
+      timers.showTime();
+    }
+    return upcall(functions[4], signal, value) != 0;
+  }
+
+  /** Returns the time that is left if a signal's handler has cut it short. */
+  long sleep(long picos) {
+    long untilPs = signals.jobPs() + picos;
+    interruptible = true;
+    pause(picos);
+    interruptible = false;
+    return clock.isStopped() ? 0 : Math.max(0, untilPs - signals.jobPs());
+  }
+
+  /** Whether the job has had the signal that ends it. */
+  public boolean wasSignalled() {
+    return signals.wasSignalled();
   }
 
   /**
@@ -132,6 +230,9 @@ public final class NativeRank implements Guests.Guest {
     if (picos >= LONG_PAUSE_PS && !clock.isStopped()) {
       weigh();
       drain();
+    }
+    if (timers != null && picos >= SETTLED_PAUSE_PS && !clock.isStopped() && !mailbox.isClosed()) {
+      timers.settle();
     }
     clock.pass(picos);
   }
@@ -167,7 +268,10 @@ public final class NativeRank implements Guests.Guest {
     return doom;
   }
 
-  /** The process's {@code malloc}, {@code free}, {@code locate} and {@code combine_wide}. */
+  /**
+   * The process's {@code malloc}, {@code free}, {@code locate}, {@code combine_wide} and {@code
+   * deliver_signal}.
+   */
   void attach(long[] addresses) {
     functions = addresses;
   }
@@ -215,8 +319,12 @@ public final class NativeRank implements Guests.Guest {
 
   @Override
   public String place() {
+    inquired = true;
     try {
-      long name = site == 0 || mailbox.isClosed() ? 0 : upcall(functions[2], site, 1);
+      long name =
+          site == 0 || mailbox.isClosed() || !mailbox.isOurTurn()
+              ? 0
+              : upcall(functions[2], site, 1);
       if (name == 0) {
         return "";
       }
@@ -224,6 +332,8 @@ public final class NativeRank implements Guests.Guest {
       return lines.before(object.isEmpty() ? file : Path.of(object), upcall(functions[2], site, 0));
     } catch (Ended | MpiException gone) {
       return "";
+    } finally {
+      inquired = false;
     }
   }
 
@@ -248,6 +358,11 @@ public final class NativeRank implements Guests.Guest {
   }
 
   @Override
+  public boolean survives(int signal) {
+    return !mailbox.isClosed() && HostProcess.survives(mailbox.child().pid(), signal);
+  }
+
+  @Override
   public void kill() {
     mailbox.child().kill();
   }
@@ -255,5 +370,9 @@ public final class NativeRank implements Guests.Guest {
   @Override
   public void close() {
     mailbox.close();
+    if (timers != null) {
+      timers.close();
+      timers = null;
+    }
   }
 }

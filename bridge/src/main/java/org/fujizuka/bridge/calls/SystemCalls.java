@@ -22,7 +22,11 @@ final class SystemCalls {
                     - (call.integer("since_start") == 0 ? 0 : call.rank.clock.startPs()))
                 / PICOS_PER_NANO);
     all.on("ask_nap", call -> call.rank.clock.pass(call.word("nanos") * PICOS_PER_NANO));
-    all.on("ask_sleep", call -> call.rank.pause(call.word("nanos") * PICOS_PER_NANO));
+    all.giving(
+        "ask_sleep", call -> call.rank.sleep(call.word("nanos") * PICOS_PER_NANO) / PICOS_PER_NANO);
+    all.on(
+        "ask_timetable",
+        call -> call.rank.memory.putText(call.word("path"), call.rank.timers().path()));
     all.giving(
         "ask_host_name",
         call -> {

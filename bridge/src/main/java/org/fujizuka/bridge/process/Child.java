@@ -136,7 +136,7 @@ public final class Child {
     return list.address();
   }
 
-  int pid() {
+  public int pid() {
     return pid;
   }
 

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 
 /**
  * The shared memory at which a process and its rank take turns; {@code link.c} has the other side.
@@ -120,14 +121,16 @@ public final class Mailbox {
     Libc.SYSCALL.call(FUTEX, box.address(), 1, 1, 0, 0);
   }
 
-  private boolean isOurTurn() {
+  /** Whether the process waits for the answer to a call. */
+  public boolean isOurTurn() {
     return (int) WORD.getVolatile(box, (long) TURN) != 0;
   }
 
   /**
-   * Waits for the process's next calls, of which the last needs an answer. Throws {@link Ended}.
+   * Waits for the process's next calls, of which the last needs an answer. There are none if the
+   * process is {@code stalled} first. Throws {@link Ended}.
    */
-  public List<Posted> receive() {
+  public List<Posted> receive(BooleanSupplier stalled) {
     // It never yields: on a busy host that would give a whole time slice away at each turn.
     for (int i = 0; i < SPINS && !isOurTurn(); i++) {
       Thread.onSpinWait();
@@ -140,11 +143,18 @@ public final class Mailbox {
         boolean printed = child.drain(printer);
         if (end.isPresent()) {
           throw new Ended(end.get());
+        } else if (!printed && stalled.getAsBoolean() && !isOurTurn() && child.end().isEmpty()) {
+          return List.of();
         }
         nanos = printed ? LEAST_SLEEP_NANOS : Math.min(2 * nanos, MOST_SLEEP_NANOS);
       }
     }
     return take();
+  }
+
+  /** Passes on what the process has printed. Returns whether there was anything. */
+  public boolean drain() {
+    return child.drain(printer);
   }
 
   private void sleep(long nanos) {

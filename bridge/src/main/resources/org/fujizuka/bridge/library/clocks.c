@@ -1,54 +1,107 @@
-/* The clocks and the sleeps, in virtual time, and all else that would differ from run to run. */
+/* The clocks, in the job's time. */
 #include <errno.h>
-#include <poll.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/resource.h>
-#include <sys/select.h>
-#include <sys/time.h>
 #include <sys/times.h>
-#include <sys/utsname.h>
-#include <time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-#include "link.h"
+#include "timetable.h"
 
-#define SECOND 1000000000L
-#define MILLISECOND 1000000L
-#define LONGEST_SECONDS 8000000L
+/* A thread that reads one instant more often than FREE_READINGS waits for the clock, and sleeps now and then. */
+enum { DISTINCT_READINGS = 100, FREE_READINGS = 100000, READINGS_PER_SLEEP = 1000, SLEEP_GROWTH = 100 * MICROSECOND };
 
-/* Every job starts on the day that Fugaku went into service, so that a seed from the date repeats. */
-#define FIRST_DAY (1615248000L * SECOND)
+/* The same for a loop that starts a command for each reading. */
+enum { FREE_DATES = 100, DATE_NANOS = 2 * MILLISECOND };
+
+static PER_THREAD long last_picos, readings, lead_nanos, spun_nanos;
+
+/* A version may follow the name. */
+static bool is_named(const char *const *names) {
+  const char *own = program_invocation_short_name;
+  for (; *names; names++) {
+    size_t length = strlen(*names);
+    if (!strncmp(own, *names, length) && strspn(own + length, "0123456789.") == strlen(own + length)) return true;
+  }
+  return false;
+}
+
+/* Files are dated by the host's kernel. These programs hold those dates against the calendar, so they get the host's. */
+static bool dates_files(void) {
+  static const char *const names[] = {"make", "gmake", "ninja", "tar", "gtar",  "cpio", "find",
+                                      "ls",   "touch", "rsync", "git", "ccache", NULL};
+  static int known;
+  if (!known) known = is_named(names) ? 1 : -1;
+  return known > 0;
+}
+
+bool is_dated(clockid_t clock) {
+  return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI || clock == CLOCK_REALTIME_ALARM;
+}
+
+bool is_processor_clock(clockid_t clock) {
+  return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID || clock < 0;
+}
+
+static bool is_virtual(void) { return has_own_clock() || need_timetable(); }
+
+long peek_clock(clockid_t clock) {
+  long day = is_dated(clock) ? FIRST_DAY : 0;
+  if (has_own_clock()) return day + timetable->now_picos / PICOS_PER_NANO;
+  if (day && dates_files()) {
+    struct timespec now;
+    REAL(clock_gettime)(clock, &now);
+    return nanos_in(&now);
+  }
+  return day + lead_nanos + (is_processor_clock(clock) ? spun_nanos : timetable->now_picos / PICOS_PER_NANO);
+}
+
+static void count_date(void) {
+  static const char *const names[] = {"date", "perl", "python", "awk", "gawk", "mawk", NULL};
+  static bool counted;
+  if (counted) return;
+  counted = true;
+  if (!is_named(names)) return;
+  const char *rank = getenv("PMIX_RANK");
+  __auto_type dates = &timetable->dates[rank ? 1 + (unsigned)atoi(rank) % (DATE_COUNTERS - 1) : 0];
+  dates->count = dates->picos == timetable->now_picos ? dates->count + 1 : 0;
+  if (dates->count >= FREE_DATES) pass_time(DATE_NANOS, NULL);
+  dates->picos = timetable->now_picos;
+}
+
+/* A JVM reads the clock as often as chance has it, which must not show in its times. */
+bool is_jvm(void) { return is_named((const char *const[]){"java", "javac", NULL}); }
+
+/* Two readings differ, so that no program divides by zero. That lead is the thread's own, and is not the job's time. */
+static void count_reading(void) {
+  count_date();
+  readings = timetable->now_picos == last_picos ? readings + 1 : 1;
+  if (readings > 1 && readings <= FREE_READINGS && !is_jvm()) lead_nanos += readings <= DISTINCT_READINGS ? MICROSECOND : 1;
+  if (readings > FREE_READINGS && readings % READINGS_PER_SLEEP == 0 && !serves_runtime()) {
+    long nanos = (readings - FREE_READINGS) / READINGS_PER_SLEEP * SLEEP_GROWTH;
+    spun_nanos += nanos - pass_time(nanos, NULL);
+  }
+  last_picos = timetable->now_picos;
+}
+
+long without_lead(long nanos) {
+  long short_by = (MILLISECOND - nanos % MILLISECOND) % MILLISECOND;
+  return nanos > MILLISECOND && short_by <= lead_nanos && short_by <= 2 * DISTINCT_READINGS * MICROSECOND ? nanos + short_by : nanos;
+}
 
 static long read_clock(clockid_t clock) {
-  bool dated = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
   /* A rank polls while it waits, so its processor time is its age. */
-  bool aged = clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID || clock < 0;
-  return ask_clock(aged) + (dated ? FIRST_DAY : 0);
-}
-
-static struct timeval micros_of(long nanos) { return (struct timeval){nanos / SECOND, nanos % SECOND / 1000}; }
-
-static long nanos_of(long seconds, long nanos) {
-  return (seconds < 4 * SECOND ? seconds : 4 * SECOND) * SECOND + nanos;
-}
-
-/* A rank has one clock, which is its main thread's. Another thread only gives way. */
-static int pass(long nanos) {
-  if (nanos <= 0) return 0;
-  if (!on_main_thread()) return REAL(nanosleep)(&(struct timespec){0, nanos < MILLISECOND ? nanos : MILLISECOND}, NULL);
-  return nanos < MILLISECOND ? ask_nap(nanos) : ask_sleep(nanos / SECOND < LONGEST_SECONDS ? nanos : LONGEST_SECONDS * SECOND);
-}
-
-static bool is_valid(const struct timespec *time) {
-  return time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < SECOND;
+  if (has_own_clock()) return read_rank_clock(is_processor_clock(clock)) + (is_dated(clock) ? FIRST_DAY : 0);
+  int programs_errno = errno;
+  if (!dates_files()) count_reading();
+  errno = programs_errno;
+  return peek_clock(clock);
 }
 
 PUBLIC int clock_gettime(clockid_t clock, struct timespec *time) {
-  if (!is_rank) return REAL(clock_gettime)(clock, time);
-  long nanos = read_clock(clock);
-  *time = (struct timespec){nanos / SECOND, nanos % SECOND};
+  if (!is_virtual()) return REAL(clock_gettime)(clock, time);
+  *time = timespec_of(read_clock(clock));
   return 0;
 }
 
@@ -57,97 +110,44 @@ PUBLIC int timespec_get(struct timespec *time, int base) {
 }
 
 PUBLIC int gettimeofday(struct timeval *time, void *zone) {
-  int result = REAL(gettimeofday)(time, zone);
-  if (is_rank) *time = micros_of(read_clock(CLOCK_REALTIME));
+  int result = zone || !is_virtual() ? REAL(gettimeofday)(time, zone) : 0;
+  if (time && is_virtual()) *time = timeval_of(read_clock(CLOCK_REALTIME));
   return result;
 }
 
 PUBLIC time_t time(time_t *copy) {
-  if (!is_rank) return REAL(time)(copy);
+  if (!is_virtual()) return REAL(time)(copy);
   time_t now = read_clock(CLOCK_REALTIME) / SECOND;
   return copy ? *copy = now : now;
 }
 
 PUBLIC clock_t clock(void) {
-  return is_rank ? read_clock(CLOCK_PROCESS_CPUTIME_ID) / (SECOND / CLOCKS_PER_SEC) : REAL(clock)();
+  return is_virtual() ? read_clock(CLOCK_PROCESS_CPUTIME_ID) / (SECOND / CLOCKS_PER_SEC) : REAL(clock)();
 }
 
 PUBLIC clock_t times(struct tms *spent) {
-  if (!is_rank) return REAL(times)(spent);
-  clock_t ticks = read_clock(CLOCK_PROCESS_CPUTIME_ID) / (SECOND / sysconf(_SC_CLK_TCK));
+  if (!is_virtual()) return REAL(times)(spent);
+  long tick = SECOND / sysconf(_SC_CLK_TCK);
+  clock_t ticks = read_clock(CLOCK_PROCESS_CPUTIME_ID) / tick;
   if (spent) *spent = (struct tms){.tms_utime = ticks};
-  return ticks;
+  return has_own_clock() ? ticks : peek_clock(CLOCK_MONOTONIC) / tick;
+}
+
+static void set_times(struct rusage *usage, long user_nanos) {
+  usage->ru_utime = timeval_of(user_nanos);
+  usage->ru_stime = timeval_of(0);
 }
 
 PUBLIC int getrusage(__rusage_who_t who, struct rusage *usage) {
   int result = REAL(getrusage)(who, usage);
-  if (is_rank && result == 0) {
-    usage->ru_utime = micros_of(who == RUSAGE_CHILDREN ? 0 : read_clock(CLOCK_PROCESS_CPUTIME_ID));
-    usage->ru_stime = micros_of(0);
-  }
+  if (result == 0 && is_virtual()) set_times(usage, who == RUSAGE_CHILDREN ? 0 : read_clock(CLOCK_PROCESS_CPUTIME_ID));
   return result;
 }
 
-PUBLIC int nanosleep(const struct timespec *time, struct timespec *left) {
-  return is_rank && is_valid(time) ? pass(nanos_of(time->tv_sec, time->tv_nsec)) : REAL(nanosleep)(time, left);
+PUBLIC pid_t wait4(pid_t child, int *status, int options, struct rusage *usage) {
+  pid_t ended = REAL(wait4)(child, status, options, usage);
+  if (ended > 0 && usage && is_virtual()) set_times(usage, 0);
+  return ended;
 }
 
-PUBLIC int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left) {
-  if (!is_rank || !is_valid(time)) return REAL(clock_nanosleep)(clock, flags, time, left);
-  pass(nanos_of(time->tv_sec, time->tv_nsec) - (flags & TIMER_ABSTIME ? read_clock(clock) : 0));
-  return 0;
-}
-
-PUBLIC int usleep(useconds_t micros) { return is_rank ? pass(micros * 1000L) : REAL(usleep)(micros); }
-
-PUBLIC unsigned sleep(unsigned seconds) {
-  if (!is_rank) return REAL(sleep)(seconds);
-  pass(nanos_of(seconds, 0));
-  return 0;
-}
-
-PUBLIC int select(int count, fd_set *in, fd_set *out, fd_set *urgent, struct timeval *time) {
-  if (!is_rank || !time || (count > 0 && (in || out || urgent))) return REAL(select)(count, in, out, urgent, time);
-  pass(nanos_of(time->tv_sec, time->tv_usec * 1000));
-  *time = micros_of(0);
-  return 0;
-}
-
-PUBLIC int poll(struct pollfd *files, nfds_t count, int millis) {
-  return is_rank && count == 0 && millis >= 0 ? pass(millis * MILLISECOND) : REAL(poll)(files, count, millis);
-}
-
-PUBLIC int gethostname(char *name, size_t room) {
-  if (!is_rank) return REAL(gethostname)(name, room);
-  char node[MPI_MAX_PROCESSOR_NAME];
-  ask_host_name(node);
-  if ((size_t)snprintf(name, room, "%s", node) < room) return 0;
-  errno = ENAMETOOLONG;
-  return -1;
-}
-
-PUBLIC int uname(struct utsname *system) {
-  return REAL(uname)(system) ?: is_rank ? gethostname(system->nodename, sizeof system->nodename) : 0;
-}
-
-/* Fortran's random_number takes its seed from here. Each rank has a sequence of its own. */
-PUBLIC ssize_t getrandom(void *buffer, size_t bytes, unsigned flags) {
-  if (!is_rank) return REAL(getrandom)(buffer, bytes, flags);
-  static _Atomic unsigned long drawn;
-  char node[MPI_MAX_PROCESSOR_NAME];
-  unsigned long rank = ask_host_name(node);
-  for (size_t i = 0; i < bytes; i++) {
-    unsigned long mixed = ((rank << 40) + ++drawn) * 0x9E3779B97F4A7C15UL;
-    ((unsigned char *)buffer)[i] = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9UL >> 56;
-  }
-  return bytes;
-}
-
-PUBLIC int getentropy(void *buffer, size_t bytes) { return getrandom(buffer, bytes, 0) < 0 ? -1 : 0; }
-
-/* Fujitsu's Fortran has this clock, in microseconds. */
-PUBLIC void gettod_(double *micros) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  *micros = now.tv_sec * 1e6 + now.tv_nsec / 1e3;
-}
+PUBLIC pid_t wait3(int *status, int options, struct rusage *usage) { return wait4(-1, status, options, usage); }

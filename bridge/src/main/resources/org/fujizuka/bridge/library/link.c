@@ -174,7 +174,7 @@ static void join_job(pid_t emulator) {
     reading_nanos = resumed_nanos - before;
   }
   is_rank = true;
-  ask_attach(malloc, free, locate, combine_wide);
+  ask_attach(malloc, free, locate, combine_wide, deliver_signal);
   start_memory();
 }
 

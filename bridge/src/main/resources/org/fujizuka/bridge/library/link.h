@@ -25,6 +25,7 @@ void choose_cores(void);
 void start_memory(void);
 void hand_over(char *stand_in, int count, char **arguments);
 long cpu_nanos(void);
+long deliver_signal(long signal, long value);
 
 bool on_main_thread(void);
 

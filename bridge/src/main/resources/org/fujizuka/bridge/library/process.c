@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "memory.h"
+#include "timetable.h"
 
 enum { SHORT_TURN_NANOS = 50000 };
 
@@ -51,6 +52,7 @@ void choose_cores(void) {
 
 PUBLIC int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
   spare_a_core(false);
+  if (!has_threads) need_timetable();
   has_threads = true;
   return create_thread(thread, attributes, body, argument);
 }

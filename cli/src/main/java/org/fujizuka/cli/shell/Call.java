@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.Wrappers;
@@ -53,7 +54,6 @@ public record Call(
 
   /** What a stand-in is for. */
   public enum Kind {
-    SLEEP,
     MPIEXEC,
     TRANSFER,
     /** A command of the site that has no effect here. */

@@ -10,9 +10,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import org.fujizuka.bridge.process.HostProcess;
+import org.fujizuka.bridge.process.ProcessTree;
+import org.fujizuka.bridge.process.Timekeeper;
+import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.cluster.internal.Interrupts;
+import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
@@ -32,18 +38,28 @@ public final class Shell {
   private static final int KILL_ROUNDS = 500;
   private static final Duration SETTLE = Duration.ofSeconds(1);
 
+  private static final int SIGKILL = 9;
+  private static final int SIGNALLED = 128;
+  private static final int MOST_SIGNALS = 64;
+
   private final Process process;
   private final Path errors;
+  private final Timetable table;
+  private final ProcessTree tree;
+  private final Timekeeper keeper;
 
-  private Shell(Process process, Path errors) {
+  private Shell(Process process, Path errors, Timetable table, Consumer<String> warnings) {
     this.process = process;
+    this.table = table;
+    tree = new ProcessTree(process.pid());
+    keeper = new Timekeeper(table, tree, warnings);
     this.errors = errors;
     Scratch.watchSession(process.pid());
   }
 
   /** What tells a live process from a later one with its ID. */
   public static Optional<String> startOf(long pid) {
-    return HostProcess.startOf(pid);
+    return HostProcess.read(pid).map(process -> Long.toString(process.startTicks()));
   }
 
   /** Fugaku's {@code sh} is bash, which this host's may not be. */
@@ -64,7 +80,13 @@ public final class Shell {
   }
 
   public static Shell start(
-      Job job, List<String> shell, Path path, JobFiles files, StandIns standIns, SitePaths paths) {
+      Job job,
+      List<String> shell,
+      Path path,
+      JobFiles files,
+      StandIns standIns,
+      SitePaths paths,
+      Consumer<String> warnings) {
     try {
       List<String> command = new ArrayList<>(List.of("setsid"));
       command.addAll(asOnFugaku(shell.getFirst()).orElse(shell.subList(0, 1)));
@@ -97,14 +119,13 @@ public final class Shell {
                       (users, bin) -> bin + File.pathSeparator + users));
       environment.merge(
           "PATH", standIns.bin().toString(), (users, bin) -> bin + File.pathSeparator + users);
-      environment.merge(
-          "LD_PRELOAD", standIns.nodeLibrary().toString(), (users, ours) -> users + " " + ours);
+      standIns.timetable().addTo(environment);
       environment.merge(
           "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
       if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {
         environment.put("BASH_ENV", standIns.restorePath().toString());
       }
-      return new Shell(builder.start(), files.err());
+      return new Shell(builder.start(), files.err(), standIns.timetable(), warnings);
     } catch (IOException e) {
       throw new BadInput(
           "the script could not be started: "
@@ -133,7 +154,7 @@ public final class Shell {
    */
   public void settle() {
     for (long end = System.nanoTime() + SETTLE.toNanos();
-        !isResting() && end - System.nanoTime() > 0; ) {
+        !keeper.isAtRest() && end - System.nanoTime() > 0; ) {
       LockSupport.parkNanos(1_000_000);
     }
   }
@@ -142,46 +163,34 @@ public final class Shell {
     return process.exitValue();
   }
 
-  /** Whether no process can go on by itself: all rest, and none has run between two looks. */
-  public boolean isBlocked() {
-    return isResting() && HostProcess.read(process.pid()).isPresent();
+  /** The signal that has ended the shell, or 0. */
+  public int endingSignal() {
+    int signal = process.isAlive() ? 0 : exitStatus() - SIGNALLED;
+    return signal > 0 && signal <= MOST_SIGNALS && !table.leaderHasExited() ? signal : 0;
   }
 
-  private boolean isResting() {
-    List<Optional<String>> before = restingStates();
-    return before.stream().allMatch(Optional::isPresent) && before.equals(restingStates());
+  public boolean isAlive() {
+    return HostProcess.read(process.pid()).isPresent();
   }
 
-  private List<Optional<String>> restingStates() {
-    return members().stream().map(HostProcess::restingState).toList();
+  public boolean hasProcesses() {
+    return !tree.members().isEmpty();
   }
 
-  /** The session's processes, and their descendants that have left it. */
-  private List<HostProcess> members() {
-    List<HostProcess> all = HostProcess.all();
-    Map<Long, List<HostProcess>> outsiders =
-        all.stream()
-            .filter(each -> !inSession(each))
-            .collect(Collectors.groupingBy(HostProcess::parent));
-    List<HostProcess> members = new ArrayList<>(all.stream().filter(this::inSession).toList());
-    for (int i = 0; i < members.size(); i++) {
-      members.addAll(outsiders.getOrDefault(members.get(i).pid(), List.of()));
-    }
-    return members;
+  public ScriptClock clockOf(JobRun run) {
+    return new ScriptClock(run, table, keeper);
   }
 
-  private boolean inSession(HostProcess other) {
-    return other.session() == process.pid() || (other.pid() == process.pid() && process.isAlive());
+  /** Sends it to every process but some. */
+  public void signal(int signal, Set<Long> spared) {
+    tree.signalAll(signal, spared);
   }
 
   /** Ends every process, and looks again in case one forked meanwhile. */
   public void kill() {
-    List<HostProcess> left = members();
-    for (int round = 0; round < KILL_ROUNDS && !left.isEmpty(); round++) {
-      left.forEach(
-          member -> ProcessHandle.of(member.pid()).ifPresent(ProcessHandle::destroyForcibly));
+    for (int round = 0; round < KILL_ROUNDS && hasProcesses(); round++) {
+      signal(SIGKILL, Set.of());
       LockSupport.parkNanos(1_000_000);
-      left = members();
     }
     Scratch.forgetSession(process.pid());
   }

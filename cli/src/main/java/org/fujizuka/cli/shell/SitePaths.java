@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.mpi.internal.RankDisk;

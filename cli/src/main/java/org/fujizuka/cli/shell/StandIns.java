@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.bridge.process.Timetable;
+import org.fujizuka.bridge.process.Unstartable;
+import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
@@ -39,7 +41,6 @@ public final class StandIns {
   private static final String RANKS_ENDED = "ranks-ended";
   static final Map<String, Call.Kind> KINDS =
       Map.ofEntries(
-          Map.entry("sleep", Call.Kind.SLEEP),
           Map.entry("mpiexec", Call.Kind.MPIEXEC),
           Map.entry("mpirun", Call.Kind.MPIEXEC),
           Map.entry("llio_transfer", Call.Kind.TRANSFER),
@@ -57,7 +58,14 @@ public final class StandIns {
   private final Path root;
   private final Path calls;
 
-  private StandIns(Path root) {
+  private final Timetable timetable;
+
+  private StandIns(Path root, Path nodeLibrary) {
+    try {
+      timetable = new Timetable(nodeLibrary, root.toString());
+    } catch (Unstartable refused) {
+      throw new BadInput("the script could not be started: " + refused.getMessage() + ".");
+    }
     this.root = root;
     calls = root.resolve("calls");
   }
@@ -68,14 +76,13 @@ public final class StandIns {
    */
   public static StandIns create(Set<String> programs, boolean submits, Path nodeLibrary) {
     try {
-      StandIns standIns = new StandIns(Scratch.directory("fujizuka-"));
+      StandIns standIns = new StandIns(Scratch.directory("fujizuka-"), nodeLibrary);
       Files.createDirectory(standIns.calls);
       Files.createDirectory(standIns.bin());
       Files.createDirectory(standIns.scratch());
       Files.writeString(standIns.root.resolve("emulator"), ProcessHandle.current().pid() + "\n");
       Files.createDirectory(standIns.rankBin());
       Files.createFile(standIns.emptyFile());
-      Files.createSymbolicLink(standIns.nodeLibrary(), nodeLibrary);
       install(
           "stand-in.sh",
           KINDS.keySet().stream()
@@ -158,9 +165,9 @@ public final class StandIns {
     }
   }
 
-  /** A link, since {@code LD_PRELOAD} cannot name a path with a blank, as the kit's may be. */
-  Path nodeLibrary() {
-    return root.resolve(Kit.NODE_LIBRARY);
+  /** It tells the script's processes the time, and knows that the stand-ins do not go by it. */
+  Timetable timetable() {
+    return timetable;
   }
 
   Path bin() {
@@ -234,5 +241,6 @@ public final class StandIns {
 
   public void close() {
     Scratch.remove(root);
+    timetable.close();
   }
 }

@@ -12,9 +12,10 @@ class StandInsTest {
   @Test
   void aStandInReturnsEvenIfItsWakeUpIsLost() throws Exception {
     StandIns standIns = StandIns.create(Set.of(), false, Path.of("unused"));
-    Process sleep = new ProcessBuilder(standIns.bin().resolve("sleep").toString(), "1").start();
+    Process standIn =
+        new ProcessBuilder(standIns.bin().resolve("mpiexec").toString(), "a.out").start();
     try {
-      while (sleep.isAlive() && !standIns.hasCalls()) {
+      while (standIn.isAlive() && !standIns.hasCalls()) {
         Thread.sleep(10);
       }
       Call call = standIns.takeCalls().getFirst();
@@ -23,10 +24,10 @@ class StandInsTest {
       Files.writeString(wake.resolveSibling(call.pid() + ".reply"), "7\n");
       Files.delete(wake);
 
-      assertThat(sleep.waitFor(Duration.ofSeconds(30))).isTrue();
-      assertThat(sleep.exitValue()).isEqualTo(7);
+      assertThat(standIn.waitFor(Duration.ofSeconds(30))).isTrue();
+      assertThat(standIn.exitValue()).isEqualTo(7);
     } finally {
-      sleep.destroyForcibly();
+      standIn.destroyForcibly();
       standIns.close();
     }
   }

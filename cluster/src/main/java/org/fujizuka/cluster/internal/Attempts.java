@@ -39,7 +39,9 @@ final class Attempts {
         someLeft |= !change.leaving().isEmpty();
         if (someLeft) {
           made.clear();
-        } else if (!change.arrivals().isEmpty() || !change.offspring().isEmpty()) {
+        } else if (!change.arrivals().isEmpty()
+            || !change.offspring().isEmpty()
+            || !change.signals().isEmpty()) {
           made.add(new Made(nowPs, change));
         }
         return halt;
@@ -60,6 +62,7 @@ final class Attempts {
               new Change(
                   made.get(i).change().arrivals(),
                   made.get(i).change().offspring(),
+                  made.get(i).change().signals(),
                   List.of(),
                   untilPs),
               progress);

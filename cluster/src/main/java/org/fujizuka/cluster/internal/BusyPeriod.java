@@ -147,6 +147,7 @@ public final class BusyPeriod {
     List<Consumer<Partition>> entries = new ArrayList<>();
     change.arrivals().forEach((launch, stage) -> entries.add(admit(launch, stage)));
     change.offspring().forEach(offspring -> entries.add(spawn(offspring)));
+    change.signals().forEach(signal -> entries.add(partition -> partition.signal(signal)));
 
     working.set(runners.size());
     List<Future<Optional<Halt>>> results =

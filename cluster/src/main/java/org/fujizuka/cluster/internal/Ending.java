@@ -17,8 +17,15 @@ import org.fujizuka.protocol.Stuck;
 public record Ending(Outcome outcome, int exitStatus, String message) {
   public static final Ending COMPLETED = new Ending(Outcome.COMPLETED, 0, "");
 
+  private static final int SIGNALLED = 128;
+
   public static Ending failed(String message) {
     return new Ending(Outcome.FAILED, 1, message);
+  }
+
+  static Ending ofSignal(int signal) {
+    return new Ending(
+        Outcome.FAILED, SIGNALLED + signal, "its processes died of signal " + signal + ".");
   }
 
   /** Whether it stops write-back too. */

@@ -20,6 +20,7 @@ import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.Spawning;
+import org.fujizuka.protocol.Step;
 import org.fujizuka.storage.disk.DiskQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,7 @@ public final class Floor {
   private final List<Outage> outages;
   private final List<Launch> launches = new ArrayList<>();
   private final List<Change.Offspring> offspring = new ArrayList<>();
+  private final List<Step.Signal> signals = new ArrayList<>();
   private final NavigableMap<Timer, Runnable> timers =
       new TreeMap<>(Comparator.comparingLong(Timer::atPs).thenComparingLong(Timer::order));
   private @Nullable Attempts period;
@@ -134,8 +136,14 @@ public final class Floor {
     offspring.add(new Change.Offspring(parent.number, startPs, company));
   }
 
+  /** Its ranks must have started. */
+  void signal(Launch launch, int number) {
+    signals.add(new Step.Signal(launch.number, nowPs, number));
+  }
+
   /** Takes a launch off the machine now, and returns what its partitions have counted. */
   List<LaunchResult.Part> remove(Launch launch) {
+    signals.removeIf(each -> each.launch() == launch.number);
     offspring.removeIf(each -> each.launch() == launch.number);
     List<LaunchResult> left =
         launch.number < 0
@@ -143,7 +151,8 @@ public final class Floor {
             : requireNonNull(period)
                 .step(
                     nowPs,
-                    new Change(new TreeMap<>(), List.of(), List.of(launch.number), nowPs),
+                    new Change(
+                        new TreeMap<>(), List.of(), List.of(), List.of(launch.number), nowPs),
                     (_, _) -> {})
                 .left();
     launches.remove(launch);
@@ -186,7 +195,9 @@ public final class Floor {
           new Attempts(
               hosts, () -> hosts.open(machine, block, outages, ranks), () -> requireRoom(0, 0));
     }
-    Change change = new Change(arrivals, List.copyOf(offspring), List.of(), untilPs);
+    Change change =
+        new Change(arrivals, List.copyOf(offspring), List.copyOf(signals), List.of(), untilPs);
+    signals.clear();
     offspring.clear();
     Halt halt = period.step(nowPs, change, progress);
     nowPs = Math.max(nowPs, halt.nowPs());

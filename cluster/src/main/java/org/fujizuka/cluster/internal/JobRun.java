@@ -3,7 +3,6 @@ package org.fujizuka.cluster.internal;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.ByteText;
@@ -19,8 +19,8 @@ import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Seating;
 import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.disk.HostTree;
@@ -46,7 +46,10 @@ public final class JobRun {
   private final Totals totals;
   private final Consumer<String> warnings;
   private final List<Visit> visits = new ArrayList<>();
-  private final Runnable cancelLimit;
+  private final JobLimit limit;
+  private final List<Remains> unsent = new ArrayList<>();
+  private long unsentPs;
+  private @Nullable IntConsumer onSignal;
   private Consumer<Ending> onLimit;
   private @Nullable Runnable onWrittenBack;
   private long endPs = Long.MAX_VALUE;
@@ -77,43 +80,36 @@ public final class JobRun {
             floor.disk,
             totals.storage(),
             warnings);
-    Optional<Outage> outage =
-        floor.outages().stream()
-            .filter(
-                each ->
-                    each.fromPs() < beginPs + job.elapsePs()
-                        && Arrays.stream(job.allocation().nodes())
-                            .anyMatch(node -> node == each.node()))
-            .findFirst();
-    long limitPs =
-        outage.map(each -> Math.max(beginPs, each.fromPs())).orElse(beginPs + job.elapsePs());
-    Ending limit =
-        outage
-            .map(this::nodeDown)
-            .orElse(
-                new Ending(
-                    Outcome.ELAPSE_LIMIT,
-                    1,
-                    "the job was killed at its elapse limit of "
-                        + job.elapseSeconds()
-                        + " s (PJM CODE 11). Raise -L elapse."));
-    // What ends at the limit has ended in time.
-    cancelLimit =
-        floor.at(
-            limitPs + 1,
-            () -> {
-              endPs = limitPs;
-              this.onLimit.accept(limit);
-            });
+    limit = new JobLimit(floor, job, this::stop);
   }
 
-  private Ending nodeDown(Outage outage) {
-    return new Ending(
-        Outcome.NODE_FAILURE,
-        1,
-        "the job was ended when its node "
-            + job.nodeId(outage.node())
-            + " went down (PJM CODE 20).");
+  /**
+   * Lets a script hear of the signal that comes before the kill. A job with none has only ranks
+   * that die of it.
+   */
+  public void listen(IntConsumer toSignal) {
+    onSignal = toSignal;
+  }
+
+  /** A later job needs the nodes now. */
+  public void preempt() {
+    limit.preempt();
+  }
+
+  private void stop(Ending ending, int signal) {
+    visits.forEach(Visit::reachLimit);
+    if (signal == 0 || onSignal == null || onWrittenBack != null) {
+      onLimit.accept(ending);
+      return;
+    }
+    limit.afterGrace(() -> onLimit.accept(ending));
+    onSignal.accept(signal);
+    List.copyOf(visits).stream().filter(visits::contains).forEach(visit -> visit.signal(signal));
+    resumeWriteBack();
+  }
+
+  public JobLimit limit() {
+    return limit;
   }
 
   /** Refuses so many ranks if their actors cannot fit the hosts' heaps. */
@@ -238,8 +234,20 @@ public final class JobRun {
 
   /** Kills every launch, and what FEFS lacks is lost. */
   public void stopWriteBack() {
-    endPs = Math.min(endPs, floor.nowPs());
+    endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
     List.copyOf(visits).forEach(visit -> visit.kill(true));
+    if (!unsent.isEmpty() && limit.endOfJob(floor.nowPs()) == limit.endOfJob(unsentPs)) {
+      storage.absorb(storage.order(new StorageOrder.Drain(), floor.nowPs()), unsent, true);
+    }
+    unsent.clear();
+  }
+
+  /**
+   * What the nodes still cached when ranks died at the limit. It is lost if the job ends with them.
+   */
+  void noteUnsent(List<Remains> remains) {
+    unsent.addAll(remains);
+    unsentPs = floor.nowPs();
   }
 
   /** Between launches, write-back is an errand of its own. */
@@ -269,15 +277,15 @@ public final class JobRun {
     if (last.killsJob()) {
       close(last, then);
     } else {
-      onLimit = limit -> finish(limit, then);
+      onLimit = reached -> finish(reached, then);
       onWrittenBack = () -> close(last, then);
       resumeWriteBack();
     }
   }
 
   private void close(Ending ending, Consumer<Ending> then) {
-    cancelLimit.run();
-    endPs = Math.min(endPs, floor.nowPs());
+    limit.cancel();
+    endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
     storage.close();
     storage.overflow().filter(_ -> ending.outcome() != Outcome.COMPLETED).ifPresent(this::warn);
     if (totals.storage().readBytes() + totals.storage().writtenBytes() > 0
@@ -297,7 +305,7 @@ public final class JobRun {
             .overflow()
             .filter(_ -> ending.outcome() == Outcome.COMPLETED)
             .map(Ending::failed)
-            .orElse(ending));
+            .orElse(limit.explain(ending)));
   }
 
   void forget(Visit visit) {

@@ -12,9 +12,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.bridge.abi.Kit;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.FileFaults;
@@ -46,12 +48,14 @@ public final class NativeFiles implements AutoCloseable {
     return new ClassLoader(NativeFiles.class.getClassLoader()) {
       @Override
       public @Nullable InputStream getResourceAsStream(String name) {
-        if (!name.equals(PROGRAM) && !name.equals(LIBRARY)) {
+        if (!Set.of(PROGRAM, LIBRARY, Kit.NODE_LIBRARY).contains(name)) {
           return super.getResourceAsStream(name);
         }
         try {
+          Path file =
+              ByteText.path((name.equals(PROGRAM) ? form.program() : form.library()).path());
           return Files.newInputStream(
-              ByteText.path((name.equals(PROGRAM) ? form.program() : form.library()).path()));
+              name.equals(Kit.NODE_LIBRARY) ? file.resolveSibling(name) : file);
         } catch (IOException gone) {
           return null;
         }
@@ -85,9 +89,17 @@ public final class NativeFiles implements AutoCloseable {
     Path copy =
         Files.createDirectory(copies.resolve(Integer.toString(here.size())))
             .resolve(String.valueOf(path.getFileName()));
+    if (resource.equals(LIBRARY)) {
+      download(Kit.NODE_LIBRARY, copy.resolveSibling(Kit.NODE_LIBRARY), submitter);
+    }
+    return download(resource, copy, submitter);
+  }
+
+  private static Path download(String resource, Path copy, ClassLoader submitter)
+      throws IOException {
     try (InputStream in = submitter.getResourceAsStream(resource)) {
       if (in == null) {
-        throw new NoSuchFileException(path.toString());
+        throw new NoSuchFileException(String.valueOf(copy.getFileName()));
       }
       Files.copy(in, copy);
     }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Totals {
   private static final int PJM_CODE_ELAPSE_LIMIT = 11;
   private static final int PJM_CODE_MEMORY_LIMIT = 12;
+  private static final int PJM_CODE_PREEMPTED = 18;
   private static final int PJM_CODE_NODE_DOWN = 20;
   private static final int PJM_CODE_OOM_KILLER = 23;
 
@@ -139,10 +140,12 @@ public final class Totals {
     return actors.getOrDefault(kind, 0);
   }
 
-  public StatsFile.Usage usage(OptionalInt exitCode, Outcome outcome, long elapsedPs) {
+  public StatsFile.Usage usage(
+      OptionalInt exitCode, Outcome outcome, long elapsedPs, boolean preempted) {
     OptionalInt pjmCode =
         switch (outcome) {
-          case ELAPSE_LIMIT -> OptionalInt.of(PJM_CODE_ELAPSE_LIMIT);
+          case ELAPSE_LIMIT ->
+              OptionalInt.of(preempted ? PJM_CODE_PREEMPTED : PJM_CODE_ELAPSE_LIMIT);
           case NODE_FAILURE -> OptionalInt.of(PJM_CODE_NODE_DOWN);
           case OUT_OF_MEMORY ->
               OptionalInt.of(boundRankKilled ? PJM_CODE_OOM_KILLER : PJM_CODE_MEMORY_LIMIT);

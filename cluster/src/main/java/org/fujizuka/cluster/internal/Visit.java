@@ -10,14 +10,17 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Processor;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Seats;
+import org.fujizuka.mpi.internal.ActivityReport;
 import org.fujizuka.mpi.internal.Warnings;
 import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.Spawning;
 import org.fujizuka.protocol.StorageOrder;
 import org.fujizuka.storage.disk.LaunchDisk;
@@ -36,6 +39,9 @@ final class Visit implements Floor.Owner {
 
   /** The spawned ranks that are running, each with its node and its cores. */
   private final Map<Integer, Seats> children = new HashMap<>();
+
+  /** Whether it was running when the job reached its limit. */
+  private boolean atLimit;
 
   Visit(JobRun run, StorageOrder.Task task, Order order, long startPs, Consumer<Ending> then) {
     this.run = run;
@@ -70,6 +76,9 @@ final class Visit implements Floor.Owner {
   public void onEnd() {
     List<LaunchResult.Part> parts = run.floor().remove(launch);
     Ending ending = Ending.of(parts, placement.ranks());
+    if (atLimit && ending.outcome() == Outcome.DEADLOCK) {
+      ending = Ending.failed("the ranks that outlived the signal waited for each other in vain.");
+    }
     // What ranks notice on the way to a failure is mostly its echo.
     if (ending.outcome() == Outcome.COMPLETED) {
       Warnings.of(parts).forEach(run::warn);
@@ -79,6 +88,38 @@ final class Visit implements Floor.Owner {
     run.resumeWriteBack();
   }
 
+  void reachLimit() {
+    atLimit = true;
+  }
+
+  /** Only a native rank can catch the job's signal. All else ends at once, but the write-back. */
+  void signal(int number) {
+    if (hasStartedRanks()
+        && order.company().parts().stream()
+            .anyMatch(part -> part.executable().main() instanceof NativeProgram)) {
+      run.floor().signal(launch, number);
+    } else if (!isWriteBack()) {
+      kill(false);
+      then.accept(Ending.ofSignal(number));
+    }
+  }
+
+  private boolean hasStartedRanks() {
+    return storage.task() instanceof StorageOrder.Ranks
+        && run.floor().nowPs() > startPs + run.job().machine().startPs();
+  }
+
+  private List<String> activities(List<LaunchResult.Part> parts) {
+    if (hasStartedRanks()) {
+      return ActivityReport.of(
+          parts.stream().flatMap(part -> part.stuck().stream()).toList(), placement.ranks());
+    }
+    return storage.task() instanceof StorageOrder.Ranks
+            || storage.task() instanceof StorageOrder.Load
+        ? List.of("an mpiexec was still starting its processes")
+        : List.of();
+  }
+
   /** Ends it now, with no word to whoever waits for it. */
   void kill(boolean stopsWriteBack) {
     leave(run.floor().remove(launch), stopsWriteBack);
@@ -86,6 +127,9 @@ final class Visit implements Floor.Owner {
 
   private void leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
     run.forget(this);
+    if (atLimit) {
+      activities(parts).forEach(run.limit()::note);
+    }
     children.values().forEach(run.seating()::release);
     Placement ofRanks = storage.task() instanceof StorageOrder.Ranks ? placement : null;
     run.totals().add(parts, ofRanks, lengthPs(parts));
@@ -98,11 +142,11 @@ final class Visit implements Floor.Owner {
             order.company().ranks(),
             run.floor().nowPs());
     disk.close();
-    run.storage()
-        .absorb(
-            storage,
-            parts.stream().flatMap(part -> part.remains().stream()).toList(),
-            stopsWriteBack);
+    List<Remains> remains = parts.stream().flatMap(part -> part.remains().stream()).toList();
+    run.storage().absorb(storage, remains, stopsWriteBack);
+    if (atLimit && !stopsWriteBack) {
+      run.noteUnsent(remains.stream().filter(Remains.Unsent.class::isInstance).toList());
+    }
   }
 
   /** Without the time that word of its start and of its end takes. */

@@ -95,6 +95,7 @@ final class RemotePeriod {
                         new Step.Offspring(
                             each.launch(), each.startPs(), each.company().cohort(true)))
                 .toList()),
+        List.copyOf(change.signals()),
         List.copyOf(change.leaving()),
         change.untilPs());
   }

@@ -65,7 +65,7 @@ final class WorkerPeriod {
           new Change.Offspring(
               each.launch(), each.startPs(), companyOf(each.launch(), each.cohort())));
     }
-    Change change = new Change(arrivals, offspring, step.leaving(), step.untilPs());
+    Change change = new Change(arrivals, offspring, step.signals(), step.leaving(), step.untilPs());
     hasProcesses |= HostRoom.isNeededBy(change);
     Halt halt =
         period.step(

@@ -45,7 +45,9 @@ public final class DeadlockReport {
 
   public static String of(List<Stuck> stuck, int ranks) {
     DeadlockReport report = new DeadlockReport(ranks);
-    stuck.forEach(each -> report.byRank[each.rank()] = each);
+    stuck.stream()
+        .filter(each -> each.need() != Need.TIME)
+        .forEach(each -> report.byRank[each.rank()] = each);
     return report.text();
   }
 
@@ -184,6 +186,7 @@ public final class DeadlockReport {
                   + (first.call().endsWith("robe") ? "" : " of up to " + bytes)
                   + " from "
                   + peers;
+          case TIME -> "time to pass";
           case COLLECTIVE -> "the other ranks' part";
           case SECOND_THREAD -> peers + ", and keeps another thread out of MPI";
           case LOCK -> "a lock on the window of " + peers;
@@ -224,7 +227,7 @@ public final class DeadlockReport {
         + ")";
   }
 
-  private static String ranges(List<Stuck> group) {
+  static String ranges(List<Stuck> group) {
     List<String> ranges = new ArrayList<>();
     for (int from = 0, to = 0; from < group.size() && ranges.size() <= MAX_LISTED; from = ++to) {
       while (to + 1 < group.size() && group.get(to + 1).rank() == group.get(to).rank() + 1) {

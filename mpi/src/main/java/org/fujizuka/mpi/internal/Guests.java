@@ -1,6 +1,9 @@
 package org.fujizuka.mpi.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -16,6 +19,9 @@ public final class Guests {
 
     /** Whether a second thread waits to get into MPI. It may watch them until a host time. */
     boolean hasSecondCaller(long untilNanos);
+
+    /** Whether it would outlive a signal. */
+    boolean survives(int signal);
 
     /** Safe to call from any thread. */
     void kill();
@@ -48,6 +54,14 @@ public final class Guests {
     Guest guest = byRank.get(rank);
     untilNanos.compareAndSet(0, System.nanoTime() + PATIENCE_NANOS);
     return guest != null && guest.hasSecondCaller(untilNanos.get());
+  }
+
+  boolean survives(int rank, int signal) {
+    return byRank.containsKey(rank) && requireNonNull(byRank.get(rank)).survives(signal);
+  }
+
+  void close(int rank) {
+    Optional.ofNullable(byRank.get(rank)).ifPresent(Guest::close);
   }
 
   public void kill() {

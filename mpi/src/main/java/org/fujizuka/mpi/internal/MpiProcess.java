@@ -49,6 +49,9 @@ public final class MpiProcess implements RankProcess {
   private @Nullable RankClock clock;
   private @Nullable AcpSession acp;
 
+  /** Null for a rank that runs in the JVM. */
+  @Nullable RankSignals signals;
+
   MpiProcess(Library library, RankContext context) {
     this.library = library;
     this.context = context;
@@ -129,10 +132,14 @@ public final class MpiProcess implements RankProcess {
    * short.
    */
   void exit(int status, String cause) {
+    exit(status, cause, phase == Phase.FINALISED);
+  }
+
+  void exit(int status, String cause, boolean alone) {
     if (storage != null) {
       storage.disk.closeAll();
     }
-    end(status, cause, phase == Phase.FINALISED);
+    end(status, cause, alone);
     pause();
   }
 
@@ -188,6 +195,23 @@ public final class MpiProcess implements RankProcess {
   public void resume() {
     storage().disk.resume();
     wake();
+  }
+
+  @Override
+  public void signal(int number) {
+    if (signals != null && !ended && library.guests().survives(rank(), number)) {
+      signals.post(number);
+      wake();
+    } else if (fiber != null) {
+      library.guests().close(rank());
+      endpoint.spend(context.nowPs() - endpoint.clockPs());
+      end(RankSignals.DEATH_STATUS + number, "died of signal " + number, true);
+    }
+  }
+
+  RankSignals listen(RankSignals.Receiver receiver) {
+    signals = new RankSignals(this, context, receiver);
+    return signals;
   }
 
   @Override

@@ -28,6 +28,11 @@ public final class RankServices {
     process.library().guests().add(process.rank(), guest);
   }
 
+  /** From now on signals go to the process, and do not end the rank by themselves. */
+  public RankSignals listen(RankSignals.Receiver receiver) {
+    return process.listen(receiver);
+  }
+
   public Map<String, String> environment() {
     return RankSystem.environmentOf(process);
   }
@@ -156,5 +161,10 @@ public final class RankServices {
   /** Fails the job at once, likewise. */
   public void abort(int status, String cause) {
     process.abort(status, cause);
+  }
+
+  /** Ends the rank likewise, and fails the launch once the others have ended too. */
+  public void exitAlone(int status, String cause) {
+    process.exit(status, cause, true);
   }
 }

@@ -23,6 +23,8 @@ final class Waits implements Runnable {
   /** A rank that never waits lets virtual time catch up once it is this far ahead. */
   private static final long MAX_LEAD_PS = 50_000_000;
 
+  private static final String COMPUTATION = "computation";
+
   private final MpiProcess process;
   private final RankContext context;
   private final Endpoint endpoint;
@@ -37,8 +39,12 @@ final class Waits implements Runnable {
   /** How many more awaited operations must finish before the program goes on. */
   private int missing;
 
+  /** What the awaited operations tell. A signal's handler has one of its own. */
+  private Runnable waiter = this;
+
   // The current or latest call that waits or polls, for the report of a hang.
   private String call = "";
+  private String doing = "";
   private @Nullable Operation first;
   private @Nullable List<Operation> several;
 
@@ -62,7 +68,15 @@ final class Waits implements Runnable {
   /** An awaited operation has finished. */
   @Override
   public void run() {
-    missing--;
+    countFor(this);
+  }
+
+  private void countFor(Runnable told) {
+    if (told.equals(waiter)) {
+      missing--;
+    } else {
+      requireNonNull(process.signals).interrupted.computeIfPresent(told, (_, count) -> count - 1);
+    }
   }
 
   /** Returns whether the program can go on. */
@@ -79,18 +93,24 @@ final class Waits implements Runnable {
     return false;
   }
 
-  @Nullable Stuck stuck() {
+  Stuck stuck() {
     Operation operation =
         several == null
             ? first
             : several.stream().filter(each -> !each.isDone()).findFirst().orElse(null);
-    if (operation == null || operation.isDone()) {
-      return null;
+    if (operation == null || operation.isDone() || (computing && !looksEndless())) {
+      return Stuck.busy(endpoint.rank(), doing);
     }
     Stuck stuck = transport.stuck(call, operation);
     return missing > 0 && process.library().guests().hasSecondCaller(process.rank())
         ? stuck.lacking(Stuck.Need.SECOND_THREAD)
         : stuck;
+  }
+
+  /** A timer, or a thread or a child that sleeps, may yet end the polls. */
+  private boolean looksEndless() {
+    RankSignals signals = process.signals;
+    return polling != null && polling.looksEndless() && (signals == null || !signals.hasAlarm());
   }
 
   /** Handles the messages that have come. */
@@ -108,6 +128,7 @@ final class Waits implements Runnable {
   }
 
   private void begin(Activity activity, String name, long ofCall) {
+    doing = name;
     if (log != null) {
       log.begin(activity, name, endpoint.clockPs(), ofCall);
     }
@@ -122,6 +143,7 @@ final class Waits implements Runnable {
   /** {@code only} is the operation, if it waits for one. */
   private void enterWait(String name, @Nullable Operation only) {
     call = name;
+    doing = name;
     progress.noteCall();
     if (log != null) {
       boolean step = only != null && only.context().use() == Context.Use.LIBRARY;
@@ -142,7 +164,7 @@ final class Waits implements Runnable {
     if (!operation.isDone()) {
       first = operation;
       several = null;
-      operation.tell(this);
+      operation.tell(waiter);
       block(1);
     }
     leave(operation.readyPs());
@@ -152,7 +174,7 @@ final class Waits implements Runnable {
     enterWait(name, null);
     int unfinished = 0;
     for (Operation operation : operations) {
-      if (!operation.isDone() && operation.tell(this) == null) {
+      if (!operation.isDone() && operation.tell(waiter) == null) {
         unfinished++;
       }
     }
@@ -172,7 +194,7 @@ final class Waits implements Runnable {
     enterWait(name, null);
     if (!requests.hasFinished()) {
       several = requests.operations();
-      requests.tell(this);
+      requests.tell(waiter);
       try {
         block(1);
       } finally {
@@ -187,7 +209,9 @@ final class Waits implements Runnable {
     polling = null;
     long sincePs = endpoint.clockPs();
     try {
-      process.pause();
+      while (missing > 0) {
+        pauseOrServe();
+      }
     } finally {
       missing = 0;
     }
@@ -202,6 +226,36 @@ final class Waits implements Runnable {
               + " s. Raise that, or balance the ranks' work");
     }
     endpoint.spend(endpoint.fabric().costs().wakeUpPs());
+  }
+
+  /** A signal's handler runs in the middle of the wait, and may wait for things of its own. */
+  private void pauseOrServe() {
+    RankSignals signals = process.signals;
+    if (signals == null || !signals.isDue()) {
+      if (signals != null) {
+        signals.planAlarm();
+      }
+      process.pause();
+      return;
+    }
+    String name = call;
+    List<Operation> operations = several == null ? List.of(requireNonNull(first)) : several;
+    Runnable own = waiter;
+    signals.interrupted.put(own, missing);
+    missing = 0;
+    waiter =
+        new Runnable() {
+          @Override
+          public void run() {
+            countFor(this);
+          }
+        };
+    end();
+    signals.serve();
+    waiter = own;
+    missing = requireNonNull(signals.interrupted.remove(own));
+    enterWait(name, null);
+    several = operations;
   }
 
   private void leave(long readyPs) {
@@ -288,15 +342,25 @@ final class Waits implements Runnable {
   }
 
   void compute(long picos) {
+    RankSignals signals = process.signals;
+    if (signals == null) {
+      computeOn(picos, COMPUTATION);
+    } else {
+      signals.await(picos, COMPUTATION);
+    }
+  }
+
+  /** Only a signal to the job ends it early, with the rank's clock still ahead. */
+  void computeOn(long picos, String name) {
     if (polling != null) {
       polling.computed();
     }
-    begin(Activity.COMPUTATION, "computation", RankLog.SINGLE);
+    begin(Activity.COMPUTATION, name, RankLog.SINGLE);
     endpoint.spend(picos);
     computing = true;
     computed |= picos > 0;
     try {
-      sleep();
+      sleep(process.signals);
     } finally {
       computing = false;
     }
@@ -319,8 +383,15 @@ final class Waits implements Runnable {
 
   /** Lets virtual time reach this rank's clock. */
   void sleep() {
-    if (endpoint.clockPs() > context.nowPs()) {
-      context.wakeAt(endpoint.clockPs(), polling != null && polling.looksEndless());
+    sleep(null);
+  }
+
+  private void sleep(@Nullable RankSignals interrupting) {
+    long untilPs = endpoint.clockPs();
+    if (untilPs > context.nowPs()) {
+      context.wakeAt(untilPs, looksEndless());
+    }
+    while (untilPs > context.nowPs() && (interrupting == null || !interrupting.isPending())) {
       process.pause();
     }
   }

@@ -1,0 +1,130 @@
+package org.fujizuka.bridge.process;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A live process of this host, as Linux's {@code /proc} shows it.
+ *
+ * @param startTicks when it began, which tells it from a later one with its ID
+ * @param usedTicks its own processor time
+ */
+public record HostProcess(
+    long pid, String name, long parent, long session, long startTicks, long usedTicks) {
+  static final long TICKS_PER_SECOND = 100;
+
+  private static final String STATE = "\nState:\t";
+
+  /** IDs do not come round again so soon. */
+  private static final Duration LISTING_LASTS = Duration.ofSeconds(1);
+
+  private static Map<String, Optional<HostProcess>> listed = new HashMap<>();
+  private static long listedNanos;
+
+  /** Each as it was when it was first seen, since reading them all takes long. */
+  static synchronized List<HostProcess> all() {
+    Map<String, Optional<HostProcess>> before =
+        System.nanoTime() - listedNanos < LISTING_LASTS.toNanos() ? listed : Map.of();
+    listed = new HashMap<>();
+    numbered("/proc")
+        .forEach(
+            name ->
+                listed.put(
+                    name,
+                    before.containsKey(name) ? before.get(name) : read(Long.parseLong(name))));
+    listedNanos = System.nanoTime();
+    return listed.values().stream().flatMap(Optional::stream).toList();
+  }
+
+  public static Optional<HostProcess> read(long pid) {
+    return text("/proc/" + pid + "/stat").flatMap(line -> parse(pid, line));
+  }
+
+  /** The command's name may itself hold blanks and brackets. */
+  private static Optional<HostProcess> parse(long pid, String line) {
+    int nameEnd = line.lastIndexOf(") ");
+    String[] fields = line.substring(Math.min(line.length(), nameEnd + 2)).split(" ", 21);
+    // The first thread may have ended before the others.
+    return nameEnd < 0 || ("ZX".contains(fields[0]) && Integer.parseInt(fields[17]) <= 1)
+        ? Optional.empty()
+        : Optional.of(
+            new HostProcess(
+                pid,
+                line.substring(line.indexOf('(') + 1, nameEnd),
+                Long.parseLong(fields[1]),
+                Long.parseLong(fields[3]),
+                Long.parseLong(fields[19]),
+                Long.parseLong(fields[11]) + Long.parseLong(fields[12])));
+  }
+
+  /**
+   * Text that changes whenever the process runs, or nothing if one of its threads is running now.
+   */
+  Optional<String> restingState() {
+    StringBuilder state = new StringBuilder().append(pid);
+    for (String task : numbered("/proc/" + pid + "/task").toList()) {
+      String status = text("/proc/" + pid + "/task/" + task + "/status").orElse("");
+      int switches = status.indexOf("voluntary_ctxt_switches");
+      if (status.isEmpty()
+          || "RDX".indexOf(status.charAt(status.indexOf(STATE) + STATE.length())) >= 0) {
+        return Optional.empty();
+      }
+      state.append(status, Math.max(0, switches), status.length());
+    }
+    return Optional.of(state.toString());
+  }
+
+  private static Stream<String> numbered(String directory) {
+    String[] names = new File(directory).list((_, name) -> Character.isDigit(name.charAt(0)));
+    return names == null ? Stream.empty() : Arrays.stream(names);
+  }
+
+  private static Optional<String> text(String file) {
+    try (InputStream in = new FileInputStream(file)) {
+      return Optional.of(new String(in.readAllBytes(), StandardCharsets.ISO_8859_1));
+    } catch (IOException ended) {
+      return Optional.empty();
+    }
+  }
+
+  /** Its working directory on the host, with no link in the path. */
+  public static Optional<Path> directoryOf(long pid) {
+    try {
+      return Optional.of(Files.readSymbolicLink(Path.of("/proc/" + pid + "/cwd")));
+    } catch (IOException ended) {
+      return Optional.empty();
+    }
+  }
+
+  /** In octal. */
+  public static Optional<String> umaskOf(long pid) {
+    return statusOf(pid, "Umask").findFirst();
+  }
+
+  /** Whether it has a handler for a signal, or ignores or blocks it. */
+  public static boolean survives(long pid, int signal) {
+    return statusOf(pid, "Sig(Cgt|Ign|Blk)")
+        .anyMatch(set -> new BigInteger(set, 16).testBit(signal - 1));
+  }
+
+  private static Stream<String> statusOf(long pid, String names) {
+    return text("/proc/" + pid + "/status").stream()
+        .flatMap(String::lines)
+        .map(line -> line.split(":", 2))
+        .filter(parts -> parts[0].matches(names))
+        .map(parts -> parts[1].strip());
+  }
+}

@@ -1,0 +1,146 @@
+/* Starting a program. It gets the job's library and its variables, even if its parent has cleared or overwritten them. */
+#include <errno.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "timetable.h"
+
+#define PRELOAD "LD_PRELOAD="
+
+/* What tells a process where the site's paths lead. */
+static const char *const KEPT[] = {"FUJIZUKA_PATHS=", "FUJIZUKA_NODE="};
+
+enum { KEPT_COUNT = sizeof KEPT / sizeof *KEPT, MOST_ADDED = 2 + KEPT_COUNT };
+enum { MOST_CLOCK_BYTES = sizeof CLOCK_VARIABLE + 1 + sizeof timetable->path };
+
+/* As this process got them. */
+static char *kept[KEPT_COUNT];
+
+static long index_of(char *const *variables, const char *start) {
+  long i = 0;
+  while (variables[i] && (!start || strncmp(variables[i], start, strlen(start)))) i++;
+  return i;
+}
+
+__attribute__((constructor)) static void remember_variables(void) {
+  for (int i = 0; environ && i < KEPT_COUNT; i++) {
+    char *given = environ[index_of(environ, KEPT[i])];
+    kept[i] = given ? strdup(given) : NULL;
+  }
+}
+
+/* Gives the variables that are to be put in, or else null. */
+static void find_missing(char *const *given, char *preload, char *clock, char **missing) {
+  const char *users = given[index_of(given, PRELOAD)] ?: PRELOAD;
+  sprintf(preload, "%s%s%s", users, strcmp(users, PRELOAD) ? " " : "", timetable->library);
+  sprintf(clock, CLOCK_VARIABLE "=%s", timetable->path);
+  missing[0] = strstr(users, strrchr(timetable->library, '/')) ? NULL : preload;
+  missing[1] = given[index_of(given, CLOCK_VARIABLE "=")] ? NULL : clock;
+  for (int i = 0; i < KEPT_COUNT; i++) missing[2 + i] = given[index_of(given, KEPT[i])] ? NULL : kept[i];
+}
+
+static size_t preload_bytes(char *const *given) {
+  return strlen(given[index_of(given, PRELOAD)] ?: PRELOAD) + 1 + sizeof timetable->library;
+}
+
+static bool starts_child(void) {
+  if (!need_timetable()) return false;
+  timetable->forks++;
+  return true;
+}
+
+/* Makes a call with "variables" completed. It uses the stack alone, since it may run after vfork. */
+#define WITH_JOB(given, call)                                                                 \
+  ({                                                                                          \
+    char *const *before = (given) ?: (char *const[]){NULL};                                   \
+    long count = index_of(before, NULL);                                                      \
+    char *variables[count + MOST_ADDED + 1], *missing[MOST_ADDED] = {NULL};                   \
+    char preload[preload_bytes(before)], clock[MOST_CLOCK_BYTES];                             \
+    memcpy(variables, before, count * sizeof *variables);                                     \
+    if (starts_child()) find_missing(before, preload, clock, missing);                        \
+    for (long i = 0, old = index_of(before, PRELOAD), had = count; i < MOST_ADDED; i++) {     \
+      if (missing[i]) variables[i == 0 && old < had ? old : count++] = missing[i];            \
+    }                                                                                         \
+    variables[count] = NULL;                                                                  \
+    call;                                                                                     \
+  })
+
+PUBLIC int execve(const char *path, char *const words[], char *const given[]) {
+  return WITH_JOB(given, REAL(execve)(path, words, variables));
+}
+
+PUBLIC int execvpe(const char *name, char *const words[], char *const given[]) {
+  return WITH_JOB(given, REAL(execvpe)(name, words, variables));
+}
+
+PUBLIC int fexecve(int file, char *const words[], char *const given[]) {
+  return WITH_JOB(given, REAL(fexecve)(file, words, variables));
+}
+
+PUBLIC int execv(const char *path, char *const words[]) { return execve(path, words, environ); }
+
+PUBLIC int execvp(const char *name, char *const words[]) { return execvpe(name, words, environ); }
+
+static int exec_list(__typeof__(&execve) exec, const char *name, const char *first, va_list rest, bool has_variables) {
+  va_list counted;
+  long count = 1;
+  va_copy(counted, rest);
+  for (const char *word = first; word; word = va_arg(counted, char *)) count++;
+  va_end(counted);
+  char *words[count];
+  words[0] = (char *)first;
+  for (long i = 1; i < count; i++) words[i] = va_arg(rest, char *);
+  return exec(name, words, has_variables ? va_arg(rest, char **) : environ);
+}
+
+#define EXEC_LIST(name, exec, has_variables)                        \
+  PUBLIC int name(const char *path, const char *first, ...) {       \
+    va_list rest;                                                   \
+    va_start(rest, first);                                          \
+    int result = exec_list(exec, path, first, rest, has_variables); \
+    va_end(rest);                                                   \
+    return result;                                                  \
+  }
+
+EXEC_LIST(execl, execve, false)
+EXEC_LIST(execle, execve, true)
+EXEC_LIST(execlp, execvpe, false)
+
+PUBLIC int posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
+                       const posix_spawnattr_t *attributes, char *const words[], char *const given[]) {
+  return WITH_JOB(given, REAL(posix_spawn)(child, path, actions, attributes, words, variables));
+}
+
+PUBLIC int posix_spawnp(pid_t *child, const char *name, const posix_spawn_file_actions_t *actions,
+                        const posix_spawnattr_t *attributes, char *const words[], char *const given[]) {
+  return WITH_JOB(given, REAL(posix_spawnp)(child, name, actions, attributes, words, variables));
+}
+
+/* For the calls that pass on this process's own variables. */
+static void complete_own_variables(void) {
+  char *const *given = environ ?: (char *const[]){NULL};
+  char *missing[MOST_ADDED] = {NULL}, preload[preload_bytes(given)], clock[MOST_CLOCK_BYTES];
+  if (starts_child()) find_missing(given, preload, clock, missing);
+  for (int i = 0; i < MOST_ADDED; i++) {
+    if (missing[i]) putenv(strdup(missing[i]));
+  }
+}
+
+PUBLIC int system(const char *command) {
+  complete_own_variables();
+  return REAL(system)(command);
+}
+
+PUBLIC FILE *popen(const char *command, const char *mode) {
+  complete_own_variables();
+  return REAL(popen)(command, mode);
+}
+
+PUBLIC pid_t fork(void) {
+  starts_child();
+  return REAL(fork)();
+}

@@ -1,0 +1,360 @@
+/* The sleeps, and the calls that wait with a time limit, in the job's time. */
+#include <errno.h>
+#include <netdb.h>
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <sys/socket.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include "timetable.h"
+
+enum { LOOK_SECONDS = 2, MOST_NETWORK_SECONDS = 30, SHORT_NANOS = 10 * MILLISECOND, SHORT_HOST_NANOS = 100 * MILLISECOND };
+
+struct wait {
+  struct entry *entry;
+  long due_picos, host_nanos;
+  sigset_t before, during;
+};
+
+/* The C library reads a limit again after a handler has run, so the handler ends a wait by clearing this. */
+static PER_THREAD struct timespec limit;
+
+/* A handler that jumps out of a wait leaves this behind. */
+static PER_THREAD struct entry *latest;
+static PER_THREAD pid_t latest_thread;
+
+static bool uses_network;
+
+static void wake(int signal) { limit = (struct timespec){0, 0}; }
+
+static long host_clock(clockid_t clock) {
+  struct timespec now;
+  REAL(clock_gettime)(clock, &now);
+  return nanos_in(&now);
+}
+
+static void leave_table(void) {
+  if (latest && latest->process == getpid() && latest->thread == latest_thread && !latest->kind) latest->state = FREE;
+  latest = NULL;
+}
+
+/* Fails if the wait is the host's. The mask is the one that the program asks for meanwhile, if any. */
+static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
+  if (nanos <= 0 || !need_timetable() || serves_runtime()) return false;
+  leave_table();
+  if (!(latest = wait->entry = take_entry())) return false;
+  latest_thread = latest->thread;
+  struct sigaction action;
+  sigaction(WAKE_SIGNAL, NULL, &action);
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+    sigaction(WAKE_SIGNAL, &(struct sigaction){.sa_handler = wake, .sa_flags = SA_RESTART | SA_ONSTACK}, NULL);
+  }
+  sigemptyset(&wait->during);
+  sigaddset(&wait->during, WAKE_SIGNAL);
+  pthread_sigmask(SIG_UNBLOCK, &wait->during, &wait->before);
+  wait->during = mask ? *mask : wait->before;
+  sigdelset(&wait->during, WAKE_SIGNAL);
+  wait->host_nanos = 0;
+  wait->entry->due_picos = wait->due_picos = timetable->now_picos + picos_of(without_lead(nanos));
+  wait->entry->state = WAITING;
+  return true;
+}
+
+/* An answer from the network gets its time on the host, before the limit passes in the job. */
+static void let_network_answer(struct wait *wait, long nanos) {
+  if (uses_network && atomic_compare_exchange_strong(&wait->entry->state, &(int){WAITING}, ON_HOST)) {
+    wait->host_nanos = nanos < MOST_NETWORK_SECONDS * SECOND ? nanos : MOST_NETWORK_SECONDS * SECOND;
+  }
+}
+
+static bool is_due(const struct wait *wait) { return wait->entry->state == WOKEN || wait->entry != latest; }
+
+/* How long to wait before the next look at the emulator. All processes look at once, so that they rest in between. */
+static struct timespec *next_limit(struct wait *wait) {
+  long period = LOOK_SECONDS * SECOND;
+  limit = timespec_of(wait->host_nanos ?: period - host_clock(CLOCK_MONOTONIC) % period);
+  if (is_due(wait)) wake(0);
+  return &limit;
+}
+
+/* After the host's limit has passed. */
+static bool goes_on(struct wait *wait) {
+  /* An emulator that was killed outright could not end the job, so its processes end themselves. */
+  if (kill(timetable->emulator, 0) != 0) kill(0, SIGKILL);
+  wait->host_nanos = 0;
+  atomic_compare_exchange_strong(&wait->entry->state, &(int){ON_HOST}, WAITING);
+  return !is_due(wait);
+}
+
+/* Returns the nanoseconds that are left. */
+static long end(struct wait *wait) {
+  int programs_errno = errno;
+  long left = is_due(wait) ? 0 : (wait->due_picos - timetable->now_picos) / PICOS_PER_NANO;
+  leave_table();
+  if (sigismember(&wait->before, WAKE_SIGNAL)) pthread_sigmask(SIG_SETMASK, &wait->before, NULL);
+  errno = programs_errno;
+  return left > 0 ? left : 0;
+}
+
+/* For the calls that return 0 at their limit. */
+#define POLL_UNTIL_DUE(wait, call)                                       \
+  ({                                                                     \
+    int ready, programs_errno = errno;                                   \
+    while ((ready = (call)) == 0 && goes_on(&wait)) continue;            \
+    if (ready < 0 && errno == EINTR && wait.entry->state == WOKEN) ready = 0; \
+    if (ready >= 0) errno = programs_errno;                              \
+    ready;                                                               \
+  })
+
+long pass_time(long nanos, void *site) {
+  if (nanos <= 0) return 0;
+  if (sleeps_as_rank()) return sleep_as_rank(nanos, site);
+  struct wait wait;
+  /* A JVM sleeps this briefly only for its own ends. */
+  if ((nanos <= MILLISECOND && is_jvm()) || !begin(&wait, nanos, NULL)) {
+    struct timespec left = timespec_of(nanos);
+    struct entry *entry = nanos <= SHORT_NANOS ? enter_host() : NULL;
+    int result = REAL(nanosleep)(&left, &left);
+    leave_host(entry);
+    return result == 0 ? 0 : nanos_in(&left);
+  }
+  bool interrupted = POLL_UNTIL_DUE(wait, REAL(ppoll)(NULL, 0, next_limit(&wait), &wait.during)) < 0;
+  long left = end(&wait);
+  return interrupted && left == 0 ? 1 : left;
+}
+
+static bool is_virtual(void) { return has_own_clock() || need_timetable(); }
+
+static int sleep_for(long nanos, struct timespec *left, void *site) {
+  long rest = pass_time(nanos, site);
+  if (rest == 0) return 0;
+  if (left) *left = timespec_of(rest);
+  errno = EINTR;
+  return -1;
+}
+
+#define SITE __builtin_return_address(0)
+
+PUBLIC int nanosleep(const struct timespec *time, struct timespec *left) {
+  return is_virtual() && is_valid_time(time) ? sleep_for(nanos_in(time), left, SITE) : REAL(nanosleep)(time, left);
+}
+
+PUBLIC int thrd_sleep(const struct timespec *time, struct timespec *left) { return nanosleep(time, left); }
+
+PUBLIC int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left) {
+  if (!is_virtual() || !is_valid_time(time)) return REAL(clock_nanosleep)(clock, flags, time, left);
+  long from = 0;
+  if (flags & TIMER_ABSTIME) {
+    from = has_own_clock() ? read_rank_clock(is_processor_clock(clock)) + (is_dated(clock) ? FIRST_DAY : 0) : peek_clock(clock);
+  }
+  return sleep_for(nanos_in(time) - from, flags & TIMER_ABSTIME ? NULL : left, SITE) ? EINTR : 0;
+}
+
+PUBLIC int usleep(useconds_t micros) { return is_virtual() ? sleep_for(micros * MICROSECOND, NULL, SITE) : REAL(usleep)(micros); }
+
+PUBLIC unsigned sleep(unsigned seconds) {
+  return is_virtual() ? pass_time(nanos_of(seconds, 0), SITE) / SECOND : REAL(sleep)(seconds);
+}
+
+PUBLIC int ppoll(struct pollfd *files, nfds_t count, const struct timespec *time, const sigset_t *mask) {
+  struct wait wait;
+  if (!is_valid_time(time)) return REAL(ppoll)(files, count, time, mask);
+  if (count == 0 && !mask && sleeps_as_rank()) return sleep_for(nanos_in(time), NULL, SITE);
+  if (!begin(&wait, nanos_in(time), mask)) return REAL(ppoll)(files, count, time, mask);
+  if (count > 0) let_network_answer(&wait, nanos_in(time));
+  int result = POLL_UNTIL_DUE(wait, REAL(ppoll)(files, count, next_limit(&wait), &wait.during));
+  end(&wait);
+  return result;
+}
+
+PUBLIC int poll(struct pollfd *files, nfds_t count, int millis) {
+  struct timespec time = timespec_of(millis * MILLISECOND);
+  return millis > 0 ? ppoll(files, count, &time, NULL) : REAL(poll)(files, count, millis);
+}
+
+PUBLIC int __poll_chk(struct pollfd *files, nfds_t count, int millis, size_t room) { return poll(files, count, millis); }
+
+PUBLIC int __ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *time, const sigset_t *mask, size_t room) {
+  return ppoll(files, count, time, mask);
+}
+
+/* A caller's sets may be shorter or longer than an fd_set. */
+static void copy_sets(long words, unsigned long *const *to, unsigned long *const *from) {
+  for (int set = 0; set < 3; set++) {
+    for (long i = 0; to[set] && from[set] && i < words; i++) to[set][i] = from[set] == to[set] ? 0 : from[set][i];
+  }
+}
+
+static int select_for(int count, fd_set *in, fd_set *out, fd_set *urgent, struct timespec *time, const sigset_t *mask) {
+  struct wait wait;
+  bool watches = count > 0 && (in || out || urgent);
+  if (!watches && !mask && sleeps_as_rank()) {
+    long nanos = nanos_in(time);
+    *time = timespec_of(0);
+    return sleep_for(nanos, time, NULL);
+  }
+  if (count < 0 || !begin(&wait, nanos_in(time), mask)) return REAL(pselect)(count, in, out, urgent, time, mask);
+  if (watches) let_network_answer(&wait, nanos_in(time));
+  long words = watches ? (count + 63) / 64 : 0;
+  unsigned long asked[3][words + 1], *kept[] = {asked[0], asked[1], asked[2]};
+  unsigned long *sets[] = {(unsigned long *)in, (unsigned long *)out, (unsigned long *)urgent};
+  copy_sets(words, kept, sets);
+  int result = POLL_UNTIL_DUE(
+      wait, (copy_sets(words, sets, kept), REAL(pselect)(count, in, out, urgent, next_limit(&wait), &wait.during)));
+  /* A set that is copied onto itself is cleared. */
+  if (result == 0) copy_sets(words, sets, sets);
+  *time = timespec_of(end(&wait));
+  return result;
+}
+
+PUBLIC int pselect(int count, fd_set *in, fd_set *out, fd_set *urgent, const struct timespec *time, const sigset_t *mask) {
+  if (!is_valid_time(time) || !is_virtual()) return REAL(pselect)(count, in, out, urgent, time, mask);
+  struct timespec left = *time;
+  return select_for(count, in, out, urgent, &left, mask);
+}
+
+PUBLIC int select(int count, fd_set *in, fd_set *out, fd_set *urgent, struct timeval *time) {
+  if (!time || time->tv_sec < 0 || time->tv_usec < 0 || !is_virtual()) return REAL(select)(count, in, out, urgent, time);
+  struct timespec left = timespec_of(nanos_of(time->tv_sec, time->tv_usec * MICROSECOND));
+  int result = select_for(count, in, out, urgent, &left, NULL);
+  *time = timeval_of(nanos_in(&left));
+  return result;
+}
+
+PUBLIC int epoll_pwait(int set, struct epoll_event *events, int most, int millis, const sigset_t *mask) {
+  struct wait wait;
+  if (!begin(&wait, millis * MILLISECOND, mask)) return REAL(epoll_pwait)(set, events, most, millis, mask);
+  let_network_answer(&wait, millis * MILLISECOND);
+  int result = POLL_UNTIL_DUE(
+      wait, REAL(epoll_pwait)(set, events, most, (nanos_in(next_limit(&wait)) + MILLISECOND - 1) / MILLISECOND, &wait.during));
+  end(&wait);
+  return result;
+}
+
+PUBLIC int epoll_wait(int set, struct epoll_event *events, int most, int millis) {
+  return epoll_pwait(set, events, most, millis, NULL);
+}
+
+PUBLIC int sigtimedwait(const sigset_t *wanted, siginfo_t *info, const struct timespec *time) {
+  struct wait wait;
+  if (!is_valid_time(time) || !begin(&wait, nanos_in(time), NULL)) return REAL(sigtimedwait)(wanted, info, time);
+  sigset_t others = *wanted;
+  sigdelset(&others, WAKE_SIGNAL);
+  int signal = POLL_UNTIL_DUE(wait, ({
+                                int got = REAL(sigtimedwait)(&others, info, next_limit(&wait));
+                                got < 0 && errno == EAGAIN ? 0 : got;
+                              }));
+  end(&wait);
+  if (signal == 0) errno = EAGAIN;
+  return signal ?: -1;
+}
+
+/* A call that waits until an instant, and returns an error's number. */
+typedef int (*waiter)(void *object, void *other, clockid_t clock, const struct timespec *until);
+
+/* One that is not repeatable would miss what happens between two tries. */
+static int wait_until(waiter call, void *object, void *other, clockid_t clock, const struct timespec *until, bool repeatable) {
+  if (!is_valid_time(until) || !need_timetable()) return call(object, other, clock, until);
+  long nanos = nanos_in(until) - peek_clock(clock);
+  struct wait wait;
+  int error;
+  if (!begin(&wait, nanos, NULL)) {
+    struct timespec on_host = timespec_of(nanos > 0 ? host_clock(clock) + nanos : 0);
+    struct entry *entry = nanos > 0 && nanos <= SHORT_NANOS ? enter_host() : NULL;
+    error = call(object, other, clock, &on_host);
+    leave_host(entry);
+    return error;
+  }
+  do {
+    /* Python's threads take turns by a short wait, which has to end while another thread computes. */
+    long patience = repeatable ? nanos_in(next_limit(&wait)) : nanos <= SHORT_NANOS ? SHORT_HOST_NANOS : NEVER;
+    limit = timespec_of(host_clock(clock) + patience);
+    if (is_due(&wait)) wake(0);
+    error = call(object, other, clock, &limit);
+  } while (error == ETIMEDOUT && repeatable && goes_on(&wait));
+  if (error == EINTR && is_due(&wait)) error = ETIMEDOUT;
+  end(&wait);
+  return error;
+}
+
+static int on_condition(void *condition, void *mutex, clockid_t clock, const struct timespec *until) {
+  return REAL_SINCE(pthread_cond_timedwait, "GLIBC_2.3.2")(condition, mutex, until);
+}
+
+PUBLIC int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until) {
+  /* No function tells a condition's clock, which glibc keeps in this bit. */
+  return wait_until(on_condition, condition, mutex, condition->__data.__wrefs & 2 ? CLOCK_MONOTONIC : CLOCK_REALTIME, until, false);
+}
+
+static int on_semaphore(void *semaphore, void *unused, clockid_t clock, const struct timespec *until) {
+  return REAL(sem_timedwait)(semaphore, until) ? errno : 0;
+}
+
+static int failing_with(int error) { return error ? (errno = error, -1) : 0; }
+
+PUBLIC int sem_timedwait(sem_t *semaphore, const struct timespec *until) {
+  return failing_with(wait_until(on_semaphore, semaphore, NULL, CLOCK_REALTIME, until, true));
+}
+
+static int on_mutex(void *mutex, void *unused, clockid_t clock, const struct timespec *until) {
+  return REAL(pthread_mutex_timedlock)(mutex, until);
+}
+
+PUBLIC int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *until) {
+  return wait_until(on_mutex, mutex, NULL, CLOCK_REALTIME, until, true);
+}
+
+static int on_thread(void *thread, void *result, clockid_t clock, const struct timespec *until) {
+  return REAL(pthread_timedjoin_np)((pthread_t)thread, result, until);
+}
+
+PUBLIC int pthread_timedjoin_np(pthread_t thread, void **result, const struct timespec *until) {
+  return wait_until(on_thread, (void *)thread, result, CLOCK_REALTIME, until, true);
+}
+
+#if __GLIBC_PREREQ(2, 30)
+static int on_condition_by(void *condition, void *mutex, clockid_t clock, const struct timespec *until) {
+  return REAL(pthread_cond_clockwait)(condition, mutex, clock, until);
+}
+
+PUBLIC int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until) {
+  return wait_until(on_condition_by, condition, mutex, clock, until, false);
+}
+
+static int on_semaphore_by(void *semaphore, void *unused, clockid_t clock, const struct timespec *until) {
+  return REAL(sem_clockwait)(semaphore, clock, until) ? errno : 0;
+}
+
+PUBLIC int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *until) {
+  return failing_with(wait_until(on_semaphore_by, semaphore, NULL, clock, until, true));
+}
+
+static int on_mutex_by(void *mutex, void *unused, clockid_t clock, const struct timespec *until) {
+  return REAL(pthread_mutex_clocklock)(mutex, clock, until);
+}
+
+PUBLIC int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until) {
+  return wait_until(on_mutex_by, mutex, NULL, clock, until, true);
+}
+#endif
+
+PUBLIC int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t length) {
+  const struct sockaddr *to = address.__sockaddr__;
+  bool remote = to && length >= sizeof to->sa_family && (to->sa_family == AF_INET || to->sa_family == AF_INET6);
+  uses_network |= remote;
+  struct entry *entry = remote ? enter_host() : NULL;
+  int result = REAL(connect)(socket, address, length);
+  leave_host(entry);
+  return result;
+}
+
+PUBLIC int getaddrinfo(const char *host, const char *service, const struct addrinfo *hints, struct addrinfo **found) {
+  struct entry *entry = enter_host();
+  int result = REAL(getaddrinfo)(host, service, hints, found);
+  leave_host(entry);
+  return result;
+}
