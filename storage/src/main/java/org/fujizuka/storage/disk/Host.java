@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Host {
   static final int PATH_BYTES = 4096;
 
-  private static final int BASIC_FACTS = 0x7ff;
+  private static final String OWN_DESCRIPTORS = "/proc/" + ProcessHandle.current().pid() + "/fd/";
+ private static final int BASIC_FACTS = 0x7ff;
   private static final int EMPTY_PATH = 0x1000;
   private static final int SEEK_DATA = 3;
   private static final int SEEK_HOLE = 4;
@@ -70,7 +71,7 @@ final class Host {
 
   /** A path that leads to an open file, even one that has lost its name. */
   static String pathOf(int fd) {
-    return "/proc/" + ProcessHandle.current().pid() + "/fd/" + fd;
+    return OWN_DESCRIPTORS + fd;
   }
 
   /** A directory's entries by name, since the host's order differs from run to run. */

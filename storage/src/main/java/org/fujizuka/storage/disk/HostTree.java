@@ -227,7 +227,7 @@ public final class HostTree {
       }
     }
     StringBuilder up = new StringBuilder();
-    String top = top(Area.CACHE, 0).replaceFirst("^/$", "");
+    String top = top(Area.CACHE, 0).equals("/") ? "" : top(Area.CACHE, 0);
     for (; !isWithin(path, top); top = Place.parent(top)) {
       up.append("../");
     }

@@ -1,5 +1,6 @@
 package org.fujizuka.storage.disk;
 
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls on a job's file names, and on the attributes of files. */
 final class NameCalls {
-  private static final int EXCHANGE = 2;
+  private static final Pattern DOTS = Pattern.compile("(?s)(.*/)?\\.\\.?/*");
+ private static final int EXCHANGE = 2;
   private static final int EFFECTIVE_ACCESS = 0x200;
   private static final int SPACE_BYTES = 120;
   private static final int SPACE_BLOCK_BYTES = 4096;
@@ -71,7 +73,7 @@ final class NameCalls {
     }
     // The kernel has rules of its own for these endings.
     String ending =
-        given.path().matches("(?s)(.*/)?\\.\\.?/*") ? "/." : given.path().endsWith("/") ? "/" : "";
+        DOTS.matcher(given.path()).matches() ? "/." : given.path().endsWith("/") ? "/" : "";
     Call call = new Call(caller, given, path, job.tree.placeOf(path));
     DiskResult result;
     try {
