@@ -80,6 +80,7 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "random")) write_random(atol(argv[2]), atol(argv[3]));
   if (!strcmp(argv[1], "checkpoint")) checkpoint();
   if (!strcmp(argv[1], "fill")) fill();
+  if (!strcmp(argv[1], "run")) check(system(argv[2]) >= 0, argv[2]);
   if (!strcmp(argv[1], "make")) check(close(creat(argv[2], 0666)) == 0, argv[2]);
   return MPI_Finalize();
 }

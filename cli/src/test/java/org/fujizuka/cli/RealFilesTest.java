@@ -126,7 +126,8 @@ class RealFilesTest extends WithNativePrograms {
         """);
     here.write(
         "job.sh",
-        "#PJM -L node=6x3x2:torus --mpi proc=6\nrm -f log once.*; mpiexec Steps.java \"$PWD/gate\"\n");
+        "#PJM -L node=6x3x2:torus --mpi proc=6\n"
+            + "rm -f log once.*; mpiexec Steps.java \"$PWD/gate\"\n");
     RunningWorkers workers = new RunningWorkers();
     try {
       workers.start(here.directory, 2);
@@ -234,6 +235,20 @@ class RealFilesTest extends WithNativePrograms {
   }
 
   @Test
+  void aCommandOnAWorkerThatLacksTheJobsFilesEndsTheJobIfItUsesOne() throws Exception {
+    build("together.c");
+    String far =
+        AS_ON_A_FAR_WORKER.replace(
+            "$FUJIZUKA_PATHS", "$'mounted\\x1f/data\\x1f/absent\\x1f'$FUJIZUKA_PATHS");
+    here.script(HEAD + far + "mpiexec -n 1 ./together run 'uname >/dev/null'\n").exits(0);
+    assertThat(
+            here.script(HEAD + far + "mpiexec -n 1 ./together run 'cat /data/in'\n")
+                .exits(1)
+                .text())
+        .contains("cat used /data/in, but its worker cannot see the submitter's files");
+  }
+
+  @Test
   void sitePathsResolveHoweverTheScriptComesByThem() throws Exception {
     build("together.c");
     here.write("site data/input", "mounted\n");
@@ -254,6 +269,12 @@ class RealFilesTest extends WithNativePrograms {
                     mpiexec -std-proc /share/out sh -c 'cat /local/mine'; cat /share/out.*
                     mpiexec /local/together make /local/made
                     env PATH=/local:$PATH mpiexec -n 1 together make link/made
+                    mkdir /local/bin /local/lib; cp "$(command -v bash)" /local/bin/own-shell
+                    printf '#!/local/bin/own-shell -e\\necho "run $1"\\n' >/share/tool; chmod +x /share/tool
+                    /share/tool directly; PATH=/share:$PATH env tool by-name
+                    echo 'int seven(void) { return 7; }' | gcc -shared -fPIC -xc - -o /local/lib/libseven.so
+                    echo 'int seven(void); int main() { return seven(); }' | gcc -xc - -L/local/lib -lseven -o uses
+                    LD_LIBRARY_PATH=/local/lib ./uses || echo $?
                     mpiexec sh -c 'rm -r /local/*'; rm /share/*
                     """,
                 "--mount",
@@ -269,7 +290,10 @@ class RealFilesTest extends WithNativePrograms {
             "mounted",
             "/local/a/input",
             "0",
-            "1");
+            "1",
+            "run directly",
+            "run by-name",
+            "7");
     assertThat(here.read("2ndfs/group/f") + here.read("vol0004/data/other/run/f"))
         .isEqualTo("direct\ncached\n");
     assertThat(here.directory.resolve("site data/new/dir")).isDirectory();

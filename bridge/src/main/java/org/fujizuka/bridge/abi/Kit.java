@@ -38,6 +38,7 @@ public final class Kit {
   private static final List<String> COMMON_SOURCES =
       List.of(
           "site_paths.c",
+          "site_programs.c",
           "paths.c",
           "attributes.c",
           "directories.c",

@@ -7,9 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "site_paths.h"
 #include "timetable.h"
 
 #define PRELOAD "LD_PRELOAD="
+#define LIBRARIES "LD_LIBRARY_PATH="
+#define ON_HOST_PATH(name, searches) host_program(name, searches, __builtin_alloca(PATH_MAX))
 
 /* What tells a process where the site's paths lead. */
 static const char *const KEPT[] = {"FUJIZUKA_PATHS=", "FUJIZUKA_NODE="};
@@ -61,6 +64,11 @@ static bool starts_child(void) {
     char *variables[count + MOST_ADDED + 1], *missing[MOST_ADDED] = {NULL};                   \
     char preload[preload_bytes(before)], clock[MOST_CLOCK_BYTES];                             \
     memcpy(variables, before, count * sizeof *variables);                                     \
+    long listed = index_of(before, LIBRARIES);                                                \
+    char folders[listed < count ? strlen(before[listed]) + 2 * PATH_MAX : 1];                 \
+    if (listed < count && add_host_folders(before[listed], folders, sizeof folders)) {        \
+      variables[listed] = folders;                                                            \
+    }                                                                                         \
     if (starts_child()) find_missing(before, preload, clock, missing);                        \
     for (long i = 0, old = index_of(before, PRELOAD), had = count; i < MOST_ADDED; i++) {     \
       if (missing[i]) variables[i == 0 && old < had ? old : count++] = missing[i];            \
@@ -70,11 +78,13 @@ static bool starts_child(void) {
   })
 
 PUBLIC int execve(const char *path, char *const words[], char *const given[]) {
-  return WITH_JOB(given, REAL(execve)(path, words, variables));
+  const char *host = ON_HOST_PATH(path, false);
+  return WITH_JOB(given, (REAL(execve)(host, words, variables), run_site_interpreter(host, words, variables)));
 }
 
 PUBLIC int execvpe(const char *name, char *const words[], char *const given[]) {
-  return WITH_JOB(given, REAL(execvpe)(name, words, variables));
+  const char *host = ON_HOST_PATH(name, true);
+  return WITH_JOB(given, (REAL(execvpe)(host, words, variables), run_site_interpreter(host, words, variables)));
 }
 
 PUBLIC int fexecve(int file, char *const words[], char *const given[]) {
@@ -112,12 +122,14 @@ EXEC_LIST(execlp, execvpe, false)
 
 PUBLIC int posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
                        const posix_spawnattr_t *attributes, char *const words[], char *const given[]) {
-  return WITH_JOB(given, REAL(posix_spawn)(child, path, actions, attributes, words, variables));
+  const char *host = ON_HOST_PATH(path, false);
+  return WITH_JOB(given, REAL(posix_spawn)(child, host, actions, attributes, words, variables));
 }
 
 PUBLIC int posix_spawnp(pid_t *child, const char *name, const posix_spawn_file_actions_t *actions,
                         const posix_spawnattr_t *attributes, char *const words[], char *const given[]) {
-  return WITH_JOB(given, REAL(posix_spawnp)(child, name, actions, attributes, words, variables));
+  const char *host = ON_HOST_PATH(name, true);
+  return WITH_JOB(given, REAL(posix_spawnp)(child, host, actions, attributes, words, variables));
 }
 
 /* For the calls that pass on this process's own variables. */

@@ -1,4 +1,5 @@
 /* How a rank's process sits on the host: its limits, its cores, and its start under a wrapper. */
+#include <limits.h>
 #include <link.h>
 #include <pthread.h>
 #include <sched.h>
@@ -78,7 +79,9 @@ void hand_over(char *stand_in, int count, char **arguments) {
   if (!dl_iterate_phdr(starts_mpi, NULL)) return;
   char **words = calloc(count + 2, sizeof *words);
   words[0] = stand_in;
-  words[1] = realpath("/proc/self/exe", NULL);
+  /* Not by realpath, which would give the site's name for a node's own copy. */
+  words[1] = calloc(PATH_MAX + 1, 1);
+  if (readlink("/proc/self/exe", words[1], PATH_MAX) < 0) words[1] = arguments[0];
   memcpy(words + 2, arguments + 1, (count - 1) * sizeof *words);
   execv(stand_in, words);
   perror("fujizuka: the program's mpiexec has ended");

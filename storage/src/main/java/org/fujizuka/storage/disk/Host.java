@@ -25,7 +25,7 @@ final class Host {
   static final int PATH_BYTES = 4096;
 
   private static final String OWN_DESCRIPTORS = "/proc/" + ProcessHandle.current().pid() + "/fd/";
- private static final int BASIC_FACTS = 0x7ff;
+  private static final int BASIC_FACTS = 0x7ff;
   private static final int EMPTY_PATH = 0x1000;
   private static final int SEEK_DATA = 3;
   private static final int SEEK_HOLE = 4;

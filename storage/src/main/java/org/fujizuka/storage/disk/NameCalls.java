@@ -1,6 +1,5 @@
 package org.fujizuka.storage.disk;
 
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
@@ -10,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.protocol.Attributes;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The calls on a job's file names, and on the attributes of files. */
 final class NameCalls {
   private static final Pattern DOTS = Pattern.compile("(?s)(.*/)?\\.\\.?/*");
- private static final int EXCHANGE = 2;
+  private static final int EXCHANGE = 2;
   private static final int EFFECTIVE_ACCESS = 0x200;
   private static final int SPACE_BYTES = 120;
   private static final int SPACE_BLOCK_BYTES = 4096;

@@ -66,7 +66,8 @@ final class OpenCalls {
             0,
             null);
     try {
-      if ((call.path().endsWith("/") || call.path().endsWith("/.")) && (before == null || !before.isDirectory())) {
+      if ((call.path().endsWith("/") || call.path().endsWith("/."))
+          && (before == null || !before.isDirectory())) {
         throw new DiskFault(before == null ? Errno.ENOENT : Errno.ENOTDIR);
       }
       return open(caller, call, path, before, lookUp);
