@@ -71,7 +71,7 @@ class NetworkTest {
                               Buffer.ofSize(flows.get(i).bytes()), flows.get(i).from(), i)));
           for (int i = 0; i < flows.size(); i++) {
             if (flows.get(i).from() == world.rank()) {
-              waitUntil(mpi, Math.max(mpi.wtime(), START + flows.get(i).delay()));
+              mpi.compute(Math.max(0, START + flows.get(i).delay() - mpi.wtime()));
               requests.add(world.isend(Buffer.ofSize(flows.get(i).bytes()), flows.get(i).to(), i));
             }
           }

@@ -49,7 +49,10 @@ public interface Mpi extends AutoCloseable {
    */
   long coldSends();
 
-  /** {@code MPI_Wtime}: this rank's virtual seconds since the job began. */
+  /**
+   * {@code MPI_Wtime}: this rank's virtual seconds since the job began. Two readings always differ:
+   * if no time has passed, the second takes as long as a poll.
+   */
   double wtime();
 
   /** Spends virtual time outside MPI. Transfers under way go on, and control messages wait. */
