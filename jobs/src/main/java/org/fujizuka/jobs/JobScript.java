@@ -61,8 +61,13 @@ public record JobScript(
 
   /** What an interactive job with no script runs: a shell on the terminal. */
   public static JobScript prompt() {
-    // A start-up file could take the stand-ins off the PATH.
-    String text = "PS1='[$PJM_JOBID \\W]\\$ ' exec bash --norc +m -i\n";
+    // A start-up file could take the stand-ins off the PATH. Errors are shown only from the first
+    // prompt on, since bash begins by complaining that it has no job control.
+    String text =
+        """
+        export PS1='[$PJM_JOBID \\W]\\$ ' PROMPT_COMMAND='exec 2>&3 3>&-; unset PROMPT_COMMAND'
+        exec bash --norc +m -i 3>&2 2>/dev/null
+        """;
     return new JobScript(
         STANDARD_INPUT, text.getBytes(StandardCharsets.UTF_8), false, List.of("bash"), List.of());
   }
