@@ -47,6 +47,7 @@ final class SubJob implements Scheduler.Driver {
   private final List<SubJob> before;
 
   private String reason = "";
+  private int signal;
   private @Nullable ScriptRun running;
   private @Nullable JobReport report;
   private StepRule.@Nullable Earlier end;
@@ -146,6 +147,7 @@ final class SubJob implements Scheduler.Driver {
     if (running != null && running.isOver()) {
       StatsFile.Usage usage = running.usage();
       JobReport last = running.report(script, reason);
+      signal = running.signal();
       context.entry().ifPresent(entry -> keepStatistics(entry, last, usage));
       announce("0083 pjsub Interactive job " + id + " completed.");
       close(last, usage.exitCode().orElse(1), usage.pjmCode().orElse(0), Optional.empty());
@@ -158,6 +160,11 @@ final class SubJob implements Scheduler.Driver {
         out ->
             StatsFile.write(
                 out, last.job().orElseThrow(), last.files().orElseThrow(), usage, true));
+  }
+
+  @Override
+  public void preempt() {
+    Optional.ofNullable(running).ifPresent(ScriptRun::preempt);
   }
 
   @Override
@@ -210,7 +217,7 @@ final class SubJob implements Scheduler.Driver {
     end = ended;
     SpoolEntry.Details details =
         new SpoolEntry.Details(
-            0,
+            signal,
             Math.ceilDiv(last.times().elapsedPs(), Picos.PER_SECOND),
             reasonFor(last.outcome(), pjmCode));
     context.entry().ifPresent(entry -> entry.end(id, ended, details));

@@ -16,7 +16,7 @@ class PjmCommandsTest extends InWorkspace {
 
   @Test
   void aWrapperSubmitsWaitsAndDeletes() throws Exception {
-    here.write("job.sh", "until [[ -e gate ]]; do /bin/sleep 0.1; done; exit 3\n");
+    here.write("job.sh", "until [[ -e gate ]]; do :; done; exit 3\n");
     String said =
         wrapper(
             """
@@ -78,7 +78,7 @@ class PjmCommandsTest extends InWorkspace {
   void pjwaitAndPjstatAnswerAsTheManualSays() throws Exception {
     here.write("a.sh", "exit 2\n");
     here.write("b.sh", "#PJM --sparam sd=ec==1,2\n");
-    here.write("held.sh", "until [[ -e gate ]]; do /bin/sleep 0.1; done; kill $$\n");
+    here.write("held.sh", "until [[ -e gate ]]; do :; done; kill $$\n");
     String said =
         wrapper(
             """
@@ -100,7 +100,7 @@ class PjmCommandsTest extends InWorkspace {
                 + "1_4 0 2 0\n"
                 + "1_5 6 0 0\n"
                 + "2 - - -\n"
-                + "3 0 143 0\n"
+                + "3 0 143 15\n"
                 + "2[2] 0 2 0\n"
                 + "2[3] 0 2 0\n"
                 + "1_5 6 0 0\n",
@@ -119,7 +119,7 @@ class PjmCommandsTest extends InWorkspace {
         "format=1\nnumber=1\nmodel=NM\nfirst=0\nlast=0\nname=old\nelapse=259200\nnodes=12\n"
             + "jnam=\npid=1\npid-start=never\n");
     here.write("spool/1/state.0", "format=1\nstate=EXT\nexit=3\ncode=0\nstarted=01/02 03:04:05\n");
-    here.write("job.sh", "touch begun; until [[ -e gate ]]; do /bin/sleep 0.1; done\n");
+    here.write("job.sh", "touch begun; until [[ -e gate ]]; do :; done\n");
     String said =
         wrapper(
             """
@@ -143,6 +143,7 @@ class PjmCommandsTest extends InWorkspace {
             """
             pjsub --interact -L node=2 job.sh
             echo 'mpiexec builtin:patterns allreduce 1 8; exit' | pjsub --interact
+            echo 'sleep 11' | pjsub --interact || echo $?
             """);
     assertThat(said)
         .startsWith(
@@ -156,7 +157,7 @@ class PjmCommandsTest extends InWorkspace {
             [INFO] PJM 0083 pjsub Interactive job 1 completed.
             """)
         .contains("allreduce ranks=1")
-        .endsWith("completed.\n");
+        .containsPattern("completed.\n.*limit of 10 s.*\n1\n$");
     assertThat(here.directory.toFile().list()).containsExactlyInAnyOrder("job.sh", "terminal");
   }
 

@@ -44,7 +44,7 @@ class PlacementRulesTest extends InWorkspace {
 
   @Test
   void eachRulePutsRanksWhereItSays() throws Exception {
-    here.write("surplus", "(1,1)\n\n(0, 1)\n(1,0)\n(0,0)\n(9,9)\n");
+    here.write("surplus", "# 順序\n(1,1)\n\n(0, 1)\n(1,0)\n(0,0)\n(9,9)\n");
     here.write("short", "(1,1)\n(1,0)\n");
     here.write("twice", "(0,0)\n(0,0)\n");
     here.write("cores", "core=24\n".repeat(3));

@@ -22,6 +22,22 @@ class QueueTest extends InWorkspace {
   }
 
   @Test
+  void aJobRunsOnBeyondItsLeastTimeUntilAnotherNeedsItsNodes() throws Exception {
+    String body = "trap 'echo $PJM_JOBNAME saved' TERM; sleep 500 & wait; sleep 500\n";
+    here.write("first", "#PJM -s -L node=96,elapse=100-\n" + body);
+    here.write("spared", "#PJM -L node=96,elapse=200-\n" + body);
+    here.write("later", "#PJM -L node=96\n");
+
+    Workspace.Run run = run("first", "spared", "later").exits(1);
+
+    assertThat(each(run, "status")).containsExactly("elapse-limit", "completed", "completed");
+    assertThat(each(run, "waited_seconds").getLast()).startsWith("110.0");
+    assertThat(each(run, "seconds").get(1)).isEqualTo("1000.0");
+    assertThat(here.read("first.1.out")).isEqualTo("first saved\n");
+    assertThat(here.read("first.1.stats")).containsPattern("PJM CODE +: 18");
+  }
+
+  @Test
   void spotJobsComeLastAndAnInteractiveOneWaitsOnlySoLong() throws Exception {
     here.write("spot", "#PJM -L node=192,rg=spot-small -p 255\nsleep 10\n");
     here.write("plain", "#PJM -L node=192\nsleep 10\n");

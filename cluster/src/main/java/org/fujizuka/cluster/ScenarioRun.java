@@ -32,6 +32,7 @@ final class ScenarioRun implements Scheduler.Driver {
   private @Nullable Job job;
   private @Nullable Executable executable;
   private @Nullable Result result;
+  private Runnable preemption = () -> {};
 
   private ScenarioRun(Submission submission, Settings first) {
     settings = submission.scenario.settings();
@@ -89,6 +90,7 @@ final class ScenarioRun implements Scheduler.Driver {
             findings::warn,
             finish);
     made.add(run);
+    preemption = run::preempt;
     try {
       int ranks = placed.rankMap().processes();
       run.requireRoom(ranks);
@@ -142,6 +144,11 @@ final class ScenarioRun implements Scheduler.Driver {
             Optional.of(run),
             findings,
             output);
+  }
+
+  @Override
+  public void preempt() {
+    preemption.run();
   }
 
   @Override

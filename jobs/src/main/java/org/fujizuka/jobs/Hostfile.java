@@ -67,7 +67,7 @@ final class Hostfile {
           file,
           problem -> setting.invalid(setting.value() + ":" + problem),
           (number, text) -> {
-            if (found[0]++ < wanted) {
+            if (!text.startsWith("#") && found[0]++ < wanted) {
               int position = position(text, number);
               if (++counts[position] > mostRepeats) {
                 throw bad(number, text + " " + repeated);

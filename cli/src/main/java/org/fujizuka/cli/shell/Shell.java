@@ -125,7 +125,9 @@ public final class Shell {
       if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {
         environment.put("BASH_ENV", standIns.restorePath().toString());
       }
-      return new Shell(builder.start(), files.err(), standIns.timetable(), warnings);
+      // An interactive job has no error file, and its findings reach the terminal anyway.
+      Path errors = job.isInteractive() ? Path.of("/dev/null") : files.err();
+      return new Shell(builder.start(), errors, standIns.timetable(), warnings);
     } catch (IOException e) {
       throw new BadInput(
           "the script could not be started: "
