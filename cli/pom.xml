@@ -125,6 +125,7 @@
                 <workingDirectory>/tmp</workingDirectory>
                 <environment>
                   <LC_ALL>C.UTF-8</LC_ALL>
+                  <FUJIZUKA_NODE_LIBRARY>/app/libfujizuka-node.so</FUJIZUKA_NODE_LIBRARY>
                 </environment>
               </container>
               <extraDirectories>
@@ -133,6 +134,11 @@
                     <from>../tools</from>
                     <into>/app</into>
                     <includes>jvm.options</includes>
+                  </path>
+                  <path>
+                    <from>../.build/kit/lib</from>
+                    <into>/app</into>
+                    <includes>libfujizuka-node.so</includes>
                   </path>
                 </paths>
               </extraDirectories>

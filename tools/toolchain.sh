@@ -28,6 +28,23 @@ need() {
   PATH=$PATH:$root/.tools/${2%%=*}/bin
 }
 
+# find_node_library DIR: every job preloads a small C library. A host with no gcc takes one that was
+# fetched, or else the library that an archive has in DIR, if that loads here.
+find_node_library() {
+  local -r name=libfujizuka-node.so
+  command -v "${FUJIZUKA_CC:-gcc}" >/dev/null && return
+  if [[ -x $root/.tools/gcc/bin/gcc ]]; then
+    PATH=$PATH:$root/.tools/gcc/bin
+  elif [[ -f $1/$name && -z $(env "LD_LIBRARY_PATH=$1" "LD_PRELOAD=$name" "$BASH" -c : 2>&1) ]]; then
+    export FUJIZUKA_NODE_LIBRARY=$1/$name
+  fi
+}
+
+# A worker runs no script, so it goes on if gcc cannot be had.
+want_gcc() {
+  [[ -n ${FUJIZUKA_CC:-}${FUJIZUKA_NODE_LIBRARY:-} ]] || ! (need gcc gcc gcc) || need gcc gcc gcc
+}
+
 # conda-forge has no Chromium, so it is the one tool that comes from the system's packages.
 need_chromium() {
   command -v chromium >/dev/null && command -v chromedriver >/dev/null && return

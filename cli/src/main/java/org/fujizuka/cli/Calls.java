@@ -148,7 +148,7 @@ final class Calls {
       case MPIEXEC -> mpiexec(call);
       case TRANSFER -> {
         pending.put(call, () -> {});
-        new Transfers(place).call(call, ending -> answer(call, ending));
+        new Transfers(place, call).start(ending -> answer(call, ending));
       }
       case SITE -> {
         List<String> command = SiteCommands.replace(call, place.findings());

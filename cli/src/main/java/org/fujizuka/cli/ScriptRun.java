@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
-import org.fujizuka.bridge.abi.Kit;
 import org.fujizuka.cli.programs.NativePrograms;
 import org.fujizuka.cli.shell.CleanScript;
 import org.fujizuka.cli.shell.ScriptClock;
@@ -61,7 +60,7 @@ final class ScriptRun implements Calls.Script {
     if (!request.script().choosesRankCount()) {
       floor.requireRoom(job.rankMap().processes(), job.allocation().nodes().length);
     }
-    Path nodeLibrary = NativePrograms.library().resolveSibling(Kit.NODE_LIBRARY);
+    Path nodeLibrary = NativePrograms.nodeLibrary();
     standIns =
         cleanup.acquire(
             () -> StandIns.create(standing.substitutedNames(), subJob.isSpooled(), nodeLibrary),

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.JobFiles;
@@ -144,10 +145,10 @@ record Spool(Path directory) {
             entry.directory().resolve("result.json").toString()));
     command.addAll(options);
     command.add(script.toString());
-    Process process =
-        new ProcessBuilder(command)
-            .redirectError(entry.directory().resolve("log").toFile())
-            .start();
+    ProcessBuilder builder = new ProcessBuilder(command);
+    // It outlives a job that submits it.
+    Timetable.removeFrom(builder.environment());
+    Process process = builder.redirectError(entry.directory().resolve("log").toFile()).start();
     try (InputStream text = requireNonNull(Spool.class.getResourceAsStream("spooled.sh"))) {
       // It holds its lock once it has said so, and goes on when its input ends.
       process.getOutputStream().write(text.readAllBytes());

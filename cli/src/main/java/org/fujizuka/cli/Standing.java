@@ -100,9 +100,12 @@ final class Standing {
   /** The same, and the stand-ins for the site's tools. */
   Map<String, String> directories(StandIns standIns) {
     Map<String, String> all = new TreeMap<>(directories());
-    all.putIfAbsent(
-        "/home/system/tool/" + StandIns.DIR_TRANSFER,
-        standIns.command(StandIns.DIR_TRANSFER).toString());
+    Stream.of(
+            "/usr/bin/llio_transfer",
+            "/home/system/tool/dir_transfer",
+            "/home/system/tool/sort_libp")
+        .forEach(
+            path -> all.putIfAbsent(path, standIns.command(Wrappers.baseName(path)).toString()));
     return all;
   }
 }

@@ -1,6 +1,7 @@
 package org.fujizuka.cli;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,8 +9,10 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,93 +20,154 @@ import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.JobRun;
-import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
+import org.fujizuka.config.Picos;
+import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.CommonFiles;
 
-/** Carries out the script's calls of {@code llio_transfer} and {@code dir_transfer}. */
+/** Carries out one call of {@code llio_transfer}, {@code dir_transfer} or {@code sort_libp}. */
 final class Transfers {
   private static final int MOST_FILES = 100_000;
 
+  /** When every job begins. */
+  private static final LocalDateTime FIRST_DAY = LocalDateTime.of(2021, 3, 9, 0, 0);
+
   private final JobRun run;
   private final JobPlace place;
+  private final Call call;
+  private final List<String> complaints = new ArrayList<>();
 
-  Transfers(JobPlace place) {
+  Transfers(JobPlace place, Call call) {
     this.place = place;
+    this.call = call;
     run = place.run();
   }
 
-  void call(Call call, Consumer<Ending> then) {
-    run.pauseWriteBack();
+  void start(Consumer<Ending> then) {
     try {
-      boolean directories = call.command().equals(StandIns.DIR_TRANSFER);
-      Map<Boolean, List<String>> words =
-          call.arguments().stream()
-              .collect(Collectors.partitioningBy(word -> word.startsWith("-")));
-      List<String> options = requireNonNull(words.get(true));
-      List<String> names = requireNonNull(words.get(false));
-      if (names.isEmpty()
-          || !options.stream()
-              .allMatch(
-                  option -> option.equals("--purge") || (directories && option.equals("-p")))) {
-        throw new BadInput(
-            "usage: "
-                + call.command()
-                + " [--purge] "
-                + (directories ? "DIRECTORY..." : "FILE..."));
+      TransferLine line = TransferLine.parse(call.command(), call.arguments());
+      List<String> names = line.asksForHelp() ? List.of() : namesOf(line);
+      if (line.asksForHelp()) {
+        print(TransferLine.usageOf(call.command()));
       }
-      List<Place> places =
-          names.stream()
-              .filter(
-                  name ->
-                      place.standing().substitute(name).isEmpty()
-                          || Files.exists(place.paths().file(call.directory(), name)))
-              .map(name -> run.storage().placeOf(call.directory(), name))
-              .flatMap(each -> directories ? filesIn(each).stream() : Stream.of(each))
-              .distinct()
-              .toList();
-      CommonFiles common = run.storage().common();
-      CommonFiles.Verdict verdict =
-          options.isEmpty() ? common.transfer(places) : common.purge(places, run.floor().nowPs());
-      place.standIns().protect(common.paths());
-      Ending own =
-          verdict.complaints().isEmpty()
-              ? Ending.COMPLETED
-              : Ending.failed(String.join("\n", verdict.complaints()));
-      if (verdict.copied().isEmpty()) {
-        then.accept(own);
-      } else {
-        run.spread(verdict.copied(), ending -> then.accept(ending.killsJob() ? ending : own));
-      }
+      transfer(line, names, then);
     } catch (BadInput | InvalidPathException mistake) {
       then.accept(Ending.failed(String.valueOf(mistake.getMessage())));
+    }
+  }
+
+  private List<String> namesOf(TransferLine line) {
+    if (call.command().equals(StandIns.LLIO_TRANSFER)) {
+      return line.names().stream()
+          .filter(name -> place.standing().substitute(name).isEmpty() || Files.exists(fileOf(name)))
+          .toList();
+    } else if (call.command().equals(StandIns.DIR_TRANSFER)) {
+      return listed(line.names(), fileOf(line.logDirectory().orElse(".")), line.purges());
+    }
+    LibraryPath path = new LibraryPath(call, place);
+    print(String.join(":", path.sorted()));
+    if (line.flags().isEmpty()) {
+      return List.of();
+    }
+    Path log =
+        fileOf(
+            line.logDirectory()
+                .orElse("sort_libp." + call.environment().getOrDefault("PJM_SUBJOBID", "")));
+    var _ = log.toFile().mkdirs();
+    return listed(
+        path.toTransfer(line.flags().contains("-s"), line.flags().contains("-a")).stream()
+            .filter(name -> Files.isDirectory(fileOf(name)))
+            .toList(),
+        log,
+        false);
+  }
+
+  private void transfer(TransferLine line, List<String> names, Consumer<Ending> then) {
+    List<Place> places =
+        names.stream()
+            .map(name -> run.storage().placeOf(call.directory(), name))
+            .distinct()
+            .toList();
+    run.pauseWriteBack();
+    CommonFiles common = run.storage().common();
+    CommonFiles.Verdict verdict =
+        line.purges() ? common.purge(places, run.floor().nowPs()) : common.transfer(places);
+    place.standIns().protect(common.paths());
+    complaints.addAll(verdict.complaints());
+    Ending own =
+        complaints.isEmpty() ? Ending.COMPLETED : Ending.failed(String.join("\n", complaints));
+    if (line.flags().contains("--sync") && !verdict.copied().isEmpty()) {
+      common.noteCopied(verdict.copied());
+      run.spread(verdict.copied(), ending -> then.accept(ending.killsJob() ? ending : own));
+    } else {
+      then.accept(own);
     }
     run.resumeWriteBack();
   }
 
-  /** What is no directory of the second layer stands for itself, and is judged as a file. */
-  private List<Place> filesIn(Place place) {
-    Path top = run.storage().host().job().orElseThrow().resolve(place.path());
-    if (place.area() != Area.CACHE || !Files.isDirectory(top)) {
-      return List.of(place);
+  private Path fileOf(String name) {
+    return place.paths().file(call.directory(), name);
+  }
+
+  private void print(String line) {
+    append(place.standIns().outputOf(call, false), List.of(line));
+  }
+
+  private static void append(Path file, List<String> lines) {
+    try {
+      Files.write(
+          file,
+          ByteText.bytes(lines.stream().map(line -> line + "\n").collect(Collectors.joining())),
+          CREATE,
+          APPEND);
+    } catch (IOException e) {
+      throw FileFaults.cannotWrite(file, e);
+    }
+  }
+
+  /** The files under some directories, whose list it leaves in another. */
+  private List<String> listed(List<String> directories, Path log, boolean purges) {
+    List<String> names = directories.stream().flatMap(name -> filesIn(name).stream()).toList();
+    String time =
+        FIRST_DAY
+            .plusSeconds(run.elapsedPs() / Picos.PER_SECOND)
+            .format(DateTimeFormatter.ofPattern("ddHHmmss"));
+    String job = call.environment().getOrDefault("PJM_JOBID", "");
+    append(
+        log.resolve("llio_transfer." + job + "." + time + (purges ? ".purge.list" : ".list")),
+        names);
+    return names;
+  }
+
+  /** An empty file cannot be a common one, and is left out. */
+  private List<String> filesIn(String name) {
+    Path top = fileOf(name);
+    if (!Files.isDirectory(top)) {
+      complaints.add(
+          call.command() + ": " + name + " is no directory. llio_transfer takes a file.");
+      return List.of();
     }
     try (Stream<Path> all =
         Files.find(
             top,
             Integer.MAX_VALUE,
-            (_, file) -> file.isRegularFile(),
+            (_, file) -> file.isRegularFile() && file.size() > 0,
             FileVisitOption.FOLLOW_LINKS)) {
-      List<Place> files =
+      List<String> files =
           all.limit(MOST_FILES + 1L)
               .sorted()
-              .map(file -> run.storage().placeOf(top, ByteText.of(file)))
+              .map(
+                  file ->
+                      name.replaceFirst("/*$", "/")
+                          + ByteText.of(file).substring(ByteText.of(top).length() + 1))
               .toList();
       if (files.size() > MOST_FILES) {
         throw new BadInput(
-            "dir_transfer: "
-                + place
+            call.command()
+                + ": "
+                + name
                 + " has over "
                 + MOST_FILES
                 + " files. Name a smaller directory.");
@@ -111,8 +175,9 @@ final class Transfers {
       return files;
     } catch (IOException | UncheckedIOException e) {
       throw new BadInput(
-          "dir_transfer: cannot read all of "
-              + place
+          call.command()
+              + ": cannot read all of "
+              + name
               + " ("
               + e.getMessage()
               + "). Name a directory that can be read.");

@@ -100,7 +100,7 @@ class StorageTest extends InWorkspace {
                 """
                 #PJM -L node=1 --llio localtmp-size=40Gi,sharedtmp-size=40Gi
                 truncate -s 7G seven; truncate -s 8G eight
-                llio_transfer seven; echo $?
+                llio_transfer --sync seven; echo $?
                 llio_transfer eight; echo $?
                 """)
             .exits(0);

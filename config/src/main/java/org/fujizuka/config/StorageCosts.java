@@ -23,6 +23,7 @@ public record StorageCosts(
       int processesOnAFile,
       int directoryEntries,
       int perfNodes,
+      int commonFiles,
       int purgeSeconds) {}
 
   /** The file system on a compute node. */
@@ -113,6 +114,7 @@ public record StorageCosts(
         preset.count(at + "processes-on-a-file", 1),
         preset.count(at + "directory-entries", 1),
         preset.count(at + "perf-nodes", 0),
+        preset.count(at + "common-files", 1, Integer.MAX_VALUE),
         preset.count(at + "purge-seconds", 0, 3600));
   }
 

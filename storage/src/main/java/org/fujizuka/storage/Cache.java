@@ -27,12 +27,18 @@ final class Cache {
 
   private final long capacity;
   private final long blockBytes;
+  private final boolean keepsCommonFiles;
   private final Map<FileId, Held> files = new LinkedHashMap<>(2);
   private final SequencedSet<Spot> byUse = new LinkedHashSet<>(2);
   private long bytes;
   private long dirtyBytes;
 
   Cache(long capacity, long mostBlockBytes) {
+    this(capacity, mostBlockBytes, false);
+  }
+
+  Cache(long capacity, long mostBlockBytes, boolean keepsCommonFiles) {
+    this.keepsCommonFiles = keepsCommonFiles;
     this.capacity = capacity;
     blockBytes = Math.clamp(capacity / LEAST_BLOCKS, 1, mostBlockBytes);
   }
@@ -95,11 +101,18 @@ final class Cache {
     }
   }
 
+  /** A common file stays until it is purged. */
   private void evict() {
+    List<Spot> kept = new ArrayList<>(0);
     while (bytes > capacity && !byUse.isEmpty()) {
       Spot spot = byUse.removeFirst();
-      dropClean(spot.file(), spot.block() * blockBytes, (spot.block() + 1) * blockBytes);
+      if (keepsCommonFiles && spot.file().isCommon()) {
+        kept.add(spot);
+      } else {
+        dropClean(spot.file(), spot.block() * blockBytes, (spot.block() + 1) * blockBytes);
+      }
     }
+    kept.forEach(byUse::addLast);
   }
 
   /** The parts of a range that it holds. */

@@ -50,7 +50,8 @@ final class SecondLayerCache {
     cache =
         new Cache(
             storage.stripes().perSio(storage.llio().cacheBytes()),
-            storage.costs().client().requestBytes());
+            storage.costs().client().requestBytes(),
+            true);
     for (Remains.Span span : storage.spans(sio.index)) {
       cache.put(span.file(), Piece.between(span.from(), span.to()), span.dirty());
       if (span.dirty()) {

@@ -173,15 +173,15 @@ public final class Kit {
               .start();
     } catch (IOException missing) {
       throw new BadInput(
-          "the MPI library for C and Fortran programs needs "
+          "the libraries that a job loads need "
               + compiler
               + ". Install gcc, or name another C compiler in FUJIZUKA_CC.");
     }
     String said = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
       throw new BadInput(
-          "the MPI library did not compile. It needs gcc and glibc's headers (Debian: gcc,"
-              + " libc6-dev).\n"
+          "the libraries that a job loads did not compile. They need gcc and glibc's headers"
+              + " (Debian: gcc, libc6-dev).\n"
               + said.strip());
     }
   }

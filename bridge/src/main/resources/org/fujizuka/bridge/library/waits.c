@@ -316,7 +316,13 @@ PUBLIC int pthread_timedjoin_np(pthread_t thread, void **result, const struct ti
   return wait_until(on_thread, (void *)thread, result, CLOCK_REALTIME, until, true);
 }
 
-#if __GLIBC_PREREQ(2, 30)
+/* The compiler's headers may be older than the C library that runs. */
+#if !__GLIBC_PREREQ(2, 30)
+int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *);
+int pthread_mutex_clocklock(pthread_mutex_t *, clockid_t, const struct timespec *);
+int sem_clockwait(sem_t *, clockid_t, const struct timespec *);
+#endif
+
 static int on_condition_by(void *condition, void *mutex, clockid_t clock, const struct timespec *until) {
   return REAL(pthread_cond_clockwait)(condition, mutex, clock, until);
 }
@@ -340,7 +346,6 @@ static int on_mutex_by(void *mutex, void *unused, clockid_t clock, const struct 
 PUBLIC int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until) {
   return wait_until(on_mutex_by, mutex, NULL, clock, until, true);
 }
-#endif
 
 PUBLIC int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t length) {
   const struct sockaddr *to = address.__sockaddr__;

@@ -47,6 +47,12 @@ public final class NativePrograms {
     return Kit.ensure(Path.of(directory), System.getenv().getOrDefault("FUJIZUKA_CC", "gcc"));
   }
 
+  /** What every job needs. An archive or an image brings one, for a host with no compiler. */
+  public static Path nodeLibrary() {
+    String brought = System.getenv("FUJIZUKA_NODE_LIBRARY");
+    return brought == null ? library().resolveSibling(Kit.NODE_LIBRARY) : Path.of(brought);
+  }
+
   /** As {@code mpiexec} does: on the {@code PATH}, and then in the working directory. */
   public static Optional<Path> find(String name, Path directory, Map<String, String> environment) {
     Stream<String> folders =

@@ -30,7 +30,9 @@ import org.fujizuka.workloads.Builtins;
  */
 public final class StandIns {
 
+  public static final String LLIO_TRANSFER = "llio_transfer";
   public static final String DIR_TRANSFER = "dir_transfer";
+  public static final String SORT_LIBP = "sort_libp";
 
   /** The stand-in whose arguments are a native program and its own. */
   public static final String NATIVE = "fujizuka-program";
@@ -43,7 +45,8 @@ public final class StandIns {
       Map.ofEntries(
           Map.entry("mpiexec", Call.Kind.MPIEXEC),
           Map.entry("mpirun", Call.Kind.MPIEXEC),
-          Map.entry("llio_transfer", Call.Kind.TRANSFER),
+          Map.entry(LLIO_TRANSFER, Call.Kind.TRANSFER),
+          Map.entry(SORT_LIBP, Call.Kind.TRANSFER),
           Map.entry(DIR_TRANSFER, Call.Kind.TRANSFER),
           Map.entry(RANKS_ENDED, Call.Kind.RANKS_ENDED),
           Map.entry("module", Call.Kind.SITE),

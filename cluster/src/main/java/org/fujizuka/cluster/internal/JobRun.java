@@ -3,7 +3,6 @@ package org.fujizuka.cluster.internal;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,6 +48,10 @@ public final class JobRun {
   private final JobLimit limit;
   private final List<Remains> unsent = new ArrayList<>();
   private long unsentPs;
+
+  /** The errand that copies common files behind the script. */
+  private @Nullable Visit copying;
+
   private @Nullable IntConsumer onSignal;
   private Consumer<Ending> onLimit;
   private @Nullable Runnable onWrittenBack;
@@ -123,30 +126,19 @@ public final class JobRun {
    */
   public Runnable start(Order order, boolean started, Consumer<Ending> then) {
     List<Visit> own = new ArrayList<>();
-    load(
-        order,
-        List.copyOf(nodesByFile(order.company()).entrySet()),
-        floor.nowPs() + (started ? 0 : job.startUpPs(order.company().seats())),
-        own,
-        then);
+    long readyPs = floor.nowPs() + (started ? 0 : job.startUpPs(order.company().seats()));
+    Runnable begin =
+        () -> load(order, List.copyOf(order.nodesByFile().entrySet()), readyPs, own, then);
+    // Common files are copied on while the processes start. The ranks fetch what is missing then.
+    Runnable cancel = copying == null ? () -> {} : floor.at(readyPs, begin);
+    if (copying == null) {
+      begin.run();
+    }
     return () -> {
+      cancel.run();
       own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
       resumeWriteBack();
     };
-  }
-
-  /** The node of each process that runs a file. */
-  private static Map<Path, IntArrayList> nodesByFile(Company company) {
-    Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
-    int rank = 0;
-    for (Company.Part part : company.parts()) {
-      IntArrayList nodes = new IntArrayList(company.seats().nodes(), rank, part.ranks());
-      part.executable()
-          .file()
-          .ifPresent(file -> byFile.computeIfAbsent(file, _ -> new IntArrayList()).addAll(nodes));
-      rank += part.ranks();
-    }
-    return byFile;
   }
 
   /** Loads some programs in turn, and then launches. */
@@ -229,7 +221,10 @@ public final class JobRun {
    * with.
    */
   public void pauseWriteBack() {
-    visits.stream().filter(Visit::isWriteBack).toList().forEach(visit -> visit.kill(false));
+    visits.stream()
+        .filter(visit -> visit.isWriteBack() || visit.equals(copying))
+        .toList()
+        .forEach(visit -> visit.kill(false));
   }
 
   /** Kills every launch, and what FEFS lacks is lost. */
@@ -250,10 +245,18 @@ public final class JobRun {
     unsentPs = floor.nowPs();
   }
 
-  /** Between launches, write-back is an errand of its own. */
+  /** Between launches, copying common files and write-back are errands of their own. */
   public void resumeWriteBack() {
     if (!visits.isEmpty() || endPs != Long.MAX_VALUE) {
       return;
+    } else if (onWrittenBack == null && !storage.common().uncopied().isEmpty()) {
+      List<Attributes> files = storage.common().uncopied();
+      copying =
+          visit(
+              new StorageOrder.Spread(files),
+              onFirstNode(),
+              floor.nowPs(),
+              _ -> storage.common().noteCopied(files));
     } else if (storage.isDirty()) {
       visit(
           new StorageOrder.Drain(),
@@ -310,6 +313,7 @@ public final class JobRun {
 
   void forget(Visit visit) {
     visits.remove(visit);
+    copying = visit.equals(copying) ? null : copying;
   }
 
   void warn(String message) {

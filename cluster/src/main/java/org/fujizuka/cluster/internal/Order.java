@@ -1,6 +1,8 @@
 package org.fujizuka.cluster.internal;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -41,5 +43,19 @@ public record Order(
         List.of(),
         new Silence(),
         _ -> Executable.NONE);
+  }
+
+  /** The node of each process that runs a file. */
+  Map<Path, IntArrayList> nodesByFile() {
+    Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
+    int rank = 0;
+    for (Company.Part part : company.parts()) {
+      IntArrayList nodes = new IntArrayList(company.seats().nodes(), rank, part.ranks());
+      part.executable()
+          .file()
+          .ifPresent(file -> byFile.computeIfAbsent(file, _ -> new IntArrayList()).addAll(nodes));
+      rank += part.ranks();
+    }
+    return byFile;
   }
 }

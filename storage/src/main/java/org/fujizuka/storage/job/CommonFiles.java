@@ -2,8 +2,10 @@ package org.fujizuka.storage.job;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,8 +13,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.fujizuka.config.Area;
+import org.fujizuka.config.ByteText;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Sizes;
+import org.fujizuka.config.StorageCosts;
 import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.storage.LaunchStorage;
@@ -31,18 +35,23 @@ public final class CommonFiles {
   private final HostTree host;
   private final SioCaches caches;
   private final long capacity;
-  private final int purgeSeconds;
+  private final StorageCosts.Limits limits;
   private final Consumer<String> warnings;
   private final Map<String, Source> sources = new TreeMap<>();
+  private final Set<Attributes> uncopied = new LinkedHashSet<>();
   private final Map<String, Purge> purges = new TreeMap<>();
 
   /** {@code capacity} is that of one SIO's cache. */
   CommonFiles(
-      HostTree host, SioCaches caches, long capacity, int purgeSeconds, Consumer<String> warnings) {
+      HostTree host,
+      SioCaches caches,
+      long capacity,
+      StorageCosts.Limits limits,
+      Consumer<String> warnings) {
     this.host = host;
     this.caches = caches;
     this.capacity = capacity;
-    this.purgeSeconds = purgeSeconds;
+    this.limits = limits;
     this.warnings = warnings;
   }
 
@@ -65,40 +74,15 @@ public final class CommonFiles {
     caches.dropChanged();
     List<String> complaints = new ArrayList<>();
     List<Attributes> copied = new ArrayList<>();
-    // The copies of a deleted source can no longer be purged.
+    // Nothing evicts a common file, and the copies of a deleted source cannot even be purged.
     long room =
-        capacity
-            - sources.entrySet().stream()
-                .filter(source -> host.stamp(source.getKey()).isEmpty())
-                .mapToLong(source -> source.getValue().file().size())
-                .sum();
+        capacity - sources.values().stream().mapToLong(source -> source.file().size()).sum();
     for (Place place : places) {
       Optional<HostTree.Stamp> stamp = host.stamp(place.path());
-      if (place.area() != Area.CACHE) {
-        complaints.add(
-            "llio_transfer: "
-                + place
-                + " is not in the second-layer cache's area, so it cannot be a common file. Name"
-                + " one in the working directory or on a volume.");
-      } else if (stamp.isEmpty()) {
-        complaints.add(missing(place) + "Name a plain file; dir_transfer takes a directory.");
-      } else if (contains(place) || caches.isCached(place.path())) {
-        complaints.add(
-            "[WARN] LLIO 6452 llio_transfer File was already cached("
-                + place
-                + "). Transfer it once, before anything in the job opens it.");
-      } else if (stamp.get().size() > room) {
-        complaints.add(
-            "[ERR.] LLIO 2450 llio_transfer Not enough disk space. "
-                + place
-                + " has "
-                + Sizes.text(stamp.get().size())
-                + ", and an SIO's cache has room for "
-                + Sizes.text(Math.max(0, room))
-                + ". Shrink the temporary areas, --llio localtmp-size and sharedtmp-size, since the"
-                + " cache is what they leave.");
-      } else {
-        long size = stamp.get().size();
+      Optional<String> complaint = complaintAbout(place, stamp, room);
+      complaint.ifPresent(complaints::add);
+      if (complaint.isEmpty()) {
+        long size = stamp.orElseThrow().size();
         room -= size;
         copied.add(
             new Attributes(
@@ -106,11 +90,78 @@ public final class CommonFiles {
         sources.put(place.path(), new Source(copied.getLast(), stamp));
       }
     }
+    uncopied.addAll(copied);
     return new Verdict(complaints, List.copyOf(copied));
   }
 
+  private Optional<String> complaintAbout(Place place, Optional<HostTree.Stamp> stamp, long room) {
+    Path file = ByteText.path(ByteText.of(host.job().orElseThrow()) + "/" + place.path());
+    if (place.area() != Area.CACHE) {
+      return unsupported(
+          place, "file is not a global file", "Name one in the working directory or on a volume.");
+    } else if (!Files.exists(file)) {
+      return Optional.of(missing(place) + "Check its path.");
+    } else if (stamp.isEmpty()) {
+      return unsupported(
+          place, "not regular file", "Name a plain file; dir_transfer takes a directory.");
+    } else if (!Files.isReadable(file)) {
+      return Optional.of(warning(6450, "Permission denied", place) + "Make it readable.");
+    } else if (stamp.get().size() == 0) {
+      return unsupported(place, "file size is zero", "Leave it out.");
+    } else if (contains(place)) {
+      return Optional.of(
+          warning(6454, "File has already been distributed", place) + "Transfer it once.");
+    } else if (caches.isCached(place.path())) {
+      return Optional.of(
+          warning(6452, "File was already cached", place)
+              + "Transfer it before anything in the job opens it.");
+    } else if (sources.size() >= limits.commonFiles()) {
+      return Optional.of(
+          "llio_transfer: a job can have "
+              + limits.commonFiles()
+              + " common files, and "
+              + place
+              + " would be one more. Purge some, or pack them into an archive.");
+    }
+    return Optional.of(stamp.get().size())
+        .filter(size -> size > room)
+        .map(
+            size ->
+                "[ERR.] LLIO 2450 llio_transfer Not enough disk space. "
+                    + place
+                    + " has "
+                    + Sizes.text(size)
+                    + ", and an SIO's cache has room for "
+                    + Sizes.text(Math.max(0, room))
+                    + ". Shrink the temporary areas, --llio localtmp-size and sharedtmp-size, since"
+                    + " the cache is what they leave, or purge other common files.");
+  }
+
+  private static Optional<String> unsupported(Place place, String reason, String remedy) {
+    return Optional.of(
+        "[WARN] LLIO 6453 llio_transfer File is not supported("
+            + place
+            + ") detail ("
+            + reason
+            + "). "
+            + remedy);
+  }
+
+  private static String warning(int number, String text, Place place) {
+    return "[WARN] LLIO " + number + " llio_transfer " + text + "(" + place + "). ";
+  }
+
+  /** The files that the SIOs have yet to copy behind the script. */
+  public List<Attributes> uncopied() {
+    return List.copyOf(uncopied);
+  }
+
+  public void noteCopied(List<Attributes> files) {
+    files.forEach(uncopied::remove);
+  }
+
   private static String missing(Place place) {
-    return "[WARN] LLIO 6451 llio_transfer File does not exist(" + place + "). ";
+    return warning(6451, "File does not exist", place);
   }
 
   public Verdict purge(List<Place> places, long nowPs) {
@@ -124,8 +175,13 @@ public final class CommonFiles {
                     ? "Its copies keep their space. Purge a common file before deleting it."
                     : "Name a file that was transferred."));
       } else if (contains(place)) {
-        caches.evict(Set.of(requireNonNull(sources.remove(place.path())).file().id()));
+        Attributes file = requireNonNull(sources.remove(place.path())).file();
+        uncopied.remove(file);
+        caches.evict(Set.of(file.id()));
         purges.put(place.path(), new Purge(nowPs, stamp));
+      } else {
+        complaints.add(
+            warning(6455, "There is no file to be deleted", place) + "It is no common file.");
       }
     }
     return new Verdict(complaints, List.of());
@@ -146,14 +202,16 @@ public final class CommonFiles {
                     + ". Run llio_transfer --purge first.");
           }
         });
-    purges.values().removeIf(purge -> nowPs - purge.atPs() >= purgeSeconds * Picos.PER_SECOND);
+    purges
+        .values()
+        .removeIf(purge -> nowPs - purge.atPs() >= limits.purgeSeconds() * Picos.PER_SECOND);
     purges.forEach(
         (path, purge) -> {
           if (!host.stamp(path).equals(purge.stamp())) {
             warnings.accept(
                 path
                     + " was changed or deleted within "
-                    + purgeSeconds
+                    + limits.purgeSeconds()
                     + " s of its purge, which can fail on Fugaku. Sleep that long first.");
           }
         });

@@ -75,11 +75,7 @@ public final class JobStorage {
     commandNodes.add(host.scriptNode());
     common =
         new CommonFiles(
-            host,
-            caches,
-            cacheBytesPerSio(job),
-            job.machine().storage().limits().purgeSeconds(),
-            warnings);
+            host, caches, cacheBytesPerSio(job), job.machine().storage().limits(), warnings);
   }
 
   private int sioOf(int node) {
