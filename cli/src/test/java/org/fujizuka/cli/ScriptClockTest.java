@@ -61,7 +61,7 @@ class ScriptClockTest extends WithNativePrograms {
         "Nap.java",
         "class Nap { public static void main(String[] a) throws Exception { Thread.sleep(20000); }"
             + " }");
-    here.write("nap.c", "#include <unistd.h>\nint main(void) { return sleep(3); }\n");
+    here.write("nap.c", "#include <unistd.h>\nint main(void) { return NAP; }\n");
     here.environment.put(
         "FUJIZUKA_TEST_JAVA", Path.of(System.getProperty("java.home"), "bin", "java").toString());
     Workspace.Run run =
@@ -69,11 +69,12 @@ class ScriptClockTest extends WithNativePrograms {
                 TOOK
                     + """
                     LC_ALL=C.UTF-8 timeout 100 "$FUJIZUKA_TEST_JAVA" Nap.java; took "java $?"
-                    gcc -fsanitize=address nap.c -o nap && ASAN_OPTIONS= ./nap; took "sanitised $?"
+                    gcc -fsanitize=address -DNAP="sleep(3)" nap.c -o nap && ASAN_OPTIONS= ./nap; took "sanitised $?"
+                    gcc -static -DNAP="usleep(300000)" nap.c -o nap && timeout 600 ./nap; took "static $?"
                     until (($(date +%s%3N) >= since * 1000 + 100)); do :; done
                     """)
             .exits(0);
-    assertThat(here.read("job.sh.1.out")).isEqualTo("java 0 20\nsanitised 0 3\n");
+    assertThat(here.read("job.sh.1.out")).isEqualTo("java 0 20\nsanitised 0 3\nstatic 0 0\n");
     assertThat(here.read("job.sh.1.err")).isEmpty();
     assertThat(run.json().get("seconds").asDouble()).isEqualTo(23.1);
   }

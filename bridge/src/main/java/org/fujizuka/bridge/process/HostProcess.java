@@ -87,6 +87,13 @@ public record HostProcess(
     return Optional.of(state.toString());
   }
 
+  /** Whether it has loaded neither of the job's libraries. */
+  boolean lacksLibrary() {
+    return text("/proc/" + pid + "/maps")
+        .filter(maps -> !maps.isEmpty() && !maps.contains("/libfujizuka-"))
+        .isPresent();
+  }
+
   private static Stream<String> numbered(String directory) {
     String[] names = new File(directory).list((_, name) -> Character.isDigit(name.charAt(0)));
     return names == null ? Stream.empty() : Arrays.stream(names);

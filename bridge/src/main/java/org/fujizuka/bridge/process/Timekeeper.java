@@ -7,7 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.fujizuka.config.Picos;
 
 /**
@@ -22,6 +24,7 @@ public final class Timekeeper {
   private static final long TURN_TICKS = HostProcess.TICKS_PER_SECOND / 20;
 
   private static final long PICOS_PER_TICK = Picos.PER_SECOND / HostProcess.TICKS_PER_SECOND;
+  private static final long PICOS_PER_NANO = 1_000;
   private static final Duration WEIGHING_PERIOD = Duration.ofMillis(50);
   private static final Comparator<HostProcess> BY_AGE =
       Comparator.comparingLong(HostProcess::startTicks).thenComparingLong(HostProcess::pid);
@@ -32,6 +35,9 @@ public final class Timekeeper {
 
   /** Each process's processor time, when it was first seen after the last rest. */
   private final Map<Long, Long> firstTicks = new HashMap<>();
+
+  /** Until when each static program under a timer holds the clock. */
+  private final Map<Long, Long> strangers = new HashMap<>();
 
   private long restPs;
   private long neededTicks = PATIENCE_TICKS;
@@ -51,6 +57,7 @@ public final class Timekeeper {
     }
     List<Timetable.Entry> entries = sweep();
     if (entries.stream().anyMatch(entry -> entry.state() == Timetable.State.ON_HOST)
+        || timesStranger(entries)
         || !before.equals(tree.restingStates())) {
       return false;
     }
@@ -58,6 +65,35 @@ public final class Timekeeper {
     neededTicks = PATIENCE_TICKS;
     weighedNanos = System.nanoTime();
     return true;
+  }
+
+  /**
+   * A static program sleeps in the host's time. So if it is the child of a process with a timer, as
+   * under {@code timeout}, it gets as much of that as the timer has left.
+   */
+  private boolean timesStranger(List<Timetable.Entry> entries) {
+    List<Timetable.Entry> timers =
+        entries.stream().filter(entry -> entry.isPending() && entry.isTimer()).toList();
+    List<HostProcess> members = timers.isEmpty() ? List.of() : tree.members();
+    Set<Long> parents = members.stream().map(HostProcess::parent).collect(Collectors.toSet());
+    strangers
+        .keySet()
+        .retainAll(members.stream().map(HostProcess::pid).collect(Collectors.toSet()));
+    for (Timetable.Entry timer : timers) {
+      for (HostProcess child : members) {
+        if (child.parent() == timer.process()
+            && !parents.contains(child.pid())
+            && child.lacksLibrary()) {
+          long leftNanos = (timer.duePs() - table.nowPs()) / PICOS_PER_NANO;
+          long untilNanos =
+              strangers.computeIfAbsent(child.pid(), _ -> System.nanoTime() + leftNanos);
+          if (untilNanos - System.nanoTime() > 0) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   /** Frees the entries of processes that have ended, and returns the others. */
