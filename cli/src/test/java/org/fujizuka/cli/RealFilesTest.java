@@ -44,7 +44,7 @@ class RealFilesTest extends WithNativePrograms {
                 + "  mpiexec -n 1 ./posix $top children\n"
                 + "done\n"
                 + AS_ON_A_FAR_WORKER
-                + "mpiexec -n 1 ./posix /local\n")
+                + "mpiexec -n 1 ./posix job\n")
         .exits(0);
     for (int launch = 1; launch <= 5; launch++) {
       assertThat(here.read("output.1/0/" + launch + "/stdout." + launch + ".0")).isEqualTo(onHost);
