@@ -114,8 +114,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(packages(List.of("actors", "storage", "mpi", "bridge", "workloads")))
-        .should()
-        .callMethod(System.class, "nanoTime")
+ // It bounds how long the emulator watches a process of the host.
+ .and().resideOutsideOfPackage("org.fujizuka.bridge.process")
+ .should() .callMethod(System.class, "nanoTime")
         .orShould()
         .callMethod(System.class, "currentTimeMillis")
         .check(PRODUCT);
