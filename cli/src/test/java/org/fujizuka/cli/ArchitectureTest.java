@@ -114,9 +114,11 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(packages(List.of("actors", "storage", "mpi", "bridge", "workloads")))
- // It bounds how long the emulator watches a process of the host.
- .and().resideOutsideOfPackage("org.fujizuka.bridge.process")
- .should() .callMethod(System.class, "nanoTime")
+        // It bounds how long the emulator watches a process of the host.
+        .and()
+        .resideOutsideOfPackage("org.fujizuka.bridge.process")
+        .should()
+        .callMethod(System.class, "nanoTime")
         .orShould()
         .callMethod(System.class, "currentTimeMillis")
         .check(PRODUCT);

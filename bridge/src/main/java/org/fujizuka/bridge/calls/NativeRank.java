@@ -3,6 +3,7 @@ package org.fujizuka.bridge.calls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.memory.Footprint;
@@ -343,9 +344,9 @@ public final class NativeRank implements Guests.Guest {
   }
 
   @Override
-  public boolean hasSecondCaller(long untilNanos) {
+  public boolean hasSecondCaller(AtomicLong patienceNanos) {
     boolean expected = state.threadLevel >= Abi.value("THREAD_SERIALIZED");
-    return new Threads(mailbox).haveSecondCaller(expected ? untilNanos : System.nanoTime());
+    return new Threads(mailbox).haveSecondCaller(expected ? patienceNanos : new AtomicLong());
   }
 
   public boolean isInMpi() {

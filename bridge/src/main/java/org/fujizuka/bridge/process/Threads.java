@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** The threads of a rank's process, as {@code /proc} shows them while one is in a call. */
@@ -54,14 +55,18 @@ public final class Threads {
     return false;
   }
 
-  /** Whether one waits to get into MPI, now or before all are at rest or a host time has come. */
-  public boolean haveSecondCaller(long untilNanos) {
+  /**
+   * Whether one waits to get into MPI, now or before all are at rest or the patience is used up.
+   */
+  public boolean haveSecondCaller(AtomicLong patienceNanos) {
+    long startNanos = System.nanoTime();
     while (!mailbox.isClosed()
         && !mailbox.hasWaitingCaller()
-        && System.nanoTime() - untilNanos < 0
+        && System.nanoTime() - startNanos < patienceNanos.get()
         && areBusy()) {
       LockSupport.parkNanos(LOOK_NANOS);
     }
+    patienceNanos.addAndGet(startNanos - System.nanoTime());
     return !mailbox.isClosed() && mailbox.hasWaitingCaller();
   }
 

@@ -17,8 +17,11 @@ public final class Guests {
     /** Whether a thread other than the caller of MPI still computes, or sleeps for a time. */
     boolean hasBusyThreads();
 
-    /** Whether a second thread waits to get into MPI. It may watch them until a host time. */
-    boolean hasSecondCaller(long untilNanos);
+    /**
+     * Whether a second thread waits to get into MPI. The host's time that it spends watching them
+     * comes off the patience.
+     */
+    boolean hasSecondCaller(AtomicLong patienceNanos);
 
     /** Whether it would outlive a signal. */
     boolean survives(int signal);
@@ -33,7 +36,7 @@ public final class Guests {
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
   private final Map<Integer, Guest> byRank = new ConcurrentHashMap<>();
-  private final AtomicLong untilNanos = new AtomicLong();
+  private final AtomicLong patienceNanos = new AtomicLong(PATIENCE_NANOS);
 
   void add(int rank, Guest guest) {
     byRank.put(rank, guest);
@@ -52,8 +55,8 @@ public final class Guests {
   /** For the launch's end, when all ranks together get a little while to bring their threads in. */
   boolean hasSecondCaller(int rank) {
     Guest guest = byRank.get(rank);
-    untilNanos.compareAndSet(0, System.nanoTime() + PATIENCE_NANOS);
-    return guest != null && guest.hasSecondCaller(untilNanos.get());
+
+    return guest != null && guest.hasSecondCaller(patienceNanos);
   }
 
   boolean survives(int rank, int signal) {
