@@ -106,7 +106,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>${continuations} --sun-misc-unsafe-memory-access=allow -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=${test.jitLevel}</argLine>
+          <argLine>${continuations} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=${test.jitLevel}</argLine>
           <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <fujizuka.root>${maven.multiModuleProjectDirectory}</fujizuka.root>

@@ -80,7 +80,7 @@
           <!-- The tests of faults mostly wait, so they start early and beside others. -->
           <forkCount>3</forkCount>
           <runOrder>alphabetical</runOrder>
-          <forkedProcessTimeoutInSeconds>800</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,6 @@
 package org.fujizuka.cli;
 
+import org.fujizuka.storage.Place;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -97,7 +98,7 @@ final class Standing {
                 (one, _) -> one));
   }
 
-  /** The same, and the stand-ins for the site's tools. */
+  /** The same, the stand-ins for the site's tools, and what the job must still find on the host. */
   Map<String, String> directories(StandIns standIns) {
     Map<String, String> all = new TreeMap<>(directories());
     Stream.of(
@@ -106,6 +107,9 @@ final class Standing {
             "/home/system/tool/sort_libp")
         .forEach(
             path -> all.putIfAbsent(path, standIns.command(Wrappers.baseName(path)).toString()));
-    return all;
-  }
+    // Some hosts keep these in a /local or a /share of their own, which the job's would hide.
+ Stream.of(System.getProperty("java.io.tmpdir"), System.getProperty("java.home"), System.getenv("HOME"), Place.parent(System.getenv().getOrDefault("FUJIZUKA_LAUNCHER", "")))
+   .filter(path -> path != null && path.matches("/(local|share)(/[^/]+)+"))
+   .forEach(path -> all.putIfAbsent(path, path));
+ return all; }
 }
