@@ -275,6 +275,9 @@ translate() {
     -show | -showme | --showme | -showme:* | --showme:*) show=$1 ;;
     -Y?,* | -W0,*) warn "$1 concerns a part of Fujitsu's compiler, and has no effect." ;;
     -x?* | -mllvm?* | -fvectorize | -fno-vectorize | -f*slp-vectorize | -f*reroll-loops | -f*debug-info-for-profiling) ;;
+    # gcc's assembler reads no pipe beside a file of ours.
+    -pipe | -Qunused-arguments) ;;
+    -fopenmp=libomp | -fopenmp=libgomp) words+=(-fopenmp) && wishes[openmp]=1 ;;
     -X[gac] | -Rpass* | -j | -Q[yn] | -stdlib=* | --library=* | -lmpi | -lmpi_* | -lfj* | -Wl,-T*/bss-2mb.lds) ;;
     --*brief_diagnostics | --display_error_number | --*for_init_diff_warning | --*alternative_tokens | --pch | --*pch_messages) ;;
     -mcpu=* | -mtune=a64fx* | -mtune=thunderx* | -march=armv8* | -msve-* | -m*tls-size=* | -m*pc-relative-literal-loads) ;;

@@ -44,6 +44,9 @@ enum { HAS_FILE = 1 << 8, HAS_STATUS = 1 << 9, HAS_FORM = 1 << 11, HAS_BLANK = 1
 enum { HAS_PAD = 1 << 16, HAS_CONVERT = 1 << 17, HAS_NEW_UNIT = 1 << 23 };
 enum { FORMATTED_TRANSFER = 1 << 7 | 1 << 12 | 1 << 15, INTERNAL_TRANSFER = 1 << 14 };
 
+/* The flags of ERR= and IOSTAT=, and a number that no unit can have. */
+enum { TAKES_ERRORS = 1 << 2 | 1 << 5, BAD_UNIT = -9 };
+
 #define TEXT(value) {.text = value, .length = strlen(value)}
 
 void __real__gfortran_st_open(struct open_statement *statement);
@@ -51,6 +54,7 @@ void __real__gfortran_st_close(struct statement *statement);
 void __real__gfortran_st_read(struct statement *statement);
 void __real__gfortran_st_write(struct statement *statement);
 void __real__gfortran_st_endfile(struct statement *statement);
+void __real__gfortran_st_rewind(struct statement *statement);
 void __real__gfortran_st_flush(struct statement *statement);
 
 static struct fortran_options *const options = &fujizuka_fortran_options;
@@ -121,7 +125,10 @@ static void preconnect(struct statement *statement, bool formatted) {
     open.common.flags = HAS_FORM | (unit->number == INPUT_UNIT && unit->file ? HAS_STATUS | HAS_ACTION : 0) |
                         (formatted && options->blanks_are_zeros ? HAS_BLANK : 0) |
                         (formatted && options->never_pads ? HAS_PAD : 0);
+    open.common.flags |= statement->flags & TAKES_ERRORS;
     connect_unit(unit, &open);
+    /* The statement must fail too, and not fall back on fort.N. */
+    if (open.common.flags & FAILED) statement->unit = BAD_UNIT;
   }
   pthread_mutex_unlock(&lock);
 }
@@ -157,6 +164,13 @@ void __wrap__gfortran_st_write(struct statement *statement) {
 void __wrap__gfortran_st_endfile(struct statement *statement) {
   preconnect(statement, true);
   __real__gfortran_st_endfile(statement);
+}
+
+/* Any other unit that is not connected yet is at its start already. */
+void __wrap__gfortran_st_rewind(struct statement *statement) {
+  redirect(statement);
+  if (statement->unit == INPUT_UNIT) preconnect(statement, true);
+  __real__gfortran_st_rewind(statement);
 }
 
 void __wrap__gfortran_st_flush(struct statement *statement) {

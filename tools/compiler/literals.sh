@@ -30,10 +30,20 @@ widen() {
 
 compile_with_wide_literals() {
   local -i index
+  local -a plain=()
+  # The copies have lost their #include lines, so the list of dependencies comes from the sources themselves.
+  [[ ! " ${words[*]} " =~ \ -M?MD\  ]] || "$compiler" "${compile[@]}" "${words[@]}" -w "${link[@]}"
   copies=$(mktemp -d)
   trap 'rm -r "$copies"' EXIT
   for index in "${sources[@]}"; do
     [[ ! -f ${words[index]} ]] || widen "$index"
   done
-  "$compiler" "${compile[@]}" "${words[@]}" -nocpp "${link[@]}"
+  for ((index = 0; index < ${#words[@]}; index++)); do
+    case ${words[index]} in
+      -M[FTQ]) index+=1 ;;
+      -MD | -MMD | -MP | -M[FTQ]?*) ;;
+      *) plain+=("${words[index]}") ;;
+    esac
+  done
+  "$compiler" "${compile[@]}" "${plain[@]}" -nocpp "${link[@]}"
 }

@@ -64,6 +64,7 @@ add_c() {
   # An allocation counts against the node even if nothing reads it.
   compile+=(-fno-builtin-malloc -fno-builtin-calloc)
   [[ $language != c ]] || compile+=(-fcommon)
+  [[ $language == c || $compiler == *clang* ]] || compile+=(-fno-allocation-dce)
   ((!wishes[zeroes_stack])) || compile+=(-ftrivial-auto-var-init=zero)
 }
 
@@ -84,7 +85,7 @@ add_runtime() {
   local entry wraps=-Wl
   link+=("-L$kit/runtime")
   if [[ $language == fortran ]] || ((wishes[calls_fortran])); then
-    for entry in st_{open,close,read,write,endfile,flush} stop_numeric getarg_i{4,8} iargc get_command_argument_i{4,8}; do
+    for entry in st_{open,close,read,write,endfile,flush,rewind} stop_numeric getarg_i{4,8} iargc get_command_argument_i{4,8}; do
       wraps+=,--wrap=_gfortran_$entry
     done
     ((!fujitsu)) || link+=("$wraps")

@@ -10,7 +10,7 @@ put_word() {
   printf '%b' "$bytes" | dd "of=$1" bs=8 "seek=$2" conv=notrunc status=none
 }
 
-# defer_static_data FILE. What is cut off is added to the segment's physical address, which nothing else reads.
+# defer_static_data FILE. The segment's true end goes into its physical address, which nothing else reads and strip keeps.
 defer_static_data() {
   local -ri magic=0x464c457f executable=2 position_independent=3 writable_load=$((6 << 32 | 1)) kept=$((1 << 30))
   local -a header
@@ -24,7 +24,7 @@ defer_static_data() {
   for ((at = header[4] / 8; at < header[4] / 8 + 7 * (header[7] & 0xffff) && at < 505; at += 7)); do
     cut=$((header[at + 5] - header[at + 4] - kept))
     if ((header[at] == writable_load && cut >= kept)); then
-      put_word "$1" $((at + 3)) $((header[at + 2] + cut))
+      put_word "$1" $((at + 3)) $((header[at + 2] + header[at + 5]))
       put_word "$1" $((at + 5)) $((header[at + 5] - cut))
     fi
   done

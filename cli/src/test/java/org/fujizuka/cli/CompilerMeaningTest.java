@@ -16,6 +16,19 @@ class CompilerMeaningTest extends WithNativePrograms {
   }
 
   @Test
+  void theFlagsOfBuildSystemsGoWithThoseThatChangeMeaning() throws Exception {
+    here.write(
+        "wide.F90",
+        "#include \"kind.h\"\nreal(KIND) :: x\nx = 1.23456789012345\nprint '(f16.14)', x\nend\n");
+    here.write("kind.h", "#define KIND 8\n");
+    here.write("empty.c", "int main(void) { return 0; }");
+    assertThat(outputs("wide.F90", "frtpx -Ay -Cpp -MMD -MF wide.d"))
+        .isEqualTo("1.23456789012345\n");
+    assertThat(here.read("wide.d")).contains("kind.h");
+    shell("fccpx -Nclang -Nsetvalue -pipe -fopenmp=libomp -Qunused-arguments -c empty.c").exits(0);
+  }
+
+  @Test
   void plainCharIsUnsigned() throws Exception {
     here.write(
         "c.c",

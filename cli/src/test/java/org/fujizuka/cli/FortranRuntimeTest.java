@@ -37,6 +37,16 @@ class FortranRuntimeTest extends WithNativePrograms {
   }
 
   @Test
+  void aUnitsVariableLeavesErrorsAndRewindingToTheProgram() throws Exception {
+    here.write("input", "7\n");
+    here.write(
+        "r.f90",
+        "rewind(5)\nread(5, *) n\nread(12, *, iostat=k) m\nprint '(i0, l2)', n, k > 0\nend\n");
+    assertThat(output("frtpx r.f90; echo | fu05=input fu12=no/such ./a.out")).isEqualTo("7 T");
+    assertThat(here.directory.resolve("fort.12")).doesNotExist();
+  }
+
+  @Test
   void minusTTurnsTheBytesOfAllUnitsOrOfOne() throws Exception {
     here.write(
         "t.f90",

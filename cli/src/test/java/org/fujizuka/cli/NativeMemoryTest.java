@@ -178,8 +178,19 @@ class NativeMemoryTest extends WithNativePrograms {
         end
         """);
     assertThat(
-            shell("mpifrtpx -Kcmodel=large -ovast vast.f90; mpiexec -n 1 ./vast").exits(0).text())
-        .isEqualTo("3\n");
+            shell(
+                    "mpifrtpx -Kcmodel=large -ovast vast.f90; mpiexec -n 1 ./vast; strip vast;"
+                        + " mpiexec -n 1 ./vast")
+                .exits(0)
+                .text())
+        .isEqualTo("3\n3\n");
+  }
+
+  @Test
+  void aNewThatNothingReadsCountsUnderKfast() throws Exception {
+    here.write("unread.cpp", "int main() { new double[4000L << 20]; }");
+    assertThat(here.script("mpiFCCpx -Kfast unread.cpp && mpiexec ./a.out\n").field("status"))
+        .isEqualTo("out-of-memory");
   }
 
   @Test

@@ -61,7 +61,7 @@ void count_small(long bytes) {
 
 /* What the wrappers have cut off a segment, so that the host starts the program; see static-data.sh. */
 static long deferred_bytes(const ElfW(Phdr) *part) {
-  long bytes = part->p_paddr - part->p_vaddr;
+  long bytes = part->p_paddr - part->p_vaddr - part->p_memsz;
   return part->p_type == PT_LOAD && part->p_flags & PF_W && bytes >= LEAST_DEFERRED_BYTES ? bytes : 0;
 }
 
