@@ -34,7 +34,7 @@ final class NodeMemory {
   }
 
   private long usableBytes() {
-    return machine.processor().usableMemoryBytes() - addedCacheBytes;
+    return Math.max(0, machine.processor().usableMemoryBytes() - addedCacheBytes);
   }
 
   void settle(int rankIndex, MemoryHome home) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What {@code check} tells a script that calls it, and what it must not flag. */
@@ -20,6 +21,21 @@ class CheckVerdictTest extends InWorkspace {
                 .field("status"))
         .isEqualTo("accepted");
     here.fujizuka("check", "fails", "refused").exits(2);
+  }
+
+  @Test
+  void theJobsOwnMemoryLimitAndChargeAndEachVariableThatItLacksCount() throws Exception {
+    here.write("job.sh", "STEPS=${STEPS:-10}\nSIZE=1; echo $SIZE\nmpiexec -n 1 a\n");
+    here.environment.putAll(Map.of("STEPS", "500", "SIZE", "2"));
+    assertThat(
+            here.fujizuka("check", "-L", "node=2,rg=spot-small,elapse=1h-12h", "job.sh")
+                .exits(0)
+                .text())
+        .contains("reads $STEPS", "up to 0.0 node-hours")
+        .doesNotContain("$SIZE");
+    assertThat(here.fujizuka("check", "-L", "node-mem=1", "job.sh").exits(1).text())
+        .contains("MPI_Init alone needs");
+    here.fujizuka("check", "--llio", "cn-cache-size=40Gi", "job.sh").exits(1);
   }
 
   @Test

@@ -159,6 +159,19 @@ public record Job(
     return options.valueOf("-p").map(Integer::parseInt).orElse(DEFAULT_PRIORITY);
   }
 
+  /** What the job may use of a node, after its own limit and a larger page cache. */
+  public long usableMemoryBytes() {
+    long addedCacheBytes =
+        Math.max(0, llio.nodeCacheBytes() - machine.storage().defaults().nodeCacheBytes());
+    return Math.clamp(
+        machine.processor().usableMemoryBytes() - addedCacheBytes, 0, memoryLimitBytes);
+  }
+
+  /** The hours for which each node is charged at most. */
+  public double chargedHours() {
+    return resourceGroup().spot() ? 0 : elapse().scheduledSeconds() / 3600.0;
+  }
+
   public boolean isInteractive() {
     return options.isInteractive();
   }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -21,7 +21,8 @@ public final class JobEnvironment {
   private static final Pattern KEPT = Pattern.compile(LOGIN + "|" + EMULATOR);
   private static final Pattern USE = Pattern.compile("\\$\\{?([A-Za-z_]\\w*)");
   private static final Pattern ASSIGNMENT =
-      Pattern.compile("\\b(?:for|read(?: +-\\w+)*) +(\\w+)|\\b(\\w++)\\+?=");
+      Pattern.compile(
+          "\\b(?:for|read(?: +-\\w+)*) +(\\w+)|\\b(\\w++)\\+?=(?=(?<value>[^\\s;]{0,4096}))");
   private static final Pattern OF_THE_SHELL = Pattern.compile("_|PWD|OLDPWD|SHLVL|TERM|PJM_\\w+");
 
   private JobEnvironment() {}
@@ -64,14 +65,22 @@ public final class JobEnvironment {
     if (missing.isEmpty()) {
       return;
     }
-    Set<String> assigned =
+    // An assignment counts from the end of its value, which may itself read the variable.
+    Map<String, Integer> assigned =
         ASSIGNMENT
             .matcher(text)
             .results()
-            .map(each -> each.group(each.group(1) != null ? 1 : 2))
-            .collect(Collectors.toSet());
+            .collect(
+                Collectors.toMap(
+                    each -> each.group(each.group(1) != null ? 1 : 2),
+                    each -> Math.max(each.end(), each.end("value")),
+                    Math::min));
+    Map<String, Integer> read =
+        USE.matcher(text)
+            .results()
+            .collect(Collectors.toMap(each -> each.group(1), MatchResult::start, Math::min));
     missing.stream()
-        .filter(name -> !assigned.contains(name))
+        .filter(name -> read.getOrDefault(name, 0) < assigned.getOrDefault(name, text.length()))
         .forEach(
             name ->
                 findings.warn(

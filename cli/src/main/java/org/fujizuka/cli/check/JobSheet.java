@@ -70,7 +70,7 @@ public final class JobSheet {
 
   private void nodes() {
     int idle = allocation.allocated() - allocation.shape().count();
-    double hours = job.resourceGroup().spot() ? 0 : job.elapse().scheduledSeconds() / 3600.0;
+    double hours = job.chargedHours();
     row(
         "group",
         "%s, for up to %s%s",
@@ -155,9 +155,16 @@ public final class JobSheet {
         "MPI takes %s of a node, or %s if all ranks talk to all; that leaves %s or %s",
         Sizes.text(least),
         Sizes.text(most),
-        Sizes.text(Math.max(0, processor.usableMemoryBytes() - least)),
-        Sizes.text(Math.max(0, processor.usableMemoryBytes() - most)));
-    if (most > processor.usableMemoryBytes()) {
+        Sizes.text(Math.max(0, job.usableMemoryBytes() - least)),
+        Sizes.text(Math.max(0, job.usableMemoryBytes() - most)));
+    if (least > job.usableMemoryBytes()) {
+      findings.error(
+          "MPI_Init alone needs "
+              + Sizes.text(least)
+              + " of a node, and the job has "
+              + Sizes.text(job.usableMemoryBytes())
+              + ". Raise -L node-mem, lower --llio cn-cache-size, or use fewer ranks a node.");
+    } else if (most > job.usableMemoryBytes()) {
       findings.warn(
           "MPI alone would fill a node if every rank talked to every other. Use fewer ranks a node,"
               + " or set common_tofu_memory_limit.");

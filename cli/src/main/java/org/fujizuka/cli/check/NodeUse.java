@@ -92,7 +92,7 @@ final class NodeUse {
             "no command uses %d of the %d nodes, which wastes up to %.1f node-hours. %s",
             requested - inUse,
             requested,
-            (requested - inUse) * job.elapseSeconds() / 3600.0,
+            (requested - inUse) * job.chargedHours(),
             used.isEmpty()
                 ? "Without mpiexec, commands run on the first alone: add it, or ask for node=1."
                 : "Start more ranks, or ask for node=" + inUse + "."));
