@@ -67,6 +67,8 @@ static void links(void) {
   SHOW(symlink("/dev/null", "null") + put("null", "gone") + mkfifo("pipe", 0600) + close(open("pipe", O_RDWR)));
   SHOW(open("hard/", O_RDONLY));
   SHOW(rmdir("d/e/."));
+  SHOW(rename("hard", "none/"));
+  SHOW(stat("hard/..", &facts));
   int inside = open("d", O_RDONLY | O_DIRECTORY), kept = open("d/f", O_RDWR);
   SHOW(rename("d", "moved") + close(openat(inside, "g", O_CREAT | O_WRONLY, 0644)) + access("moved/g", F_OK));
   SHOW(put("moved/g", "two") + renameat2(AT_FDCWD, "moved/g", AT_FDCWD, "hard", RENAME_NOREPLACE));
@@ -113,6 +115,9 @@ static void data(void) {
   SHOW(aio_write(&request) + aio_suspend((const struct aiocb *[]){&request}, 1, NULL) + aio_error(&request) + aio_return(&request));
   SHOW(sendfile(copy, fd, &(off_t){0}, 100) + fcntl(copy, F_SETFL, O_APPEND) + lseek(copy, 0, SEEK_SET) + write(copy, ".", 1));
   show("copy");
+  FILE *again = freopen(NULL, "a", fopen("copy", "r"));
+  SHOW(fputs("!", again) < 0 || fclose(again));
+  show("copy");
   setlocale(LC_CTYPE, "C.UTF-8");
   FILE *wide = fopen("data", "w");
   SHOW(fwprintf(wide, L"%ls %d", L"富岳", 1) + fclose(wide));
@@ -129,6 +134,10 @@ static void children(void) {
   snprintf(command, sizeof command, "printf ' by a child' >&%d", dup2(fd, 9));
   SHOW(system(command) + write(fd, ".", 1) + close(fd) + close(9));
   show("in");
+  SHOW(mkdir("run", 0755) || chdir("run"));
+  int inside = open(".", O_RDONLY);
+  SHOW(system("mv ../run ../old && mkdir ../run") || put("result", "here") || mkdirat(inside, "d", 0755) || chdir(".."));
+  SHOW(unlink("old/result") || rmdir("old/d") || rmdir("old") || rmdir("run") || close(inside));
   SHOW(system("rm in out") + access("in", F_OK));
 }
 

@@ -72,6 +72,26 @@ static void fill(void) {
   check(system("rm /local/childs") == 0 && posix_fallocate(fd, 0, 4 << 20) == 0 && unlink("/local/big") == 0, "room again");
 }
 
+/* Appends long records while something else appends lines. */
+static void append(void) {
+  static char record[100000];
+  int fd = open("log", O_CREAT | O_WRONLY | O_APPEND, 0644);
+  memset(record, 'r', sizeof record - 1);
+  record[sizeof record - 1] = '\n';
+  for (int i = 0; i < 300; i++) check(write(fd, record, sizeof record) == sizeof record, "append");
+}
+
+/* The second half of its buffer cannot be read, so the write stops part of the way. */
+static void break_off(void) {
+  char *block = memset(mmap(NULL, 4 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 'x', 4 << 20);
+  check(munmap(block + (2 << 20), 2 << 20) == 0 && write(creat("part", 0644), block, 4 << 20) < 4 << 20, "a short write");
+}
+
+static void keep_log(void) {
+  FILE *log = fopen("log", "a");
+  for (int step = 0;; step++) fprintf(log, "%d\n", step), fflush(log), sleep(7);
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -79,6 +99,9 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "race")) race();
   if (!strcmp(argv[1], "random")) write_random(atol(argv[2]), atol(argv[3]));
   if (!strcmp(argv[1], "checkpoint")) checkpoint();
+  if (!strcmp(argv[1], "append")) append();
+  if (!strcmp(argv[1], "break")) break_off();
+  if (!strcmp(argv[1], "log")) keep_log();
   if (!strcmp(argv[1], "fill")) fill();
   if (!strcmp(argv[1], "run")) check(system(argv[2]) >= 0, argv[2]);
   if (!strcmp(argv[1], "make")) check(close(creat(argv[2], 0666)) == 0, argv[2]);

@@ -23,6 +23,7 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.Shell;
+import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.internal.Company;
@@ -125,7 +126,10 @@ final class CommandRanks {
         "PATH", place.standIns().rankBin().toString(), (users, bin) -> bin + ":" + users);
     variables
         .entrySet()
-        .removeIf(each -> each.getValue().equals(call.environment().get(each.getKey())));
+        .removeIf(
+            each ->
+                !each.getKey().equals(SitePaths.DIRECTORY)
+                    && each.getValue().equals(call.environment().get(each.getKey())));
     return Stream.of(
             Stream.of(
                 seated.line().stdin().map(Path::toString).orElse("/dev/null"),

@@ -24,6 +24,7 @@ import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.cluster.internal.Executable;
 import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.cluster.internal.Order;
+import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.FileFaults;
@@ -31,6 +32,7 @@ import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.Wrappers;
 import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.storage.Place;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the script's calls of {@code mpiexec}. */
@@ -114,6 +116,15 @@ final class Mpiexec {
             });
     int[] counts = line.counts(run.seating());
     Seats seats = run.seating().launch(counts, line.vcoordFile(), line.policies());
+    Place start = run.storage().placeOf(call.directory(), ".");
+    if (start.area() == Area.LOCAL && !run.storage().isOnEveryNode(start, seats.nodes())) {
+      run.seating().release(seats);
+      throw new BadInput(
+          "its working directory "
+              + start
+              + " is not on every node, since each has a /local of its own. Make it on each first,"
+              + " with mpiexec mkdir -p.");
+    }
     line.checkOutput(seats.nodes().length, place.findings()::warn);
     running.add(
         new Seated(

@@ -1,6 +1,5 @@
 package org.fujizuka.cli;
 
-import org.fujizuka.storage.Place;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +13,7 @@ import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.jobs.ShellText;
 import org.fujizuka.jobs.ShellVariables;
 import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.storage.Place;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -108,8 +108,13 @@ final class Standing {
         .forEach(
             path -> all.putIfAbsent(path, standIns.command(Wrappers.baseName(path)).toString()));
     // Some hosts keep these in a /local or a /share of their own, which the job's would hide.
- Stream.of(System.getProperty("java.io.tmpdir"), System.getProperty("java.home"), System.getenv("HOME"), Place.parent(System.getenv().getOrDefault("FUJIZUKA_LAUNCHER", "")))
-   .filter(path -> path != null && path.matches("/(local|share)(/[^/]+)+"))
-   .forEach(path -> all.putIfAbsent(path, path));
- return all; }
+    Stream.of(
+            System.getProperty("java.io.tmpdir"),
+            System.getProperty("java.home"),
+            System.getenv("HOME"),
+            Place.parent(System.getenv().getOrDefault("FUJIZUKA_LAUNCHER", "")))
+        .filter(path -> path != null && path.matches("/(local|share)(/[^/]+)+"))
+        .forEach(path -> all.putIfAbsent(path, path));
+    return all;
+  }
 }

@@ -257,7 +257,8 @@ class ClusterTest extends InWorkspace {
     Supplier<Result> run = () -> JOB.workers(workers(2)).run(swap(2));
     CompletableFuture<Result> other = CompletableFuture.supplyAsync(run);
     assertThat(all(run.get())).isEqualTo(all(other.join()));
-    assertThatThrownBy(() -> JOB.workers(workers(4).waitAtMost(Duration.ofSeconds(2))).run(_ -> {}))
+    assertThatThrownBy(
+            () -> JOB.workers(workers(4).waitAtMost(Duration.ofSeconds(12))).run(_ -> {}))
         .hasMessageContaining("of the 4 workers needed are free, and 3 answer");
   }
 

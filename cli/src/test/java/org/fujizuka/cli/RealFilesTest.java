@@ -6,10 +6,14 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -246,6 +250,61 @@ class RealFilesTest extends WithNativePrograms {
                 .exits(1)
                 .text())
         .contains("cat used /data/in, but its worker cannot see the submitter's files");
+  }
+
+  @Test
+  void ranksThatStartInLocalAreEachInTheirOwnNodes() throws Exception {
+    build("together.c");
+    here.program("Make", "", "mpi.storage().create(\"java\" + world.rank()).close();");
+    Workspace.Run run =
+        here.script(
+            HEAD
+                + """
+                mpiexec mkdir /local/run; top=$PWD; cd /local/run
+                mpiexec "$top/together" run 'touch child$PMIX_RANK'
+                mpiexec "$top/together" make native
+                mpiexec "$top/Make.java"
+                mpiexec -std-proc /share/out sh -c 'touch command$PMIX_RANK; "$0/together" make wrapped$PMIX_RANK; cd ..; ls run' "$top"
+                cat /share/out.* | xargs; stat -f -c '%b %a' /local; ulimit -s
+                mkdir first; cd first; mpiexec true
+                """);
+    assertThat(here.read("job.sh.1.out").lines())
+        .containsExactly(
+            "child0 command0 java0 native wrapped0 child1 command1 java1 native wrapped1",
+            "1024 1024",
+            shell("ulimit -Hs").text().strip());
+    assertThat(run.exits(1).text()).contains("/local/run/first is not on every node");
+  }
+
+  @Test
+  void aLongWriteLosesNoLineOfAnotherProcessAndLeavesNoZerosIfItStops() throws Exception {
+    build("together.c", "-Wno-stringop-overread");
+    here.write("job.sh", HEAD + "mpiexec -n 1 ./together append; mpiexec -n 1 ./together break\n");
+    Process run = here.start(Workspace.LAUNCHER, "run", "job.sh");
+    long lines = 0;
+    for (; run.isAlive(); lines++) {
+      Files.writeString(
+          here.directory.resolve("log"),
+          "line\n",
+          StandardOpenOption.CREATE,
+          StandardOpenOption.APPEND);
+      LockSupport.parkNanos(50_000);
+    }
+    here.finish(run).exits(0);
+    assertThat(
+            here.read("log")
+                .lines()
+                .collect(Collectors.groupingBy(String::length, Collectors.counting())))
+        .isEqualTo(Map.of(4, lines, 99_999, 300L));
+    assertThat(here.read("part")).isEqualTo("x".repeat(2 << 20));
+  }
+
+  @Test
+  void aRankThatDiesAtTheLimitKeepsWhatItHasFlushed() throws Exception {
+    build("together.c");
+    Workspace.Run run = here.script("#PJM -L elapse=60\nmpiexec ./together log\n").exits(1);
+    assertThat(here.read("log").lines()).hasSize(9);
+    assertThat(run.json().at("/storage/lost_files")).isEmpty();
   }
 
   @Test

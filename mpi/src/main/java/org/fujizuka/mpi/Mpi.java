@@ -1,7 +1,7 @@
 package org.fujizuka.mpi;
 
 import java.util.Optional;
-import org.fujizuka.mpi.internal.MpiProcess;
+import org.fujizuka.mpi.internal.RankEntry;
 
 /**
  * One rank's MPI library and its virtual clock. Java code takes no virtual time; a program declares
@@ -17,7 +17,7 @@ import org.fujizuka.mpi.internal.MpiProcess;
 public interface Mpi extends AutoCloseable {
   /** {@code MPI_Init}. Every rank calls it once, and it returns when all have. */
   static Mpi init() {
-    return MpiProcess.init();
+    return RankEntry.initMpi();
   }
 
   /** {@code MPI_COMM_WORLD}. */

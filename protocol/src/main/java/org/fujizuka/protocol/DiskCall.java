@@ -79,7 +79,7 @@ public record DiskCall(
     RESOLVE,
     /** Offset and bytes of one block of a long read. */
     READ_BLOCK,
-    /** The offset of one block of a long write. */
+    /** The offset of one block of a long write, and whether it is appended. */
     WRITE_BLOCK,
     /**
      * The offset of a block of a copied mapping. The data is the block as it is, then as it was.

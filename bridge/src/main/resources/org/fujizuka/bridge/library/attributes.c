@@ -1,4 +1,5 @@
 /* The calls on a file's attributes, and on those of its file system. */
+#include <ftw.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
@@ -134,9 +135,31 @@ PUBLIC int utime(const char *path, const struct utimbuf *times) {
   return utimes(path, times ? (struct timeval[]){{times->actime, 0}, {times->modtime, 0}} : NULL);
 }
 
+static __thread long used_bytes;
+
+static int add_size(const char *path, const struct stat *file, int kind, struct FTW *place) {
+  if (kind == FTW_F) used_bytes += file->st_size;
+  return 0;
+}
+
+/* A temporary area is only as large as the job has asked for. */
+static int space_on_host(const char *path, struct statfs *space) {
+  char whole[PATH_MAX];
+  const char *top;
+  if (REAL(statfs)(path, space)) return -1;
+  long room = REAL(realpath)(path, whole) ? room_of(whole, &top) : -1;
+  if (room < 0) return 0;
+  used_bytes = 0;
+  nftw(top, add_size, 1, FTW_PHYS);
+  space->f_frsize = space->f_bsize = 4096;
+  space->f_blocks = room / space->f_bsize;
+  space->f_bavail = space->f_bfree = (room > used_bytes ? room - used_bytes : 0) / space->f_bsize;
+  return 0;
+}
+
 PUBLIC int statfs(const char *path, struct statfs *space) {
   struct name name = NAME(AT_FDCWD, path);
-  return EITHER(try_attributes(SPACE, &name, 0, NUMBERS(), space), REAL(statfs)(on_host(&name, FOLLOWS), space)) < 0 ? -1 : 0;
+  return EITHER(try_attributes(SPACE, &name, 0, NUMBERS(), space), space_on_host(on_host(&name, FOLLOWS), space)) < 0 ? -1 : 0;
 }
 
 PUBLIC int fstatfs(int fd, struct statfs *space) { return ON_FILE(SPACE, fd, space, REAL(fstatfs)(fd, space)) < 0 ? -1 : 0; }

@@ -1,6 +1,8 @@
 /* The library that is preloaded into every process of a job that is not a rank. It has no MPI symbols. */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "timetable.h"
@@ -31,8 +33,21 @@ static bool is_in_stand_ins(const char *script) {
          (!strncmp(script + length, "/bin/", 5) || !strncmp(script + length, "/rank-bin/", 10));
 }
 
+/* A job's stack has no limit. Threads then have 8 MiB on Fugaku, where this host's C library may give 2. */
+static void lift_stack_limit(bool is_leader) {
+  struct rlimit stack;
+  pthread_attr_t attributes;
+  getrlimit(RLIMIT_STACK, &stack);
+  if (is_leader) setrlimit(RLIMIT_STACK, &(struct rlimit){stack.rlim_max, stack.rlim_max});
+  if (stack.rlim_cur != RLIM_INFINITY) return;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 8 << 20);
+  pthread_setattr_default_np(&attributes);
+}
+
 __attribute__((constructor)) static void start(int count, char **arguments) {
   if (!need_timetable()) return;
+  lift_stack_limit(getppid() == timetable->emulator);
   /* A stand-in waits for the emulator itself. */
   is_stand_in = count > 1 && is_in_stand_ins(arguments[1]);
   /* Of what this process had before it ran this program, only an alarm goes on. */

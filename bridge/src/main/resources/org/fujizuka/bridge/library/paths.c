@@ -11,7 +11,7 @@ PUBLIC int openat(int at, const char *path, int flags, ...) {
   struct name name = NAME(at, path);
   bool follows = !(flags & O_NOFOLLOW) && (flags & (O_CREAT | O_EXCL)) != (O_CREAT | O_EXCL);
   int how = (follows ? FOLLOWS : 0) | (flags & O_CREAT ? MAKES : 0);
-  return EITHER(model_open ? model_open(&name, flags, mode) : ON_HOST, REAL(openat)(at, on_host(&name, how), flags, mode));
+  return EITHER(model_open && path && *path ? model_open(&name, flags, mode) : ON_HOST, REAL(openat)(at, on_host(&name, how), flags, mode));
 }
 
 PUBLIC int open(const char *path, int flags, ...) { return openat(AT_FDCWD, path, flags, LAST_ARGUMENT(flags, mode_t)); }

@@ -17,6 +17,9 @@ enum { MOST_MOUNTS = 512, MOST_LINKS = 40, VOLUME_LETTERS = sizeof "/vol0000" - 
 /* HostTree.java writes these kinds. Each is known by its first letter. */
 enum { PRIVATE = 'p', MOUNTED = 'm', ABOVE = 'a', TEMPORARY = 't', LOCAL = 'l', DIRECT = 'd', VOLUME = 'v', SET_UP = 's' };
 
+/* No mount: in the place of the host's path it has the bytes that a temporary area holds. */
+enum { ROOM = 'r' };
+
 static struct mount {
   char kind;
   const char *site, *host;
@@ -63,6 +66,8 @@ static bool matches(const struct mount *mount, const char *path, int how) {
   switch (mount->kind) {
     case ABOVE:
       return !strcmp(path, mount->site);
+    case ROOM:
+      return false;
     case SET_UP:
       return !(how & MAKES) && strstr(path, "spack") && !fnmatch(mount->site, path, 0);
     case VOLUME:
@@ -179,6 +184,20 @@ const char *host_path(int at, const char *path, int how, char room[PATH_MAX]) {
   return found;
 }
 
+/* A rank is started in the script's directory. If that is in /local, it belongs in its own node's. */
+__attribute__((constructor)) static void enter_own_directory(void) {
+  static const char NAME[] = "FUJIZUKA_DIRECTORY=";
+  char room[PATH_MAX];
+  for (char **variable = environ; variable && *variable; variable++) {
+    char *site = strncmp(*variable, NAME, sizeof NAME - 1) ? "" : *variable + sizeof NAME - 1;
+    if (!*site) continue;
+    const char *host = sees_jobs_files() ? host_path(AT_FDCWD, site, FOLLOWS, room) : site;
+    if (host != site) syscall(SYS_chdir, host);
+    /* What this process starts must stay where it is put. */
+    *site = 0;
+  }
+}
+
 bool is_jobs_path(const char *path) {
   static const char *const HOSTS[] = {"/proc", "/sys", "/dev", "/etc", "/usr", "/lib",  "/lib32", "/lib64",
                                       "/bin",  "/sbin", "/run", "/var", "/opt", "/snap", "/nix"};
@@ -186,6 +205,16 @@ bool is_jobs_path(const char *path) {
   bool is_hosts = !path[strspn(path, "/")];
   for (size_t i = 0; i < sizeof HOSTS / sizeof *HOSTS; i++) is_hosts |= below(path, HOSTS[i]) != NULL;
   return !is_hosts || mount_of(path, 0);
+}
+
+long room_of(const char *host, const char **top) {
+  load_once();
+  for (const struct mount *area = mounts; area < end; area++) {
+    for (const struct mount *room = area; area->kind == TEMPORARY && below(host, area->host) && room < end; room++) {
+      if (room->kind == ROOM && !strcmp(room->site, area->site)) return *top = area->site, atol(room->host);
+    }
+  }
+  return -1;
 }
 
 bool sees_jobs_files(void) {

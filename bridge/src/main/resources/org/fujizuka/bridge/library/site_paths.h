@@ -30,6 +30,9 @@ void to_site_path(char path[PATH_MAX]);
 /* Whether an absolute path is the job's, and not among the host's own libraries, devices and settings. */
 bool is_jobs_path(const char *path);
 
+/* The bytes that fit the temporary area of a path of the host, and the area's top; or -1 if it is in none. */
+long room_of(const char *host, const char **top);
+
 /* False on a worker that does not share the submitter's disk. */
 bool sees_jobs_files(void);
 

@@ -32,7 +32,7 @@ static FILE *wrap(int fd, const char *mode, FILE *old) {
 }
 
 static FILE *open_stream(const char *path, const char *mode, FILE *old) {
-  struct name name = NAME(AT_FDCWD, path);
+  struct name name = old && !path && is_modelled(fileno(old)) ? NAME(fileno(old), "") : NAME(AT_FDCWD, path);
   long fd = model_open && *mode && strchr("rwa", *mode) ? model_open(&name, flags_of(mode), 0666) : ON_HOST;
   if (fd != ON_HOST) return checked(fd) < 0 ? NULL : wrap(fd, mode, old);
   /* The host's freopen replaces a descriptor without telling us. */
@@ -46,7 +46,6 @@ static FILE *open_stream(const char *path, const char *mode, FILE *old) {
 PUBLIC FILE *fopen(const char *path, const char *mode) { return open_stream(path, mode, NULL); }
 
 PUBLIC FILE *freopen(const char *path, const char *mode, FILE *file) {
-  if (!path && is_modelled(fileno(file))) return file;
   if (is_modelled(fileno(file))) fflush(file);
   return open_stream(path, mode, file);
 }

@@ -23,6 +23,11 @@ public record SitePaths(HostTree tree, Path emptyFile) {
   /** The variables that are searched by the emulator or by the loader. */
   private static final Set<String> SEARCH_PATHS = Set.of("PATH", "LD_LIBRARY_PATH", "CLASSPATH");
 
+  /**
+   * Tells a new rank where it starts, since on its node that may be another directory of the host.
+   */
+  public static final String DIRECTORY = "FUJIZUKA_DIRECTORY";
+
   private static final String SPACK_SET_UP = "/*spack*/setup-env.*sh";
 
   Map<String, String> variables() {
@@ -58,15 +63,20 @@ public record SitePaths(HostTree tree, Path emptyFile) {
         .collect(Collectors.joining(":"));
   }
 
-  /** A call as the emulator can use it, with the umask of its process among the variables. */
+  /**
+   * A call as the emulator can use it, with the umask and the directory of its process among the
+   * variables.
+   */
   public Call onHost(Call call) {
     Map<String, String> environment = new TreeMap<>(call.environment());
     SEARCH_PATHS.forEach(name -> environment.computeIfPresent(name, (_, list) -> withHosts(list)));
     HostProcess.umaskOf(call.pid()).ifPresent(umask -> environment.put(RankDisk.UMASK, umask));
+    Path directory = HostProcess.directoryOf(call.pid()).orElse(call.directory());
+    environment.put(DIRECTORY, tree.toSite(ByteText.of(directory)));
     return new Call(
         call.pid(),
         call.command(),
-        HostProcess.directoryOf(call.pid()).orElse(call.directory()),
+        directory,
         call.arguments().stream()
             .map(
                 word ->

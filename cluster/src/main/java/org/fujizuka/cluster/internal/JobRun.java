@@ -79,7 +79,8 @@ public final class JobRun {
                 home.scratch(),
                 job.rankMap().nodesFor(new int[] {1})[0],
                 home.mounted(),
-                job.llio()),
+                job.llio(),
+                job.allocation().nodes().length),
             floor.disk,
             totals.storage(),
             warnings);

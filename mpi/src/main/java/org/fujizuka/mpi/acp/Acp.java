@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Group;
-import org.fujizuka.mpi.internal.MpiProcess;
+import org.fujizuka.mpi.internal.RankEntry;
 
 /**
  * One process's ACP library. It works with MPI or without. A thread, which takes a core, moves data
@@ -51,12 +51,12 @@ public interface Acp extends AutoCloseable {
 
   /** {@code acp_init}. Every process calls it once, and it returns when all have. */
   static Acp init() {
-    return MpiProcess.initAcp(OptionalInt.empty());
+    return RankEntry.initAcp(OptionalInt.empty());
   }
 
   /** The same with {@code --acp-size-smem}. */
   static Acp init(int starterBytes) {
-    return MpiProcess.initAcp(OptionalInt.of(starterBytes));
+    return RankEntry.initAcp(OptionalInt.of(starterBytes));
   }
 
   int rank();

@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.PrintStream;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
 import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.MemoryHome;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
-import org.fujizuka.mpi.acp.Acp;
 import org.fujizuka.mpi.internal.acp.AcpSession;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Endpoint;
@@ -62,30 +60,13 @@ public final class MpiProcess implements RankProcess {
     waits = new Waits(this, context, endpoint, transport);
   }
 
-  /** {@code MPI_Init} for the calling rank. */
-  public static Mpi init() {
-    MpiProcess process = Fiber.currentProcess();
-    if (process == null) {
-      throw new MpiException(
-          "MPI_Init was called outside a rank. Start the program with mpiexec in a job script, and"
-              + " call MPI from main's thread");
-    } else if (process.phase != Phase.BEFORE_INIT) {
+  Mpi initialise() {
+    if (phase != Phase.BEFORE_INIT) {
       throw new MpiException(
           "MPI_Init was called twice. Pass on the Mpi that the first call returned");
     }
-    process.phase = Phase.INITIALISED;
-    return Session.open(process);
-  }
-
-  /** {@code acp_init} for the calling rank. */
-  public static Acp initAcp(OptionalInt starterBytes) {
-    MpiProcess process = Fiber.currentProcess();
-    if (process == null) {
-      throw new MpiException(
-          "acp_init was called outside a rank. Start the program with mpiexec in a job script, and"
-              + " call ACP from main's thread");
-    }
-    return process.acp().open(starterBytes);
+    phase = Phase.INITIALISED;
+    return Session.open(this);
   }
 
   @Override
@@ -202,11 +183,27 @@ public final class MpiProcess implements RankProcess {
     if (signals != null && !ended && library.guests().survives(rank(), number)) {
       signals.post(number);
       wake();
+    } else if (fiber != null && storage != null && storage.disk.isInCall()) {
+      storage.disk.afterCall(
+          () -> {
+            die(number);
+            Fiber.pause();
+          });
     } else if (fiber != null) {
-      library.guests().close(rank());
       endpoint.spend(context.nowPs() - endpoint.clockPs());
-      end(RankSignals.DEATH_STATUS + number, "died of signal " + number, true);
+      fiber = new Fiber(this, () -> die(number));
+      fiber.run();
     }
+  }
+
+  /** The kernel closes a dead process's files, which takes as long as their flush. */
+  private void die(int signal) {
+    library.guests().close(rank());
+    heldLocks = 0;
+    if (storage != null) {
+      storage.disk.closeAll();
+    }
+    end(RankSignals.DEATH_STATUS + signal, "died of signal " + signal, true);
   }
 
   RankSignals listen(RankSignals.Receiver receiver) {
@@ -348,7 +345,7 @@ public final class MpiProcess implements RankProcess {
   }
 
   /** Another rank's message may come before this one's {@code acp_init}. */
-  private AcpSession acp() {
+  AcpSession acp() {
     if (acp == null) {
       acp = new AcpSession(new AcpGuest(this));
     }

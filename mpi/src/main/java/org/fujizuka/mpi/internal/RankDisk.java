@@ -37,6 +37,8 @@ public final class RankDisk {
 
   private String directory = "";
   private boolean answered;
+  private boolean inCall;
+  private @Nullable Runnable afterCall;
 
   RankDisk(MpiProcess process, RankContext context) {
     this.process = process;
@@ -62,22 +64,41 @@ public final class RankDisk {
   /** {@code moving} does what is left of the call once the disk has agreed to it. */
   private DiskResult call(String name, DiskCall call, UnaryOperator<DiskResult> moving) {
     process.requireOwner(name);
-    return process
-        .waits()
-        .inFileCall(
-            name,
-            () -> {
-              waitFor(flushBefore(call));
-              DiskResult agreed = carryOut(call);
-              if (agreed.error() == 0 && call.operation() == Operation.OPEN) {
-                open.put((int) agreed.value(), agreed.timed() instanceof FileCall.Open);
-              } else if (call.operation() == Operation.CLOSE) {
-                open.remove(call.handle());
-              }
-              DiskResult result = agreed.error() == 0 ? moving.apply(agreed) : agreed;
-              waitFor(agreed.timed());
-              return result;
-            });
+    inCall = true;
+    try {
+      return process
+          .waits()
+          .inFileCall(
+              name,
+              () -> {
+                waitFor(flushBefore(call));
+                DiskResult agreed = carryOut(call);
+                if (agreed.error() == 0 && call.operation() == Operation.OPEN) {
+                  open.put((int) agreed.value(), agreed.timed() instanceof FileCall.Open);
+                } else if (call.operation() == Operation.CLOSE) {
+                  open.remove(call.handle());
+                }
+                DiskResult result = agreed.error() == 0 ? moving.apply(agreed) : agreed;
+                waitFor(agreed.timed());
+                return result;
+              });
+    } finally {
+      inCall = false;
+      Runnable then = afterCall;
+      afterCall = null;
+      if (then != null) {
+        then.run();
+      }
+    }
+  }
+
+  boolean isInCall() {
+    return inCall;
+  }
+
+  /** For a signal, which does not break a file call off. */
+  void afterCall(Runnable then) {
+    afterCall = then;
   }
 
   /** What a sync, a close or an unlock promises must have happened before it takes effect. */
@@ -158,15 +179,16 @@ public final class RankDisk {
     } else if (from.bytes() <= MOST_CARRIED_BYTES) {
       return call("write", call.carrying(requireNonNull(Packing.read(from))));
     }
-    return call("write", call, agreed -> writeBlocks(handle, agreed, Packing.dense(from)));
+    return call("write", call, agreed -> writeBlocks(call, agreed, Packing.dense(from)));
   }
 
-  private DiskResult writeBlocks(int handle, DiskResult agreed, Buffer from) {
+  private DiskResult writeBlocks(DiskCall write, DiskResult agreed, Buffer from) {
+    int appends = write.number(0) == DiskCall.AT_END ? 1 : 0;
     for (long at = 0; at < from.bytes(); at += BLOCK_BYTES) {
       byte[] data = Packing.read(from.slice(at, Math.min(from.bytes() - at, BLOCK_BYTES)));
       DiskResult block =
           move(
-              DiskCall.onFile(Operation.WRITE_BLOCK, handle, agreed.value() + at)
+              DiskCall.onFile(Operation.WRITE_BLOCK, write.handle(), agreed.value() + at, appends)
                   .carrying(requireNonNull(data)));
       if (block.error() != 0) {
         return block;

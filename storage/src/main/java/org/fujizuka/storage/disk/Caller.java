@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /** A rank, as the disk knows it. */
@@ -19,12 +20,22 @@ final class Caller {
   /** Its working directory on the host. */
   String directory;
 
+  /** That directory itself, by which it is found if a command renames it. */
+  FileFacts.@Nullable Inode directoryInode;
+
   int lastHandle;
   @Nullable DiskResult result;
 
   Caller(int node, String directory) {
     this.node = node;
     this.directory = directory;
+    enter(directory);
+  }
+
+  void enter(String path) {
+    FileFacts facts = Host.find(path);
+    directory = path;
+    directoryInode = facts == null ? null : facts.inode();
   }
 
   Descriptor descriptor(int handle) {

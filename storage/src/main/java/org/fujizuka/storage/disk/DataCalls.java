@@ -49,7 +49,7 @@ final class DataCalls {
     if (call.number(2) != 0) {
       job.queue.transfers.requireClear(file, range, false);
       if (range.length() <= DiskCall.MOST_CARRIED_BYTES) {
-        data = Host.read(descriptor.fd, offset, (int) range.length());
+        data = readWhole(descriptor.fd, range);
       } else {
         job.queue.transfers.add(file, range, false);
       }
@@ -72,7 +72,14 @@ final class DataCalls {
 
   DiskResult readBlock(Caller caller, DiskCall call) {
     return DiskResult.of(
-        Host.read(job.fd(caller.descriptor(call.handle())), call.number(0), (int) call.number(1)));
+        readWhole(
+            job.fd(caller.descriptor(call.handle())), new Piece(call.number(0), call.number(1))));
+  }
+
+  /** What lies before a promised write and past the file's present end is a hole. */
+  private static byte[] readWhole(int fd, Piece range) {
+    byte[] data = Host.read(fd, range.offset(), (int) range.length());
+    return data.length == range.length() ? data : Arrays.copyOf(data, (int) range.length());
   }
 
   DiskResult write(Caller caller, DiskCall call) {
@@ -82,7 +89,8 @@ final class DataCalls {
     boolean appends = call.number(0) == DiskCall.AT_END;
     boolean hasContents = call.number(2) != 0;
     Piece range = range(appends ? file.size() : call.number(0), call.number(1));
-    job.queue.transfers.requireClear(file, range, true);
+    Piece needed = appends ? LongTransfers.from(file.stamp.size()) : range;
+    job.queue.transfers.requireClear(file, needed, true);
     job.quota.resize(file, Math.max(file.size(), range.end()));
     job.overwritten.keep(file, fd, range);
     if (call.data().length > 0 && appends) {
@@ -91,18 +99,23 @@ final class DataCalls {
       range = new Piece(offset, range.length());
     } else if (call.data().length > 0) {
       Host.write(fd, range.offset(), call.data());
+    } else if (hasContents) {
+      job.queue.transfers.add(file, needed, true);
+      job.queue.transfers.promise(file, range.end());
     } else {
-      if (hasContents) {
-        job.queue.transfers.add(file, range, true);
-      } else {
-        Host.blank(fd, Piece.between(range.offset(), Math.min(range.end(), file.size())));
-      }
-      if (range.end() > file.size()) {
-        Syscall.FTRUNCATE.call(fd, range.end());
-      }
+      writeZeros(fd, range);
     }
     descriptor.hasData |= hasContents;
     return written(caller, call.handle(), range, appends);
+  }
+
+  /** They take no disk where the file had nothing. */
+  private static void writeZeros(int fd, Piece range) {
+    long size = Host.facts(fd).size();
+    Host.blank(fd, Piece.between(range.offset(), Math.min(range.end(), size)));
+    if (range.end() > size) {
+      Syscall.FTRUNCATE.call(fd, range.end());
+    }
   }
 
   /** The kernel does it, so that nothing is lost if a command appends too. Returns the offset. */
@@ -156,9 +169,10 @@ final class DataCalls {
     byte[] data = call.data();
     if (call.operation() == DiskCall.Operation.MERGE_BLOCK) {
       merge(fd, offset, data);
+    } else if (call.number(1) != 0) {
+      descriptor.file.changedByOthers |= append(fd, data) != offset;
     } else if (Arrays.equals(data, 0, data.length, ZEROS, 0, data.length)) {
-      // A benchmark's zeros take no disk.
-      Host.blank(fd, new Piece(offset, data.length));
+      writeZeros(fd, new Piece(offset, data.length));
     } else {
       Host.write(fd, offset, data);
     }
@@ -206,7 +220,7 @@ final class DataCalls {
     Descriptor descriptor = observed(caller, call, true);
     HostFile file = descriptor.file;
     long oldSize = file.size();
-    job.queue.transfers.requireClear(file, range(size, Math.max(0, oldSize - size)), true);
+    job.queue.transfers.requireClear(file, LongTransfers.from(range(size, 0).offset()), true);
     job.quota.resize(file, size);
     Syscall.FTRUNCATE.call(descriptor.fd, size);
     file.changed(caller.node, Host.facts(descriptor.fd));

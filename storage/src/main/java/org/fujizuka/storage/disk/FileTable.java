@@ -10,7 +10,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.fujizuka.config.Area;
+import org.fujizuka.protocol.Errno;
 import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.storage.LaunchStorage;
@@ -118,6 +120,22 @@ final class FileTable {
   private static boolean isInPlace(HostFile file) {
     FileFacts facts = Host.find(file.path);
     return facts != null && facts.inode().equals(file.inode);
+  }
+
+  /** Where a directory is now, which a command may have renamed. Throws if it is gone. */
+  String follow(String path, FileFacts.Inode inode) {
+    FileFacts there = Host.find(path);
+    if (there != null && there.inode().equals(inode)) {
+      return path;
+    }
+    Stream<Map.Entry<String, FileFacts>> beside = Host.below(Place.parent(path), 1);
+    String top = tree.top(tree.placeOf(path).area(), tree.nodeOf(path));
+    return Stream.concat(beside, Host.below(top, Integer.MAX_VALUE))
+        .limit(MOST_SEARCHED)
+        .filter(found -> found.getValue().inode().equals(inode) && found.getValue().isDirectory())
+        .findFirst()
+        .orElseThrow(() -> new DiskFault(Errno.ENOENT))
+        .getKey();
   }
 
   /** Looks for those of some files that a command has moved, as far as a short search goes. */

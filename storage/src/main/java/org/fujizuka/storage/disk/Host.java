@@ -96,19 +96,28 @@ final class Host {
     return entries;
   }
 
-  /** The plain files below a directory, by their paths, as far as it can be read. */
+  /** The plain files below a directory, by their paths. */
   static Stream<Map.Entry<String, FileFacts>> filesBelow(String path) {
+    return below(path, Integer.MAX_VALUE).filter(each -> each.getValue().isRegular());
+  }
+
+  /** What is at a path and so many levels below it, as far as it can be read. */
+  static Stream<Map.Entry<String, FileFacts>> below(String path, int levels) {
     FileFacts facts = find(path);
-    if (facts == null || !facts.isDirectory()) {
-      return facts != null && facts.isRegular() ? Stream.of(Map.entry(path, facts)) : Stream.of();
-    }
-    try {
-      return list(path).stream()
-          .filter(DirectoryEntry::isChild)
-          .flatMap(entry -> filesBelow(path + "/" + entry.name()));
-    } catch (DiskFault unreadable) {
+    if (facts == null) {
       return Stream.of();
     }
+    List<DirectoryEntry> entries;
+    try {
+      entries = facts.isDirectory() && levels > 0 ? list(path) : List.of();
+    } catch (DiskFault unreadable) {
+      entries = List.of();
+    }
+    return Stream.concat(
+        Stream.of(Map.entry(path, facts)),
+        entries.stream()
+            .filter(DirectoryEntry::isChild)
+            .flatMap(entry -> below(path + "/" + entry.name(), levels - 1)));
   }
 
   /** Gives fewer bytes only at the file's end. */

@@ -30,6 +30,9 @@ final class HostFile {
 
   FileFacts.Stamp stamp;
 
+  /** What the long writes of this window will make it. It grows only as their data arrives. */
+  long promisedSize;
+
   /** Whether something else than the job's ranks has changed it, which a loss must not undo. */
   boolean changedByOthers;
 
@@ -53,7 +56,7 @@ final class HostFile {
   }
 
   long size() {
-    return stamp.size();
+    return Math.max(stamp.size(), promisedSize);
   }
 
   Attributes seenFrom(int node) {

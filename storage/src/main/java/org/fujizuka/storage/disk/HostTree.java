@@ -47,6 +47,8 @@ public final class HostTree {
   private final Map<String, String> above = new TreeMap<>();
 
   private final boolean ownsScratch;
+  private final long localBytes;
+  private final long sharedBytes;
   private final boolean hasLocal;
   private final boolean hasShared;
   private @Nullable String scratch;
@@ -63,7 +65,10 @@ public final class HostTree {
       Optional<Path> scratch,
       int scriptNode,
       Map<String, String> mounted,
-      Llio llio) {
+      Llio llio,
+      int nodes) {
+    localBytes = llio.localBytes();
+    sharedBytes = llio.sharedBytes() * nodes;
     this.job = job.map(HostTree::real).orElse(null);
     this.scratch = scratch.map(HostTree::real).orElse(null);
     this.scriptNode = scriptNode;
@@ -197,6 +202,7 @@ public final class HostTree {
     }
     table.addAll(List.of("direct", "/" + Place.SECOND, top(Area.DIRECT, 0)));
     table.addAll(List.of("volume", "/vol[0-9][0-9][0-9][0-9]", top(Area.CACHE, 0)));
+    table.addAll(List.of("room", "/local", "" + localBytes, "room", SHARED, "" + sharedBytes));
     return table;
   }
 

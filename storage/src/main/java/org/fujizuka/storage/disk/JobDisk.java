@@ -119,11 +119,19 @@ public final class JobDisk {
 
   /** The host's path for one of a call's. */
   String resolve(Caller caller, int handle, String path, boolean follows, boolean makes) {
-    String start =
-        handle == DiskCall.CURRENT || path.startsWith("/")
-            ? caller.directory
-            : caller.descriptor(handle).file.path;
-    return new PathWalk(tree, caller.node).resolve(start, path, follows, makes);
+    return new PathWalk(tree, caller.node)
+        .resolve(path.startsWith("/") ? "/" : startOf(caller, handle), path, follows, makes);
+  }
+
+  private String startOf(Caller caller, int handle) {
+    if (handle != DiskCall.CURRENT) {
+      HostFile file = caller.descriptor(handle).file;
+      file.path = files.follow(file.path, file.inode);
+      return file.path;
+    } else if (caller.directoryInode != null) {
+      caller.directory = files.follow(caller.directory, caller.directoryInode);
+    }
+    return caller.directory;
   }
 
   /** Throws if it is a common file. */
@@ -238,7 +246,8 @@ public final class JobDisk {
   }
 
   public boolean exists(Place place, int node) {
-    return Host.find(HostTree.child(tree.top(place.area(), node), place.path())) != null;
+    return place.path().isEmpty()
+        || Host.find(HostTree.child(tree.top(place.area(), node), place.path())) != null;
   }
 
   public void close() {

@@ -55,7 +55,10 @@ public final class LaunchDisk implements Disk {
     Caller caller =
         callers.computeIfAbsent(
             request.rank(),
-            (int _) -> new Caller(request.node(), job.tree.walk(start, ".", request.node(), true)));
+            (int _) ->
+                new Caller(
+                    request.node(),
+                    job.tree.walk(job.tree.toSite(start), ".", request.node(), true)));
     caller.result = job.carryOut(caller, request.call());
   }
 

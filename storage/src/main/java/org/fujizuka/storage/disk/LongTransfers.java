@@ -1,6 +1,8 @@
 package org.fujizuka.storage.disk;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.FileFacts;
@@ -14,6 +16,13 @@ import org.fujizuka.storage.Extents;
 final class LongTransfers {
   private final Map<FileFacts.Inode, Extents> reads = new HashMap<>();
   private final Map<FileFacts.Inode, Extents> writes = new HashMap<>();
+
+  private final List<HostFile> growing = new ArrayList<>();
+
+  /** All of a file from an offset on, which is what an append or a cut needs. */
+  static Piece from(long offset) {
+    return Piece.between(offset, Long.MAX_VALUE);
+  }
 
   void requireClear(HostFile file, Piece range, boolean toWrite) {
     if (meets(writes, file, range) || (toWrite && meets(reads, file, range))) {
@@ -29,6 +38,13 @@ final class LongTransfers {
   void clear() {
     reads.clear();
     writes.clear();
+    growing.forEach(file -> file.promisedSize = 0);
+    growing.clear();
+  }
+
+  void promise(HostFile file, long size) {
+    file.promisedSize = Math.max(file.promisedSize, size);
+    growing.add(file);
   }
 
   void add(HostFile file, Piece range, boolean write) {

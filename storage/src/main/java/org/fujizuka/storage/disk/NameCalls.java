@@ -167,7 +167,9 @@ final class NameCalls {
       case CHDIR, RESOLVE -> {
         boolean enters = given.operation() == DiskCall.Operation.CHDIR;
         Syscall.FACCESSAT.call(Syscall.HERE, enters ? path + "/." : path, 0, 0);
-        call.caller.directory = enters ? call.path : call.caller.directory;
+        if (enters) {
+          call.caller.enter(call.path);
+        }
         return DiskResult.of(ByteText.bytes(job.tree.toSite(call.path)));
       }
       case ACCESS ->
@@ -258,7 +260,13 @@ final class NameCalls {
     unname(
         call,
         to,
-        () -> Syscall.RENAMEAT2.call(Syscall.HERE, path, Syscall.HERE, to, given.number(0)));
+        () ->
+            Syscall.RENAMEAT2.call(
+                Syscall.HERE,
+                path,
+                Syscall.HERE,
+                given.other().endsWith("/") ? to + "/" : to,
+                given.number(0)));
     follow(call.path, to, swaps);
     job.countEntries(call.place, -1);
     job.countEntries(place, 1);

@@ -1,5 +1,6 @@
 package org.fujizuka.storage.disk;
 
+import java.util.List;
 import java.util.Optional;
 import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.DiskCall;
@@ -9,7 +10,6 @@ import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.protocol.FileFlags;
 import org.fujizuka.protocol.MetaOperation;
-import org.fujizuka.protocol.Piece;
 import org.fujizuka.storage.Place;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +35,11 @@ final class OpenCalls {
   }
 
   private String resolve(Caller caller, DiskCall call) {
+    if (call.path().isEmpty() && call.handle() != DiskCall.CURRENT) {
+      HostFile file = caller.descriptor(call.handle()).file;
+      job.files.locate(List.of(file));
+      return file.path;
+    }
     int flags = (int) call.number(0);
     boolean follows =
         !has(flags, FileFlags.NO_FOLLOW) && !has(flags, FileFlags.CREATE | FileFlags.EXCLUSIVE);
@@ -99,7 +104,7 @@ final class OpenCalls {
         before == null || has(flags, FileFlags.UNNAMED) ? null : job.files.existing(path, before);
     long cutBytes = old != null && has(flags, FileFlags.TRUNCATE) ? old.size() : 0;
     if (old != null && cutBytes > 0) {
-      job.queue.transfers.requireClear(old, new Piece(0, cutBytes), true);
+      job.queue.transfers.requireClear(old, LongTransfers.from(0), true);
     }
     int mode = (int) call.number(1);
     int fd = Host.open(path, flags & (KEPT_FLAGS | FIRST_FLAGS), mode);

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.protocol.Errno;
+import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.storage.Place;
 
 /**
@@ -55,12 +56,22 @@ final class PathWalk {
       at = at.equals("/") ? mount(makes) : at;
       String name = names.isEmpty() ? "." : names.pop();
       if (name.equals("..")) {
-        at = tree.isPrivateTop(at) || at.lastIndexOf('/') == 0 ? "/" : Place.parent(at);
+        at = above(at);
       } else if (!name.equals(".")) {
         at = step(at, name, follows || !names.isEmpty(), makes);
       }
     }
     return at;
+  }
+
+  private String above(String directory) {
+    FileFacts facts = Host.find(directory);
+    if (facts != null && !facts.isDirectory()) {
+      throw new DiskFault(Errno.ENOTDIR);
+    }
+    return tree.isPrivateTop(directory) || directory.lastIndexOf('/') == 0
+        ? "/"
+        : Place.parent(directory);
   }
 
   /** Goes on by one name, and returns where the walk is then. */
