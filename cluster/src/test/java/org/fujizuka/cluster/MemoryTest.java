@@ -73,8 +73,7 @@ class MemoryTest {
     assertThat(
             Runs.ending(
                 Outcome.OUT_OF_MEMORY,
-                job.mca("btl_tofu_eager_limit", "500k")
-                    .mca("common_tofu_fastmode_threshold", "0"),
+                job.mca("btl_tofu_eager_limit", "500k").mca("common_tofu_fastmode_threshold", "0"),
                 mpi -> {
                   for (int i = 0; i < 62_000 && mpi.world().rank() == 7; i++) {
                     mpi.world().send(Buffer.ofSize(500_000), 0, 0);
@@ -89,9 +88,7 @@ class MemoryTest {
   void aParameterIsCheckedByNameAndByRange() {
     assertThat(JOB.mca("common_tofu_fastmode_treshold", "3").run(_ -> {}).toString())
         .contains("The nearest that is: common_tofu_fastmode_threshold");
-    assertThat(
-            Runs.ending(
-                Outcome.REFUSED, JOB.mca("opal_progress_thread_mode", "4"), _ -> {}))
+    assertThat(Runs.ending(Outcome.REFUSED, JOB.mca("opal_progress_thread_mode", "4"), _ -> {}))
         .contains("from 0 to 3");
   }
 
