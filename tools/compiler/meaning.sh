@@ -96,6 +96,9 @@ add_runtime() {
     if optimises && ((wishes[flushes])); then link+=(-l:crtfastmath.o); fi
     # The library looks for this mark.
     [[ $name != mpi* ]] || ((wishes[large_pages])) || link+=('-Wl,--defsym=fujizuka_normal_pages=1')
+    # A sanitiser or a library may bring an allocator of its own, and a static program cannot report.
+    [[ $name == mpi* || " ${words[*]} " =~ \ -(fsanitize|static\ |l[a-z_]*malloc)|fujizuka-mpi ]] || ((!wishes[large_pages])) ||
+      link+=('-Wl,-u,fujizuka_large_pages')
   fi
   link+=(-lfujizuka-runtime)
   ((!wishes[calls_fortran])) || link+=(-lgfortran)

@@ -2,11 +2,14 @@ package org.fujizuka.cli;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import org.fujizuka.cli.programs.NativePrograms;
 import org.fujizuka.cli.shell.CleanScript;
+import org.fujizuka.cli.shell.CommandMemory;
 import org.fujizuka.cli.shell.ScriptClock;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
@@ -42,6 +45,7 @@ final class ScriptRun implements Calls.Script {
   private final Shell shell;
   private final ScriptClock clock;
   private final Calls calls;
+  private final CommandMemory memory;
   private Outcome outcome = Outcome.COMPLETED;
   private OptionalInt exitCode = OptionalInt.empty();
   private int signal;
@@ -82,6 +86,9 @@ final class ScriptRun implements Calls.Script {
     run.record(context.recording());
     try {
       SitePaths paths = new SitePaths(run.storage().host(), standIns.emptyFile());
+      memory = new CommandMemory(job, standIns.scratch(), findings::warn);
+      Map<String, String> variables = new HashMap<>(paths.variables());
+      variables.putAll(memory.variables());
       JobPlace place = new JobPlace(run, files, standIns, standing, paths, findings);
       mpiexec = cleanup.acquire(() -> new Mpiexec(place, context.variation()), Mpiexec::flush);
       clean =
@@ -96,7 +103,7 @@ final class ScriptRun implements Calls.Script {
                       clean.path(),
                       files,
                       standIns,
-                      paths,
+                      variables,
                       findings::warn),
               Shell::kill);
       clock = shell.clockOf(run);
@@ -117,9 +124,9 @@ final class ScriptRun implements Calls.Script {
         LockSupport.parkNanos(nanos);
         settleAtLimit();
       } else if (shell.awaitExit(Duration.ofNanos(nanos))) {
-        onExit();
+        memory.check().ifPresentOrElse(this::kill, this::onExit);
       } else if ((calls.isWaiting() || standIns.hasCalls()) && clock.mayMove() && shell.isAlive()) {
-        calls.take();
+        memory.check().ifPresentOrElse(this::kill, calls::take);
         awake = !calls.isWaiting();
       }
     }

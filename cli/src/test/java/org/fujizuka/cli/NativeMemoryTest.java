@@ -187,6 +187,37 @@ class NativeMemoryTest extends WithNativePrograms {
   }
 
   @Test
+  void theHeapOfAProgramWithoutMpiCountsToo() throws Exception {
+    here.write(
+        "serial.f90",
+        """
+        character(8) :: word
+        real(8), allocatable :: field(:)
+        call get_command_argument(1, word)
+        read(word, *) mebibytes
+        do i = 1, 3
+          allocate(field(mebibytes * 131072_8))
+          field(i) = i
+          print '(i0)', nint(field(i))
+          deallocate(field)
+        end do
+        end
+        """);
+    shell("frtpx -Kfast serial.f90").exits(0);
+    String head = "#PJM -L node=2 --mpi proc=8\n";
+    assertThat(
+            here.script(head + "./a.out 28500; ./a.out 20000; mpiexec ./a.out 7000\n")
+                .exits(0)
+                .text())
+        .contains("within 5 %");
+    assertThat(here.read("job.sh.1.out")).isEqualTo("1\n2\n3\n".repeat(2));
+    for (String command : List.of("./a.out 30000; echo goes on", "mpiexec ./a.out 7500")) {
+      assertThat(here.script(head + command).exits(1).field("status")).isEqualTo("out-of-memory");
+    }
+    assertThat(here.read("job.sh.2.out")).isEmpty();
+  }
+
+  @Test
   void aNewThatNothingReadsCountsUnderKfast() throws Exception {
     here.write("unread.cpp", "int main() { new double[4000L << 20]; }");
     assertThat(here.script("mpiFCCpx -Kfast unread.cpp && mpiexec ./a.out\n").field("status"))

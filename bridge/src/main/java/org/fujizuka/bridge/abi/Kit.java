@@ -49,7 +49,7 @@ public final class Kit {
           "timers.c",
           "children.c");
 
-  private static final List<String> NODE_SOURCES = List.of("node.c");
+  private static final List<String> NODE_SOURCES = List.of("node.c", "command_memory.c");
   private static final List<String> MPI_SOURCES =
       List.of(
           "link.c",

@@ -85,7 +85,7 @@ public final class Shell {
       Path path,
       JobFiles files,
       StandIns standIns,
-      SitePaths paths,
+      Map<String, String> variables,
       Consumer<String> warnings) {
     try {
       List<String> command = new ArrayList<>(List.of("setsid"));
@@ -109,7 +109,7 @@ public final class Shell {
       if (job.isInteractive()) {
         builder.inheritIO();
       }
-      environment.putAll(paths.variables());
+      environment.putAll(variables);
       Optional.ofNullable(environment.get("FUJIZUKA_LAUNCHER"))
           .ifPresent(
               launcher ->

@@ -30,7 +30,7 @@ public record SitePaths(HostTree tree, Path emptyFile) {
 
   private static final String SPACK_SET_UP = "/*spack*/setup-env.*sh";
 
-  Map<String, String> variables() {
+  public Map<String, String> variables() {
     return Map.of(
         "FUJIZUKA_PATHS",
         String.join(
