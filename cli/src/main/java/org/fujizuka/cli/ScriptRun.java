@@ -85,7 +85,7 @@ final class ScriptRun implements Calls.Script {
             this::kill);
     run.record(context.recording());
     try {
-      SitePaths paths = new SitePaths(run.storage().host(), standIns.emptyFile());
+      SitePaths paths = new SitePaths(run.storage().host(), standIns.emptyFile(), files.out());
       memory = new CommandMemory(job, standIns.scratch(), findings::warn);
       Map<String, String> variables = new HashMap<>(paths.variables());
       variables.putAll(memory.variables());

@@ -57,6 +57,14 @@ class RealFilesTest extends WithNativePrograms {
   }
 
   @Test
+  void aMappingThatIsACopyLeavesTheDigestAsItIs() throws Exception {
+    build("posix.c", "-Wno-unused-result");
+    String launch = "mpiexec -n 1 ./posix .\n";
+    assertThat(here.script(HEAD + AS_ON_A_FAR_WORKER + launch).exits(0).field("digest"))
+        .isEqualTo(here.script(HEAD + launch).exits(0).field("digest"));
+  }
+
+  @Test
   void racesEndTheSameWayOnAnyThreadsAndWorkers() throws Exception {
     build("together.c");
     String race = "mpiexec ./together race\n";
@@ -245,6 +253,13 @@ class RealFilesTest extends WithNativePrograms {
         AS_ON_A_FAR_WORKER.replace(
             "$FUJIZUKA_PATHS", "$'mounted\\x1f/data\\x1f/absent\\x1f'$FUJIZUKA_PATHS");
     here.script(HEAD + far + "mpiexec -n 1 ./together run 'uname >/dev/null'\n").exits(0);
+    here.write("in", "");
+    String elsewhere = "FUJIZUKA_PATHS=${FUJIZUKA_PATHS/job.sh/other.sh}; " + far;
+    here.script(HEAD + far + "mpiexec -n 1 ./together run 'cat in'\n").exits(0);
+    assertThat(
+            here.script(HEAD + elsewhere + "mpiexec -n 1 ./together run 'rm in'\n").exits(1).text())
+        .contains("rm used in, but");
+    assertThat(here.directory.resolve("in")).exists();
     assertThat(
             here.script(HEAD + far + "mpiexec -n 1 ./together run 'cat /data/in'\n")
                 .exits(1)

@@ -140,12 +140,12 @@ public final class Scenario {
 
   /** This job with a program, for {@link #runTogether}. */
   public Submission submit(Program program) {
-    return new Submission(this, () -> Executable.of(program));
+    return new Submission(this, program.getClass(), () -> Executable.of(program));
   }
 
   public Submission submitBuiltin(String name, String... arguments) {
     List<String> words = List.of(arguments);
-    return new Submission(this, () -> Executable.builtin(name, words));
+    return new Submission(this, Program.class, () -> Executable.builtin(name, words));
   }
 
   /**

@@ -27,6 +27,7 @@ final class ScenarioRun implements Scheduler.Driver {
   private static final String BUILTIN = "builtin:";
 
   private final Settings settings;
+  private final SharedStatics statics;
   private final Findings findings = new Findings();
   private final CapturedOutput output = new CapturedOutput();
   private @Nullable Job job;
@@ -36,6 +37,7 @@ final class ScenarioRun implements Scheduler.Driver {
 
   private ScenarioRun(Submission submission, Settings first) {
     settings = submission.scenario.settings();
+    statics = new SharedStatics(submission.program);
     try {
       job =
           settings.submit(
@@ -79,6 +81,7 @@ final class ScenarioRun implements Scheduler.Driver {
 
   @Override
   public void begin(Job placed, Floor floor) {
+    settings.directory.ifPresent(directory -> directory.toFile().mkdirs());
     List<JobRun> made = new ArrayList<>(1);
     Consumer<Ending> finish =
         last -> made.getFirst().finish(last, ending -> close(made.getFirst(), ending));
@@ -134,6 +137,9 @@ final class ScenarioRun implements Scheduler.Driver {
   }
 
   private void close(JobRun run, Ending ending) {
+    if (run.job().rankMap().processes() > 1) {
+      statics.warnOfChanges(findings::warn);
+    }
     if (ending.outcome() != Outcome.COMPLETED && ending.outcome() != Outcome.REFUSED) {
       findings.error(ending.message());
     }

@@ -6,9 +6,11 @@ import org.fujizuka.cluster.internal.Executable;
 /** A {@link Scenario} with its program, to be run beside others by {@link Scenario#runTogether}. */
 public final class Submission {
   final Scenario scenario;
+  final Class<?> program;
   final Supplier<Executable> executable;
 
-  Submission(Scenario scenario, Supplier<Executable> executable) {
+  Submission(Scenario scenario, Class<?> program, Supplier<Executable> executable) {
+    this.program = program;
     this.scenario = scenario;
     this.executable = executable;
   }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handlers {
   static final int RETURN = numberOf("ask_return");
+  static final int BLOCK = numberOf("ask_block");
   private static final int COMPUTE = numberOf("fujizuka_compute");
   private static final int COMPUTE_WORK = numberOf("fujizuka_compute_work");
   private static final Handlers ALL = new Handlers();

@@ -117,7 +117,8 @@ public final class NativeRank implements Guests.Guest {
         services.giveWay();
       }
       List<Posted> calls = receive();
-      if (depth == 0) {
+      // Only some workers move a mapping's blocks, so those turns must not count.
+      if (depth == 0 && calls.getLast().function() != Handlers.BLOCK) {
         betweenTurns();
       }
       if (timers != null && depth == 0) {

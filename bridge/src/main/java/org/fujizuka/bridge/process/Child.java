@@ -19,8 +19,6 @@ import org.fujizuka.config.ByteText;
  * it. The JDK's {@code Process} would take a thread for each, and cannot hand it shared memory.
  */
 public final class Child {
-  /** Where one starts whose directory is not on this host. {@code site_paths.h} has the same. */
-  private static final String NOWHERE = "/proc";
 
   private static final int CLOSE_ON_EXEC = 0x80000;
   private static final int NON_BLOCKING = 0x800;
@@ -101,9 +99,10 @@ public final class Child {
     if (Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.exists()) {
       Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.with(actions, descriptors.length);
     }
-    String directory =
-        Files.isDirectory(launch.directory()) ? ByteText.of(launch.directory()) : NOWHERE;
-    Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.with(actions, text(directory, arena).address());
+    if (Files.isDirectory(launch.directory())) {
+      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.with(
+          actions, text(ByteText.of(launch.directory()), arena).address());
+    }
     MemorySegment made = arena.allocate(JAVA_INT);
     int errno =
         Libc.POSIX_SPAWN.with(

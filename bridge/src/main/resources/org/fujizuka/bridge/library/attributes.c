@@ -112,7 +112,7 @@ static int set_times(int at, const char *path, const struct timespec given[2], i
 }
 
 PUBLIC int utimensat(int at, const char *path, const struct timespec times[2], int flags) {
-  return path ? set_times(at, path, times, flags) : checked(-EINVAL);
+  return set_times(at, path, times, flags);
 }
 
 PUBLIC int futimens(int fd, const struct timespec times[2]) { return fd < 0 ? checked(-EBADF) : set_times(fd, NULL, times, 0); }

@@ -11,7 +11,7 @@ PUBLIC int openat(int at, const char *path, int flags, ...) {
   struct name name = NAME(at, path);
   bool follows = !(flags & O_NOFOLLOW) && (flags & (O_CREAT | O_EXCL)) != (O_CREAT | O_EXCL);
   int how = (follows ? FOLLOWS : 0) | (flags & O_CREAT ? MAKES : 0);
-  return EITHER(model_open && path && *path ? model_open(&name, flags, mode) : ON_HOST, REAL(openat)(at, on_host(&name, how), flags, mode));
+  return EITHER(model_open && name.path && *name.path ? model_open(&name, flags, mode) : ON_HOST, REAL(openat)(at, on_host(&name, how), flags, mode));
 }
 
 PUBLIC int open(const char *path, int flags, ...) { return openat(AT_FDCWD, path, flags, LAST_ARGUMENT(flags, mode_t)); }
@@ -119,7 +119,7 @@ static int enter(struct name *name) {
   long answer = try_model(CHDIR, name, NUMBERS(), whole);
   if (answer >= 0) {
     model_enter(true);
-    if (syscall(SYS_chdir, sees_jobs_files() ? on_host(&NAME(AT_FDCWD, whole), FOLLOWS) : whole)) syscall(SYS_chdir, NOWHERE);
+    enter_jobs_directory(whole);
     return 0;
   } else if (answer != ON_HOST) {
     return checked(answer);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -17,15 +18,16 @@ enum { MOST_MOUNTS = 512, MOST_LINKS = 40, VOLUME_LETTERS = sizeof "/vol0000" - 
 /* HostTree.java writes these kinds. Each is known by its first letter. */
 enum { PRIVATE = 'p', MOUNTED = 'm', ABOVE = 'a', TEMPORARY = 't', LOCAL = 'l', DIRECT = 'd', VOLUME = 'v', SET_UP = 's' };
 
-/* No mount: in the place of the host's path it has the bytes that a temporary area holds. */
-enum { ROOM = 'r' };
+/* No mounts. In the place of the host's path they have the bytes that a temporary area holds, and a new file's inode. */
+enum { ROOM = 'r', INODE = 'i' };
 
 static struct mount {
   char kind;
   const char *site, *host;
 } mounts[MOST_MOUNTS], *end = mounts;
 
-static bool is_beside_submitter;
+/* A worker on another host may still share the job's directory. One of the same name is not enough. */
+static bool is_beside_submitter, shares_directory;
 
 static bool exists(int at, const char *path) { return syscall(SYS_faccessat, at, path, F_OK) == 0; }
 
@@ -42,6 +44,11 @@ static void load(void) {
   }
   int programs_errno = errno;
   is_beside_submitter = end == mounts || exists(AT_FDCWD, mounts->host);
+  struct stat mark;
+  for (const struct mount *mount = mounts; !is_beside_submitter && mount < end; mount++) {
+    shares_directory |= mount->kind == INODE && syscall(SYS_newfstatat, AT_FDCWD, mount->site, &mark, 0) == 0 &&
+                        mark.st_ino == strtoul(mount->host, NULL, 10);
+  }
   errno = programs_errno;
 }
 
@@ -67,6 +74,7 @@ static bool matches(const struct mount *mount, const char *path, int how) {
     case ABOVE:
       return !strcmp(path, mount->site);
     case ROOM:
+    case INODE:
       return false;
     case SET_UP:
       return !(how & MAKES) && strstr(path, "spack") && !fnmatch(mount->site, path, 0);
@@ -159,11 +167,14 @@ static bool walk(int at, const char *path, int how, char *host) {
   return moved && join(host, host, path[strlen(path) - 1] == '/' ? "/" : "");
 }
 
+/* The working directory of a rank whose own is not on its worker. */
+#define NOWHERE "/proc"
+
 /* On a worker that lacks the job's files, a command would quietly fail, or use the wrong ones. */
 static void require_reachable(int at, const char *path) {
   char start[PATH_MAX];
   const struct mount *mount = *path == '/' ? mount_of(path, MAKES) : NULL;
-  bool is_lost = *path == '/' ? mount && !exists(AT_FDCWD, mount->host) && strcmp(path, getenv("PWD") ?: "")
+  bool is_lost = *path == '/' ? mount && !(shares_directory && exists(AT_FDCWD, mount->host)) && strcmp(path, getenv("PWD") ?: "")
                               : strcmp(path, ".") && find_start(at, start) && !strcmp(start, NOWHERE);
   if (!is_lost) return;
   dprintf(STDERR_FILENO, "fujizuka: %s used %s, but its worker cannot see the submitter's files. Run the command in the job "
@@ -184,15 +195,19 @@ const char *host_path(int at, const char *path, int how, char room[PATH_MAX]) {
   return found;
 }
 
+void enter_jobs_directory(const char *site) {
+  char room[PATH_MAX];
+  const char *host = sees_jobs_files() ? host_path(AT_FDCWD, site, FOLLOWS, room) : shares_directory ? site : NOWHERE;
+  if (syscall(SYS_chdir, host)) syscall(SYS_chdir, NOWHERE);
+}
+
 /* A rank is started in the script's directory. If that is in /local, it belongs in its own node's. */
 __attribute__((constructor)) static void enter_own_directory(void) {
   static const char NAME[] = "FUJIZUKA_DIRECTORY=";
-  char room[PATH_MAX];
   for (char **variable = environ; variable && *variable; variable++) {
     char *site = strncmp(*variable, NAME, sizeof NAME - 1) ? "" : *variable + sizeof NAME - 1;
     if (!*site) continue;
-    const char *host = sees_jobs_files() ? host_path(AT_FDCWD, site, FOLLOWS, room) : site;
-    if (host != site) syscall(SYS_chdir, host);
+    enter_jobs_directory(site);
     /* What this process starts must stay where it is put. */
     *site = 0;
   }

@@ -9,9 +9,6 @@
 /* Whether a call follows a last link, and whether it needs the directories that Fugaku would have on the way. */
 enum { FOLLOWS = 1, MAKES = 2 };
 
-/* The working directory of a rank whose own is not on its worker. Child.java has the same. */
-#define NOWHERE "/proc"
-
 /* Gives the path itself, or else the host's in the room. It leaves errno as it is. */
 const char *host_path(int at, const char *path, int how, char room[PATH_MAX]);
 
@@ -32,6 +29,9 @@ bool is_jobs_path(const char *path);
 
 /* The bytes that fit the temporary area of a path of the host, and the area's top; or -1 if it is in none. */
 long room_of(const char *host, const char **top);
+
+/* Takes the process there if it can, for the commands that it runs. */
+void enter_jobs_directory(const char *site);
 
 /* False on a worker that does not share the submitter's disk. */
 bool sees_jobs_files(void);

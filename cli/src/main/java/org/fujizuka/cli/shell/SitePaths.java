@@ -1,5 +1,7 @@
 package org.fujizuka.cli.shell;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -18,8 +20,11 @@ import org.fujizuka.storage.disk.HostTree;
 /**
  * The site's paths for a script. Its processes find them by {@link #variables}, through the library
  * that they preload. The emulator has no such library, so it turns what they name into the host's.
+ *
+ * @param newInJobDirectory what the job has just made there, by which a worker knows whether it
+ *     shares that directory
  */
-public record SitePaths(HostTree tree, Path emptyFile) {
+public record SitePaths(HostTree tree, Path emptyFile, Path newInJobDirectory) {
   /** The variables that are searched by the emulator or by the loader. */
   private static final Set<String> SEARCH_PATHS = Set.of("PATH", "LD_LIBRARY_PATH", "CLASSPATH");
 
@@ -34,13 +39,29 @@ public record SitePaths(HostTree tree, Path emptyFile) {
     return Map.of(
         "FUJIZUKA_PATHS",
         String.join(
-            "\u001f", tree.mountTable(List.of("set-up", SPACK_SET_UP, emptyFile.toString()))),
+            "\u001f",
+            tree.mountTable(
+                List.of(
+                    "set-up",
+                    SPACK_SET_UP,
+                    emptyFile.toString(),
+                    "inode",
+                    newInJobDirectory.toString(),
+                    inodeOf(newInJobDirectory)))),
         NativeProgram.NODE,
         Integer.toString(tree.scriptNode()),
         "PJM_LOCALTMP",
         tree.nameOf(Area.LOCAL),
         "PJM_SHAREDTMP",
         tree.nameOf(Area.SHARED));
+  }
+
+  private static String inodeOf(Path file) {
+    try {
+      return Long.toUnsignedString((Long) Files.getAttribute(file, "unix:ino"));
+    } catch (IOException gone) {
+      return "0";
+    }
   }
 
   /** The file that the script names. */
