@@ -111,7 +111,9 @@ PUBLIC int timespec_get(struct timespec *time, int base) {
 
 PUBLIC int gettimeofday(struct timeval *time, void *zone) {
   int result = zone || !is_virtual() ? REAL(gettimeofday)(time, zone) : 0;
-  if (time && is_virtual()) *time = timeval_of(read_clock(CLOCK_REALTIME));
+  /* The header says that it is never null, but programs pass that. */
+  struct timeval *volatile given = time;
+  if (given && is_virtual()) *time = timeval_of(read_clock(CLOCK_REALTIME));
   return result;
 }
 

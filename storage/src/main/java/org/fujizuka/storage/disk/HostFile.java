@@ -63,12 +63,16 @@ final class HostFile {
     return new Attributes(id, size(), node == lastWriter ? changesBeforeLastWriter : changes);
   }
 
-  /** Takes note of how it is before a call. */
+  /**
+   * Takes note of how it is before a call. Only a new size outdates the caches, since the host's
+   * times do not repeat.
+   */
   void observe(FileFacts now) {
-    if (!now.stamp().equals(stamp)) {
-      changedByOthers = true;
+    changedByOthers |= !now.stamp().equals(stamp);
+    if (now.size() != stamp.size()) {
       changed(NO_NODE, now);
     }
+    stamp = now.stamp();
   }
 
   void changed(int node, FileFacts now) {

@@ -166,10 +166,10 @@ final class OpenCalls {
     HostFile file = descriptor.file;
     file.descriptors.remove(descriptor);
     Optional.ofNullable(caller.lockHolders.remove(file)).ifPresent(Syscall.CLOSE::attempt);
+    FileFacts facts = descriptor.fd == Descriptor.CLOSED ? null : Host.facts(descriptor.fd);
+    Optional.ofNullable(facts).ifPresent(file::observe);
     boolean gone =
-        file.descriptors.isEmpty()
-            && (!file.isPlain
-                || (descriptor.fd != Descriptor.CLOSED && Host.facts(descriptor.fd).links() == 0));
+        file.descriptors.isEmpty() && (!file.isPlain || (facts != null && facts.links() == 0));
     job.queue.descriptors.close(descriptor);
     return gone ? job.free(file) : null;
   }
