@@ -103,15 +103,15 @@ final class DataCalls {
       job.queue.transfers.add(file, needed, true);
       job.queue.transfers.promise(file, range.end());
     } else {
-      writeZeros(fd, range);
+            writeZeros(fd, range, file.stamp.size());
     }
     descriptor.hasData |= hasContents;
     return written(caller, call.handle(), range, appends);
   }
 
   /** They take no disk where the file had nothing. */
-  private static void writeZeros(int fd, Piece range) {
-    long size = Host.facts(fd).size();
+  private static void writeZeros(int fd, Piece range, long size) {
+
     Host.blank(fd, Piece.between(range.offset(), Math.min(range.end(), size)));
     if (range.end() > size) {
       Syscall.FTRUNCATE.call(fd, range.end());
@@ -172,7 +172,7 @@ final class DataCalls {
     } else if (call.number(1) != 0) {
       descriptor.file.changedByOthers |= append(fd, data) != offset;
     } else if (Arrays.equals(data, 0, data.length, ZEROS, 0, data.length)) {
-      writeZeros(fd, new Piece(offset, data.length));
+      writeZeros(fd, new Piece(offset, data.length), Host.facts(fd).size());
     } else {
       Host.write(fd, offset, data);
     }

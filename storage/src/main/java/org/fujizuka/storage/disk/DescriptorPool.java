@@ -3,10 +3,10 @@ package org.fujizuka.storage.disk;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.LinkedHashSet;
-import java.util.List;
+
 import java.util.SequencedSet;
 import org.fujizuka.protocol.Errno;
-import org.fujizuka.protocol.FileFacts;
+
 
 /**
  * Keeps the emulator's descriptors within the host's limit. All ranks together may have far more
@@ -45,9 +45,8 @@ final class DescriptorPool {
   }
 
   private static int reopen(Descriptor descriptor, FileTable files) {
-    files.locate(List.of(descriptor.file));
-    FileFacts facts = Host.find(descriptor.file.path);
-    if (facts == null || !facts.inode().equals(descriptor.file.inode)) {
+        if (!files.find(descriptor.file)) {
+
       throw new DiskFault(
           Errno.ESTALE,
           "a command removed it while the ranks had more files open than this host allows. Raise"

@@ -3,7 +3,9 @@ package org.fujizuka.storage.disk;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -120,6 +122,15 @@ final class FileTable {
   private static boolean isInPlace(HostFile file) {
     FileFacts facts = Host.find(file.path);
     return facts != null && facts.inode().equals(file.inode);
+  }
+
+    /** Whether a file is still at its path, or has been found at another. */
+  boolean find(HostFile file) {
+    if (isInPlace(file)) {
+      return true;
+    }
+    locate(List.of(file));
+    return isInPlace(file);
   }
 
   /** Where a directory is now, which a command may have renamed. Throws if it is gone. */
