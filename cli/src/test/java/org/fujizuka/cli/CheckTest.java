@@ -225,6 +225,16 @@ class CheckTest extends InWorkspace {
   }
 
   @Test
+  void pjaclJoinsFieldsAndRefusesWhatTheSiteLacks() throws Exception {
+    assertThat(here.fujizuka("pjacl", "--data", "--delimiter", ";", "-g", "ours").exits(0).text())
+        .contains("\n(node=);1;384;1\n");
+    assertThat(here.fujizuka("pjacl", "--ru", "other").exits(2).text())
+        .contains("PJM 3297 pjacl Resource unit does not exist: other");
+    assertThat(here.fujizuka("pjacl", "--rscgrp", "other").exits(2).text())
+        .contains("PJM 3298 pjacl Resource group does not exist: other");
+  }
+
+  @Test
   void filesAsUsersSaveThemGiveOneVerdictOrNameTheCause() throws Exception {
     Map<String, String> files =
         Map.of(

@@ -50,6 +50,23 @@ class TransferToolsTest extends InWorkspace {
   }
 
   @Test
+  void aJobHasNoMoreCommonFilesThanTheSiteAllows() throws Exception {
+    here.write("two.conf", "extends = fugaku\nstorage.limits.common-files = 2\n");
+    here.script(
+            """
+            echo x | tee a b c >/dev/null
+            llio_transfer a b c; echo "full $?"
+            llio_transfer --purge a; llio_transfer c; echo "room $?"
+            """,
+            "--machine",
+            "two.conf")
+        .exits(0);
+    assertThat(here.read("job.sh.1.out")).isEqualTo("full 1\nroom 0\n");
+    assertThat(here.read("job.sh.1.err"))
+        .containsOnlyOnce("a job can have 2 common files, and c would be one more");
+  }
+
+  @Test
   void aCopyGoesOnBehindTheScriptAndOutlastsAFullCache() throws Exception {
     here.program(
         "Read",

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.io.IOException;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -17,6 +20,7 @@ import org.fujizuka.mpi.acp.Acp;
 import org.fujizuka.mpi.acp.AcpCollective;
 import org.fujizuka.mpi.acp.CopyList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -176,6 +180,21 @@ class AcpTest {
     assertThat(fetched).containsExactlyInAnyOrder(LongStream.range(0, 24).toArray());
     assertThat(swapped).containsOnlyOnce(0);
     assertThat(traffic).containsOnlyKeys(kind, "acp_control").containsEntry(kind, 3 * 22L);
+  }
+
+  @Test
+  void coloursShareTheTnisOfANodeThatHasFewer(@TempDir Path directory) throws IOException {
+    Path machine = directory.resolve("two.conf");
+    Files.writeString(machine, "extends = fugaku\nnetwork.tnis = 2\n");
+    Runs.completed(
+        FOUR.machine(machine.toString()),
+        byRankZero(
+            acp -> {
+              assertThat(acp.colours()).isEqualTo(4);
+              long own = acp.ga(acp.register(Buffer.of(new long[] {7}), 3), 0);
+              acp.complete(acp.copy(acp.starterGa(1), own, 8, Acp.NULL));
+            },
+            acp -> assertThat(word(acp, 0)).isEqualTo(acp.rank() == 1 ? 7 : 100 + acp.rank())));
   }
 
   @Test

@@ -103,7 +103,7 @@ final class DataCalls {
       job.queue.transfers.add(file, needed, true);
       job.queue.transfers.promise(file, range.end());
     } else {
-            writeZeros(fd, range, file.stamp.size());
+      writeZeros(fd, range, file.stamp.size());
     }
     descriptor.hasData |= hasContents;
     return written(caller, call.handle(), range, appends);

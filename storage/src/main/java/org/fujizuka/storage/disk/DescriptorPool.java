@@ -3,10 +3,8 @@ package org.fujizuka.storage.disk;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.LinkedHashSet;
-
 import java.util.SequencedSet;
 import org.fujizuka.protocol.Errno;
-
 
 /**
  * Keeps the emulator's descriptors within the host's limit. All ranks together may have far more
@@ -45,7 +43,7 @@ final class DescriptorPool {
   }
 
   private static int reopen(Descriptor descriptor, FileTable files) {
-        if (!files.find(descriptor.file)) {
+    if (!files.find(descriptor.file)) {
 
       throw new DiskFault(
           Errno.ESTALE,

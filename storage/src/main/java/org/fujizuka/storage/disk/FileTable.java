@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -124,7 +123,7 @@ final class FileTable {
     return facts != null && facts.inode().equals(file.inode);
   }
 
-    /** Whether a file is still at its path, or has been found at another. */
+  /** Whether a file is still at its path, or has been found at another. */
   boolean find(HostFile file) {
     if (isInPlace(file)) {
       return true;
