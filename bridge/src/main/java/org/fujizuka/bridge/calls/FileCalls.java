@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.Stream;
+import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.MpiException;
@@ -15,7 +16,6 @@ import org.fujizuka.mpi.internal.data.Foreign;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskCall.Operation;
 import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Errno;
 import org.fujizuka.protocol.Notice;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package org.fujizuka.mpi.internal;
 
+import org.fujizuka.actors.posix.Errno;
+import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.StorageException;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskCall.Operation;
 import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Errno;
-import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.protocol.FileFlags;
 
 /** A rank's open file. */

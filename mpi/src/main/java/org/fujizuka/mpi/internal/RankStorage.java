@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Set;
 import org.fujizuka.actors.RankContext;
+import org.fujizuka.actors.posix.DirectoryEntry;
+import org.fujizuka.actors.posix.Errno;
+import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.mpi.FileMode;
 import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.Storage;
 import org.fujizuka.mpi.StorageException;
-import org.fujizuka.protocol.DirectoryEntry;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskCall.Operation;
 import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Errno;
-import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.protocol.FileFlags;
 
 /** A rank's files as Java programs and MPI-IO use them. */

@@ -1,10 +1,10 @@
 package org.fujizuka.storage.disk;
 
 import java.util.Arrays;
+import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.config.Area;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Errno;
 import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.FileFlags;
 import org.fujizuka.protocol.Piece;

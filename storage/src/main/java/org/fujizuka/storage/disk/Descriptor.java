@@ -1,7 +1,7 @@
 package org.fujizuka.storage.disk;
 
+import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.Errno;
 import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.FileFlags;
 import org.jspecify.annotations.Nullable;

@@ -4,8 +4,8 @@ import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.protocol.FileId;
 import org.jspecify.annotations.Nullable;
 

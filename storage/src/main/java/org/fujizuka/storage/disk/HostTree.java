@@ -13,12 +13,12 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.config.Llio;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.storage.Place;
 import org.jspecify.annotations.Nullable;
 

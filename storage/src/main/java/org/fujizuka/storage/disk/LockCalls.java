@@ -2,9 +2,9 @@ package org.fujizuka.storage.disk;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Errno;
 import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.FileFlags;
 import org.fujizuka.protocol.MetaOperation;

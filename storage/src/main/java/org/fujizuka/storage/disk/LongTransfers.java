@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.protocol.Piece;
 import org.fujizuka.storage.Extents;
 

@@ -2,12 +2,12 @@ package org.fujizuka.storage.disk;
 
 import java.util.List;
 import java.util.Optional;
+import org.fujizuka.actors.posix.Errno;
+import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Errno;
 import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.protocol.FileFlags;
 import org.fujizuka.protocol.MetaOperation;
 import org.fujizuka.storage.Place;

@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import org.fujizuka.actors.posix.Errno;
+import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.ByteText;
-import org.fujizuka.protocol.Errno;
-import org.fujizuka.protocol.FileFacts;
 import org.fujizuka.storage.Place;
 
 /**

@@ -6,9 +6,9 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.Sizes;
-import org.fujizuka.protocol.Errno;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.storage.Stripes;
 

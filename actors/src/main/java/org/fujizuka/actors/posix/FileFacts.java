@@ -1,4 +1,4 @@
-package org.fujizuka.protocol;
+package org.fujizuka.actors.posix;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

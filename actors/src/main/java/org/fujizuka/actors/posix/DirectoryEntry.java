@@ -1,4 +1,4 @@
-package org.fujizuka.protocol;
+package org.fujizuka.actors.posix;
 
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
