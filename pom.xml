@@ -17,6 +17,7 @@
     <module>mpi</module>
     <module>bridge</module>
     <module>workloads</module>
+    <module>runtime</module>
     <module>cluster</module>
     <module>cli</module>
   </modules>
@@ -221,7 +222,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>tools/checkstyle.xml</configLocation>
+              <configLocation>scripts/checkstyle.xml</configLocation>
               <sourceDirectories>
                 <directory>${project.basedir}</directory>
               </sourceDirectories>

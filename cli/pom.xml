@@ -131,7 +131,7 @@
               <extraDirectories>
                 <paths>
                   <path>
-                    <from>../tools</from>
+                    <from>../scripts</from>
                     <into>/app</into>
                     <includes>jvm.options</includes>
                   </path>

@@ -16,17 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>org.fujizuka</groupId>
-      <artifactId>fujizuka-storage</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.fujizuka</groupId>
-      <artifactId>fujizuka-bridge</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.fujizuka</groupId>
-      <artifactId>fujizuka-workloads</artifactId>
+      <artifactId>fujizuka-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

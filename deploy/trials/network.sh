@@ -6,8 +6,8 @@ set -euo pipefail
 if [[ $$ != 1 ]]; then
   ((EUID == 0)) || { echo "The trial makes namespaces, so run it as root." >&2 && exit 2; }
   root=$(readlink -f "${BASH_SOURCE[0]%/*}/../..")
-  # shellcheck source=tools/toolchain.sh
-  source "$root/tools/toolchain.sh"
+  # shellcheck source=scripts/toolchain.sh
+  source "$root/scripts/toolchain.sh"
   need_jdk
   "$root/fujizuka" --version
   work=$(mktemp -d)

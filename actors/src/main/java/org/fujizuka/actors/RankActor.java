@@ -17,7 +17,7 @@ import org.fujizuka.protocol.TniMessage;
 import org.jspecify.annotations.Nullable;
 
 /** An MPI rank: it runs its process, and carries what the process sends. */
-final class RankActor extends ModelActor implements RankContext {
+public final class RankActor extends ModelActor implements RankContext {
   private final int rank;
   private final int slot;
   private final @Nullable RankLog log;

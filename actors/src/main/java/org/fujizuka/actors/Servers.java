@@ -17,7 +17,7 @@ import org.fujizuka.protocol.TniMessage;
  * One launch's storage servers in a partition, and the ways between them. A FEFS server belongs to
  * a node only so that it has a partition: it uses none of that node's links.
  */
-final class Servers {
+public final class Servers {
   private final LaunchPlan plan;
   private final Timeline timeline;
   private final Tally tally;

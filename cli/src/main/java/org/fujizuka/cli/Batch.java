@@ -8,17 +8,17 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.fujizuka.cli.report.Report;
-import org.fujizuka.cluster.ClusterException;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Hosts;
-import org.fujizuka.cluster.internal.NodeFailure;
-import org.fujizuka.cluster.internal.Scheduler;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobId;
 import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.runtime.launch.HostFailure;
+import org.fujizuka.runtime.launch.Hosts;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.NodeFailure;
+import org.fujizuka.runtime.launch.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** Scripts that are submitted together, from their verdicts to their reports. */
@@ -77,7 +77,7 @@ final class Batch {
       add(request, terminal);
     } catch (BadInput refusal) {
       findings.refuse(refusal);
-      reports.add(() -> JobReport.unrun(script, findings, Outcome.REFUSED, Optional.empty()));
+      reports.add(() -> JobReport.unrun(script, findings, JobStatus.REFUSED, Optional.empty()));
       if (words.contains(Request.STEP) && refusedStep == null) {
         refusedStep = script;
         if (!Request.isOverLimit(refusal)) {
@@ -162,7 +162,7 @@ final class Batch {
           });
     } catch (BadInput refusal) {
       jobs.stream().filter(job -> !job.isOver()).forEach(job -> job.refuse(refusal));
-    } catch (ClusterException fault) {
+    } catch (HostFailure fault) {
       jobs.stream()
           .filter(job -> !job.isOver())
           .forEach(job -> job.breakOff(String.valueOf(fault.getMessage())));

@@ -12,13 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.ScriptClock;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Ending;
-import org.fujizuka.cluster.internal.Floor;
-import org.fujizuka.cluster.internal.HostRoom;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.MpiexecLine;
+import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.launch.Floor;
+import org.fujizuka.runtime.launch.HostRoom;
+import org.fujizuka.runtime.launch.JobStatus;
 import org.fujizuka.storage.job.JobStorage;
 
 /**
@@ -175,7 +175,7 @@ final class Calls {
       answer(
           call,
           new Ending(
-              Outcome.COMPLETED,
+              JobStatus.COMPLETED,
               0,
               "This is Fujizuka's stand-in for mpiexec. Its manual lists the options."));
       return;
@@ -187,7 +187,7 @@ final class Calls {
           HostRoom.requireForCommands(seated.ranks());
         } catch (BadInput tooBig) {
           answer(
-              call, mpiexec.release(seated, new Ending(Outcome.REFUSED, 1, tooBig.getMessage())));
+              call, mpiexec.release(seated, new Ending(JobStatus.REFUSED, 1, tooBig.getMessage())));
           return;
         }
         CommandRanks group = new CommandRanks(place, mpiexec, call, seated);
@@ -225,7 +225,7 @@ final class Calls {
     Consumer<Ending> answerAll =
         ending -> {
           Optional.of(ending)
-              .filter(each -> each.outcome() == Outcome.FAILED)
+              .filter(each -> each.outcome() == JobStatus.FAILED)
               .ifPresent(each -> script.fail(Mpiexec.PREFIX + each.message()));
           held.stream().filter(pending::containsKey).forEach(call -> answer(call, ending));
         };
@@ -255,7 +255,7 @@ final class Calls {
         picos,
         call,
         () -> {
-          if (ending.outcome() == Outcome.DEADLOCK && call.isMpiexec() && clock.isTimed(call)) {
+          if (ending.outcome() == JobStatus.DEADLOCK && call.isMpiexec() && clock.isTimed(call)) {
             script.hang(ending);
             pending.put(call, () -> {});
             return;
@@ -263,7 +263,7 @@ final class Calls {
             script.kill(ending);
             return;
           }
-          boolean failed = ending.outcome() == Outcome.FAILED;
+          boolean failed = ending.outcome() == JobStatus.FAILED;
           if (failed && call.isMpiexec()) {
             script.fail(Mpiexec.PREFIX + ending.message());
           } else if (failed && call.kind() == Call.Kind.TRANSFER) {

@@ -9,10 +9,10 @@ import java.util.concurrent.Callable;
 import org.fujizuka.cli.check.BodyCheck;
 import org.fujizuka.cli.check.JobSheet;
 import org.fujizuka.cli.compare.Variation;
-import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
+import org.fujizuka.runtime.launch.JobStatus;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -71,11 +71,11 @@ final class CheckCommand implements Callable<Integer> {
       terminal.showFindingsBySeverity();
       Terminal.say(terminal.name() + ": accepted" + (fails(findings) ? ", but it would fail" : ""));
       sheet.forEach(Terminal::say);
-      return JobReport.unrun(script, findings, Outcome.COMPLETED, Optional.of(request.job()));
+      return JobReport.unrun(script, findings, JobStatus.COMPLETED, Optional.of(request.job()));
     } catch (BadInput refusal) {
       findings.refuse(refusal);
       terminal.showFindingsBySeverity();
-      return JobReport.unrun(script, findings, Outcome.REFUSED, Optional.empty());
+      return JobReport.unrun(script, findings, JobStatus.REFUSED, Optional.empty());
     }
   }
 }

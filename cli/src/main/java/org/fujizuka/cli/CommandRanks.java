@@ -25,15 +25,15 @@ import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Company;
-import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.LinePrefix;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.runtime.launch.Company;
+import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.launch.JobStatus;
 
 /**
  * An {@code mpiexec} whose ranks are plain commands. They run as processes of the script, so their
@@ -253,7 +253,7 @@ final class CommandRanks {
             rank -> {
               int status = Integer.parseInt(statuses.get(rank));
               return new Ending(
-                  Outcome.FAILED,
+                  JobStatus.FAILED,
                   status,
                   status > 128 && status <= 128 + MOST_SIGNALS
                       ? NativeProgram.signalWarning("(rank=" + rank + ")", status - 128)

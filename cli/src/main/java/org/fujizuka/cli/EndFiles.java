@@ -3,10 +3,10 @@ package org.fujizuka.cli;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.fujizuka.cli.shell.Shell;
-import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.StatsFile;
+import org.fujizuka.runtime.launch.JobRun;
 
 /** The files that PJM writes when a job has ended. */
 final class EndFiles {

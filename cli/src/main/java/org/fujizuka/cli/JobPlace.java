@@ -2,9 +2,9 @@ package org.fujizuka.cli;
 
 import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.runtime.launch.JobRun;
 
 /** All that the parts of one running script share. */
 record JobPlace(

@@ -4,12 +4,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.fujizuka.cli.report.Subject;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.Totals;
 
 /**
  * What is reported of a job.
@@ -22,7 +22,7 @@ import org.fujizuka.jobs.JobFiles;
 record JobReport(
     String script,
     Findings findings,
-    Outcome outcome,
+    JobStatus outcome,
     boolean brokenOff,
     Times times,
     Optional<Job> job,
@@ -33,12 +33,12 @@ record JobReport(
   /** A job's time in the queue, with why it was last held, and its time on its nodes. */
   record Times(long waitedPs, String reason, long elapsedPs) {}
 
-  static JobReport unrun(String script, Findings findings, Outcome outcome, Optional<Job> job) {
+  static JobReport unrun(String script, Findings findings, JobStatus outcome, Optional<Job> job) {
     return new JobReport(
         script,
         findings,
         outcome,
-        outcome == Outcome.FAILED,
+        outcome == JobStatus.FAILED,
         new Times(0, "", 0),
         job,
         new Totals(0),

@@ -7,12 +7,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.Totals;
 
 /** Writes the file of {@code --json}. Later releases add fields and keep these. */
 final class JsonResult {
@@ -66,7 +66,7 @@ final class JsonResult {
   private static void writeJob(JsonGenerator json, JobReport report, boolean ran)
       throws IOException {
     json.writeStringField(
-        "status", ran || report.outcome() == Outcome.REFUSED ? report.status() : "accepted");
+        "status", ran || report.outcome() == JobStatus.REFUSED ? report.status() : "accepted");
     json.writeObjectFieldStart("nodes");
     json.writeStringField("require", report.allocation().map(Allocation::require).orElse(null));
     json.writeStringField("alloc", report.allocation().map(Allocation::alloc).orElse(null));

@@ -2,10 +2,10 @@ package org.fujizuka.cli;
 
 import java.net.InetAddress;
 import java.nio.file.Path;
-import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.cluster.remote.HostPort;
 import org.fujizuka.cluster.remote.Listener;
 import org.fujizuka.cluster.remote.Meters;
+import org.fujizuka.runtime.launch.Monitor;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -12,9 +12,9 @@ import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.cluster.remote.HostPort;
 import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.runtime.launch.HostFailure;
 import org.jspecify.annotations.Nullable;
 
 /** Worker JVMs on loopback, like this one. They halt when it does, however it ends. */
@@ -61,7 +61,7 @@ final class LocalWorkers {
       }
     } catch (IOException e) {
       kill();
-      throw new ClusterException("a worker could not be started: " + FileFaults.reason(e) + ".");
+      throw new HostFailure("a worker could not be started: " + FileFaults.reason(e) + ".");
     }
   }
 
@@ -95,7 +95,7 @@ final class LocalWorkers {
 
   void requireAlive() {
     if (!processes.stream().allMatch(Process::isAlive)) {
-      throw new ClusterException(
+      throw new HostFailure(
           "a worker ended as it started. Ask for fewer, or give each less FUJIZUKA_HEAP.");
     }
   }

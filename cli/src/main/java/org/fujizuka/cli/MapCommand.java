@@ -7,13 +7,13 @@ import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.cli.map.Proposal;
-import org.fujizuka.cluster.Outcome;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Site;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.Recording;
+import org.fujizuka.runtime.launch.JobStatus;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,7 +59,7 @@ final class MapCommand implements Callable<Integer> {
     try (Cleanup cleanup = new Cleanup()) {
       Terminal.reply("running the job as it is");
       JobReport before = trials.run(Variation.NONE, OptionalLong.empty(), PAIRS, cleanup);
-      if (before.outcome() != Outcome.COMPLETED) {
+      if (before.outcome() != JobStatus.COMPLETED) {
         Terminal.complain(
             "the job's status is "
                 + before.status()
@@ -99,7 +99,7 @@ final class MapCommand implements Callable<Integer> {
             OptionalLong.empty(),
             LAUNCHES,
             cleanup);
-    if (after.outcome() != Outcome.COMPLETED) {
+    if (after.outcome() != JobStatus.COMPLETED) {
       Terminal.complain(
           "with the new placement the job's status is " + after.status() + ". Nothing is written.");
       return after.exitStatus();

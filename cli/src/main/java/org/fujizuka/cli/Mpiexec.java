@@ -18,12 +18,6 @@ import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.cli.programs.NativePrograms;
 import org.fujizuka.cli.programs.Programs;
 import org.fujizuka.cli.shell.Call;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Company;
-import org.fujizuka.cluster.internal.Ending;
-import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.JobRun;
-import org.fujizuka.cluster.internal.Order;
 import org.fujizuka.config.Area;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Mca;
@@ -32,6 +26,12 @@ import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.Wrappers;
 import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.runtime.launch.Company;
+import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.Order;
 import org.fujizuka.storage.Place;
 import org.jspecify.annotations.Nullable;
 
@@ -144,7 +144,7 @@ final class Mpiexec {
     run.seating().release(seated.seats());
     Optional<BadInput> lost = seated.output().flush();
     seated.printed().show();
-    return lost.isPresent() && ending.outcome() == Outcome.COMPLETED
+    return lost.isPresent() && ending.outcome() == JobStatus.COMPLETED
         ? Ending.failed(lost.get().getMessage())
         : ending;
   }
@@ -254,7 +254,7 @@ final class Mpiexec {
       run.floor().requireProcesses(parts);
     } catch (BadInput tooBig) {
       return run.floor()
-          .at(0, () -> then.accept(new Ending(Outcome.REFUSED, 1, tooBig.getMessage())));
+          .at(0, () -> then.accept(new Ending(JobStatus.REFUSED, 1, tooBig.getMessage())));
     }
     return run.start(
         new Order(

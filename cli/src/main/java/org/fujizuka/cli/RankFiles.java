@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The output files of one {@code mpiexec}'s ranks. No file stays open, since there may be a
  * million.
  */
-final class RankFiles implements RankOutput {
+public final class RankFiles implements RankOutput {
   private static final int BUFFER_BYTES = 4096;
 
   /** One file, and what has not been written to it yet. */

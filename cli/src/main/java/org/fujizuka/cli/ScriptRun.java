@@ -14,15 +14,15 @@ import org.fujizuka.cli.shell.ScriptClock;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Ending;
-import org.fujizuka.cluster.internal.Floor;
-import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.StatsFile;
+import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.launch.Floor;
+import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.launch.JobStatus;
 
 /**
  * Runs a job's script against the machine's clock. The clock moves only while every process of the
@@ -46,7 +46,7 @@ final class ScriptRun implements Calls.Script {
   private final ScriptClock clock;
   private final Calls calls;
   private final CommandMemory memory;
-  private Outcome outcome = Outcome.COMPLETED;
+  private JobStatus outcome = JobStatus.COMPLETED;
   private OptionalInt exitCode = OptionalInt.empty();
   private int signal;
   private boolean awake = true;
@@ -110,7 +110,7 @@ final class ScriptRun implements Calls.Script {
       calls = new Calls(place, mpiexec, clock, this);
       run.listen(this::onSignal);
     } catch (BadInput refusal) {
-      run.finish(new Ending(Outcome.REFUSED, 1, ""), _ -> {});
+      run.finish(new Ending(JobStatus.REFUSED, 1, ""), _ -> {});
       throw refusal;
     }
   }
@@ -164,11 +164,11 @@ final class ScriptRun implements Calls.Script {
     if (calls.hasMpiexec()) {
       fail("the script ended while an mpiexec ran in the background, which kills it. Add 'wait'.");
     }
-    if (shell.exitStatus() != 0 && outcome == Outcome.COMPLETED) {
+    if (shell.exitStatus() != 0 && outcome == JobStatus.COMPLETED) {
       fail("the script exited with status " + shell.exitStatus() + ".");
     }
     exitCode = OptionalInt.of(shell.exitStatus());
-    end(outcome == Outcome.COMPLETED ? Ending.COMPLETED : Ending.failed(""));
+    end(outcome == JobStatus.COMPLETED ? Ending.COMPLETED : Ending.failed(""));
   }
 
   @Override
@@ -180,14 +180,14 @@ final class ScriptRun implements Calls.Script {
   @Override
   public void fail(String message) {
     if (!isAtLimit() || ended) {
-      outcome = outcome == Outcome.COMPLETED ? Outcome.FAILED : outcome;
+      outcome = outcome == JobStatus.COMPLETED ? JobStatus.FAILED : outcome;
       findings.error(message);
     }
   }
 
   @Override
   public void hang(Ending deadlock) {
-    outcome = Outcome.DEADLOCK;
+    outcome = JobStatus.DEADLOCK;
     findings.error(deadlock.message());
   }
 
@@ -219,7 +219,7 @@ final class ScriptRun implements Calls.Script {
   private void close(Ending ending) {
     if (ending.killsJob()) {
       outcome = ending.outcome();
-      if (outcome == Outcome.REFUSED) {
+      if (outcome == JobStatus.REFUSED) {
         findings.refuse(new BadInput(ending.message()));
       } else {
         findings.error(ending.message());

@@ -7,9 +7,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Variation;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Floor;
-import org.fujizuka.cluster.internal.Scheduler;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Findings;
@@ -20,10 +17,13 @@ import org.fujizuka.jobs.StatsFile;
 import org.fujizuka.jobs.StepRule;
 import org.fujizuka.jobs.SubJobs;
 import org.fujizuka.protocol.Recording;
+import org.fujizuka.runtime.launch.Floor;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script, from the queue to its report: a job, or a part of a bulk or a step job. */
-final class SubJob implements Scheduler.Driver {
+public final class SubJob implements Scheduler.Driver {
   /** What all that one command runs share. {@code entry} is present under {@code pjsub}. */
   record Context(
       Standing standing,
@@ -86,7 +86,7 @@ final class SubJob implements Scheduler.Driver {
   public boolean isDue() {
     if (context.entry().filter(entry -> entry.isDeleted(id)).isPresent()) {
       close(
-          JobReport.unrun(script, findings, Outcome.DELETED, Optional.of(job())),
+          JobReport.unrun(script, findings, JobStatus.DELETED, Optional.of(job())),
           0,
           0,
           Optional.empty());
@@ -105,7 +105,7 @@ final class SubJob implements Scheduler.Driver {
     if (deleted.isPresent()) {
       findings.warn("step " + id + " is deleted, by how an earlier step ended.");
       close(
-          JobReport.unrun(script, findings, Outcome.DELETED, Optional.of(job())),
+          JobReport.unrun(script, findings, JobStatus.DELETED, Optional.of(job())),
           0,
           StepRule.PJM_CODE,
           deleted);
@@ -192,7 +192,7 @@ final class SubJob implements Scheduler.Driver {
   void refuse(BadInput refusal) {
     findings.refuse(refusal);
     close(
-        JobReport.unrun(script, findings, Outcome.REFUSED, Optional.of(job())),
+        JobReport.unrun(script, findings, JobStatus.REFUSED, Optional.of(job())),
         1,
         0,
         Optional.empty());
@@ -203,7 +203,7 @@ final class SubJob implements Scheduler.Driver {
     Optional.ofNullable(running).ifPresent(each -> each.breakOff(message));
     findings.error(message);
     close(
-        JobReport.unrun(script, findings, Outcome.FAILED, Optional.of(job())),
+        JobReport.unrun(script, findings, JobStatus.FAILED, Optional.of(job())),
         1,
         0,
         Optional.empty());
@@ -223,7 +223,7 @@ final class SubJob implements Scheduler.Driver {
     context.entry().ifPresent(entry -> entry.end(id, ended, details));
   }
 
-  private static String reasonFor(Outcome outcome, int pjmCode) {
+  private static String reasonFor(JobStatus outcome, int pjmCode) {
     return switch (outcome) {
       case ELAPSE_LIMIT ->
           pjmCode == JobQueue.PJM_CODE_EVICTED ? "ANOTHER JOB STARTED" : "ELAPSE LIMIT EXCEEDED";

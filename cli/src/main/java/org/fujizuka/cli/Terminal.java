@@ -12,8 +12,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Sizes;
 import org.fujizuka.jobs.Allocation;
@@ -22,6 +20,8 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.Hindrance;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.Totals;
 import org.fujizuka.storage.job.StorageTotals;
 
 /** What a run prints: findings on standard error, and the summary on standard output. */
@@ -114,11 +114,11 @@ final class Terminal {
     report.computeFactor().ifPresent(Terminal::summariseComputation);
     Optional<RankFiles> ranks = report.lastLaunch();
     ranks.flatMap(RankFiles::outputOfRankZero).ifPresent(file -> tail("Rank 0's output", file));
-    if (report.outcome() != Outcome.COMPLETED) {
+    if (report.outcome() != JobStatus.COMPLETED) {
       ranks
           .flatMap(RankFiles::firstErrorOutput)
           .ifPresent(file -> tail(relative(files, file), file));
-      if (report.outcome() == Outcome.FAILED
+      if (report.outcome() == JobStatus.FAILED
           && findings.entries().stream()
               .noneMatch(entry -> entry.message().startsWith(Mpiexec.PREFIX))) {
         tail(relative(files, files.err()), files.err());

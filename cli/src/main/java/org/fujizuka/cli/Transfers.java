@@ -18,12 +18,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Call;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.cluster.internal.Ending;
-import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.launch.JobRun;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.CommonFiles;
 

@@ -11,14 +11,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.fujizuka.cli.compare.Variation;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Hosts;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Site;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.jobs.SubJobs;
 import org.fujizuka.protocol.Recording;
+import org.fujizuka.runtime.launch.Hosts;
+import org.fujizuka.runtime.launch.JobStatus;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -125,7 +125,7 @@ final class Trials {
               "measured computation varies from run to run, so a small gain may be noise. Try it"
                   + " with --compute none too.");
     }
-    if (report.outcome() == Outcome.COMPLETED && report.totals().programsPs() == 0 && launched) {
+    if (report.outcome() == JobStatus.COMPLETED && report.totals().programsPs() == 0 && launched) {
       report
           .findings()
           .warn(

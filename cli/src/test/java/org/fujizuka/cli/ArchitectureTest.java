@@ -22,6 +22,7 @@ class ArchitectureTest {
           "mpi",
           "bridge",
           "workloads",
+          "runtime",
           "cluster",
           "cli");
   private static final String[] PUBLIC_API = {
@@ -54,7 +55,7 @@ class ArchitectureTest {
   void onlyTheEngineKnowsPekko() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(packages(List.of("actors", "cluster")))
+        .resideOutsideOfPackages(packages(List.of("actors", "runtime", "cluster")))
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.pekko..")

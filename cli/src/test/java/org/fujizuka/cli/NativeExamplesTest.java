@@ -15,7 +15,8 @@ class NativeExamplesTest extends InWorkspace {
   private double[] figuresOf(String example, String... options) throws Exception {
     here.run(Workspace.example("native/" + example), options).exits(0);
     // The digest depends on the size of the binaries, and so on the host's compilers.
-    PinnedResultsTest.assertPinned("native-" + example.replace(".sh", ".txt"), here.read(example + ".1.out"));
+    PinnedResultsTest.assertPinned(
+        "native-" + example.replace(".sh", ".txt"), here.read(example + ".1.out"));
     double[] all =
         here.read(example + ".1.out")
             .lines()

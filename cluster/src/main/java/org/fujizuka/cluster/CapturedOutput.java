@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.fujizuka.mpi.internal.RankOutput;
 
 /** Keeps the ranks' output in memory. */
-final class CapturedOutput implements RankOutput {
+public final class CapturedOutput implements RankOutput {
   private record Key(int rank, boolean error) {}
 
   private final Map<Key, ByteArrayOutputStream> streams = new ConcurrentHashMap<>();

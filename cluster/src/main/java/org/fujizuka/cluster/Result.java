@@ -5,11 +5,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.fujizuka.cluster.internal.JobRun;
-import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
+import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.Totals;
 
 /** What came of a {@link Scenario}. The same scenario always gives the same result. */
 public final class Result {
@@ -29,13 +30,13 @@ public final class Result {
   private final double storageDelaySeconds;
 
   Result(
-      Outcome outcome,
+      JobStatus status,
       Optional<Allocation> allocation,
       Optional<JobRun> run,
       Findings findings,
       CapturedOutput output) {
     Totals totals = run.map(JobRun::totals).orElseGet(() -> new Totals(0));
-    this.outcome = outcome;
+    outcome = Outcome.valueOf(status.name());
     llioPerf = run.flatMap(each -> each.storage().profile()).orElse("");
     waitedSeconds = Picos.toSeconds(run.map(JobRun::waitedPs).orElse(0L));
     lostFiles = List.copyOf(totals.storage().lost().keySet());

@@ -7,9 +7,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.NodeFailure;
-import org.fujizuka.cluster.internal.Parallelism;
+import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.MpiBody;
+import org.fujizuka.runtime.launch.NodeFailure;
+import org.fujizuka.runtime.launch.Parallelism;
 
 /**
  * A job described in Java: with no script. Immutable; each setting returns a new scenario. A job
@@ -140,7 +141,10 @@ public final class Scenario {
 
   /** This job with a program, for {@link #runTogether}. */
   public Submission submit(Program program) {
-    return new Submission(this, program.getClass(), () -> Executable.of(program));
+    return new Submission(
+        this,
+        program.getClass(),
+        () -> Executable.of(new MpiBody(program::run, program.getClass().getNestHost())));
   }
 
   public Submission submitBuiltin(String name, String... arguments) {

@@ -8,22 +8,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.fujizuka.cluster.internal.Company;
-import org.fujizuka.cluster.internal.Ending;
-import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.Floor;
-import org.fujizuka.cluster.internal.Hosts;
-import org.fujizuka.cluster.internal.JobRun;
-import org.fujizuka.cluster.internal.Order;
-import org.fujizuka.cluster.internal.Scheduler;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.launch.Company;
+import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.Floor;
+import org.fujizuka.runtime.launch.HostFailure;
+import org.fujizuka.runtime.launch.Hosts;
+import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.Order;
+import org.fujizuka.runtime.launch.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one scenario's job, which is one launch. */
-final class ScenarioRun implements Scheduler.Driver {
+public final class ScenarioRun implements Scheduler.Driver {
   private static final String BUILTIN = "builtin:";
 
   private final Settings settings;
@@ -58,6 +60,8 @@ final class ScenarioRun implements Scheduler.Driver {
         Scheduler.run(hosts, accepted, first.failure, first.scatterSeed, (_, _) -> {});
       } catch (BadInput refusal) {
         accepted.stream().filter(each -> !each.isOver()).forEach(each -> each.refuse(refusal));
+      } catch (HostFailure fault) {
+        throw new ClusterException(fault.getMessage());
       }
     }
     return all.stream().map(each -> requireNonNull(each.result)).toList();
@@ -67,7 +71,7 @@ final class ScenarioRun implements Scheduler.Driver {
     findings.refuse(refusal);
     result =
         new Result(
-            Outcome.REFUSED,
+            JobStatus.REFUSED,
             Optional.ofNullable(job).map(Job::allocation),
             Optional.empty(),
             findings,
@@ -121,7 +125,7 @@ final class ScenarioRun implements Scheduler.Driver {
         run.launch(order, finish);
       }
     } catch (BadInput refusal) {
-      run.finish(new Ending(Outcome.REFUSED, 1, ""), _ -> refuse(refusal));
+      run.finish(new Ending(JobStatus.REFUSED, 1, ""), _ -> refuse(refusal));
     }
   }
 
@@ -140,7 +144,7 @@ final class ScenarioRun implements Scheduler.Driver {
     if (run.job().rankMap().processes() > 1) {
       statics.warnOfChanges(findings::warn);
     }
-    if (ending.outcome() != Outcome.COMPLETED && ending.outcome() != Outcome.REFUSED) {
+    if (ending.outcome() != JobStatus.COMPLETED && ending.outcome() != JobStatus.REFUSED) {
       findings.error(ending.message());
     }
     result =

@@ -9,17 +9,17 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.fujizuka.cluster.internal.Hosts;
-import org.fujizuka.cluster.internal.Monitor;
-import org.fujizuka.cluster.internal.NodeFailure;
-import org.fujizuka.cluster.internal.Parallelism;
-import org.fujizuka.cluster.internal.ThisJvm;
 import org.fujizuka.cluster.remote.Submitter;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.runtime.launch.Hosts;
+import org.fujizuka.runtime.launch.Monitor;
+import org.fujizuka.runtime.launch.NodeFailure;
+import org.fujizuka.runtime.launch.Parallelism;
+import org.fujizuka.runtime.launch.ThisJvm;
 import org.jspecify.annotations.Nullable;
 
 /** What a scenario's changes add up to, for one run. */

@@ -1,7 +1,7 @@
 package org.fujizuka.cluster;
 
 import java.util.function.Supplier;
-import org.fujizuka.cluster.internal.Executable;
+import org.fujizuka.runtime.launch.Executable;
 
 /** A {@link Scenario} with its program, to be run beside others by {@link Scenario#runTogether}. */
 public final class Submission {

@@ -18,9 +18,22 @@ class PinnedDigestsTest {
   private static final String LLIO = "localtmp-size=1Gi,sharedtmp-size=1Gi";
   private static final List<String> BENCHMARKS =
       List.of(
-          "PingPong", "Sendrecv", "Exchange", "Bcast", "Reduce", "Allreduce", "Reduce_scatter",
-          "Gather", "Gatherv", "Scatter", "Scatterv", "Allgather", "Allgatherv", "Alltoall",
-          "Alltoallv", "Barrier");
+          "PingPong",
+          "Sendrecv",
+          "Exchange",
+          "Bcast",
+          "Reduce",
+          "Allreduce",
+          "Reduce_scatter",
+          "Gather",
+          "Gatherv",
+          "Scatter",
+          "Scatterv",
+          "Allgather",
+          "Allgatherv",
+          "Alltoall",
+          "Alltoallv",
+          "Barrier");
 
   private final StringBuilder lines = new StringBuilder();
 

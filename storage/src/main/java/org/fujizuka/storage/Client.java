@@ -22,7 +22,7 @@ import org.fujizuka.protocol.StorageOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The LLIO client of one node. It gives each of its ranks' file calls its time. */
-final class Client extends Station {
+public final class Client extends Station {
   /** A rank that waits in a call, which began with its wait for the disk. */
   private final class Caller {
     private final int rankIndex;

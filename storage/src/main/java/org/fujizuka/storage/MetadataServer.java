@@ -19,7 +19,7 @@ import org.fujizuka.protocol.StorageMessage.Request;
  * A volume's metadata servers. Each has its own queue and some of the directories; one actor stands
  * for all.
  */
-final class MetadataServer extends Station {
+public final class MetadataServer extends Station {
   /** Who has one file open. */
   private static final class Crowd {
     final Map<Integer, Integer> byNode = new HashMap<>(2);

@@ -21,7 +21,7 @@ import org.fujizuka.protocol.StorageOrder;
 /**
  * A storage I/O node, with its SSD, its part of the temporary areas, and the second-layer cache.
  */
-final class Sio extends Station {
+public final class Sio extends Station {
   final int index;
   private final StorageCosts.Sio costs;
   private final Device ssd = new Device(context, "ssd", 1);

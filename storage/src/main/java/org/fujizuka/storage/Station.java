@@ -14,7 +14,7 @@ import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
 
 /** What all storage actors share: requests and their replies, and work that ends later. */
-abstract class Station implements Server {
+public abstract class Station implements Server {
   final ServerContext context;
   final LaunchStorage storage;
   private final Int2ObjectMap<Consumer<StorageMessage.Answer>> asked =

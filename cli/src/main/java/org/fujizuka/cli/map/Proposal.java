@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.internal.LaunchProfile;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /**
  * The best placement that the search has found for a job. Its measure is the hops that an average

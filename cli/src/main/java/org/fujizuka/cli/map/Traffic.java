@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.internal.LaunchProfile;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /**
  * Who talks to whom: for each rank its partners, the heaviest first, and the bytes that pass both

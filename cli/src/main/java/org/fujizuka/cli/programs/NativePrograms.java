@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.bridge.abi.Kit;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.NativeFiles;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.Wrappers;
 import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.NativeFiles;
 
 /**
  * Finds the executables that a job's commands name, and makes those that use our MPI library ready

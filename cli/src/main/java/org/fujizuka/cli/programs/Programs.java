@@ -16,13 +16,13 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.MainMethod;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.mpi.internal.RankProgram;
+import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.MainMethod;
 
 /** Turns the command after {@code mpiexec}'s options into something that ranks can run. */
 public final class Programs {

@@ -9,11 +9,11 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.cluster.internal.LaunchProfile;
 import org.fujizuka.config.Collective;
 import org.fujizuka.config.Sizes;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.Recorded;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /** Finds what is worth trying, in a job and in its longest launch. */
 final class Adviser {

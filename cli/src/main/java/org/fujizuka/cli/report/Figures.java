@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.fujizuka.cluster.internal.LaunchProfile;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /** Numbers as the page has them. */
 final class Figures {

@@ -8,14 +8,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.internal.JobProfile;
-import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Sizes;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.protocol.Recorded;
+import org.fujizuka.runtime.launch.JobProfile;
+import org.fujizuka.runtime.launch.Totals;
 
 /**
  * One job on the page.

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.internal.LaunchProfile;
 import org.fujizuka.config.Picos;
 import org.fujizuka.protocol.Activity;
 import org.fujizuka.protocol.Span;
 import org.fujizuka.protocol.Track;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /**
  * One launch on the page. A large one is shown in groups of ranks and of nodes, so that the page's

@@ -6,9 +6,9 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.cluster.internal.LaunchProfile;
 import org.fujizuka.config.Routes;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /** The part of a launch's time for which it kept each link busy. */
 final class LinkLoads {

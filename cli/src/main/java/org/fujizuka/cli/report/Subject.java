@@ -2,9 +2,9 @@ package org.fujizuka.cli.report;
 
 import java.util.List;
 import java.util.Optional;
-import org.fujizuka.cluster.internal.Totals;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.launch.Totals;
 
 /**
  * A job as the report and the trace see it.

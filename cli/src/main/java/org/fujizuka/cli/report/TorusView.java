@@ -3,10 +3,10 @@ package org.fujizuka.cli.report;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.fujizuka.cluster.internal.LaunchProfile;
 import org.fujizuka.config.Block;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Shape;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /**
  * A launch's nodes in three dimensions, in cubes of {@code edge} nodes a side, X changing fastest.

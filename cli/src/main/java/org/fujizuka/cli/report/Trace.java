@@ -8,8 +8,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.fujizuka.cluster.internal.LaunchProfile;
 import org.fujizuka.protocol.Span;
+import org.fujizuka.runtime.launch.LaunchProfile;
 
 /**
  * Writes the file of {@code --trace} in the Trace Event Format: a process for each launch, and a

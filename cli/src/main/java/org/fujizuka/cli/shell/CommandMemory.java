@@ -13,11 +13,11 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.internal.Ending;
 import org.fujizuka.config.Sizes;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.launch.JobStatus;
 
 /**
  * The heaps of a script's programs that use no MPI, which {@code command_memory.c} reports. The
@@ -69,7 +69,7 @@ public final class CommandMemory {
     if (most.bytes > limit) {
       return Optional.of(
           new Ending(
-              Outcome.OUT_OF_MEMORY,
+              JobStatus.OUT_OF_MEMORY,
               1,
               "node "
                   + job.nodeId(most.node)

@@ -2,8 +2,8 @@ package org.fujizuka.cli.shell;
 
 import org.fujizuka.bridge.process.Timekeeper;
 import org.fujizuka.bridge.process.Timetable;
-import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.Picos;
+import org.fujizuka.runtime.launch.JobRun;
 
 /** Ties the sleeps and the timers of the script's processes to the machine's clock. */
 public final class ScriptClock {

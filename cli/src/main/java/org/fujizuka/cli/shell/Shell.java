@@ -17,8 +17,6 @@ import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.bridge.process.ProcessTree;
 import org.fujizuka.bridge.process.Timekeeper;
 import org.fujizuka.bridge.process.Timetable;
-import org.fujizuka.cluster.internal.Interrupts;
-import org.fujizuka.cluster.internal.JobRun;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
@@ -26,6 +24,8 @@ import org.fujizuka.jobs.JobEnvironment;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.Scratch;
+import org.fujizuka.runtime.launch.Interrupts;
+import org.fujizuka.runtime.launch.JobRun;
 
 /**
  * The script's shell and all that it starts. It leads a session of its own, by which even processes

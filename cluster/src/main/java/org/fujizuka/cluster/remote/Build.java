@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.fujizuka.actors.Partition;
 import org.fujizuka.bridge.NativeProgram;
-import org.fujizuka.cluster.Scenario;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.protocol.Message;
+import org.fujizuka.runtime.launch.Hosts;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.workloads.Builtins;
 
@@ -29,7 +29,7 @@ import org.fujizuka.workloads.Builtins;
  * neither.
  */
 final class Build {
-  /** A class from the top of each module, but for the command line, which a scenario lacks. */
+  /** A class of each module that a worker runs. */
   private static final List<Class<?>> MODULES =
       List.of(
           Machine.class,
@@ -40,7 +40,8 @@ final class Build {
           Mpi.class,
           NativeProgram.class,
           Builtins.class,
-          Scenario.class);
+          Hosts.class,
+          Build.class);
 
   static final String NAME =
       HexFormat.of().toHexDigits((int) sum(sums().toString().getBytes(StandardCharsets.UTF_8)));
@@ -68,7 +69,8 @@ final class Build {
   }
 
   private static void add(Path root, Class<?> module, Map<String, Long> sums) throws IOException {
-    try (Stream<Path> files = Files.walk(root.resolve(module.getPackageName().replace('.', '/')))) {
+    try (Stream<Path> files =
+        Files.walk(root.resolve("org/fujizuka/" + module.getName().split("\\.", -1)[2]))) {
       // Some compilers leave out a package-info.
       for (Path file :
           files

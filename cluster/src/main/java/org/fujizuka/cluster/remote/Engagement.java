@@ -8,11 +8,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import org.fujizuka.actors.Ground;
 import org.fujizuka.actors.Layout;
-import org.fujizuka.cluster.ClusterException;
-import org.fujizuka.cluster.internal.BusyPeriod;
-import org.fujizuka.cluster.internal.Monitor;
-import org.fujizuka.cluster.internal.Share;
-import org.fujizuka.cluster.internal.WorkerLost;
 import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.Routes;
@@ -20,6 +15,11 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.protocol.HostMessage;
 import org.fujizuka.protocol.RunMessage;
 import org.fujizuka.protocol.Step;
+import org.fujizuka.runtime.launch.BusyPeriod;
+import org.fujizuka.runtime.launch.HostFailure;
+import org.fujizuka.runtime.launch.Monitor;
+import org.fujizuka.runtime.launch.Share;
+import org.fujizuka.runtime.launch.WorkerLost;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's side of one run: the launches that its submitter sends, until either hangs up. */
@@ -84,7 +84,7 @@ final class Engagement {
               "ran out of its "
                   + (Runtime.getRuntime().maxMemory() >> 20)
                   + " MiB of heap. Raise its FUJIZUKA_HEAP, or use more workers."));
-    } catch (ClusterException full) {
+    } catch (HostFailure full) {
       submitter.send(new RunMessage.Failed("cannot go on: " + full.getMessage()));
     } catch (MpiException misuse) {
       submitter.send(new RunMessage.Failed("cannot go on: " + misuse.getMessage() + "."));

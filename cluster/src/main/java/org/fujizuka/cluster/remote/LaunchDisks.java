@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.fujizuka.actors.Disk;
-import org.fujizuka.cluster.internal.Stage;
+import org.fujizuka.runtime.launch.Stage;
 
 /** The disks of the launches that are on workers. They outlast the loss of a worker. */
 final class LaunchDisks implements AutoCloseable {

@@ -9,10 +9,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
-import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.protocol.HostMessage;
 import org.fujizuka.protocol.KryoForms;
 import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.runtime.launch.HostFailure;
 
 /** Messages of any size to and from one other JVM, in Kryo. Any thread may send; one receives. */
 final class Line {
@@ -62,7 +62,7 @@ final class Line {
     for (Throwable cause = wrapped; cause != null; cause = cause.getCause()) {
       if (cause instanceof OutOfMemoryError exhausted) {
         throw exhausted;
-      } else if (cause instanceof ClusterException || cause instanceof CancellationException) {
+      } else if (cause instanceof HostFailure || cause instanceof CancellationException) {
         return (RuntimeException) cause;
       }
     }

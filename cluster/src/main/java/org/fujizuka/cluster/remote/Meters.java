@@ -17,9 +17,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import org.fujizuka.actors.Protocol;
 import org.fujizuka.actors.Readings;
-import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.config.Picos;
 import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.runtime.launch.Monitor;
 
 /** This JVM's share of the work, at {@code /metrics}. No label names a node, a rank or a job. */
 public final class Meters implements Monitor {

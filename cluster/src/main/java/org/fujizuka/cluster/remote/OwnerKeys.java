@@ -6,10 +6,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
-import org.fujizuka.cluster.internal.Interrupts;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
+import org.fujizuka.runtime.launch.Interrupts;
 
 /**
  * The certificates that a user's JVMs show each other on loopback, where every user of the host can

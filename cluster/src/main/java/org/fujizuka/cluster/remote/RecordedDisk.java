@@ -19,12 +19,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.fujizuka.actors.Disk;
-import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskRequest;
 import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.KryoForms;
+import org.fujizuka.runtime.launch.HostFailure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * after a new start they make the same calls again, so those get their recorded results and have no
  * second effect. The results are kept in a temporary file.
  */
-final class RecordedDisk implements Disk, AutoCloseable {
+public final class RecordedDisk implements Disk, AutoCloseable {
   private static final long UNFINISHED = -1;
   private static final int BUFFER_BYTES = 256;
 
@@ -71,7 +71,7 @@ final class RecordedDisk implements Disk, AutoCloseable {
       history.positions.add(UNFINISHED);
       return true;
     } else if (history.hashes.getInt(history.made - 1) != hash) {
-      throw new ClusterException(
+      throw new HostFailure(
           "the mpiexec cannot start again: rank "
               + rank
               + " now uses its files in another way than before. Put them back as they were, and"
@@ -122,7 +122,7 @@ final class RecordedDisk implements Disk, AutoCloseable {
       Channels.newOutputStream(log.position(log.size())).write(bytes.toBytes());
       return result;
     } catch (IOException e) {
-      throw new ClusterException(
+      throw new HostFailure(
           "--retries keeps all that ranks read in a temporary file, which failed: "
               + FileFaults.reason(e)
               + ". Point TMPDIR at a larger disk.");

@@ -13,9 +13,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.ClusterException;
-import org.fujizuka.cluster.internal.HostRoom;
 import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.runtime.launch.HostFailure;
+import org.fujizuka.runtime.launch.HostRoom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +74,7 @@ final class Recruiter {
       if (crew.isPresent()) {
         return crew.get();
       } else if (since(startNanos).compareTo(hiring.patience()) > 0) {
-        throw new ClusterException(
+        throw new HostFailure(
             "gave up after "
                 + hiring.patience().toSeconds()
                 + " s: "

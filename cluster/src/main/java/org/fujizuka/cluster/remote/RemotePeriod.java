@@ -21,15 +21,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.fujizuka.actors.Disk;
-import org.fujizuka.cluster.ClusterException;
-import org.fujizuka.cluster.internal.Change;
-import org.fujizuka.cluster.internal.Company;
-import org.fujizuka.cluster.internal.Progress;
-import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.RunMessage;
 import org.fujizuka.protocol.Step;
+import org.fujizuka.runtime.launch.Change;
+import org.fujizuka.runtime.launch.Company;
+import org.fujizuka.runtime.launch.HostFailure;
+import org.fujizuka.runtime.launch.Progress;
+import org.fujizuka.runtime.launch.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,7 +170,7 @@ final class RemotePeriod {
         case RunMessage.Reached now -> reached = now;
         case RunMessage.Warning warning -> heardWarnings.add(warning.message());
         case RunMessage.Failed failed ->
-            throw new ClusterException("worker " + worker + " " + failed.reason());
+            throw new HostFailure("worker " + worker + " " + failed.reason());
         case RunMessage other -> throw new IllegalStateException(worker + " sent " + other);
       }
     }

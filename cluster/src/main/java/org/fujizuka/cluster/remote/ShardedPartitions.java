@@ -17,8 +17,8 @@ import org.apache.pekko.dispatch.Futures;
 import org.fujizuka.actors.PartitionActor;
 import org.fujizuka.actors.PartitionActor.Command;
 import org.fujizuka.actors.SameThreadDispatcher;
-import org.fujizuka.cluster.internal.PartitionHome;
-import org.fujizuka.cluster.internal.Share;
+import org.fujizuka.runtime.launch.PartitionHome;
+import org.fujizuka.runtime.launch.Share;
 import scala.collection.immutable.IndexedSeq;
 import scala.concurrent.Future;
 

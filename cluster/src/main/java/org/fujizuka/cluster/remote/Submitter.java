@@ -11,14 +11,6 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.function.Consumer;
 import org.fujizuka.actors.Layout;
-import org.fujizuka.cluster.ClusterException;
-import org.fujizuka.cluster.internal.Change;
-import org.fujizuka.cluster.internal.HostRoom;
-import org.fujizuka.cluster.internal.Hosts;
-import org.fujizuka.cluster.internal.Interrupts;
-import org.fujizuka.cluster.internal.Parallelism;
-import org.fujizuka.cluster.internal.Progress;
-import org.fujizuka.cluster.internal.WorkerLost;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
@@ -26,6 +18,14 @@ import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.HostMessage;
 import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.runtime.launch.Change;
+import org.fujizuka.runtime.launch.HostFailure;
+import org.fujizuka.runtime.launch.HostRoom;
+import org.fujizuka.runtime.launch.Hosts;
+import org.fujizuka.runtime.launch.Interrupts;
+import org.fujizuka.runtime.launch.Parallelism;
+import org.fujizuka.runtime.launch.Progress;
+import org.fujizuka.runtime.launch.WorkerLost;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,7 +151,7 @@ public final class Submitter implements Hosts {
   public void recover(WorkerLost lost) {
     String fault = "the run was broken off: " + lost.getMessage() + ".";
     if (retries++ == hiring.retries()) {
-      throw new ClusterException(
+      throw new HostFailure(
           fault
               + (hiring.retries() == 0
                   ? " With --retries N it would start again on the workers that remain."
@@ -161,8 +161,7 @@ public final class Submitter implements Hosts {
       crew =
           recruiter
               .rehire(requireNonNull(crew), hiring)
-              .orElseThrow(
-                  () -> new ClusterException(fault + " No worker is free to start it again."));
+              .orElseThrow(() -> new HostFailure(fault + " No worker is free to start it again."));
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     }

@@ -16,11 +16,11 @@ import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.eventstream.EventStream;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.remote.artery.ThisActorSystemQuarantinedEvent;
-import org.fujizuka.cluster.internal.HostRoom;
-import org.fujizuka.cluster.internal.Monitor;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.runtime.launch.HostRoom;
+import org.fujizuka.runtime.launch.Monitor;
 import org.jspecify.annotations.Nullable;
 
 /** A JVM that joins a cluster and serves one run after another. */

@@ -4,17 +4,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.fujizuka.cluster.internal.Monitor;
-import org.fujizuka.cluster.internal.Peers;
-import org.fujizuka.cluster.internal.Share;
 import org.fujizuka.protocol.EventBatch;
 import org.fujizuka.protocol.WindowReport;
+import org.fujizuka.runtime.launch.Monitor;
+import org.fujizuka.runtime.launch.Peers;
+import org.fujizuka.runtime.launch.Share;
 
 /**
  * The barrier between workers. Each sends each other one message a window, with its sums and that
  * worker's batches, so no report can overtake a batch and no coordinator adds a round trip.
  */
-final class WorkerPeers implements Peers {
+public final class WorkerPeers implements Peers {
   private final Party party;
   private final List<String> workers;
   private final int self;

@@ -11,13 +11,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.fujizuka.actors.Ground;
-import org.fujizuka.cluster.internal.BusyPeriod;
-import org.fujizuka.cluster.internal.Change;
-import org.fujizuka.cluster.internal.Company;
-import org.fujizuka.cluster.internal.Executable;
-import org.fujizuka.cluster.internal.HostRoom;
-import org.fujizuka.cluster.internal.NativeFiles;
-import org.fujizuka.cluster.internal.Stage;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
@@ -29,6 +22,13 @@ import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.ProgramForm;
 import org.fujizuka.protocol.RunMessage;
 import org.fujizuka.protocol.Step;
+import org.fujizuka.runtime.launch.BusyPeriod;
+import org.fujizuka.runtime.launch.Change;
+import org.fujizuka.runtime.launch.Company;
+import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.HostRoom;
+import org.fujizuka.runtime.launch.NativeFiles;
+import org.fujizuka.runtime.launch.Stage;
 
 /**
  * A worker's side of one busy period: it makes the submitter's steps ready to run, and runs them.

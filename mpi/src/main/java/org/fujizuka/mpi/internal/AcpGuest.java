@@ -9,7 +9,7 @@ import org.fujizuka.mpi.internal.transport.Holdings;
 import org.fujizuka.mpi.internal.transport.Operation;
 
 /** Lends a process to its ACP library. */
-record AcpGuest(MpiProcess process) implements AcpHost {
+public record AcpGuest(MpiProcess process) implements AcpHost {
   @Override
   public Endpoint endpoint() {
     return process.endpoint();

@@ -13,7 +13,7 @@ import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.internal.transport.Operation;
 
 /** A communicator on a grid. */
-class Cartesian extends Communicator implements CartComm {
+public class Cartesian extends Communicator implements CartComm {
   private final int[] lengths;
   private final boolean[] periods;
   private final boolean reordered;

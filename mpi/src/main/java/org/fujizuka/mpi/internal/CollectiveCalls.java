@@ -11,7 +11,7 @@ import org.fujizuka.mpi.Request;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's collectives, blocking and not. */
-interface CollectiveCalls extends Comm {
+public interface CollectiveCalls extends Comm {
   Seat seat();
 
   private CollectiveBodies bodies() {

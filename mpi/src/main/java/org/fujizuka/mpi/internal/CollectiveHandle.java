@@ -8,7 +8,7 @@ import org.fujizuka.mpi.Status;
 import org.jspecify.annotations.Nullable;
 
 /** The request of a non-blocking collective. */
-class CollectiveHandle extends Handle {
+public class CollectiveHandle extends Handle {
   private @Nullable Strand strand;
 
   CollectiveHandle(Seat seat, String name) {

@@ -25,7 +25,7 @@ import org.fujizuka.mpi.internal.group.MembersTable;
 import org.jspecify.annotations.Nullable;
 
 /** An intra-communicator, and the making of others from it. */
-class Communicator implements PointToPointCalls, CollectiveCalls {
+public class Communicator implements PointToPointCalls, CollectiveCalls {
   private final Seat seat;
   private final boolean predefined;
 

@@ -17,7 +17,7 @@ import org.fujizuka.protocol.Context;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@code FJMPI_} calls. */
-record Extensions(MpiProcess process, @Nullable Statistics statistics) implements Fujitsu {
+public record Extensions(MpiProcess process, @Nullable Statistics statistics) implements Fujitsu {
   @Override
   public int dimension() {
     return shape().length;

@@ -8,7 +8,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Request}: what the program holds of an operation. */
-abstract class Handle implements Request {
+public abstract class Handle implements Request {
   final Seat seat;
   private final String origin;
   private Operation operation = Seat.FINISHED;

@@ -16,7 +16,7 @@ import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.Roster;
 
 /** A communicator between two groups. */
-final class InterCommunicator extends Communicator implements InterComm {
+public final class InterCommunicator extends Communicator implements InterComm {
   private final Members remote;
 
   InterCommunicator(MpiProcess process, long id, Members local, Members remote) {

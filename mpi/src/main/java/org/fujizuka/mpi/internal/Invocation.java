@@ -31,7 +31,7 @@ import org.fujizuka.protocol.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's call of a collective, as the {@link Team} that its algorithms work with. */
-final class Invocation implements Team {
+public final class Invocation implements Team {
   final Seat seat;
   final MpiProcess process;
   final Members members;

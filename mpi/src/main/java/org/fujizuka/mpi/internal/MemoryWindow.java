@@ -32,7 +32,7 @@ import org.fujizuka.protocol.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** A window at the origin of its accesses: the epochs, and what has not been answered yet. */
-final class MemoryWindow implements Window {
+public final class MemoryWindow implements Window {
   private static final long MOST_RUNS = 1 << 24;
 
   /** An access on its way. */

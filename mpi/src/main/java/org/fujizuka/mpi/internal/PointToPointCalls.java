@@ -13,7 +13,7 @@ import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 
 /** A communicator's sends, receives and probes. */
-interface PointToPointCalls extends Comm {
+public interface PointToPointCalls extends Comm {
   Seat seat();
 
   private static String name(SendMode mode, boolean blocking) {

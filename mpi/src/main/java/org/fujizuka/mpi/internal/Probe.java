@@ -13,7 +13,7 @@ import org.fujizuka.mpi.internal.transport.Receiver;
 import org.fujizuka.protocol.PeerMessage;
 
 /** A look for a message that has come and has no receive yet. */
-final class Probe implements ProbedMessage {
+public final class Probe implements ProbedMessage {
   private final Seat seat;
   private final Operation look;
   private boolean received;

@@ -11,7 +11,7 @@ import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.FileFlags;
 
 /** A rank's open file. */
-final class RankFile implements OpenFile {
+public final class RankFile implements OpenFile {
   static final long MOST_BYTES = 1L << 50;
 
   private final String path;

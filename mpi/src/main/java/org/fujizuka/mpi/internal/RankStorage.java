@@ -18,7 +18,7 @@ import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.FileFlags;
 
 /** A rank's files as Java programs and MPI-IO use them. */
-final class RankStorage implements Storage {
+public final class RankStorage implements Storage {
   private static final int FILE_MODE = 0b110_110_110;
   private static final int DIRECTORY_MODE = 0b111_111_111;
   private static final String USUAL_UMASK = "022";

@@ -8,7 +8,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.PeerMessage;
 
 /** A {@link Status}. */
-record Receipt(int source, int tag, long bytes, boolean isCancelled) implements Status {
+public record Receipt(int source, int tag, long bytes, boolean isCancelled) implements Status {
   static final Receipt EMPTY = new Receipt(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, false);
   static final Receipt CANCELLED = new Receipt(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, true);
   static final Receipt OF_NOBODY = new Receipt(Comm.PROC_NULL, Comm.ANY_TAG, 0, false);

@@ -8,7 +8,7 @@ import org.fujizuka.protocol.Context;
 import org.jspecify.annotations.Nullable;
 
 /** A receive's request. */
-class ReceiveHandle extends Handle {
+public class ReceiveHandle extends Handle {
   private @Nullable Operation cancelled;
 
   ReceiveHandle(Seat seat, String origin) {
@@ -40,7 +40,7 @@ class ReceiveHandle extends Handle {
   }
 
   /** {@code MPI_Recv_init}. */
-  static final class Persistent extends ReceiveHandle implements PersistentRequest {
+  public static final class Persistent extends ReceiveHandle implements PersistentRequest {
     private final Context context;
     private final Buffer buffer;
     private final int source;

@@ -13,7 +13,7 @@ import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.protocol.Context;
 
 /** A send's request. Under {@code mpi_check_buffer_write} it watches the buffer. */
-class SendHandle extends Handle {
+public class SendHandle extends Handle {
   private static final long UNWATCHED = -1;
 
   final Buffer buffer;
@@ -71,7 +71,7 @@ class SendHandle extends Handle {
   }
 
   /** {@code MPI_Send_init}. */
-  static final class Persistent extends SendHandle implements PersistentRequest {
+  public static final class Persistent extends SendHandle implements PersistentRequest {
     private final Context context;
     private final SendMode mode;
 

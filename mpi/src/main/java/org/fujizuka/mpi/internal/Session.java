@@ -24,7 +24,7 @@ import org.fujizuka.protocol.Spawning;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@link Mpi}: the calls that belong to no communicator. */
-final class Session implements Mpi {
+public final class Session implements Mpi {
 
   private static final long MOST_HELD_BYTES = 1L << 50;
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * MPI-IO at one rank. It passes the node's cache by, so that other ranks see each write once it has
  * returned.
  */
-final class SharedFile implements MpiFile {
+public final class SharedFile implements MpiFile {
   private static final FileView BYTES = new FileView(0, Datatype.BYTE, Datatype.BYTE);
 
   private final Communicator comm;

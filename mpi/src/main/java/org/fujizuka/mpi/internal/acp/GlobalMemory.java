@@ -7,7 +7,7 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.acp.Acp;
 
 /** The calls of {@link Acp} that register memory, and that make and check global addresses. */
-abstract class GlobalMemory implements Acp {
+public abstract class GlobalMemory implements Acp {
   /** Whether the last call has thrown. Waiting in {@code close} would then hide why. */
   boolean mistaken;
 

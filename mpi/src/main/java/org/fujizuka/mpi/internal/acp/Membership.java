@@ -10,7 +10,7 @@ import org.fujizuka.protocol.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /** One collective at a member, or at its master. */
-final class Membership implements AcpCollective {
+public final class Membership implements AcpCollective {
   private final AcpSession session;
   private final long id;
   private final int masterProcess;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * pipelined through its own. A node's ranks take turns to lead the trees, and the others of the
  * node hang below the leader.
  */
-final class Forest {
+public final class Forest {
   private static final int FAN_OUT_IN_NODE = 3;
 
   /** Makes a node's place in each tree, from the root's node and its own. */

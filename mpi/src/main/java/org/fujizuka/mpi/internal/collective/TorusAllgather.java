@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * axes in turn, starting from its own, so every axis is busy in every phase. One rank of each node
  * leads each part: it collects the node's pieces, and hands the result to the others.
  */
-final class TorusAllgather implements Team.Lane {
+public final class TorusAllgather implements Team.Lane {
   private final Team team;
   private final Footprint footprint;
   private final Box box;

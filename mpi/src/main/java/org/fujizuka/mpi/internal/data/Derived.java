@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A derived datatype: some fields, repeated at a stride. It is never flattened. */
-record Derived(
+public record Derived(
     long repeats,
     long strideBytes,
     List<Field> fields,

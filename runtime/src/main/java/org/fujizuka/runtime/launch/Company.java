@@ -1,0 +1,40 @@
+package org.fujizuka.runtime.launch;
+
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.protocol.Cohort;
+import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.Spawning;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Cohort} with its programs ready to run. */
+public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) {
+
+  /** Consecutive ranks that run one program, and what each reads as standard input. */
+  public record Part(
+      int ranks, Executable executable, Map<String, String> environment, byte[] input) {}
+
+  public int ranks() {
+    return seats.nodes().length;
+  }
+
+  /** Only one that {@code travels} needs its programs' forms. */
+  public Cohort cohort(boolean travels) {
+    return new Cohort(
+        seats.nodes(),
+        seats.shares(),
+        seats.homes(),
+        List.copyOf(
+            parts.stream()
+                .map(
+                    part ->
+                        new Cohort.Application(
+                            part.ranks(),
+                            travels ? part.executable().form().get() : new ProgramForm.None(),
+                            Map.copyOf(part.environment()),
+                            part.input()))
+                .toList()),
+        origin);
+  }
+}

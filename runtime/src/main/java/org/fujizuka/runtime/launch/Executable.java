@@ -1,0 +1,144 @@
+package org.fujizuka.runtime.launch;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.ByteText;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.internal.RankProgram;
+import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.workloads.Builtins;
+
+/**
+ * A program ready to run.
+ *
+ * @param loader what its threads should see, and where workers get its classes
+ * @param form makes what is sent to workers
+ * @param file what the nodes load
+ */
+public record Executable(
+    RankProgram main, ClassLoader loader, Supplier<ProgramForm> form, Optional<Path> file) {
+  /** For an errand, which starts no rank. */
+  static final Executable NONE =
+      new Executable(() -> {}, Executable.class.getClassLoader(), ProgramForm.None::new);
+
+  private Executable(RankProgram main, ClassLoader loader, Supplier<ProgramForm> form) {
+    this(main, loader, form, Optional.empty());
+  }
+
+  public Executable loadedFrom(Path path) {
+    return new Executable(main, loader, form, Optional.of(path));
+  }
+
+  /** A scenario's program, between {@code MPI_Init} and {@code MPI_Finalize}. */
+  public static Executable of(MpiBody program) {
+    RankProgram main =
+        () -> {
+          try (Mpi mpi = Mpi.init()) {
+            program.code().run(mpi);
+          }
+        };
+    return new Executable(
+        main,
+        program.origin().getClassLoader(),
+        () ->
+            new ProgramForm.Captured(capture(program), program.origin().desiredAssertionStatus()));
+  }
+
+  public static Executable builtin(String name, List<String> arguments) {
+    Consumer<List<String>> main =
+        Builtins.named(name.toLowerCase(Locale.ROOT))
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "there is no builtin:"
+                            + name
+                            + ". The built-in programs are: "
+                            + String.join(", ", Builtins.names())
+                            + "."));
+    return new Executable(
+        () -> main.accept(arguments),
+        Executable.class.getClassLoader(),
+        () -> new ProgramForm.Builtin(name, List.copyOf(arguments)));
+  }
+
+  public static Executable mainOf(
+      Class<?> type, Function<List<String>, RankProgram> main, List<String> arguments) {
+    return new Executable(
+        main.apply(arguments),
+        type.getClassLoader(),
+        () ->
+            new ProgramForm.MainClass(
+                type.getName(), List.copyOf(arguments), type.desiredAssertionStatus()));
+  }
+
+  /** A native program, on the submitter. */
+  public static Executable of(ProgramForm.Native form) {
+    Path file = ByteText.path(form.program().path());
+    return new Executable(
+            new NativeProgram(form, file, ByteText.path(form.library().path())),
+            NativeFiles.sourceOf(form),
+            () -> form)
+        .loadedFrom(file);
+  }
+
+  /** On a worker, with a loader that fetches from the submitter. */
+  public static Executable arrived(ProgramForm form, ClassLoader loader, NativeFiles files)
+      throws ReflectiveOperationException, IOException {
+    return switch (form) {
+      case ProgramForm.None _ -> NONE;
+      case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
+      case ProgramForm.Native program ->
+          new Executable(files.arrived(program, loader), loader, () -> program);
+      case ProgramForm.MainClass main -> {
+        loader.setDefaultAssertionStatus(main.assertions());
+        Class<?> type = Class.forName(main.name(), false, loader);
+        yield mainOf(type, MainMethod.bind(type), main.arguments());
+      }
+      case ProgramForm.Captured captured -> {
+        loader.setDefaultAssertionStatus(captured.assertions());
+        yield of(restore(captured.bytes(), loader));
+      }
+    };
+  }
+
+  private static byte[] capture(MpiBody program) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(program);
+    } catch (IOException e) {
+      throw new BadInput(
+          "the program cannot be sent to workers, since it holds a "
+              + e.getMessage()
+              + ". Make that inside the program, or make it Serializable.");
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Java's serial form can run code, which is what a worker is sent it for. */
+  private static MpiBody restore(byte[] bytes, ClassLoader loader)
+      throws IOException, ClassNotFoundException {
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+          @Override
+          protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
+            Class<?> primitive = Class.forPrimitiveName(type.getName());
+            return primitive != null ? primitive : Class.forName(type.getName(), false, loader);
+          }
+        }) {
+      return (MpiBody) in.readObject();
+    }
+  }
+}

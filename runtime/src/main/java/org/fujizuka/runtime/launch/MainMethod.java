@@ -1,0 +1,59 @@
+package org.fujizuka.runtime.launch;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.mpi.internal.RankProgram;
+import org.fujizuka.mpi.internal.RankStatics;
+
+/** Makes the entry point of a class into what a rank runs. */
+public final class MainMethod {
+  private MainMethod() {}
+
+  /** Any {@code main} that {@code java} would start. */
+  public static Function<List<String>, RankProgram> bind(Class<?> type)
+      throws ReflectiveOperationException {
+    Method method =
+        Stream.concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getMethods()))
+            .filter(
+                each -> each.getName().equals("main") && !Modifier.isPrivate(each.getModifiers()))
+            .filter(
+                each ->
+                    each.getParameterCount() == 0
+                        || Arrays.equals(each.getParameterTypes(), new Class<?>[] {String[].class}))
+            .max(Comparator.comparingInt(Method::getParameterCount))
+            .orElseThrow(
+                () ->
+                    new BadInput(
+                        "class "
+                            + type.getName()
+                            + " has no main method. Add public static void main(String[] args)."));
+    method.setAccessible(true);
+    MethodHandle handle = MethodHandles.lookup().unreflect(method);
+    if (!Modifier.isStatic(method.getModifiers())) {
+      Constructor<?> constructor = type.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      MethodHandle make = MethodHandles.lookup().unreflectConstructor(constructor);
+      handle =
+          MethodHandles.foldArguments(
+              handle, make.asType(make.type().changeReturnType(method.getDeclaringClass())));
+    }
+    MethodHandle bound =
+        method.getParameterCount() == 0
+            ? MethodHandles.dropArguments(handle, 0, String[].class)
+            : handle.asFixedArity();
+    return arguments ->
+        () -> {
+          RankStatics.begin();
+          bound.invoke(arguments.toArray(String[]::new));
+        };
+  }
+}

@@ -1,0 +1,115 @@
+package org.fujizuka.runtime.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.ByteText;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
+import org.fujizuka.protocol.ProgramForm;
+import org.jspecify.annotations.Nullable;
+
+/** The files of native programs on their way from the submitter, and a worker's copies of them. */
+public final class NativeFiles implements AutoCloseable {
+  private static final String PROGRAM = "program";
+  private static final String LIBRARY = "library";
+
+  private final Map<ProgramForm.Binary, Path> here = new HashMap<>();
+  private @Nullable Path copies;
+
+  public static ProgramForm.Binary describe(Path file) {
+    try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+      long bytes = in.transferTo(OutputStream.nullOutputStream());
+      return new ProgramForm.Binary(
+          ByteText.of(file), bytes << Integer.SIZE | in.getChecksum().getValue());
+    } catch (IOException e) {
+      throw new BadInput(
+          "cannot read " + file + ": " + FileFaults.reason(e) + ". Check its permissions.");
+    }
+  }
+
+  /** What workers fetch the two files from. */
+  static ClassLoader sourceOf(ProgramForm.Native form) {
+    return new ClassLoader(NativeFiles.class.getClassLoader()) {
+      @Override
+      public @Nullable InputStream getResourceAsStream(String name) {
+        if (!Set.of(PROGRAM, LIBRARY, Kit.NODE_LIBRARY).contains(name)) {
+          return super.getResourceAsStream(name);
+        }
+        try {
+          Path file =
+              ByteText.path((name.equals(PROGRAM) ? form.program() : form.library()).path());
+          return Files.newInputStream(
+              name.equals(Kit.NODE_LIBRARY) ? file.resolveSibling(name) : file);
+        } catch (IOException gone) {
+          return null;
+        }
+      }
+    };
+  }
+
+  /** On a worker. */
+  NativeProgram arrived(ProgramForm.Native form, ClassLoader submitter) throws IOException {
+    return new NativeProgram(
+        form, find(form.program(), PROGRAM, submitter), find(form.library(), LIBRARY, submitter));
+  }
+
+  /**
+   * A file that the hosts share stays in its place, from which it may look for libraries of its
+   * own.
+   */
+  private Path find(ProgramForm.Binary binary, String resource, ClassLoader submitter)
+      throws IOException {
+    Path path = ByteText.path(binary.path());
+    if (!here.containsKey(binary)) {
+      boolean shared =
+          Files.isRegularFile(path) && Files.isReadable(path) && describe(path).equals(binary);
+      here.put(binary, shared ? path : fetch(path, resource, submitter));
+    }
+    return requireNonNull(here.get(binary));
+  }
+
+  private Path fetch(Path path, String resource, ClassLoader submitter) throws IOException {
+    copies = copies == null ? Scratch.directory("fujizuka-programs-") : copies;
+    Path copy =
+        Files.createDirectory(copies.resolve(Integer.toString(here.size())))
+            .resolve(String.valueOf(path.getFileName()));
+    if (resource.equals(LIBRARY)) {
+      download(Kit.NODE_LIBRARY, copy.resolveSibling(Kit.NODE_LIBRARY), submitter);
+    }
+    return download(resource, copy, submitter);
+  }
+
+  private static Path download(String resource, Path copy, ClassLoader submitter)
+      throws IOException {
+    try (InputStream in = submitter.getResourceAsStream(resource)) {
+      if (in == null) {
+        throw new NoSuchFileException(String.valueOf(copy.getFileName()));
+      }
+      Files.copy(in, copy);
+    }
+    return Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("r-x------"));
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(copies).ifPresent(Scratch::remove);
+    copies = null;
+    here.clear();
+  }
+}

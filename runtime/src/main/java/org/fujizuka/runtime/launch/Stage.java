@@ -1,0 +1,21 @@
+package org.fujizuka.runtime.launch;
+
+import java.util.List;
+import org.fujizuka.actors.Disk;
+import org.fujizuka.config.Mca;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.StorageOrder;
+
+/** One launch: where and when it runs, what it runs, and the storage that it finds. */
+public record Stage(
+    Booking booking,
+    long startPs,
+    Company company,
+    Mca mca,
+    List<String> prefixes,
+    StorageOrder storage,
+    Disk disk,
+    RankOutput output,
+    Recording recording) {}

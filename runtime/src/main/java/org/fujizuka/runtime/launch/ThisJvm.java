@@ -1,0 +1,86 @@
+package org.fujizuka.runtime.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.pekko.actor.typed.Behavior;
+import org.fujizuka.actors.Ground;
+import org.fujizuka.actors.Layout;
+import org.fujizuka.config.Block;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Routes;
+import org.fujizuka.protocol.Halt;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.Outage;
+import org.jspecify.annotations.Nullable;
+
+/** Runs launches on threads of this JVM. */
+public final class ThisJvm implements Hosts {
+  private final Engine engine = new Engine();
+  private final Parallelism parallelism;
+  private final Monitor monitor;
+  private final UnaryOperator<Behavior<Message>> wrapper;
+
+  /**
+   * Stopping actors takes seconds in a large job, so it is put off until their memory is needed.
+   */
+  private @Nullable BusyPeriod period;
+
+  private boolean hasProcesses;
+
+  public ThisJvm(Parallelism parallelism, Monitor monitor) {
+    this(parallelism, monitor, UnaryOperator.identity());
+  }
+
+  /** With a wrapper around the behaviour of every node, TNI and rank. */
+  ThisJvm(Parallelism parallelism, Monitor monitor, UnaryOperator<Behavior<Message>> wrapper) {
+    this.parallelism = parallelism;
+    this.monitor = monitor;
+    this.wrapper = wrapper;
+  }
+
+  @Override
+  public List<Long> heapBytes() {
+    return List.of(HostRoom.heapBytes());
+  }
+
+  @Override
+  public void open(Machine machine, Block block, List<Outage> outages, int ranks) {
+    if (period != null) {
+      period.stop();
+    }
+    hasProcesses = false;
+    Parallelism chosen = parallelism.resolve(ranks, 1, Runtime.getRuntime().availableProcessors());
+    Layout layout = Layout.of(block, chosen.partitions());
+    period =
+        new BusyPeriod(
+            new Ground(machine, block, new Routes(block), layout, outages, wrapper),
+            Share.of(layout.partitions(), 0, 1, chosen.threads()),
+            null,
+            (partition, _) -> engine.spawn(partition),
+            monitor);
+  }
+
+  @Override
+  public Halt step(Change change, Progress progress) {
+    hasProcesses |= HostRoom.isNeededBy(change);
+    return requireNonNull(period)
+        .step(
+            change,
+            (seconds, messages) -> {
+              if (hasProcesses) {
+                HostRoom.requireMemoryLeft();
+              }
+              progress.update(seconds, messages);
+            });
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(period).ifPresent(BusyPeriod::retire);
+    // A thread that is stuck in a program would keep its actors from stopping.
+    engine.stop(period == null || !period.isRunning());
+  }
+}

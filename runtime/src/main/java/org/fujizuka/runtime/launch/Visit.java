@@ -1,0 +1,241 @@
+package org.fujizuka.runtime.launch;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.config.BadInput;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.Processor;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.mpi.internal.ActivityReport;
+import org.fujizuka.mpi.internal.Warnings;
+import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.Spawning;
+import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.storage.disk.LaunchDisk;
+import org.jspecify.annotations.Nullable;
+
+/** One launch of a job, from its admission until the job has taken over what it left. */
+final class Visit implements Floor.Owner {
+  private final JobRun run;
+  private final Order order;
+  private final StorageOrder storage;
+  private final LaunchDisk disk;
+  private final Consumer<Ending> then;
+  private final Floor.Launch launch;
+  private final Placement placement;
+  private final long startPs;
+
+  /** The spawned ranks that are running, each with its node and its cores. */
+  private final Map<Integer, Seats> children = new HashMap<>();
+
+  /** Whether it was running when the job reached its limit. */
+  private boolean atLimit;
+
+  Visit(JobRun run, StorageOrder.Task task, Order order, long startPs, Consumer<Ending> then) {
+    this.run = run;
+    this.order = order;
+    this.then = then;
+    this.startPs = startPs;
+    placement =
+        new Placement(run.job().allocation().block().nodes(), order.company().seats().nodes());
+    storage = run.storage().order(task, run.floor().nowPs());
+    disk = run.storage().openDisk(order.directory());
+    launch =
+        run.floor()
+            .admit(
+                new Stage(
+                    run.booking(),
+                    startPs,
+                    order.company(),
+                    order.mca(),
+                    order.prefixes(),
+                    storage,
+                    disk,
+                    order.output(),
+                    run.recording()),
+                this);
+  }
+
+  boolean isWriteBack() {
+    return storage.task() instanceof StorageOrder.Drain;
+  }
+
+  @Override
+  public void onEnd() {
+    List<LaunchResult.Part> parts = run.floor().remove(launch);
+    Ending ending = Ending.of(parts, placement.ranks());
+    if (atLimit && ending.outcome() == JobStatus.DEADLOCK) {
+      ending = Ending.failed("the ranks that outlived the signal waited for each other in vain.");
+    }
+    // What ranks notice on the way to a failure is mostly its echo.
+    if (ending.outcome() == JobStatus.COMPLETED) {
+      Warnings.of(parts).forEach(run::warn);
+    }
+    leave(parts, ending.isAtLimit());
+    then.accept(ending);
+    run.resumeWriteBack();
+  }
+
+  void reachLimit() {
+    atLimit = true;
+  }
+
+  /** Only a native rank can catch the job's signal. All else ends at once, but the write-back. */
+  void signal(int number) {
+    if (hasStartedRanks()
+        && order.company().parts().stream()
+            .anyMatch(part -> part.executable().main() instanceof NativeProgram)) {
+      run.floor().signal(launch, number);
+    } else if (!isWriteBack()) {
+      kill(false);
+      then.accept(Ending.ofSignal(number));
+    }
+  }
+
+  private boolean hasStartedRanks() {
+    return storage.task() instanceof StorageOrder.Ranks
+        && run.floor().nowPs() > startPs + run.job().machine().startPs();
+  }
+
+  private List<String> activities(List<LaunchResult.Part> parts) {
+    if (hasStartedRanks()) {
+      return ActivityReport.of(
+          parts.stream().flatMap(part -> part.stuck().stream()).toList(), placement.ranks());
+    }
+    return storage.task() instanceof StorageOrder.Ranks
+            || storage.task() instanceof StorageOrder.Load
+        ? List.of("an mpiexec was still starting its processes")
+        : List.of();
+  }
+
+  /** Ends it now, with no word to whoever waits for it. */
+  void kill(boolean stopsWriteBack) {
+    leave(run.floor().remove(launch), stopsWriteBack);
+  }
+
+  private void leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
+    run.forget(this);
+    if (atLimit) {
+      activities(parts).forEach(run.limit()::note);
+    }
+    children.values().forEach(run.seating()::release);
+    Placement ofRanks = storage.task() instanceof StorageOrder.Ranks ? placement : null;
+    run.totals().add(parts, ofRanks, lengthPs(parts));
+    run.totals()
+        .profile()
+        .add(
+            parts.stream().map(LaunchResult.Part::recorded).filter(Objects::nonNull).toList(),
+            ofRanks,
+            run.recording(),
+            order.company().ranks(),
+            run.floor().nowPs());
+    disk.close();
+    List<Remains> remains = parts.stream().flatMap(part -> part.remains().stream()).toList();
+    run.storage().absorb(storage, remains, stopsWriteBack);
+    if (atLimit && !stopsWriteBack) {
+      run.noteUnsent(remains.stream().filter(Remains.Unsent.class::isInstance).toList());
+    }
+  }
+
+  /** Without the time that word of its start and of its end takes. */
+  private long lengthPs(List<LaunchResult.Part> parts) {
+    Machine machine = run.job().machine();
+    boolean finished = parts.stream().allMatch(part -> part.unfinished() == 0);
+    return Math.max(
+        0, run.floor().nowPs() - startPs - machine.startPs() - (finished ? machine.exitPs() : 0));
+  }
+
+  @Override
+  public void onExit(int rank) {
+    Optional.ofNullable(children.remove(rank)).ifPresent(run.seating()::release);
+  }
+
+  @Override
+  public void onSpawn(Spawning spawning) {
+    try {
+      Company.Part first = order.company().parts().getFirst();
+      List<Company.Part> parts =
+          spawning.commands().stream()
+              .map(
+                  command ->
+                      new Company.Part(
+                          command.processes(),
+                          command.words().isEmpty()
+                              ? first.executable()
+                              : order.loader().apply(command.words()),
+                          first.environment(),
+                          new byte[0]))
+              .toList();
+      Seats seats = seat(spawning);
+      if (seats == null) {
+        return;
+      }
+      IntStream.range(0, seats.nodes().length)
+          .forEach(child -> children.put(placement.ranks() + child, seats.only(child)));
+      Map<Integer, Long> added =
+          Arrays.stream(seats.nodes())
+              .boxed()
+              .collect(Collectors.groupingBy(node -> node, Collectors.counting()));
+      if (added.entrySet().stream()
+          .anyMatch(
+              node -> placement.ranksOn(node.getKey()) + node.getValue() > Processor.MAX_CORES)) {
+        throw new BadInput(
+            "one mpiexec has started "
+                + Processor.MAX_CORES
+                + " processes on a node, as many as is modelled. Spread them over several.");
+      }
+      run.floor().requireRoom(seats.nodes().length, 0);
+      run.floor().requireProcesses(parts);
+      order.output().onSpawn(placement.ranks());
+      placement.append(seats.nodes());
+      run.floor()
+          .spawn(
+              launch,
+              new Company(seats, parts, spawning),
+              run.floor().nowPs() + run.job().startUpPs(seats));
+    } catch (BadInput mistake) {
+      kill(false);
+      then.accept(
+          Ending.failed(
+              "rank "
+                  + spawning.parents()[spawning.root()]
+                  + " failed in MPI_Comm_spawn: "
+                  + mistake.getMessage()));
+      run.resumeWriteBack();
+    }
+  }
+
+  /** Null if there is no room, which the callers then hear as an error that they may handle. */
+  private @Nullable Seats seat(Spawning spawning) {
+    Optional<Path> file =
+        Optional.of(spawning.vcoordFile())
+            .filter(name -> !name.isEmpty())
+            .map(order.directory()::resolve);
+    try {
+      return run.seating()
+          .spawn(
+              spawning.commands().stream().mapToInt(Spawning.Command::processes).toArray(), file);
+    } catch (BadInput noRoom) {
+      String code = file.isEmpty() ? "FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES" : "MPI_ERR_SPAWN";
+      String why = noRoom.getMessage().replaceFirst("\\.?$", " (" + code + ")");
+      Seats none = Seats.on(new int[0]);
+      run.floor()
+          .spawn(
+              launch,
+              new Company(none, List.of(), spawning.refused(why)),
+              run.floor().nowPs() + run.job().startUpPs(none));
+      return null;
+    }
+  }
+}
