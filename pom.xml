@@ -9,6 +9,7 @@
   <description>An emulator of the Fugaku supercomputer</description>
 
   <modules>
+    <module>kernel</module>
     <module>config</module>
     <module>jobs</module>
     <module>protocol</module>

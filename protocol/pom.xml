@@ -11,6 +11,11 @@
   <dependencies>
     <dependency>
       <groupId>org.fujizuka</groupId>
+      <artifactId>fujizuka-kernel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.fujizuka</groupId>
       <artifactId>fujizuka-jobs</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -18,6 +18,7 @@ import org.fujizuka.actors.Partition;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.runtime.launch.Hosts;
@@ -32,6 +33,7 @@ final class Build {
   /** A class of each module that a worker runs. */
   private static final List<Class<?>> MODULES =
       List.of(
+          Fiber.class,
           Machine.class,
           Job.class,
           Message.class,

@@ -8,6 +8,7 @@ import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
 import org.fujizuka.config.Mca;
 import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.acp.AcpSession;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One rank's process: it runs the program on a fiber, from its start to its exit. Owned by its
  * partition's thread.
  */
-public final class MpiProcess implements RankProcess {
+public final class MpiProcess implements RankProcess, Fiber.Owner {
   private enum Phase {
     BEFORE_INIT,
     INITIALISED,
@@ -218,7 +219,7 @@ public final class MpiProcess implements RankProcess {
   }
 
   void requireOwner(String name) {
-    if (Fiber.currentProcess() != this) {
+    if (Fiber.owner(MpiProcess.class) != this) {
       throw new MpiException(
           name
               + " was called from another rank or thread than the one that owns this object. Call"
@@ -255,7 +256,8 @@ public final class MpiProcess implements RankProcess {
   }
 
   /** Fails the job even if the program catches the exception, since its wait cannot be undone. */
-  MpiException cannotBlock(String where) {
+  @Override
+  public MpiException cannotBlock(String where) {
     MpiException exception =
         new MpiException("the rank had to wait, in MPI or in compute, " + where);
     end(1, ended ? "" : ProgramFault.report(exception));

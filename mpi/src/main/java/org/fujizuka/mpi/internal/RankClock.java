@@ -3,6 +3,7 @@ package org.fujizuka.mpi.internal;
 import org.fujizuka.config.MpiCosts;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Processor;
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Fabric;
@@ -27,7 +28,8 @@ final class RankClock {
   }
 
   double seconds() {
-    return Picos.toSeconds(process.equals(Fiber.currentProcess()) ? readPs(true) : process.jobPs());
+    return Picos.toSeconds(
+        process.equals(Fiber.owner(MpiProcess.class)) ? readPs(true) : process.jobPs());
   }
 
   /**

@@ -1,6 +1,7 @@
 package org.fujizuka.mpi.internal;
 
 import java.util.OptionalInt;
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.acp.Acp;
@@ -20,7 +21,7 @@ public final class RankEntry {
   }
 
   private static MpiProcess caller(String call, String library) {
-    MpiProcess process = Fiber.currentProcess();
+    MpiProcess process = Fiber.owner(MpiProcess.class);
     if (process == null) {
       throw new MpiException(
           call

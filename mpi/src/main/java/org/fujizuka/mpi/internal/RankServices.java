@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.fujizuka.config.Mca;
 import org.fujizuka.config.Processor;
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.protocol.Notice;
@@ -21,7 +22,7 @@ public final class RankServices {
 
   /** Those of the calling rank. */
   public static RankServices current() {
-    return new RankServices(requireNonNull(Fiber.currentProcess()));
+    return new RankServices(requireNonNull(Fiber.owner(MpiProcess.class)));
   }
 
   public void host(Guests.Guest guest) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ final class RankState {
   }
 
   static @Nullable RankState find() {
-    MpiProcess process = Fiber.currentProcess();
+    MpiProcess process = Fiber.owner(MpiProcess.class);
     return process == null ? INHERITED.get() : process.state();
   }
 

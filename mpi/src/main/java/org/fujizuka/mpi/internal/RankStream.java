@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import org.fujizuka.kernel.Fiber;
 
 /**
  * A {@code System.out} or {@code System.err} that is each rank's own, and unchanged for other
@@ -49,7 +50,7 @@ final class RankStream extends PrintStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-      MpiProcess process = Fiber.currentProcess();
+      MpiProcess process = Fiber.owner(MpiProcess.class);
       if (process == null) {
         outside.write(bytes, offset, length);
         outside.flush();
@@ -68,7 +69,7 @@ final class RankStream extends PrintStream {
     }
 
     private InputStream own() {
-      MpiProcess process = Fiber.currentProcess();
+      MpiProcess process = Fiber.owner(MpiProcess.class);
       return process == null ? outside : process.console().input();
     }
 

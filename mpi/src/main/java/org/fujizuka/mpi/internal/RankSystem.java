@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +46,14 @@ public final class RankSystem {
   }
 
   private static PrintStream stream(int which, PrintStream standard) {
-    MpiProcess process = Fiber.currentProcess();
+    MpiProcess process = Fiber.owner(MpiProcess.class);
     return process == null
         ? standard
         : Objects.requireNonNullElse(process.ownStreams()[which], standard);
   }
 
   private static MpiProcess owner(String call) {
-    MpiProcess process = Fiber.currentProcess();
+    MpiProcess process = Fiber.owner(MpiProcess.class);
     if (process == null) {
       throw new MpiException(call + " was called outside a rank. Call it from main's thread");
     }
@@ -64,7 +65,7 @@ public final class RankSystem {
   }
 
   public static Map<String, String> getenv() {
-    MpiProcess process = Fiber.currentProcess();
+    MpiProcess process = Fiber.owner(MpiProcess.class);
     if (process == null) {
       return System.getenv();
     }
@@ -102,7 +103,7 @@ public final class RankSystem {
   }
 
   private static void countLock(int change) {
-    MpiProcess process = Fiber.currentProcess();
+    MpiProcess process = Fiber.owner(MpiProcess.class);
     if (process != null) {
       process.countLock(change);
     }

@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal;
 
+import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.Context;
