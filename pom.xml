@@ -20,6 +20,7 @@
     <module>workloads</module>
     <module>runtime</module>
     <module>cluster</module>
+    <module>tools</module>
     <module>cli</module>
   </modules>
 
@@ -159,6 +160,7 @@
                 <include>org/fujizuka/mpi/*.java</include>
                 <include>org/fujizuka/mpi/acp/*.java</include>
                 <include>org/fujizuka/cluster/*.java</include>
+                <include>org/fujizuka/tools/*/*.java</include>
               </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -11,7 +11,7 @@
   <dependencies>
     <dependency>
       <groupId>org.fujizuka</groupId>
-      <artifactId>fujizuka-cluster</artifactId>
+      <artifactId>fujizuka-tools</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -40,29 +40,6 @@
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.21.4</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <!-- Report names this version too. The one file that it uses needs no other. -->
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>echarts</artifactId>
-      <version>5.3.1</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

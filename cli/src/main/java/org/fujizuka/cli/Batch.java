@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import org.fujizuka.cli.report.Report;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
@@ -19,6 +18,7 @@ import org.fujizuka.runtime.launch.Hosts;
 import org.fujizuka.runtime.launch.JobStatus;
 import org.fujizuka.runtime.launch.NodeFailure;
 import org.fujizuka.runtime.launch.Scheduler;
+import org.fujizuka.tools.report.internal.Page;
 import org.jspecify.annotations.Nullable;
 
 /** Scripts that are submitted together, from their verdicts to their reports. */
@@ -108,7 +108,7 @@ final class Batch {
               terminal,
               new JobId(first.number(), first.model(), first.index() + more),
               before,
-              jobs.size() < Report.MOST_JOBS ? context : context.unrecorded());
+              jobs.size() < Page.MOST_JOBS ? context : context.unrecorded());
       jobs.add(job);
       reports.add(job::report);
     }

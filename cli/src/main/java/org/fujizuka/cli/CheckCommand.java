@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import org.fujizuka.cli.check.BodyCheck;
-import org.fujizuka.cli.check.JobSheet;
 import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.tools.check.JobSummary;
+import org.fujizuka.tools.check.ScriptCheck;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,8 +66,8 @@ final class CheckCommand implements Callable<Integer> {
       Request request =
           Request.judge(script, words, Variation.NONE, machine, OptionalLong.empty(), findings);
       List<String> sheet =
-          JobSheet.of(
-              request.job(), new BodyCheck(request.job(), request.script(), findings), findings);
+          JobSummary.of(
+              request.job(), new ScriptCheck(request.job(), request.script(), findings), findings);
       terminal.showFindingsBySeverity();
       Terminal.say(terminal.name() + ": accepted" + (fails(findings) ? ", but it would fail" : ""));
       sheet.forEach(Terminal::say);

@@ -12,14 +12,14 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Axis;
-import org.fujizuka.cli.compare.Ranking;
-import org.fujizuka.cli.compare.RankingText;
 import org.fujizuka.cli.compare.Variant;
-import org.fujizuka.cli.report.Subject;
 import org.fujizuka.config.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.protocol.Recording;
+import org.fujizuka.tools.compare.Ranking;
+import org.fujizuka.tools.compare.RankingText;
+import org.fujizuka.tools.report.internal.ReportedJob;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,7 +69,7 @@ final class CompareCommand implements Callable<Integer> {
   @Mixin Trials trials = new Trials();
 
   /** The first variant and the best so far, which the report shows whole. */
-  private final SortedMap<Integer, Subject> shown = new TreeMap<>();
+  private final SortedMap<Integer, ReportedJob> shown = new TreeMap<>();
 
   private int worstStatus;
 

@@ -3,13 +3,13 @@ package org.fujizuka.cli;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import org.fujizuka.cli.report.Subject;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.runtime.launch.JobStatus;
 import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.tools.report.internal.ReportedJob;
 
 /**
  * What is reported of a job.
@@ -57,8 +57,8 @@ record JobReport(
   }
 
   /** {@code note} follows its name. */
-  Subject subject(String note) {
-    return new Subject(
+  ReportedJob subject(String note) {
+    return new ReportedJob(
         files.map(each -> "Job " + each.id() + " (" + each.name() + ")").orElse(script) + note,
         status(),
         findings.entries(),

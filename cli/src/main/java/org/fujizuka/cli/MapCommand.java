@@ -6,7 +6,6 @@ import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import org.fujizuka.cli.compare.Variation;
-import org.fujizuka.cli.map.Proposal;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Picos;
 import org.fujizuka.config.Site;
@@ -14,6 +13,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.Recording;
 import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.tools.map.PlacementSearch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,7 +73,7 @@ final class MapCommand implements Callable<Integer> {
   private int improve(JobReport before, Path file, Cleanup cleanup) {
     Job job = before.job().orElseThrow();
     Terminal.reply("searching");
-    Proposal proposal = Proposal.of(job, before.totals().profile().kept());
+    PlacementSearch proposal = PlacementSearch.of(job, before.totals().profile().kept());
     if (job.allocation().mode() == Site.Mode.NONCONT) {
       Terminal.complain(
           "a noncont job gets other nodes each time, so only the choice of the ranks that share a"
@@ -95,7 +95,8 @@ final class MapCommand implements Callable<Integer> {
     WholeFile.write(draft, out -> out.write(proposal.hostfile()));
     JobReport after =
         trials.run(
-            Variation.ofOptions(List.of("--mpi", proposal.parameters(draft)), Proposal.REPLACED),
+            Variation.ofOptions(
+                List.of("--mpi", proposal.parameters(draft)), PlacementSearch.REPLACED),
             OptionalLong.empty(),
             LAUNCHES,
             cleanup);
@@ -117,7 +118,8 @@ final class MapCommand implements Callable<Integer> {
   /**
    * The programs' time decides, since it grows with a real run's length and the start-up does not.
    */
-  private static void conclude(JobReport before, JobReport after, Proposal proposal, Path file) {
+  private static void conclude(
+      JobReport before, JobReport after, PlacementSearch proposal, Path file) {
     long gainPs = before.totals().programsPs() - after.totals().programsPs();
     if (gainPs < LEAST_GAIN_PS) {
       Terminal.say("Its ways are shorter, but the programs are no faster. Nothing is written.");

@@ -8,11 +8,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.cli.compare.Ranking;
-import org.fujizuka.cli.report.Report;
-import org.fujizuka.cli.report.Subject;
-import org.fujizuka.cli.report.Trace;
 import org.fujizuka.protocol.Recording;
+import org.fujizuka.tools.compare.Ranking;
+import org.fujizuka.tools.report.internal.Page;
+import org.fujizuka.tools.report.internal.ReportedJob;
+import org.fujizuka.tools.report.internal.TraceWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -79,7 +79,7 @@ final class ReportOptions {
   }
 
   /** {@code ranking} is that of {@code compare}. */
-  void write(List<Subject> jobs, Optional<Ranking> ranking) {
+  void write(List<ReportedJob> jobs, Optional<Ranking> ranking) {
     int most =
         jobs.stream()
             .flatMap(job -> job.totals().profile().kept().stream())
@@ -94,11 +94,11 @@ final class ReportOptions {
                 Terminal.complain(
                     "--trace-ranks has rank " + rank + ", but the last is " + (most - 1) + "."));
     if (report != null) {
-      new Output(Output.Kind.REPORT, report).write(out -> Report.write(out, jobs, ranking));
+      new Output(Output.Kind.REPORT, report).write(out -> Page.write(out, jobs, ranking));
       Terminal.say("Report: " + report);
     }
     if (trace != null) {
-      new Output(Output.Kind.TRACE, trace).write(out -> Trace.write(out, jobs));
+      new Output(Output.Kind.TRACE, trace).write(out -> TraceWriter.write(out, jobs));
       Terminal.say("Trace: " + trace);
     }
   }

@@ -14,12 +14,12 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
-import org.fujizuka.cli.validation.Measurement;
-import org.fujizuka.cli.validation.Prediction;
-import org.fujizuka.cli.validation.Suite;
-import org.fujizuka.cli.validation.Tables;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
+import org.fujizuka.tools.validate.Measurement;
+import org.fujizuka.tools.validate.Prediction;
+import org.fujizuka.tools.validate.Suite;
+import org.fujizuka.tools.validate.ValidationText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -101,13 +101,13 @@ final class ValidateCommand implements Runnable {
               "%nLeft out, each estimated at over %,.0f events: %d rows",
               mostEvents,
               leftOut.size()));
-      Tables.leftOut(leftOut).forEach(Terminal::say);
+      ValidationText.leftOut(leftOut).forEach(Terminal::say);
     }
     if (!predictions.isEmpty()) {
       Terminal.say("\nThe worst rows:");
-      Tables.worst(predictions).forEach(Terminal::say);
+      ValidationText.worst(predictions).forEach(Terminal::say);
       Terminal.say("");
-      Tables.summary(predictions).forEach(Terminal::say);
+      ValidationText.summary(predictions).forEach(Terminal::say);
     }
   }
 
@@ -160,9 +160,9 @@ final class ValidateCommand implements Runnable {
       for (CompletableFuture<List<Prediction>> job : jobs) {
         List<Prediction> series = job.join();
         if (predictions.isEmpty()) {
-          Terminal.say(Tables.header(rows.getFirst().series().suite()));
+          Terminal.say(ValidationText.header(rows.getFirst().series().suite()));
         }
-        series.stream().map(Tables::row).forEach(Terminal::say);
+        series.stream().map(ValidationText::row).forEach(Terminal::say);
         predictions.addAll(series);
       }
       return predictions;

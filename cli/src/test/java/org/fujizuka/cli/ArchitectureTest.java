@@ -24,6 +24,7 @@ class ArchitectureTest {
           "workloads",
           "runtime",
           "cluster",
+          "tools",
           "cli");
   private static final String[] PUBLIC_API = {
     "org.fujizuka.mpi", "org.fujizuka.cluster", "org.fujizuka.mpi.acp"

@@ -1,0 +1,148 @@
+package org.fujizuka.tools.report.internal;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.fujizuka.config.Picos;
+import org.fujizuka.config.Sizes;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.Recorded;
+import org.fujizuka.runtime.launch.JobProfile;
+import org.fujizuka.runtime.launch.Totals;
+
+/**
+ * One job on the page.
+ *
+ * @param facts names, each with its value
+ * @param times the seconds of computation, waiting, I/O, the library, and all outside the launches
+ */
+record JobView(
+    String title,
+    String status,
+    List<List<String>> facts,
+    List<Note> findings,
+    List<Advice> advice,
+    double[] times,
+    Memory memory,
+    Sios sios,
+    List<LaunchView> launches,
+    int launchesLeftOut) {
+  private static final int MOST_FINDINGS = 40;
+  private static final int MOST_CHARACTERS = 3_000;
+  private static final int MOST_BARS = 256;
+
+  /** A finding. Its line is the script's, or 0. */
+  record Note(String severity, int line, String message) {}
+
+  /** The fullest of each {@code group} nodes. */
+  record Memory(long limitBytes, int group, List<String> nodes, long[] bytes) {}
+
+  /**
+   * The busiest of each {@code group} SIOs. {@code busy} is the part of the job for which its SSD
+   * worked.
+   */
+  record Sios(int group, List<String> nodes, long[] taken, long[] given, double[] busy) {}
+
+  /** {@code detail} is the part of the usual room that each launch gets. */
+  static JobView of(ReportedJob subject, double detail) {
+    JobProfile profile = subject.totals().profile();
+    Optional<Job> ran = subject.job().filter(_ -> subject.elapsedPs() > 0);
+    double outside = Math.max(0, Picos.toSeconds(subject.elapsedPs()) - profile.times().total());
+    return new JobView(
+        subject.title(),
+        subject.status(),
+        ran.map(job -> facts(subject, job)).orElse(List.of()),
+        notes(subject.findings()),
+        ran.map(job -> new Adviser(subject, job).advice()).orElse(List.of()),
+        DoubleStream.concat(
+                Arrays.stream(Numbers.of(profile.times())),
+                DoubleStream.of(Numbers.rounded(outside)))
+            .toArray(),
+        ran.map(job -> memory(subject.totals(), job))
+            .orElse(new Memory(0, 1, List.of(), new long[0])),
+        sios(subject),
+        profile.kept().stream().map(launch -> LaunchView.of(launch, subject, detail)).toList(),
+        profile.launches() - profile.kept().size());
+  }
+
+  private static List<List<String>> facts(ReportedJob subject, Job job) {
+    double seconds = Picos.toSeconds(subject.elapsedPs());
+    Totals totals = subject.totals();
+    return List.of(
+        List.of(
+            job.machine().caveat().isEmpty() ? "time" : "time, an estimate",
+            Numbers.seconds(seconds)),
+        List.of("in programs", Numbers.seconds(Picos.toSeconds(totals.programsPs()))),
+        List.of("nodes of " + job.machine().name(), job.allocation().alloc()),
+        List.of("ranks", Numbers.count(totals.actors(ActorKind.RANK))),
+        List.of(
+            "node-hours",
+            BigDecimal.valueOf(Numbers.rounded(seconds * job.allocation().allocated() / 3600))
+                .stripTrailingZeros()
+                .toPlainString()),
+        List.of("messages", Numbers.count(totals.messages())),
+        List.of("memory a node", Sizes.text(totals.peakBytes())));
+  }
+
+  private static List<Note> notes(List<Findings.Entry> findings) {
+    Stream<Note> first =
+        findings.stream()
+            .sorted(Comparator.comparing(Findings.Entry::severity))
+            .limit(MOST_FINDINGS)
+            .map(
+                each ->
+                    new Note(
+                        each.severity().name().toLowerCase(Locale.ROOT),
+                        each.line(),
+                        each.message().length() > MOST_CHARACTERS
+                            ? each.message().substring(0, MOST_CHARACTERS) + " …"
+                            : each.message()));
+    return Stream.concat(
+            first,
+            Stream.of(findings.size() - MOST_FINDINGS)
+                .filter(more -> more > 0)
+                .map(more -> new Note("warning", 0, more + " more are on the terminal.")))
+        .toList();
+  }
+
+  private static Memory memory(Totals totals, Job job) {
+    int[] nodes = job.allocation().nodes();
+    int group = Math.ceilDiv(nodes.length, MOST_BARS);
+    int[] fullest =
+        Numbers.greatest(nodes.length, group, index -> (double) totals.peakBytes(nodes[index]))
+            .map(index -> nodes[index])
+            .toArray();
+    return new Memory(
+        job.machine().processor().usableMemoryBytes(),
+        group,
+        Arrays.stream(fullest).mapToObj(job::nodeId).toList(),
+        Arrays.stream(fullest).mapToLong(totals::peakBytes).toArray());
+  }
+
+  private static Sios sios(ReportedJob subject) {
+    List<Recorded.SioLoad> all = subject.totals().profile().sios();
+    int group = Math.max(1, Math.ceilDiv(all.size(), MOST_BARS));
+    List<Recorded.SioLoad> busiest =
+        Numbers.greatest(all.size(), group, index -> (double) all.get(index).ssdPs())
+            .mapToObj(all::get)
+            .toList();
+    return new Sios(
+        group,
+        busiest.stream().map(sio -> subject.job().orElseThrow().nodeId(sio.node())).toList(),
+        busiest.stream().mapToLong(Recorded.SioLoad::takenBytes).toArray(),
+        busiest.stream().mapToLong(Recorded.SioLoad::givenBytes).toArray(),
+        busiest.stream()
+            .mapToDouble(
+                sio ->
+                    Numbers.rounded(
+                        Math.min(1, sio.ssdPs() / Math.max(1.0, (double) subject.elapsedPs()))))
+            .toArray());
+  }
+}

@@ -1,0 +1,55 @@
+package org.fujizuka.tools.report.internal;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.fujizuka.runtime.launch.LaunchProfile;
+
+/** Numbers as the page has them. */
+final class Numbers {
+  private static final MathContext DIGITS = new MathContext(4);
+
+  private Numbers() {}
+
+  /** More digits would only make the page larger. */
+  static double rounded(double value) {
+    return BigDecimal.valueOf(value).round(DIGITS).doubleValue();
+  }
+
+  static double[] of(LaunchProfile.Times times) {
+    return DoubleStream.of(times.computation(), times.waiting(), times.io(), times.library())
+        .map(Numbers::rounded)
+        .toArray();
+  }
+
+  static String seconds(double value) {
+    return value >= 1
+        ? String.format(Locale.ROOT, "%.2f s", value)
+        : value >= 1e-3
+            ? String.format(Locale.ROOT, "%.2f ms", value * 1e3)
+            : String.format(Locale.ROOT, "%.1f µs", value * 1e6);
+  }
+
+  static String percent(double part) {
+    return String.format(Locale.ROOT, part < 0.1 ? "%.1f %%" : "%.0f %%", 100 * part);
+  }
+
+  static String count(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  /** One value for each run of {@code group} indexes: the one with the greatest measure. */
+  static IntStream greatest(int size, int group, IntToDoubleFunction measure) {
+    return IntStream.range(0, Math.ceilDiv(size, group))
+        .map(
+            run ->
+                IntStream.range(run * group, Math.min(size, (run + 1) * group))
+                    .reduce(
+                        (one, other) ->
+                            measure.applyAsDouble(other) > measure.applyAsDouble(one) ? other : one)
+                    .orElseThrow());
+  }
+}

@@ -1,0 +1,22 @@
+package org.fujizuka.tools.report.internal;
+
+import java.util.List;
+import java.util.Optional;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.launch.Totals;
+
+/**
+ * A job as the report and the trace see it.
+ *
+ * @param job absent if it was refused
+ * @param beginPs when it began, on the machine's clock
+ */
+public record ReportedJob(
+    String title,
+    String status,
+    List<Findings.Entry> findings,
+    Optional<Job> job,
+    long beginPs,
+    long elapsedPs,
+    Totals totals) {}
