@@ -113,7 +113,7 @@
                     <includes>jvm.options</includes>
                   </path>
                   <path>
-                    <from>../.build/kit/lib</from>
+                    <from>../.build/native/lib</from>
                     <into>/app</into>
                     <includes>libfujizuka-node.so</includes>
                   </path>

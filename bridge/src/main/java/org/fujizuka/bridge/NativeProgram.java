@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
-import org.fujizuka.bridge.abi.Kit;
 import org.fujizuka.bridge.calls.Fatal;
 import org.fujizuka.bridge.calls.NativeRank;
 import org.fujizuka.bridge.process.Child;
@@ -20,6 +19,7 @@ import org.fujizuka.bridge.process.Launch;
 import org.fujizuka.bridge.process.SourceLines;
 import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.bridge.process.Unstartable;
+import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.mpi.internal.RankServices;
@@ -71,7 +71,7 @@ public final class NativeProgram implements RankProgram {
           && !"aarch64".equals(System.getProperty("os.arch"))) {
         return Linkage.FOR_A64FX;
       }
-      return start.contains("\0" + Kit.LIBRARY + "\0")
+      return start.contains("\0" + Toolchain.MPI_LIBRARY + "\0")
           ? Linkage.OURS
           : OTHER_MPI.matcher(start).find() ? Linkage.ANOTHER : Linkage.NONE;
     } catch (IOException unreadable) {
@@ -93,7 +93,8 @@ public final class NativeProgram implements RankProgram {
     NativeRank rank;
     try {
       rank =
-          new NativeRank(services, launch, form, lines, library.resolveSibling(Kit.NODE_LIBRARY));
+          new NativeRank(
+              services, launch, form, lines, library.resolveSibling(Toolchain.NODE_LIBRARY));
     } catch (Unstartable fault) {
       services.abort(1, "could not start: " + fault.getMessage());
       return;
@@ -157,7 +158,7 @@ public final class NativeProgram implements RankProgram {
         String.valueOf(library.getParent()),
         (users, ours) -> users.isEmpty() ? ours : ours + ":" + users);
     if (form.preloads()) {
-      variables.merge("LD_PRELOAD", Kit.LIBRARY, (users, ours) -> users + " " + ours);
+      variables.merge("LD_PRELOAD", Toolchain.MPI_LIBRARY, (users, ours) -> users + " " + ours);
       variables.merge(
           "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
     }

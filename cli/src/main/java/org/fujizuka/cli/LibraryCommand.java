@@ -1,13 +1,13 @@
 package org.fujizuka.cli;
 
-import org.fujizuka.cli.programs.NativePrograms;
+import org.fujizuka.bridge.toolchain.Toolchain;
 import picocli.CommandLine.Command;
 
-/** {@code fujizuka library}, which the compiler wrappers call at their first use. */
+/** {@code fujizuka library}, which the launcher calls to build the toolchain. */
 @Command(name = "library", hidden = true, description = "Make the MPI headers and the library.")
 final class LibraryCommand implements Runnable {
   @Override
   public void run() {
-    NativePrograms.library();
+    Toolchain.standard().mpiLibrary();
   }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
-import org.fujizuka.cli.programs.NativePrograms;
+import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.cli.shell.CleanScript;
 import org.fujizuka.cli.shell.CommandMemory;
 import org.fujizuka.cli.shell.ScriptClock;
@@ -64,7 +64,7 @@ final class ScriptRun implements Calls.Script {
     if (!request.script().choosesRankCount()) {
       floor.requireRoom(job.rankMap().processes(), job.allocation().nodes().length);
     }
-    Path nodeLibrary = NativePrograms.nodeLibrary();
+    Path nodeLibrary = Toolchain.standard().nodeLibrary();
     standIns =
         cleanup.acquire(
             () -> StandIns.create(standing.substitutedNames(), subJob.isSpooled(), nodeLibrary),

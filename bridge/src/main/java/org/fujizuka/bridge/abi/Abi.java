@@ -34,7 +34,7 @@ public final class Abi {
     return text(table).lines().filter(line -> !line.isEmpty() && !line.startsWith("#")).toList();
   }
 
-  static String text(String resource) {
+  private static String text(String resource) {
     try (InputStream in =
         requireNonNull(
             Abi.class.getResourceAsStream("/org/fujizuka/bridge/" + resource), resource)) {

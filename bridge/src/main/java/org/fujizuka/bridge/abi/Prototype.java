@@ -21,7 +21,7 @@ public record Prototype(
       return type.equals("char") && !declaration.contains("***");
     }
 
-    boolean isHandle() {
+    public boolean isHandle() {
       return type.matches("MPI_(Comm|Datatype|Errhandler|File|Group|Info|Message|Op|Request|Win)");
     }
   }
@@ -62,7 +62,7 @@ public record Prototype(
   }
 
   /** Whether the library itself calls it, and no program. */
-  boolean isAsk() {
+  public boolean isAsk() {
     return name.startsWith("ask_");
   }
 
@@ -86,20 +86,20 @@ public record Prototype(
    * Whether Fortran passes a parameter too. It has no {@code argc} and {@code argv} for {@code
    * MPI_Init}.
    */
-  boolean isInFortran(Parameter parameter) {
+  public boolean isInFortran(Parameter parameter) {
     return !(name.startsWith("MPI_Init") && parameter.name().startsWith("arg"));
   }
 
   /** Whether its Fortran form ends in {@code ierror}. */
-  boolean hasErrorArgument() {
+  public boolean hasErrorArgument() {
     return result.equals("int") && !is("variadic") && !is("no-ierror");
   }
 
-  boolean hasFortranForm() {
+  public boolean hasFortranForm() {
     return !isAsk() && !is("cast") && !is("c-only");
   }
 
-  String declaration(String as) {
+  public String declaration(String as) {
     String list = parameters.stream().map(Parameter::declaration).collect(Collectors.joining(", "));
     return result
         + " "

@@ -18,7 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.bridge.toolchain.Toolchain;
 
 /**
  * The shared memory in which processes of this host read the job's clock, and enter what they wait
@@ -133,7 +133,7 @@ public final class Timetable {
       return path;
     }
     long directory = arena.allocateFrom(requireNonNull(library.getParent()).toString()).address();
-    return keep(Libc.OPEN.with(directory, AS_PATH)) + "/" + Kit.NODE_LIBRARY;
+    return keep(Libc.OPEN.with(directory, AS_PATH)) + "/" + Toolchain.NODE_LIBRARY;
   }
 
   public String path() {
@@ -152,7 +152,7 @@ public final class Timetable {
     environment.remove(VARIABLE);
     String others =
         Arrays.stream(environment.getOrDefault(PRELOAD, "").split("[ :]", -1))
-            .filter(name -> !name.isEmpty() && !name.endsWith(Kit.NODE_LIBRARY))
+            .filter(name -> !name.isEmpty() && !name.endsWith(Toolchain.NODE_LIBRARY))
             .collect(Collectors.joining(" "));
     environment.compute(PRELOAD, (_, _) -> others.isEmpty() ? null : others);
   }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
-import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
@@ -34,23 +34,6 @@ public final class NativePrograms {
 
   public NativePrograms(double computeFactor) {
     this.computeFactor = computeFactor;
-  }
-
-  /** That of this build, made if need be. */
-  public static Path library() {
-    String directory = System.getenv("FUJIZUKA_KIT");
-    if (directory == null) {
-      throw new BadInput(
-          "a C or Fortran program needs the launcher, ./fujizuka. Submit the job with that; the"
-              + " workers need none.");
-    }
-    return Kit.ensure(Path.of(directory), System.getenv().getOrDefault("FUJIZUKA_CC", "gcc"));
-  }
-
-  /** What every job needs. An archive or an image brings one, for a host with no compiler. */
-  public static Path nodeLibrary() {
-    String brought = System.getenv("FUJIZUKA_NODE_LIBRARY");
-    return brought == null ? library().resolveSibling(Kit.NODE_LIBRARY) : Path.of(brought);
   }
 
   /** As {@code mpiexec} does: on the {@code PATH}, and then in the working directory. */
@@ -126,7 +109,7 @@ public final class NativePrograms {
     return Executable.of(
         new ProgramForm.Native(
             binaries.computeIfAbsent(file, NativeFiles::describe),
-            binaries.computeIfAbsent(library(), NativeFiles::describe),
+            binaries.computeIfAbsent(Toolchain.standard().mpiLibrary(), NativeFiles::describe),
             List.copyOf(command),
             ByteText.of(directory),
             computeFactor,

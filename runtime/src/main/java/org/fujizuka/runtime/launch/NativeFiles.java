@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.fujizuka.bridge.NativeProgram;
-import org.fujizuka.bridge.abi.Kit;
+import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.BadInput;
 import org.fujizuka.config.ByteText;
 import org.fujizuka.jobs.FileFaults;
@@ -48,14 +48,14 @@ public final class NativeFiles implements AutoCloseable {
     return new ClassLoader(NativeFiles.class.getClassLoader()) {
       @Override
       public @Nullable InputStream getResourceAsStream(String name) {
-        if (!Set.of(PROGRAM, LIBRARY, Kit.NODE_LIBRARY).contains(name)) {
+        if (!Set.of(PROGRAM, LIBRARY, Toolchain.NODE_LIBRARY).contains(name)) {
           return super.getResourceAsStream(name);
         }
         try {
           Path file =
               ByteText.path((name.equals(PROGRAM) ? form.program() : form.library()).path());
           return Files.newInputStream(
-              name.equals(Kit.NODE_LIBRARY) ? file.resolveSibling(name) : file);
+              name.equals(Toolchain.NODE_LIBRARY) ? file.resolveSibling(name) : file);
         } catch (IOException gone) {
           return null;
         }
@@ -90,7 +90,7 @@ public final class NativeFiles implements AutoCloseable {
         Files.createDirectory(copies.resolve(Integer.toString(here.size())))
             .resolve(String.valueOf(path.getFileName()));
     if (resource.equals(LIBRARY)) {
-      download(Kit.NODE_LIBRARY, copy.resolveSibling(Kit.NODE_LIBRARY), submitter);
+      download(Toolchain.NODE_LIBRARY, copy.resolveSibling(Toolchain.NODE_LIBRARY), submitter);
     }
     return download(resource, copy, submitter);
   }

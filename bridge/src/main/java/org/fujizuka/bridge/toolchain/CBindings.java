@@ -1,10 +1,13 @@
-package org.fujizuka.bridge.abi;
+package org.fujizuka.bridge.toolchain;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Constant;
+import org.fujizuka.bridge.abi.Prototype;
 import org.fujizuka.bridge.abi.Prototype.Parameter;
 
 /** Writes the C that is the same for every function: its declarations and its entry points. */

@@ -5,7 +5,7 @@
 
 # Fugaku's compilers optimise unless told not to, and GCC does not.
 optimises() {
-  [[ ${wishes[level]:-$((fujitsu * 2))} != 0 ]]
+  [[ ${settings[level]:-$((fujitsu * 2))} != 0 ]]
 }
 
 has_fused_multiply_add() {
@@ -18,32 +18,32 @@ has_fused_multiply_add() {
 
 add_arithmetic() {
   # GCC fuses by default, and Fujitsu's compilers only when asked.
-  if optimises && ((${wishes[fuses]:-!fujitsu})); then
+  if optimises && ((${settings[fuses]:-!fujitsu})); then
     compile+=(-ffp-contract=fast)
     if [[ $HOSTTYPE == x86_64 ]] && has_fused_multiply_add; then
       compile+=(-mfma)
     elif [[ $HOSTTYPE == x86_64 ]]; then
       warn "this processor has no fused multiply-add, so the last digits may differ from the A64FX's."
     fi
-  elif ((fujitsu)) || [[ -v wishes[fuses] ]]; then
+  elif ((fujitsu)) || [[ -v settings[fuses] ]]; then
     compile+=(-ffp-contract=off)
   fi
-  if optimises && ((wishes[reorders])); then
+  if optimises && ((settings[reorders])); then
     compile+=(-fassociative-math -freciprocal-math -fno-signed-zeros -fno-trapping-math)
-    ((!wishes[clang])) || compile+=(-ffinite-math-only)
+    ((!settings[clang])) || compile+=(-ffinite-math-only)
   fi
   # gcc does neither without optimising.
-  if optimises && [[ ! -v wishes[level] ]] && ((wishes[fuses] || wishes[reorders])); then compile+=(-O2); fi
+  if optimises && [[ ! -v settings[level] ]] && ((settings[fuses] || settings[reorders])); then compile+=(-O2); fi
 }
 
 # Fujitsu takes a file that ends in 90 or 95 as Fortran 95, in which an assignment allocates nothing.
 reallocates() {
-  local -i at standard=${wishes[standard]:-0}
+  local -i at standard=${settings[standard]:-0}
   if ((!standard)); then
     standard=$((fujitsu && ${#sources[@]} ? 1995 : 2008))
     for at in "${sources[@]}"; do [[ ${words[at]} == *9[05] ]] || standard=2008; done
   fi
-  ((standard > 1977 && ${wishes[reallocates]:-standard > 1995}))
+  ((standard > 1977 && ${settings[reallocates]:-standard > 1995}))
 }
 
 add_fortran() {
@@ -52,10 +52,10 @@ add_fortran() {
   ((!fujitsu)) || compile+=(-ffpe-summary=none)
   reallocates || compile+=(-fno-realloc-lhs)
   # Where it matters that automatic arrays lie on the stack is a thread's, which is small.
-  ((!${wishes[stack_arrays]:-fujitsu && wishes[openmp]})) || compile+=(-fstack-arrays)
-  ((!wishes[saves])) || [[ " ${words[*]} " == *' -frecursive '* ]] || compile+=(-fno-automatic)
-  ((!wishes[zeroes_stack])) || compile+=(-finit-local-zero -finit-derived)
-  ((!wishes[wide_logicals] || wishes[wide_integers])) ||
+  ((!${settings[stack_arrays]:-fujitsu && settings[openmp]})) || compile+=(-fstack-arrays)
+  ((!settings[saves])) || [[ " ${words[*]} " == *' -frecursive '* ]] || compile+=(-fno-automatic)
+  ((!settings[zeroes_stack])) || compile+=(-finit-local-zero -finit-derived)
+  ((!settings[wide_logicals] || settings[wide_integers])) ||
     refuse "logicals of 8 bytes are offered only with such integers. Add -CcdII8, or declare the kinds in the source."
 }
 
@@ -65,42 +65,42 @@ add_c() {
   compile+=(-fno-builtin-malloc -fno-builtin-calloc)
   [[ $language != c ]] || compile+=(-fcommon)
   [[ $language == c || $compiler == *clang* ]] || compile+=(-fno-allocation-dce)
-  ((!wishes[zeroes_stack])) || compile+=(-ftrivial-auto-var-init=zero)
+  ((!settings[zeroes_stack])) || compile+=(-ftrivial-auto-var-init=zero)
 }
 
-add_meaning() {
+add_semantics() {
   # gcc would take it that integers never wrap around and that subscripts keep within the declared bounds.
   compile+=(-fwrapv)
   [[ $compiler == *clang* ]] || compile+=(-fno-aggressive-loop-optimizations)
-  ((!fujitsu || wishes[clang])) || compile+=(-fno-strict-aliasing)
+  ((!fujitsu || settings[clang])) || compile+=(-fno-strict-aliasing)
   # The A64FX's smallest model holds 4 GiB of static data, and x86's only 2.
   [[ $HOSTTYPE != x86_64 ]] || compile+=(-mcmodel=medium)
   add_arithmetic
   if [[ $language == fortran ]]; then add_fortran; else add_c; fi
-  ((!wishes[zeroes_heap])) || compile+=(-Xassembler "$parts/zeroed.s")
+  ((!settings[zeroes_heap])) || compile+=(-Xassembler "$parts/zeroed.s")
 }
 
 # What takes effect when a program is linked.
 add_runtime() {
   local entry wraps=-Wl
-  link+=("-L$kit/runtime")
-  if [[ $language == fortran ]] || ((wishes[calls_fortran])); then
+  link+=("-L$toolchain/runtime")
+  if [[ $language == fortran ]] || ((settings[calls_fortran])); then
     for entry in st_{open,close,read,write,endfile,flush,rewind} stop_numeric getarg_i{4,8} iargc get_command_argument_i{4,8}; do
       wraps+=,--wrap=_gfortran_$entry
     done
     ((!fujitsu)) || link+=("$wraps")
-    ((!fujitsu || wishes[shared])) || link+=('-Wl,-u,fujizuka_fortran_options')
+    ((!fujitsu || settings[shared])) || link+=('-Wl,-u,fujizuka_fortran_options')
   fi
-  if ((!wishes[shared])); then
-    ((!wishes[traps])) || link+=('-Wl,-u,fujizuka_trap_exceptions')
-    if optimises && ((wishes[flushes])); then link+=(-l:crtfastmath.o); fi
+  if ((!settings[shared])); then
+    ((!settings[traps])) || link+=('-Wl,-u,fujizuka_trap_exceptions')
+    if optimises && ((settings[flushes])); then link+=(-l:crtfastmath.o); fi
     # The library looks for this mark.
-    [[ $name != mpi* ]] || ((wishes[large_pages])) || link+=('-Wl,--defsym=fujizuka_normal_pages=1')
+    [[ $name != mpi* ]] || ((settings[large_pages])) || link+=('-Wl,--defsym=fujizuka_normal_pages=1')
     # A sanitiser or a library may bring an allocator of its own, and a static program cannot report.
-    [[ $name == mpi* || " ${words[*]} " =~ \ -(fsanitize|static\ |l[a-z_]*malloc)|fujizuka-mpi ]] || ((!wishes[large_pages])) ||
+    [[ $name == mpi* || " ${words[*]} " =~ \ -(fsanitize|static\ |l[a-z_]*malloc)|fujizuka-mpi ]] || ((!settings[large_pages])) ||
       link+=('-Wl,-u,fujizuka_large_pages')
   fi
   link+=(-lfujizuka-runtime)
-  ((!wishes[calls_fortran])) || link+=(-lgfortran)
+  ((!settings[calls_fortran])) || link+=(-lgfortran)
   link+=(-lm)
 }

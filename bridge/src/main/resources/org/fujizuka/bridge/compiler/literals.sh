@@ -9,7 +9,7 @@ widen() {
   local text=$source fixed=0 word
   [[ $source == *[0-9] ]] || fixed=1
   mkdir "$copies/$1"
-  if [[ $source =~ \.F[^.]*$ ]] || ((wishes[preprocesses])); then
+  if [[ $source =~ \.F[^.]*$ ]] || ((settings[preprocesses])); then
     local -a flags=()
     local -i at
     for ((at = 0; at < ${#words[@]}; at++)); do
@@ -23,7 +23,7 @@ widen() {
     "$compiler" "${compile[@]}" "${flags[@]}" -cpp -E "$source" >"$text"
   fi
   LC_ALL=C SOURCE=$source FOLDERS=$(printf '%s\n' "$home" . "${folders[@]}") awk -f "$parts/literals.awk" \
-    -v "fixed=${wishes[fixed]:-$fixed}" -v "columns=${wishes[columns]:-72}" <"$text" >"$copy"
+    -v "fixed=${settings[fixed]:-$fixed}" -v "columns=${settings[columns]:-72}" <"$text" >"$copy"
   words[$1]=$copy
   compile+=("-I$home")
 }

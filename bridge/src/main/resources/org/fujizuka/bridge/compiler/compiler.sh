@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# The compiler wrappers: "compiler.sh NAME ARGUMENTS..." runs gcc, g++ or gfortran with Fujitsu's flags
-# translated, and with the emulator's MPI. It starts no JVM, since a Makefile calls it hundreds of times.
+# Every compiler wrapper is a link to this file. It runs gcc, g++ or gfortran with Fujitsu's flags translated, and
+# with the emulator's MPI. It starts no JVM, since a Makefile calls it hundreds of times.
+# shellcheck source-path=SCRIPTDIR
 set -euo pipefail
 
-declare -r name=$1 kit=${FUJIZUKA_KIT:?} root=${BASH_SOURCE[0]%/*/*}
-declare -r parts=$root/scripts/compiler
-shift
+script=$(readlink -f "${BASH_SOURCE[0]}")
+declare -r name=${0##*/} parts=${script%/*} toolchain=${script%/*/*}
 declare language compiler package variable show='' output=a.out
 declare -i links=1 inputs=0 version=0
 declare -a words=() compile=() link=() sources=() folders=()
@@ -26,10 +26,10 @@ warn() {
   echo "$name: warning: $1" >&2
 }
 
-# shellcheck source=scripts/compiler/flags.sh
+# shellcheck source=flags.sh
 source "$parts/flags.sh"
-# shellcheck source=scripts/compiler/meaning.sh
-source "$parts/meaning.sh"
+# shellcheck source=semantics.sh
+source "$parts/semantics.sh"
 
 # Fujitsu's compilers read more flags from variables, and the command line wins over those.
 if ((fujitsu)); then
@@ -65,45 +65,26 @@ done
 
 command -v "$compiler" >/dev/null ||
   refuse "$compiler is needed. Install it (Debian: apt install $package), or name another in $variable."
-add_meaning
+add_semantics
 
-# make_once DIRECTORY FUNCTION. Wrappers that start side by side each make one, and the first to finish stays.
-make_once() {
-  [[ ! -d $1 ]] || return 0
-  [[ -d $kit ]] || "$root/fujizuka" library
-  local draft
-  draft=$(mktemp -d "$1.XXXXXX")
-  ("$2" "$draft") >&2 || { rm -r "$draft" && exit 2; }
-  chmod a+rx "$draft"
-  mv -T "$draft" "$1" 2>/dev/null || rm -r "$draft"
-}
-
-# A module file suits only the version of gfortran that has made it.
-make_modules() {
-  "$compiler" -fsyntax-only "-I$kit/include" "-J$1" "$kit/source/mpi.f90" ||
-    refuse "the module mpi did not compile. It needs gfortran 10 or later."
-}
-
-# An archive, so that a program takes only what it uses, and needs no file of ours to run.
-make_runtime() {
-  local -r from=$(cd "$parts" && pwd)
-  { cd "$1" && "${FUJIZUKA_CC:-gcc}" -std=gnu11 -O1 -fPIC -D_GNU_SOURCE -c "$from"/*.c && ar rcs libfujizuka-runtime.a ./*.o; } ||
-    refuse "the run-time library did not compile. It needs gcc and glibc's headers (Debian: gcc, libc6-dev)."
-  rm ./*.o
+# need_folder FOLDER [COMPILER]: compiles that folder of the toolchain at its first use.
+need_folder() {
+  local message
+  [[ -d $toolchain/$1 ]] || message=$("$BASH" "$parts/build.sh" "$@" 2>&1) || refuse "$message"
 }
 
 if [[ $name == mpi* ]]; then
-  [[ -d $kit ]] || "$root/fujizuka" library
-  compile+=("-I$kit/include" -DFUJIZUKA=1)
+  need_folder lib
+  compile+=("-I$toolchain/include" -DFUJIZUKA=1)
   if [[ $language == fortran ]]; then
-    modules=$kit/modules-$("$compiler" -dumpfullversion)
-    make_once "$modules" make_modules
-    compile+=("-I$modules")
+    modules=modules-$("$compiler" -dumpfullversion)
+    need_folder "$modules" "$compiler"
+    compile+=("-I$toolchain/$modules")
   fi
-  # It also stands in for the C library's files and clocks, so it stays even if no MPI function is called.
-  link+=("-L$kit/lib" "-Wl,-rpath,$kit/lib" '-Wl,--no-as-needed,--allow-shlib-undefined,--enable-new-dtags' -lfujizuka-mpi)
+  # The library also replaces the C library's file and clock functions, so it is linked even if no MPI function is called.
+  link+=("-L$toolchain/lib" "-Wl,-rpath,$toolchain/lib" '-Wl,--no-as-needed,--allow-shlib-undefined,--enable-new-dtags' -lfujizuka-mpi)
 fi
-make_once "$kit/runtime" make_runtime
+need_folder runtime
 add_runtime
 
 case $show in
@@ -115,8 +96,8 @@ case $show in
 esac
 ((inputs || !version)) || words+=(--version)
 ((links && inputs)) || link=()
-if ((wishes[wide_literals] && !wishes[only_preprocesses])); then
-  # shellcheck source=scripts/compiler/literals.sh
+if ((settings[wide_literals] && !settings[only_preprocesses])); then
+  # shellcheck source=literals.sh
   source "$parts/literals.sh"
   compile_with_wide_literals
 elif ((${#link[@]})); then
@@ -124,8 +105,8 @@ elif ((${#link[@]})); then
 else
   exec "$compiler" "${compile[@]}" "${words[@]}"
 fi
-if [[ $name == mpi* ]] && ((${#link[@]} && !wishes[shared])); then
-  # shellcheck source=scripts/compiler/static-data.sh
+if [[ $name == mpi* ]] && ((${#link[@]} && !settings[shared])); then
+  # shellcheck source=static-data.sh
   source "$parts/static-data.sh"
   defer_static_data "$output"
 fi

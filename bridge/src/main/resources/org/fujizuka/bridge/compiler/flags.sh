@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Part of compiler.sh: reads the flags of Fujitsu's Fortran, C and C++ guides. Each becomes one of gcc's, is noted in
-# "wishes" if its effect depends on others, is refused, or is listed as changing no result.
+# "settings" if its effect depends on others, is refused, or is listed as changing no result.
 # shellcheck disable=SC2034,SC2154 # The variables are compiler.sh's.
 
 # On Fugaku the other names are wrappers of GCC.
 declare -i fujitsu=0
 [[ $name != *frt* && $name != *fcc* && $name != *FCC* ]] || fujitsu=1
-declare -A wishes=([large_pages]=$fujitsu)
+declare -A settings=([large_pages]=$fujitsu)
 
 # What only tunes, lists or checks the A64FX's code. A name stands for its "no" form and for any value too.
 declare -r tunings=" A64FX GENERIC_CPU ARMV8_A ARMV8_1_A ARMV8_2_A ARMV8_3_A SVE NOSVE alias_const align_loops
@@ -68,20 +68,20 @@ without_mpi() {
 # One of a -K list. This and the next few fail if they do not know the word.
 translate_tuning() {
   case $1 in
-    fast | visimpact) words+=(-O3) && wishes+=([level]=3 [reorders]=1 [fuses]=1 [flushes]=1) ;;
-    fp_precision) wishes+=([reorders]=0 [fuses]=0 [flushes]=0) ;;
-    eval) wishes[reorders]=1 ;;
-    noeval) wishes[reorders]=0 ;;
-    fp_contract) wishes[fuses]=1 ;;
-    nofp_contract) wishes[fuses]=0 ;;
-    fz) wishes[flushes]=1 ;;
-    nofz) wishes[flushes]=0 ;;
-    largepage) wishes[large_pages]=1 ;;
-    nolargepage) wishes[large_pages]=0 ;;
-    autoobjstack) wishes[stack_arrays]=1 ;;
-    noautoobjstack) wishes[stack_arrays]=0 ;;
-    openmp) words+=(-fopenmp) && wishes[openmp]=1 ;;
-    noopenmp) words+=(-fno-openmp) && wishes[openmp]=0 ;;
+    fast | visimpact) words+=(-O3) && settings+=([level]=3 [reorders]=1 [fuses]=1 [flushes]=1) ;;
+    fp_precision) settings+=([reorders]=0 [fuses]=0 [flushes]=0) ;;
+    eval) settings[reorders]=1 ;;
+    noeval) settings[reorders]=0 ;;
+    fp_contract) settings[fuses]=1 ;;
+    nofp_contract) settings[fuses]=0 ;;
+    fz) settings[flushes]=1 ;;
+    nofz) settings[flushes]=0 ;;
+    largepage) settings[large_pages]=1 ;;
+    nolargepage) settings[large_pages]=0 ;;
+    autoobjstack) settings[stack_arrays]=1 ;;
+    noautoobjstack) settings[stack_arrays]=0 ;;
+    openmp) words+=(-fopenmp) && settings[openmp]=1 ;;
+    noopenmp) words+=(-fno-openmp) && settings[openmp]=0 ;;
     openmp_simd) words+=(-fopenmp-simd) ;;
     noopenmp_simd) words+=(-fno-openmp-simd) ;;
     fenv_access) words+=(-frounding-math) ;;
@@ -104,20 +104,20 @@ translate_tuning() {
 # One of a -N list.
 translate_feature() {
   case $1 in
-    clang) wishes[clang]=1 ;;
-    noclang) wishes[clang]=0 ;;
-    alloc_assign) wishes[reallocates]=1 ;;
-    noalloc_assign) wishes[reallocates]=0 ;;
-    Rtrap) wishes[traps]=1 ;;
-    Rnotrap) wishes[traps]=0 ;;
-    save) wishes[saves]=1 ;;
-    nosave) wishes[saves]=0 ;;
-    setvalue) wishes+=([zeroes_heap]=1 [zeroes_stack]=1) ;;
-    nosetvalue) wishes+=([zeroes_heap]=0 [zeroes_stack]=0) ;;
-    setvalue=heap | setvalue=stack) wishes[zeroes_${1#*=}]=1 ;;
-    setvalue=noheap | setvalue=nostack) wishes[zeroes_${1#*=no}]=0 ;;
+    clang) settings[clang]=1 ;;
+    noclang) settings[clang]=0 ;;
+    alloc_assign) settings[reallocates]=1 ;;
+    noalloc_assign) settings[reallocates]=0 ;;
+    Rtrap) settings[traps]=1 ;;
+    Rnotrap) settings[traps]=0 ;;
+    save) settings[saves]=1 ;;
+    nosave) settings[saves]=0 ;;
+    setvalue) settings+=([zeroes_heap]=1 [zeroes_stack]=1) ;;
+    nosetvalue) settings+=([zeroes_heap]=0 [zeroes_stack]=0) ;;
+    setvalue=heap | setvalue=stack) settings[zeroes_${1#*=}]=1 ;;
+    setvalue=noheap | setvalue=nostack) settings[zeroes_${1#*=no}]=0 ;;
     # These narrow what is zeroed, and what they leave out may hold anything, so zeros too.
-    setvalue=scalar | setvalue=array | setvalue=struct) wishes[zeroes_stack]=${wishes[zeroes_stack]:-1} ;;
+    setvalue=scalar | setvalue=array | setvalue=struct) settings[zeroes_stack]=${settings[zeroes_stack]:-1} ;;
     setvalue=noscalar | setvalue=noarray | setvalue=nostruct) ;;
     recursive) for_fortran -frecursive ;;
     obsfun) for_fortran -fdec-intrinsic-ints ;;
@@ -158,7 +158,7 @@ translate_letter() {
     d) translate_kind cR4R8 ;;
     q) without_mpi -Aq "the MPI library takes DOUBLE PRECISION of 8 bytes" -freal-8-real-16 ;;
     p) words+=(-fmodule-private) ;;
-    y) wishes[wide_literals]=1 ;;
+    y) settings[wide_literals]=1 ;;
     [iQ]) refuse "-A$1 is not offered. Declare the kinds in the source." ;;
     U) refuse "-AU is not offered: gfortran ignores the case of names. Leave it out, and name C's functions with BIND(C)." ;;
     z) refuse "-Az is not offered. Leave it out, and append CHAR(0) to the strings that go to C." ;;
@@ -171,13 +171,13 @@ translate_letter() {
 translate_kind() {
   local -r narrow="the MPI library takes integers of 4 bytes"
   case $1 in
-    pp | cpp | fpp) words+=(-cpp) && wishes[preprocesses]=1 ;;
+    pp | cpp | fpp) words+=(-cpp) && settings[preprocesses]=1 ;;
     cdRR8) words+=(-fdefault-real-8 -fdefault-double-8) ;;
     cR4R8) translate_kind cdRR8 && compile+=(-freal-4-real-8) ;;
     cR8R16) without_mpi "-C$1" "the MPI library takes DOUBLE PRECISION of 8 bytes" -freal-8-real-16 ;;
-    cdII8) without_mpi "-C$1" "$narrow" -fdefault-integer-8 && wishes[wide_integers]=1 ;;
-    cI4I8) without_mpi "-C$1" "$narrow" -fdefault-integer-8 -finteger-4-integer-8 && wishes[wide_integers]=1 ;;
-    cdLL8 | cL4L8) without_mpi "-C$1" "$narrow" && wishes[wide_logicals]=1 ;;
+    cdII8) without_mpi "-C$1" "$narrow" -fdefault-integer-8 && settings[wide_integers]=1 ;;
+    cI4I8) without_mpi "-C$1" "$narrow" -fdefault-integer-8 -finteger-4-integer-8 && settings[wide_integers]=1 ;;
+    cdLL8 | cL4L8) without_mpi "-C$1" "$narrow" && settings[wide_logicals]=1 ;;
     cd4d8) without_mpi "-C$1" "$narrow" && translate_kind cdII8 && translate_kind cdRR8 ;;
     ca4a8) without_mpi "-C$1" "$narrow" && translate_kind cI4I8 && translate_kind cR4R8 ;;
     cdDR16) refuse "-C$1 is not offered. Declare the kinds in the source." ;;
@@ -193,23 +193,23 @@ translate_fortran() {
     -A?*) each_letter -A "${1#-A}" translate_letter ;;
     -H?*) each_letter -H "${1#-H}" translate_check ;;
     -C?*) each_of -C "${1#-C}" translate_kind ;;
-    -Free | -ffree-form) words+=(-ffree-form) && wishes[fixed]=0 ;;
-    -Fixed | -ffixed-form) words+=(-ffixed-form) && wishes[fixed]=1 ;;
-    -Fwide) words+=(-ffixed-line-length-255) && wishes[columns]=255 ;;
-    -ffixed-line-length-*) words+=("$1") && wishes[columns]=${1##*-} ;;
+    -Free | -ffree-form) words+=(-ffree-form) && settings[fixed]=0 ;;
+    -Fixed | -ffixed-form) words+=(-ffixed-form) && settings[fixed]=1 ;;
+    -Fwide) words+=(-ffixed-line-length-255) && settings[columns]=255 ;;
+    -ffixed-line-length-*) words+=("$1") && settings[columns]=${1##*-} ;;
     -cpp) translate_kind pp ;;
     -fdefault-integer-8) without_mpi "$1" "the MPI library takes integers of 4 bytes" "$1" ;;
-    -X03 | -X08) wishes[standard]=2008 ;;
-    -X9) wishes[standard]=1995 ;;
+    -X03 | -X08) settings[standard]=2008 ;;
+    -X9) settings[standard]=1995 ;;
     -X7 | -Xf7 | -Xd7)
-      wishes[standard]=1977
+      settings[standard]=1977
       warn "under $1, I/O statements still follow Fortran 95: an OPEN with RECL= needs ACCESS='DIRECT' to be direct."
       ;;
     -X6) refuse "-X6 is not offered: gfortran lacks Fortran 66's DO loops, which always run once. Use -X9." ;;
     -mldefault=cdecl) without_mpi "$1" "the MPI library's Fortran names end in an underscore" -fno-underscoring ;;
     -mlcmain=MAIN__) link+=('-Wl,--defsym=main=MAIN__') ;;
     -P) ((fujitsu)) && refuse "-P is not offered. Use -Cpp -E, and redirect the output." ;;
-    -O) words+=(-O3) && wishes[level]=3 ;;
+    -O) words+=(-O3) && settings[level]=3 ;;
     -M?*)
       [[ ! $1 =~ ^-M(M?D|[MFTQPG])$ ]] || return 1
       [[ -n $show ]] || mkdir -p -- "${1#-M}"
@@ -227,19 +227,19 @@ translate_clang() {
   translate_tuning "${word//-/_}" || translate_feature "${word//-/_}" || unknown "$1"
 }
 
-# Notes what one of gcc's own flags says about the wishes.
+# Notes what one of gcc's own flags says about the settings.
 note() {
   case $1 in
-    -O) wishes[level]=2 ;;
-    -Ofast) wishes+=([level]=3 [fuses]=1) ;;
-    -O?) wishes[level]=${1#-O} ;;
-    -ffp-contract=off) wishes[fuses]=0 ;;
-    -ffp-contract=*) wishes[fuses]=1 ;;
-    -fno-fast-math) wishes+=([reorders]=0 [flushes]=0) ;;
-    -fopenmp) wishes[openmp]=1 ;;
-    -shared | --shared) wishes[shared]=1 ;;
-    -lgfortran) wishes[calls_fortran]=1 ;;
-    -E | -M | -MM) links=0 && wishes[only_preprocesses]=1 ;;
+    -O) settings[level]=2 ;;
+    -Ofast) settings+=([level]=3 [fuses]=1) ;;
+    -O?) settings[level]=${1#-O} ;;
+    -ffp-contract=off) settings[fuses]=0 ;;
+    -ffp-contract=*) settings[fuses]=1 ;;
+    -fno-fast-math) settings+=([reorders]=0 [flushes]=0) ;;
+    -fopenmp) settings[openmp]=1 ;;
+    -shared | --shared) settings[shared]=1 ;;
+    -lgfortran) settings[calls_fortran]=1 ;;
+    -E | -M | -MM) links=0 && settings[only_preprocesses]=1 ;;
     -c | -S | -fsyntax-only) links=0 ;;
     -o?*) output=${1#-o} ;;
     -I?*) folders+=("${1#-I}") ;;
@@ -258,10 +258,10 @@ translate() {
     -ffj-?*) translate_clang "$1" ;;
     -SSL2* | -lfjlapack*) link+=(-llapack -lblas) ;;
     -SCALAPACK | -lfjscalapack*) refuse "$1 is not offered. Build ScaLAPACK with these wrappers, and link that." ;;
-    --linkfortran) wishes[calls_fortran]=1 ;;
+    --linkfortran) settings[calls_fortran]=1 ;;
     --linkcoarray) refuse "coarrays are not offered. Leave $1 out." ;;
     --linkstl=*) link+=(-lstdc++) ;;
-    -lmpg) wishes[large_pages]=1 ;;
+    -lmpg) settings[large_pages]=1 ;;
     -static) without_mpi "$1" "the MPI library is a shared one" "$1" ;;
     -Bstatic | -Bdynamic) words+=("-Wl,$1") ;;
     -mt) words+=(-pthread -D__MT__) ;;
@@ -271,13 +271,13 @@ translate() {
     -V) version=1 ;;
     -help) words+=(--help) ;;
     '-#') show=-show ;;
-    '-###') if ((fujitsu && !wishes[clang])); then words+=(-v); else words+=("$1"); fi ;;
+    '-###') if ((fujitsu && !settings[clang])); then words+=(-v); else words+=("$1"); fi ;;
     -show | -showme | --showme | -showme:* | --showme:*) show=$1 ;;
     -Y?,* | -W0,*) warn "$1 concerns a part of Fujitsu's compiler, and has no effect." ;;
     -x?* | -mllvm?* | -fvectorize | -fno-vectorize | -f*slp-vectorize | -f*reroll-loops | -f*debug-info-for-profiling) ;;
     # gcc's assembler reads no pipe beside a file of ours.
     -pipe | -Qunused-arguments) ;;
-    -fopenmp=libomp | -fopenmp=libgomp) words+=(-fopenmp) && wishes[openmp]=1 ;;
+    -fopenmp=libomp | -fopenmp=libgomp) words+=(-fopenmp) && settings[openmp]=1 ;;
     -X[gac] | -Rpass* | -j | -Q[yn] | -stdlib=* | --library=* | -lmpi | -lmpi_* | -lfj* | -Wl,-T*/bss-2mb.lds) ;;
     --*brief_diagnostics | --display_error_number | --*for_init_diff_warning | --*alternative_tokens | --pch | --*pch_messages) ;;
     -mcpu=* | -mtune=a64fx* | -mtune=thunderx* | -march=armv8* | -msve-* | -m*tls-size=* | -m*pc-relative-literal-loads) ;;

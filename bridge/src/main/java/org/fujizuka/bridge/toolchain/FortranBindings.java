@@ -1,9 +1,11 @@
-package org.fujizuka.bridge.abi;
+package org.fujizuka.bridge.toolchain;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Prototype;
 import org.fujizuka.bridge.abi.Prototype.Parameter;
 
 /** Writes Fortran's constants, and the interfaces of {@code use mpi}. */

@@ -1,0 +1,96 @@
+package org.fujizuka.bridge.toolchain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+
+/** The text files of a toolchain: this module's resources, and what is generated from the ABI. */
+final class ToolchainFiles {
+  /** Each file's text, by its path in the toolchain's directory. */
+  static final SortedMap<String, String> TEXTS = Collections.unmodifiableSortedMap(read());
+
+  static final String CHECKSUM = checksum(TEXTS);
+
+  private ToolchainFiles() {}
+
+  static String checksum(SortedMap<String, String> texts) {
+    CRC32 sum = new CRC32();
+    texts.forEach((path, text) -> sum.update((path + '\0' + text + '\0').getBytes(UTF_8)));
+    return HexFormat.of().toHexDigits((int) sum.getValue());
+  }
+
+  private static SortedMap<String, String> read() {
+    try {
+      Path classes =
+          Path.of(ToolchainFiles.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      if (Files.isDirectory(classes)) {
+        return read(classes);
+      }
+      try (FileSystem jar = FileSystems.newFileSystem(classes)) {
+        return read(jar.getPath("/"));
+      }
+    } catch (IOException | URISyntaxException e) {
+      throw new IllegalStateException("Fujizuka's own resources cannot be read", e);
+    }
+  }
+
+  private static SortedMap<String, String> read(Path classes) throws IOException {
+    Path resources = classes.resolve("org/fujizuka/bridge");
+    SortedMap<String, String> texts = new TreeMap<>();
+    copy(resources.resolve("compiler"), "compiler/", texts);
+    copy(resources.resolve("include"), "include/", texts);
+    copy(resources.resolve("library"), "source/", texts);
+    expand(texts, "include/mpi.h", CBindings::declarations);
+    expand(texts, "include/mpi-ext.h", CBindings::declarations);
+    expand(texts, "include/fj_tool/fapp.h", CBindings::declarations);
+    expand(texts, "include/mpif.h", FortranBindings::constants);
+    expand(texts, "include/mpif-ext.h", FortranBindings::constants);
+    expand(texts, "source/mpi.f90", FortranBindings::interfaces);
+    texts.put("source/asks.h", join(CBindings.asks()));
+    texts.put("source/entries.c", join(CBindings.entryPoints()));
+    return texts;
+  }
+
+  private static void copy(Path folder, String prefix, Map<String, String> texts)
+      throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        texts.put(prefix + folder.relativize(file), Files.readString(file));
+      }
+    }
+  }
+
+  /** Replaces each line of a template that starts with {@code @} by the generator's lines. */
+  private static void expand(
+      Map<String, String> texts, String path, Function<String, Stream<String>> generator) {
+    texts.computeIfPresent(
+        path,
+        (_, template) ->
+            join(
+                template
+                    .lines()
+                    .flatMap(
+                        line ->
+                            line.startsWith("@")
+                                ? generator.apply(line.substring(1))
+                                : Stream.of(line))));
+  }
+
+  private static String join(Stream<String> lines) {
+    return lines.collect(Collectors.joining("\n", "", "\n"));
+  }
+}

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Compiles one folder of the toolchain. The wrappers and the emulator call it for a folder that is missing.
+#   build.sh lib                      the MPI library and the node library
+#   build.sh runtime                  the archive that gives programs Fujitsu's run-time behaviour
+#   build.sh modules-VERSION COMPILER the Fortran modules, which suit only the version of gfortran that made them
+# If it fails, it prints a message for the user.
+set -euo pipefail
+
+declare -r folder=$1 top=${BASH_SOURCE[0]%/*/*} cc=${FUJIZUKA_CC:-gcc}
+declare -r advice="gcc and glibc's headers (Debian: gcc, libc6-dev)."
+declare draft output
+
+# Constructors run in the order of linking, so these lists are not sorted.
+declare -ra common_sources=(site_paths.c site_programs.c paths.c attributes.c directories.c streams.c timetable.c clocks.c
+  waits.c timers.c children.c)
+declare -ra node_sources=(node.c command_memory.c)
+declare -ra mpi_sources=(entries.c link.c process.c callbacks.c wide.c memory.c areas.c heap.c threads.c random.c rank-time.c
+  identity.c descriptors.c file_data.c file_streams.c file_mappings.c file_async.c)
+
+fail() {
+  echo "$1" >&2
+  exit 2
+}
+
+# shared_library NAME SOURCE...
+shared_library() {
+  cd "$top/source" &&
+    "$cc" -std=gnu11 -O1 -fno-plt -fno-semantic-interposition -Wall -shared -fPIC -pthread -D_GNU_SOURCE -U_FORTIFY_SOURCE \
+      -fvisibility=hidden -fno-delete-null-pointer-checks -I../include "-Wl,-soname,$1" \
+      -Wl,-Bsymbolic-functions,--dynamic-list=allocator.list,--dynamic-list-data -o "$draft/$1" "${@:2}" "${common_sources[@]}" -ldl
+}
+
+libraries() {
+  shared_library libfujizuka-mpi.so "${mpi_sources[@]}" && shared_library libfujizuka-node.so "${node_sources[@]}"
+}
+
+# This is an archive so that a program takes only what it uses, and needs no file of ours to run.
+runtime() {
+  cd "$draft" && "$cc" -std=gnu11 -O1 -fPIC -D_GNU_SOURCE -c "$top"/compiler/*.c && ar rcs libfujizuka-runtime.a ./*.o && rm ./*.o
+}
+
+draft=$(mktemp -d "$top/$folder.XXXXXX" 2>/dev/null) || fail "cannot write $top. Choose a place that can be written."
+trap 'rm -rf "$draft"' EXIT
+case $folder in
+  lib)
+    command -v "$cc" >/dev/null ||
+      fail "the libraries that a job loads need $cc. Install gcc, or name another C compiler in FUJIZUKA_CC."
+    output=$(libraries 2>&1) || fail "the libraries that a job loads did not compile. They need $advice"$'\n'"$output"
+    ;;
+  runtime) output=$(runtime 2>&1) || fail "the run-time library did not compile. It needs $advice"$'\n'"$output" ;;
+  modules-*)
+    output=$("$2" -fsyntax-only "-I$top/include" "-J$draft" "$top/source/mpi.f90" 2>&1) ||
+      fail "the module mpi did not compile. It needs gfortran 10 or later."$'\n'"$output"
+    ;;
+esac
+chmod a+rx "$draft"
+# Processes that start side by side each make a draft, and the first to finish wins.
+mv -T "$draft" "$top/$folder" 2>/dev/null || [[ -d $top/$folder ]] || fail "cannot write $top/$folder: something else is in the way."
