@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -51,9 +52,13 @@ final class ToolchainFiles {
   private static SortedMap<String, String> read(Path classes) throws IOException {
     Path resources = classes.resolve("org/fujizuka/bridge");
     SortedMap<String, String> texts = new TreeMap<>();
-    copy(resources.resolve("compiler"), "compiler/", texts);
-    copy(resources.resolve("include"), "include/", texts);
-    copy(resources.resolve("library"), "source/", texts);
+    for (String folder : List.of("compiler", "include", "source")) {
+      try (Stream<Path> files = Files.walk(resources.resolve(folder))) {
+        for (Path file : files.filter(Files::isRegularFile).toList()) {
+          texts.put(resources.relativize(file).toString(), Files.readString(file));
+        }
+      }
+    }
     expand(texts, "include/mpi.h", CBindings::declarations);
     expand(texts, "include/mpi-ext.h", CBindings::declarations);
     expand(texts, "include/fj_tool/fapp.h", CBindings::declarations);
@@ -63,15 +68,6 @@ final class ToolchainFiles {
     texts.put("source/asks.h", join(CBindings.asks()));
     texts.put("source/entries.c", join(CBindings.entryPoints()));
     return texts;
-  }
-
-  private static void copy(Path folder, String prefix, Map<String, String> texts)
-      throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        texts.put(prefix + folder.relativize(file), Files.readString(file));
-      }
-    }
   }
 
   /** Replaces each line of a template that starts with {@code @} by the generator's lines. */

@@ -22,6 +22,6 @@ class BuildTest {
         .containsKeys(
             "org/fujizuka/config/fugaku.conf",
             "org/fujizuka/bridge/abi/functions.txt",
-            "org/fujizuka/bridge/library/link.c");
+            "org/fujizuka/bridge/source/link.c");
   }
 }
