@@ -1,7 +1,7 @@
 package org.fujizuka.actors;
 
 import java.util.function.ObjLongConsumer;
-import org.fujizuka.config.Network;
+import org.fujizuka.config.hardware.Network;
 import org.fujizuka.protocol.TniMessage.Boundary;
 import org.fujizuka.protocol.TniMessage.Put;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package org.fujizuka.actors;
 
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.TniMessage.Put;

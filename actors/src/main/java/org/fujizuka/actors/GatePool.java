@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import org.fujizuka.config.Gates;
+import org.fujizuka.config.mpi.Gates;
 
 /** A node's barrier gates. A network takes one input gate and its relay gates, all on one TNI. */
 final class GatePool {

@@ -3,9 +3,9 @@ package org.fujizuka.actors;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.pekko.actor.typed.Behavior;
-import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.Outage;
 

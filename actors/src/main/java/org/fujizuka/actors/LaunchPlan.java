@@ -2,8 +2,8 @@ package org.fujizuka.actors;
 
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import org.fujizuka.config.Network;
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.hardware.Network;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.GateMessage;

@@ -1,6 +1,6 @@
 package org.fujizuka.actors;
 
-import org.fujizuka.config.Block;
+import org.fujizuka.config.torus.Block;
 
 /** How a block is cut into partitions: runs of whole units, as even as can be. */
 public record Layout(int units, int unitNodes, int partitions) {

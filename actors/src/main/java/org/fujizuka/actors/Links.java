@@ -1,6 +1,6 @@
 package org.fujizuka.actors;
 
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.protocol.TniMessage.Boundary;
 import org.fujizuka.protocol.TniMessage.Put;
 import org.jspecify.annotations.Nullable;

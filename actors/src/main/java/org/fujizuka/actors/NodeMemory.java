@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Sizes;
+import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.MemoryHome;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.LaunchResult;

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.fujizuka.config.Network;
+import org.fujizuka.config.hardware.Network;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.EventBatch;
 import org.fujizuka.protocol.Halt;

@@ -6,7 +6,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.config.Network;
+import org.fujizuka.config.hardware.Network;
 import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.Recorded;
 import org.fujizuka.protocol.Remains;

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.torus.Routes;
 import org.jspecify.annotations.Nullable;
 
 /** One launch in one partition: its counts, and the actors that are its alone. */

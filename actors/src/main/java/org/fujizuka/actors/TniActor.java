@@ -2,8 +2,8 @@ package org.fujizuka.actors;
 
 import static java.util.Objects.requireNonNull;
 
-import org.fujizuka.config.Network;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.hardware.Network;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
 import org.fujizuka.protocol.TniMessage.Boundary;

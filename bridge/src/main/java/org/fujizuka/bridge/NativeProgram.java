@@ -20,7 +20,7 @@ import org.fujizuka.bridge.process.SourceLines;
 import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.bridge.process.Unstartable;
 import org.fujizuka.bridge.toolchain.Toolchain;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.protocol.ProgramForm;

@@ -13,7 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Axis;
 import org.fujizuka.cli.compare.Variant;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.protocol.Recording;

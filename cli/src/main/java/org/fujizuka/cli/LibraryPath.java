@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Call;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 
 /** A script's {@code LD_LIBRARY_PATH}, as {@code sort_libp} sees it. */
 final class LibraryPath {

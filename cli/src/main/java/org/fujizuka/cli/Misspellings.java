@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.fujizuka.config.Spelling;
+import org.fujizuka.config.input.Spelling;
 import org.fujizuka.jobs.PjsubOptions;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;

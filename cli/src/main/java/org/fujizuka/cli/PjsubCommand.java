@@ -7,7 +7,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Variation;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobId;
 import org.fujizuka.protocol.Recording;

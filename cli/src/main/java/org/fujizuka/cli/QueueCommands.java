@@ -11,7 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.fujizuka.cli.SpoolEntry.Row;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.JobId;
 import org.fujizuka.jobs.JobIds;
 import org.fujizuka.jobs.SubJobs;

@@ -17,7 +17,7 @@ import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.mpi.internal.RankOutput;
 import org.jspecify.annotations.Nullable;

@@ -14,7 +14,7 @@ import org.fujizuka.cli.shell.ScriptClock;
 import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;

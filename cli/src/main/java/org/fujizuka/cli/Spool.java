@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.fujizuka.bridge.process.Timetable;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobId;

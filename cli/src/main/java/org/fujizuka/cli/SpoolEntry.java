@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.cli.shell.Shell;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobId;

@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.fujizuka.cli.StatusItem.Line;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /** Reads the arguments with which {@code pjstat} picks and orders its lines. */
 final class StatusQuery {

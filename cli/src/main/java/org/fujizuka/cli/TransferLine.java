@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.fujizuka.cli.shell.StandIns;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /** The arguments of {@code llio_transfer}, {@code dir_transfer} or {@code sort_libp}. */
 record TransferLine(

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.runtime.launch.JobRun;

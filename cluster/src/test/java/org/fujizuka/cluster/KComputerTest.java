@@ -10,7 +10,7 @@ import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.CartComm;

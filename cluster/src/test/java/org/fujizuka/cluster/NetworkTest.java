@@ -23,7 +23,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;

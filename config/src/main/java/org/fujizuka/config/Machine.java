@@ -6,6 +6,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.fujizuka.config.hardware.Network;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.mpi.AcpCosts;
+import org.fujizuka.config.mpi.CollectiveCosts;
+import org.fujizuka.config.mpi.Gates;
+import org.fujizuka.config.mpi.MemoryFormula;
+import org.fujizuka.config.mpi.MpiCosts;
+import org.fujizuka.config.mpi.Selection;
+import org.fujizuka.config.preset.Constant;
+import org.fujizuka.config.preset.MachineFile;
+import org.fujizuka.config.preset.Preset;
+import org.fujizuka.config.preset.Presets;
+import org.fujizuka.config.site.Site;
+import org.fujizuka.config.site.StartUp;
+import org.fujizuka.config.storage.StorageCosts;
+import org.fujizuka.config.torus.Packaging;
+import org.fujizuka.config.torus.Topology;
 
 /**
  * Everything that is known of one machine, read from its preset.
@@ -59,7 +79,7 @@ public record Machine(
               + String.join(", ", Presets.NAMES)
               + ".");
     }
-    return of(file, () -> builtIn.orElseGet(() -> new MachineFile(file).machine()));
+    return of(file, () -> builtIn.orElseGet(() -> open(file).machine()));
   }
 
   /** With the resource groups and limits of a site file. */
@@ -69,7 +89,11 @@ public record Machine(
       throw new BadInput(
           file + " is not a file of at most 1 MiB. Name a copy of fugaku-site.conf.");
     }
-    return of(file, () -> new MachineFile(file).over(Preset.parse(text).constants()));
+    return of(file, () -> open(file).over(Preset.parse(text).constants()));
+  }
+
+  private static MachineFile open(File file) {
+    return new MachineFile(file, Stream.concat(Mca.presetKeys(), Selection.presetKeys()).toList());
   }
 
   private static Machine of(File file, Supplier<SortedMap<String, Constant>> constants) {
@@ -117,7 +141,6 @@ public record Machine(
 
   /** The preset that a machine is or extends, once {@link #load} has accepted it. */
   public static String presetOf(String presetOrFile) {
-    return Presets.nameOf(presetOrFile)
-        .orElseGet(() -> new MachineFile(new File(presetOrFile)).preset());
+    return Presets.nameOf(presetOrFile).orElseGet(() -> open(new File(presetOrFile)).preset());
   }
 }

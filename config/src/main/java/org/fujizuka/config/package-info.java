@@ -1,4 +1,6 @@
-/** Machine presets, coordinates, folding, routes and MCA parameters. Internal. */
+/**
+ * The machine as data: {@code Machine} joins the records that the subpackages read from a preset.
+ */
 @NullMarked
 package org.fujizuka.config;
 

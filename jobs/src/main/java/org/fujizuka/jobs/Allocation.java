@@ -1,8 +1,8 @@
 package org.fujizuka.jobs;
 
 import java.util.stream.IntStream;
-import org.fujizuka.config.Block;
-import org.fujizuka.config.Site;
+import org.fujizuka.config.site.Site;
+import org.fujizuka.config.torus.Block;
 
 /**
  * The nodes that a job gets.

@@ -9,13 +9,13 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.config.Block;
-import org.fujizuka.config.Folding;
-import org.fujizuka.config.Folding.Closing;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Site;
-import org.fujizuka.config.Topology;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.site.Site;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.torus.Folding;
+import org.fujizuka.config.torus.Folding.Closing;
+import org.fujizuka.config.torus.Topology;
 import org.fujizuka.jobs.BlockFit.Fit;
 
 /** Chooses a job's nodes on an empty machine, always from its origin, which is a rack's too. */

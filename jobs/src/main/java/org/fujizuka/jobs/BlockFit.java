@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.config.Block;
-import org.fujizuka.config.Folding;
-import org.fujizuka.config.Folding.Closing;
-import org.fujizuka.config.Topology;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.torus.Folding;
+import org.fujizuka.config.torus.Folding.Closing;
+import org.fujizuka.config.torus.Topology;
 
 /** Searches for the smallest block that a shape can be folded into. */
 final class BlockFit {

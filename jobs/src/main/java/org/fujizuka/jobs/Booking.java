@@ -1,8 +1,8 @@
 package org.fujizuka.jobs;
 
-import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Packaging;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.torus.Packaging;
 
 /**
  * All that the model needs to know of a job.

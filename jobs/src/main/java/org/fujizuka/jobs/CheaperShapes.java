@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.config.Site;
+import org.fujizuka.config.site.Site;
 
 /** Looks for a request near a job's that leaves fewer nodes idle. */
 public final class CheaperShapes {

@@ -5,9 +5,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.fujizuka.config.Site;
-import org.fujizuka.config.Site.ElapseRule;
-import org.fujizuka.config.Site.Group;
+import org.fujizuka.config.site.Site;
+import org.fujizuka.config.site.Site.ElapseRule;
+import org.fujizuka.config.site.Site.Group;
 
 /**
  * A job's {@code -L elapse=}: one limit, or a range.

@@ -3,7 +3,7 @@ package org.fujizuka.jobs;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /** What a user is told about a job besides its result, each thing once and in order. */
 public final class Findings {

@@ -3,7 +3,7 @@ package org.fujizuka.jobs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * A {@code rank-map-hostfile}: one logical coordinate a line. Lines beyond those needed are only

@@ -8,7 +8,7 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /** Reads a user's file of short lines, however it was saved, in bounded memory. */
 public final class InputLines {

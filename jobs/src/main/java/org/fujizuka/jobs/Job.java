@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Block;
-import org.fujizuka.config.Llio;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Picos;
-import org.fujizuka.config.Processor;
-import org.fujizuka.config.Site;
-import org.fujizuka.config.Site.Group;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.site.Site;
+import org.fujizuka.config.site.Site.Group;
+import org.fujizuka.config.storage.Llio;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.units.Picos;
 
 /** A job that PJM has accepted and given nodes. */
 public record Job(

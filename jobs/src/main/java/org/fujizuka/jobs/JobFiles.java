@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * A job's ID, its name and its own files.

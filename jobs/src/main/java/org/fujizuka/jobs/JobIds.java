@@ -3,7 +3,7 @@ package org.fujizuka.jobs;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * What one word of a PJM command names: {@code 7}, {@code 1-100}, {@code 100_1-10} or {@code

@@ -15,9 +15,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Block;
-import org.fujizuka.config.Picos;
-import org.fujizuka.config.Site;
+import org.fujizuka.config.site.Site;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.units.Picos;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.fujizuka.config.Llio;
+import org.fujizuka.config.storage.Llio;
 
 /** The variables that PJM gives a job's script. */
 public final class JobVariables {

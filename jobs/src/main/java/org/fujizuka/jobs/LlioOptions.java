@@ -7,9 +7,9 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fujizuka.config.Llio;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.StorageCosts;
+import org.fujizuka.config.storage.Llio;
+import org.fujizuka.config.storage.StorageCosts;
 
 /** Judges the {@code --llio} parameters. */
 final class LlioOptions {

@@ -9,7 +9,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * One call of {@code mpiexec}, parsed.

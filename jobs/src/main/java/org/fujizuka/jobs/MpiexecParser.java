@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /** Reads the words after {@code mpiexec}. */
 final class MpiexecParser {

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Site.Group;
-import org.fujizuka.config.Site.Mode;
+import org.fujizuka.config.site.Site.Group;
+import org.fujizuka.config.site.Site.Mode;
 
 /**
  * A checked {@code -L node=}: a shape and three choices.

@@ -7,8 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.config.Processor;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * Each process's part of its node, from its cores and its NUMA policies, as {@link Seats} has it.

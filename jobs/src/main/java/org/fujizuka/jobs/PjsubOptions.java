@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fujizuka.config.BadInput;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Site;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.site.Site;
 import org.fujizuka.jobs.PjsubOption.Effect;
 import org.fujizuka.jobs.PjsubOption.Form;
 

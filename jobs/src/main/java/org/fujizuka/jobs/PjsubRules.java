@@ -9,7 +9,7 @@ import java.time.format.ResolverStyle;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.fujizuka.config.Site;
+import org.fujizuka.config.site.Site;
 
 /** What {@code pjsub} asks of its plain options, alone and together. */
 final class PjsubRules {

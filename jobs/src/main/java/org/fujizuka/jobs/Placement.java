@@ -2,7 +2,7 @@ package org.fujizuka.jobs;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Processor;
+import org.fujizuka.config.hardware.Processor;
 
 /**
  * Which node each rank runs on, and its index among that node's ranks. It only changes while the

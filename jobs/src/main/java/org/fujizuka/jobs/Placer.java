@@ -10,10 +10,10 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Site;
-import org.fujizuka.config.Topology;
+import org.fujizuka.config.site.Site;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.torus.Topology;
 
 /**
  * Finds a job's nodes among those that other jobs leave. Nodes have their numbers in the whole

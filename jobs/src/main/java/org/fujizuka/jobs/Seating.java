@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.config.Processor;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.input.BadInput;
 
 /** Gives a job's processes their nodes and cores, beside those that are running. */
 public final class Seating {

@@ -2,7 +2,7 @@ package org.fujizuka.jobs;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * One thing that a job asks for, such as {@code node=12}, with where it was asked.

@@ -9,8 +9,8 @@ import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Block;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.units.Picos;
 
 /** Writes {@code NAME.ID.stats}, with only the rows that the emulator has a true value for. */
 public final class StatsFile {

@@ -8,7 +8,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * What {@code --bulk}, {@code --step} and {@code --sparam} ask for.

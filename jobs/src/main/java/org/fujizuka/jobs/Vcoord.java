@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 
 /**
  * One line of a VCOORD file, which places one process.

@@ -8,7 +8,7 @@ import static org.fujizuka.jobs.Submissions.warnings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,6 +1,6 @@
 package org.fujizuka.protocol;
 
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package org.fujizuka.protocol;
 
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 
 /**
  * A file, and where its data lies: in stripes on {@code stripes} of the job's SIOs, from {@code

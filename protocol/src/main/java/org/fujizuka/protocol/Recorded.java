@@ -1,7 +1,7 @@
 package org.fujizuka.protocol;
 
 import java.util.List;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 
 /**
  * What one partition has written down of a launch.

@@ -1,7 +1,7 @@
 package org.fujizuka.protocol;
 
 import java.util.List;
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 import org.jspecify.annotations.Nullable;
 
 /** What an LLIO client, an SIO, a GIO or a FEFS server receives. */

@@ -1,7 +1,7 @@
 package org.fujizuka.protocol;
 
 import java.util.List;
-import org.fujizuka.config.Llio;
+import org.fujizuka.config.storage.Llio;
 
 /**
  * What a launch's storage actors start from.

@@ -1,7 +1,7 @@
 package org.fujizuka.storage;
 
 import org.fujizuka.actors.ServerContext;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 
 /**
  * Some like things, such as disks, that each serve one request at a time in the order of arrival.

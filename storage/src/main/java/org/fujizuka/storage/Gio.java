@@ -2,8 +2,8 @@ package org.fujizuka.storage;
 
 import java.util.function.Consumer;
 import org.fujizuka.actors.ServerContext;
-import org.fujizuka.config.Area;
-import org.fujizuka.config.StorageCosts;
+import org.fujizuka.config.storage.Area;
+import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.StorageMessage.Cut;

@@ -2,7 +2,7 @@ package org.fujizuka.storage;
 
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 import org.fujizuka.protocol.Attributes;
 import org.fujizuka.protocol.FileCall;
 import org.fujizuka.protocol.MetaOperation;

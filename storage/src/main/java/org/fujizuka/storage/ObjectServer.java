@@ -3,7 +3,7 @@ package org.fujizuka.storage;
 import java.util.List;
 import java.util.function.Consumer;
 import org.fujizuka.actors.ServerContext;
-import org.fujizuka.config.StorageCosts;
+import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Read;

@@ -1,6 +1,6 @@
 package org.fujizuka.storage;
 
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 
 /**
  * A file's area, and its path from that area's top. The cache area's top is the job's directory, so

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 import org.fujizuka.protocol.MetaOperation;
 
 /**

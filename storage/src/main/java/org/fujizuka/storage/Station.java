@@ -5,7 +5,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.function.Consumer;
 import org.fujizuka.actors.Server;
 import org.fujizuka.actors.ServerContext;
-import org.fujizuka.config.StorageCosts;
+import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.protocol.MetaOperation;
 import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.Remains;

@@ -2,8 +2,8 @@ package org.fujizuka.storage;
 
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.fujizuka.config.Area;
-import org.fujizuka.config.Llio;
+import org.fujizuka.config.storage.Area;
+import org.fujizuka.config.storage.Llio;
 import org.fujizuka.protocol.FileId;
 
 /** How files lie on the SIOs of a job with so many nodes. */

@@ -3,8 +3,8 @@ package org.fujizuka.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.IntStream;
-import org.fujizuka.config.Area;
-import org.fujizuka.config.Llio;
+import org.fujizuka.config.storage.Area;
+import org.fujizuka.config.storage.Llio;
 import org.fujizuka.protocol.FileId;
 import org.junit.jupiter.api.Test;
 

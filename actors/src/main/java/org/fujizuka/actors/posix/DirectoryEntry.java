@@ -6,7 +6,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 
 /** A name in a directory, and the form in which a listing travels. */
 public record DirectoryEntry(long inode, byte type, String name) {

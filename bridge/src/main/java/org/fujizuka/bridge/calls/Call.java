@@ -9,7 +9,7 @@ import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.abi.Prototype;
 import org.fujizuka.bridge.abi.Prototype.Parameter;
 import org.fujizuka.bridge.process.Posted;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;

@@ -2,7 +2,7 @@ package org.fujizuka.bridge.calls;
 
 import java.util.Optional;
 import org.fujizuka.bridge.abi.Abi;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Request;

@@ -3,7 +3,7 @@ package org.fujizuka.bridge.calls;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.fujizuka.bridge.abi.Abi;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Fujitsu;
 

@@ -18,7 +18,7 @@ import org.fujizuka.bridge.process.Posted;
 import org.fujizuka.bridge.process.SourceLines;
 import org.fujizuka.bridge.process.Threads;
 import org.fujizuka.bridge.process.Unstartable;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.StorageException;
 import org.fujizuka.mpi.internal.Guests;

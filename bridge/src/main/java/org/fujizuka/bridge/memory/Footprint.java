@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.function.LongUnaryOperator;
 import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.process.Memory;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.protocol.Notice;
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.fujizuka.config.Pages;
+import org.fujizuka.config.hardware.Pages;
 
 /** How one process's memory is backed, by the variables of the large page library and of glibc. */
 final class Paging {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 
 /**
  * A process of this host with its two pipes. It leads a session, so that its own children end with

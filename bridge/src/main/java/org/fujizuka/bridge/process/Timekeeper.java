@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 
 /**
  * Says when the clock of some processes may move, and whose wait ends next. Computing takes them no

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Mca;
-import org.fujizuka.config.Spelling;
+import org.fujizuka.config.input.Spelling;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.PjsubOptions;
 
 /** One {@code --vary}: a name, and what each of its values changes. */

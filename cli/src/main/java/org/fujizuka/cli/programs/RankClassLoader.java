@@ -16,7 +16,7 @@ import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.internal.RankStatics;

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.fujizuka.bridge.process.HostProcess;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.Wrappers;
 

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.fujizuka.config.Sizes;
+import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.runtime.launch.Ending;

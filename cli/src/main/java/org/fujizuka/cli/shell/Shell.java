@@ -17,7 +17,7 @@ import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.bridge.process.ProcessTree;
 import org.fujizuka.bridge.process.Timekeeper;
 import org.fujizuka.bridge.process.Timetable;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobEnvironment;

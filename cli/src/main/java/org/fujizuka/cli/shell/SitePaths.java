@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.bridge.process.HostProcess;
-import org.fujizuka.config.Area;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
+import org.fujizuka.config.storage.Area;
 import org.fujizuka.mpi.internal.RankDisk;
 import org.fujizuka.storage.disk.HostTree;
 

@@ -6,7 +6,7 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.jspecify.annotations.Nullable;
 
 /**

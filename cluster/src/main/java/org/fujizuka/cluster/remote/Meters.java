@@ -17,7 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import org.fujizuka.actors.Protocol;
 import org.fujizuka.actors.Readings;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.ActorKind;
 import org.fujizuka.runtime.launch.Monitor;
 

@@ -16,7 +16,7 @@ import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.fujizuka.actors.SameThreadDispatcher;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.protocol.HostMessage;
 
 /** A JVM's actor system, and the one actor through which it hears all other JVMs. */

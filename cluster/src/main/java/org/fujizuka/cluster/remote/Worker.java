@@ -16,7 +16,7 @@ import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.eventstream.EventStream;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.remote.artery.ThisActorSystemQuarantinedEvent;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.HostMessage;
 import org.fujizuka.runtime.launch.HostRoom;

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal;
 
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;

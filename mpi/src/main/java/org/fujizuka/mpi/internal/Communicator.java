@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;

@@ -1,10 +1,10 @@
 package org.fujizuka.mpi.internal;
 
 import java.util.Locale;
-import org.fujizuka.config.Collective;
-import org.fujizuka.config.Gates;
-import org.fujizuka.config.Mca;
-import org.fujizuka.config.Mca.Parameter;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.mca.Mca.Parameter;
+import org.fujizuka.config.mpi.Collective;
+import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Predefined;

@@ -3,9 +3,9 @@ package org.fujizuka.mpi.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.util.stream.IntStream;
-import org.fujizuka.config.Collective;
-import org.fujizuka.config.Gates;
-import org.fujizuka.config.Mca.Parameter;
+import org.fujizuka.config.mca.Mca.Parameter;
+import org.fujizuka.config.mpi.Collective;
+import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.collective.DoublingAllreduce;

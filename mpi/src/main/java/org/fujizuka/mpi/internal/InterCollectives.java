@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;

@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.mpi.internal.group.Geometry;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.group.MembersTable;

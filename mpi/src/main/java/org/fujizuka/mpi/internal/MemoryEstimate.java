@@ -1,7 +1,7 @@
 package org.fujizuka.mpi.internal;
 
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.mpi.internal.transport.Tuning;
 

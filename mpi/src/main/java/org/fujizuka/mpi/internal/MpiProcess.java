@@ -6,7 +6,7 @@ import java.io.PrintStream;
 import java.util.Optional;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankProcess;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.MemoryHome;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Mpi;

@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
-import org.fujizuka.config.MpiCosts;
+import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;

@@ -1,8 +1,8 @@
 package org.fujizuka.mpi.internal;
 
-import org.fujizuka.config.MpiCosts;
-import org.fujizuka.config.Picos;
-import org.fujizuka.config.Processor;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.mpi.MpiCosts;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.transport.Endpoint;

@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal;
 import java.util.HashMap;
 import java.util.Map;
 import org.fujizuka.actors.RankContext;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 
 /**

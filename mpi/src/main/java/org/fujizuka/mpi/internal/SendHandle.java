@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.util.zip.CRC32C;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.PersistentRequest;

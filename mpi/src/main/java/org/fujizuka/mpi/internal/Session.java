@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal;
 
 import java.util.Arrays;
 import java.util.Optional;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Fujitsu;

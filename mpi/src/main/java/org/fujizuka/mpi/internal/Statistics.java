@@ -3,8 +3,8 @@ package org.fujizuka.mpi.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Consumer;
-import org.fujizuka.config.Mca;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.Sheet;

@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankLog;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;

@@ -3,7 +3,7 @@ package org.fujizuka.runtime.launch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.protocol.Halt;
 
 /**

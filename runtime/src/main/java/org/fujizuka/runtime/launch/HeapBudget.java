@@ -3,9 +3,9 @@ package org.fujizuka.runtime.launch;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.torus.Block;
 
 /** Refuses a launch whose actors cannot fit their heaps, before any is made. */
 final class HeapBudget {

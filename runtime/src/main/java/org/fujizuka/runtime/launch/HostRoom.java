@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.config.Sizes;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.units.Sizes;
 import org.fujizuka.protocol.ProgramForm;
 
 /** How many more processes, open files and bytes a JVM's host has for ranks that are processes. */

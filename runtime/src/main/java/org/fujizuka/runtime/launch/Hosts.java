@@ -1,8 +1,8 @@
 package org.fujizuka.runtime.launch;
 
 import java.util.List;
-import org.fujizuka.config.Block;
 import org.fujizuka.config.Machine;
+import org.fujizuka.config.torus.Block;
 import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.Outage;
 

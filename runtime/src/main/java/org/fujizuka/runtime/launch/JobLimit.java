@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.Step;

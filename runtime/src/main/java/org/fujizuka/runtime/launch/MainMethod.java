@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.mpi.internal.RankStatics;
 

@@ -5,8 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.fujizuka.config.BadInput;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.protocol.Outage;
 

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.mpi.internal.RankOutput;
 

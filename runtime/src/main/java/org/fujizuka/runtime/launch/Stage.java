@@ -2,7 +2,7 @@ package org.fujizuka.runtime.launch;
 
 import java.util.List;
 import org.fujizuka.actors.Disk;
-import org.fujizuka.config.Mca;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.mpi.internal.RankOutput;
 import org.fujizuka.protocol.Recording;

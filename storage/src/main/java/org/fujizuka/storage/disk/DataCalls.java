@@ -2,7 +2,7 @@ package org.fujizuka.storage.disk;
 
 import java.util.Arrays;
 import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.FileCall;

@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.actors.posix.FileFacts;
-import org.fujizuka.config.Area;
+import org.fujizuka.config.storage.Area;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.Place;

@@ -14,7 +14,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.fujizuka.actors.posix.DirectoryEntry;
 import org.fujizuka.actors.posix.FileFacts;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 import org.fujizuka.protocol.DiskCall;
 import org.fujizuka.protocol.FileFlags;
 import org.fujizuka.protocol.Piece;

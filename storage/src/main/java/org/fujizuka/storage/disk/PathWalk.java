@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Set;
 import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.actors.posix.FileFacts;
-import org.fujizuka.config.Area;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
+import org.fujizuka.config.storage.Area;
 import org.fujizuka.storage.Place;
 
 /**

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.config.Area;
-import org.fujizuka.config.Sizes;
+import org.fujizuka.config.storage.Area;
+import org.fujizuka.config.units.Sizes;
 import org.fujizuka.protocol.FileId;
 import org.fujizuka.storage.Stripes;
 

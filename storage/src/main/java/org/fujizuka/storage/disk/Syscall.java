@@ -10,7 +10,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Locale;
-import org.fujizuka.config.ByteText;
+import org.fujizuka.config.input.ByteText;
 import org.fujizuka.protocol.DiskCall;
 
 /**

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
-import org.fujizuka.config.Sizes;
+import org.fujizuka.config.units.Sizes;
 import org.fujizuka.tools.compare.Ranking.Measure;
 import org.fujizuka.tools.compare.Ranking.Row;
 import org.fujizuka.tools.compare.Ranking.Run;

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
-import org.fujizuka.config.BadInput;
+import org.fujizuka.config.input.BadInput;
 import org.jspecify.annotations.Nullable;
 
 /** What the emulator says of a measurement. */

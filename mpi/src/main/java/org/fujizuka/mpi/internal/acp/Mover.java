@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.acp;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.fujizuka.config.AcpCosts;
+import org.fujizuka.config.mpi.AcpCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.acp.Acp;

@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal.acp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.fujizuka.config.AcpCosts;
+import org.fujizuka.config.mpi.AcpCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.data.Packing;

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.collective;
 
 import java.util.EnumSet;
 import java.util.Set;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.internal.group.Box;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package org.fujizuka.mpi.internal.collective;
 
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 
 /** The algorithms that are other collectives, one after another. */
 final class Compositions {

@@ -1,7 +1,7 @@
 package org.fujizuka.mpi.internal.collective;
 
 import java.util.List;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package org.fujizuka.mpi.internal.collective;
 
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Buffer;
 
 /**

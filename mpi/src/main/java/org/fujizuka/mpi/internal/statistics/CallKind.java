@@ -1,7 +1,7 @@
 package org.fujizuka.mpi.internal.statistics;
 
 import java.util.Comparator;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 
 /**
  * What one line of the collectives' information stands for.

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
-import org.fujizuka.config.Collective;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.mpi.Collective;
+import org.fujizuka.config.units.Picos;
 import org.jspecify.annotations.Nullable;
 
 /** What one rank has counted while it was collecting. */

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 
 /** A row of the statistics that has one number on each rank. They are printed in this order. */
 public record Row(int index, String block, String title, boolean isWhole) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Shape;
 import org.fujizuka.mpi.internal.group.Geometry;

@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
-import org.fujizuka.config.Collective;
+import org.fujizuka.config.mpi.Collective;
 
 /**
  * The statistics of one rank or of several. It has a spread for each row, and then for the time.

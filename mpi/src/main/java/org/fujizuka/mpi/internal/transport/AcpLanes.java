@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal.transport;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.function.Consumer;
-import org.fujizuka.config.AcpCosts;
+import org.fujizuka.config.mpi.AcpCosts;
 import org.fujizuka.protocol.AcpMessage;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.TniMessage;

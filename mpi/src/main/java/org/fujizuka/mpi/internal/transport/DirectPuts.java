@@ -1,6 +1,6 @@
 package org.fujizuka.mpi.internal.transport;
 
-import org.fujizuka.config.CollectiveCosts;
+import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.protocol.PeerMessage.Direct;
 import org.fujizuka.protocol.Stuck;

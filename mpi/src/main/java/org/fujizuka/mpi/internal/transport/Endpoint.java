@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Supplier;
 import org.fujizuka.actors.RankContext;
 import org.fujizuka.actors.RankLog;
-import org.fujizuka.config.Picos;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.EagerWait;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.NodeMessage;

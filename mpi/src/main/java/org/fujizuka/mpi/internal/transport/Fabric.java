@@ -1,10 +1,10 @@
 package org.fujizuka.mpi.internal.transport;
 
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Mca;
-import org.fujizuka.config.MpiCosts;
-import org.fujizuka.config.Network;
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.hardware.Network;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.mpi.MpiCosts;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 

@@ -4,10 +4,10 @@ import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Mca;
-import org.fujizuka.config.Mca.Parameter;
-import org.fujizuka.config.MemoryFormula;
-import org.fujizuka.config.RingCosts;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.mca.Mca.Parameter;
+import org.fujizuka.config.mpi.MemoryFormula;
+import org.fujizuka.config.mpi.RingCosts;
 import org.fujizuka.jobs.Placement;
 
 /**

@@ -1,7 +1,7 @@
 package org.fujizuka.mpi.internal.transport;
 
 import java.util.IntSummaryStatistics;
-import org.fujizuka.config.MpiCosts;
+import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.Stuck.Need;

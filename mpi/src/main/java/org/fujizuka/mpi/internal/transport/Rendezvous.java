@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.ReceiveReady;

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.transport;
 
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
-import org.fujizuka.config.RingCosts;
+import org.fujizuka.config.mpi.RingCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.protocol.PeerMessage;

@@ -1,6 +1,6 @@
 package org.fujizuka.mpi.internal.transport;
 
-import org.fujizuka.config.MpiCosts;
+import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.Row;

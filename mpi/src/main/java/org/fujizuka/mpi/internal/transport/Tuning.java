@@ -1,9 +1,9 @@
 package org.fujizuka.mpi.internal.transport;
 
 import org.fujizuka.config.Machine;
-import org.fujizuka.config.Mca;
-import org.fujizuka.config.Mca.Parameter;
-import org.fujizuka.config.MpiCosts;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.mca.Mca.Parameter;
+import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.jobs.Placement;
 
 /** The MCA parameters in the form that a message needs. */

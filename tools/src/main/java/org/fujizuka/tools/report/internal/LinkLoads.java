@@ -6,7 +6,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Routes;
+import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.runtime.launch.LaunchProfile;
 

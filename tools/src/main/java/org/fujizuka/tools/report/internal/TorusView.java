@@ -3,7 +3,7 @@ package org.fujizuka.tools.report.internal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.fujizuka.config.Block;
+import org.fujizuka.config.torus.Block;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Shape;
 import org.fujizuka.runtime.launch.LaunchProfile;

@@ -1,0 +1,76 @@
+package org.fujizuka.config.mca;
+
+import java.math.BigInteger;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.preset.Preset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of a numeric MCA parameter.
+ *
+ * @param outside what the library takes in place of any other value, or null if it takes none
+ */
+record McaRange(int least, int most, @Nullable IntUnaryOperator outside) {
+  static final McaRange ANY = nearest(Integer.MIN_VALUE, Integer.MAX_VALUE);
+  static final McaRange SWITCH = only(0, 1);
+
+  private static final Pattern NUMBER = Pattern.compile("([-+]?\\d{1,30})([kmg]?)");
+
+  static McaRange only(int least, int most) {
+    return new McaRange(least, most, null);
+  }
+
+  static McaRange nearest(int least, int most) {
+    return new McaRange(least, most, value -> Math.clamp(value, least, most));
+  }
+
+  static McaRange orElse(int least, int most, int other) {
+    return new McaRange(least, most, _ -> other);
+  }
+
+  /** Reads a user's value, and remarks on one that counts as another. */
+  int parse(String name, String text, Consumer<String> remarks) {
+    BigInteger value = number(text.toLowerCase(Locale.ROOT));
+    if (value != null) {
+      int near = (int) value.doubleValue();
+      if (near >= least && near <= most && value.bitLength() < Integer.SIZE) {
+        return near;
+      } else if (outside != null) {
+        int taken = outside.applyAsInt(near);
+        remarks.accept("is '" + text + "', which the library takes as " + taken + ".");
+        return taken;
+      }
+    }
+    throw new BadInput(
+        "MCA parameter "
+            + name
+            + " is '"
+            + text
+            + "'. Give a whole number"
+            + (least == Integer.MIN_VALUE ? "" : " from " + least + " to " + most)
+            + (most < 1024 ? "." : ", which may end in k or m."));
+  }
+
+  private @Nullable BigInteger number(String text) {
+    Matcher parts = NUMBER.matcher(text);
+    if (parts.matches()) {
+      int power = parts.group(2).isEmpty() ? 0 : 1 + "kmg".indexOf(parts.group(2));
+      return new BigInteger(parts.group(1)).shiftLeft(10 * power);
+    }
+    // Open MPI takes these words for a switch.
+    return most == 1 && text.matches("true|false")
+        ? BigInteger.valueOf(text.equals("true") ? 1 : 0)
+        : null;
+  }
+
+  /** A machine's default. */
+  int read(Preset preset, String key) {
+    boolean capped = outside != null && outside.applyAsInt(Integer.MAX_VALUE) == most && most > 1;
+    return Math.min(most, preset.count(key, least, capped ? Integer.MAX_VALUE : most));
+  }
+}
