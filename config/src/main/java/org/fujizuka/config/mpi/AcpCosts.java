@@ -13,7 +13,8 @@ public record AcpCosts(
     long threadPs,
     int processBytes,
     int addressBytes,
-    int instructionBytes) {
+    int instructionBytes,
+    int barrierRadix) {
   /** As many as a global address has bits for. */
   public static final int MOST_COLOURS = 4;
 
@@ -28,6 +29,7 @@ public record AcpCosts(
         preset.picos("acp.thread-ns"),
         preset.count("acp.process-bytes", 0),
         preset.count("acp.address-bytes", 1, 1024),
-        preset.count("acp.instruction-bytes", 0));
+        preset.count("acp.instruction-bytes", 0),
+        preset.count("acp.barrier-radix", 2, 1024));
   }
 }

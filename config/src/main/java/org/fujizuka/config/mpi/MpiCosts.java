@@ -35,6 +35,7 @@ public record MpiCosts(
     boolean memorySaving,
     boolean pulledRendezvous,
     boolean splitsOverTnis,
+    PollingLimits polling,
     @Nullable RingCosts rings) {
   /** How a message is held against the eager limit. */
   public enum EagerRule {
@@ -86,6 +87,7 @@ public record MpiCosts(
         preset.flag("mpi.memory-saving"),
         preset.flag("mpi.pulled-rendezvous"),
         preset.flag("mpi.max-tnis-splits"),
+        PollingLimits.of(preset),
         RingCosts.of(preset));
   }
 

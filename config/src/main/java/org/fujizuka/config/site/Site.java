@@ -34,7 +34,9 @@ public record Site(
     ElapseRule interactive,
     String interactiveGroup,
     int graceSeconds,
-    int mostStripes) {
+    int mostStripes,
+    int largeJobNodes,
+    int defaultPriority) {
   /** The longest elapse limit that virtual time can hold. */
   public static final long MAX_ELAPSE_SECONDS = 1000 * 3600;
 
@@ -90,7 +92,9 @@ public record Site(
         elapseRule(preset, "site.interactive-elapse"),
         preset.text("site.interactive-group"),
         preset.count("site.grace-seconds", 1, 3600),
-        preset.count("site.most-stripes", 1));
+        preset.count("site.most-stripes", 1),
+        preset.count("site.large-job-nodes", 1),
+        preset.count("site.default-priority", 0, 255));
   }
 
   private static ElapseRule elapseRule(Preset preset, String key) {

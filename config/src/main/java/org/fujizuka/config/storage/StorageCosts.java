@@ -12,9 +12,11 @@ public record StorageCosts(
     Gio gio,
     Fefs fefs,
     Collective collective,
+    int cacheLeastBlocks,
     String caveat) {
   /** How a collective read or write cuts its file. */
-  public record Collective(int aggregators, long alignmentBytes) {}
+  public record Collective(
+      int aggregators, long alignmentBytes, long sieveBytes, long mostJoinedBytes) {}
 
   /** What the site allows. */
   public record Limits(
@@ -38,7 +40,10 @@ public record StorageCosts(
       long requestBytes,
       int requestsInFlight,
       int headerBytes,
-      long dirtyPs) {}
+      long dirtyPs,
+      long readAheadLeastBytes,
+      int readAheadGrowth,
+      int readAheadRequests) {}
 
   /** One server's time for each kind of metadata operation. */
   public record Metadata(long createPs, long lookupPs, long removePs) {}
@@ -75,10 +80,10 @@ public record StorageCosts(
             limits.nodeSsdBytes(),
             preset.bytes("storage.llio.cn-cache-bytes"),
             preset.bytes("storage.llio.cn-cached-write-bytes"),
-            true,
-            true,
-            true,
-            false,
+            preset.flag("storage.llio.cn-read-cache"),
+            preset.flag("storage.llio.auto-readahead"),
+            preset.flag("storage.llio.sio-read-cache"),
+            preset.flag("storage.llio.async-close"),
             preset.count("storage.llio.stripe-count", 1),
             preset.bytes("storage.llio.stripe-bytes"),
             false,
@@ -103,7 +108,10 @@ public record StorageCosts(
             volume(preset, "storage.fefs.direct.")),
         new Collective(
             preset.count("storage.mpi-io.aggregators", 1, 1 << 16),
-            preset.count("storage.mpi-io.alignment-bytes", 1, 1 << 30)),
+            preset.count("storage.mpi-io.alignment-bytes", 1, 1 << 30),
+            preset.count("storage.mpi-io.sieve-bytes", 0, 1 << 30),
+            preset.count("storage.mpi-io.most-joined-bytes", 1, 1 << 30)),
+        preset.count("storage.cache-least-blocks", 1, 1 << 20),
         preset.text("storage.caveat"));
   }
 
@@ -130,7 +138,10 @@ public record StorageCosts(
         preset.count(at + "request-bytes", 1 << 10, 1 << 30),
         preset.count(at + "requests-in-flight", 1, 64),
         preset.count(at + "header-bytes", 1, 1 << 16),
-        Picos.ofSeconds(preset.number(at + "dirty-seconds", 1e-6, 1e6)));
+        Picos.ofSeconds(preset.number(at + "dirty-seconds", 1e-6, 1e6)),
+        preset.count(at + "read-ahead-least-bytes", 0, 1 << 30),
+        preset.count(at + "read-ahead-growth", 1, 1024),
+        preset.count(at + "read-ahead-requests", 1, 1024));
   }
 
   private static Rates rates(Preset preset, String at) {
