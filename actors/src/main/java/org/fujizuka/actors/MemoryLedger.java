@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntUnaryOperator;
-import org.fujizuka.protocol.NodeMessage.Holding;
+import org.fujizuka.protocol.NodeMessage.MemoryUse;
 import org.jspecify.annotations.Nullable;
 
 /** What each rank that one launch has on a node holds. */
@@ -19,7 +19,7 @@ final class MemoryLedger {
   @Nullable MemoryGroups groups;
 
   boolean ranOut;
-  private Holding[] holdings = new Holding[0];
+  private MemoryUse[] holdings = new MemoryUse[0];
   private int launched;
   private long totalBytes;
 
@@ -28,16 +28,17 @@ final class MemoryLedger {
   }
 
   void add(int ranks, boolean spawned) {
-    Holding[] old = holdings;
-    holdings = new Holding[old.length + ranks];
-    Arrays.setAll(holdings, index -> index < old.length ? old[index] : new Holding(index, 0, 0, 0));
+    MemoryUse[] old = holdings;
+    holdings = new MemoryUse[old.length + ranks];
+    Arrays.setAll(
+        holdings, index -> index < old.length ? old[index] : new MemoryUse(index, 0, 0, 0));
     launched += spawned ? 0 : ranks;
   }
 
   /** A spawned rank's memory is free once it has ended. Returns whether it is one. */
   boolean releaseIfSpawned(int index) {
     if (index >= launched) {
-      enter(new Holding(index, 0, 0, 0));
+      enter(new MemoryUse(index, 0, 0, 0));
       if (groups != null) {
         groups.hold(index, 0);
       }
@@ -54,13 +55,13 @@ final class MemoryLedger {
   }
 
   /** Returns the new total. */
-  long enter(Holding holding) {
+  long enter(MemoryUse holding) {
     totalBytes += bytes(holding) - bytes(holdings[holding.rankIndex()]);
     holdings[holding.rankIndex()] = holding;
     return totalBytes;
   }
 
-  static long bytes(Holding holding) {
+  static long bytes(MemoryUse holding) {
     return holding.applicationBytes()
         + holding.libraryBytes()
         + holding.unexpectedBytes()
@@ -69,7 +70,7 @@ final class MemoryLedger {
 
   /** Who holds what, the largest first, and the remedy, each on a new line. */
   String itemise(IntUnaryOperator rankOfIndex) {
-    List<Holding> sorted =
+    List<MemoryUse> sorted =
         Arrays.stream(holdings)
             .sorted(Comparator.comparingLong(MemoryLedger::bytes).reversed())
             .toList();
@@ -91,16 +92,16 @@ final class MemoryLedger {
     return "\n  " + String.join("\n  ", lines);
   }
 
-  private static Holding sum(List<Holding> some) {
-    return new Holding(
+  private static MemoryUse sum(List<MemoryUse> some) {
+    return new MemoryUse(
         0,
-        some.stream().mapToLong(Holding::applicationBytes).sum(),
-        some.stream().mapToLong(Holding::libraryBytes).sum(),
-        some.stream().mapToLong(Holding::unexpectedBytes).sum(),
-        some.stream().mapToLong(Holding::scratchBytes).sum());
+        some.stream().mapToLong(MemoryUse::applicationBytes).sum(),
+        some.stream().mapToLong(MemoryUse::libraryBytes).sum(),
+        some.stream().mapToLong(MemoryUse::unexpectedBytes).sum(),
+        some.stream().mapToLong(MemoryUse::scratchBytes).sum());
   }
 
-  private static String describe(Holding holding) {
+  private static String describe(MemoryUse holding) {
     return "application "
         + mebibytes(holding.applicationBytes())
         + ", MPI library "
@@ -112,7 +113,7 @@ final class MemoryLedger {
             : "");
   }
 
-  private static String remedy(Holding all) {
+  private static String remedy(MemoryUse all) {
     if (all.scratchBytes() > Math.max(all.unexpectedBytes(), all.libraryBytes())) {
       return "Give the collective less data at a time, since it allocates in proportion.";
     }

@@ -44,21 +44,21 @@ final class NodeActor extends ModelActor {
       return;
     }
     switch ((NodeMessage) message) {
-      case NodeMessage.Launch launch -> onLaunch(launch);
+      case NodeMessage.StartRanks launch -> onLaunch(launch);
       case NodeMessage.RankExited exit -> onRankExited(exit);
       case NodeMessage.Home home ->
           new NodeMemory(partition, ledger()).settle(home.rankIndex(), home.home());
-      case NodeMessage.Holding holding -> onHolding(holding);
+      case NodeMessage.MemoryUse holding -> onHolding(holding);
       case NodeMessage.ReserveGates request -> onReserveGates(request);
       case NodeMessage.ReleaseGates release -> {
         gates.release(launch(), release.network());
         post(LaunchPlan.GATE_SLOT, new GateMessage.Close(release.network()));
       }
-      case NodeMessage.Spawn spawn -> partition.tally().spawn(heardPs(), spawn.spawning());
+      case NodeMessage.Spawn spawn -> partition.tally().spawn(heardPs(), spawn.request());
     }
   }
 
-  private void onLaunch(NodeMessage.Launch launch) {
+  private void onLaunch(NodeMessage.StartRanks launch) {
     sweep();
     if (ledgers.stream().noneMatch(ledger -> ledger.launch == launch())) {
       ledgers.add(new MemoryLedger(launch()));
@@ -118,7 +118,7 @@ final class NodeActor extends ModelActor {
     }
   }
 
-  private void onHolding(NodeMessage.Holding holding) {
+  private void onHolding(NodeMessage.MemoryUse holding) {
     sweep();
     long othersBytes = 0;
     for (MemoryLedger ledger : ledgers) {

@@ -45,7 +45,7 @@ final class NodeMemory {
   }
 
   /** {@code othersBytes} is what other launches hold on the node. */
-  void enter(NodeMessage.Holding holding, long othersBytes) {
+  void enter(NodeMessage.MemoryUse holding, long othersBytes) {
     if (ledger.ranOut) {
       return;
     }

@@ -97,7 +97,7 @@ public final class Partition {
         timeline.post(
             LaunchPlan.NODE_SLOT,
             startPs + ground.machine().startPs(),
-            new NodeMessage.Launch(from, count, firstRank > 0));
+            new NodeMessage.StartRanks(from, count, firstRank > 0));
       }
     }
   }

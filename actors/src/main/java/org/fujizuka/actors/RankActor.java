@@ -151,12 +151,12 @@ public final class RankActor extends ModelActor implements RankContext {
   }
 
   @Override
-  public void giveWay(long clockPs) {
+  public void yieldToOtherNodes(long clockPs) {
     partition.siding().add(slot, clockPs);
   }
 
   @Override
-  public boolean isAlone() {
+  public boolean isOnlyPartition() {
     return partition.ground().layout().partitions() == 1;
   }
 

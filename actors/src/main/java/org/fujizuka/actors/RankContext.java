@@ -47,10 +47,10 @@ public interface RankContext {
    * Asks for {@link RankProcess#wake} at this same instant, but lets other nodes go on first. The
    * rank sends nothing before {@code clockPs}, and nothing reaches its node meanwhile.
    */
-  void giveWay(long clockPs);
+  void yieldToOtherNodes(long clockPs);
 
   /** Whether its partition is the only one. */
-  boolean isAlone();
+  boolean isOnlyPartition();
 
   void exit(long atPs, int status, String cause, boolean finalised);
 }

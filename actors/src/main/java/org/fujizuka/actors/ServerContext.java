@@ -20,7 +20,7 @@ public interface ServerContext {
   void answerRank(int rankIndex, long atPs);
 
   /** An SIO tells of its SSD's work, which only a recording keeps. */
-  void busied(long picos);
+  void recordSsdTime(long picos);
 
   /** Its part of the errand is done. */
   void finish();

@@ -40,7 +40,7 @@ public final class Servers {
             storage.resumePs() + plan.network().hopPs(),
             StorageMessage.Signal.RESUME);
       }
-      if (storage.hasErrand(address)) {
+      if (storage.hasTransfer(address)) {
         tally.expect(1);
         timeline.post(LaunchPlan.serverSlot(number), plan.beginPs(), StorageMessage.Signal.BEGIN);
       }
@@ -130,7 +130,7 @@ public final class Servers {
     }
 
     @Override
-    public void busied(long picos) {
+    public void recordSsdTime(long picos) {
       record(timeline.node(), 0, 0, picos);
     }
 

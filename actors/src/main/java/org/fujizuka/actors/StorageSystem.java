@@ -10,7 +10,7 @@ public interface StorageSystem {
   boolean startsRanks();
 
   /** Whether the server has a part in the errand. */
-  boolean hasErrand(long address);
+  boolean hasTransfer(long address);
 
   /** Whether the server has write-back left from the last launch. */
   boolean resumes(long address);

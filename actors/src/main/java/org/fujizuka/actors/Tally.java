@@ -153,7 +153,7 @@ public final class Tally {
     return new Halt.Status(
         launch,
         finishPs(),
-        failure == null ? Long.MAX_VALUE : failure.heardPs(),
+        failure == null ? Long.MAX_VALUE : failure.reportedPs(),
         List.copyOf(heard),
         ranks);
   }
@@ -161,7 +161,7 @@ public final class Tally {
   void fail(Failure another) {
     if (failure == null || Failure.FIRST.compare(another, failure) < 0) {
       failure = another;
-      news.accept(another.heardPs());
+      news.accept(another.reportedPs());
     }
   }
 

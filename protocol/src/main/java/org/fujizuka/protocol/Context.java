@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param roster a group that the message hands on
  */
-public record Context(long id, Use use, @Nullable CollectiveCall call, @Nullable Roster roster) {
+public record Context(long id, Use use, @Nullable CollectiveCall call, @Nullable Roster group) {
   /** Who sends in a context. */
   public enum Use {
     PROGRAM,

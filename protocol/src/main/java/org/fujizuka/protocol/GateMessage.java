@@ -19,10 +19,10 @@ public sealed interface GateMessage extends Message {
       String operation,
       String type,
       byte @Nullable [] data,
-      @Nullable Rival rival) {}
+      @Nullable Mismatch mismatch) {}
 
   /** A rank and its call. */
-  record Rival(int rank, CollectiveCall call) {}
+  record Mismatch(int rank, CollectiveCall call) {}
 
   /**
    * How a node's gates are set.

@@ -8,7 +8,7 @@ import java.util.List;
  * @param quiet whether it stopped because nothing is left to happen
  * @param left the results of the launches that the step took away
  */
-public record Halt(long nowPs, boolean quiet, List<Status> statuses, List<LaunchResult> left)
+public record Halt(long nowPs, boolean quiet, List<Status> statuses, List<LaunchResult> results)
     implements RunMessage {
   /**
    * One launch, as one partition sees it.
@@ -19,7 +19,7 @@ public record Halt(long nowPs, boolean quiet, List<Status> statuses, List<Launch
    * @param exited the spawned ranks that have ended since the last halt
    */
   public record Status(
-      int launch, long finishPs, long failurePs, List<Spawning> spawnings, int[] exited) {}
+      int launch, long finishPs, long failurePs, List<Spawning> spawnRequests, int[] exited) {}
 
   /** Joins those of all threads, or of all workers. */
   public static Halt of(List<Halt> some) {
@@ -27,6 +27,6 @@ public record Halt(long nowPs, boolean quiet, List<Status> statuses, List<Launch
         some.getFirst().nowPs,
         some.getFirst().quiet,
         List.copyOf(some.stream().flatMap(halt -> halt.statuses.stream()).toList()),
-        List.copyOf(some.stream().flatMap(halt -> halt.left.stream()).toList()));
+        List.copyOf(some.stream().flatMap(halt -> halt.results.stream()).toList()));
   }
 }

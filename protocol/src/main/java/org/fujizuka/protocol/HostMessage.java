@@ -21,10 +21,10 @@ public sealed interface HostMessage {
       implements HostMessage {}
 
   /** From a submitter: serve this run, with these workers. */
-  record Hire(String from, long run, List<String> workers) implements HostMessage {}
+  record Reserve(String from, long run, List<String> workers) implements HostMessage {}
 
   /** The answer to {@link Hire}, with the room that the host has for ranks that are processes. */
-  record Hired(
+  record Reserved(
       String from, long run, boolean accepted, long processes, long descriptors, long memoryBytes)
       implements HostMessage {}
 
@@ -37,8 +37,8 @@ public sealed interface HostMessage {
   record Frame(String from, long run, long number, byte[] bytes, boolean last) implements OfRun {}
 
   /** A sign of life, with the frames that the sender has sent, and has taken from the receiver. */
-  record Beat(String from, long run, long sent, long taken) implements OfRun {}
+  record Heartbeat(String from, long run, long sent, long taken) implements OfRun {}
 
   /** The run is over for the sender: after a fault, or in order if {@code fault} is empty. */
-  record Hangup(String from, long run, String fault) implements OfRun {}
+  record Close(String from, long run, String fault) implements OfRun {}
 }

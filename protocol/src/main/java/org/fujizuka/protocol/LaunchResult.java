@@ -17,9 +17,9 @@ public record LaunchResult(int launch, Part part) {
   }
 
   /** A failure, and when {@code mpiexec} hears of it. The first is the least. */
-  public record Failure(long heardPs, int rank, int status, Cause cause, String message) {
+  public record Failure(long reportedPs, int rank, int status, Cause cause, String message) {
     public static final Comparator<Failure> FIRST =
-        Comparator.comparingLong(Failure::heardPs).thenComparingInt(Failure::rank);
+        Comparator.comparingLong(Failure::reportedPs).thenComparingInt(Failure::rank);
   }
 
   /**
@@ -45,7 +45,7 @@ public record LaunchResult(int launch, Part part) {
       List<Stuck> stuck,
       List<Notice> notices,
       List<EagerWait> eagerWaits,
-      Hindrance hindrance,
-      List<Remains> remains,
+      Hindrance interference,
+      List<Remains> cacheStates,
       @Nullable Recorded recorded) {}
 }

@@ -7,7 +7,7 @@ public sealed interface NodeMessage extends Message {
   /**
    * From {@code mpiexec}: start some ranks on this node. Every node gets it at the same instant.
    */
-  record Launch(int firstIndex, int ranks, boolean spawned) implements NodeMessage {}
+  record StartRanks(int firstIndex, int ranks, boolean spawned) implements NodeMessage {}
 
   /**
    * A rank has ended, with a status other than 0 if it failed, and then {@code cause} says how. The
@@ -16,7 +16,7 @@ public sealed interface NodeMessage extends Message {
   record RankExited(int rank, int status, String cause, boolean finalised) implements NodeMessage {}
 
   /** From a rank, for {@code mpiexec}. */
-  record Spawn(Spawning spawning) implements NodeMessage {}
+  record Spawn(Spawning request) implements NodeMessage {}
 
   /** From a rank, before it holds anything. */
   record Home(int rankIndex, MemoryHome home) implements NodeMessage {}
@@ -26,7 +26,7 @@ public sealed interface NodeMessage extends Message {
    *
    * @param scratchBytes what the collectives that it is in have allocated for their own use
    */
-  record Holding(
+  record MemoryUse(
       int rankIndex,
       long applicationBytes,
       long libraryBytes,
@@ -34,7 +34,8 @@ public sealed interface NodeMessage extends Message {
       long scratchBytes)
       implements NodeMessage {
     /** Outside a collective. */
-    public Holding(int rankIndex, long applicationBytes, long libraryBytes, long unexpectedBytes) {
+    public MemoryUse(
+        int rankIndex, long applicationBytes, long libraryBytes, long unexpectedBytes) {
       this(rankIndex, applicationBytes, libraryBytes, unexpectedBytes, 0);
     }
   }

@@ -8,7 +8,7 @@ public sealed interface Remains {
   record Span(FileId file, long from, long to, boolean dirty) {}
 
   /** An SIO's cache, the least recently used first. */
-  record Cached(int sio, List<Span> spans) implements Remains {}
+  record SioCache(int sio, List<Span> spans) implements Remains {}
 
   /** What ranks have written to a file, and their node has yet to send. */
   record Unsent(FileId file, List<Piece> pieces) implements Remains {}
@@ -18,5 +18,5 @@ public sealed interface Remains {
       implements Remains {}
 
   /** A limit of the site that the launch has passed. */
-  record Excess(String limit, String text) implements Remains {}
+  record LimitExceeded(String limit, String text) implements Remains {}
 }

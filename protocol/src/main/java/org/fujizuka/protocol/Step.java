@@ -10,8 +10,8 @@ import java.util.Map;
  * @param untilPs it halts here at the latest
  */
 public record Step(
-    List<Arrival> arrivals,
-    List<Offspring> offspring,
+    List<LaunchForm> launches,
+    List<Spawn> spawns,
     List<Signal> signals,
     List<Integer> leaving,
     long untilPs)
@@ -26,7 +26,7 @@ public record Step(
    * @param beginPs when its job began
    * @param prefixes what stands before each line of output
    */
-  public record Arrival(
+  public record LaunchForm(
       int launch,
       int[] routed,
       int[] shape,
@@ -36,14 +36,14 @@ public record Step(
       int ecoState,
       long memoryLimitBytes,
       long startPs,
-      Cohort cohort,
+      Cohort world,
       Map<String, String> mca,
       List<String> prefixes,
       StorageOrder storage,
       Recording recording) {}
 
   /** Spawned processes, which join a launch. */
-  public record Offspring(int launch, long startPs, Cohort cohort) {}
+  public record Spawn(int launch, long startPs, Cohort world) {}
 
   /** One of those two signals, sent to all the ranks of a launch. */
   public record Signal(int launch, long sentPs, int number) {}

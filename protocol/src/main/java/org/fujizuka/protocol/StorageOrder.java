@@ -11,19 +11,19 @@ import org.fujizuka.config.storage.Llio;
  * @param resumePs when write-back goes on
  */
 public record StorageOrder(
-    Llio llio, int[] sios, int nodes, long resumePs, Task task, List<Remains.Cached> caches) {
+    Llio llio, int[] sios, int nodes, long resumePs, Task task, List<Remains.SioCache> caches) {
   /** What a launch is for. All but the first are errands, which start no rank. */
   public sealed interface Task {}
 
   /** Run the program. */
-  public record Ranks() implements Task {}
+  public record RunRanks() implements Task {}
 
   /** Every node with a rank reads the program. */
-  public record Load(Attributes program) implements Task {}
+  public record LoadProgram(Attributes program) implements Task {}
 
   /** Every SIO gets a copy of these files. */
-  public record Spread(List<Attributes> files) implements Task {}
+  public record CopyToSios(List<Attributes> files) implements Task {}
 
   /** Every SIO writes back all that it holds. */
-  public record Drain() implements Task {}
+  public record WriteBack() implements Task {}
 }

@@ -81,7 +81,7 @@ public final class Client extends Station {
   @Override
   void prompt(StorageMessage message) {
     if (!(message instanceof StorageMessage.Call called)) {
-      load(((StorageOrder.Load) storage.order().task()).program());
+      load(((StorageOrder.LoadProgram) storage.order().task()).program());
       return;
     }
     Caller caller = new Caller(called.rankIndex());

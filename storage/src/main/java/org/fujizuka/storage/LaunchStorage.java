@@ -90,17 +90,17 @@ public final class LaunchStorage implements StorageSystem {
 
   @Override
   public boolean startsRanks() {
-    return order.task() instanceof StorageOrder.Ranks;
+    return order.task() instanceof StorageOrder.RunRanks;
   }
 
   @Override
-  public boolean hasErrand(long address) {
+  public boolean hasTransfer(long address) {
     return switch (order.task()) {
-      case StorageOrder.Ranks _ -> false;
-      case StorageOrder.Load _ ->
+      case StorageOrder.RunRanks _ -> false;
+      case StorageOrder.LoadProgram _ ->
           Server.number(address) == Server.CLIENT && placement.ranksOn(Server.node(address)) > 0;
-      case StorageOrder.Spread _ -> sioIndex(address) >= 0;
-      case StorageOrder.Drain _ -> resumes(address);
+      case StorageOrder.CopyToSios _ -> sioIndex(address) >= 0;
+      case StorageOrder.WriteBack _ -> resumes(address);
     };
   }
 

@@ -88,6 +88,6 @@ public final class MetadataServer extends Station {
   @Override
   public void report(Consumer<Remains> out) {
 
-    excesses.forEach((limit, text) -> out.accept(new Remains.Excess(limit, text)));
+    excesses.forEach((limit, text) -> out.accept(new Remains.LimitExceeded(limit, text)));
   }
 }

@@ -231,7 +231,7 @@ final class SecondLayerCache {
   }
 
   void report(Consumer<Remains> out) {
-    out.accept(new Remains.Cached(sio.index, cache.spans()));
+    out.accept(new Remains.SioCache(sio.index, cache.spans()));
 
     if (storage.llio().perf()) {
       out.accept(new Remains.Usage(sio.index, 0, 0, 0, Profile.ofCache(hits, misses).counters()));

@@ -40,7 +40,7 @@ public final class Sio extends Station {
   void prompt(StorageMessage signal) {
     if (signal == StorageMessage.Signal.RESUME) {
       cache.resume();
-    } else if (storage.order().task() instanceof StorageOrder.Spread spread) {
+    } else if (storage.order().task() instanceof StorageOrder.CopyToSios spread) {
       copy(spread.files(), 0, 0);
     } else {
       cache.whenClean(context::finish);
@@ -102,7 +102,7 @@ public final class Sio extends Station {
   }
 
   private void useSsd(double transferPs, Runnable then) {
-    context.busied((long) (costs.ssdAccessPs() + transferPs));
+    context.recordSsdTime((long) (costs.ssdAccessPs() + transferPs));
     after(ssd, costs.ssdAccessPs() + transferPs, then);
   }
 

@@ -41,7 +41,7 @@ final class Engagement {
 
   Engagement(
       Party party,
-      HostMessage.Hire hire,
+      HostMessage.Reserve hire,
       String address,
       ShardedPartitions shards,
       Monitor monitor) {

@@ -88,7 +88,7 @@ final class Frames {
   }
 
   /** Returns the fault that it shows, if any. */
-  synchronized Optional<String> onBeat(HostMessage.Beat beat) {
+  synchronized Optional<String> onBeat(HostMessage.Heartbeat beat) {
     silentTicks = 0;
     acknowledged = beat.taken();
     notifyAll();
@@ -124,7 +124,7 @@ final class Frames {
 
   private void beat() {
     toldTaken = taken();
-    post.accept(new HostMessage.Beat(self, run, sent, toldTaken));
+    post.accept(new HostMessage.Heartbeat(self, run, sent, toldTaken));
   }
 
   /** Makes every wait, now and later, throw {@link WorkerLost}. */

@@ -52,8 +52,8 @@ final class Party {
     }
     switch (message) {
       case HostMessage.Frame frame -> line.frames().onFrame(frame).ifPresent(this::hangUp);
-      case HostMessage.Beat beat -> line.frames().onBeat(beat).ifPresent(this::hangUp);
-      case HostMessage.Hangup hangup -> {
+      case HostMessage.Heartbeat beat -> line.frames().onBeat(beat).ifPresent(this::hangUp);
+      case HostMessage.Close hangup -> {
         departed.add(hangup.from());
         hangUp(hangup.fault());
       }
@@ -77,7 +77,7 @@ final class Party {
       lines.forEach(
           (other, line) -> {
             line.frames().cut(reason);
-            switchboard.send(other, new HostMessage.Hangup(switchboard.address(), run, reason));
+            switchboard.send(other, new HostMessage.Close(switchboard.address(), run, reason));
           });
     }
   }

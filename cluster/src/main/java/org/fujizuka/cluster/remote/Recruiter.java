@@ -39,7 +39,7 @@ final class Recruiter {
 
   private final Switchboard switchboard;
   private final Map<String, Heard> heard = new ConcurrentSkipListMap<>();
-  private final BlockingQueue<HostMessage.Hired> answers = new LinkedBlockingQueue<>();
+  private final BlockingQueue<HostMessage.Reserved> answers = new LinkedBlockingQueue<>();
   private volatile @Nullable Party party;
 
   Recruiter(Switchboard switchboard) {
@@ -56,9 +56,9 @@ final class Recruiter {
   private void onMessage(HostMessage message) {
     switch (message) {
       case HostMessage.Offer offer -> heard.put(offer.from(), new Heard(offer, System.nanoTime()));
-      case HostMessage.Hired answer -> answers.add(answer);
+      case HostMessage.Reserved answer -> answers.add(answer);
       case HostMessage.OfRun ofRun -> party().ifPresent(current -> current.onMessage(ofRun));
-      case HostMessage.Hello _, HostMessage.Hire _ -> {}
+      case HostMessage.Hello _, HostMessage.Reserve _ -> {}
     }
   }
 
@@ -141,10 +141,10 @@ final class Recruiter {
     party = attempt;
     workers.forEach(
         worker ->
-            switchboard.send(worker, new HostMessage.Hire(switchboard.address(), run, workers)));
+            switchboard.send(worker, new HostMessage.Reserve(switchboard.address(), run, workers)));
     List<HostRoom> rooms = new ArrayList<>();
     while (rooms.size() < workers.size()) {
-      HostMessage.Hired answer = answers.poll(ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+      HostMessage.Reserved answer = answers.poll(ANSWER.toMillis(), TimeUnit.MILLISECONDS);
       if (answer == null || (answer.run() == run && !answer.accepted())) {
         attempt.hangUp("");
         return Optional.empty();

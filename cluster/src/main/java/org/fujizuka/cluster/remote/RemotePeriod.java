@@ -57,7 +57,7 @@ final class RemotePeriod {
   }
 
   private Step formOf(Change change) {
-    List<Step.Arrival> arrivals = new ArrayList<>();
+    List<Step.LaunchForm> arrivals = new ArrayList<>();
     change
         .arrivals()
         .forEach(
@@ -66,7 +66,7 @@ final class RemotePeriod {
               stages.put(launch, stage);
               applications.put(launch, new ArrayList<>(stage.company().parts()));
               arrivals.add(
-                  new Step.Arrival(
+                  new Step.LaunchForm(
                       launch,
                       booking.routed().extents(),
                       booking.shape().lengths(),
@@ -92,8 +92,7 @@ final class RemotePeriod {
             change.offspring().stream()
                 .map(
                     each ->
-                        new Step.Offspring(
-                            each.launch(), each.startPs(), each.company().cohort(true)))
+                        new Step.Spawn(each.launch(), each.startPs(), each.company().cohort(true)))
                 .toList()),
         List.copyOf(change.signals()),
         List.copyOf(change.leaving()),

@@ -170,7 +170,7 @@ public final class Worker {
               hello.from(),
               new HostMessage.Offer(
                   self, Build.NAME, membership.members(), isFree(), threads, HostRoom.heapBytes()));
-      case HostMessage.Hire hire -> {
+      case HostMessage.Reserve hire -> {
         boolean accepted = isFree();
         if (accepted) {
           Engagement hired =
@@ -186,7 +186,7 @@ public final class Worker {
         HostRoom room = HostRoom.now();
         switchboard.send(
             hire.from(),
-            new HostMessage.Hired(
+            new HostMessage.Reserved(
                 self,
                 hire.run(),
                 accepted,
@@ -195,11 +195,11 @@ public final class Worker {
                 room.memoryBytes()));
       }
       case HostMessage.OfRun ofRun -> party().ifPresent(current -> current.onMessage(ofRun));
-      case HostMessage.Offer _, HostMessage.Hired _ -> {}
+      case HostMessage.Offer _, HostMessage.Reserved _ -> {}
     }
   }
 
-  private void serve(Engagement hired, HostMessage.Hire hire) {
+  private void serve(Engagement hired, HostMessage.Reserve hire) {
     log.accept("serving " + hire.from() + " as one of " + hire.workers().size());
     try {
       if (hired.serve()) {

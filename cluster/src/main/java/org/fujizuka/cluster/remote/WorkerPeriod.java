@@ -56,14 +56,14 @@ final class WorkerPeriod {
 
   Halt carryOut(Step step) throws IOException, ReflectiveOperationException {
     SortedMap<Integer, Stage> arrivals = new TreeMap<>();
-    for (Step.Arrival arrival : step.arrivals()) {
+    for (Step.LaunchForm arrival : step.launches()) {
       arrivals.put(arrival.launch(), stageOf(arrival));
     }
     List<Change.Offspring> offspring = new ArrayList<>();
-    for (Step.Offspring each : step.offspring()) {
+    for (Step.Spawn each : step.spawns()) {
       offspring.add(
           new Change.Offspring(
-              each.launch(), each.startPs(), companyOf(each.launch(), each.cohort())));
+              each.launch(), each.startPs(), companyOf(each.launch(), each.world())));
     }
     Change change = new Change(arrivals, offspring, step.signals(), step.leaving(), step.untilPs());
     hasProcesses |= HostRoom.isNeededBy(change);
@@ -100,7 +100,7 @@ final class WorkerPeriod {
     nativeFiles.close();
   }
 
-  private Stage stageOf(Step.Arrival arrival) throws IOException, ReflectiveOperationException {
+  private Stage stageOf(Step.LaunchForm arrival) throws IOException, ReflectiveOperationException {
     Machine machine = ground.machine();
     Booking booking =
         new Booking(
@@ -117,7 +117,7 @@ final class WorkerPeriod {
     return new Stage(
         booking,
         arrival.startPs(),
-        companyOf(launch, arrival.cohort()),
+        companyOf(launch, arrival.world()),
         machine.mca().with(arrival.mca(), _ -> {}),
         arrival.prefixes(),
         arrival.storage(),

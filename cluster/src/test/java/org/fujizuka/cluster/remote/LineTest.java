@@ -29,7 +29,7 @@ class LineTest {
     for (HostMessage message = queue.poll(); message != null; message = queue.poll()) {
       (message instanceof HostMessage.Frame frame
               ? line.frames().onFrame(frame)
-              : line.frames().onBeat((HostMessage.Beat) message))
+              : line.frames().onBeat((HostMessage.Heartbeat) message))
           .ifPresent(faults::add);
     }
     return faults;

@@ -22,10 +22,10 @@ public final class GateLogic {
   private GateLogic() {}
 
   public static Operand combine(Operand left, Operand right) {
-    GateMessage.Rival rival =
+    GateMessage.Mismatch rival =
         left.call().agreesWith(right.call())
-            ? (left.rival() == null ? right.rival() : left.rival())
-            : new GateMessage.Rival(right.rank(), right.call());
+            ? (left.mismatch() == null ? right.mismatch() : left.mismatch())
+            : new GateMessage.Mismatch(right.rank(), right.call());
     byte[] result = null;
     byte[] from = left.data();
     byte[] to = right.data();

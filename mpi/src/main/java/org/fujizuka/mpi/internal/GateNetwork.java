@@ -244,7 +244,7 @@ final class GateNetwork {
     if (!call.call().agreesWith(result.call())) {
       call.process.abort(1, Mismatch.describe(call.call(), result.rank(), result.call()));
     }
-    GateMessage.Rival rival = result.rival();
+    GateMessage.Mismatch rival = result.mismatch();
     if (rival != null) {
       call.process.abort(1, Mismatch.describe(call.call(), rival.rank(), rival.call()));
     }

@@ -161,7 +161,7 @@ public final class Invocation implements Team {
   }
 
   Roster roster() {
-    return requireNonNull(context.roster());
+    return requireNonNull(context.group());
   }
 
   /** Takes note of one of the program's buffers. */
@@ -292,7 +292,7 @@ public final class Invocation implements Team {
     }
     if (operation.matched() instanceof PeerMessage.Envelope message) {
       fetchConnection(message.source());
-      Roster roster = message.context().roster();
+      Roster roster = message.context().group();
       if (roster != null) {
         carry(roster);
       }

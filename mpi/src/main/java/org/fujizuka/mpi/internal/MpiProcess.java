@@ -247,12 +247,12 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
    * One that polls goes on within the window, or its polls would never look like all that is left.
    */
   void giveWay() {
-    context.giveWay(waits.isPolling() ? context.nowPs() : endpoint.clockPs());
+    context.yieldToOtherNodes(waits.isPolling() ? context.nowPs() : endpoint.clockPs());
     pause();
   }
 
   boolean isAlone() {
-    return context.isAlone();
+    return context.isOnlyPartition();
   }
 
   /** Fails the job even if the program catches the exception, since its wait cannot be undone. */

@@ -154,7 +154,7 @@ public final class Floor {
                     new Change(
                         new TreeMap<>(), List.of(), List.of(), List.of(launch.number), nowPs),
                     (_, _) -> {})
-                .left();
+                .results();
     launches.remove(launch);
     if (launches.stream().allMatch(other -> other.number < 0)) {
       period = null;
@@ -225,7 +225,7 @@ public final class Floor {
         launch.owner.onEnd();
       } else {
         all.stream()
-            .flatMap(status -> status.spawnings().stream())
+            .flatMap(status -> status.spawnRequests().stream())
             .sorted(Comparator.comparingInt(each -> each.parents()[each.root()]))
             .takeWhile(_ -> launches.contains(launch))
             .forEach(launch.owner::onSpawn);

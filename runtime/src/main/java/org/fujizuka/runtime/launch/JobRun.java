@@ -149,7 +149,7 @@ public final class JobRun {
       List<Visit> own,
       Consumer<Ending> then) {
     if (programs.isEmpty()) {
-      own.add(visit(new StorageOrder.Ranks(), order, readyPs, then));
+      own.add(visit(new StorageOrder.RunRanks(), order, readyPs, then));
       return;
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
@@ -198,12 +198,12 @@ public final class JobRun {
 
   /** Starts processes at once. */
   public void launch(Order order, Consumer<Ending> then) {
-    visit(new StorageOrder.Ranks(), order, floor.nowPs(), then);
+    visit(new StorageOrder.RunRanks(), order, floor.nowPs(), then);
   }
 
   /** Copies common files to every SIO. */
   public void spread(List<Attributes> files, Consumer<Ending> then) {
-    visit(new StorageOrder.Spread(files), onFirstNode(), floor.nowPs(), then);
+    visit(new StorageOrder.CopyToSios(files), onFirstNode(), floor.nowPs(), then);
   }
 
   private Order onFirstNode() {
@@ -232,7 +232,7 @@ public final class JobRun {
     endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
     List.copyOf(visits).forEach(visit -> visit.kill(true));
     if (!unsent.isEmpty() && limit.endOfJob(floor.nowPs()) == limit.endOfJob(unsentPs)) {
-      storage.absorb(storage.order(new StorageOrder.Drain(), floor.nowPs()), unsent, true);
+      storage.absorb(storage.order(new StorageOrder.WriteBack(), floor.nowPs()), unsent, true);
     }
     unsent.clear();
   }
@@ -253,13 +253,13 @@ public final class JobRun {
       List<Attributes> files = storage.common().uncopied();
       copying =
           visit(
-              new StorageOrder.Spread(files),
+              new StorageOrder.CopyToSios(files),
               onFirstNode(),
               floor.nowPs(),
               _ -> storage.common().noteCopied(files));
     } else if (storage.isDirty()) {
       visit(
-          new StorageOrder.Drain(),
+          new StorageOrder.WriteBack(),
           onFirstNode(),
           floor.nowPs(),
           ending -> Optional.of(ending).filter(Ending::isAtLimit).ifPresent(onLimit));

@@ -61,7 +61,7 @@ public final class Totals {
       }
       deliveries += part.deliveries();
       digest += part.digest();
-      hindrance = hindrance.and(part.hindrance());
+      hindrance = hindrance.and(part.interference());
       for (int i = 0; i < part.traffic().length / 2; i++) {
         sentBytes[part.firstNode() + i] += part.traffic()[2 * i];
         receivedBytes[part.firstNode() + i] += part.traffic()[2 * i + 1];

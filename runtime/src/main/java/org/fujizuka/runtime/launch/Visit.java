@@ -68,7 +68,7 @@ final class Visit implements Floor.Owner {
   }
 
   boolean isWriteBack() {
-    return storage.task() instanceof StorageOrder.Drain;
+    return storage.task() instanceof StorageOrder.WriteBack;
   }
 
   @Override
@@ -104,7 +104,7 @@ final class Visit implements Floor.Owner {
   }
 
   private boolean hasStartedRanks() {
-    return storage.task() instanceof StorageOrder.Ranks
+    return storage.task() instanceof StorageOrder.RunRanks
         && run.floor().nowPs() > startPs + run.job().machine().startPs();
   }
 
@@ -113,8 +113,8 @@ final class Visit implements Floor.Owner {
       return ActivityReport.of(
           parts.stream().flatMap(part -> part.stuck().stream()).toList(), placement.ranks());
     }
-    return storage.task() instanceof StorageOrder.Ranks
-            || storage.task() instanceof StorageOrder.Load
+    return storage.task() instanceof StorageOrder.RunRanks
+            || storage.task() instanceof StorageOrder.LoadProgram
         ? List.of("an mpiexec was still starting its processes")
         : List.of();
   }
@@ -130,7 +130,7 @@ final class Visit implements Floor.Owner {
       activities(parts).forEach(run.limit()::note);
     }
     children.values().forEach(run.seating()::release);
-    Placement ofRanks = storage.task() instanceof StorageOrder.Ranks ? placement : null;
+    Placement ofRanks = storage.task() instanceof StorageOrder.RunRanks ? placement : null;
     run.totals().add(parts, ofRanks, lengthPs(parts));
     run.totals()
         .profile()
@@ -141,7 +141,7 @@ final class Visit implements Floor.Owner {
             order.company().ranks(),
             run.floor().nowPs());
     disk.close();
-    List<Remains> remains = parts.stream().flatMap(part -> part.remains().stream()).toList();
+    List<Remains> remains = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
     run.storage().absorb(storage, remains, stopsWriteBack);
     if (atLimit && !stopsWriteBack) {
       run.noteUnsent(remains.stream().filter(Remains.Unsent.class::isInstance).toList());

@@ -119,8 +119,8 @@ public final class JobStorage {
   }
 
   /** What the nodes read to start a program of so many bytes. */
-  public StorageOrder.Load load(Place program, long bytes) {
-    return new StorageOrder.Load(
+  public StorageOrder.LoadProgram load(Place program, long bytes) {
+    return new StorageOrder.LoadProgram(
         common
             .copyOf(program)
             .orElse(new Attributes(LaunchStorage.program(program.toString()), bytes, 0)));
@@ -162,7 +162,7 @@ public final class JobStorage {
       if (each instanceof Remains.Usage usage) {
         totals.add(usage);
         open += usage.mostOpenFiles();
-      } else if (each instanceof Remains.Excess excess) {
+      } else if (each instanceof Remains.LimitExceeded excess) {
         excesses.add(excess.text());
       }
     }

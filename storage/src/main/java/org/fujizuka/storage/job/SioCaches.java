@@ -14,26 +14,26 @@ import org.fujizuka.storage.disk.JobDisk;
 /** What the SIOs cache of the second layer, which one launch leaves to the next. */
 final class SioCaches {
   private final JobDisk disk;
-  private final Map<Integer, Remains.Cached> caches = new TreeMap<>();
+  private final Map<Integer, Remains.SioCache> caches = new TreeMap<>();
 
   SioCaches(JobDisk disk) {
     this.disk = disk;
   }
 
   /** Hands the caches to one launch. Another that starts before it has ended finds them empty. */
-  List<Remains.Cached> lend() {
+  List<Remains.SioCache> lend() {
     dropChanged();
-    List<Remains.Cached> lent = List.copyOf(caches.values());
+    List<Remains.SioCache> lent = List.copyOf(caches.values());
     caches.clear();
     return lent;
   }
 
   /** An SIO that took no part in a launch has no remains, and still has what it was lent. */
-  void takeBack(List<Remains.Cached> lent, List<Remains> remains) {
-    Map<Integer, Remains.Cached> returned = new TreeMap<>();
+  void takeBack(List<Remains.SioCache> lent, List<Remains> remains) {
+    Map<Integer, Remains.SioCache> returned = new TreeMap<>();
     lent.forEach(cache -> returned.put(cache.sio(), cache));
     for (Remains each : remains) {
-      if (each instanceof Remains.Cached cache) {
+      if (each instanceof Remains.SioCache cache) {
         returned.put(cache.sio(), cache);
       }
     }
@@ -43,7 +43,7 @@ final class SioCaches {
                 sio,
                 cache,
                 (one, other) ->
-                    new Remains.Cached(
+                    new Remains.SioCache(
                         sio,
                         List.copyOf(
                             Stream.concat(one.spans().stream(), other.spans().stream())
@@ -69,7 +69,7 @@ final class SioCaches {
   void evict(Set<FileId> files) {
     caches.replaceAll(
         (sio, cache) ->
-            new Remains.Cached(
+            new Remains.SioCache(
                 sio,
                 List.copyOf(
                     cache.spans().stream().filter(span -> !files.contains(span.file())).toList())));

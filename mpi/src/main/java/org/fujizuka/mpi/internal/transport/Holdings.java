@@ -129,7 +129,7 @@ public final class Holdings {
   private void report() {
     reportedBytes = libraryBytes + acpBytes + unexpectedBytes;
     endpoint.tellNode(
-        new NodeMessage.Holding(
+        new NodeMessage.MemoryUse(
             endpoint.index(),
             applicationBytes,
             libraryBytes + acpBytes,
