@@ -1,19 +1,20 @@
 package org.fujizuka.actors;
 
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.torus.Routes;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.Outage;
 import org.fujizuka.protocol.TniMessage.Put;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.run.Outage;
 
 /**
  * Leads a route round the nodes that are down: first to another node of the sender's unit, as Tofu
  * does.
  */
 final class Detours {
-  private final Ground ground;
+  private final Platform ground;
   private final Timeline timeline;
 
-  Detours(Ground ground, Timeline timeline) {
+  Detours(Platform ground, Timeline timeline) {
     this.ground = ground;
     this.timeline = timeline;
   }

@@ -6,10 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.actors.server.Server;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.result.ActorKind;
 import org.jspecify.annotations.Nullable;
 
 /**

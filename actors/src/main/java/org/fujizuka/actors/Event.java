@@ -12,7 +12,7 @@ package org.fujizuka.actors;
  *       reads its message.
  * </ol>
  */
-final class Event {
+public final class Event {
   static final int WORDS = 4;
 
   /** To the actor in the slot. */
@@ -27,7 +27,7 @@ final class Event {
   /** A train may have finished on the link of the port in the slot. */
   static final int LINK_DUE = 3;
 
-  static final int LAUNCH_BITS = 14;
+  public static final int LAUNCH_BITS = 14;
   private static final int LAUNCH_SHIFT = Integer.SIZE - LAUNCH_BITS;
 
   private Event() {}

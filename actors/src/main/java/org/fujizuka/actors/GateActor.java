@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import org.fujizuka.actors.statistics.Protocol;
 import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.GateMessage.Operand;

@@ -2,13 +2,17 @@ package org.fujizuka.actors;
 
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.rank.RankProcess;
+import org.fujizuka.actors.server.Server;
+import org.fujizuka.actors.server.StorageSystem;
 import org.fujizuka.config.hardware.Network;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.protocol.GateMessage;
-import org.fujizuka.protocol.Recording;
 import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.recording.Recording;
 
 /**
  * All that the partitions of one {@code mpiexec} share. Nothing in it changes.

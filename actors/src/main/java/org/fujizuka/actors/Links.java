@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.protocol.TniMessage.Boundary;
 import org.fujizuka.protocol.TniMessage.Put;
@@ -26,7 +27,7 @@ final class Links {
   private final @Nullable RateShare[] shares;
   private int liveShares;
 
-  Links(Ground ground, Timeline timeline, int firstNode, int nodes) {
+  Links(Platform ground, Timeline timeline, int firstNode, int nodes) {
     this.timeline = timeline;
     this.firstNode = firstNode;
     detours = ground.outages().isEmpty() ? null : new Detours(ground, timeline);

@@ -4,14 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.fujizuka.actors.server.Server;
 import org.fujizuka.config.Machine;
 import org.fujizuka.protocol.GateMessage;
-import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.StorageMessage;
+import org.fujizuka.protocol.result.LaunchResult;
 
 /**
  * A node: it starts ranks, hands out gates, keeps the memory ledger and the LLIO client with its

@@ -7,10 +7,10 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.MemoryHome;
 import org.fujizuka.jobs.Placement;
-import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.NodeMessage;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.result.Notice;
 
 /** Judges what the ranks of the present event's launch hold on its node. */
 final class NodeMemory {

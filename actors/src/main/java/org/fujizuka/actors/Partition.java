@@ -8,18 +8,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.hardware.Network;
 import org.fujizuka.jobs.Placement;
-import org.fujizuka.protocol.EventBatch;
-import org.fujizuka.protocol.Halt;
-import org.fujizuka.protocol.LaunchResult;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
-import org.fujizuka.protocol.Recording;
-import org.fujizuka.protocol.Step;
 import org.fujizuka.protocol.TniMessage;
-import org.fujizuka.protocol.WindowReport;
+import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.run.EventBatch;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.protocol.run.WindowReport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Partition {
 
-  private final Ground ground;
+  private final Platform ground;
   private final Network network;
   private final int firstNode;
   private final int nodes;
@@ -51,7 +52,7 @@ public final class Partition {
   private long commands;
   private @Nullable Throwable fault;
 
-  public Partition(Ground ground, int index) {
+  public Partition(Platform ground, int index) {
     this.ground = ground;
     network = ground.machine().network();
     firstNode = ground.layout().firstNode(index);
@@ -288,7 +289,7 @@ public final class Partition {
     return timeline.tenant().tally;
   }
 
-  Ground ground() {
+  Platform ground() {
     return ground;
   }
 

@@ -6,8 +6,8 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.fujizuka.protocol.EventBatch;
-import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.run.EventBatch;
 
 /** The parent of a partition's actors. It and they run on the thread that tells it. */
 public final class PartitionActor {

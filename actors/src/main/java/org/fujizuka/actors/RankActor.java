@@ -1,19 +1,23 @@
 package org.fujizuka.actors;
 
 import java.util.function.Supplier;
-import org.fujizuka.protocol.EagerWait;
-import org.fujizuka.protocol.FileCall;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.rank.RankProcess;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.RankMessage;
-import org.fujizuka.protocol.Step;
 import org.fujizuka.protocol.StorageMessage;
-import org.fujizuka.protocol.Stuck;
 import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.protocol.result.Stuck;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.protocol.storage.FileCall;
 import org.jspecify.annotations.Nullable;
 
 /** An MPI rank: it runs its process, and carries what the process sends. */

@@ -8,11 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
-import org.fujizuka.protocol.Recorded;
-import org.fujizuka.protocol.Track;
+import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.recording.Track;
 
 /** Writes down where one launch's time and traffic go in one partition. No actor reads it. */
-final class Recorder {
+public final class Recorder {
   /** For all of a launch's traced ranks together. */
   private static final int MOST_SPANS = 400_000;
 
@@ -47,7 +48,7 @@ final class Recorder {
     linkPs[link] += picos;
   }
 
-  void sent(int rank, int peer, long bytes) {
+  public void sent(int rank, int peer, long bytes) {
     pairs.addTo((long) (rank / group) << Integer.SIZE | peer / group, bytes);
     int at = 2 * plan.routes().hops(plan.placement().node(rank), plan.placement().node(peer));
     hops = at < hops.length ? hops : Arrays.copyOf(hops, at + 2);
@@ -55,7 +56,7 @@ final class Recorder {
     hops[at + 1] += bytes;
   }
 
-  void waited(String call, long picos) {
+  public void waited(String call, long picos) {
     waits.merge(call, new Recorded.Wait(call, 0, picos), Recorded.Wait::and);
   }
 

@@ -6,12 +6,15 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.fujizuka.actors.server.Server;
+import org.fujizuka.actors.server.ServerContext;
+import org.fujizuka.actors.server.StorageSystem;
 import org.fujizuka.config.hardware.Network;
 import org.fujizuka.protocol.FileResult;
-import org.fujizuka.protocol.Recorded;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.storage.CacheState;
 
 /**
  * One launch's storage servers in a partition, and the ways between them. A FEFS server belongs to
@@ -59,8 +62,8 @@ public final class Servers {
   }
 
   /** In the order of the addresses, which no partitioning changes. */
-  List<Remains> remains() {
-    List<Remains> all = new ArrayList<>();
+  List<CacheState> remains() {
+    List<CacheState> all = new ArrayList<>();
     started
         .keySet()
         .longStream()

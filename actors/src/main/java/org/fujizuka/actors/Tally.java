@@ -9,17 +9,19 @@ import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.fujizuka.protocol.ActorKind;
-import org.fujizuka.protocol.EagerWait;
-import org.fujizuka.protocol.Halt;
-import org.fujizuka.protocol.Hindrance;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.LaunchResult.Failure;
-import org.fujizuka.protocol.Notice;
-import org.fujizuka.protocol.Recorded;
-import org.fujizuka.protocol.Remains;
-import org.fujizuka.protocol.Spawning;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.actors.statistics.CounterValues;
+import org.fujizuka.actors.statistics.Protocol;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.result.ActorKind;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.result.LaunchResult.Failure;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.protocol.result.StorageInterference;
+import org.fujizuka.protocol.result.Stuck;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.storage.CacheState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +43,7 @@ public final class Tally {
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
   private final long[] byProtocol = new long[Protocol.values().length];
   private final LongConsumer news;
-  private final List<Map.Entry<Long, Spawning>> spawnings = new ArrayList<>();
+  private final List<Map.Entry<Long, SpawnRequest>> spawnings = new ArrayList<>();
   private final List<Integer> exited = new ArrayList<>();
   private long sentBytes;
   private long events;
@@ -49,7 +51,7 @@ public final class Tally {
   private long digest;
   private long messages;
   private int unfinished;
-  private Hindrance hindrance = Hindrance.NONE;
+  private StorageInterference hindrance = StorageInterference.NONE;
   private long lastFinishPs;
   private @Nullable Failure failure;
   private long plannedPolls;
@@ -120,7 +122,7 @@ public final class Tally {
   }
 
   void hindered(long picos) {
-    hindrance = hindrance.and(Hindrance.of(picos));
+    hindrance = hindrance.and(StorageInterference.of(picos));
   }
 
   void expect(int tasks) {
@@ -135,7 +137,7 @@ public final class Tally {
     }
   }
 
-  void spawn(long heardPs, Spawning spawning) {
+  void spawn(long heardPs, SpawnRequest spawning) {
     spawnings.add(Map.entry(heardPs, spawning));
     news.accept(heardPs);
   }
@@ -145,7 +147,7 @@ public final class Tally {
   }
 
   Halt.Status status(int launch, long nowPs) {
-    List<Spawning> heard =
+    List<SpawnRequest> heard =
         spawnings.stream().filter(each -> each.getKey() <= nowPs).map(Map.Entry::getValue).toList();
     spawnings.removeIf(each -> each.getKey() <= nowPs);
     int[] ranks = exited.stream().mapToInt(rank -> rank).toArray();
@@ -174,7 +176,7 @@ public final class Tally {
     plannedPolls--;
   }
 
-  LaunchResult.Part result(List<Remains> remains, @Nullable Recorded recorded) {
+  LaunchResult.Part result(List<CacheState> remains, @Nullable Recorded recorded) {
     return new LaunchResult.Part(
         firstNode,
         traffic,
@@ -203,13 +205,13 @@ public final class Tally {
         recorded);
   }
 
-  public Readings readings() {
+  public CounterValues readings() {
     Map<Protocol, Long> counts = new EnumMap<>(Protocol.class);
     int at = 0;
     for (Protocol protocol : Protocol.values()) {
       counts.put(protocol, byProtocol[at++]);
     }
-    return new Readings(events, sentBytes, counts, Map.copyOf(actors));
+    return new CounterValues(events, sentBytes, counts, Map.copyOf(actors));
   }
 
   List<Stuck> stuck() {

@@ -7,8 +7,8 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.fujizuka.protocol.EventBatch;
 import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.run.EventBatch;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,6 +2,7 @@ package org.fujizuka.actors;
 
 import static java.util.Objects.requireNonNull;
 
+import org.fujizuka.actors.statistics.Protocol;
 import org.fujizuka.config.hardware.Network;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.Message;

@@ -23,7 +23,7 @@ import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.mpi.internal.RankServices;
-import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.run.ProgramForm;
 
 /** An executable that has been linked with our MPI library, as what some ranks run. */
 public final class NativeProgram implements RankProgram {

@@ -16,7 +16,7 @@ import org.fujizuka.cli.compare.Variant;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.PjsubOptions;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.tools.compare.Ranking;
 import org.fujizuka.tools.compare.RankingText;
 import org.fujizuka.tools.report.internal.ReportedJob;

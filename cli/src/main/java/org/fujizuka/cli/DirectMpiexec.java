@@ -17,7 +17,7 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 
 /**
  * {@code mpiexec} outside a job, for {@code make check} and CTest: runs its words as a job with one

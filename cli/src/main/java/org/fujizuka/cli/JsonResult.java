@@ -10,7 +10,7 @@ import java.util.Map;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
-import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.launch.JobStatus;
 import org.fujizuka.runtime.launch.Totals;
 

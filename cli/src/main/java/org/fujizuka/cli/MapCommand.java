@@ -11,7 +11,7 @@ import org.fujizuka.config.site.Site;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.launch.JobStatus;
 import org.fujizuka.tools.map.PlacementSearch;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,7 @@ import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobId;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.tools.compare.Ranking;
 import org.fujizuka.tools.report.internal.Page;
 import org.fujizuka.tools.report.internal.ReportedJob;

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Variation;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.launch.NodeFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -16,7 +16,7 @@ import org.fujizuka.jobs.JobQueue;
 import org.fujizuka.jobs.StatsFile;
 import org.fujizuka.jobs.StepRule;
 import org.fujizuka.jobs.SubJobs;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.launch.Floor;
 import org.fujizuka.runtime.launch.JobStatus;
 import org.fujizuka.runtime.launch.Scheduler;

@@ -18,8 +18,8 @@ import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.protocol.ActorKind;
-import org.fujizuka.protocol.Hindrance;
+import org.fujizuka.protocol.result.ActorKind;
+import org.fujizuka.protocol.result.StorageInterference;
 import org.fujizuka.runtime.launch.JobStatus;
 import org.fujizuka.runtime.launch.Totals;
 import org.fujizuka.storage.job.StorageTotals;
@@ -150,7 +150,7 @@ final class Terminal {
 
   private static void summariseStorage(Totals totals) {
     StorageTotals storage = totals.storage();
-    Hindrance delays = totals.hindrance();
+    StorageInterference delays = totals.hindrance();
     if (storage.readBytes() + storage.writtenBytes() > 0) {
       say(
           "  I/O     "

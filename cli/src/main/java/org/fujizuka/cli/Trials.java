@@ -16,7 +16,7 @@ import org.fujizuka.config.site.Site;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.jobs.SubJobs;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.launch.Hosts;
 import org.fujizuka.runtime.launch.JobStatus;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package org.fujizuka.protocol;
 
 import java.util.List;
+import org.fujizuka.protocol.mpi.CollectiveCall;
 import org.jspecify.annotations.Nullable;
 
 /** What a barrier gate receives. {@code network} names the gates of one communicator. */
@@ -11,7 +12,7 @@ public sealed interface GateMessage extends Message {
    * What the gates pass on and reduce.
    *
    * @param operation with {@code type}, what a gate does to two operands' data
-   * @param rival another rank's operand, if its call disagrees with this one's
+   * @param mismatch another rank's operand, if its call disagrees with this one's
    */
   record Operand(
       int rank,

@@ -1,6 +1,7 @@
 package org.fujizuka.protocol;
 
 import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.protocol.mpi.SpawnRequest;
 
 /** What a node actor receives. */
 public sealed interface NodeMessage extends Message {
@@ -16,7 +17,7 @@ public sealed interface NodeMessage extends Message {
   record RankExited(int rank, int status, String cause, boolean finalised) implements NodeMessage {}
 
   /** From a rank, for {@code mpiexec}. */
-  record Spawn(Spawning request) implements NodeMessage {}
+  record Spawn(SpawnRequest request) implements NodeMessage {}
 
   /** From a rank, before it holds anything. */
   record Home(int rankIndex, MemoryHome home) implements NodeMessage {}

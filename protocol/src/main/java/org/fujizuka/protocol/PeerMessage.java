@@ -1,5 +1,7 @@
 package org.fujizuka.protocol;
 
+import org.fujizuka.protocol.mpi.AcpMessage;
+import org.fujizuka.protocol.mpi.Context;
 import org.jspecify.annotations.Nullable;
 
 /** What a rank's MPI library is told. A null {@code data} is a size-only payload. */

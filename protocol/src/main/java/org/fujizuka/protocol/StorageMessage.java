@@ -2,6 +2,10 @@ package org.fujizuka.protocol;
 
 import java.util.List;
 import org.fujizuka.config.storage.Area;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.MetaOperation;
+import org.fujizuka.protocol.storage.Piece;
 import org.jspecify.annotations.Nullable;
 
 /** What an LLIO client, an SIO, a GIO or a FEFS server receives. */

@@ -1,6 +1,6 @@
 /**
- * Every message between actors. Internal. A message's arrival time and addressee travel beside it,
- * in the event that carries it.
+ * The messages between actors, whose arrival time and addressee travel in the event that carries
+ * them.
  */
 @NullMarked
 package org.fujizuka.protocol;

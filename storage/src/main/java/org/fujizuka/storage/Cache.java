@@ -6,9 +6,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.Piece;
 
 /**
  * A node's page cache, or the cache on an SSD. Dirty data stays until it is cleaned, and clean data
@@ -164,8 +164,8 @@ final class Cache {
   }
 
   /** All that it holds, in the order in which {@link #put} would make it again. */
-  List<Remains.Span> spans() {
-    List<Remains.Span> spans = new ArrayList<>();
+  List<CacheState.Span> spans() {
+    List<CacheState.Span> spans = new ArrayList<>();
     for (Spot spot : byUse) {
       for (Piece range :
           clean(held(spot.file()), spot.block() * blockBytes, (spot.block() + 1) * blockBytes)) {
@@ -174,7 +174,7 @@ final class Cache {
                 && spans.getLast().file().equals(spot.file())
                 && spans.getLast().to() == range.offset();
         spans.add(
-            new Remains.Span(
+            new CacheState.Span(
                 spot.file(),
                 joins ? spans.removeLast().from() : range.offset(),
                 range.end(),
@@ -186,7 +186,8 @@ final class Cache {
             held.dirty()
                 .all()
                 .forEach(
-                    range -> spans.add(new Remains.Span(file, range.offset(), range.end(), true))));
+                    range ->
+                        spans.add(new CacheState.Span(file, range.offset(), range.end(), true))));
     return List.copyOf(spans);
   }
 }

@@ -6,19 +6,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.MetaOperation;
-import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Meta;
-import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.MetaOperation;
+import org.fujizuka.protocol.storage.Piece;
+import org.fujizuka.protocol.storage.StorageSetup;
 import org.jspecify.annotations.Nullable;
 
 /** The LLIO client of one node. It gives each of its ranks' file calls its time. */
@@ -81,7 +81,7 @@ public final class Client extends Station {
   @Override
   void prompt(StorageMessage message) {
     if (!(message instanceof StorageMessage.Call called)) {
-      load(((StorageOrder.LoadProgram) storage.order().task()).program());
+      load(((StorageSetup.LoadProgram) storage.order().task()).program());
       return;
     }
     Caller caller = new Caller(called.rankIndex());
@@ -225,15 +225,15 @@ public final class Client extends Station {
   }
 
   @Override
-  public void report(Consumer<Remains> out) {
+  public void report(Consumer<CacheState> out) {
     for (NodeFile file : files.values()) {
       List<Piece> unsent = pages.unsent(file);
       if (!unsent.isEmpty()) {
-        out.accept(new Remains.Unsent(file.id, unsent));
+        out.accept(new CacheState.Unsent(file.id, unsent));
       }
     }
     out.accept(
-        new Remains.Usage(
+        new CacheState.Usage(
             sio,
             readBytes,
             writtenBytes,

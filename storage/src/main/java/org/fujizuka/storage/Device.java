@@ -1,6 +1,6 @@
 package org.fujizuka.storage;
 
-import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.units.Picos;
 
 /**

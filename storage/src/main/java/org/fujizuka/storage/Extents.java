@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.storage.Piece;
 
 /** The ranges of one file that some place holds. Neighbours are joined. */
 public final class Extents {

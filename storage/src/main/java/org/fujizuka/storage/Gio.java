@@ -1,17 +1,17 @@
 package org.fujizuka.storage;
 
 import java.util.function.Consumer;
-import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Meta;
 import org.fujizuka.protocol.StorageMessage.Read;
 import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
 import org.fujizuka.protocol.StorageMessage.Write;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.Piece;
 
 /**
  * A global I/O node: it passes requests between the Tofu network and FEFS, with a queue for each

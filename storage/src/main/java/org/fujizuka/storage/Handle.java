@@ -3,12 +3,12 @@ package org.fujizuka.storage;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.MetaOperation;
-import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.StorageMessage.Flush;
 import org.fujizuka.protocol.StorageMessage.Meta;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.MetaOperation;
+import org.fujizuka.protocol.storage.Piece;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's open file, and the calls on it. Each waits for the file's turn on this node. */

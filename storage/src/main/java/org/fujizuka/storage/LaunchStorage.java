@@ -5,10 +5,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.actors.Disk;
-import org.fujizuka.actors.Server;
-import org.fujizuka.actors.ServerContext;
-import org.fujizuka.actors.StorageSystem;
+import org.fujizuka.actors.server.Server;
+import org.fujizuka.actors.server.ServerContext;
+import org.fujizuka.actors.server.StorageSystem;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.Llio;
@@ -16,9 +15,10 @@ import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Remains;
-import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.StorageSetup;
 
 /**
  * What the storage actors of one launch share: who is where, and what the last launch left. Nothing
@@ -27,12 +27,12 @@ import org.fujizuka.protocol.StorageOrder;
 public final class LaunchStorage implements StorageSystem {
   private final Booking booking;
   private final Placement placement;
-  private final StorageOrder order;
+  private final StorageSetup order;
   private final Disk disk;
   private final Stripes stripes;
-  private final Map<Integer, List<Remains.Span>> caches = new HashMap<>();
+  private final Map<Integer, List<CacheState.Span>> caches = new HashMap<>();
 
-  public LaunchStorage(Booking booking, Placement placement, StorageOrder order, Disk disk) {
+  public LaunchStorage(Booking booking, Placement placement, StorageSetup order, Disk disk) {
     this.booking = booking;
     this.placement = placement;
     this.order = order;
@@ -90,23 +90,23 @@ public final class LaunchStorage implements StorageSystem {
 
   @Override
   public boolean startsRanks() {
-    return order.task() instanceof StorageOrder.RunRanks;
+    return order.task() instanceof StorageSetup.RunRanks;
   }
 
   @Override
   public boolean hasTransfer(long address) {
     return switch (order.task()) {
-      case StorageOrder.RunRanks _ -> false;
-      case StorageOrder.LoadProgram _ ->
+      case StorageSetup.RunRanks _ -> false;
+      case StorageSetup.LoadProgram _ ->
           Server.number(address) == Server.CLIENT && placement.ranksOn(Server.node(address)) > 0;
-      case StorageOrder.CopyToSios _ -> sioIndex(address) >= 0;
-      case StorageOrder.WriteBack _ -> resumes(address);
+      case StorageSetup.CopyToSios _ -> sioIndex(address) >= 0;
+      case StorageSetup.WriteBack _ -> resumes(address);
     };
   }
 
   @Override
   public boolean resumes(long address) {
-    return !caches.isEmpty() && spans(sioIndex(address)).stream().anyMatch(Remains.Span::dirty);
+    return !caches.isEmpty() && spans(sioIndex(address)).stream().anyMatch(CacheState.Span::dirty);
   }
 
   @Override
@@ -170,11 +170,11 @@ public final class LaunchStorage implements StorageSystem {
     return booking.machine().network().hopPs();
   }
 
-  List<Remains.Span> spans(int sio) {
+  List<CacheState.Span> spans(int sio) {
     return caches.getOrDefault(sio, List.of());
   }
 
-  StorageOrder order() {
+  StorageSetup order() {
     return order;
   }
 

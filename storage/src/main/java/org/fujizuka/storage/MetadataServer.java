@@ -6,14 +6,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage.Meta;
 import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.FileId;
 
 /**
  * A volume's metadata servers. Each has its own queue and some of the directories; one actor stands
@@ -86,8 +86,8 @@ public final class MetadataServer extends Station {
   }
 
   @Override
-  public void report(Consumer<Remains> out) {
+  public void report(Consumer<CacheState> out) {
 
-    excesses.forEach((limit, text) -> out.accept(new Remains.LimitExceeded(limit, text)));
+    excesses.forEach((limit, text) -> out.accept(new CacheState.LimitExceeded(limit, text)));
   }
 }

@@ -4,9 +4,9 @@ import it.unimi.dsi.fastutil.ints.IntRBTreeSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.ArrayList;
 import java.util.List;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.Piece;
 
 /** What one node knows of a file that it has opened. */
 final class NodeFile {

@@ -2,14 +2,14 @@ package org.fujizuka.storage;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Read;
 import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
 import org.fujizuka.protocol.StorageMessage.Write;
+import org.fujizuka.protocol.storage.Piece;
 
 /** One of a volume's object servers. A request waits for the first of its disks to be free. */
 final class ObjectServer extends Station {

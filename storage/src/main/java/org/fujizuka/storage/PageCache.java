@@ -5,9 +5,9 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.fujizuka.config.storage.Llio;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.Piece;
 
 /**
  * A node's way to the data of its files. Written data stays here until the cache is full, the file

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.protocol.MetaOperation;
+import org.fujizuka.protocol.storage.MetaOperation;
 
 /**
  * The counters of {@code --llio perf} for a node or an SIO, and their tables in the {@code

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Read;
 import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Write;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.Piece;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +52,7 @@ final class SecondLayerCache {
             storage.stripes().perSio(storage.llio().cacheBytes()),
             storage.costs().client().requestBytes(),
             true);
-    for (Remains.Span span : storage.spans(sio.index)) {
+    for (CacheState.Span span : storage.spans(sio.index)) {
       cache.put(span.file(), Piece.between(span.from(), span.to()), span.dirty());
       if (span.dirty()) {
         traffic(span.file()).unsent.put(Piece.between(span.from(), span.to()));
@@ -230,11 +230,12 @@ final class SecondLayerCache {
             });
   }
 
-  void report(Consumer<Remains> out) {
-    out.accept(new Remains.SioCache(sio.index, cache.spans()));
+  void report(Consumer<CacheState> out) {
+    out.accept(new CacheState.SioCache(sio.index, cache.spans()));
 
     if (storage.llio().perf()) {
-      out.accept(new Remains.Usage(sio.index, 0, 0, 0, Profile.ofCache(hits, misses).counters()));
+      out.accept(
+          new CacheState.Usage(sio.index, 0, 0, 0, Profile.ofCache(hits, misses).counters()));
     }
   }
 }

@@ -2,12 +2,9 @@ package org.fujizuka.storage;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.StorageMessage.Cut;
 import org.fujizuka.protocol.StorageMessage.Flush;
@@ -16,7 +13,10 @@ import org.fujizuka.protocol.StorageMessage.Read;
 import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
 import org.fujizuka.protocol.StorageMessage.Write;
-import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.Piece;
+import org.fujizuka.protocol.storage.StorageSetup;
 
 /**
  * A storage I/O node, with its SSD, its part of the temporary areas, and the second-layer cache.
@@ -40,7 +40,7 @@ public final class Sio extends Station {
   void prompt(StorageMessage signal) {
     if (signal == StorageMessage.Signal.RESUME) {
       cache.resume();
-    } else if (storage.order().task() instanceof StorageOrder.CopyToSios spread) {
+    } else if (storage.order().task() instanceof StorageSetup.CopyToSios spread) {
       copy(spread.files(), 0, 0);
     } else {
       cache.whenClean(context::finish);
@@ -107,7 +107,7 @@ public final class Sio extends Station {
   }
 
   @Override
-  public void report(Consumer<Remains> out) {
+  public void report(Consumer<CacheState> out) {
 
     cache.report(out);
   }

@@ -3,15 +3,15 @@ package org.fujizuka.storage;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.function.Consumer;
-import org.fujizuka.actors.Server;
-import org.fujizuka.actors.ServerContext;
+import org.fujizuka.actors.server.Server;
+import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.MetaOperation;
-import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.StorageMessage.Reply;
 import org.fujizuka.protocol.StorageMessage.Request;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.MetaOperation;
+import org.fujizuka.protocol.storage.Piece;
 
 /** What all storage actors share: requests and their replies, and work that ends later. */
 public abstract class Station implements Server {
@@ -62,7 +62,7 @@ public abstract class Station implements Server {
   }
 
   @Override
-  public void report(Consumer<Remains> out) {}
+  public void report(Consumer<CacheState> out) {}
 
   final void ask(long address, Request request, Consumer<Reply> then) {
     askTimed(address, request, answer -> then.accept(answer.reply()));

@@ -4,7 +4,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.Llio;
-import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.storage.FileId;
 
 /** How files lie on the SIOs of a job with so many nodes. */
 public record Stripes(Llio llio, int sios, int nodes) {

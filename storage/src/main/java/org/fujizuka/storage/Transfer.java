@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.StorageCosts;
-import org.fujizuka.protocol.Piece;
 import org.fujizuka.protocol.StorageMessage.Read;
 import org.fujizuka.protocol.StorageMessage.Write;
+import org.fujizuka.protocol.storage.Piece;
 
 /**
  * Moves ranges of one file between a node and its servers. They go in batches of a request's size,

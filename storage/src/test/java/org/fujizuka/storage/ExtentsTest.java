@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.storage.Piece;
 
 class ExtentsTest {
   private static BitSet bits(List<Piece> pieces) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.IntStream;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.Llio;
-import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.storage.FileId;
 import org.junit.jupiter.api.Test;
 
 class StripesTest {

@@ -17,7 +17,7 @@ import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.data.Foreign;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,16 +7,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.Stream;
-import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.RankDisk;
 import org.fujizuka.mpi.internal.data.Foreign;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskCall.Operation;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskCall.Operation;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.storage.posix.Errno;
 import org.jspecify.annotations.Nullable;
 
 /**

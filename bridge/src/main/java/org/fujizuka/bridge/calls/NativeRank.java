@@ -24,7 +24,7 @@ import org.fujizuka.mpi.StorageException;
 import org.fujizuka.mpi.internal.Guests;
 import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.mpi.internal.RankSignals;
-import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.run.ProgramForm;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,7 +9,7 @@ import org.fujizuka.bridge.process.ProcessTree;
 import org.fujizuka.bridge.process.Timekeeper;
 import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.mpi.internal.RankSignals;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 
 /** Keeps a rank's timers, its other threads and its children in step with its clock. */
 final class RankTimers {

@@ -7,7 +7,7 @@ import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.process.Memory;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.RankServices;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 
 /** Enters a process's memory in its node's ledger. */
 public final class Footprint {

@@ -15,7 +15,7 @@ import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.jobs.Wrappers;
-import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.NativeFiles;
 

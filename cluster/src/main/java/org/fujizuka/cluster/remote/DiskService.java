@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.IntFunction;
-import org.fujizuka.actors.Disk;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.run.RunMessage;
 import org.jspecify.annotations.Nullable;
 
 /** The submitter's side of one worker's {@link RemoteDisk}. */

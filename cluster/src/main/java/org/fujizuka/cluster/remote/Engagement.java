@@ -6,15 +6,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
-import org.fujizuka.actors.Ground;
 import org.fujizuka.actors.Layout;
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.mpi.MpiException;
-import org.fujizuka.protocol.HostMessage;
-import org.fujizuka.protocol.RunMessage;
-import org.fujizuka.protocol.Step;
+import org.fujizuka.protocol.run.HostMessage;
+import org.fujizuka.protocol.run.RunMessage;
+import org.fujizuka.protocol.run.Step;
 import org.fujizuka.runtime.launch.BusyPeriod;
 import org.fujizuka.runtime.launch.HostFailure;
 import org.fujizuka.runtime.launch.Monitor;
@@ -100,8 +100,8 @@ final class Engagement {
   private WorkerPeriod open(RunMessage.Start start) {
     Machine machine = Machine.parse(start.machine());
     Block block = new Block(machine.topology(), start.blockExtents());
-    Ground ground =
-        new Ground(
+    Platform ground =
+        new Platform(
             machine,
             block,
             new Routes(block),

@@ -13,7 +13,7 @@ import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.protocol.run.RunMessage;
 import org.jspecify.annotations.Nullable;
 
 /**

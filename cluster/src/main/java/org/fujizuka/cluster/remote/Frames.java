@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.protocol.run.HostMessage;
 import org.fujizuka.runtime.launch.Interrupts;
 import org.fujizuka.runtime.launch.WorkerLost;
 import org.jspecify.annotations.Nullable;

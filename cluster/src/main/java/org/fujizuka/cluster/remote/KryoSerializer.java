@@ -4,8 +4,8 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import org.apache.pekko.serialization.JSerializer;
-import org.fujizuka.protocol.HostMessage;
-import org.fujizuka.protocol.KryoForms;
+import org.fujizuka.protocol.run.HostMessage;
+import org.fujizuka.protocol.run.KryoForms;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Pekko the Kryo form of a {@link HostMessage}. */

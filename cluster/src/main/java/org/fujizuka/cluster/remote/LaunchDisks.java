@@ -3,7 +3,7 @@ package org.fujizuka.cluster.remote;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.fujizuka.actors.Disk;
+import org.fujizuka.protocol.disk.Disk;
 import org.fujizuka.runtime.launch.Stage;
 
 /** The disks of the launches that are on workers. They outlast the loss of a worker. */

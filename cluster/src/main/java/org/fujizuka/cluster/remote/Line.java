@@ -9,9 +9,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
-import org.fujizuka.protocol.HostMessage;
-import org.fujizuka.protocol.KryoForms;
-import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.protocol.run.HostMessage;
+import org.fujizuka.protocol.run.KryoForms;
+import org.fujizuka.protocol.run.RunMessage;
 import org.fujizuka.runtime.launch.HostFailure;
 
 /** Messages of any size to and from one other JVM, in Kryo. Any thread may send; one receives. */

@@ -15,10 +15,10 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
-import org.fujizuka.actors.Protocol;
-import org.fujizuka.actors.Readings;
+import org.fujizuka.actors.statistics.CounterValues;
+import org.fujizuka.actors.statistics.Protocol;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.protocol.ActorKind;
+import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.launch.Monitor;
 
 /** This JVM's share of the work, at {@code /metrics}. No label names a node, a rank or a job. */
@@ -105,7 +105,7 @@ public final class Meters implements Monitor {
   }
 
   @Override
-  public void counted(Readings before, Readings now) {
+  public void counted(CounterValues before, CounterValues now) {
     events.increment((double) (now.events() - before.events()));
     bytes.increment((double) (now.bytes() - before.bytes()));
     messages.forEach(

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.protocol.run.HostMessage;
 import org.jspecify.annotations.Nullable;
 
 /** One JVM's lines to the others of a run. When one line fails, all are cut, on every JVM. */

@@ -18,12 +18,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.fujizuka.actors.Disk;
 import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskRequest;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.KryoForms;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskRequest;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.run.KryoForms;
 import org.fujizuka.runtime.launch.HostFailure;
 import org.jspecify.annotations.Nullable;
 

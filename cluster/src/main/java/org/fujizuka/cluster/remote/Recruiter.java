@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.protocol.run.HostMessage;
 import org.fujizuka.runtime.launch.HostFailure;
 import org.fujizuka.runtime.launch.HostRoom;
 import org.jspecify.annotations.Nullable;

@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.actors.Disk;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskRequest;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskRequest;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.run.RunMessage;
 
 /**
  * A worker's way to the submitter's disk. Its ranks' calls go there together, at the latest before

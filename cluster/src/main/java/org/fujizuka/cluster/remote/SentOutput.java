@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.fujizuka.mpi.internal.RankOutput;
-import org.fujizuka.protocol.RunMessage;
+import org.fujizuka.protocol.run.RunMessage;
 
 /** Sends ranks' output to the submitter. A rank that prints faster than it is written waits. */
 final class SentOutput {

@@ -17,7 +17,7 @@ import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.fujizuka.actors.SameThreadDispatcher;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.protocol.run.HostMessage;
 
 /** A JVM's actor system, and the one actor through which it hears all other JVMs. */
 final class Switchboard {

@@ -18,7 +18,7 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.remote.artery.ThisActorSystemQuarantinedEvent;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.protocol.HostMessage;
+import org.fujizuka.protocol.run.HostMessage;
 import org.fujizuka.runtime.launch.HostRoom;
 import org.fujizuka.runtime.launch.Monitor;
 import org.jspecify.annotations.Nullable;

@@ -10,18 +10,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.fujizuka.actors.Ground;
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.Shape;
-import org.fujizuka.protocol.Cohort;
-import org.fujizuka.protocol.Halt;
-import org.fujizuka.protocol.ProgramForm;
-import org.fujizuka.protocol.RunMessage;
-import org.fujizuka.protocol.Step;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.ProgramForm;
+import org.fujizuka.protocol.run.RunMessage;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.protocol.run.WorldForm;
 import org.fujizuka.runtime.launch.BusyPeriod;
 import org.fujizuka.runtime.launch.Change;
 import org.fujizuka.runtime.launch.Company;
@@ -38,7 +38,7 @@ final class WorkerPeriod {
   private record Arrived(Executable executable, byte[] captured) {}
 
   final BusyPeriod period;
-  private final Ground ground;
+  private final Platform ground;
   private final Line submitter;
   private final RemoteDisk disk;
   private final SentOutput output;
@@ -46,7 +46,7 @@ final class WorkerPeriod {
   private final Map<Integer, List<Arrived>> programs = new HashMap<>();
   private boolean hasProcesses;
 
-  WorkerPeriod(Ground ground, BusyPeriod period, Line submitter, RemoteDisk disk) {
+  WorkerPeriod(Platform ground, BusyPeriod period, Line submitter, RemoteDisk disk) {
     this.disk = disk;
     this.ground = ground;
     this.period = period;
@@ -126,11 +126,11 @@ final class WorkerPeriod {
         arrival.recording());
   }
 
-  private Company companyOf(int launch, Cohort cohort)
+  private Company companyOf(int launch, WorldForm cohort)
       throws IOException, ReflectiveOperationException {
     List<Arrived> arrived = programs.computeIfAbsent(launch, _ -> new ArrayList<>());
     List<Company.Part> parts = new ArrayList<>();
-    for (Cohort.Application application : cohort.applications()) {
+    for (WorldForm.Application application : cohort.applications()) {
       Executable executable =
           Executable.arrived(
               application.program(),

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.result.Stuck;
 
 /** Says what the ranks of a launch were doing when its job was ended, the largest group first. */
 public final class ActivityReport {

@@ -14,8 +14,8 @@ import org.fujizuka.mpi.internal.data.Operator;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.Predefined;
 import org.fujizuka.mpi.internal.data.TypeMap;
-import org.fujizuka.protocol.CollectiveCall;
-import org.fujizuka.protocol.CollectiveCall.Hazard;
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.mpi.CollectiveCall.Hazard;
 import org.jspecify.annotations.Nullable;
 
 /**

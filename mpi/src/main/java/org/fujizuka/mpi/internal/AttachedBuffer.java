@@ -5,8 +5,8 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** The room for a rank's buffered sends. */

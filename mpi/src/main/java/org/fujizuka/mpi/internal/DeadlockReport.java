@@ -19,9 +19,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.fujizuka.mpi.internal.transport.Mismatch;
-import org.fujizuka.protocol.CollectiveCall;
-import org.fujizuka.protocol.Stuck;
-import org.fujizuka.protocol.Stuck.Need;
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.result.Stuck;
+import org.fujizuka.protocol.result.Stuck.Need;
 import org.jspecify.annotations.Nullable;
 
 /** Says who waits for whom, in a few lines however many ranks are stuck. */

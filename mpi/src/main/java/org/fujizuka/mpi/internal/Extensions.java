@@ -13,7 +13,7 @@ import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.internal.group.Geometry;
 import org.fujizuka.mpi.internal.group.Members;
-import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.mpi.Context;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@code FJMPI_} calls. */

@@ -8,7 +8,7 @@ import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Predefined;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 
 /**
  * Whether the barrier gates can take a call's operation, type and size.

@@ -22,9 +22,9 @@ import org.fujizuka.mpi.internal.transport.Mismatch;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.NodeMessage;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's barrier gates as one rank sees them, or the reason why it has none. */

@@ -12,8 +12,8 @@ import org.fujizuka.mpi.internal.group.GroupView;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Roster;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.mpi.RankList;
 
 /** A communicator between two groups. */
 public final class InterCommunicator extends Communicator implements InterComm {
@@ -37,7 +37,7 @@ public final class InterCommunicator extends Communicator implements InterComm {
               Ids.of(over.id(), -1),
               Context.Use.LIBRARY,
               null,
-              new Roster(call.members.id(), call.members.stream().toArray()));
+              new RankList(call.members.id(), call.members.stream().toArray()));
       Operation receiving = over.receive(context, Buffer.of(theirs), remoteLeader, tag);
       call.await(
           over.send(

@@ -12,7 +12,7 @@ import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.TypeMap;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.CollectiveCall.Hazard;
+import org.fujizuka.protocol.mpi.CollectiveCall.Hazard;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -24,10 +24,10 @@ import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Holdings;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.CollectiveCall;
-import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Roster;
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.mpi.RankList;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's call of a collective, as the {@link Team} that its algorithms work with. */
@@ -156,11 +156,11 @@ public final class Invocation implements Team {
   }
 
   /** Hands a group on with every later message. A rank that receives one does the same. */
-  void carry(Roster roster) {
+  void carry(RankList roster) {
     context = new Context(context.id(), context.use(), context.call(), roster);
   }
 
-  Roster roster() {
+  RankList roster() {
     return requireNonNull(context.group());
   }
 
@@ -292,7 +292,7 @@ public final class Invocation implements Team {
     }
     if (operation.matched() instanceof PeerMessage.Envelope message) {
       fetchConnection(message.source());
-      Roster roster = message.context().group();
+      RankList roster = message.context().group();
       if (roster != null) {
         carry(roster);
       }

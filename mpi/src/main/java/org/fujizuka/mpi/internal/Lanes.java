@@ -4,8 +4,8 @@ import java.util.List;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an algorithm's lanes side by side, each whenever what it waits for has finished. */

@@ -3,15 +3,15 @@ package org.fujizuka.mpi.internal;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.fujizuka.actors.RankContext;
-import org.fujizuka.actors.RankProcess;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.rank.RankProcess;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.mpi.internal.group.Geometry;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.group.MembersTable;
 import org.fujizuka.mpi.internal.transport.Fabric;
-import org.fujizuka.protocol.Cohort;
+import org.fujizuka.protocol.run.WorldForm;
 
 /** What all ranks of one launch share: the programs, the machine and the library's settings. */
 public record Library(
@@ -43,7 +43,7 @@ public record Library(
    * Says what a cohort's ranks run, while the machine stands still. There is a program for each
    * application.
    */
-  public void cast(int firstRank, Cohort cohort, List<RankProgram> programs) {
+  public void cast(int firstRank, WorldForm cohort, List<RankProgram> programs) {
     Members world = table.strided(firstRank, 1, cohort.nodes().length);
     for (int application = 0, rank = firstRank; application < programs.size(); application++) {
       roles.put(

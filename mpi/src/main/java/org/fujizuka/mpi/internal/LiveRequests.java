@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.mpi.internal.transport.Endpoint;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 
 /** Counts the requests that the program has neither seen finish nor freed. */
 final class LiveRequests {

@@ -28,7 +28,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.AccessKind;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** A window at the origin of its accesses: the epochs, and what has not been answered yet. */

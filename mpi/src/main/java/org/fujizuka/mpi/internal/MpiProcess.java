@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.PrintStream;
 import java.util.Optional;
-import org.fujizuka.actors.RankContext;
-import org.fujizuka.actors.RankProcess;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.rank.RankProcess;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.MemoryHome;
 import org.fujizuka.kernel.Fiber;
@@ -16,7 +16,7 @@ import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**

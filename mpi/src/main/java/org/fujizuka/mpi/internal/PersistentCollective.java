@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.protocol.CollectiveCall;
+import org.fujizuka.protocol.mpi.CollectiveCall;
 
 /**
  * The request of {@code MPIX_NAME_init}. The ranks make such requests in one order, and may then

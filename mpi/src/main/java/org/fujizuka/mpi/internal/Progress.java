@@ -7,9 +7,9 @@ import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,7 +7,7 @@ import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Fabric;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 
 /** The clock that a program reads, in any language, and the computation that it declares. */
 final class RankClock {

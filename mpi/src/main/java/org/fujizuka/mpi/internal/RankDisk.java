@@ -1,23 +1,23 @@
 package org.fujizuka.mpi.internal;
 
 import static java.util.Objects.requireNonNull;
-import static org.fujizuka.protocol.DiskCall.BLOCK_BYTES;
-import static org.fujizuka.protocol.DiskCall.MOST_CARRIED_BYTES;
+import static org.fujizuka.protocol.disk.DiskCall.BLOCK_BYTES;
+import static org.fujizuka.protocol.disk.DiskCall.MOST_CARRIED_BYTES;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.fujizuka.actors.RankContext;
+import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.transport.Endpoint;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskCall.Operation;
-import org.fujizuka.protocol.DiskRequest;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.MetaOperation;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskCall.Operation;
+import org.fujizuka.protocol.disk.DiskRequest;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.MetaOperation;
 import org.jspecify.annotations.Nullable;
 
 /**

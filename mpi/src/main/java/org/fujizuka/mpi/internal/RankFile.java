@@ -1,14 +1,14 @@
 package org.fujizuka.mpi.internal;
 
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.StorageException;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskCall.Operation;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileFlags;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskCall.Operation;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
 
 /** A rank's open file. */
 public final class RankFile implements OpenFile {

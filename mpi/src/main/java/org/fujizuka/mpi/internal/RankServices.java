@@ -10,7 +10,7 @@ import org.fujizuka.config.mca.Mca;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 
 /** What a rank offers a program that runs outside the JVM, also before {@code MPI_Init}. */
 public final class RankServices {

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.fujizuka.actors.RankContext;
+import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 

@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Set;
-import org.fujizuka.actors.RankContext;
-import org.fujizuka.actors.posix.DirectoryEntry;
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.actors.posix.FileFacts;
+import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.mpi.FileMode;
 import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.Storage;
 import org.fujizuka.mpi.StorageException;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskCall.Operation;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileFlags;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskCall.Operation;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.storage.posix.DirectoryEntry;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
 
 /** A rank's files as Java programs and MPI-IO use them. */
 public final class RankStorage implements Storage {

@@ -4,7 +4,7 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.mpi.Context;
 import org.jspecify.annotations.Nullable;
 
 /** A receive's request. */

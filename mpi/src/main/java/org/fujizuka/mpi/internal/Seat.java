@@ -6,9 +6,9 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.CollectiveCall;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**

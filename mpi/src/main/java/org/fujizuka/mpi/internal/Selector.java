@@ -19,7 +19,7 @@ import org.fujizuka.mpi.internal.group.Box;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.Sheet;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
 /**

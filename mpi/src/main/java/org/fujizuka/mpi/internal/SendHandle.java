@@ -10,7 +10,7 @@ import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.data.Packing;
-import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.mpi.Context;
 
 /** A send's request. Under {@code mpi_check_buffer_write} it watches the buffer. */
 public class SendHandle extends Handle {

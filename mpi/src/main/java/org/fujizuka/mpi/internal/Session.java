@@ -18,9 +18,9 @@ import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.CollectiveCall;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Spawning;
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@link Mpi}: the calls that belong to no communicator. */
@@ -50,7 +50,7 @@ public final class Session implements Mpi {
   /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */
   static Session open(MpiProcess process) {
     Members members = process.role().world();
-    Spawning origin = process.role().cohort().origin();
+    SpawnRequest origin = process.role().cohort().origin();
     Seat seat =
         new Seat(
             process,

@@ -14,11 +14,11 @@ import org.fujizuka.mpi.internal.collective.TreeBcast;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Spawning;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.result.Stuck;
 
 /**
  * {@code MPI_Comm_spawn}. The root asks the launcher, and hears from the first child once all have
@@ -47,16 +47,16 @@ final class Spawner {
         throw call.error(
             "each command needs 1 process or more (MPI_ERR_ARG). Give a count for each");
       }
-      List<Spawning.Command> asked =
+      List<SpawnRequest.Command> asked =
           IntStream.range(0, processes.length)
-              .mapToObj(i -> new Spawning.Command(processes[i], List.copyOf(commands.get(i))))
+              .mapToObj(i -> new SpawnRequest.Command(processes[i], List.copyOf(commands.get(i))))
               .toList();
       Operation asking = new Operation(call.context(), Buffer.of(refusal), Comm.ANY_SOURCE, 0);
       call.process
           .endpoint()
           .tellNode(
               new NodeMessage.Spawn(
-                  new Spawning(
+                  new SpawnRequest(
                       id,
                       call.members.stream().toArray(),
                       root,
@@ -85,7 +85,7 @@ final class Spawner {
   }
 
   /** In a child's {@code MPI_Init}. */
-  static InterComm greet(MpiProcess process, Members world, Spawning origin) {
+  static InterComm greet(MpiProcess process, Members world, SpawnRequest origin) {
     InterCommunicator parents =
         new InterCommunicator(
             process, origin.id(), world, process.library().table().of(origin.parents()));

@@ -11,7 +11,7 @@ import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
-import org.fujizuka.protocol.Roster;
+import org.fujizuka.protocol.mpi.RankList;
 
 /**
  * {@code MPI_Comm_split}. The colours and keys are gathered and sorted once, and each rank is told
@@ -47,7 +47,7 @@ final class Split {
   }
 
   /** Also fills in where each rank's group starts in the list, and its size. */
-  private static Roster sort(Invocation call, int[] wishes, int[] places) {
+  private static RankList sort(Invocation call, int[] wishes, int[] places) {
     int[] order = IntStream.range(0, call.size()).toArray();
     IntArrays.stableSort(
         order,
@@ -71,6 +71,6 @@ final class Split {
       }
     }
     int[] ranks = Arrays.stream(order).map(call.members::world).toArray();
-    return new Roster(Ids.of(ranks), ranks);
+    return new RankList(Ids.of(ranks), ranks);
   }
 }

@@ -11,8 +11,8 @@ import org.fujizuka.mpi.internal.statistics.Sheet;
 import org.fujizuka.mpi.internal.statistics.Summary;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
-import org.fujizuka.protocol.CollectiveCall;
 import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.mpi.CollectiveCall;
 
 /** When a rank collects statistics, and who prints them, by {@code mpi_print_stats}. */
 final class Statistics {

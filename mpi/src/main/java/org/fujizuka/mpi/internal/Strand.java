@@ -3,8 +3,8 @@ package org.fujizuka.mpi.internal;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** Work of the library that goes on beside the program, on a fiber of its own. */

@@ -5,17 +5,17 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.fujizuka.actors.RankContext;
-import org.fujizuka.actors.RankLog;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
-import org.fujizuka.protocol.Activity;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.DiskResult;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.recording.Activity;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** How a rank passes virtual time: it blocks on operations, polls them, or computes. */

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.fujizuka.protocol.EagerWait;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.result.Notice;
 
 /** Turns what the ranks of a launch have noticed into one warning of each kind. */
 public final class Warnings {

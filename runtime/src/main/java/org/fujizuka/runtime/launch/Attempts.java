@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.protocol.Halt;
+import org.fujizuka.protocol.run.Halt;
 
 /**
  * Steps the hosts through one busy period. If a worker is lost before any launch has left, it all

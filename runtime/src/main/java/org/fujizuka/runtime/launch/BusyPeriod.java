@@ -23,10 +23,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.fujizuka.actors.Ground;
 import org.fujizuka.actors.LaunchPlan;
 import org.fujizuka.actors.Partition;
 import org.fujizuka.actors.PartitionActor;
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Booking;
@@ -35,9 +35,9 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.GateLogic;
 import org.fujizuka.mpi.internal.Library;
 import org.fujizuka.mpi.internal.transport.Fabric;
-import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Spawning;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.run.Halt;
 import org.fujizuka.storage.LaunchStorage;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ public final class BusyPeriod {
   private static final int TICKS_TO_CALL_A_LOCK_LOST = 10;
   private static final long STACK_BYTES = 8 << 20;
 
-  private final Ground ground;
+  private final Platform ground;
   private final PartitionHome home;
   private final WindowBarrier barrier;
   private final List<PartitionRunner> runners = new ArrayList<>();
@@ -58,7 +58,7 @@ public final class BusyPeriod {
   private final AtomicInteger working = new AtomicInteger();
 
   public BusyPeriod(
-      Ground ground, Share share, @Nullable Peers peers, PartitionHome home, Monitor monitor) {
+      Platform ground, Share share, @Nullable Peers peers, PartitionHome home, Monitor monitor) {
     this.ground = ground;
     this.home = home;
     Library.prepareJvm();
@@ -124,7 +124,7 @@ public final class BusyPeriod {
   private Consumer<Partition> spawn(Change.Offspring offspring) {
     Library library = requireNonNull(libraries.get(offspring.launch()));
     int firstRank = library.fabric().placement().ranks();
-    Spawning origin = requireNonNull(offspring.company().origin());
+    SpawnRequest origin = requireNonNull(offspring.company().origin());
     boolean granted = origin.refusal().isEmpty();
     if (granted) {
       library.fabric().placement().append(offspring.company().seats().nodes());

@@ -3,7 +3,7 @@ package org.fujizuka.runtime.launch;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.fujizuka.protocol.Step;
+import org.fujizuka.protocol.run.Step;
 
 /** A {@link Step} with its programs ready to run. */
 public record Change(

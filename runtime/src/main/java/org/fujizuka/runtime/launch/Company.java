@@ -3,13 +3,13 @@ package org.fujizuka.runtime.launch;
 import java.util.List;
 import java.util.Map;
 import org.fujizuka.jobs.Seats;
-import org.fujizuka.protocol.Cohort;
-import org.fujizuka.protocol.ProgramForm;
-import org.fujizuka.protocol.Spawning;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.run.ProgramForm;
+import org.fujizuka.protocol.run.WorldForm;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Cohort} with its programs ready to run. */
-public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) {
+/** A {@link WorldForm} with its programs ready to run. */
+public record Company(Seats seats, List<Part> parts, @Nullable SpawnRequest origin) {
 
   /** Consecutive ranks that run one program, and what each reads as standard input. */
   public record Part(
@@ -20,8 +20,8 @@ public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) 
   }
 
   /** Only one that {@code travels} needs its programs' forms. */
-  public Cohort cohort(boolean travels) {
-    return new Cohort(
+  public WorldForm cohort(boolean travels) {
+    return new WorldForm(
         seats.nodes(),
         seats.shares(),
         seats.homes(),
@@ -29,7 +29,7 @@ public record Company(Seats seats, List<Part> parts, @Nullable Spawning origin) 
             parts.stream()
                 .map(
                     part ->
-                        new Cohort.Application(
+                        new WorldForm.Application(
                             part.ranks(),
                             travels ? part.executable().form().get() : new ProgramForm.None(),
                             Map.copyOf(part.environment()),

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.fujizuka.mpi.internal.DeadlockReport;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.result.Stuck;
 
 /**
  * How a launch or a job ended.

@@ -18,7 +18,7 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.internal.RankProgram;
-import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.workloads.Builtins;
 
 /**

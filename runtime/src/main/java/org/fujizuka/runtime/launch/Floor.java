@@ -12,15 +12,15 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.actors.Ground;
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.torus.Block;
-import org.fujizuka.protocol.Halt;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.Outage;
-import org.fujizuka.protocol.Spawning;
-import org.fujizuka.protocol.Step;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.Outage;
+import org.fujizuka.protocol.run.Step;
 import org.fujizuka.storage.disk.DiskQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ public final class Floor {
      */
     void onEnd();
 
-    void onSpawn(Spawning spawning);
+    void onSpawn(SpawnRequest spawning);
 
     void onExit(int rank);
   }
@@ -121,10 +121,10 @@ public final class Floor {
   }
 
   Launch admit(Stage stage, Owner owner) {
-    if (numbered + launches.size() >= Ground.MOST_LAUNCHES) {
+    if (numbered + launches.size() >= Platform.MOST_LAUNCHES) {
       throw new BadInput(
           "over "
-              + Ground.MOST_LAUNCHES
+              + Platform.MOST_LAUNCHES
               + " launches in a row have overlapped, more than is modelled. Let all end now and"
               + " then, with 'wait'.");
     }

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.run.ProgramForm;
 
 /** How many more processes, open files and bytes a JVM's host has for ranks that are processes. */
 public record HostRoom(long processes, long descriptors, long memoryBytes) {

@@ -3,8 +3,8 @@ package org.fujizuka.runtime.launch;
 import java.util.List;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.torus.Block;
-import org.fujizuka.protocol.Halt;
-import org.fujizuka.protocol.Outage;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.Outage;
 
 /** The JVM or JVMs in which launches run. */
 public interface Hosts extends AutoCloseable {

@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.protocol.Outage;
-import org.fujizuka.protocol.Step;
+import org.fujizuka.protocol.run.Outage;
+import org.fujizuka.protocol.run.Step;
 import org.jspecify.annotations.Nullable;
 
 /** When and why PJM ends a job that has not ended by itself, and what its ranks were doing then. */

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.fujizuka.jobs.Placement;
-import org.fujizuka.protocol.Recorded;
-import org.fujizuka.protocol.Recording;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.recording.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** What a job's launches have recorded. Only the longest and the last are kept whole. */

@@ -16,10 +16,10 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Seating;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.Recording;
-import org.fujizuka.protocol.Remains;
-import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.StorageSetup;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.disk.HostTree;
 import org.fujizuka.storage.job.JobStorage;
@@ -45,7 +45,7 @@ public final class JobRun {
   private final Consumer<String> warnings;
   private final List<Visit> visits = new ArrayList<>();
   private final JobLimit limit;
-  private final List<Remains> unsent = new ArrayList<>();
+  private final List<CacheState> unsent = new ArrayList<>();
   private long unsentPs;
 
   /** The errand that copies common files behind the script. */
@@ -149,7 +149,7 @@ public final class JobRun {
       List<Visit> own,
       Consumer<Ending> then) {
     if (programs.isEmpty()) {
-      own.add(visit(new StorageOrder.RunRanks(), order, readyPs, then));
+      own.add(visit(new StorageSetup.RunRanks(), order, readyPs, then));
       return;
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
@@ -198,19 +198,19 @@ public final class JobRun {
 
   /** Starts processes at once. */
   public void launch(Order order, Consumer<Ending> then) {
-    visit(new StorageOrder.RunRanks(), order, floor.nowPs(), then);
+    visit(new StorageSetup.RunRanks(), order, floor.nowPs(), then);
   }
 
   /** Copies common files to every SIO. */
   public void spread(List<Attributes> files, Consumer<Ending> then) {
-    visit(new StorageOrder.CopyToSios(files), onFirstNode(), floor.nowPs(), then);
+    visit(new StorageSetup.CopyToSios(files), onFirstNode(), floor.nowPs(), then);
   }
 
   private Order onFirstNode() {
     return Order.errand(new int[] {storage.host().scriptNode()}, job.machine().mca());
   }
 
-  private Visit visit(StorageOrder.Task task, Order order, long startPs, Consumer<Ending> then) {
+  private Visit visit(StorageSetup.Task task, Order order, long startPs, Consumer<Ending> then) {
     pauseWriteBack();
     visits.add(new Visit(this, task, order, startPs, then));
     return visits.getLast();
@@ -232,7 +232,7 @@ public final class JobRun {
     endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
     List.copyOf(visits).forEach(visit -> visit.kill(true));
     if (!unsent.isEmpty() && limit.endOfJob(floor.nowPs()) == limit.endOfJob(unsentPs)) {
-      storage.absorb(storage.order(new StorageOrder.WriteBack(), floor.nowPs()), unsent, true);
+      storage.absorb(storage.order(new StorageSetup.WriteBack(), floor.nowPs()), unsent, true);
     }
     unsent.clear();
   }
@@ -240,7 +240,7 @@ public final class JobRun {
   /**
    * What the nodes still cached when ranks died at the limit. It is lost if the job ends with them.
    */
-  void noteUnsent(List<Remains> remains) {
+  void noteUnsent(List<CacheState> remains) {
     unsent.addAll(remains);
     unsentPs = floor.nowPs();
   }
@@ -253,13 +253,13 @@ public final class JobRun {
       List<Attributes> files = storage.common().uncopied();
       copying =
           visit(
-              new StorageOrder.CopyToSios(files),
+              new StorageSetup.CopyToSios(files),
               onFirstNode(),
               floor.nowPs(),
               _ -> storage.common().noteCopied(files));
     } else if (storage.isDirty()) {
       visit(
-          new StorageOrder.WriteBack(),
+          new StorageSetup.WriteBack(),
           onFirstNode(),
           floor.nowPs(),
           ending -> Optional.of(ending).filter(Ending::isAtLimit).ifPresent(onLimit));

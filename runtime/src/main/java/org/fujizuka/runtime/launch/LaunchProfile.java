@@ -14,10 +14,10 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Placement;
-import org.fujizuka.protocol.Activity;
-import org.fujizuka.protocol.Recorded;
-import org.fujizuka.protocol.Recording;
-import org.fujizuka.protocol.Span;
+import org.fujizuka.protocol.recording.Activity;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.protocol.recording.Span;
 
 /** Where one launch's time and traffic went: its partitions' records, put together. */
 public final class LaunchProfile {

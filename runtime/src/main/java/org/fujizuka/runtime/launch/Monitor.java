@@ -1,6 +1,6 @@
 package org.fujizuka.runtime.launch;
 
-import org.fujizuka.actors.Readings;
+import org.fujizuka.actors.statistics.CounterValues;
 
 /** Hears what a JVM's threads do, from all of them, several times a second. */
 public interface Monitor {
@@ -16,7 +16,7 @@ public interface Monitor {
   default void waited(long nanos) {}
 
   /** A partition's counts have gone from one reading to another. */
-  default void counted(Readings before, Readings now) {}
+  default void counted(CounterValues before, CounterValues now) {}
 
   /** So many more bytes have gone to other workers. */
   default void exchanged(long bytes) {}

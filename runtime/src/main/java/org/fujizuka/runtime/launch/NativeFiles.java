@@ -21,7 +21,7 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.protocol.ProgramForm;
+import org.fujizuka.protocol.run.ProgramForm;
 import org.jspecify.annotations.Nullable;
 
 /** The files of native programs on their way from the submitter, and a worker's copies of them. */

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
-import org.fujizuka.protocol.Outage;
+import org.fujizuka.protocol.run.Outage;
 
 /**
  * A node that goes down.

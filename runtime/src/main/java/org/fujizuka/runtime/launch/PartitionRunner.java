@@ -8,13 +8,13 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.fujizuka.actors.Ground;
 import org.fujizuka.actors.Partition;
 import org.fujizuka.actors.PartitionActor;
-import org.fujizuka.protocol.EventBatch;
-import org.fujizuka.protocol.Halt;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.WindowReport;
+import org.fujizuka.actors.launch.Platform;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.run.EventBatch;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.WindowReport;
 
 /**
  * One thread's partitions, taken through the windows. They stay on that thread, since a rank's
@@ -37,7 +37,7 @@ final class PartitionRunner {
   /** How far the machine has come. */
   record Position(long nowPs, long messages) {}
 
-  private final Ground ground;
+  private final Platform ground;
   private final int thread;
   private final Share share;
   private final Watch watch;
@@ -47,7 +47,8 @@ final class PartitionRunner {
   private final AtomicReference<Position> position = new AtomicReference<>(new Position(0, 0));
   private long round;
 
-  PartitionRunner(Ground ground, int thread, Share share, WindowBarrier barrier, Monitor monitor) {
+  PartitionRunner(
+      Platform ground, int thread, Share share, WindowBarrier barrier, Monitor monitor) {
     this.ground = ground;
     this.thread = thread;
     this.share = share;

@@ -1,6 +1,6 @@
 package org.fujizuka.runtime.launch;
 
-import org.fujizuka.protocol.WindowReport;
+import org.fujizuka.protocol.run.WindowReport;
 
 /** The other JVMs of a launch. */
 @FunctionalInterface

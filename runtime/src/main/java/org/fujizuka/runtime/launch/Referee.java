@@ -1,6 +1,6 @@
 package org.fujizuka.runtime.launch;
 
-import org.fujizuka.protocol.WindowReport;
+import org.fujizuka.protocol.run.WindowReport;
 
 /**
  * Decides at each barrier whether the machine halts. Every thread has one and gives it the same

@@ -8,7 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeSet;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobQueue;
-import org.fujizuka.protocol.Outage;
+import org.fujizuka.protocol.run.Outage;
 
 /**
  * Runs some jobs on one machine, each from when the queue lets it start. All are submitted at time

@@ -1,12 +1,12 @@
 package org.fujizuka.runtime.launch;
 
 import java.util.List;
-import org.fujizuka.actors.Disk;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.mpi.internal.RankOutput;
-import org.fujizuka.protocol.Recording;
-import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.protocol.storage.StorageSetup;
 
 /** One launch: where and when it runs, what it runs, and the storage that it finds. */
 public record Stage(
@@ -15,7 +15,7 @@ public record Stage(
     Company company,
     Mca mca,
     List<String> prefixes,
-    StorageOrder storage,
+    StorageSetup storage,
     Disk disk,
     RankOutput output,
     Recording recording) {}

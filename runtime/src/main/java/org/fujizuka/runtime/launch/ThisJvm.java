@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.pekko.actor.typed.Behavior;
-import org.fujizuka.actors.Ground;
 import org.fujizuka.actors.Layout;
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Routes;
-import org.fujizuka.protocol.Halt;
 import org.fujizuka.protocol.Message;
-import org.fujizuka.protocol.Outage;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.Outage;
 import org.jspecify.annotations.Nullable;
 
 /** Runs launches on threads of this JVM. */
@@ -56,7 +56,7 @@ public final class ThisJvm implements Hosts {
     Layout layout = Layout.of(block, chosen.partitions());
     period =
         new BusyPeriod(
-            new Ground(machine, block, new Routes(block), layout, outages, wrapper),
+            new Platform(machine, block, new Routes(block), layout, outages, wrapper),
             Share.of(layout.partitions(), 0, 1, chosen.threads()),
             null,
             (partition, _) -> engine.spawn(partition),

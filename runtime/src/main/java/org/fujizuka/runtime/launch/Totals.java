@@ -10,12 +10,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
-import org.fujizuka.actors.Protocol;
+import org.fujizuka.actors.statistics.Protocol;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.StatsFile;
-import org.fujizuka.protocol.ActorKind;
-import org.fujizuka.protocol.Hindrance;
-import org.fujizuka.protocol.LaunchResult;
+import org.fujizuka.protocol.result.ActorKind;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.result.StorageInterference;
 import org.fujizuka.storage.job.StorageTotals;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public final class Totals {
   private final long[] peakBytes;
   private final Map<ActorKind, Integer> actors = new EnumMap<>(ActorKind.class);
   private final StorageTotals storage = new StorageTotals();
-  private Hindrance hindrance = Hindrance.NONE;
+  private StorageInterference hindrance = StorageInterference.NONE;
   private final Map<String, Long> protocols = new TreeMap<>();
   private final JobProfile profile = new JobProfile();
   private long programsPs;
@@ -109,7 +109,7 @@ public final class Totals {
     return Arrays.stream(peakBytes).max().orElse(0);
   }
 
-  public Hindrance hindrance() {
+  public StorageInterference hindrance() {
     return hindrance;
   }
 

@@ -18,10 +18,10 @@ import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.mpi.internal.ActivityReport;
 import org.fujizuka.mpi.internal.Warnings;
-import org.fujizuka.protocol.LaunchResult;
-import org.fujizuka.protocol.Remains;
-import org.fujizuka.protocol.Spawning;
-import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.StorageSetup;
 import org.fujizuka.storage.disk.LaunchDisk;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Visit implements Floor.Owner {
   private final JobRun run;
   private final Order order;
-  private final StorageOrder storage;
+  private final StorageSetup storage;
   private final LaunchDisk disk;
   private final Consumer<Ending> then;
   private final Floor.Launch launch;
@@ -42,7 +42,7 @@ final class Visit implements Floor.Owner {
   /** Whether it was running when the job reached its limit. */
   private boolean atLimit;
 
-  Visit(JobRun run, StorageOrder.Task task, Order order, long startPs, Consumer<Ending> then) {
+  Visit(JobRun run, StorageSetup.Task task, Order order, long startPs, Consumer<Ending> then) {
     this.run = run;
     this.order = order;
     this.then = then;
@@ -68,7 +68,7 @@ final class Visit implements Floor.Owner {
   }
 
   boolean isWriteBack() {
-    return storage.task() instanceof StorageOrder.WriteBack;
+    return storage.task() instanceof StorageSetup.WriteBack;
   }
 
   @Override
@@ -104,7 +104,7 @@ final class Visit implements Floor.Owner {
   }
 
   private boolean hasStartedRanks() {
-    return storage.task() instanceof StorageOrder.RunRanks
+    return storage.task() instanceof StorageSetup.RunRanks
         && run.floor().nowPs() > startPs + run.job().machine().startPs();
   }
 
@@ -113,8 +113,8 @@ final class Visit implements Floor.Owner {
       return ActivityReport.of(
           parts.stream().flatMap(part -> part.stuck().stream()).toList(), placement.ranks());
     }
-    return storage.task() instanceof StorageOrder.RunRanks
-            || storage.task() instanceof StorageOrder.LoadProgram
+    return storage.task() instanceof StorageSetup.RunRanks
+            || storage.task() instanceof StorageSetup.LoadProgram
         ? List.of("an mpiexec was still starting its processes")
         : List.of();
   }
@@ -130,7 +130,7 @@ final class Visit implements Floor.Owner {
       activities(parts).forEach(run.limit()::note);
     }
     children.values().forEach(run.seating()::release);
-    Placement ofRanks = storage.task() instanceof StorageOrder.RunRanks ? placement : null;
+    Placement ofRanks = storage.task() instanceof StorageSetup.RunRanks ? placement : null;
     run.totals().add(parts, ofRanks, lengthPs(parts));
     run.totals()
         .profile()
@@ -141,10 +141,10 @@ final class Visit implements Floor.Owner {
             order.company().ranks(),
             run.floor().nowPs());
     disk.close();
-    List<Remains> remains = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
+    List<CacheState> remains = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
     run.storage().absorb(storage, remains, stopsWriteBack);
     if (atLimit && !stopsWriteBack) {
-      run.noteUnsent(remains.stream().filter(Remains.Unsent.class::isInstance).toList());
+      run.noteUnsent(remains.stream().filter(CacheState.Unsent.class::isInstance).toList());
     }
   }
 
@@ -162,7 +162,7 @@ final class Visit implements Floor.Owner {
   }
 
   @Override
-  public void onSpawn(Spawning spawning) {
+  public void onSpawn(SpawnRequest spawning) {
     try {
       Company.Part first = order.company().parts().getFirst();
       List<Company.Part> parts =
@@ -217,7 +217,7 @@ final class Visit implements Floor.Owner {
   }
 
   /** Null if there is no room, which the callers then hear as an error that they may handle. */
-  private @Nullable Seats seat(Spawning spawning) {
+  private @Nullable Seats seat(SpawnRequest spawning) {
     Optional<Path> file =
         Optional.of(spawning.vcoordFile())
             .filter(name -> !name.isEmpty())
@@ -225,7 +225,8 @@ final class Visit implements Floor.Owner {
     try {
       return run.seating()
           .spawn(
-              spawning.commands().stream().mapToInt(Spawning.Command::processes).toArray(), file);
+              spawning.commands().stream().mapToInt(SpawnRequest.Command::processes).toArray(),
+              file);
     } catch (BadInput noRoom) {
       String code = file.isEmpty() ? "FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES" : "MPI_ERR_SPAWN";
       String why = noRoom.getMessage().replaceFirst("\\.?$", " (" + code + ")");

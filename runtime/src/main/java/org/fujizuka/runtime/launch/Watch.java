@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
-import org.fujizuka.actors.Readings;
 import org.fujizuka.actors.Tally;
+import org.fujizuka.actors.statistics.CounterValues;
 
 /** Keeps one thread's counts for the monitor, which would be too slow to tell of every window. */
 final class Watch {
@@ -16,7 +16,7 @@ final class Watch {
   /** Every thread sees the same windows, so only the first tells of them. */
   private final boolean first;
 
-  private final Map<Tally, Readings> told = new WeakHashMap<>();
+  private final Map<Tally, CounterValues> told = new WeakHashMap<>();
   private long toldAtNanos = System.nanoTime();
   private long waitedNanos;
   private long windows;
@@ -45,8 +45,8 @@ final class Watch {
   void tell(long nowPs, List<PartitionRunner.Owned> owned) {
     for (PartitionRunner.Owned each : owned) {
       for (Tally tally : each.partition().tallies()) {
-        Readings now = tally.readings();
-        monitor.counted(Objects.requireNonNullElse(told.put(tally, now), Readings.ZERO), now);
+        CounterValues now = tally.readings();
+        monitor.counted(Objects.requireNonNullElse(told.put(tally, now), CounterValues.ZERO), now);
       }
     }
     if (first) {

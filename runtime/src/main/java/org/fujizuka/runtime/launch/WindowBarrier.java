@@ -3,7 +3,7 @@ package org.fujizuka.runtime.launch;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
-import org.fujizuka.protocol.WindowReport;
+import org.fujizuka.protocol.run.WindowReport;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package org.fujizuka.storage.disk;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.Extents;
 
 /**

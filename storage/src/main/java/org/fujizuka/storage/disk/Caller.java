@@ -4,9 +4,9 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.HashMap;
 import java.util.Map;
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.actors.posix.FileFacts;
-import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /** A rank, as the disk knows it. */

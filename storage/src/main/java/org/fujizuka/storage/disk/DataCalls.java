@@ -1,13 +1,13 @@
 package org.fujizuka.storage.disk;
 
 import java.util.Arrays;
-import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileFlags;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.Piece;
+import org.fujizuka.storage.posix.Errno;
 
 /** Reads, writes and resizes a job's open files. */
 final class DataCalls {

@@ -1,9 +1,9 @@
 package org.fujizuka.storage.disk;
 
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileFlags;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.storage.posix.Errno;
 import org.jspecify.annotations.Nullable;
 
 /** A file that a rank has open. */

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
-import org.fujizuka.actors.posix.Errno;
+import org.fujizuka.storage.posix.Errno;
 
 /**
  * Keeps the emulator's descriptors within the host's limit. All ranks together may have far more

@@ -1,6 +1,6 @@
 package org.fujizuka.storage.disk;
 
-import org.fujizuka.actors.posix.Errno;
+import org.fujizuka.storage.posix.Errno;
 
 /** Ends a call with one of Linux's error numbers. */
 final class DiskFault extends RuntimeException {

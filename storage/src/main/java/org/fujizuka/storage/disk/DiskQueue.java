@@ -3,7 +3,7 @@ package org.fujizuka.storage.disk;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import org.fujizuka.protocol.DiskRequest;
+import org.fujizuka.protocol.disk.DiskRequest;
 
 /**
  * Puts the file calls of all jobs on a machine in one order, that of virtual time. All that is done

@@ -12,13 +12,13 @@ import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.storage.FileId;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.Stripes;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each file that a job's ranks use its identity in the storage model. */

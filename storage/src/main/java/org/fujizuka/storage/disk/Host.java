@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
-import org.fujizuka.actors.posix.DirectoryEntry;
-import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.FileFlags;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.protocol.storage.Piece;
+import org.fujizuka.storage.posix.DirectoryEntry;
+import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /** Common steps on the host's files, by path or by descriptor. Each may throw {@link DiskFault}. */

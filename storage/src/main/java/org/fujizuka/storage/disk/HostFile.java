@@ -4,9 +4,9 @@ import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.fujizuka.actors.posix.FileFacts;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /** A file that a job's ranks have used, as it was after their last call on it. */

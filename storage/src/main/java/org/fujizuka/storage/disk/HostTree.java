@@ -13,13 +13,13 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.Llio;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.storage.Place;
+import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /**

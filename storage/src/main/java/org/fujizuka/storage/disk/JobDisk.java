@@ -15,18 +15,18 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.Llio;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.Extents;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.Stripes;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /** A job's files on the submitter's disk, from its first launch to its end. */

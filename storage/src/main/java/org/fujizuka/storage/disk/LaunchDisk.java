@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Collection;
-import org.fujizuka.actors.Disk;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskRequest;
-import org.fujizuka.protocol.DiskResult;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskRequest;
+import org.fujizuka.protocol.disk.DiskResult;
 
 /** The disk as the ranks of one launch use it. */
 public final class LaunchDisk implements Disk {

@@ -2,12 +2,12 @@ package org.fujizuka.storage.disk;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileFlags;
-import org.fujizuka.protocol.MetaOperation;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.MetaOperation;
+import org.fujizuka.storage.posix.Errno;
 
 /**
  * Takes and releases locks, which are the kernel's own. None waits: a rank that does asks again.

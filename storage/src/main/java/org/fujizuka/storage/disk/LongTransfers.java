@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.actors.posix.FileFacts;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.Extents;
+import org.fujizuka.storage.posix.FileFacts;
 
 /**
  * The long reads and writes of one window. Their ranks move the data later, each on its own thread,

@@ -10,18 +10,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import org.fujizuka.actors.posix.DirectoryEntry;
-import org.fujizuka.actors.posix.Errno;
-import org.fujizuka.actors.posix.FileFacts;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.DiskCall;
-import org.fujizuka.protocol.DiskResult;
-import org.fujizuka.protocol.FileCall;
-import org.fujizuka.protocol.FileFlags;
-import org.fujizuka.protocol.MetaOperation;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.FileCall;
+import org.fujizuka.protocol.storage.MetaOperation;
 import org.fujizuka.storage.Place;
+import org.fujizuka.storage.posix.DirectoryEntry;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
 /** The calls on a job's file names, and on the attributes of files. */

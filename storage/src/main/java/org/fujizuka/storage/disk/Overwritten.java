@@ -1,8 +1,8 @@
 package org.fujizuka.storage.disk;
 
 import java.util.List;
-import org.fujizuka.protocol.FileFlags;
-import org.fujizuka.protocol.Piece;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.protocol.storage.Piece;
 
 /**
  * What ranks have written over in files of the second layer. FEFS keeps that until the write-back

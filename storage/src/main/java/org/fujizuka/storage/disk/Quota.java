@@ -6,11 +6,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.fujizuka.actors.posix.Errno;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.protocol.FileId;
+import org.fujizuka.protocol.storage.FileId;
 import org.fujizuka.storage.Stripes;
+import org.fujizuka.storage.posix.Errno;
 
 /**
  * The room in the temporary areas: each node's {@code /local}, and each SIO's part of {@code

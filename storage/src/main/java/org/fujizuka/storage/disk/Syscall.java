@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Locale;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.protocol.DiskCall;
+import org.fujizuka.protocol.disk.DiskCall;
 
 /**
  * The C library's file calls. The JDK's own cannot name every file, and lack most of POSIX's flags,

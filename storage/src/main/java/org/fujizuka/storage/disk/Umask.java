@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.fujizuka.actors.posix.FileFacts;
+import org.fujizuka.storage.posix.FileFacts;
 
 /**
  * A rank has applied its own umask to the mode that it asks for, so the emulator's must not count.

@@ -21,11 +21,11 @@ import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.protocol.Attributes;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Piece;
-import org.fujizuka.protocol.Remains;
-import org.fujizuka.protocol.StorageOrder;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.FileId;
+import org.fujizuka.protocol.storage.Piece;
+import org.fujizuka.protocol.storage.StorageSetup;
 import org.fujizuka.storage.Extents;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.Place;
@@ -108,9 +108,9 @@ public final class JobStorage {
   }
 
   /** What the next launch starts from. */
-  public StorageOrder order(StorageOrder.Task task, long nowPs) {
+  public StorageSetup order(StorageSetup.Task task, long nowPs) {
     measure(commandNodes.stream().mapToInt(node -> node));
-    return new StorageOrder(job.llio(), sios, nodes, nowPs, task, caches.lend());
+    return new StorageSetup(job.llio(), sios, nodes, nowPs, task, caches.lend());
   }
 
   /** For the next launch, whose ranks start in a directory. */
@@ -119,8 +119,8 @@ public final class JobStorage {
   }
 
   /** What the nodes read to start a program of so many bytes. */
-  public StorageOrder.LoadProgram load(Place program, long bytes) {
-    return new StorageOrder.LoadProgram(
+  public StorageSetup.LoadProgram load(Place program, long bytes) {
+    return new StorageSetup.LoadProgram(
         common
             .copyOf(program)
             .orElse(new Attributes(LaunchStorage.program(program.toString()), bytes, 0)));
@@ -155,14 +155,14 @@ public final class JobStorage {
   /**
    * Takes over what a launch has left. If write-back has {@code stopped}, what FEFS lacks is lost.
    */
-  public void absorb(StorageOrder order, List<Remains> remains, boolean stopped) {
+  public void absorb(StorageSetup order, List<CacheState> remains, boolean stopped) {
     long open = 0;
     SortedSet<String> excesses = new TreeSet<>();
-    for (Remains each : remains) {
-      if (each instanceof Remains.Usage usage) {
+    for (CacheState each : remains) {
+      if (each instanceof CacheState.Usage usage) {
         totals.add(usage);
         open += usage.mostOpenFiles();
-      } else if (each instanceof Remains.LimitExceeded excess) {
+      } else if (each instanceof CacheState.LimitExceeded excess) {
         excesses.add(excess.text());
       }
     }
@@ -183,15 +183,15 @@ public final class JobStorage {
     }
   }
 
-  private void lose(List<Remains> remains) {
+  private void lose(List<CacheState> remains) {
     caches.dropChanged();
     Map<FileId, Extents> unsaved = new LinkedHashMap<>();
     Function<FileId, Extents> of = file -> unsaved.computeIfAbsent(file, _ -> new Extents());
     caches
         .dirty()
         .forEach(span -> of.apply(span.file()).put(Piece.between(span.from(), span.to())));
-    for (Remains each : remains) {
-      if (each instanceof Remains.Unsent unsent) {
+    for (CacheState each : remains) {
+      if (each instanceof CacheState.Unsent unsent) {
         unsent.pieces().forEach(of.apply(unsent.file())::put);
       }
     }

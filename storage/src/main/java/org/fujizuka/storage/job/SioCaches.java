@@ -6,34 +6,34 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.protocol.FileId;
-import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.FileId;
 import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.disk.JobDisk;
 
 /** What the SIOs cache of the second layer, which one launch leaves to the next. */
 final class SioCaches {
   private final JobDisk disk;
-  private final Map<Integer, Remains.SioCache> caches = new TreeMap<>();
+  private final Map<Integer, CacheState.SioCache> caches = new TreeMap<>();
 
   SioCaches(JobDisk disk) {
     this.disk = disk;
   }
 
   /** Hands the caches to one launch. Another that starts before it has ended finds them empty. */
-  List<Remains.SioCache> lend() {
+  List<CacheState.SioCache> lend() {
     dropChanged();
-    List<Remains.SioCache> lent = List.copyOf(caches.values());
+    List<CacheState.SioCache> lent = List.copyOf(caches.values());
     caches.clear();
     return lent;
   }
 
   /** An SIO that took no part in a launch has no remains, and still has what it was lent. */
-  void takeBack(List<Remains.SioCache> lent, List<Remains> remains) {
-    Map<Integer, Remains.SioCache> returned = new TreeMap<>();
+  void takeBack(List<CacheState.SioCache> lent, List<CacheState> remains) {
+    Map<Integer, CacheState.SioCache> returned = new TreeMap<>();
     lent.forEach(cache -> returned.put(cache.sio(), cache));
-    for (Remains each : remains) {
-      if (each instanceof Remains.SioCache cache) {
+    for (CacheState each : remains) {
+      if (each instanceof CacheState.SioCache cache) {
         returned.put(cache.sio(), cache);
       }
     }
@@ -43,20 +43,20 @@ final class SioCaches {
                 sio,
                 cache,
                 (one, other) ->
-                    new Remains.SioCache(
+                    new CacheState.SioCache(
                         sio,
                         List.copyOf(
                             Stream.concat(one.spans().stream(), other.spans().stream())
                                 .toList()))));
   }
 
-  private Stream<Remains.Span> spans() {
+  private Stream<CacheState.Span> spans() {
     return caches.values().stream().flatMap(cache -> cache.spans().stream());
   }
 
   /** What FEFS still lacks. */
-  Stream<Remains.Span> dirty() {
-    return spans().filter(Remains.Span::dirty);
+  Stream<CacheState.Span> dirty() {
+    return spans().filter(CacheState.Span::dirty);
   }
 
   /** Whether an SIO has part of a file of the second layer, as data or as a program. */
@@ -69,7 +69,7 @@ final class SioCaches {
   void evict(Set<FileId> files) {
     caches.replaceAll(
         (sio, cache) ->
-            new Remains.SioCache(
+            new CacheState.SioCache(
                 sio,
                 List.copyOf(
                     cache.spans().stream().filter(span -> !files.contains(span.file())).toList())));
@@ -79,7 +79,7 @@ final class SioCaches {
   void dropChanged() {
     evict(
         disk.outdated(
-            spans().map(Remains.Span::file).collect(Collectors.toSet()),
-            dirty().map(Remains.Span::file).collect(Collectors.toSet())));
+            spans().map(CacheState.Span::file).collect(Collectors.toSet()),
+            dirty().map(CacheState.Span::file).collect(Collectors.toSet())));
   }
 }

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.fujizuka.protocol.Remains;
+import org.fujizuka.protocol.storage.CacheState;
 import org.fujizuka.storage.Profile;
 
 /** What a job's file calls add up to. */
@@ -15,7 +15,7 @@ public final class StorageTotals {
   private long writtenBytes;
   private final SortedMap<String, Long> lost = new TreeMap<>();
 
-  void add(Remains.Usage usage) {
+  void add(CacheState.Usage usage) {
     readBytes += usage.readBytes();
     writtenBytes += usage.writtenBytes();
     if (usage.counters().length > 0) {

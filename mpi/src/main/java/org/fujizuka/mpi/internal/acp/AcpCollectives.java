@@ -12,7 +12,7 @@ import org.fujizuka.mpi.acp.AcpCollective;
 import org.fujizuka.mpi.acp.CopyList;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
-import org.fujizuka.protocol.AcpMessage;
+import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /**

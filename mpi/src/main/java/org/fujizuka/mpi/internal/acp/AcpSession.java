@@ -19,10 +19,10 @@ import org.fujizuka.mpi.internal.transport.AcpLanes;
 import org.fujizuka.mpi.internal.transport.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Tuning;
-import org.fujizuka.protocol.AcpMessage;
-import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.AcpMessage;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.acp.CopyList;
 import org.fujizuka.mpi.internal.group.Members;
-import org.fujizuka.protocol.AcpMessage;
+import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /**

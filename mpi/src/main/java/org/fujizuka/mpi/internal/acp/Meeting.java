@@ -10,8 +10,8 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.transport.AcpLanes;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.AcpMessage;
-import org.fujizuka.protocol.Roster;
+import org.fujizuka.protocol.mpi.AcpMessage;
+import org.fujizuka.protocol.mpi.RankList;
 import org.jspecify.annotations.Nullable;
 
 /** ACP's barrier: up a tree of the processes and down again, by their threads. */
@@ -23,7 +23,7 @@ final class Meeting {
   private final int own;
   private final List<AcpMessage.Arrive> arrivals = new ArrayList<>(0);
   private @Nullable Operation waiting;
-  private @Nullable Roster order;
+  private @Nullable RankList order;
 
   Meeting(AcpHost host, AcpLanes lanes) {
     this.host = host;
@@ -32,7 +32,7 @@ final class Meeting {
   }
 
   /** Returns when all have called it. {@code claim} is empty, or this process and its new rank. */
-  @Nullable Roster attend(String call, int... claim) {
+  @Nullable RankList attend(String call, int... claim) {
     Operation end = AcpSession.pending();
     waiting = end;
     host.endpoint().assist(() -> onArrive(new AcpMessage.Arrive(call, claim)));
@@ -68,7 +68,7 @@ final class Meeting {
     }
   }
 
-  private static Roster orderOf(int[] claims) {
+  private static RankList orderOf(int[] claims) {
     int[] processes = new int[claims.length / 2];
     Arrays.fill(processes, -1);
     for (int at = 0; at < claims.length; at += 2) {
@@ -78,7 +78,7 @@ final class Meeting {
       }
       processes[claims[at + 1]] = claims[at];
     }
-    return new Roster(Ids.of(processes), processes);
+    return new RankList(Ids.of(processes), processes);
   }
 
   void onRelease(AcpMessage.Release release) {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.fujizuka.mpi.acp.AcpCollective;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.protocol.AcpMessage;
+import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /** One collective at a member, or at its master. */

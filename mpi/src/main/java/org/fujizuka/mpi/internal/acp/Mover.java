@@ -9,10 +9,10 @@ import org.fujizuka.mpi.acp.Acp;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.transport.AcpLanes;
 import org.fujizuka.mpi.internal.transport.Endpoint;
-import org.fujizuka.protocol.AcpMessage;
-import org.fujizuka.protocol.AcpMessage.Atomic;
-import org.fujizuka.protocol.AcpMessage.Done;
-import org.fujizuka.protocol.AcpMessage.Get;
+import org.fujizuka.protocol.mpi.AcpMessage;
+import org.fujizuka.protocol.mpi.AcpMessage.Atomic;
+import org.fujizuka.protocol.mpi.AcpMessage.Done;
+import org.fujizuka.protocol.mpi.AcpMessage.Get;
 import org.jspecify.annotations.Nullable;
 
 /**

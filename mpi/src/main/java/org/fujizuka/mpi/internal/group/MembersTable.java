@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.fujizuka.protocol.Roster;
+import org.fujizuka.protocol.mpi.RankList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +50,7 @@ public final class MembersTable {
             () -> IntStream.range(0, size).map(i -> of.world(first + i * stride)).toArray());
   }
 
-  public Members slice(Roster roster, int offset, int size) {
+  public Members slice(RankList roster, int offset, int size) {
     return derived(
         Ids.of(Ids.of(roster.id(), offset), size),
         () -> Arrays.copyOfRange(roster.ranks(), offset, offset + size));

@@ -4,9 +4,9 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.function.Consumer;
 import org.fujizuka.config.mpi.AcpCosts;
-import org.fujizuka.protocol.AcpMessage;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,8 +3,8 @@ package org.fujizuka.mpi.internal.transport;
 import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.protocol.PeerMessage.Direct;
-import org.fujizuka.protocol.Stuck;
 import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.result.Stuck;
 
 /** The puts of the Tofu collectives: from buffer to buffer, with no connection and no handshake. */
 public final class DirectPuts {

@@ -3,10 +3,10 @@ package org.fujizuka.mpi.internal.transport;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import org.fujizuka.mpi.internal.group.Ids;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.EagerWait;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.Notice;
 
 /** Notes a rank's receives that were posted only after an eager send. See {@link EagerWait}. */
 final class EagerWaits {

@@ -3,15 +3,15 @@ package org.fujizuka.mpi.internal.transport;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Supplier;
-import org.fujizuka.actors.RankContext;
-import org.fujizuka.actors.RankLog;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.protocol.EagerWait;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.NodeMessage;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.TniMessage.Put;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's clock, and its way out: shared memory inside its node, and TNIs beyond. */

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.transport;
 
 import java.util.Locale;
 import org.fujizuka.protocol.NodeMessage;
-import org.fujizuka.protocol.Notice;
+import org.fujizuka.protocol.result.Notice;
 
 /** A rank's memory. Its node's ledger hears of every change that adds up to a mebibyte. */
 public final class Holdings {

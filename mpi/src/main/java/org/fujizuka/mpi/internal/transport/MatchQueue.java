@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.transport;
 
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import org.fujizuka.mpi.Comm;
-import org.fujizuka.protocol.Context;
+import org.fujizuka.protocol.mpi.Context;
 import org.jspecify.annotations.Nullable;
 
 /**

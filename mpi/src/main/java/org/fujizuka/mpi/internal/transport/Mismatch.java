@@ -1,7 +1,7 @@
 package org.fujizuka.mpi.internal.transport;
 
-import org.fujizuka.protocol.CollectiveCall;
 import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.mpi.CollectiveCall;
 
 /** Says how two ranks' calls of a collective disagree. */
 public final class Mismatch {

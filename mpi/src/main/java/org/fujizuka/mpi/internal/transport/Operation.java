@@ -3,9 +3,9 @@ package org.fujizuka.mpi.internal.transport;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.collective.Team;
-import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Stuck.Need;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck.Need;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,9 +2,9 @@ package org.fujizuka.mpi.internal.transport;
 
 import java.util.IntSummaryStatistics;
 import org.fujizuka.config.mpi.MpiCosts;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Stuck.Need;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.protocol.result.Stuck.Need;
 
 /** A rank's connections as they open and turn fast, and the eager limit of each. */
 final class Peers extends Connections {

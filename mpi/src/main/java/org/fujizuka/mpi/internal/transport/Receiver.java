@@ -5,13 +5,13 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.statistics.Counters;
-import org.fujizuka.protocol.CollectiveCall;
-import org.fujizuka.protocol.Context;
-import org.fujizuka.protocol.Notice;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.Envelope;
 import org.fujizuka.protocol.PeerMessage.Matchable;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's receives: it restores each sender's order, matches, and keeps what came early. */

@@ -11,7 +11,7 @@ import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.ReceiveReady;
 import org.fujizuka.protocol.PeerMessage.RendezvousData;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.result.Stuck;
 
 /**
  * Both ends of a rank's rendezvous transfers: request, reply once the receive is posted, the data

@@ -4,9 +4,9 @@ import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.Row;
-import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.Stuck.Need;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck.Need;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's sends: it waits for the connection, and chooses the protocol. */

@@ -10,10 +10,10 @@ import org.fujizuka.config.mpi.RingCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.statistics.Counters;
-import org.fujizuka.protocol.Context;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.AccessKind;
-import org.fujizuka.protocol.Stuck;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +53,7 @@ public final class Transport {
     sender.send(send);
   }
 
-  /** See {@link org.fujizuka.actors.RankProcess#prefetch}. */
+  /** See {@link org.fujizuka.actors.rank.RankProcess#prefetch}. */
   public int prefetch(Object message) {
     int source =
         switch (message) {

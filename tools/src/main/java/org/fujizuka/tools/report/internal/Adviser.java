@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.protocol.Recorded;
+import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.runtime.launch.LaunchProfile;
 
 /** Finds what is worth trying, in a job and in its longest launch. */

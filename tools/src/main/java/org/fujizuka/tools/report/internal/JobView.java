@@ -12,8 +12,8 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.protocol.ActorKind;
-import org.fujizuka.protocol.Recorded;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.launch.JobProfile;
 import org.fujizuka.runtime.launch.Totals;
 

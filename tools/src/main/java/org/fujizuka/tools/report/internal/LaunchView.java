@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.protocol.Activity;
-import org.fujizuka.protocol.Span;
-import org.fujizuka.protocol.Track;
+import org.fujizuka.protocol.recording.Activity;
+import org.fujizuka.protocol.recording.Span;
+import org.fujizuka.protocol.recording.Track;
 import org.fujizuka.runtime.launch.LaunchProfile;
 
 /**

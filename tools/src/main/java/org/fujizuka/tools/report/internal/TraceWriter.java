@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.fujizuka.protocol.Span;
+import org.fujizuka.protocol.recording.Span;
 import org.fujizuka.runtime.launch.LaunchProfile;
 
 /**

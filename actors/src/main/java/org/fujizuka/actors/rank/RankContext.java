@@ -1,0 +1,58 @@
+package org.fujizuka.actors.rank;
+
+import java.util.function.Supplier;
+import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.protocol.storage.FileCall;
+import org.jspecify.annotations.Nullable;
+
+/** All that a rank's process can see of the machine and do to it. Its times lie at or after now. */
+public interface RankContext {
+  int rank();
+
+  long nowPs();
+
+  /** Null unless the launch is recorded. */
+  @Nullable RankLog log();
+
+  /** Hands a transfer to one of this node's TNIs. */
+  void put(int tni, long atPs, TniMessage.Put put);
+
+  /** Sends through shared memory to the rank with that index on this node. */
+  void sendInNode(int rankIndex, long arrivalPs, PeerMessage message);
+
+  void tellNode(long atPs, NodeMessage message);
+
+  /** Hands a call to this node's LLIO client, whose answer goes to {@link RankProcess#resume}. */
+  void callFile(long atPs, FileCall call);
+
+  Disk disk();
+
+  /** Writes to one of this node's barrier gates. */
+  void tellGate(long atPs, GateMessage message);
+
+  /** Tells the user something after the launch. A rank gives each kind at most once. */
+  void notice(Notice.Kind kind, Supplier<String> text);
+
+  void note(EagerWait wait);
+
+  /** Asks for {@link RankProcess#wake}; {@code toPoll} if only to go on with a long, vain poll. */
+  void wakeAt(long atPs, boolean toPoll);
+
+  /**
+   * Asks for {@link RankProcess#wake} at this same instant, but lets other nodes go on first. The
+   * rank sends nothing before {@code clockPs}, and nothing reaches its node meanwhile.
+   */
+  void yieldToOtherNodes(long clockPs);
+
+  /** Whether its partition is the only one. */
+  boolean isOnlyPartition();
+
+  void exit(long atPs, int status, String cause, boolean finalised);
+}

@@ -1,0 +1,31 @@
+package org.fujizuka.actors.rank;
+
+import java.util.Optional;
+import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.result.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** What runs inside a rank actor: a program and its MPI library. */
+public interface RankProcess {
+  void start();
+
+  /** Empty unless a rank of its world is bound to some of its node's memory. */
+  Optional<MemoryHome> memoryHome();
+
+  /** Virtual time has reached the instant that the process asked to be woken at. */
+  void wake();
+
+  /** Its job has been sent a signal. */
+  void signal(int number);
+
+  void receive(PeerMessage message);
+
+  /** Reads what it will need for a message, and changes nothing. The result means nothing. */
+  int prefetch(Object message);
+
+  void resume();
+
+  /** What the process waits for, or null once it has ended. */
+  @Nullable Stuck stuck();
+}

@@ -1,0 +1,102 @@
+package org.fujizuka.actors.statistics;
+
+import java.util.stream.Stream;
+import org.fujizuka.actors.Recorder;
+import org.fujizuka.protocol.recording.Activity;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.recording.Span;
+import org.fujizuka.protocol.recording.Track;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a rank says what it does, in a launch that is recorded. Its times are the rank's own clock.
+ */
+public final class RankLog {
+  /** For {@link #begin}: what it waits for is no step of a longer call. */
+  public static final long SINGLE = 0;
+
+  private final Recorder recorder;
+  private final int rank;
+  private final long startPs;
+  private final @Nullable Track track;
+  private long exitPs = Span.UNFINISHED;
+  private long computationPs;
+  private long waitingPs;
+  private long ioPs;
+
+  // The activity under way.
+  private @Nullable Activity activity;
+  private String name = "";
+  private long fromPs;
+  private int peer;
+  private long bytes;
+  private long call;
+  private long lastCall;
+
+  public RankLog(Recorder recorder, int rank, long startPs, @Nullable Track track) {
+    this.recorder = recorder;
+    this.rank = rank;
+    this.startPs = startPs;
+    this.track = track;
+  }
+
+  /** Consecutive steps with one {@code ofCall} become one span. */
+  public void begin(Activity next, String title, long atPs, long ofCall) {
+    activity = next;
+    name = title;
+    fromPs = atPs;
+    call = ofCall;
+    peer = -1;
+    bytes = 0;
+  }
+
+  /** What has just begun is for one message. */
+  public void concerns(int otherRank, long size) {
+    peer = otherRank;
+    bytes = size;
+  }
+
+  public void end(long atPs) {
+    if (activity != null && atPs > fromPs) {
+      switch (activity) {
+        case COMPUTATION -> computationPs += atPs - fromPs;
+        case IO -> ioPs += atPs - fromPs;
+        case WAITING -> {
+          waitingPs += atPs - fromPs;
+          recorder.waited(name, atPs - fromPs);
+        }
+      }
+      if (track != null) {
+        track.add(
+            Span.of(rank, activity, name, fromPs, atPs, peer, bytes),
+            call != SINGLE && call == lastCall);
+      }
+      lastCall = call;
+    }
+    activity = null;
+  }
+
+  public void sent(int to, long size) {
+    recorder.sent(rank, to, size);
+  }
+
+  public void exit(long atPs) {
+    if (exitPs == Span.UNFINISHED) {
+      end(atPs);
+      exitPs = atPs;
+    }
+  }
+
+  public Recorded.RankTimes times() {
+    return new Recorded.RankTimes(rank, startPs, exitPs, computationPs, waitingPs, ioPs);
+  }
+
+  public Stream<Span> spans() {
+    return track == null ? Stream.empty() : track.spans().stream();
+  }
+
+  public Stream<Span> unfinished() {
+    return Stream.ofNullable(activity)
+        .map(open -> Span.of(rank, open, name, fromPs, Span.UNFINISHED, peer, bytes));
+  }
+}

@@ -1,8 +1,0 @@
-package org.fujizuka.protocol;
-
-/** What a rank spends its time on. All the rest is the MPI library's own work. */
-public enum Activity {
-  COMPUTATION,
-  WAITING,
-  IO
-}

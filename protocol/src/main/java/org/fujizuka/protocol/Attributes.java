@@ -1,8 +1,0 @@
-package org.fujizuka.protocol;
-
-/**
- * What the keeper of a file's name can tell a node of it.
- *
- * @param version rises with each change that another node makes
- */
-public record Attributes(FileId id, long size, long version) {}

@@ -1,8 +1,0 @@
-package org.fujizuka.protocol;
-
-/**
- * A call of a rank, with the virtual time and the node that give it its place among all calls.
- *
- * @param directory where the rank starts, if this is its first call and that is not the launch's
- */
-public record DiskRequest(long atPs, int node, int rank, String directory, DiskCall call) {}

@@ -1,8 +1,0 @@
-package org.fujizuka.protocol;
-
-/**
- * The events that one partition made for another in one window.
- *
- * @param words the events' primitive fields, a fixed number for each
- */
-public record EventBatch(int partition, long[] words, Message[] messages) {}

@@ -1,9 +1,0 @@
-package org.fujizuka.protocol;
-
-/**
- * A list of ranks that never changes. In one JVM it is shared. To another it travels once, and
- * after that as its {@code id}.
- *
- * @param id a hash of the ranks
- */
-public record Roster(long id, int[] ranks) {}

@@ -1,0 +1,61 @@
+package org.fujizuka.protocol.result;
+
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's answer when asked about a hang: the call it is in, and its first unfinished operation.
+ *
+ * @param peer negative for any source
+ * @param tag negative for any tag, and for the library's own messages
+ * @param eagerLimit for a rendezvous, the size below which the send would have been eager
+ * @param otherTag for a receive, the tag of a message that its peer has sent instead, or negative
+ * @param collective the call that the operation is part of, if any
+ * @param place the source line of the call, or empty
+ */
+public record Stuck(
+    int rank,
+    String call,
+    Need need,
+    int peer,
+    int tag,
+    long bytes,
+    long eagerLimit,
+    int otherTag,
+    @Nullable CollectiveCall collective,
+    String place) {
+
+  /** For a rank that waits for no other. */
+  public static Stuck busy(int rank, String activity) {
+    return new Stuck(rank, activity, Need.TIME, -1, -1, 0, 0, -1, null, "");
+  }
+
+  public Stuck at(String sourceLine) {
+    return new Stuck(
+        rank, call, need, peer, tag, bytes, eagerLimit, otherTag, collective, sourceLine);
+  }
+
+  public Stuck lacking(Need other) {
+    return new Stuck(rank, call, other, peer, tag, bytes, eagerLimit, otherTag, collective, place);
+  }
+
+  /** What the operation lacks. */
+  public enum Need {
+    MESSAGE,
+    CONNECTION,
+    RECEIVE_IN_FAST_MODE,
+    RECEIVE_IN_MEMORY_SAVING_MODE,
+    RECEIVE_IN_NODE,
+    /** Of a synchronous send, whatever its size. */
+    RECEIVE,
+    /** The same collective call by the other ranks. */
+    COLLECTIVE,
+    LOCK,
+    /** Perhaps the call of another thread, which this one keeps out of MPI. */
+    SECOND_THREAD,
+    /** A matched rendezvous, whose peer has left MPI. */
+    PROGRESS,
+    /** Only that a computation or a file call ends. */
+    TIME
+  }
+}

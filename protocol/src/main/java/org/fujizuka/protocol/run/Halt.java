@@ -1,0 +1,34 @@
+package org.fujizuka.protocol.run;
+
+import java.util.List;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.result.LaunchResult;
+
+/**
+ * Where the machine has stopped, and how its launches stand.
+ *
+ * @param quiet whether it stopped because nothing is left to happen
+ * @param results the results of the launches that the step took away
+ */
+public record Halt(long nowPs, boolean quiet, List<Status> statuses, List<LaunchResult> results)
+    implements RunMessage {
+  /**
+   * One launch, as one partition sees it.
+   *
+   * @param finishPs when {@code mpiexec} hears that all have finished there, or {@code
+   *     Long.MAX_VALUE}
+   * @param failurePs when it hears of the first failure, likewise
+   * @param exited the spawned ranks that have ended since the last halt
+   */
+  public record Status(
+      int launch, long finishPs, long failurePs, List<SpawnRequest> spawnRequests, int[] exited) {}
+
+  /** Joins those of all threads, or of all workers. */
+  public static Halt of(List<Halt> some) {
+    return new Halt(
+        some.getFirst().nowPs,
+        some.getFirst().quiet,
+        List.copyOf(some.stream().flatMap(halt -> halt.statuses.stream()).toList()),
+        List.copyOf(some.stream().flatMap(halt -> halt.results.stream()).toList()));
+  }
+}

@@ -1,0 +1,51 @@
+package org.fujizuka.protocol.run;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Serializer;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import org.fujizuka.protocol.mpi.RankList;
+
+/**
+ * Writes a roster's ranks only the first time. The writer and the reader of a stream see the same
+ * rosters in the same order, so they also forget the same ones.
+ */
+final class RankListSerializer extends Serializer<RankList> {
+  private static final long MOST_RANKS_KEPT = 1 << 23;
+
+  /** What an entry costs beyond its ranks, in ranks. */
+  private static final int ENTRY = 32;
+
+  private final SequencedMap<Long, RankList> known = new LinkedHashMap<>(16, 0.75f, true);
+  private long ranksKept;
+
+  @Override
+  public void write(Kryo kryo, Output output, RankList roster) {
+    output.writeLong(roster.id());
+    if (known.get(roster.id()) == null) {
+      kryo.writeObject(output, roster.ranks());
+      keep(roster);
+    }
+  }
+
+  @Override
+  public RankList read(Kryo kryo, Input input, Class<? extends RankList> type) {
+    long id = input.readLong();
+    RankList roster = known.get(id);
+    if (roster == null) {
+      roster = new RankList(id, kryo.readObject(input, int[].class));
+      keep(roster);
+    }
+    return roster;
+  }
+
+  private void keep(RankList roster) {
+    known.put(roster.id(), roster);
+    ranksKept += roster.ranks().length + ENTRY;
+    while (ranksKept > MOST_RANKS_KEPT && known.size() > 1) {
+      ranksKept -= known.pollFirstEntry().getValue().ranks().length + ENTRY;
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package org.fujizuka.protocol.run;
+
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.protocol.storage.StorageSetup;
+
+/**
+ * What changes on the machine, and how far it then runs.
+ *
+ * @param leaving the launches to take away; then no time passes
+ * @param untilPs it halts here at the latest
+ */
+public record Step(
+    List<LaunchForm> launches,
+    List<Spawn> spawns,
+    List<Signal> signals,
+    List<Integer> leaving,
+    long untilPs)
+    implements RunMessage {
+  public static final int SIGTERM = 15;
+  public static final int SIGXCPU = 24;
+
+  /**
+   * A launch, with its job's booking.
+   *
+   * @param routed the extents of the box that its routes stay in
+   * @param beginPs when its job began
+   * @param prefixes what stands before each line of output
+   */
+  public record LaunchForm(
+      int launch,
+      int[] routed,
+      int[] shape,
+      int[] nodeOfPosition,
+      long beginPs,
+      int megahertz,
+      int ecoState,
+      long memoryLimitBytes,
+      long startPs,
+      WorldForm world,
+      Map<String, String> mca,
+      List<String> prefixes,
+      StorageSetup storage,
+      Recording recording) {}
+
+  /** Spawned processes, which join a launch. */
+  public record Spawn(int launch, long startPs, WorldForm world) {}
+
+  /** One of those two signals, sent to all the ranks of a launch. */
+  public record Signal(int launch, long sentPs, int number) {}
+}

@@ -1,0 +1,27 @@
+package org.fujizuka.protocol.run;
+
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processes of one {@code MPI_COMM_WORLD}.
+ *
+ * @param nodes each process's node
+ * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
+ *     empty for equal parts
+ * @param homes where each takes its memory from; empty unless one is bound
+ * @param origin the call that spawned them, if one did
+ */
+public record WorldForm(
+    int[] nodes,
+    float[] shares,
+    List<MemoryHome> homes,
+    List<Application> applications,
+    @Nullable SpawnRequest origin) {
+  /** Consecutive processes that run one program, and what each reads as standard input. */
+  public record Application(
+      int ranks, ProgramForm program, Map<String, String> environment, byte[] input) {}
+}

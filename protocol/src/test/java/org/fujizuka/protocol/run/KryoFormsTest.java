@@ -1,0 +1,131 @@
+package org.fujizuka.protocol.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import java.lang.reflect.Array;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.recording.Activity;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class KryoFormsTest {
+  private static final Kryo WRITER = KryoForms.kryo();
+  private static final Kryo READER = KryoForms.kryo();
+
+  /** Every record and enum that the module compiles to, found apart from the registration. */
+  static List<Class<?>> types() throws Exception {
+    Path classes = Path.of(Message.class.getResource("Message.class").toURI()).getParent();
+    List<Class<?>> types = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(classes)) {
+      for (Path file :
+          files
+              .filter(
+                  each ->
+                      !each.endsWith("package-info.class") && each.toString().endsWith(".class"))
+              .toList()) {
+        String name = classes.relativize(file).toString().replace(".class", "").replace('/', '.');
+        types.add(Class.forName(Message.class.getPackageName() + "." + name));
+      }
+    }
+    return types.stream()
+        .filter(
+            type ->
+                type.isRecord()
+                    || type.isEnum()
+                    || Message.class.isAssignableFrom(type)
+                    || RunMessage.class.isAssignableFrom(type)
+                    || HostMessage.class.isAssignableFrom(type))
+        // A span has a time for each activity, so that enum never travels.
+        .filter(type -> !type.isInterface() && type != Activity.class)
+        .toList();
+  }
+
+  private static Object sample(Type type, Random random) throws ReflectiveOperationException {
+    if (type instanceof ParameterizedType generic) {
+      Type[] of = generic.getActualTypeArguments();
+      return of.length == 1
+          ? List.of(sample(of[0], random), sample(of[0], random), sample(of[0], random))
+          : Map.of(sample(of[0], random), sample(of[1], random));
+    }
+    Class<?> plain = (Class<?>) type;
+    if (plain.isArray()) {
+      Object array = Array.newInstance(plain.componentType(), 1);
+      Array.set(array, 0, sample(plain.componentType(), random));
+      return array;
+    } else if (plain.isEnum()) {
+      return plain.getEnumConstants()[random.nextInt(plain.getEnumConstants().length)];
+    } else if (plain.isSealed()) {
+      return sample(
+          plain.getPermittedSubclasses()[random.nextInt(plain.getPermittedSubclasses().length)],
+          random);
+    } else if (plain.isRecord()) {
+      List<Object> parts = new ArrayList<>();
+      for (RecordComponent part : plain.getRecordComponents()) {
+        parts.add(sample(part.getGenericType(), random));
+      }
+      return plain
+          .getDeclaredConstructor(
+              Arrays.stream(plain.getRecordComponents())
+                  .map(RecordComponent::getType)
+                  .toArray(Class<?>[]::new))
+          .newInstance(parts.toArray());
+    }
+    return switch (plain.getSimpleName()) {
+      case "int", "Integer" -> (Object) random.nextInt();
+      case "long" -> random.nextLong();
+      case "byte" -> (byte) random.nextInt();
+      case "double" -> random.nextDouble();
+      case "float" -> random.nextFloat();
+      case "boolean" -> random.nextBoolean();
+      case "String" -> "富岳 " + random.nextInt();
+      default -> throw new AssertionError(plain + " has no place in a message");
+    };
+  }
+
+  private static byte[] written(Kryo kryo, Object value) {
+    Output out = new Output(64, -1);
+    kryo.writeClassAndObject(out, value);
+    return out.toBytes();
+  }
+
+  @ParameterizedTest
+  @MethodSource("types")
+  void everyTypeComesBackAsItWent(Class<?> type) throws ReflectiveOperationException {
+    Random random = new Random(1);
+    for (int i = 0; i < 4; i++) {
+      Object value = sample(type, random);
+      Object copy = READER.readClassAndObject(new Input(written(WRITER, value)));
+      assertThat(copy).hasSameClassAs(value).usingRecursiveComparison().isEqualTo(value);
+    }
+  }
+
+  @Test
+  void aClassOutsideTheProtocolIsRefusedOnWritingAndOnReading() {
+    Kryo lax = new Kryo();
+    lax.setRegistrationRequired(false);
+    byte[] byName = written(lax, new BitSet());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> written(KryoForms.kryo(), new BitSet()))
+        .withMessageContaining("not registered");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> KryoForms.kryo().readClassAndObject(new Input(byName)))
+        .withMessageContaining("not registered");
+  }
+}
