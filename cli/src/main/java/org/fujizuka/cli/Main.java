@@ -107,6 +107,11 @@ public final class Main {
                     Terminal.complain(refusal.getMessage());
                     yield REFUSED;
                   }
+                  case IllegalArgumentException ofTool
+                      when ofTool.getCause() instanceof BadInput -> {
+                    Terminal.complain(String.valueOf(ofTool.getMessage()));
+                    yield REFUSED;
+                  }
                   default -> emulatorFailed(fault);
                 })
         .setParameterExceptionHandler((mistake, _) -> badUsage(mistake, mistake.getCommandLine()));

@@ -13,7 +13,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.tools.map.PlacementSearch;
+import org.fujizuka.tools.map.ProposedPlacement;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,7 +73,7 @@ final class MapCommand implements Callable<Integer> {
   private int improve(JobReport before, Path file, Cleanup cleanup) {
     Job job = before.job().orElseThrow();
     Terminal.reply("searching");
-    PlacementSearch proposal = PlacementSearch.of(job, before.totals().profile().kept());
+    ProposedPlacement proposal = ProposedPlacement.search(job, before.totals().profile().kept());
     if (job.allocation().mode() == Site.Mode.NONCONT) {
       Terminal.complain(
           "a noncont job gets other nodes each time, so only the choice of the ranks that share a"
@@ -96,7 +96,7 @@ final class MapCommand implements Callable<Integer> {
     JobReport after =
         trials.run(
             Variation.ofOptions(
-                List.of("--mpi", proposal.parameters(draft)), PlacementSearch.REPLACED),
+                List.of("--mpi", proposal.parameters(draft)), ProposedPlacement.REPLACED_OPTIONS),
             OptionalLong.empty(),
             LAUNCHES,
             cleanup);
@@ -119,7 +119,7 @@ final class MapCommand implements Callable<Integer> {
    * The programs' time decides, since it grows with a real run's length and the start-up does not.
    */
   private static void conclude(
-      JobReport before, JobReport after, PlacementSearch proposal, Path file) {
+      JobReport before, JobReport after, ProposedPlacement proposal, Path file) {
     long gainPs = before.totals().programsPs() - after.totals().programsPs();
     if (gainPs < LEAST_GAIN_PS) {
       Terminal.say("Its ways are shorter, but the programs are no faster. Nothing is written.");

@@ -1,6 +1,7 @@
 package org.fujizuka.cli;
 
 import java.util.function.Supplier;
+import org.fujizuka.config.input.BadInput;
 
 /** A mistake on the command line. */
 final class Usage extends RuntimeException {
@@ -13,7 +14,9 @@ final class Usage extends RuntimeException {
     try {
       return make.get();
     } catch (IllegalArgumentException e) {
-      throw new Usage(String.valueOf(e.getMessage()));
+      throw e.getCause() instanceof BadInput refusal
+          ? refusal
+          : new Usage(String.valueOf(e.getMessage()));
     }
   }
 }

@@ -56,8 +56,8 @@ class ReportTest extends InWorkspace {
         .exits(0);
     open();
     assertThat(browser.text("status")).isEqualTo("completed");
-    assertThat(browser.text("advice")).contains("fujizuka map", "Ranks wait in MPI_Waitall");
-    redraws("timeline", () -> browser.element("lanes").sendKeys("0-20"));
+    assertThat(browser.text("sections")).contains("fujizuka map", "Ranks wait in MPI_Waitall");
+    redraws("timeline", () -> browser.element("timeline-ranks").sendKeys("0-20"));
     redraws("matrix", () -> browser.element("logarithmic").click());
     redraws("torus", () -> browser.element("slice").sendKeys(Keys.RIGHT));
     redraws("torus", () -> browser.choose("colour", 1));
@@ -83,6 +83,30 @@ class ReportTest extends InWorkspace {
     assertThat(browser.text("status")).isEqualTo("refused");
     assertThat(browser.text("findings")).contains("</script><img>");
     assertThat(browser.count("img")).isZero();
+    wasQuiet();
+  }
+
+  @Test
+  void thePageDrawsEveryKindOfBlockOfASectionAsText() throws Exception {
+    here.script("#PJM -L node=2\nmpiexec builtin:imb PingPong 8\n", "--report", "page.html")
+        .exits(0);
+    String section =
+        """
+        {"title": "<i>Title", "blocks": [
+          {"kind": "NOTE", "texts": [["<i>note"]]},
+          {"kind": "HEADING", "texts": [["<i>heading"]]},
+          {"kind": "PARAGRAPH", "texts": [["run ", "<i>this"]]},
+          {"kind": "TABLE", "texts": [["name", "value"], ["<i>cell", "1"]]}]}
+        """;
+    String page = here.read("page.html");
+    here.write(
+        "page.html",
+        page.replaceFirst("\"sections\":\\[", "\"sections\":[" + section + "],\"replaced\":["));
+    open();
+    assertThat(browser.text("sections").lines())
+        .containsExactly(
+            "<i>Title", "<i>note", "<i>heading", "run <i>this", "name value", "<i>cell 1");
+    assertThat(browser.count("#sections code, #sections th, #sections i")).isEqualTo(1 + 2);
     wasQuiet();
   }
 

@@ -7,38 +7,42 @@ import org.fujizuka.jobs.Seating;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.ShellText;
 
-/** Follows which of a script's {@code mpiexec}s run side by side. All must have a VCOORD file. */
+/**
+ * Follows which of a script's {@code mpiexec}s run side by side. PLE allows that only if each has a
+ * VCOORD file.
+ */
 final class BackgroundLaunches {
   private static final String SEQUENTIALLY = "[ERR.] PLE 0008 plexec must be started sequentially.";
 
   private final Seating seating;
-  private final int most;
+  private final int mostSideBySide;
   private final List<Seats> held = new ArrayList<>();
 
-  // Those that are sure to be running in the background.
+  // The launches that certainly run in the background: those with a VCOORD file, and any without.
   private int withFile;
   private boolean withoutFile;
 
-  /** Whether one with a file may be, as from a loop. */
-  private boolean perhaps;
+  /** Whether a launch with a VCOORD file may be running, such as one that a loop started. */
+  private boolean perhapsRunning;
 
-  BackgroundLaunches(Seating seating, int most) {
+  BackgroundLaunches(Seating seating, int mostSideBySide) {
     this.seating = seating;
-    this.most = most;
+    this.mostSideBySide = mostSideBySide;
   }
 
-  /** Returns whether the call gets as far as its seats. */
+  /** Judges the start of a launch. Returns false if PLE would refuse it. */
   boolean start(
       ShellText.Command call, boolean hasFile, Consumer<String> fail, Consumer<String> warn) {
     if (withoutFile || (withFile > 0 && !hasFile)) {
       fail.accept(SEQUENTIALLY + " Put 'wait' before it, or give each mpiexec a VCOORD file.");
       return false;
-    } else if (withFile >= most) {
-      fail.accept(SEQUENTIALLY + " At most " + most + " run side by side: put 'wait' before it.");
+    } else if (withFile >= mostSideBySide) {
+      fail.accept(
+          SEQUENTIALLY + " At most " + mostSideBySide + " run side by side: put 'wait' before it.");
       return false;
-    } else if (!hasFile && (perhaps || (call.background() && !call.certain()))) {
+    } else if (!hasFile && (perhapsRunning || (call.background() && !call.certain()))) {
       warn.accept(
-          (perhaps
+          (perhapsRunning
                   ? "if an earlier mpiexec still runs in the background, this one"
                   : "if another mpiexec starts while this one runs in the background, it")
               + " fails with PLE 0008. Wait for each, or give each a VCOORD file.");
@@ -47,13 +51,13 @@ final class BackgroundLaunches {
       withFile += hasFile ? 1 : 0;
       withoutFile = !hasFile;
     } else {
-      perhaps |= call.background() && hasFile;
+      perhapsRunning |= call.background() && hasFile;
     }
     return true;
   }
 
-  /** One in the background keeps its cores from those that follow. */
-  void seat(ShellText.Command call, Seats seats) {
+  /** Keeps the cores of a launch in the background taken, and frees those of any other. */
+  void holdOrRelease(ShellText.Command call, Seats seats) {
     if (call.background() && call.certain() && withFile > 0) {
       held.add(seats);
     } else {
@@ -61,22 +65,23 @@ final class BackgroundLaunches {
     }
   }
 
-  boolean holdsSeats() {
+  boolean holdsCores() {
     return !held.isEmpty();
   }
 
-  /** After a command that takes time, in which they may have ended. */
-  void doubt() {
-    boolean any = perhaps || withFile > 0;
-    end();
-    perhaps = any;
+  /** Called after a command that takes time, during which the launches may have ended. */
+  void mayHaveEnded() {
+    boolean any = perhapsRunning || withFile > 0;
+    allEnded();
+    perhapsRunning = any;
   }
 
-  void end() {
+  /** Called after {@code wait} or {@code kill}. */
+  void allEnded() {
     held.forEach(seating::release);
     held.clear();
     withFile = 0;
     withoutFile = false;
-    perhaps = false;
+    perhapsRunning = false;
   }
 }

@@ -42,12 +42,12 @@ final class NodeUse {
     Arrays.stream(seats.nodes()).forEach(used::set);
   }
 
-  /** For a line that may use any node. */
-  void doubt() {
+  /** Called for a line that may use any node, after which no warning is given. */
+  void markUnknown() {
     unknown = true;
   }
 
-  /** Another command than {@code mpiexec} may be a script that calls it. */
+  /** Notes a command other than {@code mpiexec}, which may be a script that calls it. */
   void command(List<String> words, Path directory) {
     anyCommand = true;
     String name = Wrappers.baseName(words.getFirst());
@@ -55,7 +55,7 @@ final class NodeUse {
     boolean interpreted = INTERPRETERS.contains(name);
     unknown |= !ShellVariables.isKnown(name) || name.equals("make");
     for (String word : sourced || interpreted ? words : words.subList(0, 1)) {
-      // What is sourced and is not here is mostly the site's set-up of a package.
+      // A sourced file that is missing here is usually the site's set-up of a package.
       boolean script = SCRIPT.matcher(word).matches() || !ShellVariables.isKnown(word);
       unknown = unknown || mayLaunch(directory, word, script && !sourced);
     }
@@ -78,7 +78,7 @@ final class NodeUse {
     }
   }
 
-  void report(Findings findings) {
+  void warnOfUnusedNodes(Findings findings) {
     int requested = job.allocation().shape().count();
     // The nodes outside --mpi shape are set aside for spawned processes.
     int inUse = used.isEmpty() ? 1 : used.cardinality() + requested - job.rankMap().shape().count();

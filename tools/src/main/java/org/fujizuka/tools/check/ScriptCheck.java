@@ -55,7 +55,7 @@ public final class ScriptCheck {
   private Path directory = Path.of("").toAbsolutePath();
   private ShellText.Command command = new ShellText.Command(0, List.of(), true, false, false);
 
-  private final BackgroundLaunches overlaps;
+  private final BackgroundLaunches background;
   private final NodeUse nodes;
 
   private Mca mca;
@@ -65,7 +65,7 @@ public final class ScriptCheck {
     this.job = job;
     this.findings = findings;
     seating = new Seating(job);
-    overlaps = new BackgroundLaunches(seating, job.machine().site().runningMpiexecs());
+    background = new BackgroundLaunches(seating, job.machine().site().runningMpiexecs());
     nodes = new NodeUse(job);
     mca = job.machine().mca();
     JobVariables.ofShape(job).forEach(variables::set);
@@ -76,7 +76,7 @@ public final class ScriptCheck {
       command = each;
       read();
     }
-    nodes.report(findings);
+    nodes.warnOfUnusedNodes(findings);
   }
 
   /** The lines that could not be judged in full. */
@@ -84,11 +84,12 @@ public final class ScriptCheck {
     return unread;
   }
 
-  /** Those of the last {@code mpiexec}. */
+  /** The MCA parameters of the last {@code mpiexec}. */
   Mca mca() {
     return mca;
   }
 
+  /** {@code OMP_NUM_THREADS} for the last {@code mpiexec}, or else at the script's end. */
   Optional<String> threads() {
     return threads.or(() -> variables.get("OMP_NUM_THREADS"));
   }
@@ -97,7 +98,7 @@ public final class ScriptCheck {
     findings.warn(command.line(), message);
   }
 
-  /** What may never be run is only a warning. */
+  /** Reports an error, or only a warning if the line may never be run. */
   private void fail(String message) {
     if (command.certain()) {
       findings.error(command.line(), message);
@@ -136,8 +137,8 @@ public final class ScriptCheck {
       case "mpiexec", "mpirun" -> mpiexec(arguments, own);
       case "llio_transfer", "dir_transfer" ->
           transfer(arguments, run.getFirst().endsWith("dir_transfer"));
-      case "wait", "kill" -> overlaps.end();
-      case "sleep" -> overlaps.doubt();
+      case "wait", "kill" -> background.allEnded();
+      case "sleep" -> background.mayHaveEnded();
       case ".", "source", "let" -> variables.doubt();
       case "for", "read", "unset" ->
           arguments.forEach(each -> variables.set(each, ShellVariables.UNKNOWN));
@@ -155,7 +156,7 @@ public final class ScriptCheck {
       }
     }
     if (!name.matches("mpiexec|mpirun|echo") && mentions("mpiexec|mpirun")) {
-      nodes.doubt();
+      nodes.markUnknown();
     }
   }
 
@@ -248,17 +249,17 @@ public final class ScriptCheck {
       warn("mpiexec's standard input does not reach the ranks. Use -stdin FILE.");
     }
     Optional<Boolean> hasFile = hasVcoordFile(arguments);
-    if (hasFile.isPresent() && !overlaps.start(command, hasFile.get(), this::fail, this::warn)) {
-      nodes.doubt();
+    if (hasFile.isPresent() && !background.start(command, hasFile.get(), this::fail, this::warn)) {
+      nodes.markUnknown();
       return;
     }
     judgeOnce(arguments, own, hasFile.orElse(false));
     if (!command.background()) {
-      overlaps.doubt();
+      background.mayHaveEnded();
     }
   }
 
-  /** Empty if a variable that stands among the options may hold it. */
+  /** Whether an {@code mpiexec} has a VCOORD file; empty if an unknown variable may name one. */
   private Optional<Boolean> hasVcoordFile(List<String> arguments) {
     List<String> guessed =
         arguments.stream().map(word -> word.replace(ShellVariables.UNKNOWN, "1")).toList();
@@ -270,7 +271,7 @@ public final class ScriptCheck {
               && program < arguments.size() - 1
               && arguments.get(program).startsWith(ShellVariables.UNKNOWN);
       return Optional.of(line.vcoordFile().isPresent()).filter(has -> has || !doubtful);
-    } catch (BadInput toldLater) {
+    } catch (BadInput reportedByJudgeOnce) {
       return Optional.empty();
     }
   }
@@ -278,21 +279,21 @@ public final class ScriptCheck {
   private void judgeOnce(List<String> arguments, Map<String, String> own, boolean hasFile) {
     if (hasFile && !command.certain()) {
       // In a loop, the same file may lead to other nodes each time.
-      nodes.doubt();
+      nodes.markUnknown();
     }
     Map<String, String> environment = new TreeMap<>(variables.named("OMP.*|PLE_.*"));
     environment.putAll(own);
     environment.values().removeIf(value -> !ShellVariables.isKnown(value));
     // A large script repeats its lines, and judging one may take a pass over every rank.
     if (!judged.add(List.of(arguments, environment, directory, command.certain()))
-        && !overlaps.holdsSeats()
+        && !background.holdsCores()
         && !(hasFile && command.background())) {
       return;
     }
     try {
       judge(MpiexecLine.parse(arguments, environment, directory::resolve, this::warn));
     } catch (BadInput mistake) {
-      nodes.doubt();
+      nodes.markUnknown();
       // The script may make a file, or its variables may hold options.
       if (arguments.stream().allMatch(ShellVariables::isKnown)
           && !mistake.getMessage().startsWith("cannot read")) {
@@ -311,7 +312,7 @@ public final class ScriptCheck {
     mca = job.machine().mca().with(line.mca(), this::warn);
     Seats seats = seating.launch(line.counts(seating), line.vcoordFile(), line.policies());
     nodes.launch(seats);
-    overlaps.seat(command, seats);
+    background.holdOrRelease(command, seats);
     int ranks = seats.nodes().length;
     line.checkOutput(ranks, this::warn);
     threads = Optional.ofNullable(line.programs().getFirst().environment().get("OMP_NUM_THREADS"));

@@ -5,111 +5,121 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Simulated annealing: a rank trades seats with one that sits beside a partner. The moves are
- * counted, not timed, so a job always gets the same map.
+ * Improves a placement by simulated annealing. A move swaps a rank with the occupant of a slot near
+ * one of its partners. The number of moves and the seed are fixed, so a job always gets the same
+ * map.
  */
 final class Annealing {
   private static final int EMPTY = -1;
   private static final int STAGES = 100;
 
-  /** How many partners are looked at, for each rank and at most in all. */
+  /** The budget of the search, in partners looked at: so many for each rank, up to a limit. */
   private static final double WORK_PER_RANK = 1e5;
 
   private static final double MOST_WORK = 3e8;
 
-  // Temperatures, in hops of all of an average rank's traffic.
-  private static final double MOLTEN = 0.45;
-  private static final double WARM = 0.08;
-  private static final double FROZEN = 0.02;
+  // At temperature 1, a typical accepted move sends all bytes of an average rank one hop further.
+  private static final double HIGH_TEMPERATURE = 0.45;
+  private static final double LOW_TEMPERATURE = 0.08;
+  private static final double FINAL_TEMPERATURE = 0.02;
 
   private final Traffic traffic;
-  private final Slots berths;
-  private final double hottest;
-  private final int[] seats;
-  private final int[] nodes;
-  private final int[] occupants;
+  private final Slots slots;
+  private final double firstTemperature;
+  private final int[] slotOfRank;
+  private final int[] nodeOfRank;
+  private final int[] rankOfSlot;
   private final SplittableRandom random = new SplittableRandom(1);
 
-  private Annealing(Traffic traffic, Slots berths, int[] start, double hottest) {
+  private Annealing(Traffic traffic, Slots slots, int[] start, double firstTemperature) {
     this.traffic = traffic;
-    this.berths = berths;
-    this.hottest = hottest;
-    seats = start.clone();
-    nodes = Arrays.stream(seats).map(berths::node).toArray();
-    occupants = new int[berths.seats()];
-    Arrays.fill(occupants, EMPTY);
-    for (int rank = 0; rank < seats.length; rank++) {
-      occupants[seats[rank]] = rank;
+    this.slots = slots;
+    this.firstTemperature = firstTemperature;
+    slotOfRank = start.clone();
+    nodeOfRank = Arrays.stream(slotOfRank).map(slots::node).toArray();
+    rankOfSlot = new int[slots.count()];
+    Arrays.fill(rankOfSlot, EMPTY);
+    for (int rank = 0; rank < slotOfRank.length; rank++) {
+      rankOfSlot[slotOfRank[rank]] = rank;
     }
   }
 
-  /** Keeps the order that the start has. */
-  static Annealing polish(Traffic traffic, Slots berths, int[] start) {
-    return new Annealing(traffic, berths, start, WARM);
+  /** Starts cool, so that the structure of the starting placement survives. */
+  static Annealing refining(Traffic traffic, Slots slots, int[] start) {
+    return new Annealing(traffic, slots, start, LOW_TEMPERATURE);
   }
 
-  /** Forgets it. */
-  static Annealing melt(Traffic traffic, Slots berths, int[] start) {
-    return new Annealing(traffic, berths, start, MOLTEN);
+  /** Starts hot, so that the search can leave the starting placement behind. */
+  static Annealing exploring(Traffic traffic, Slots slots, int[] start) {
+    return new Annealing(traffic, slots, start, HIGH_TEMPERATURE);
   }
 
-  /** Returns each rank's seat. */
+  /** Returns each rank's slot. */
   int[] run() {
-    int[] talkers =
-        IntStream.range(0, seats.length).filter(rank -> traffic.weighty(rank) > 0).toArray();
+    int[] senders =
+        IntStream.range(0, slotOfRank.length)
+            .filter(rank -> traffic.heavyPartners(rank) > 0)
+            .toArray();
     double bytes =
-        Arrays.stream(talkers)
-            .mapToDouble(rank -> Arrays.stream(traffic.bytes(rank), 0, traffic.weighty(rank)).sum())
+        Arrays.stream(senders)
+            .mapToDouble(
+                rank -> Arrays.stream(traffic.bytes(rank), 0, traffic.heavyPartners(rank)).sum())
             .average()
             .orElseThrow();
-    double partners = Arrays.stream(talkers).map(traffic::weighty).average().orElseThrow();
+    double partners = Arrays.stream(senders).map(traffic::heavyPartners).average().orElseThrow();
     long moves =
-        (long) (Math.min(MOST_WORK, WORK_PER_RANK * talkers.length) / (2 + 2 * partners) / STAGES);
+        (long) (Math.min(MOST_WORK, WORK_PER_RANK * senders.length) / (2 + 2 * partners) / STAGES);
     for (int stage = 0; stage < STAGES; stage++) {
-      double temperature = bytes * hottest * Math.pow(FROZEN / hottest, stage / (STAGES - 1.0));
+      double temperature =
+          bytes
+              * firstTemperature
+              * Math.pow(FINAL_TEMPERATURE / firstTemperature, stage / (STAGES - 1.0));
       for (long move = 0; move < moves; move++) {
-        tryMove(talkers[random.nextInt(talkers.length)], temperature);
+        tryMove(senders[random.nextInt(senders.length)], temperature);
       }
     }
-    return seats;
+    return slotOfRank;
   }
 
   private void tryMove(int rank, double temperature) {
     int to =
-        berths.seatNear(
-            seats[traffic.partners(rank)[random.nextInt(traffic.weighty(rank))]], random);
-    int node = berths.node(to);
-    int other = occupants[to];
-    if (node == nodes[rank]) {
+        slots.slotNear(
+            slotOfRank[traffic.partners(rank)[random.nextInt(traffic.heavyPartners(rank))]],
+            random);
+    int node = slots.node(to);
+    int other = rankOfSlot[to];
+    if (node == nodeOfRank[rank]) {
       return;
     }
-    double loss = loss(rank, node, other) + (other == EMPTY ? 0 : loss(other, nodes[rank], rank));
-    if (loss <= 0 || loss < temperature * random.nextExponential()) {
-      occupants[seats[rank]] = other;
+    double addedCost =
+        addedCost(rank, node, other)
+            + (other == EMPTY ? 0 : addedCost(other, nodeOfRank[rank], rank));
+    if (addedCost <= 0 || addedCost < temperature * random.nextExponential()) {
+      rankOfSlot[slotOfRank[rank]] = other;
       if (other != EMPTY) {
-        seats[other] = seats[rank];
-        nodes[other] = nodes[rank];
+        slotOfRank[other] = slotOfRank[rank];
+        nodeOfRank[other] = nodeOfRank[rank];
       }
-      occupants[to] = rank;
-      seats[rank] = to;
-      nodes[rank] = node;
+      rankOfSlot[to] = rank;
+      slotOfRank[rank] = to;
+      nodeOfRank[rank] = node;
     }
   }
 
   /**
-   * The hops of bytes that a rank adds by going to a node. The way to the one that it trades with
-   * stays as long.
+   * The bytes times hops that a rank adds by moving to a node. The rank that it swaps with is left
+   * out, since their distance does not change.
    */
-  private double loss(int rank, int node, int traded) {
+  private double addedCost(int rank, int node, int swapped) {
     int[] partners = traffic.partners(rank);
     double[] bytes = traffic.bytes(rank);
-    double loss = 0;
-    for (int i = traffic.weighty(rank) - 1; i >= 0; i--) {
-      if (partners[i] != traded) {
-        int there = nodes[partners[i]];
-        loss += bytes[i] * (berths.hops(node, there) - berths.hops(nodes[rank], there));
+    double addedCost = 0;
+    for (int i = traffic.heavyPartners(rank) - 1; i >= 0; i--) {
+      if (partners[i] != swapped) {
+        int there = nodeOfRank[partners[i]];
+        addedCost += bytes[i] * (slots.hops(node, there) - slots.hops(nodeOfRank[rank], there));
       }
     }
-    return loss;
+    return addedCost;
   }
 }

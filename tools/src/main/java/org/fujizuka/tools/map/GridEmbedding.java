@@ -14,44 +14,46 @@ import org.fujizuka.jobs.Shape;
 
 /**
  * Lays a grid of ranks on a job's shape. Each length of the grid is cut into its prime factors, and
- * each factor is given to a dimension of the shape or to the inside of a node. Both sides count
- * like a snake, so that a step of the grid changes one digit by one.
+ * each factor is given to a dimension of the shape or to the inside of a node. Both the grid and
+ * the shape are counted in a reflected (Gray) code, so a step on the grid changes one digit by one.
  */
 final class GridEmbedding {
-  /** How many partners are looked at in all, over all tries. */
+  /** The budget of the search, in partners looked at over all tries. */
   private static final double WORK = 6e7;
 
   private static final int MOST_TRIES = 4_000;
 
   /**
-   * One prime factor of a length of the grid, and the dimension that has it. 0 is the inside of a
-   * node.
+   * One prime factor of a length of the grid, and the dimension of the shape that it is given to.
+   * Dimension 0 is the inside of a node.
    */
   private record Digit(int axis, int base, int dimension) {}
 
   private final TrafficGrid grid;
-  private final int[] room;
+  private final int[] capacities;
   private final SplittableRandom random = new SplittableRandom(1);
 
-  private GridEmbedding(TrafficGrid grid, Slots berths) {
+  private GridEmbedding(TrafficGrid grid, Slots slots) {
     this.grid = grid;
-    room =
-        IntStream.concat(IntStream.of(berths.perNode()), Arrays.stream(berths.shape().lengths()))
+    capacities =
+        IntStream.concat(IntStream.of(slots.perNode()), Arrays.stream(slots.shape().lengths()))
             .toArray();
   }
 
-  /** The seat of each rank under the best of many random ways, if the grid fits at all. */
-  static Optional<int[]> best(TrafficGrid grid, Traffic traffic, Slots berths) {
-    GridEmbedding embedding = new GridEmbedding(grid, berths);
+  /**
+   * The slot of each rank in the best of many random embeddings; empty if the grid does not fit.
+   */
+  static Optional<int[]> best(TrafficGrid grid, Traffic traffic, Slots slots) {
+    GridEmbedding embedding = new GridEmbedding(grid, slots);
     long partners =
         IntStream.range(0, traffic.ranks()).mapToLong(rank -> traffic.partners(rank).length).sum();
-    return Stream.generate(embedding::draw)
+    return Stream.generate(embedding::randomDigits)
         .limit(MOST_TRIES)
         .flatMap(Optional::stream)
         .distinct()
         .limit(Math.max(64, (long) (WORK / partners)))
-        .map(embedding::seats)
-        .map(seats -> Map.entry(traffic.meanHops(berths, seats), seats))
+        .map(embedding::slotsOf)
+        .map(slotOfRank -> Map.entry(traffic.meanHops(slots, slotOfRank), slotOfRank))
         .min(Map.Entry.comparingByKey())
         .map(Map.Entry::getValue);
   }
@@ -70,27 +72,27 @@ final class GridEmbedding {
   }
 
   /**
-   * The digits, the fastest first. A node takes its own from any axis, and then an axis mostly
-   * keeps to one dimension.
+   * Draws a random embedding as its digits, the fastest first. The inside of a node is filled
+   * first, from any axes. After that an axis stays in one dimension while it fits there.
    */
-  private Optional<List<Digit>> draw() {
-    int[] left = room.clone();
-    List<Digit> loose = new ArrayList<>();
+  private Optional<List<Digit>> randomDigits() {
+    int[] left = capacities.clone();
+    List<Digit> unassigned = new ArrayList<>();
     for (int axis = 0; axis < grid.lengths().length; axis++) {
       for (int prime : factors(grid.lengths()[axis])) {
-        loose.add(new Digit(axis, prime, 0));
+        unassigned.add(new Digit(axis, prime, 0));
       }
     }
-    Collections.shuffle(loose, random);
+    Collections.shuffle(unassigned, random);
     List<Digit> digits = new ArrayList<>();
     List<Digit> outside = new ArrayList<>();
-    for (Digit digit : loose) {
+    for (Digit digit : unassigned) {
       boolean inside = left[0] % digit.base() == 0;
       left[0] /= inside ? digit.base() : 1;
       (inside ? digits : outside).add(digit);
     }
-    double[] turn = random.doubles(grid.lengths().length).toArray();
-    outside.sort(Comparator.comparingDouble(digit -> turn[digit.axis()]));
+    double[] axisOrder = random.doubles(grid.lengths().length).toArray();
+    outside.sort(Comparator.comparingDouble(digit -> axisOrder[digit.axis()]));
     for (Digit digit : outside) {
       int last =
           digits.isEmpty() || digits.getLast().axis() != digit.axis()
@@ -112,13 +114,13 @@ final class GridEmbedding {
     return Optional.of(digits);
   }
 
-  private int[] seats(List<Digit> digits) {
-    int[] seats = new int[grid.coordinates()[0].length];
+  private int[] slotsOf(List<Digit> digits) {
+    int[] slotOfRank = new int[grid.coordinates()[0].length];
     int[] rest = new int[grid.lengths().length];
-    int[] place = new int[room.length];
+    int[] place = new int[capacities.length];
     int[] values = new int[digits.size()];
-    Shape all = new Shape(room);
-    for (int rank = 0; rank < seats.length; rank++) {
+    Shape all = new Shape(capacities);
+    for (int rank = 0; rank < slotOfRank.length; rank++) {
       for (int axis = 0; axis < rest.length; axis++) {
         rest[axis] = grid.coordinates()[axis][rank];
       }
@@ -126,22 +128,22 @@ final class GridEmbedding {
         Digit digit = digits.get(i);
         int plain = rest[digit.axis()] % digit.base();
         rest[digit.axis()] /= digit.base();
-        values[i] = snaked(plain, digit.base(), rest[digit.axis()]);
+        values[i] = reflected(plain, digit.base(), rest[digit.axis()]);
       }
       Arrays.fill(place, 0);
       for (int i = values.length - 1; i >= 0; i--) {
         Digit digit = digits.get(i);
         place[digit.dimension()] =
             place[digit.dimension()] * digit.base()
-                + snaked(values[i], digit.base(), place[digit.dimension()]);
+                + reflected(values[i], digit.base(), place[digit.dimension()]);
       }
-      seats[rank] = all.position(place);
+      slotOfRank[rank] = all.position(place);
     }
-    return seats;
+    return slotOfRank;
   }
 
   /** A digit runs backwards while the number above it is odd. */
-  private static int snaked(int digit, int base, int above) {
+  private static int reflected(int digit, int base, int above) {
     return above % 2 == 0 ? digit : base - 1 - digit;
   }
 }

@@ -10,8 +10,8 @@ import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Shape;
 
 /**
- * The seats that a job's ranks can take: the same number at each position of its shape, numbered
- * position by position.
+ * The slots that a job's ranks can take. Each position of the job's shape has the same number of
+ * them, and they are numbered position by position.
  */
 final class Slots {
   private final Shape shape;
@@ -19,9 +19,9 @@ final class Slots {
   private final int[] nodes;
   private final int[] positionOfNode;
   private final Routes routes;
-  private final int[][] beside;
+  private final int[][] nearPositions;
 
-  /** No node gets more ranks than the fullest of {@code nodeOfRank}. */
+  /** Every node gets as many slots as the fullest node of {@code nodeOfRank} has ranks. */
   Slots(Job job, int[] nodeOfRank) {
     Block block = job.allocation().block();
     shape = job.rankMap().shape();
@@ -33,11 +33,12 @@ final class Slots {
     for (int position = 0; position < nodes.length; position++) {
       positionOfNode[nodes[position]] = position;
     }
-    beside = Arrays.stream(nodes).mapToObj(node -> around(block, node)).toArray(int[][]::new);
+    nearPositions =
+        Arrays.stream(nodes).mapToObj(node -> positionsNear(block, node)).toArray(int[][]::new);
   }
 
-  /** The node's own position, and those one step away. */
-  private int[] around(Block block, int node) {
+  /** The node's own position, and the positions of the nodes one hop away. */
+  private int[] positionsNear(Block block, int node) {
     return IntStream.range(0, block.topology().dimensions())
         .flatMap(
             axis ->
@@ -63,29 +64,30 @@ final class Slots {
     return perNode;
   }
 
-  int seats() {
+  int count() {
     return nodes.length * perNode;
   }
 
-  int position(int seat) {
-    return seat / perNode;
+  int position(int slot) {
+    return slot / perNode;
   }
 
-  int node(int seat) {
-    return nodes[seat / perNode];
+  int node(int slot) {
+    return nodes[slot / perNode];
   }
 
   int hops(int node, int other) {
     return routes.hops(node, other);
   }
 
-  /** On the same node or the next. */
-  int seatNear(int seat, SplittableRandom random) {
-    int[] positions = beside[position(seat)];
+  /** A random slot on the same node or on a neighbouring one. */
+  int slotNear(int slot, SplittableRandom random) {
+    int[] positions = nearPositions[position(slot)];
     return positions[random.nextInt(positions.length)] * perNode + random.nextInt(perNode);
   }
 
-  int[] seatsOf(int[] nodeOfRank) {
+  /** The slot of each rank, if the ranks of a node fill its slots in order. */
+  int[] slotsOf(int[] nodeOfRank) {
     int[] taken = new int[nodes.length];
     return Arrays.stream(nodeOfRank)
         .map(node -> positionOfNode[node] * perNode + taken[positionOfNode[node]]++)

@@ -4,6 +4,7 @@ import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.runtime.launch.LaunchProfile;
@@ -13,21 +14,23 @@ import org.fujizuka.runtime.launch.LaunchProfile;
  * ways.
  */
 final class Traffic {
-  /** The search looks at no more of a rank's partners. */
-  static final int MOST_PARTNERS = 32;
+  /** The search looks at no more than so many partners of a rank. */
+  private static final int MOST_PARTNERS = 32;
 
-  /** Nor at those under this part of its heaviest, such as the ones of MPI_Init. */
+  /**
+   * It skips partners with under this fraction of the heaviest one's bytes, as those of MPI_Init.
+   */
   private static final double NEGLIGIBLE = 1.0 / 256;
 
   private final int[][] partners;
   private final double[][] bytes;
-  private final int[] weighty;
+  private final int[] heavyPartners;
   private final double totalBytes;
 
   private Traffic(List<Long2LongOpenHashMap> byRank) {
     partners = new int[byRank.size()][];
     bytes = new double[byRank.size()][];
-    weighty = new int[byRank.size()];
+    heavyPartners = new int[byRank.size()];
     for (int rank = 0; rank < partners.length; rank++) {
       Long2LongOpenHashMap own = byRank.get(rank);
       partners[rank] =
@@ -41,7 +44,7 @@ final class Traffic {
       double[] row =
           Arrays.stream(partners[rank]).mapToDouble(peer -> (double) own.get(peer)).toArray();
       bytes[rank] = row;
-      weighty[rank] =
+      heavyPartners[rank] =
           (int)
               Arrays.stream(row)
                   .limit(MOST_PARTNERS)
@@ -51,24 +54,24 @@ final class Traffic {
     totalBytes = Arrays.stream(bytes).flatMapToDouble(Arrays::stream).sum();
   }
 
+  /** The traffic of these launches, which must have been recorded pair by pair. */
   static Traffic of(List<LaunchProfile> launches) {
+    return of(
+        launches.stream().mapToInt(launch -> launch.placement().ranks()).max().orElseThrow(),
+        visitor -> launches.forEach(launch -> launch.forEachPair(visitor)));
+  }
+
+  /** {@code pairs} passes the bytes from one rank to another to its visitor, for every pair. */
+  static Traffic of(int ranks, Consumer<LaunchProfile.PairVisitor> pairs) {
     List<Long2LongOpenHashMap> byRank =
-        Stream.generate(() -> new Long2LongOpenHashMap(2))
-            .limit(
-                launches.stream()
-                    .mapToInt(launch -> launch.placement().ranks())
-                    .max()
-                    .orElseThrow())
-            .toList();
-    for (LaunchProfile launch : launches) {
-      launch.forEachPair(
-          (from, to, size) -> {
-            if (from != to) {
-              byRank.get(from).addTo(to, size);
-              byRank.get(to).addTo(from, size);
-            }
-          });
-    }
+        Stream.generate(() -> new Long2LongOpenHashMap(2)).limit(ranks).toList();
+    pairs.accept(
+        (from, to, size) -> {
+          if (from != to) {
+            byRank.get(from).addTo(to, size);
+            byRank.get(to).addTo(from, size);
+          }
+        });
     return new Traffic(byRank);
   }
 
@@ -84,32 +87,33 @@ final class Traffic {
     return bytes[rank];
   }
 
-  /** How many of its first partners the search looks at. */
-  int weighty(int rank) {
-    return weighty[rank];
+  /** How many of a rank's first partners the search looks at. */
+  int heavyPartners(int rank) {
+    return heavyPartners[rank];
   }
 
-  double meanHops(Slots berths, int[] seats) {
+  /** The hops that an average byte travels, where a byte that stays on its node counts as 0. */
+  double meanHops(Slots slots, int[] slotOfRank) {
     double sum = 0;
     for (int rank = 0; rank < partners.length; rank++) {
-      int node = berths.node(seats[rank]);
+      int node = slots.node(slotOfRank[rank]);
       for (int i = 0; i < partners[rank].length; i++) {
-        sum += bytes[rank][i] * berths.hops(node, berths.node(seats[partners[rank][i]]));
+        sum += bytes[rank][i] * slots.hops(node, slots.node(slotOfRank[partners[rank][i]]));
       }
     }
     return sum / Math.max(1, totalBytes);
   }
 
-  /** Whether no rank could come nearer to a partner that counts. */
-  boolean isTight(Slots berths, int[] seats) {
-    int least = berths.perNode() > 1 ? 0 : 1;
+  /** Whether every rank is already as near as it can be to each of its heavy partners. */
+  boolean isOptimal(Slots slots, int[] slotOfRank) {
+    int least = slots.perNode() > 1 ? 0 : 1;
     return IntStream.range(0, ranks())
         .allMatch(
             rank ->
-                Arrays.stream(partners[rank], 0, weighty[rank])
+                Arrays.stream(partners[rank], 0, heavyPartners[rank])
                     .allMatch(
                         peer ->
-                            berths.hops(berths.node(seats[rank]), berths.node(seats[peer]))
+                            slots.hops(slots.node(slotOfRank[rank]), slots.node(slotOfRank[peer]))
                                 <= least));
   }
 }

@@ -20,18 +20,18 @@ import org.fujizuka.jobs.Shape;
  */
 record TrafficGrid(int[] lengths, int[][] coordinates) {
   /**
-   * A pair is an edge if it has this part of the heaviest's bytes. Faces weigh more than corners,
-   * but not all alike.
+   * Two ranks are joined by an edge if they exchange this fraction of the heaviest pair's bytes.
+   * Several fractions are tried, since a halo's faces differ in size and its corners must drop out.
    */
   private static final double[] THRESHOLDS = {0.6, 0.3, 0.1, 0.02};
 
   private static final int MOST_EDGES_OF_A_RANK = 12;
 
-  /** Sets that can be joined, each known by one member. */
-  private static final class Classes {
+  /** A union-find structure, in which each set is known by one of its members. */
+  private static final class DisjointSets {
     private final int[] parents;
 
-    Classes(int size) {
+    DisjointSets(int size) {
       parents = IntStream.range(0, size).toArray();
     }
 
@@ -49,7 +49,7 @@ record TrafficGrid(int[] lengths, int[][] coordinates) {
     }
   }
 
-  /** One for each threshold at which there is another. */
+  /** The grids that the traffic forms: at most one for each threshold that gives other edges. */
   static Stream<TrafficGrid> find(Traffic traffic) {
     double heaviest =
         IntStream.range(0, traffic.ranks())
@@ -79,7 +79,7 @@ record TrafficGrid(int[] lengths, int[][] coordinates) {
   }
 
   private static Optional<TrafficGrid> of(int[][] edges) {
-    Classes axes = axesOf(edges);
+    DisjointSets axes = axesOf(edges);
     int[] found =
         IntStream.range(0, edges[0].length).map(i -> axes.of(edge(0, i))).distinct().toArray();
     int[][] coordinates =
@@ -106,7 +106,7 @@ record TrafficGrid(int[] lengths, int[][] coordinates) {
     return Optional.of(new TrafficGrid(lengths, coordinates)).filter(_ -> places == edges.length);
   }
 
-  /** The number of a rank's edge, as that rank sees it. */
+  /** Numbers the edges. An edge has two numbers, one from each of its ends. */
   private static int edge(int rank, int index) {
     return rank * MOST_EDGES_OF_A_RANK + index;
   }
@@ -119,8 +119,8 @@ record TrafficGrid(int[] lengths, int[][] coordinates) {
     return index;
   }
 
-  private static Classes axesOf(int[][] edges) {
-    Classes axes = new Classes(edge(edges.length, 0));
+  private static DisjointSets axesOf(int[][] edges) {
+    DisjointSets axes = new DisjointSets(edge(edges.length, 0));
     for (int rank = 0; rank < edges.length; rank++) {
       for (int i = 0; i < edges[rank].length; i++) {
         int one = edges[rank][i];
@@ -152,11 +152,11 @@ record TrafficGrid(int[] lengths, int[][] coordinates) {
   }
 
   /**
-   * Each rank's coordinate on one axis, or none if that is no line or ring. The other edges hold a
-   * layer together.
+   * Each rank's coordinate on one axis; empty if the axis is no line or ring. Ranks that the other
+   * axes' edges connect form a layer, and share their coordinate.
    */
   private static int[] along(int[][] edges, IntPredicate onAxis) {
-    Classes layers = new Classes(edges.length);
+    DisjointSets layers = new DisjointSets(edges.length);
     for (int rank = 0; rank < edges.length; rank++) {
       for (int i = 0; i < edges[rank].length; i++) {
         layers.join(rank, onAxis.test(edge(rank, i)) ? rank : edges[rank][i]);

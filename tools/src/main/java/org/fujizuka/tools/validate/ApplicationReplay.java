@@ -1,11 +1,12 @@
 package org.fujizuka.tools.validate;
 
+import java.util.List;
 import java.util.regex.Pattern;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
 
-/** The job of a series of Seism3D's rows, on K, or of ACP's, on Fugaku. */
-final class ApplicationReplay {
+/** Replays Seism3D on K, or ACP on Fugaku. Each point names a figure of the paper. */
+record ApplicationReplay(Series series) implements Replay {
   private static final int PUBLISHED_STEPS = 200;
   private static final double PUBLISHED_PROCESSES = 1e6;
 
@@ -14,45 +15,58 @@ final class ApplicationReplay {
 
   private static final String BASE_GRID = "4x4";
 
-  private final Measurement.Series series;
-
-  ApplicationReplay(Measurement.Series series) {
-    this.series = series;
-  }
-
   private boolean isAcp() {
     return series.benchmark().equals("acp");
   }
 
-  double estimatedEvents() {
+  @Override
+  public String unit(String point) {
+    return switch (point) {
+      case "master", "total" -> "MB";
+      case "PFLOPS" -> "PFLOPS";
+      case "peak" -> "%";
+      case "scaling" -> "";
+      default -> "s";
+    };
+  }
+
+  @Override
+  public double estimatedEvents(String point) {
     return series.ranks() * (isAcp() ? 400.0 : 1_000.0 * STEPS);
   }
 
+  /** An application runs on the machine of its paper, so {@code machine} is not used. */
+  @Override
+  public List<Double> predict(List<String> points, String machine) {
+    String output = run();
+    return points.stream().map(figure -> value(output, figure)).toList();
+  }
+
   /** Returns what rank 0 printed. */
-  String run() {
+  private String run() {
     return isAcp()
         ? output(
             Scenario.onNodes(series.request())
                 .ranksPerNode(series.ranks() / series.nodes())
-                .runBuiltin("acp", series.algorithm(), "1024"))
+                .runBuiltin("acp", series.variant(), "1024"))
         : seism3d(series.request());
   }
 
   private String seism3d(String grid) {
     Scenario job = Scenario.onNodes(grid).machine("k");
     return output(
-        (series.algorithm().equals("one-tni") ? job.mca("common_tofu_max_tnis", "1") : job)
+        (series.variant().equals("one-tni") ? job.mca("common_tofu_max_tnis", "1") : job)
             .runBuiltin(
                 "seism3d",
-                ("--steps " + STEPS + (series.algorithm().equals("tuned") ? " --tuned" : ""))
+                ("--steps " + STEPS + (series.variant().equals("tuned") ? " --tuned" : ""))
                     .split(" ", -1)));
   }
 
   private String output(Result result) {
-    return Prediction.completed(series, result).output(0);
+    return Replay.requireCompleted(series, result).output(0);
   }
 
-  double value(String output, String figure) {
+  private double value(String output, String figure) {
     return switch (figure) {
       case "master" -> sum(output, "master: (\\S+)") * PUBLISHED_PROCESSES / series.ranks();
       case "total" -> sum(output, "list, (\\S+)") * PUBLISHED_PROCESSES / series.ranks();

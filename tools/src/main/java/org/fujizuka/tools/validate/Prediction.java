@@ -1,80 +1,40 @@
 package org.fujizuka.tools.validate;
 
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.fujizuka.cluster.Outcome;
-import org.fujizuka.cluster.Result;
-import org.fujizuka.cluster.Scenario;
-import org.fujizuka.config.input.BadInput;
-import org.jspecify.annotations.Nullable;
+/** What the emulator predicts for one measurement. */
+public final class Prediction {
+  private final Measurement measurement;
+  private final double value;
 
-/** What the emulator says of a measurement. */
-public record Prediction(Measurement row, double value) {
-  /** Fugaku with the eager limit and the power defaults of the time of the measurements. */
-  private static final String AS_MEASURED = "fugaku-seminar";
-
-  /** Runs the rows of one series as one job. */
-  public static List<Prediction> replay(List<Measurement> rows, @Nullable String machine) {
-    Measurement.Series series = rows.getFirst().series();
-    if (series.suite() == Suite.APPLICATIONS) {
-      ApplicationReplay application = new ApplicationReplay(series);
-      String output = application.run();
-      return rows.stream()
-          .map(row -> new Prediction(row, application.value(output, row.point())))
-          .toList();
-    }
-    Scenario job =
-        Scenario.onNodes(series.request())
-            .ranks(series.ranks())
-            .ranksPerNode(series.ranks() / series.nodes())
-            .threads(1);
-    job = job.machine(machine == null ? AS_MEASURED : machine);
-    if (series.suite() != Suite.MPI) {
-      StorageReplay storage = new StorageReplay(series);
-      Result result = completed(series, storage.run(job));
-      return rows.stream()
-          .map(row -> new Prediction(row, storage.value(result, row.point())))
-          .toList();
-    }
-    job =
-        series.algorithm().equals(Measurement.Series.DEFAULT)
-            ? job
-            : job.mca("coll_select_alltoall_algorithm", series.algorithm());
-    Result result =
-        job.runBuiltin(
-            "imb",
-            Stream.concat(Stream.of(series.loop()), rows.stream().map(Measurement::point))
-                .toArray(String[]::new));
-    List<String> lines = completed(series, result).output(0).lines().toList();
-    return IntStream.range(0, rows.size())
-        .mapToObj(
-            i -> new Prediction(rows.get(i), Double.parseDouble(lines.get(i).split(" ", -1)[2])))
-        .toList();
+  Prediction(Measurement measurement, double value) {
+    this.measurement = measurement;
+    this.value = value;
   }
 
-  static Result completed(Measurement.Series series, Result result) {
-    if (result.outcome() != Outcome.COMPLETED) {
-      throw new BadInput(
-          series.title()
-              + " on "
-              + series.request()
-              + " cannot be replayed: "
-              + result.findings().getLast().message());
-    }
-    return result;
+  public Measurement measurement() {
+    return measurement;
   }
 
-  double ratio() {
-    return value / row.value();
+  /** The predicted value, in the measurement's unit. */
+  public double value() {
+    return value;
   }
 
-  double percent() {
+  /** {@code 100 * (predicted / measured - 1)}, so it is negative if the prediction is too small. */
+  public double errorPercent() {
     return 100 * (ratio() - 1);
   }
 
-  /** By how many times it is too large or too small. */
-  double factor() {
+  /** By how many times the prediction is too large or too small. It is at least 1. */
+  public double factor() {
     return Math.max(ratio(), 1 / ratio());
+  }
+
+  private double ratio() {
+    return value / measurement.value();
+  }
+
+  @Override
+  public String toString() {
+    return measurement + ", predicted " + value;
   }
 }

@@ -5,24 +5,25 @@ import java.util.regex.Pattern;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
 
-/** The job of a series of {@code ior}, {@code mdtest} or start-up rows. */
-final class StorageReplay {
+/** Replays {@code ior}, {@code mdtest} or a launch's start-up. Each point is an operation. */
+record StorageReplay(Series series) implements Replay {
   private static final String PER_SIO = "-per-sio";
   private static final int REQUESTS_PER_RANK = 2 * 64;
   private static final int FILES_PER_RANK = 25;
 
-  /** As in the measured machine, by which its figures were divided. */
+  /** The published rates for each SIO were divided by this, whatever machine replays them. */
   private static final double NODES_PER_SIO = 16;
 
-  private final Measurement.Series series;
-  private final String area;
-
-  StorageReplay(Measurement.Series series) {
-    this.series = series;
-    area = series.algorithm().replace(PER_SIO, "");
+  private String area() {
+    return series.variant().replace(PER_SIO, "");
   }
 
-  String unit() {
+  private boolean isPerSio() {
+    return series.variant().endsWith(PER_SIO);
+  }
+
+  @Override
+  public String unit(String point) {
     return switch (series.benchmark()) {
       case "ior" -> isPerSio() ? "MB/s/SIO" : "GB/s";
       case "mdtest" -> "ops/s";
@@ -30,22 +31,26 @@ final class StorageReplay {
     };
   }
 
-  private boolean isPerSio() {
-    return series.algorithm().endsWith(PER_SIO);
-  }
-
-  /** A striped request becomes eight, which go further. */
-  double estimatedEvents() {
+  /** A request to a striped area becomes eight, and those travel further. */
+  @Override
+  public double estimatedEvents(String point) {
     return (double) series.ranks()
         * switch (series.benchmark()) {
           case "ior" ->
-              REQUESTS_PER_RANK * (area.equals("local") ? 25 : area.equals("2ndfs") ? 50 : 250);
+              REQUESTS_PER_RANK * (area().equals("local") ? 25 : area().equals("2ndfs") ? 50 : 250);
           case "mdtest" -> FILES_PER_RANK * 125;
           default -> 300;
         };
   }
 
-  Result run(Scenario job) {
+  @Override
+  public List<Double> predict(List<String> points, String machine) {
+    Result result = Replay.requireCompleted(series, run(Replay.scenario(series, machine)));
+    return points.stream().map(operation -> value(result, operation)).toList();
+  }
+
+  private Result run(Scenario job) {
+    String area = area();
     Scenario sized =
         job.pjsub(
             "--llio",
@@ -63,7 +68,7 @@ final class StorageReplay {
     };
   }
 
-  double value(Result result, String operation) {
+  private double value(Result result, String operation) {
     return switch (series.benchmark()) {
       case "ior" ->
           number(result, "(?i)Max " + operation + ".*\\((\\S+)")

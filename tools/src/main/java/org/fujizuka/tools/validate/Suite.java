@@ -2,11 +2,15 @@ package org.fujizuka.tools.validate;
 
 import java.util.Locale;
 
-/** The kinds of measurement, whose errors are reported apart. */
+/** The kinds of measurement, whose errors are reported apart. Later releases may add kinds. */
 public enum Suite {
+  /** Times of MPI calls on Fugaku. */
   MPI,
+  /** Rates of IOR and mdtest on Fugaku. */
   STORAGE,
+  /** The time until a launch's last rank has started, on Fugaku. */
   START_UP,
+  /** Seism3D's times on the K computer, and ACP's memory. */
   APPLICATIONS;
 
   static Suite of(String benchmark) {
@@ -18,6 +22,7 @@ public enum Suite {
     };
   }
 
+  /** The word for it in {@link Validation#only}, such as {@code start-up}. */
   public String word() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }

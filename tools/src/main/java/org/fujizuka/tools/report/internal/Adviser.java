@@ -1,10 +1,7 @@
 package org.fujizuka.tools.report.internal;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -15,44 +12,57 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.runtime.launch.LaunchProfile;
 
-/** Finds what is worth trying, in a job and in its longest launch. */
+/**
+ * Writes the section "What to try": advice on a job and on its longest launch, each with the
+ * figures that speak for it.
+ */
 final class Adviser {
-  /** A smaller part of the time is not worth advice. */
+  /** A smaller fraction of a rank's time, or of the job's nodes, is not worth advice. */
   private static final double NOTABLE = 0.2;
 
+  /** Work is uneven if the slowest rank computes for so many times the mean. */
   private static final double UNEVEN = 1.25;
+
+  /** Partners are far apart if a byte that leaves its node travels more hops than this. */
   private static final double FAR_HOPS = 2;
+
+  /** A link or an SSD is busy if it works for more than this fraction of the time. */
   private static final double BUSY = 0.5;
+
+  /** A node is nearly full above this fraction of its memory. */
   private static final double NEARLY_FULL = 0.8;
 
-  private final ReportedJob subject;
+  private final RecordedJob recorded;
   private final Job job;
-  private final List<Advice> advice = new ArrayList<>();
+  private final Section section = new Section("What to try");
 
-  Adviser(ReportedJob subject, Job job) {
-    this.subject = subject;
-    this.job = job;
+  private Adviser(RecordedJob recorded) {
+    this.recorded = recorded;
+    job = recorded.job();
   }
 
-  /** The waiting of a job that did not complete is only the echo of its failure. */
-  List<Advice> advice() {
-    Optional<LaunchProfile> longest =
-        subject.totals().profile().kept().stream()
-            .max(Comparator.comparingLong(LaunchProfile::lengthPs));
+  static Section section(RecordedJob recorded) {
+    return new Adviser(recorded).advise();
+  }
+
+  private Section advise() {
+    Optional<LaunchProfile> longest = recorded.longestLaunch();
+    // In a job that failed, ranks wait because of the failure, so their times mean nothing.
     longest
-        .filter(_ -> subject.status().matches("completed|elapse-limit"))
+        .filter(_ -> recorded.status().matches("completed|elapse-limit"))
         .ifPresent(this::onLaunch);
     onMemory();
     longest.ifPresent(_ -> onCharge());
-    return advice;
+    return section;
   }
 
   private void add(String title, String remedy, Object... evidence) {
-    advice.add(
-        new Advice(
-            title,
-            Arrays.stream(evidence).map(String::valueOf).collect(Collectors.joining()),
-            remedy));
+    section
+        .heading(title)
+        .textWithCode(
+            Arrays.stream(evidence).map(String::valueOf).collect(Collectors.joining())
+                + " "
+                + remedy);
   }
 
   private void onLaunch(LaunchProfile launch) {
@@ -164,8 +174,8 @@ final class Adviser {
 
   private void onStorage(LaunchProfile.Times mean) {
     DoubleSummaryStatistics busy =
-        subject.totals().profile().sios().stream()
-            .mapToDouble(sio -> sio.ssdPs() / (double) subject.elapsedPs())
+        recorded.totals().profile().sios().stream()
+            .mapToDouble(sio -> sio.ssdPs() / (double) recorded.elapsedPs())
             .summaryStatistics();
     double most = Math.max(0, busy.getMax());
     String remedy =
@@ -187,12 +197,12 @@ final class Adviser {
 
   private void onMemory() {
     long limit = job.machine().processor().usableMemoryBytes();
-    if (subject.totals().peakBytes() > NEARLY_FULL * limit) {
+    if (recorded.totals().peakBytes() > NEARLY_FULL * limit) {
       add(
           "Leave more memory free",
           "Run fewer ranks on a node, or cap the library with common_tofu_memory_limit.",
           "The fullest node holds ",
-          Sizes.text(subject.totals().peakBytes()),
+          Sizes.text(recorded.totals().peakBytes()),
           " of ",
           Sizes.text(limit),
           ".");
@@ -201,12 +211,12 @@ final class Adviser {
 
   private void onCharge() {
     long used =
-        subject.totals().profile().kept().stream()
+        recorded.launches().stream()
             .flatMapToInt(launch -> launch.placement().usedNodes())
             .distinct()
             .count();
     if (used < (1 - NOTABLE) * job.allocation().allocated()
-        && subject.totals().profile().launches() == subject.totals().profile().kept().size()) {
+        && recorded.totals().profile().launches() == recorded.launches().size()) {
       add(
           "Pay for fewer idle nodes",
           "Ask for fewer, or for a shape that is not rounded up. `fujizuka check SCRIPT` names"

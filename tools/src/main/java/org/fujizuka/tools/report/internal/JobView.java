@@ -18,17 +18,18 @@ import org.fujizuka.runtime.launch.JobProfile;
 import org.fujizuka.runtime.launch.Totals;
 
 /**
- * One job on the page.
+ * The data that the page's script draws for one job.
  *
- * @param facts names, each with its value
- * @param times the seconds of computation, waiting, I/O, the library, and all outside the launches
+ * @param facts the figures under the title, each as a name and a value
+ * @param times the seconds of computation, waiting, I/O, the library, and of everything outside the
+ *     launches
  */
 record JobView(
     String title,
     String status,
     List<List<String>> facts,
     List<Note> findings,
-    List<Advice> advice,
+    List<Section> sections,
     double[] times,
     Memory memory,
     Sios sios,
@@ -50,31 +51,34 @@ record JobView(
    */
   record Sios(int group, List<String> nodes, long[] taken, long[] given, double[] busy) {}
 
-  /** {@code detail} is the part of the usual room that each launch gets. */
-  static JobView of(ReportedJob subject, double detail) {
-    JobProfile profile = subject.totals().profile();
-    Optional<Job> ran = subject.job().filter(_ -> subject.elapsedPs() > 0);
-    double outside = Math.max(0, Picos.toSeconds(subject.elapsedPs()) - profile.times().total());
+  /** {@code detail} scales the number of points in each launch's charts; it is at most 1. */
+  static JobView of(ReportedJob reported, double detail) {
+    JobProfile profile = reported.totals().profile();
+    Optional<RecordedJob> ran = reported.recorded();
+    double outside = Math.max(0, Picos.toSeconds(reported.elapsedPs()) - profile.times().total());
     return new JobView(
-        subject.title(),
-        subject.status(),
-        ran.map(job -> facts(subject, job)).orElse(List.of()),
-        notes(subject.findings()),
-        ran.map(job -> new Adviser(subject, job).advice()).orElse(List.of()),
+        reported.title(),
+        reported.status(),
+        ran.map(JobView::facts).orElse(List.of()),
+        notes(reported.findings()),
+        ran.map(Sections::of).orElse(List.of()),
         DoubleStream.concat(
                 Arrays.stream(Numbers.of(profile.times())),
                 DoubleStream.of(Numbers.rounded(outside)))
             .toArray(),
-        ran.map(job -> memory(subject.totals(), job))
+        ran.map(each -> memory(each.totals(), each.job()))
             .orElse(new Memory(0, 1, List.of(), new long[0])),
-        sios(subject),
-        profile.kept().stream().map(launch -> LaunchView.of(launch, subject, detail)).toList(),
+        sios(reported),
+        profile.kept().stream()
+            .map(launch -> LaunchView.of(launch, reported.job().orElseThrow(), detail))
+            .toList(),
         profile.launches() - profile.kept().size());
   }
 
-  private static List<List<String>> facts(ReportedJob subject, Job job) {
-    double seconds = Picos.toSeconds(subject.elapsedPs());
-    Totals totals = subject.totals();
+  private static List<List<String>> facts(RecordedJob recorded) {
+    Job job = recorded.job();
+    double seconds = recorded.seconds();
+    Totals totals = recorded.totals();
     return List.of(
         List.of(
             job.machine().caveat().isEmpty() ? "time" : "time, an estimate",
@@ -126,8 +130,8 @@ record JobView(
         Arrays.stream(fullest).mapToLong(totals::peakBytes).toArray());
   }
 
-  private static Sios sios(ReportedJob subject) {
-    List<Recorded.SioLoad> all = subject.totals().profile().sios();
+  private static Sios sios(ReportedJob reported) {
+    List<Recorded.SioLoad> all = reported.totals().profile().sios();
     int group = Math.max(1, Math.ceilDiv(all.size(), MOST_BARS));
     List<Recorded.SioLoad> busiest =
         Numbers.greatest(all.size(), group, index -> (double) all.get(index).ssdPs())
@@ -135,14 +139,14 @@ record JobView(
             .toList();
     return new Sios(
         group,
-        busiest.stream().map(sio -> subject.job().orElseThrow().nodeId(sio.node())).toList(),
+        busiest.stream().map(sio -> reported.job().orElseThrow().nodeId(sio.node())).toList(),
         busiest.stream().mapToLong(Recorded.SioLoad::takenBytes).toArray(),
         busiest.stream().mapToLong(Recorded.SioLoad::givenBytes).toArray(),
         busiest.stream()
             .mapToDouble(
                 sio ->
                     Numbers.rounded(
-                        Math.min(1, sio.ssdPs() / Math.max(1.0, (double) subject.elapsedPs()))))
+                        Math.min(1, sio.ssdPs() / Math.max(1.0, (double) reported.elapsedPs()))))
             .toArray());
   }
 }

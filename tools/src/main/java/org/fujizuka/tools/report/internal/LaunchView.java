@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.units.Picos;
+import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.recording.Activity;
 import org.fujizuka.protocol.recording.Span;
 import org.fujizuka.protocol.recording.Track;
@@ -19,9 +20,9 @@ record LaunchView(
     int number,
     int ranks,
     double seconds,
-    Shares shares,
+    RankTimes rankTimes,
     List<List<String>> waits,
-    Lanes lanes,
+    Timeline timeline,
     Matrix matrix,
     TorusView torus,
     LinkView links,
@@ -33,29 +34,29 @@ record LaunchView(
   private static final int MOST_CALLS = 8;
 
   /** The mean seconds of each {@code group} ranks, as in {@link Numbers#of}. */
-  record Shares(int group, List<double[]> times) {}
+  record RankTimes(int group, List<double[]> times) {}
 
   /**
-   * The timeline.
+   * The spans of the traced ranks.
    *
-   * @param spans each with its lane, its start and end in ns, its activity, its name's index, its
-   *     parts, its peer, its bytes, and 1 if it never ended
+   * @param spans each with its rank's index, its start and end in ns, its activity, its name's
+   *     index, its parts, its peer, its bytes, and 1 if it never ended
    */
-  record Lanes(List<Integer> ranks, List<String> names, List<long[]> spans) {}
+  record Timeline(List<Integer> ranks, List<String> names, List<long[]> spans) {}
 
   /** The bytes from each {@code group} ranks to each, row by row. */
   record Matrix(int group, int side, long[] bytes) {}
 
-  static LaunchView of(LaunchProfile launch, ReportedJob subject, double detail) {
+  static LaunchView of(LaunchProfile launch, Job job, double detail) {
     int ranks = launch.placement().ranks();
     int group = Math.ceilDiv(ranks, (int) Math.ceil(MOST_BARS * Math.sqrt(detail)));
     double all = launch.mean(0, ranks).total() * ranks;
-    LinkLoads loads = new LinkLoads(launch, subject.job().orElseThrow());
+    LinkLoads loads = new LinkLoads(launch, job);
     return new LaunchView(
         launch.number(),
         ranks,
         Picos.toSeconds(launch.lengthPs()),
-        new Shares(
+        new RankTimes(
             group,
             IntStream.range(0, Math.ceilDiv(ranks, group))
                 .mapToObj(
@@ -70,15 +71,15 @@ record LaunchView(
                         Numbers.seconds(wait.total() / ranks),
                         Numbers.percent(wait.total() / all)))
             .toList(),
-        lanes(launch, detail),
+        timeline(launch, detail),
         matrix(launch, detail),
-        TorusView.of(launch, subject, loads, detail),
+        TorusView.of(launch, job, loads, detail),
         loads.view(),
         launch.messagesByHops(),
         launch.bytesByHops());
   }
 
-  private static Lanes lanes(LaunchProfile launch, double detail) {
+  private static Timeline timeline(LaunchProfile launch, double detail) {
     List<Integer> ranks = List.copyOf(launch.tracks().keySet());
     List<String> names = new ArrayList<>();
     List<long[]> spans = new ArrayList<>();
@@ -107,7 +108,7 @@ record LaunchView(
                     });
               }
             });
-    return new Lanes(ranks, names, spans);
+    return new Timeline(ranks, names, spans);
   }
 
   private static Matrix matrix(LaunchProfile launch, double detail) {

@@ -10,7 +10,7 @@ import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.runtime.launch.LaunchProfile;
 
-/** The part of a launch's time for which it kept each link busy. */
+/** The load of each link: the fraction of a launch's time for which it was busy. */
 final class LinkLoads {
   private static final int MOST_LISTED = 8;
 
@@ -28,12 +28,12 @@ final class LinkLoads {
     return IntStream.range(0, launch.links()).filter(link -> launch.load(link) > 0);
   }
 
-  /** Of the links that carried anything. */
+  /** The loads of the links that carried anything. */
   DoubleSummaryStatistics all() {
     return used().mapToDouble(launch::load).summaryStatistics();
   }
 
-  /** That of the busiest link that leaves a node. */
+  /** The load of the busiest link that leaves a node. */
   double ofNode(int node) {
     return IntStream.range(node * routes.ports(), (node + 1) * routes.ports())
         .mapToDouble(launch::load)

@@ -8,17 +8,18 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.fujizuka.runtime.launch.LaunchProfile;
 
-/** Numbers as the page has them. */
+/** Rounds and formats numbers for the page. */
 final class Numbers {
   private static final MathContext DIGITS = new MathContext(4);
 
   private Numbers() {}
 
-  /** More digits would only make the page larger. */
+  /** Rounds to four digits, since more would only make the page larger. */
   static double rounded(double value) {
     return BigDecimal.valueOf(value).round(DIGITS).doubleValue();
   }
 
+  /** The seconds of computation, waiting, I/O and the library, in that order. */
   static double[] of(LaunchProfile.Times times) {
     return DoubleStream.of(times.computation(), times.waiting(), times.io(), times.library())
         .map(Numbers::rounded)
@@ -33,6 +34,7 @@ final class Numbers {
             : String.format(Locale.ROOT, "%.1f µs", value * 1e6);
   }
 
+  /** {@code part} is a fraction of 1. */
   static String percent(double part) {
     return String.format(Locale.ROOT, part < 0.1 ? "%.1f %%" : "%.0f %%", 100 * part);
   }
@@ -41,7 +43,10 @@ final class Numbers {
     return String.format(Locale.ROOT, "%,d", value);
   }
 
-  /** One value for each run of {@code group} indexes: the one with the greatest measure. */
+  /**
+   * Cuts the indexes into groups of {@code group}, and gives the one with the greatest measure in
+   * each.
+   */
   static IntStream greatest(int size, int group, IntToDoubleFunction measure) {
     return IntStream.range(0, Math.ceilDiv(size, group))
         .map(

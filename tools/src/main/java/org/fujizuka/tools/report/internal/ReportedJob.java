@@ -19,4 +19,10 @@ public record ReportedJob(
     Optional<Job> job,
     long beginPs,
     long elapsedPs,
-    Totals totals) {}
+    Totals totals) {
+  /** Empty if the job never ran. */
+  Optional<RecordedJob> recorded() {
+    return job.filter(_ -> elapsedPs > 0)
+        .map(ran -> new RecordedJob(ran, status, elapsedPs, totals));
+  }
+}

@@ -11,18 +11,17 @@ import org.fujizuka.runtime.launch.LaunchProfile;
 /**
  * A launch's nodes in three dimensions, in cubes of {@code edge} nodes a side, X changing fastest.
  *
- * @param own whether the coordinates are the job's. A 1D job has those of the machine instead
- * @param rank each cube's lowest, or -1
- * @param load that of its busiest link, or -1 if it has none of the job's nodes
- * @param waiting the greatest part of its time that one of its ranks waited
+ * @param own whether the coordinates are the job's. A 1D job is shown in the machine's
+ * @param rank the lowest rank in each cube, or -1
+ * @param load the load of each cube's busiest link, or -1 if it has none of the job's nodes
+ * @param waiting for each cube, the greatest fraction of its time that one of its ranks waited
  */
 record TorusView(
     boolean own, int edge, int[] lengths, int[] rank, double[] load, double[] waiting) {
   private static final int MOST_CUBES = 8_192;
   private static final int SHOWN = 3;
 
-  static TorusView of(LaunchProfile launch, ReportedJob subject, LinkLoads loads, double detail) {
-    Job job = subject.job().orElseThrow();
+  static TorusView of(LaunchProfile launch, Job job, LinkLoads loads, double detail) {
     Shape shape = job.allocation().shape();
     Block block = job.allocation().block();
     boolean own = shape.dimensions() > 1;
@@ -56,7 +55,7 @@ record TorusView(
     Arrays.fill(view.rank, -1);
     Arrays.fill(view.load, -1);
     for (int position = 0; position < nodes.length; position++) {
-      view.enter(
+      view.addNode(
           cubes.position(Arrays.stream(places.get(position)).map(each -> each / edge).toArray()),
           nodes[position],
           launch,
@@ -65,7 +64,7 @@ record TorusView(
     return view;
   }
 
-  private void enter(int cube, int node, LaunchProfile launch, LinkLoads loads) {
+  private void addNode(int cube, int node, LaunchProfile launch, LinkLoads loads) {
     load[cube] = Math.max(load[cube], Numbers.rounded(loads.ofNode(node)));
     for (int index = 0; index < launch.placement().ranksOn(node); index++) {
       int each = launch.placement().rankAt(node, index);
@@ -93,7 +92,7 @@ record TorusView(
         .toArray();
   }
 
-  /** Dimensions beyond the third go into it. */
+  /** Folds any dimensions beyond the third into the third. */
   private static int[] flat(int[] coordinates, int[] lengths) {
     int[] three = Arrays.copyOf(coordinates, SHOWN);
     if (coordinates.length > SHOWN) {

@@ -62,7 +62,7 @@ public final class TraceWriter {
     }
   }
 
-  /** Thread 0 means none to a reader. */
+  /** Starts an event. A rank's thread is its number plus 1, since readers take 0 for no thread. */
   private void start(String phase, String name, int rank) throws IOException {
     json.writeStartObject();
     json.writeStringField("ph", phase);

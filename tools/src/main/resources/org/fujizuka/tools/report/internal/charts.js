@@ -1,8 +1,8 @@
 // What each chart shows, as ECharts' options. The types are those of the records in org.fujizuka.tools.report.internal.
 
 /** @typedef {Record<string, unknown>} Options */
-/** @typedef {{group: number, times: number[][]}} Shares */
-/** @typedef {{ranks: number[], names: string[], spans: number[][]}} Lanes */
+/** @typedef {{group: number, times: number[][]}} RankTimes */
+/** @typedef {{ranks: number[], names: string[], spans: number[][]}} Timeline */
 /** @typedef {{group: number, side: number, bytes: number[]}} Matrix */
 /** @typedef {{own: boolean, edge: number, lengths: number[], rank: number[], load: number[], waiting: number[]}} Torus */
 /** @typedef {{directions: string[], mean: number[], most: number[], busiest: string[][]}} Links */
@@ -89,24 +89,24 @@ const charts = {
     };
   },
 
-  /** @type {(shares: Shares, ranks: number) => Options} */
-  shares: (shares, ranks) =>
+  /** @type {(rankTimes: RankTimes, ranks: number) => Options} */
+  rankTimes: (rankTimes, ranks) =>
     bars(
       categories(
-        shares.times.map((_, bar) => range(bar, shares.group, ranks)),
+        rankTimes.times.map((_, bar) => range(bar, rankTimes.group, ranks)),
         "rank",
       ),
       seconds,
-      PARTS.slice(0, -1).map((name, part) => ({ name, stack: "all", barCategoryGap: "0%", data: shares.times.map((each) => each[part]) })),
+      PARTS.slice(0, -1).map((name, part) => ({ name, stack: "all", barCategoryGap: "0%", data: rankTimes.times.map((each) => each[part]) })),
     ),
 
-  /** @type {(lanes: Lanes, shown: number[], length: number) => Options} */
-  timeline(lanes, shown, length) {
+  /** @type {(timeline: Timeline, shown: number[], length: number) => Options} */
+  timeline(timeline, shown, length) {
     // What never ended goes on past the end.
-    const end = length * (lanes.spans.some((span) => span[8]) ? 1.15 : 1);
-    const spans = lanes.spans
-      .map(([lane, from, to, ...rest]) => [shown.indexOf(lanes.ranks[lane]), from / 1e9, to / 1e9, ...rest])
-      .filter(([lane]) => lane >= 0);
+    const end = length * (timeline.spans.some((span) => span[8]) ? 1.15 : 1);
+    const spans = timeline.spans
+      .map(([row, from, to, ...rest]) => [shown.indexOf(timeline.ranks[row]), from / 1e9, to / 1e9, ...rest])
+      .filter(([row]) => row >= 0);
     /** @type {(frame: unknown, api: {value(at: number): number, coord(point: number[]): number[], size(extent: number[]): number[]}) => Options} */
     const renderItem = (_, api) => {
       const [x, y] = api.coord([api.value(1), api.value(0)]);
@@ -119,8 +119,8 @@ const charts = {
       };
     };
     /** @type {(point: Point) => string} */
-    const describe = ({ value: [lane, from, to, , name, parts, peer, size, open] }) =>
-      `rank ${shown[lane]}: ${lanes.names[name]}${open ? ", which never ended" : ""}${parts > 1 ? ` (${parts} merged)` : ""}` +
+    const describe = ({ value: [row, from, to, , name, parts, peer, size, open] }) =>
+      `rank ${shown[row]}: ${timeline.names[name]}${open ? ", which never ended" : ""}${parts > 1 ? ` (${parts} merged)` : ""}` +
       `\n${seconds(to - from)} from ${seconds(from)}${peer >= 0 ? `\n${bytes(size)}, with rank ${peer}` : ""}`;
     /** @type {(span: number[]) => number} */
     const kind = (span) => (span[8] ? 3 : span[3]);

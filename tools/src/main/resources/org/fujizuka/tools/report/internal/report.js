@@ -1,9 +1,9 @@
 // Fills the page from its data, and again when a control changes. Text enters only through textContent.
 
-/** @typedef {{number: number, ranks: number, seconds: number, shares: Shares, waits: string[][], lanes: Lanes, matrix: Matrix, torus: Torus, links: Links, messagesByHops: number[], bytesByHops: number[]}} Launch */
+/** @typedef {{number: number, ranks: number, seconds: number, rankTimes: RankTimes, waits: string[][], timeline: Timeline, matrix: Matrix, torus: Torus, links: Links, messagesByHops: number[], bytesByHops: number[]}} Launch */
 /** @typedef {{severity: string, line: number, message: string}} Note */
-/** @typedef {{title: string, evidence: string, remedy: string}} Advice */
-/** @typedef {{title: string, status: string, facts: string[][], findings: Note[], advice: Advice[], times: number[], memory: Memory, sios: Sios, launches: Launch[], launchesLeftOut: number}} Job */
+/** @typedef {{title: string, blocks: {kind: string, texts: string[][]}[]}} Section */
+/** @typedef {{title: string, status: string, facts: string[][], findings: Note[], sections: Section[], times: number[], memory: Memory, sios: Sios, launches: Launch[], launchesLeftOut: number}} Job */
 
 /** @type {(id: string) => HTMLInputElement} */
 const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -28,19 +28,36 @@ function show(id, shown) {
   return shown;
 }
 
-/** The first row is the header. @type {(id: string, rows: string[][]) => void} */
-function table(id, rows) {
-  show(id, rows.length > 1);
-  fill(
-    id,
-    ...rows.map((row, index) =>
-      element(
-        "tr",
-        row.map((cell) => element(index ? "td" : "th", [cell])),
-      ),
+/** The first row is the header. @type {(rows: string[][]) => HTMLElement[]} */
+const tableRows = (rows) =>
+  rows.map((row, index) =>
+    element(
+      "tr",
+      row.map((cell) => element(index ? "td" : "th", [cell])),
     ),
   );
+
+/** @type {(id: string, rows: string[][]) => void} */
+function table(id, rows) {
+  show(id, rows.length > 1);
+  fill(id, ...tableRows(rows));
 }
+
+/** How each kind of block in a Section is drawn. @type {Record<string, (texts: string[][]) => HTMLElement>} */
+const blocks = {
+  HEADING: ([texts]) => element("h3", texts),
+  NOTE: ([texts]) => element("p", texts, "note"),
+  PARAGRAPH: ([texts]) =>
+    element(
+      "p",
+      texts.map((text, at) => element(at % 2 ? "code" : "span", [text])),
+    ),
+  TABLE: (rows) => element("div", [element("table", tableRows(rows))], "wide"),
+};
+
+/** @type {(section: Section) => HTMLElement} */
+const section = ({ title, blocks: own }) =>
+  element("section", [element("h2", [title]), ...own.map(({ kind, texts }) => blocks[kind](texts))]);
 
 /** @type {(id: string, labels: string[], chosen: number) => void} */
 const offer = (id, labels, chosen) => fill(id, ...labels.map((label, index) => new Option(label, `${index}`, false, index === chosen)));
@@ -60,12 +77,12 @@ const launch = () => job().launches[Number(byId("launch").value)];
 
 /** @type {() => void} */
 function drawTimeline() {
-  const { lanes, seconds: length } = launch();
-  const wanted = [...byId("lanes").value.matchAll(/(\d+)(?:\s*-\s*(\d+))?/g)];
-  const shown = lanes.ranks.filter(
+  const { timeline, seconds: length } = launch();
+  const wanted = [...byId("timeline-ranks").value.matchAll(/(\d+)(?:\s*-\s*(\d+))?/g)];
+  const shown = timeline.ranks.filter(
     (rank) => !wanted.length || wanted.some(([, first, last]) => rank >= Number(first) && rank <= Number(last ?? first)),
   );
-  draw("timeline", charts.timeline(lanes, shown, length), 110 + Math.min(900, 16 * Math.max(4, shown.length)));
+  draw("timeline", charts.timeline(timeline, shown, length), 110 + Math.min(900, 16 * Math.max(4, shown.length)));
 }
 
 /** @type {() => void} */
@@ -91,9 +108,9 @@ function drawHops() {
 
 /** @type {() => void} */
 function drawLaunch() {
-  const { ranks, shares, waits, matrix, links } = launch();
-  fill("shares-note", shares.group > 1 ? `Each bar is the mean of ${shares.group} ranks.` : "");
-  draw("shares", charts.shares(shares, ranks));
+  const { ranks, rankTimes, waits, matrix, links } = launch();
+  fill("shares-note", rankTimes.group > 1 ? `Each bar is the mean of ${rankTimes.group} ranks.` : "");
+  draw("shares", charts.rankTimes(rankTimes, ranks));
   table("waits", [["waiting in", "a rank", "of its time"], ...waits]);
   fill("matrix-note", `Bytes with their headers${matrix.group > 1 ? `, between groups of ${matrix.group} ranks` : ""}.`);
   draw("directions", charts.directions(links));
@@ -105,7 +122,7 @@ function drawLaunch() {
 
 /** @type {() => void} */
 function drawVerdict() {
-  const { title, status, facts, findings, advice } = job();
+  const { title, status, facts, findings } = job();
   document.title = `${title}: ${status}`;
   fill("title", title);
   fill("status", status);
@@ -117,23 +134,13 @@ function drawVerdict() {
       element("li", [element("b", [`${severity}${line ? `, line ${line}` : ""}: `]), message], severity),
     ),
   );
-  show("advising", advice.length > 0);
-  fill(
-    "advice",
-    ...advice.flatMap(({ title: heading, evidence, remedy }) => [
-      element("h3", [heading]),
-      element(
-        "p",
-        `${evidence} ${remedy}`.split("`").map((text, at) => element(at % 2 ? "code" : "span", [text])),
-      ),
-    ]),
-  );
 }
 
 /** @type {() => void} */
 function drawJob() {
-  const { facts, times, memory, sios, launches, launchesLeftOut } = job();
+  const { facts, sections, times, memory, sios, launches, launchesLeftOut } = job();
   drawVerdict();
+  fill("sections", ...sections.map(section));
   show("travelling", launches.length > 0);
   if (show("timing", facts.length > 0)) {
     draw("split", charts.split(times));
@@ -197,7 +204,7 @@ for (const [id, redraw] of Object.entries({
 })) {
   byId(id).addEventListener("change", redraw);
 }
-byId("lanes").addEventListener("input", drawTimeline);
+byId("timeline-ranks").addEventListener("input", drawTimeline);
 byId("slice").addEventListener("input", drawTorus);
 addEventListener("resize", () => {
   for (const chart of document.querySelectorAll(".chart")) {

@@ -18,29 +18,29 @@ import org.fujizuka.runtime.launch.LaunchProfile;
  * The best placement that the search has found for a job. Its measure is the hops that an average
  * byte travels.
  */
-public final class PlacementSearch {
-  /** The job's own options that a hostfile takes the place of. */
-  public static final List<String> REPLACED =
+public final class ProposedPlacement {
+  /** The job's own options that a hostfile replaces. */
+  public static final List<String> REPLACED_OPTIONS =
       List.of("rank-map-bychip", "rank-map-bynode", "rank-map-hostfile");
 
-  /** A smaller part of the hops is not worth a run. */
+  /** Saving a smaller fraction of the hops is not worth a second run. */
   private static final double LEAST_GAIN = 0.01;
 
-  private final Slots berths;
-  private final int[] seats;
+  private final Slots slots;
+  private final int[] slotOfRank;
   private final double hopsBefore;
   private final double hopsAfter;
 
-  private PlacementSearch(Slots berths, int[] seats, double hopsBefore, double hopsAfter) {
-    this.berths = berths;
-    this.seats = seats;
+  private ProposedPlacement(Slots slots, int[] slotOfRank, double hopsBefore, double hopsAfter) {
+    this.slots = slots;
+    this.slotOfRank = slotOfRank;
     this.hopsBefore = hopsBefore;
     this.hopsAfter = hopsAfter;
   }
 
   /** Throws {@link BadInput} if no launch is placed by the job's rank map. */
-  public static PlacementSearch of(Job job, List<LaunchProfile> launches) {
-    int[] nodes = job.rankMap().nodesFor(new int[] {job.rankMap().processes()});
+  public static ProposedPlacement search(Job job, List<LaunchProfile> launches) {
+    int[] nodes = nodeOfRank(job);
     List<LaunchProfile> mapped =
         launches.stream()
             .filter(
@@ -57,25 +57,35 @@ public final class PlacementSearch {
               : "a hostfile would not place this job's ranks, since each launch has a VCOORD file,"
                   + " several programs or a spawn. Try the job without those.");
     }
-    Traffic traffic = Traffic.of(mapped);
-    Slots berths = new Slots(job, nodes);
-    int[] now = berths.seatsOf(Arrays.copyOf(nodes, traffic.ranks()));
-    Comparator<int[]> byHops = Comparator.comparingDouble(each -> traffic.meanHops(berths, each));
+    return search(job, Traffic.of(mapped));
+  }
+
+  /** Starts from the job's own placement or from an embedded grid, and anneals the better. */
+  static ProposedPlacement search(Job job, Traffic traffic) {
+    int[] nodes = nodeOfRank(job);
+    Slots slots = new Slots(job, nodes);
+    int[] now = slots.slotsOf(Arrays.copyOf(nodes, traffic.ranks()));
+    Comparator<int[]> byHops = Comparator.comparingDouble(each -> traffic.meanHops(slots, each));
     List<int[]> starts = new ArrayList<>(List.of(now));
     TrafficGrid.find(traffic)
-        .flatMap(grid -> GridEmbedding.best(grid, traffic, berths).stream())
+        .flatMap(grid -> GridEmbedding.best(grid, traffic, slots).stream())
         .forEach(starts::add);
     int[] start = Collections.min(starts, byHops);
     List<int[]> found = new ArrayList<>(List.of(start));
-    if (!traffic.isTight(berths, start)) {
-      Stream.of(Annealing.polish(traffic, berths, start), Annealing.melt(traffic, berths, start))
+    if (!traffic.isOptimal(slots, start)) {
+      Stream.of(
+              Annealing.refining(traffic, slots, start), Annealing.exploring(traffic, slots, start))
           .parallel()
           .map(Annealing::run)
           .forEachOrdered(found::add);
     }
     int[] best = Collections.min(found, byHops);
-    return new PlacementSearch(
-        berths, best, traffic.meanHops(berths, now), traffic.meanHops(berths, best));
+    return new ProposedPlacement(
+        slots, best, traffic.meanHops(slots, now), traffic.meanHops(slots, best));
+  }
+
+  private static int[] nodeOfRank(Job job) {
+    return job.rankMap().nodesFor(new int[] {job.rankMap().processes()});
   }
 
   public double hopsBefore() {
@@ -90,25 +100,26 @@ public final class PlacementSearch {
     return hopsAfter < hopsBefore * (1 - LEAST_GAIN);
   }
 
-  /** A line for each rank, and then for each seat that is left. */
+  /** The hostfile has a line for each rank, and then one for each slot that is left. */
   public String hostfile() {
     BitSet taken = new BitSet();
-    Arrays.stream(seats).forEach(taken::set);
+    Arrays.stream(slotOfRank).forEach(taken::set);
     return IntStream.concat(
-            Arrays.stream(seats),
-            IntStream.range(0, berths.seats()).filter(seat -> !taken.get(seat)))
+            Arrays.stream(slotOfRank),
+            IntStream.range(0, slots.count()).filter(slot -> !taken.get(slot)))
         .mapToObj(
-            seat ->
-                Arrays.stream(berths.shape().coordinates(berths.position(seat)))
+            slot ->
+                Arrays.stream(slots.shape().coordinates(slots.position(slot)))
                     .mapToObj(Integer::toString)
                     .collect(Collectors.joining(",", "(", ")\n")))
         .collect(Collectors.joining());
   }
 
   /**
-   * What {@code --mpi} needs to use it. Only {@code rank-map-bynode} lets a file name a node twice.
+   * The parameters of {@code --mpi} that use the hostfile. Only {@code rank-map-bynode} lets a file
+   * name a node twice.
    */
   public String parameters(Path file) {
-    return (berths.perNode() > 1 ? "rank-map-bynode," : "") + "rank-map-hostfile=" + file;
+    return (slots.perNode() > 1 ? "rank-map-bynode," : "") + "rank-map-hostfile=" + file;
   }
 }

@@ -1,0 +1,26 @@
+package org.fujizuka.tools.report.internal;
+
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Lists the report's sections of text and tables. They stand in this order between a job's verdict
+ * and its charts.
+ *
+ * <p>To add one, write a method here that makes a {@link Section} from a {@link RecordedJob}, and
+ * put it into {@link #ALL}. A long one gets a class of its own, as {@link Adviser} has. Its test
+ * goes into {@code SectionsTest}.
+ */
+final class Sections {
+  private static final List<Function<RecordedJob, Section>> ALL = List.of(Adviser::section);
+
+  private Sections() {}
+
+  /** The sections that have something to say about a job. */
+  static List<Section> of(RecordedJob job) {
+    return ALL.stream()
+        .map(section -> section.apply(job))
+        .filter(section -> !section.blocks().isEmpty())
+        .toList();
+  }
+}
