@@ -13,11 +13,11 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobId;
 import org.fujizuka.jobs.SubJobs;
-import org.fujizuka.runtime.launch.HostFailure;
-import org.fujizuka.runtime.launch.Hosts;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.NodeFailure;
-import org.fujizuka.runtime.launch.Scheduler;
+import org.fujizuka.runtime.hosts.HostFailure;
+import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.job.NodeFailure;
+import org.fujizuka.runtime.job.Scheduler;
+import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.tools.report.internal.Page;
 import org.jspecify.annotations.Nullable;
 

@@ -15,10 +15,10 @@ import org.fujizuka.cli.shell.ScriptClock;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.MpiexecLine;
-import org.fujizuka.runtime.launch.Ending;
-import org.fujizuka.runtime.launch.Floor;
-import org.fujizuka.runtime.launch.HostRoom;
-import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.hosts.HostCapacity;
+import org.fujizuka.runtime.job.Simulation;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.storage.job.JobStorage;
 
 /**
@@ -34,15 +34,15 @@ final class Calls {
     void fail(String message);
 
     /** An {@code mpiexec} hangs until the script's own time limit ends it. */
-    void hang(Ending deadlock);
+    void hang(Termination deadlock);
 
-    void kill(Ending ending);
+    void kill(Termination ending);
   }
 
   private final JobPlace place;
   private final Script script;
   private final ScriptClock clock;
-  private final Floor floor;
+  private final Simulation floor;
   private final Mpiexec mpiexec;
 
   /** Each with what cancels it. */
@@ -97,7 +97,7 @@ final class Calls {
       try {
         take(call);
       } catch (BadInput mistake) {
-        answer(call, Ending.failed(mistake.getMessage()));
+        answer(call, Termination.failed(mistake.getMessage()));
       }
     }
     groups.forEach(this::launchIfAllWait);
@@ -165,7 +165,7 @@ final class Calls {
     }
   }
 
-  private Ending close(CommandRanks group, List<String> statuses) {
+  private Termination close(CommandRanks group, List<String> statuses) {
     groups.remove(group);
     return mpiexec.release(group.seated, group.end(statuses));
   }
@@ -174,7 +174,7 @@ final class Calls {
     if (MpiexecLine.isQuery(call.arguments())) {
       answer(
           call,
-          new Ending(
+          new Termination(
               JobStatus.COMPLETED,
               0,
               "This is Fujizuka's stand-in for mpiexec. Its manual lists the options."));
@@ -184,10 +184,11 @@ final class Calls {
     try {
       if (mpiexec.isOfCommands(seated)) {
         try {
-          HostRoom.requireForCommands(seated.ranks());
+          HostCapacity.requireForCommands(seated.ranks());
         } catch (BadInput tooBig) {
           answer(
-              call, mpiexec.release(seated, new Ending(JobStatus.REFUSED, 1, tooBig.getMessage())));
+              call,
+              mpiexec.release(seated, new Termination(JobStatus.REFUSED, 1, tooBig.getMessage())));
           return;
         }
         CommandRanks group = new CommandRanks(place, mpiexec, call, seated);
@@ -206,10 +207,10 @@ final class Calls {
           call,
           () -> {
             kill.run();
-            var _ = mpiexec.release(seated, Ending.COMPLETED);
+            var _ = mpiexec.release(seated, Termination.COMPLETED);
           });
     } catch (BadInput mistake) {
-      answer(call, mpiexec.release(seated, Ending.failed(mistake.getMessage())));
+      answer(call, mpiexec.release(seated, Termination.failed(mistake.getMessage())));
     }
   }
 
@@ -222,7 +223,7 @@ final class Calls {
                 || pending.keySet().stream().filter(group::owns).count() > held.size()))) {
       return;
     }
-    Consumer<Ending> answerAll =
+    Consumer<Termination> answerAll =
         ending -> {
           Optional.of(ending)
               .filter(each -> each.outcome() == JobStatus.FAILED)
@@ -239,18 +240,19 @@ final class Calls {
                     kill.run();
                     held.stream()
                         .filter(pending::containsKey)
-                        .forEach(other -> answer(other, Ending.failed("another rank was killed.")));
+                        .forEach(
+                            other -> answer(other, Termination.failed("another rank was killed.")));
                   }));
     } catch (BadInput mistake) {
-      answerAll.accept(Ending.failed(mistake.getMessage()));
+      answerAll.accept(Termination.failed(mistake.getMessage()));
     }
   }
 
-  private void answer(Call call, Ending ending) {
+  private void answer(Call call, Termination ending) {
     answerAt(floor.nowPs(), call, ending);
   }
 
-  private void answerAt(long picos, Call call, Ending ending) {
+  private void answerAt(long picos, Call call, Termination ending) {
     when(
         picos,
         call,

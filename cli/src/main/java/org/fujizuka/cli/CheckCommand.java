@@ -10,7 +10,7 @@ import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
-import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.tools.check.JobSummary;
 import org.fujizuka.tools.check.ScriptCheck;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package org.fujizuka.cli;
 
-import org.fujizuka.cluster.remote.HostPort;
+import org.fujizuka.cluster.connection.HostPort;
 
 /**
  * Runs a script on two workers inside this JVM, so that one start-up cache has all their classes.
@@ -9,7 +9,7 @@ public final class ClusterTraining {
   private ClusterTraining() {}
 
   public static void main(String[] arguments) {
-    HostPort seed = LocalWorkers.freePort();
+    HostPort seed = HostPort.freeOnLoopback();
     for (int port : new int[] {seed.port(), 0}) {
       Thread.ofPlatform()
           .daemon()

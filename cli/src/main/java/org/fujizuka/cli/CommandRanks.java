@@ -31,9 +31,9 @@ import org.fujizuka.jobs.LinePrefix;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.jobs.Wrappers;
-import org.fujizuka.runtime.launch.Company;
-import org.fujizuka.runtime.launch.Ending;
-import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.launch.World;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
 
 /**
  * An {@code mpiexec} whose ranks are plain commands. They run as processes of the script, so their
@@ -189,7 +189,7 @@ final class CommandRanks {
   }
 
   /** Starts the calls that are held, which must be one of each rank. Returns what kills them. */
-  Runnable launch(Consumer<Ending> then) {
+  Runnable launch(Consumer<Termination> then) {
     List<Call> calls = held();
     waiting.clear();
     if (calls.size() < seated.ranks()) {
@@ -202,7 +202,7 @@ final class CommandRanks {
     }
     mpiexec.forgetPrograms();
     Map<Object, byte[]> inputs = new HashMap<>();
-    List<Company.Part> parts =
+    List<World.Part> parts =
         IntStream.range(0, calls.size()).mapToObj(rank -> partOf(calls.get(rank), inputs)).toList();
     RankFiles output =
         new RankFiles(
@@ -221,7 +221,7 @@ final class CommandRanks {
   }
 
   /** {@code inputs} has the files that other ranks read, so that each is held once. */
-  private Company.Part partOf(Call program, Map<Object, byte[]> inputs) {
+  private World.Part partOf(Call program, Map<Object, byte[]> inputs) {
 
     List<String> command =
         Stream.concat(
@@ -229,7 +229,7 @@ final class CommandRanks {
                 program.arguments().stream())
             .toList();
     Map<String, String> environment = program.environment();
-    return new Company.Part(
+    return new World.Part(
         1,
         mpiexec.load(command, program.directory(), environment, program.joinsStreams()),
         environment,
@@ -240,7 +240,7 @@ final class CommandRanks {
   }
 
   /** Moves what they have printed to their files. {@code statuses} are theirs, by rank. */
-  Ending end(List<String> statuses) {
+  Termination end(List<String> statuses) {
     for (int rank = 0; rank < seated.ranks(); rank++) {
       keep(rank, false);
       keep(rank, true);
@@ -252,7 +252,7 @@ final class CommandRanks {
         .map(
             rank -> {
               int status = Integer.parseInt(statuses.get(rank));
-              return new Ending(
+              return new Termination(
                   JobStatus.FAILED,
                   status,
                   status > 128 && status <= 128 + MOST_SIGNALS
@@ -266,7 +266,7 @@ final class CommandRanks {
                                   + " substitute by its bare name, with no directory."
                               : "."));
             })
-        .orElse(Ending.COMPLETED);
+        .orElse(Termination.COMPLETED);
   }
 
   private void keep(int rank, boolean error) {

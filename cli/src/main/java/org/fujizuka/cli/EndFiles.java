@@ -6,7 +6,7 @@ import org.fujizuka.cli.shell.Shell;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.StatsFile;
-import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.job.JobRun;
 
 /** The files that PJM writes when a job has ended. */
 final class EndFiles {

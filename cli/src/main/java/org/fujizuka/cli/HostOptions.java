@@ -2,26 +2,24 @@ package org.fujizuka.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import java.net.InetAddress;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.remote.Hiring;
-import org.fujizuka.cluster.remote.HostPort;
-import org.fujizuka.cluster.remote.Listener;
-import org.fujizuka.cluster.remote.Submitter;
-import org.fujizuka.runtime.launch.Hosts;
-import org.fujizuka.runtime.launch.Parallelism;
-import org.fujizuka.runtime.launch.ThisJvm;
+import org.fujizuka.cluster.connection.HostPort;
+import org.fujizuka.cluster.connection.ListenSettings;
+import org.fujizuka.cluster.hosts.HostSettings;
+import org.fujizuka.cluster.submitter.WorkerRequest;
+import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.hosts.Parallelism;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of {@code run} that say where its launches run. None of them changes a result. */
 final class HostOptions {
-  private static final int MAX_LOCAL_WORKERS = 64;
+  private static final int MAX_LOCAL_WORKERS = HostSettings.OnLocalWorkers.MAX_WORKERS;
 
   @Option(
       names = "--threads",
@@ -75,41 +73,44 @@ final class HostOptions {
 
   /** Checks the options. One JVM's actor system starts to boot now, while the job is read. */
   Opener opener() {
+    HostSettings settings = settings();
+    if (settings instanceof HostSettings.InThisJvm) {
+      Hosts here = settings.start(_ -> {});
+      return (_, _) -> here;
+    }
+    return (cleanup, warnings) -> {
+      Hosts hosts = cleanup.acquire(() -> settings.start(warnings), Hosts::close);
+      hosts.awaitReady(Terminal::complain);
+      return hosts;
+    };
+  }
+
+  /** Checks the options, and starts nothing. */
+  HostSettings settings() {
     Parallelism parallelism =
         new Parallelism(
             threads == null ? 0 : Parallelism.checkThreads(threads),
             partitions == null ? 0 : Parallelism.checkPartitions(partitions));
     requireFitting();
-    Listener listener = listening.listener(0);
+    ListenSettings listener = listening.listener(0);
     if (cluster != null) {
-      Hiring hiring = hiring(HostPort.list(cluster), requireNonNull(workers), listener);
-      return (cleanup, warnings) ->
-          cleanup
-              .acquire(() -> new Submitter(hiring, parallelism, warnings), Submitter::close)
-              .hire(Terminal::complain, () -> {});
+      return new HostSettings.OnCluster(
+          parallelism, HostPort.list(cluster), request(requireNonNull(workers), listener));
     } else if (localWorkers != null) {
-      int count = localWorkers;
-      Hiring hiring = hiring(List.of(LocalWorkers.freePort()), count, listener);
-      return (cleanup, warnings) -> {
-        LocalWorkers started =
-            cleanup.acquire(
-                () -> new LocalWorkers(count, hiring.contacts().getFirst(), listener.tls()),
-                LocalWorkers::kill);
-        Submitter submitter = new Submitter(hiring, parallelism, warnings);
-        started.tellOfDeaths(submitter::workerDied);
-        return submitter.hire(_ -> {}, started::requireAlive);
-      };
+      return new HostSettings.OnLocalWorkers(parallelism, request(localWorkers, listener));
     }
-    Hosts here = new ThisJvm(parallelism, listening.monitor(InetAddress.getLoopbackAddress()));
-    return (_, _) -> here;
+    return new HostSettings.InThisJvm(
+        parallelism,
+        listening.metricsPort == null
+            ? OptionalInt.empty()
+            : OptionalInt.of(listening.metricsPort));
   }
 
-  private Hiring hiring(List<HostPort> contacts, int count, Listener listener) {
-    return new Hiring(
-        contacts,
+  private WorkerRequest request(int count, ListenSettings listener) {
+    return new WorkerRequest(
         count,
         retries == null ? 0 : retries,
-        waitSeconds == null ? Hiring.PATIENCE : Duration.ofSeconds(waitSeconds),
+        waitSeconds == null ? WorkerRequest.PATIENCE : Duration.ofSeconds(waitSeconds),
         listener);
   }
 

@@ -4,7 +4,7 @@ import org.fujizuka.cli.shell.SitePaths;
 import org.fujizuka.cli.shell.StandIns;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.job.JobRun;
 
 /** All that the parts of one running script share. */
 record JobPlace(

@@ -7,8 +7,8 @@ import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Totals;
 import org.fujizuka.tools.report.internal.ReportedJob;
 
 /**

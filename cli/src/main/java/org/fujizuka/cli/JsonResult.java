@@ -11,8 +11,8 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.protocol.result.ActorKind;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Totals;
 
 /** Writes the file of {@code --json}. Later releases add fields and keep these. */
 final class JsonResult {

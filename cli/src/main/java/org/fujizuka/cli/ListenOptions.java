@@ -2,10 +2,10 @@ package org.fujizuka.cli;
 
 import java.net.InetAddress;
 import java.nio.file.Path;
-import org.fujizuka.cluster.remote.HostPort;
-import org.fujizuka.cluster.remote.Listener;
-import org.fujizuka.cluster.remote.Meters;
-import org.fujizuka.runtime.launch.Monitor;
+import org.fujizuka.cluster.connection.HostPort;
+import org.fujizuka.cluster.connection.ListenSettings;
+import org.fujizuka.cluster.metrics.MetricsServer;
+import org.fujizuka.runtime.engine.Monitor;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -51,15 +51,15 @@ final class ListenOptions {
     }
   }
 
-  Listener listener(int standardPort) {
+  ListenSettings listener(int standardPort) {
     if (metricsPort != null && (metricsPort < 1 || metricsPort > HostPort.MAX_PORT)) {
       throw new IllegalArgumentException(
           "the metrics port must be from 1 to " + HostPort.MAX_PORT + ", not " + metricsPort);
     }
-    return new Listener(host, port == null ? standardPort : port, tls, insecure);
+    return new ListenSettings(host, port == null ? standardPort : port, tls, insecure);
   }
 
   Monitor monitor(InetAddress address) {
-    return metricsPort == null ? Monitor.NONE : Meters.serve(address, metricsPort);
+    return metricsPort == null ? Monitor.NONE : MetricsServer.serve(address, metricsPort);
   }
 }

@@ -12,7 +12,7 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.recording.Recording;
-import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.tools.map.ProposedPlacement;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -26,12 +26,12 @@ import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.Wrappers;
 import org.fujizuka.mpi.internal.RankOutput;
-import org.fujizuka.runtime.launch.Company;
-import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.launch.Executable;
-import org.fujizuka.runtime.launch.JobRun;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.Order;
+import org.fujizuka.runtime.launch.LaunchRequest;
+import org.fujizuka.runtime.launch.World;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.storage.Place;
 import org.jspecify.annotations.Nullable;
 
@@ -138,14 +138,14 @@ final class Mpiexec {
   }
 
   /** Returns the ending given, or a failure if the ranks' output could not be written. */
-  Ending release(Seated seated, Ending ending) {
+  Termination release(Seated seated, Termination ending) {
     running.remove(seated);
 
     run.seating().release(seated.seats());
     Optional<BadInput> lost = seated.output().flush();
     seated.printed().show();
     return lost.isPresent() && ending.outcome() == JobStatus.COMPLETED
-        ? Ending.failed(lost.get().getMessage())
+        ? Termination.failed(lost.get().getMessage())
         : ending;
   }
 
@@ -215,13 +215,13 @@ final class Mpiexec {
         .orElse(executable);
   }
 
-  List<Company.Part> parts(Seated seated) {
+  List<World.Part> parts(Seated seated) {
     byte[] input = seated.line().stdin().map(Mpiexec::inputOf).orElse(new byte[0]);
     return IntStream.range(0, seated.counts().length)
         .mapToObj(
             i -> {
               MpiexecLine.Program program = seated.line().programs().get(i);
-              return new Company.Part(
+              return new World.Part(
                   seated.counts()[i],
                   load(
                       program.command(),
@@ -243,10 +243,10 @@ final class Mpiexec {
   /** {@code started} says that the processes are there already. Returns what kills them. */
   Runnable launch(
       Seated seated,
-      List<Company.Part> parts,
+      List<World.Part> parts,
       RankOutput output,
       boolean started,
-      Consumer<Ending> then) {
+      Consumer<Termination> then) {
     Mca mca =
         run.job().machine().mca().with(variation.over(seated.line().mca()), place.findings()::warn);
     try {
@@ -254,12 +254,12 @@ final class Mpiexec {
       run.floor().requireProcesses(parts);
     } catch (BadInput tooBig) {
       return run.floor()
-          .at(0, () -> then.accept(new Ending(JobStatus.REFUSED, 1, tooBig.getMessage())));
+          .at(0, () -> then.accept(new Termination(JobStatus.REFUSED, 1, tooBig.getMessage())));
     }
     return run.start(
-        new Order(
+        new LaunchRequest(
             seated.directory(),
-            new Company(seated.seats(), parts, null),
+            new World(seated.seats(), parts, null),
             mca,
             started ? List.of() : seated.line().prefixes(),
             output,

@@ -5,14 +5,14 @@ import java.util.Locale;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
-import org.fujizuka.runtime.launch.Progress;
+import org.fujizuka.runtime.hosts.ProgressListener;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The progress bar of a long launch, on a terminal only. Nobody knows when a program will end, so
  * the bar moves to and fro, beside the virtual time and the message rate.
  */
-public final class ProgressLine implements Progress, AutoCloseable {
+public final class ProgressLine implements ProgressListener, AutoCloseable {
   private static final long QUIET_NANOS = 2_000_000_000L;
   private static final int WIDTH = 79;
 

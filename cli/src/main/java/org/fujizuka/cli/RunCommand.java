@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Variation;
 import org.fujizuka.protocol.recording.Recording;
-import org.fujizuka.runtime.launch.NodeFailure;
+import org.fujizuka.runtime.job.NodeFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

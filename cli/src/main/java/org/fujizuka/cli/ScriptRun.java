@@ -19,10 +19,10 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.StatsFile;
-import org.fujizuka.runtime.launch.Ending;
-import org.fujizuka.runtime.launch.Floor;
-import org.fujizuka.runtime.launch.JobRun;
-import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.job.JobRun;
+import org.fujizuka.runtime.job.Simulation;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
 
 /**
  * Runs a job's script against the machine's clock. The clock moves only while every process of the
@@ -54,7 +54,7 @@ final class ScriptRun implements Calls.Script {
   private boolean over;
 
   /** Starts the script. Throws {@link BadInput} if it cannot. */
-  ScriptRun(SubJob subJob, Job job, Floor floor, SubJob.Context context) {
+  ScriptRun(SubJob subJob, Job job, Simulation floor, SubJob.Context context) {
     Standing standing = context.standing();
     cleanup = context.cleanup();
     request = subJob.request;
@@ -110,7 +110,7 @@ final class ScriptRun implements Calls.Script {
       calls = new Calls(place, mpiexec, clock, this);
       run.listen(this::onSignal);
     } catch (BadInput refusal) {
-      run.finish(new Ending(JobStatus.REFUSED, 1, ""), _ -> {});
+      run.finish(new Termination(JobStatus.REFUSED, 1, ""), _ -> {});
       throw refusal;
     }
   }
@@ -168,7 +168,7 @@ final class ScriptRun implements Calls.Script {
       fail("the script exited with status " + shell.exitStatus() + ".");
     }
     exitCode = OptionalInt.of(shell.exitStatus());
-    end(outcome == JobStatus.COMPLETED ? Ending.COMPLETED : Ending.failed(""));
+    end(outcome == JobStatus.COMPLETED ? Termination.COMPLETED : Termination.failed(""));
   }
 
   @Override
@@ -186,20 +186,20 @@ final class ScriptRun implements Calls.Script {
   }
 
   @Override
-  public void hang(Ending deadlock) {
+  public void hang(Termination deadlock) {
     outcome = JobStatus.DEADLOCK;
     findings.error(deadlock.message());
   }
 
   @Override
-  public void kill(Ending ending) {
+  public void kill(Termination ending) {
     if (!ended) {
       end(run.limit().reached().orElse(ending));
     }
   }
 
   /** The job ends once LLIO has written back what it holds. */
-  private void end(Ending last) {
+  private void end(Termination last) {
     ended = true;
     cleanup.yieldToSignal();
     signal =
@@ -216,7 +216,7 @@ final class ScriptRun implements Calls.Script {
     run.finish(last, this::close);
   }
 
-  private void close(Ending ending) {
+  private void close(Termination ending) {
     if (ending.killsJob()) {
       outcome = ending.outcome();
       if (outcome == JobStatus.REFUSED) {

@@ -17,9 +17,9 @@ import org.fujizuka.jobs.StatsFile;
 import org.fujizuka.jobs.StepRule;
 import org.fujizuka.jobs.SubJobs;
 import org.fujizuka.protocol.recording.Recording;
-import org.fujizuka.runtime.launch.Floor;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.Scheduler;
+import org.fujizuka.runtime.job.Scheduler;
+import org.fujizuka.runtime.job.Simulation;
+import org.fujizuka.runtime.result.JobStatus;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script, from the queue to its report: a job, or a part of a bulk or a step job. */
@@ -122,7 +122,7 @@ public final class SubJob implements Scheduler.Driver {
   }
 
   @Override
-  public void begin(Job placed, Floor floor) {
+  public void begin(Job placed, Simulation floor) {
     try {
       context.entry().ifPresent(entry -> entry.begin(id));
       if (!placed.options().administrative().isEmpty()) {

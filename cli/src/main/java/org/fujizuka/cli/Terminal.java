@@ -20,8 +20,8 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.protocol.result.StorageInterference;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Totals;
 import org.fujizuka.storage.job.StorageTotals;
 
 /** What a run prints: findings on standard error, and the summary on standard output. */

@@ -22,8 +22,8 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.runtime.launch.Ending;
-import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.job.JobRun;
+import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.storage.Place;
 import org.fujizuka.storage.job.CommonFiles;
 
@@ -45,7 +45,7 @@ final class Transfers {
     run = place.run();
   }
 
-  void start(Consumer<Ending> then) {
+  void start(Consumer<Termination> then) {
     try {
       TransferLine line = TransferLine.parse(call.command(), call.arguments());
       List<String> names = line.asksForHelp() ? List.of() : namesOf(line);
@@ -54,7 +54,7 @@ final class Transfers {
       }
       transfer(line, names, then);
     } catch (BadInput | InvalidPathException mistake) {
-      then.accept(Ending.failed(String.valueOf(mistake.getMessage())));
+      then.accept(Termination.failed(String.valueOf(mistake.getMessage())));
     }
   }
 
@@ -84,7 +84,7 @@ final class Transfers {
         false);
   }
 
-  private void transfer(TransferLine line, List<String> names, Consumer<Ending> then) {
+  private void transfer(TransferLine line, List<String> names, Consumer<Termination> then) {
     List<Place> places =
         names.stream()
             .map(name -> run.storage().placeOf(call.directory(), name))
@@ -96,8 +96,10 @@ final class Transfers {
         line.purges() ? common.purge(places, run.floor().nowPs()) : common.transfer(places);
     place.standIns().protect(common.paths());
     complaints.addAll(verdict.complaints());
-    Ending own =
-        complaints.isEmpty() ? Ending.COMPLETED : Ending.failed(String.join("\n", complaints));
+    Termination own =
+        complaints.isEmpty()
+            ? Termination.COMPLETED
+            : Termination.failed(String.join("\n", complaints));
     if (line.flags().contains("--sync") && !verdict.copied().isEmpty()) {
       common.noteCopied(verdict.copied());
       run.spread(verdict.copied(), ending -> then.accept(ending.killsJob() ? ending : own));

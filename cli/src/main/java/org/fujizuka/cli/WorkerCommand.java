@@ -1,19 +1,12 @@
 package org.fujizuka.cli;
 
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.fujizuka.cluster.remote.HostPort;
-import org.fujizuka.cluster.remote.Listener;
-import org.fujizuka.cluster.remote.Worker;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
-import org.fujizuka.runtime.launch.Parallelism;
+import org.fujizuka.cluster.connection.HostPort;
+import org.fujizuka.cluster.connection.ListenSettings;
+import org.fujizuka.cluster.worker.Worker;
+import org.fujizuka.runtime.hosts.Parallelism;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,9 +61,9 @@ final class WorkerCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (untilInputEnds) {
-      Thread.ofPlatform().daemon().start(WorkerCommand::haltAtEndOfInput);
+      Worker.haltAtEndOfInput();
     }
-    Listener listener = Usage.checked(() -> listening.listener(PORT));
+    ListenSettings listener = Usage.checked(() -> listening.listener(PORT));
     Worker.Joining joining = Usage.checked(this::joining);
     int mostThreads = Usage.checked(() -> Parallelism.checkThreads(threads));
     InetAddress host = listener.address(InetAddress.getLoopbackAddress());
@@ -89,15 +82,5 @@ final class WorkerCommand implements Callable<Integer> {
           "--kubernetes takes a release's name, a --quorum from 1, and no --seed");
     }
     return new Worker.Kubernetes(release, quorum);
-  }
-
-  private static void haltAtEndOfInput() {
-    try (InputStream in = new FileInputStream(FileDescriptor.in)) {
-      in.transferTo(OutputStream.nullOutputStream());
-    } catch (IOException broken) {
-      Terminal.complain(FileFaults.reason(broken));
-    }
-    Scratch.removeAll();
-    Runtime.getRuntime().halt(0);
   }
 }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.fujizuka.cluster.connection.HostPort;
 
 /** Real workers on loopback, the oldest first. */
 final class RunningWorkers {
@@ -68,8 +69,8 @@ final class RunningWorkers {
           new Workspace(Files.createDirectories(directory.resolve("worker-" + members.size())));
       home.environment.put("FUJIZUKA_HEAP", "512m");
       home.environment.putAll(environment);
-      int port = LocalWorkers.freePort().port();
-      int metricsPort = LocalWorkers.freePort().port();
+      int port = HostPort.freeOnLoopback().port();
+      int metricsPort = HostPort.freeOnLoopback().port();
       String seed =
           members.isEmpty()
               ? "127.0.0.1:" + port

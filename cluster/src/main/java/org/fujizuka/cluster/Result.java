@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.Findings;
-import org.fujizuka.runtime.launch.JobRun;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.runtime.job.JobRun;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Totals;
 
 /** What came of a {@link Scenario}. The same scenario always gives the same result. */
 public final class Result {

@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.fujizuka.runtime.hosts.Parallelism;
+import org.fujizuka.runtime.job.NodeFailure;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.MpiBody;
-import org.fujizuka.runtime.launch.NodeFailure;
-import org.fujizuka.runtime.launch.Parallelism;
 
 /**
  * A job described in Java: with no script. Immutable; each setting returns a new scenario. A job

@@ -12,16 +12,16 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.runtime.launch.Company;
-import org.fujizuka.runtime.launch.Ending;
+import org.fujizuka.runtime.hosts.HostFailure;
+import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.job.JobRun;
+import org.fujizuka.runtime.job.Scheduler;
+import org.fujizuka.runtime.job.Simulation;
 import org.fujizuka.runtime.launch.Executable;
-import org.fujizuka.runtime.launch.Floor;
-import org.fujizuka.runtime.launch.HostFailure;
-import org.fujizuka.runtime.launch.Hosts;
-import org.fujizuka.runtime.launch.JobRun;
-import org.fujizuka.runtime.launch.JobStatus;
-import org.fujizuka.runtime.launch.Order;
-import org.fujizuka.runtime.launch.Scheduler;
+import org.fujizuka.runtime.launch.LaunchRequest;
+import org.fujizuka.runtime.launch.World;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one scenario's job, which is one launch. */
@@ -84,10 +84,10 @@ public final class ScenarioRun implements Scheduler.Driver {
   }
 
   @Override
-  public void begin(Job placed, Floor floor) {
+  public void begin(Job placed, Simulation floor) {
     settings.directory.ifPresent(directory -> directory.toFile().mkdirs());
     List<JobRun> made = new ArrayList<>(1);
-    Consumer<Ending> finish =
+    Consumer<Termination> finish =
         last -> made.getFirst().finish(last, ending -> close(made.getFirst(), ending));
     JobRun run =
         new JobRun(
@@ -101,18 +101,18 @@ public final class ScenarioRun implements Scheduler.Driver {
     try {
       int ranks = placed.rankMap().processes();
       run.requireRoom(ranks);
-      Company company =
-          new Company(
+      World company =
+          new World(
               run.seating().launch(new int[] {ranks}, Optional.empty(), Map.of()),
               List.of(
-                  new Company.Part(
+                  new World.Part(
                       ranks,
                       requireNonNull(executable),
                       placed.options().variables(),
                       new byte[0])),
               null);
-      Order order =
-          new Order(
+      LaunchRequest order =
+          new LaunchRequest(
               settings.directory.orElse(Path.of("/")),
               company,
               placed.machine().mca().with(settings.mca, findings::warn),
@@ -125,7 +125,7 @@ public final class ScenarioRun implements Scheduler.Driver {
         run.launch(order, finish);
       }
     } catch (BadInput refusal) {
-      run.finish(new Ending(JobStatus.REFUSED, 1, ""), _ -> refuse(refusal));
+      run.finish(new Termination(JobStatus.REFUSED, 1, ""), _ -> refuse(refusal));
     }
   }
 
@@ -140,7 +140,7 @@ public final class ScenarioRun implements Scheduler.Driver {
         words.getFirst().substring(BUILTIN.length()), words.subList(1, words.size()));
   }
 
-  private void close(JobRun run, Ending ending) {
+  private void close(JobRun run, Termination ending) {
     if (run.job().rankMap().processes() > 1) {
       statics.warnOfChanges(findings::warn);
     }

@@ -6,20 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.fujizuka.cluster.remote.Submitter;
+import org.fujizuka.cluster.hosts.HostSettings;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.PjsubOptions;
-import org.fujizuka.runtime.launch.Hosts;
-import org.fujizuka.runtime.launch.Monitor;
-import org.fujizuka.runtime.launch.NodeFailure;
-import org.fujizuka.runtime.launch.Parallelism;
-import org.fujizuka.runtime.launch.ThisJvm;
+import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.hosts.Parallelism;
+import org.fujizuka.runtime.job.NodeFailure;
 import org.jspecify.annotations.Nullable;
 
 /** What a scenario's changes add up to, for one run. */
@@ -36,9 +35,11 @@ final class Settings {
   boolean startUp;
 
   Hosts hosts(Consumer<String> warnings) {
-    return workers == null
-        ? new ThisJvm(parallelism, Monitor.NONE)
-        : new Submitter(workers.hiring(), parallelism, warnings).hire(_ -> {}, () -> {});
+    HostSettings chosen =
+        workers == null
+            ? new HostSettings.InThisJvm(parallelism, OptionalInt.empty())
+            : workers.settings(parallelism);
+    return chosen.open(warnings);
   }
 
   Job submit(Machine chosen, Findings findings) {

@@ -2,75 +2,91 @@ package org.fujizuka.cluster;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import org.fujizuka.cluster.remote.Hiring;
-import org.fujizuka.cluster.remote.HostPort;
-import org.fujizuka.cluster.remote.Listener;
+import java.util.List;
+import org.fujizuka.cluster.connection.HostPort;
+import org.fujizuka.cluster.connection.ListenSettings;
+import org.fujizuka.cluster.hosts.HostSettings;
+import org.fujizuka.cluster.submitter.WorkerRequest;
+import org.fujizuka.runtime.hosts.Parallelism;
 
 /**
- * Running {@code fujizuka worker}s for a {@link Scenario} to use. Immutable; each setting returns a
- * new value.
+ * The worker JVMs that a {@link Scenario} runs on: those of a running cluster, or local ones that
+ * are started for the run. Immutable; each setting returns a new value.
  *
  * {@snippet :
  * Scenario.onNodes("48x69x48").workers(Workers.at("127.0.0.1:17355", 3).retries(1));
+ * Scenario.onNodes("24x23x24").workers(Workers.local(2));
  * }
  */
 public final class Workers {
-  private final Hiring hiring;
+  /** Empty for local workers. */
+  private final List<HostPort> contacts;
 
-  private Workers(Hiring hiring) {
-    this.hiring = hiring;
+  private final WorkerRequest request;
+
+  private Workers(List<HostPort> contacts, WorkerRequest request) {
+    this.contacts = contacts;
+    this.request = request;
+    // Settings that do not go together are refused at the call that gives them.
+    var _ = settings(new Parallelism(0, 0));
   }
 
-  /** So many workers of the cluster that has one at {@code HOST:PORT[,HOST:PORT...]}. */
+  /** A number of workers of the cluster that has a member at {@code HOST:PORT[,HOST:PORT...]}. */
   public static Workers at(String contacts, int count) {
-    return new Workers(
-        new Hiring(
-            HostPort.list(contacts),
-            count,
-            0,
-            Hiring.PATIENCE,
-            new Listener(null, 0, null, false)));
+    return new Workers(HostPort.list(contacts), WorkerRequest.of(count));
   }
 
-  /** The directory that {@code fujizuka certificates} made. */
+  /**
+   * From 1 to 64 worker JVMs on loopback, which start and end with the run. They get this JVM's
+   * class path and options, but not its agents or its debugger. Each has this JVM's {@code -Xmx};
+   * without one, they share three quarters of the memory. They refuse {@link #insecure} and {@link
+   * #listenOn}.
+   */
+  public static Workers local(int count) {
+    return new Workers(List.of(), WorkerRequest.of(count));
+  }
+
+  /** Uses the certificates in a directory that {@code fujizuka certificates} made. */
   public Workers tls(Path directory) {
-    return with(
-        new Listener(listener().host(), listener().port(), directory, listener().insecure()));
+    ListenSettings old = request.listening();
+    return with(new ListenSettings(old.host(), old.port(), directory, old.insecure()));
   }
 
   /** Uses no TLS, for workers that were given {@code --insecure}. */
   public Workers insecure() {
-    return with(new Listener(listener().host(), listener().port(), listener().tls(), true));
+    ListenSettings old = request.listening();
+    return with(new ListenSettings(old.host(), old.port(), old.tls(), true));
   }
 
   /** Where the workers reach this JVM, instead of a free port on the address that leads to them. */
   public Workers listenOn(String host, int port) {
-    return with(new Listener(host, port, listener().tls(), listener().insecure()));
+    ListenSettings old = request.listening();
+    return with(new ListenSettings(host, port, old.tls(), old.insecure()));
   }
 
   /** How often to start again, on the workers that remain, after one is lost. Default: never. */
   public Workers retries(int retries) {
     return new Workers(
-        new Hiring(hiring.contacts(), hiring.workers(), retries, hiring.patience(), listener()));
+        contacts,
+        new WorkerRequest(request.workers(), retries, request.patience(), request.listening()));
   }
 
   /** How long to wait for enough free workers. Default: two minutes. */
   public Workers waitAtMost(Duration patience) {
     return new Workers(
-        new Hiring(hiring.contacts(), hiring.workers(), hiring.retries(), patience, listener()));
+        contacts,
+        new WorkerRequest(request.workers(), request.retries(), patience, request.listening()));
   }
 
-  private Listener listener() {
-    return hiring.listener();
-  }
-
-  private Workers with(Listener listener) {
+  private Workers with(ListenSettings listening) {
     return new Workers(
-        new Hiring(
-            hiring.contacts(), hiring.workers(), hiring.retries(), hiring.patience(), listener));
+        contacts,
+        new WorkerRequest(request.workers(), request.retries(), request.patience(), listening));
   }
 
-  Hiring hiring() {
-    return hiring;
+  HostSettings settings(Parallelism parallelism) {
+    return contacts.isEmpty()
+        ? new HostSettings.OnLocalWorkers(parallelism, request)
+        : new HostSettings.OnCluster(parallelism, contacts, request);
   }
 }

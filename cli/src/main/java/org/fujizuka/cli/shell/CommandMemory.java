@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.runtime.launch.Ending;
-import org.fujizuka.runtime.launch.JobStatus;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
 
 /**
  * The heaps of a script's programs that use no MPI, which {@code command_memory.c} reports. The
@@ -58,7 +58,7 @@ public final class CommandMemory {
   }
 
   /** While the script is blocked, or after its end: present if a node has run out of memory. */
-  public Optional<Ending> check() {
+  public Optional<Termination> check() {
     if (file.toFile().length() == readBytes) {
       return Optional.empty();
     }
@@ -68,7 +68,7 @@ public final class CommandMemory {
     String held = Sizes.text(most.bytes) + " of " + Sizes.text(limit);
     if (most.bytes > limit) {
       return Optional.of(
-          new Ending(
+          new Termination(
               JobStatus.OUT_OF_MEMORY,
               1,
               "node "

@@ -3,7 +3,7 @@ package org.fujizuka.cli.shell;
 import org.fujizuka.bridge.process.Timekeeper;
 import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.job.JobRun;
 
 /** Ties the sleeps and the timers of the script's processes to the machine's clock. */
 public final class ScriptClock {

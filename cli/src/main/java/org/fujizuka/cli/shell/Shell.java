@@ -24,8 +24,8 @@ import org.fujizuka.jobs.JobEnvironment;
 import org.fujizuka.jobs.JobFiles;
 import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.runtime.launch.Interrupts;
-import org.fujizuka.runtime.launch.JobRun;
+import org.fujizuka.runtime.hosts.Interrupts;
+import org.fujizuka.runtime.job.JobRun;
 
 /**
  * The script's shell and all that it starts. It leads a session of its own, by which even processes

@@ -1,4 +1,4 @@
-/** Runs a job's launches against the machine's clock, on any hosts. Internal. */
+/** Describes a launch, which is one {@code mpiexec}: its ranks, their programs and its settings. */
 @NullMarked
 package org.fujizuka.runtime.launch;
 

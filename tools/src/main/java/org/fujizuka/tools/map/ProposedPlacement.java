@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.runtime.launch.LaunchProfile;
+import org.fujizuka.runtime.result.LaunchProfile;
 
 /**
  * The best placement that the search has found for a job. Its measure is the hops that an average

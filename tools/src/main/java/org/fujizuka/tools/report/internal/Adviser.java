@@ -10,7 +10,7 @@ import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.recording.Recorded;
-import org.fujizuka.runtime.launch.LaunchProfile;
+import org.fujizuka.runtime.result.LaunchProfile;
 
 /**
  * Writes the section "What to try": advice on a job and on its longest launch, each with the

@@ -14,8 +14,8 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.result.ActorKind;
-import org.fujizuka.runtime.launch.JobProfile;
-import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.runtime.result.JobProfile;
+import org.fujizuka.runtime.result.Totals;
 
 /**
  * The data that the page's script draws for one job.

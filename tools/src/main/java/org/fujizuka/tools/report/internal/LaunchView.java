@@ -10,7 +10,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.recording.Activity;
 import org.fujizuka.protocol.recording.Span;
 import org.fujizuka.protocol.recording.Track;
-import org.fujizuka.runtime.launch.LaunchProfile;
+import org.fujizuka.runtime.result.LaunchProfile;
 
 /**
  * One launch on the page. A large one is shown in groups of ranks and of nodes, so that the page's

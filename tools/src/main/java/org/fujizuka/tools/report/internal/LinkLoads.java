@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.runtime.launch.LaunchProfile;
+import org.fujizuka.runtime.result.LaunchProfile;
 
 /** The load of each link: the fraction of a launch's time for which it was busy. */
 final class LinkLoads {

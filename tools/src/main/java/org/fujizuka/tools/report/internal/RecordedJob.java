@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.runtime.launch.LaunchProfile;
-import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.runtime.result.LaunchProfile;
+import org.fujizuka.runtime.result.Totals;
 
 /**
  * What a section of the report can tell about a job that ran, whether or not it completed.

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.runtime.launch.Totals;
+import org.fujizuka.runtime.result.Totals;
 
 /**
  * A job as the report and the trace see it.

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Shape;
-import org.fujizuka.runtime.launch.LaunchProfile;
+import org.fujizuka.runtime.result.LaunchProfile;
 
 /**
  * A launch's nodes in three dimensions, in cubes of {@code edge} nodes a side, X changing fastest.

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.fujizuka.protocol.recording.Span;
-import org.fujizuka.runtime.launch.LaunchProfile;
+import org.fujizuka.runtime.result.LaunchProfile;
 
 /**
  * Writes the file of {@code --trace} in the Trace Event Format: a process for each launch, and a

@@ -1,0 +1,136 @@
+package org.fujizuka.cluster.connection;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.fujizuka.protocol.run.HostMessage;
+import org.fujizuka.runtime.hosts.Interrupts;
+import org.fujizuka.runtime.hosts.WorkerLost;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The frames between two JVMs of a run. Pekko drops a message without a word when a queue is full
+ * or a connection breaks, so few frames are in flight, and all are counted: a gap in their numbers
+ * shows a loss at once, and the next beat shows the loss of the last.
+ */
+public final class FrameChannel {
+  /** Half of what Pekko's frame holds. */
+  public static final int BYTES = 128 << 10;
+
+  static final int IN_FLIGHT = 32;
+
+  /** The ticks, of a second, for which the other side may be silent. */
+  static final int PATIENCE = 25;
+
+  private final String self;
+  private final String other;
+  private final long run;
+  private final boolean paced;
+  private final Consumer<HostMessage> post;
+  private final Deque<HostMessage.Frame> inbox = new ArrayDeque<>();
+  private long sent;
+  private long acknowledged;
+  private long received;
+  private long toldTaken;
+  private int silentTicks;
+  private @Nullable String ending;
+
+  /**
+   * If {@code paced}, a frame is in flight until it is read, which holds a fast writer back. Two
+   * workers both write before they read, so between them it is in flight only until it arrives.
+   */
+  FrameChannel(String self, String other, long run, boolean paced, Consumer<HostMessage> post) {
+    this.self = self;
+    this.other = other;
+    this.run = run;
+    this.paced = paced;
+    this.post = post;
+  }
+
+  synchronized void put(byte[] bytes, boolean last) {
+    awaitUntil(() -> sent - acknowledged < IN_FLIGHT);
+    post.accept(new HostMessage.Frame(self, run, sent++, bytes, last));
+  }
+
+  synchronized HostMessage.Frame take() {
+    awaitUntil(() -> !inbox.isEmpty());
+    HostMessage.Frame frame = inbox.remove();
+    acknowledge();
+    return frame;
+  }
+
+  private void awaitUntil(BooleanSupplier condition) {
+    try {
+      while (ending == null && !condition.getAsBoolean()) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      throw Interrupts.cancellation();
+    }
+    if (ending != null) {
+      throw new WorkerLost(ending);
+    }
+  }
+
+  /** Returns the fault that it shows, if any. */
+  synchronized Optional<String> onFrame(HostMessage.Frame frame) {
+    silentTicks = 0;
+    if (frame.number() != received) {
+      return loss();
+    }
+    received++;
+    inbox.add(frame);
+    acknowledge();
+    notifyAll();
+    return Optional.empty();
+  }
+
+  /** Returns the fault that it shows, if any. */
+  synchronized Optional<String> onBeat(HostMessage.Heartbeat beat) {
+    silentTicks = 0;
+    acknowledged = beat.taken();
+    notifyAll();
+    return beat.sent() == received ? Optional.empty() : loss();
+  }
+
+  /** Returns the fault, if the other side has been silent for too long. */
+  synchronized Optional<String> tick() {
+    beat();
+    return ++silentTicks > PATIENCE
+        ? Optional.of(
+            other
+                + " has been silent for "
+                + PATIENCE
+                + " s: it has died or been cut off from "
+                + self)
+        : Optional.empty();
+  }
+
+  private Optional<String> loss() {
+    return Optional.of("a message from " + other + " to " + self + " was lost");
+  }
+
+  private long taken() {
+    return paced ? received - inbox.size() : received;
+  }
+
+  private void acknowledge() {
+    if (taken() - toldTaken >= IN_FLIGHT / 2) {
+      beat();
+    }
+  }
+
+  private void beat() {
+    toldTaken = taken();
+    post.accept(new HostMessage.Heartbeat(self, run, sent, toldTaken));
+  }
+
+  /** Makes every wait, now and later, throw {@link WorkerLost}. */
+  synchronized void cut(String reason) {
+    ending = reason;
+    inbox.clear();
+    notifyAll();
+  }
+}

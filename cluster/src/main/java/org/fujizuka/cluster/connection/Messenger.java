@@ -1,0 +1,121 @@
+package org.fujizuka.cluster.connection;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.fujizuka.actors.SameThreadDispatcher;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.protocol.run.HostMessage;
+
+/** A JVM's actor system, and the one actor through which it hears all other JVMs. */
+public final class Messenger {
+
+  private static final String SYSTEM = "fujizuka";
+  private static final int REMEMBERED_HOSTS = 4096;
+
+  private final ActorSystem<HostMessage> system;
+  private final String address;
+  private final Map<String, ActorRef<HostMessage>> hosts = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService clock =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().daemon().name("fujizuka-clock").factory());
+  private volatile Consumer<HostMessage> receiver = _ -> {};
+
+  public Messenger(ListenSettings listener, InetAddress host, Config more) {
+    Config config =
+        more.withFallback(listener.settings(host))
+            .withFallback(ConfigFactory.parseResources(Messenger.class, "host.conf"))
+            .withFallback(SameThreadDispatcher.settings());
+    requireFree(host, listener.port());
+    // Each hand-over between threads delays a window, so messages are handled on Pekko's own.
+    system =
+        ActorSystem.create(
+            Behaviors.receiveMessage(this::onMessage),
+            SYSTEM,
+            ConfigFactory.load(Messenger.class.getClassLoader(), config),
+            SameThreadDispatcher.props());
+    address = addressOf(system.address());
+  }
+
+  /** Pekko would report it late, and in its own words. */
+  public static void requireFree(InetAddress host, int port) {
+    try {
+      new ServerSocket(port, 1, host).close();
+    } catch (IOException e) {
+      throw cannotListen(host, port, e);
+    }
+  }
+
+  public static BadInput cannotListen(InetAddress host, int port, IOException fault) {
+    return new BadInput(
+        "cannot listen on "
+            + HostPort.spell(host)
+            + ":"
+            + port
+            + " ("
+            + fault.getMessage()
+            + "). Choose a free port, on an address of this host.");
+  }
+
+  public static String addressOf(org.apache.pekko.actor.Address address) {
+    return address.getHost().orElseThrow() + ":" + address.getPort().orElseThrow();
+  }
+
+  public static String uriOf(String address) {
+    return "pekko://" + SYSTEM + "@" + address;
+  }
+
+  private Behavior<HostMessage> onMessage(HostMessage message) {
+    receiver.accept(message);
+    return Behaviors.same();
+  }
+
+  /** The receiver must not block. */
+  public void answerWith(Consumer<HostMessage> another) {
+    receiver = another;
+  }
+
+  /** A pause of this JVM skips ticks, so that it is not taken for another's silence. */
+  public void everySecond(Runnable tick) {
+    var _ = clock.scheduleWithFixedDelay(tick, 1, 1, TimeUnit.SECONDS);
+  }
+
+  /** At most once, and in order. */
+  public void send(String to, HostMessage message) {
+    if (hosts.size() > REMEMBERED_HOSTS) {
+      hosts.clear();
+    }
+    hosts
+        .computeIfAbsent(
+            to,
+            _ ->
+                org.apache.pekko.actor.typed.ActorRefResolver.get(system)
+                    .resolveActorRef(uriOf(to) + "/user"))
+        .tell(message);
+  }
+
+  public String address() {
+    return address;
+  }
+
+  public ActorSystem<HostMessage> system() {
+    return system;
+  }
+
+  public void close() {
+    clock.shutdownNow();
+    system.terminate();
+  }
+}

@@ -1,0 +1,65 @@
+package org.fujizuka.cluster.worker;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.fujizuka.cluster.connection.RunConnections;
+import org.fujizuka.protocol.run.EventBatch;
+import org.fujizuka.protocol.run.WindowReport;
+import org.fujizuka.runtime.engine.Monitor;
+import org.fujizuka.runtime.engine.Peers;
+import org.fujizuka.runtime.engine.Share;
+
+/**
+ * The barrier between workers. Each sends each other one message a window, with its sums and that
+ * worker's batches, so no report can overtake a batch and no coordinator adds a round trip.
+ */
+public final class WorkerBarrier implements Peers {
+  private final RunConnections party;
+  private final List<String> workers;
+  private final int self;
+  private final int partitions;
+  private final RemoteDisk disk;
+  private final Monitor monitor;
+
+  WorkerBarrier(
+      RunConnections party,
+      List<String> workers,
+      int self,
+      int partitions,
+      RemoteDisk disk,
+      Monitor monitor) {
+    this.disk = disk;
+    this.party = party;
+    this.workers = workers;
+    this.self = self;
+    this.partitions = partitions;
+    this.monitor = monitor;
+  }
+
+  @Override
+  public WindowReport exchange(WindowReport[] own) {
+    disk.flush();
+    WindowReport sum = WindowReport.sum(own);
+    Map<Integer, List<EventBatch>> byWorker =
+        Arrays.stream(own)
+            .flatMap(report -> report.batches().stream())
+            .collect(
+                Collectors.groupingBy(
+                    batch -> Share.workerOf(batch.partition(), partitions, workers.size())));
+    for (int step = 1; step < workers.size(); step++) {
+      int other = (self + step) % workers.size();
+      monitor.exchanged(
+          party.line(workers.get(other)).send(sum.with(byWorker.getOrDefault(other, List.of()))));
+    }
+    WindowReport[] theirs = new WindowReport[workers.size() - 1];
+    Arrays.setAll(
+        theirs,
+        i ->
+            (WindowReport)
+                party.line(workers.get(Math.floorMod(self - 1 - i, workers.size()))).receive());
+    return WindowReport.sum(theirs)
+        .with(Arrays.stream(theirs).flatMap(report -> report.batches().stream()).toList());
+  }
+}

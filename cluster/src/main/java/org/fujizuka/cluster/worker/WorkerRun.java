@@ -1,0 +1,160 @@
+package org.fujizuka.cluster.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+import org.fujizuka.actors.Layout;
+import org.fujizuka.actors.launch.Platform;
+import org.fujizuka.cluster.connection.Connection;
+import org.fujizuka.cluster.connection.RunConnections;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.torus.Routes;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.protocol.run.HostMessage;
+import org.fujizuka.protocol.run.RunMessage;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.runtime.engine.BusyPeriod;
+import org.fujizuka.runtime.engine.Monitor;
+import org.fujizuka.runtime.engine.Share;
+import org.fujizuka.runtime.hosts.HostFailure;
+import org.fujizuka.runtime.hosts.WorkerLost;
+import org.jspecify.annotations.Nullable;
+
+/** A worker's side of one run: the launches that its submitter sends, until either hangs up. */
+final class WorkerRun {
+  private static final Duration STUCK = Duration.ofSeconds(30);
+  private static final int RESERVE_BYTES = 4 << 20;
+
+  private final RunConnections party;
+  private final Connection submitter;
+  private final List<String> workers;
+  private final int self;
+  private final ShardedPartitions shards;
+  private final Monitor monitor;
+  private volatile @Nullable WorkerPeriod current;
+
+  /** Given up when the heap runs out, to leave room for saying so. */
+  @SuppressWarnings("UnusedVariable")
+  private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+
+  WorkerRun(
+      RunConnections party,
+      HostMessage.Reserve hire,
+      String address,
+      ShardedPartitions shards,
+      Monitor monitor) {
+    this.party = party;
+    this.shards = shards;
+    this.monitor = monitor;
+    submitter = party.line(hire.from());
+    workers = hire.workers();
+    self = workers.indexOf(address);
+  }
+
+  /** Returns whether the run's threads and actors are gone. */
+  boolean serve() {
+    try {
+      while (true) {
+        RunMessage message = submitter.receive();
+        if (message instanceof RunMessage.Start && !free()) {
+          return false;
+        }
+        answer(message);
+      }
+    } catch (WorkerLost over) {
+      return free();
+    }
+  }
+
+  private void answer(RunMessage message) {
+    try {
+      if (message instanceof RunMessage.Start start) {
+        current = open(start);
+      } else {
+        submitter.send(requireNonNull(current).carryOut((Step) message));
+      }
+    } catch (WorkerLost over) {
+      throw over;
+    } catch (OutOfMemoryError exhausted) {
+      reserve = null;
+      submitter.send(
+          new RunMessage.Failed(
+              "ran out of its "
+                  + (Runtime.getRuntime().maxMemory() >> 20)
+                  + " MiB of heap. Raise its FUJIZUKA_HEAP, or use more workers."));
+    } catch (HostFailure full) {
+      submitter.send(new RunMessage.Failed("cannot go on: " + full.getMessage()));
+    } catch (MpiException misuse) {
+      submitter.send(new RunMessage.Failed("cannot go on: " + misuse.getMessage() + "."));
+    } catch (Throwable fault) {
+      if (party.ending().isEmpty()) {
+        fault.printStackTrace(System.err);
+      }
+      submitter.send(
+          new RunMessage.Failed("failed (" + fault + "). Its own output has the trace."));
+    }
+  }
+
+  private WorkerPeriod open(RunMessage.Start start) {
+    Machine machine = Machine.parse(start.machine());
+    Block block = new Block(machine.topology(), start.blockExtents());
+    Platform ground =
+        new Platform(
+            machine,
+            block,
+            new Routes(block),
+            Layout.of(block, start.partitions()),
+            start.outages(),
+            UnaryOperator.identity());
+    List<String> used = workers.subList(0, start.workers());
+    RemoteDisk disk = new RemoteDisk(submitter);
+    return new WorkerPeriod(
+        ground,
+        new BusyPeriod(
+            ground,
+            Share.of(start.partitions(), self, used.size(), start.threads()),
+            new WorkerBarrier(party, used, self, start.partitions(), disk, monitor),
+            shards.homeFor(start.partitions(), used),
+            monitor),
+        submitter,
+        disk);
+  }
+
+  /** The JVM is ending. If a rank ends it, a retry would only end the other workers too. */
+  void leave(String address) {
+    WorkerPeriod latest = current;
+    if (latest != null && latest.period.isExiting() && party.ending().isEmpty()) {
+      submitter.send(
+          new RunMessage.Failed(
+              "was ended by a rank's System.exit. Return from the program, or call Mpi.abort."));
+    } else {
+      party.hangUp(address + " was stopped");
+    }
+    party.awaitDepartures();
+  }
+
+  RunConnections party() {
+    return party;
+  }
+
+  /** Stops the last launch's actors, unless a rank's code keeps a thread from ending. */
+  private boolean free() {
+    WorkerPeriod latest = current;
+    if (latest != null) {
+      for (long end = System.nanoTime() + STUCK.toNanos();
+          latest.period.isRunning();
+          LockSupport.parkNanos(1_000_000)) {
+        if (end - System.nanoTime() < 0) {
+          return false;
+        }
+      }
+      latest.stop();
+      current = null;
+    }
+    return true;
+  }
+}

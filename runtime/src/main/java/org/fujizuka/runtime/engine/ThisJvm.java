@@ -1,0 +1,103 @@
+package org.fujizuka.runtime.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.pekko.actor.typed.Behavior;
+import org.fujizuka.actors.Layout;
+import org.fujizuka.actors.launch.Platform;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.config.torus.Routes;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.Outage;
+import org.fujizuka.runtime.hosts.HostCapacity;
+import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.hosts.Parallelism;
+import org.fujizuka.runtime.hosts.ProgressListener;
+import org.fujizuka.runtime.hosts.SimulationStep;
+import org.jspecify.annotations.Nullable;
+
+/** Runs launches on threads of this JVM. */
+public final class ThisJvm implements Hosts {
+  private final Engine engine = new Engine();
+  private final Parallelism parallelism;
+  private final Monitor monitor;
+  private final Runnable onClose;
+  private final UnaryOperator<Behavior<Message>> wrapper;
+
+  /**
+   * Stopping actors takes seconds in a large job, so it is put off until their memory is needed.
+   */
+  private @Nullable BusyPeriod period;
+
+  private boolean hasProcesses;
+
+  public ThisJvm(Parallelism parallelism, Monitor monitor) {
+    this(parallelism, monitor, () -> {});
+  }
+
+  /** Runs {@code onClose} when it is closed, to release what the monitor holds. */
+  public ThisJvm(Parallelism parallelism, Monitor monitor, Runnable onClose) {
+    this(parallelism, monitor, onClose, UnaryOperator.identity());
+  }
+
+  /** With a wrapper around the behaviour of every node, TNI and rank. */
+  ThisJvm(
+      Parallelism parallelism,
+      Monitor monitor,
+      Runnable onClose,
+      UnaryOperator<Behavior<Message>> wrapper) {
+    this.onClose = onClose;
+    this.parallelism = parallelism;
+    this.monitor = monitor;
+    this.wrapper = wrapper;
+  }
+
+  @Override
+  public List<Long> heapBytes() {
+    return List.of(HostCapacity.heapBytes());
+  }
+
+  @Override
+  public void open(Machine machine, Block block, List<Outage> outages, int ranks) {
+    if (period != null) {
+      period.stop();
+    }
+    hasProcesses = false;
+    Parallelism chosen = parallelism.resolve(ranks, 1, Runtime.getRuntime().availableProcessors());
+    Layout layout = Layout.of(block, chosen.partitions());
+    period =
+        new BusyPeriod(
+            new Platform(machine, block, new Routes(block), layout, outages, wrapper),
+            Share.of(layout.partitions(), 0, 1, chosen.threads()),
+            null,
+            (partition, _) -> engine.spawn(partition),
+            monitor);
+  }
+
+  @Override
+  public Halt step(SimulationStep change, ProgressListener progress) {
+    hasProcesses |= HostCapacity.isNeededBy(change);
+    return requireNonNull(period)
+        .step(
+            change,
+            (seconds, messages) -> {
+              if (hasProcesses) {
+                HostCapacity.requireMemoryLeft();
+              }
+              progress.update(seconds, messages);
+            });
+  }
+
+  @Override
+  public void close() {
+    onClose.run();
+    Optional.ofNullable(period).ifPresent(BusyPeriod::retire);
+    // A thread that is stuck in a program would keep its actors from stopping.
+    engine.stop(period == null || !period.isRunning());
+  }
+}

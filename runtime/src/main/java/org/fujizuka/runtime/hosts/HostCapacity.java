@@ -1,0 +1,125 @@
+package org.fujizuka.runtime.hosts;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.units.Sizes;
+import org.fujizuka.protocol.run.ProgramForm;
+import org.fujizuka.runtime.launch.Launch;
+import org.fujizuka.runtime.launch.World;
+
+/** How many more processes, open files and bytes a JVM's host has for ranks that are processes. */
+public record HostCapacity(long processes, long descriptors, long memoryBytes) {
+  /** The least that one takes. docs/performance.md has the measurement. */
+  private static final long BYTES_PER_PROCESS = 400 << 10;
+
+  /** For the emulator's own threads and files. */
+  private static final int SPARE = 32;
+
+  /** With less, the kernel is about to kill a process, which would pass for the job's fault. */
+  private static final long LEAST_BYTES = 128 << 20;
+
+  private static final int MOST_COMMANDS = 4096;
+
+  /** What some ranks take. */
+  public record Need(long processes, long descriptors) {
+    /** A native rank has a pipe for each of its outputs. */
+    public static Need of(List<World.Part> parts) {
+      long processes = 0;
+      long descriptors = 0;
+      for (World.Part part : parts) {
+        if (part.executable().main() instanceof NativeProgram
+            && part.executable().form().get() instanceof ProgramForm.Native form) {
+          processes += part.ranks();
+          descriptors += part.ranks() * (form.joinsStreams() ? 1L : 2L);
+        }
+      }
+      return new Need(processes, descriptors);
+    }
+  }
+
+  public static HostCapacity now() {
+    HostLimits limits = HostLimits.here();
+    return new HostCapacity(limits.processes(), limits.descriptors(), limits.memoryBytes());
+  }
+
+  /** As far as the host's memory can back it. */
+  public static long heapBytes() {
+    Runtime jvm = Runtime.getRuntime();
+    return Math.min(jvm.maxMemory(), jvm.totalMemory() + HostLimits.here().memoryBytes());
+  }
+
+  /** Plain commands run beside the script, whatever the hosts. */
+  public static void requireForCommands(int ranks) {
+    if (ranks > MOST_COMMANDS) {
+      throw new BadInput(
+          "a plain command runs as a process for each rank, at most "
+              + MOST_COMMANDS
+              + ", not "
+              + ranks
+              + ". Give -n, or try a smaller job.");
+    }
+    now().require(new Need(ranks, 0), 1);
+  }
+
+  /** Whether a change starts ranks that are processes. */
+  public static boolean isNeededBy(SimulationStep change) {
+    return Stream.concat(
+            change.arrivals().values().stream().map(Launch::company),
+            change.offspring().stream().map(SimulationStep.Offspring::company))
+        .anyMatch(company -> Need.of(company.parts()).processes() > 0);
+  }
+
+  /** What a program allocates shows only as it runs, so this is for each tick of such a launch. */
+  public static void requireMemoryLeft() {
+    if (HostLimits.here().memoryBytes() < LEAST_BYTES) {
+      throw new HostFailure(
+          "the host ran out of memory for the ranks' processes, which says nothing of the job on"
+              + " Fugaku. Use fewer ranks or a smaller input, or spread them over more hosts.");
+    }
+  }
+
+  /** The part of one of so many JVMs on a host. */
+  public HostCapacity sharedBy(long jvms) {
+    return new HostCapacity(processes / jvms, descriptors, memoryBytes / jvms);
+  }
+
+  /** Refuses this host's equal share of a need, if that does not fit. */
+  public void require(Need all, int hosts) {
+    long ranks = Math.ceilDiv(all.processes(), hosts);
+    long files = Math.ceilDiv(all.descriptors(), hosts);
+    if (files > 0 && files > descriptors - SPARE) {
+      throw refusal(all, hosts, files + " open files", descriptors - SPARE, "Raise ulimit -n");
+    } else if (ranks > processes - SPARE) {
+      throw refusal(
+          all,
+          hosts,
+          ranks + " processes",
+          processes - SPARE,
+          "Raise ulimit -u or the system's limit");
+    } else if (ranks * BYTES_PER_PROCESS > memoryBytes - LEAST_BYTES) {
+      throw refusal(
+          all,
+          hosts,
+          "at least " + Sizes.text(ranks * BYTES_PER_PROCESS) + " of memory",
+          Sizes.text(Math.max(0, memoryBytes - LEAST_BYTES)),
+          "Free some");
+    }
+  }
+
+  private static BadInput refusal(Need all, int hosts, String need, Object room, String remedy) {
+    return new BadInput(
+        String.format(
+            Locale.ROOT,
+            "%d ranks are processes that need %s%s, and the host has room for %s. %s, or use fewer"
+                + " ranks%s.",
+            all.processes(),
+            need,
+            hosts == 1 ? "" : " on each of " + hosts + " workers",
+            room,
+            remedy,
+            all.descriptors() > 0 ? " or more workers" : ""));
+  }
+}

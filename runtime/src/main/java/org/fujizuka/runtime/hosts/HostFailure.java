@@ -1,0 +1,15 @@
+package org.fujizuka.runtime.hosts;
+
+import static java.util.Objects.requireNonNull;
+
+/** The hosts could not be had, or did not carry the run to its end. It has no result. */
+public class HostFailure extends RuntimeException {
+  public HostFailure(String message) {
+    super(message);
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+}

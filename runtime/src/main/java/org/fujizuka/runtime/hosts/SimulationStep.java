@@ -1,0 +1,29 @@
+package org.fujizuka.runtime.hosts;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.runtime.launch.Launch;
+import org.fujizuka.runtime.launch.World;
+
+/** A {@link Step} with its programs ready to run. */
+public record SimulationStep(
+    SortedMap<Integer, Launch> arrivals,
+    List<Offspring> offspring,
+    List<Step.Signal> signals,
+    List<Integer> leaving,
+    long untilPs) {
+  /** Spawned processes, which join a launch. */
+  public record Offspring(int launch, long startPs, World company) {}
+
+  /** A step that takes one launch away, in which no time passes. */
+  public static SimulationStep removing(int launch, long nowPs) {
+    return new SimulationStep(new TreeMap<>(), List.of(), List.of(), List.of(launch), nowPs);
+  }
+
+  /** A step that changes nothing. */
+  static SimulationStep until(long picos) {
+    return new SimulationStep(new TreeMap<>(), List.of(), List.of(), List.of(), picos);
+  }
+}

@@ -1,0 +1,139 @@
+package org.fujizuka.runtime.job;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ObjIntConsumer;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.protocol.run.Outage;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
+import org.jspecify.annotations.Nullable;
+
+/** When and why PJM ends a job that has not ended by itself, and what its ranks were doing then. */
+public final class JobLimit {
+  private static final int MOST_LINES = 16;
+
+  private final Simulation floor;
+  private final Job job;
+  private final long beginPs;
+  private final ObjIntConsumer<Termination> stop;
+  private final List<Runnable> cancellations = new ArrayList<>();
+  private final List<String> activities = new ArrayList<>();
+  private @Nullable Termination reached;
+  private long reachedPs;
+  private boolean preempted;
+
+  /** {@code stop} gets the signal that gives warning, or 0 if there is none. */
+  JobLimit(Simulation floor, Job job, ObjIntConsumer<Termination> stop) {
+    this.floor = floor;
+    this.job = job;
+    this.stop = stop;
+    beginPs = floor.nowPs();
+    long limitPs = beginPs + job.elapsePs();
+    Optional<Outage> outage =
+        floor.outages().stream()
+            .filter(each -> each.fromPs() < limitPs)
+            .filter(
+                each ->
+                    Arrays.stream(job.allocation().nodes()).anyMatch(node -> node == each.node()))
+            .findFirst();
+    if (outage.isPresent()) {
+      plan(
+          Math.max(beginPs, outage.get().fromPs()),
+          0,
+          new Termination(
+              JobStatus.NODE_FAILURE,
+              1,
+              "the job was ended when its node "
+                  + job.nodeId(outage.get().node())
+                  + " went down (PJM CODE 20)."));
+    } else {
+      plan(
+          limitPs,
+          Step.SIGXCPU,
+          new Termination(
+              JobStatus.ELAPSE_LIMIT,
+              1,
+              "the job was killed at its elapse limit of "
+                  + job.elapseSeconds()
+                  + " s (PJM CODE 11). Raise -L elapse."));
+    }
+  }
+
+  /** What ends at the limit has ended in time. */
+  private void plan(long atPs, int signal, Termination ending) {
+    cancellations.add(
+        floor.at(
+            atPs + 1,
+            () -> {
+              if (reached == null) {
+                reached = ending;
+                reachedPs = atPs;
+                preempted = signal == Step.SIGTERM;
+                stop.accept(ending, signal);
+              }
+            }));
+  }
+
+  void preempt() {
+    plan(
+        floor.nowPs(),
+        Step.SIGTERM,
+        new Termination(
+            JobStatus.ELAPSE_LIMIT,
+            1,
+            "the job was ended after "
+                + (floor.nowPs() - beginPs) / Picos.PER_SECOND
+                + " s, past the least time of its elapse range, since a later job needed its nodes"
+                + " (PJM CODE 18). Raise the first time in -L elapse."));
+  }
+
+  /** When what has survived the signal is killed. */
+  public long graceEndPs() {
+    return reachedPs + job.machine().site().graceSeconds() * Picos.PER_SECOND;
+  }
+
+  void afterGrace(Runnable kill) {
+    cancellations.add(floor.at(graceEndPs(), kill));
+  }
+
+  /** Present from the signal on. */
+  public Optional<Termination> reached() {
+    return Optional.ofNullable(reached);
+  }
+
+  public boolean wasPreempted() {
+    return preempted;
+  }
+
+  /** If all have died of the signal, the job ended with it, though word of that takes a moment. */
+  long endOfJob(long nowPs) {
+    long echoPs = 2 * (job.machine().startPs() + job.machine().exitPs());
+    return reached != null && nowPs - reachedPs <= echoPs ? reachedPs : nowPs;
+  }
+
+  /** What some ranks were doing at the signal. */
+  public void note(String activity) {
+    activities.add(activity);
+  }
+
+  /** Adds the notes to the limit's own ending. */
+  Termination explain(Termination ending) {
+    StringBuilder text = new StringBuilder(ending.message());
+    activities.stream().limit(MOST_LINES).forEach(line -> text.append("\n  ").append(line));
+    if (activities.size() > MOST_LINES) {
+      text.append("\n  and so on in other launches");
+    }
+    return ending.equals(reached)
+        ? new Termination(ending.outcome(), ending.exitStatus(), text.toString())
+        : ending;
+  }
+
+  void cancel() {
+    cancellations.forEach(Runnable::run);
+  }
+}

@@ -1,0 +1,374 @@
+package org.fujizuka.runtime.job;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.fujizuka.config.input.ByteText;
+import org.fujizuka.config.storage.Area;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.Seating;
+import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.protocol.storage.Attributes;
+import org.fujizuka.protocol.storage.CacheState;
+import org.fujizuka.protocol.storage.StorageSetup;
+import org.fujizuka.runtime.launch.LaunchRequest;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
+import org.fujizuka.runtime.result.Totals;
+import org.fujizuka.storage.Place;
+import org.fujizuka.storage.disk.HostTree;
+import org.fujizuka.storage.job.JobStorage;
+import org.jspecify.annotations.Nullable;
+
+/** A job while it runs: its launches, its storage, its limit and its totals. */
+public final class JobRun {
+  /**
+   * Where a job's files lie.
+   *
+   * @param scratch for the temporary areas that a script sees
+   * @param mounted the directory that stands for each of some of the site's paths
+   */
+  public record Home(
+      Optional<Path> directory, Optional<Path> scratch, Map<String, String> mounted) {}
+
+  private final Simulation floor;
+  private final Job job;
+  private final long beginPs;
+  private final JobStorage storage;
+  private final Seating seating;
+  private final Totals totals;
+  private final Consumer<String> warnings;
+  private final List<LaunchRun> visits = new ArrayList<>();
+  private final JobLimit limit;
+  private final List<CacheState> unsent = new ArrayList<>();
+  private long unsentPs;
+
+  /** The errand that copies common files behind the script. */
+  private @Nullable LaunchRun copying;
+
+  private @Nullable IntConsumer onSignal;
+  private Consumer<Termination> onLimit;
+  private @Nullable Runnable onWrittenBack;
+  private long endPs = Long.MAX_VALUE;
+  private Recording recording = Recording.OFF;
+
+  /**
+   * Begins now. {@code onLimit} hears of its elapse limit or its node's failure, and must call
+   * {@link #finish}.
+   */
+  public JobRun(
+      Simulation floor,
+      Job job,
+      Home home,
+      Consumer<String> warnings,
+      Consumer<Termination> onLimit) {
+    this.floor = floor;
+    this.job = job;
+    this.warnings = warnings;
+    this.onLimit = onLimit;
+    beginPs = floor.nowPs();
+    totals = new Totals(job.allocation().block().nodes());
+    seating = new Seating(job);
+    storage =
+        new JobStorage(
+            job,
+            new HostTree(
+                home.directory(),
+                home.scratch(),
+                job.rankMap().nodesFor(new int[] {1})[0],
+                home.mounted(),
+                job.llio(),
+                job.allocation().nodes().length),
+            floor.disk,
+            totals.storage(),
+            warnings);
+    limit = new JobLimit(floor, job, this::stop);
+  }
+
+  /**
+   * Lets a script hear of the signal that comes before the kill. A job with none has only ranks
+   * that die of it.
+   */
+  public void listen(IntConsumer toSignal) {
+    onSignal = toSignal;
+  }
+
+  /** A later job needs the nodes now. */
+  public void preempt() {
+    limit.preempt();
+  }
+
+  private void stop(Termination ending, int signal) {
+    visits.forEach(LaunchRun::reachLimit);
+    if (signal == 0 || onSignal == null || onWrittenBack != null) {
+      onLimit.accept(ending);
+      return;
+    }
+    limit.afterGrace(() -> onLimit.accept(ending));
+    onSignal.accept(signal);
+    List.copyOf(visits).stream().filter(visits::contains).forEach(visit -> visit.signal(signal));
+    resumeWriteBack();
+  }
+
+  public JobLimit limit() {
+    return limit;
+  }
+
+  /** Refuses so many ranks if their actors cannot fit the hosts' heaps. */
+  public void requireRoom(int ranks) {
+    floor.requireRoom(ranks, job.allocation().nodes().length);
+  }
+
+  /**
+   * Starts processes, which take their time unless they have {@code started}, and load their
+   * programs. Returns what kills them.
+   */
+  public Runnable start(LaunchRequest order, boolean started, Consumer<Termination> then) {
+    List<LaunchRun> own = new ArrayList<>();
+    long readyPs = floor.nowPs() + (started ? 0 : job.startUpPs(order.company().seats()));
+    Runnable begin =
+        () -> load(order, List.copyOf(order.nodesByFile().entrySet()), readyPs, own, then);
+    // Common files are copied on while the processes start. The ranks fetch what is missing then.
+    Runnable cancel = copying == null ? () -> {} : floor.at(readyPs, begin);
+    if (copying == null) {
+      begin.run();
+    }
+    return () -> {
+      cancel.run();
+      own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
+      resumeWriteBack();
+    };
+  }
+
+  /** Loads some programs in turn, and then launches. */
+  private void load(
+      LaunchRequest order,
+      List<Map.Entry<Path, IntArrayList>> programs,
+      long readyPs,
+      List<LaunchRun> own,
+      Consumer<Termination> then) {
+    if (programs.isEmpty()) {
+      own.add(visit(new StorageSetup.RunRanks(), order, readyPs, then));
+      return;
+    }
+    Map.Entry<Path, IntArrayList> next = programs.getFirst();
+    int[] nodes = next.getValue().toIntArray();
+    Place place = storage.placeOf(order.directory(), ByteText.of(next.getKey()));
+    if (place.area() == Area.LOCAL && !storage.isOnEveryNode(place, nodes)) {
+      then.accept(
+          Termination.failed(
+              "the program "
+                  + place
+                  + " is not on every node, since each has a /local of its own. Copy it on each, or"
+                  + " run it from the second layer after llio_transfer."));
+      return;
+    }
+    long bytes =
+        Math.max(next.getKey().toFile().length(), job.machine().startUp().leastProgramBytes());
+    own.add(
+        visit(
+            storage.load(place, bytes),
+            LaunchRequest.errand(nodes, job.machine().mca()),
+            readyPs,
+            ending -> {
+              if (ending.outcome() == JobStatus.COMPLETED) {
+                advise(place, nodes, floor.nowPs() - readyPs);
+                load(order, programs.subList(1, programs.size()), floor.nowPs(), own, then);
+              } else {
+                then.accept(ending);
+              }
+            }));
+  }
+
+  private void advise(Place program, int[] nodes, long loadPs) {
+    if (program.area() != Area.LOCAL
+        && nodes.length >= job.machine().site().processesToTransfer()
+        && !storage.common().contains(program)) {
+      warn(
+          String.format(
+              Locale.ROOT,
+              "%d processes took %.2f s to load %s from one SIO. Run llio_transfer on it before"
+                  + " mpiexec.",
+              nodes.length,
+              Picos.toSeconds(loadPs),
+              program));
+    }
+  }
+
+  /** Starts processes at once. */
+  public void launch(LaunchRequest order, Consumer<Termination> then) {
+    visit(new StorageSetup.RunRanks(), order, floor.nowPs(), then);
+  }
+
+  /** Copies common files to every SIO. */
+  public void spread(List<Attributes> files, Consumer<Termination> then) {
+    visit(new StorageSetup.CopyToSios(files), onFirstNode(), floor.nowPs(), then);
+  }
+
+  private LaunchRequest onFirstNode() {
+    return LaunchRequest.errand(new int[] {storage.host().scriptNode()}, job.machine().mca());
+  }
+
+  private LaunchRun visit(
+      StorageSetup.Task task, LaunchRequest order, long startPs, Consumer<Termination> then) {
+    pauseWriteBack();
+    visits.add(new LaunchRun(this, task, order, startPs, then));
+    return visits.getLast();
+  }
+
+  /**
+   * Takes the SIOs' caches back from the errand that empties them, for the next launch to go on
+   * with.
+   */
+  public void pauseWriteBack() {
+    visits.stream()
+        .filter(visit -> visit.isWriteBack() || visit.equals(copying))
+        .toList()
+        .forEach(visit -> visit.kill(false));
+  }
+
+  /** Kills every launch, and what FEFS lacks is lost. */
+  public void stopWriteBack() {
+    endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
+    List.copyOf(visits).forEach(visit -> visit.kill(true));
+    if (!unsent.isEmpty() && limit.endOfJob(floor.nowPs()) == limit.endOfJob(unsentPs)) {
+      storage.absorb(storage.order(new StorageSetup.WriteBack(), floor.nowPs()), unsent, true);
+    }
+    unsent.clear();
+  }
+
+  /**
+   * What the nodes still cached when ranks died at the limit. It is lost if the job ends with them.
+   */
+  void noteUnsent(List<CacheState> remains) {
+    unsent.addAll(remains);
+    unsentPs = floor.nowPs();
+  }
+
+  /** Between launches, copying common files and write-back are errands of their own. */
+  public void resumeWriteBack() {
+    if (!visits.isEmpty() || endPs != Long.MAX_VALUE) {
+      return;
+    } else if (onWrittenBack == null && !storage.common().uncopied().isEmpty()) {
+      List<Attributes> files = storage.common().uncopied();
+      copying =
+          visit(
+              new StorageSetup.CopyToSios(files),
+              onFirstNode(),
+              floor.nowPs(),
+              _ -> storage.common().noteCopied(files));
+    } else if (storage.isDirty()) {
+      visit(
+          new StorageSetup.WriteBack(),
+          onFirstNode(),
+          floor.nowPs(),
+          ending -> Optional.of(ending).filter(Termination::isAtLimit).ifPresent(onLimit));
+    } else if (onWrittenBack != null) {
+      onWrittenBack.run();
+    }
+  }
+
+  /**
+   * Ends the job. Write-back goes on until it is done or the job reaches its limit.
+   *
+   * @param then gets the ending given, or that at the limit
+   */
+  public void finish(Termination last, Consumer<Termination> then) {
+    List.copyOf(visits).stream()
+        .filter(visit -> last.killsJob() || !visit.isWriteBack())
+        .forEach(visit -> visit.kill(last.isAtLimit()));
+    if (last.killsJob()) {
+      close(last, then);
+    } else {
+      onLimit = reached -> finish(reached, then);
+      onWrittenBack = () -> close(last, then);
+      resumeWriteBack();
+    }
+  }
+
+  private void close(Termination ending, Consumer<Termination> then) {
+    limit.cancel();
+    endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
+    storage.close();
+    storage.overflow().filter(_ -> ending.outcome() != JobStatus.COMPLETED).ifPresent(this::warn);
+    if (totals.storage().readBytes() + totals.storage().writtenBytes() > 0
+        && !job.machine().storage().caveat().isEmpty()) {
+      warn(job.machine().storage().caveat());
+    }
+    Set<String> lost = totals.storage().lost().keySet();
+    if (!lost.isEmpty()) {
+      warn(
+          "write-back stopped with the job, so these files are incomplete: "
+              + JobStorage.some(lost)
+              + ". Write them sooner, and sync or close them"
+              + (job.llio().asyncClose() ? " with async-close=off." : "."));
+    }
+    then.accept(
+        storage
+            .overflow()
+            .filter(_ -> ending.outcome() == JobStatus.COMPLETED)
+            .map(Termination::failed)
+            .orElse(limit.explain(ending)));
+  }
+
+  void forget(LaunchRun visit) {
+    visits.remove(visit);
+    copying = visit.equals(copying) ? null : copying;
+  }
+
+  void warn(String message) {
+    warnings.accept(message);
+  }
+
+  /** For the launches that follow. */
+  public void record(Recording wanted) {
+    recording = wanted;
+  }
+
+  Recording recording() {
+    return recording;
+  }
+
+  Booking booking() {
+    return job.booking(beginPs);
+  }
+
+  /** The time since it began, or once it has ended all that it took. */
+  public long elapsedPs() {
+    return Math.min(endPs, floor.nowPs()) - beginPs;
+  }
+
+  /** How long it was in the queue. */
+  public long waitedPs() {
+    return beginPs;
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public Simulation floor() {
+    return floor;
+  }
+
+  public Seating seating() {
+    return seating;
+  }
+
+  public JobStorage storage() {
+    return storage;
+  }
+
+  public Totals totals() {
+    return totals;
+  }
+}

@@ -1,0 +1,148 @@
+package org.fujizuka.runtime.job;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobQueue;
+import org.fujizuka.protocol.run.Outage;
+import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.hosts.ProgressListener;
+
+/**
+ * Runs some jobs on one machine, each from when the queue lets it start. All are submitted at time
+ * 0.
+ */
+public final class Scheduler {
+  /** What carries out one job. */
+  public interface Driver {
+    Job job();
+
+    /** False while it waits for an earlier step. It may give up instead, and is over then. */
+    default boolean isDue() {
+      return true;
+    }
+
+    /** Hears why it cannot start yet. */
+    default void hold(String reason) {}
+
+    void begin(Job placed, Simulation floor);
+
+    /** Does all that takes no virtual time. */
+    default void settle() {}
+
+    /** How long it waits for its nodes before it is abandoned. */
+    default long patiencePs() {
+      return Long.MAX_VALUE;
+    }
+
+    /** A later job needs its nodes. */
+    default void preempt() {}
+
+    /** It will never get its nodes. */
+    void abandon(String message);
+
+    boolean isOver();
+  }
+
+  private final List<? extends Driver> drivers;
+  private final JobQueue queue;
+  private final Simulation floor;
+  private final Set<Integer> running = new TreeSet<>();
+  private Runnable cancelReview = () -> {};
+  private boolean reviewDue;
+
+  private Scheduler(List<? extends Driver> drivers, JobQueue queue, Simulation floor) {
+    this.drivers = drivers;
+    this.queue = queue;
+    this.floor = floor;
+  }
+
+  /** Throws {@link BadInput} before any has begun, and {@link HostFailure} at any time. */
+  public static void run(
+      Hosts hosts,
+      List<? extends Driver> drivers,
+      Optional<NodeFailure> failure,
+      OptionalLong scatterSeed,
+      ProgressListener progress) {
+    JobQueue queue =
+        new JobQueue(drivers.stream().map(Driver::job).toList(), scatterSeed, failure.isPresent());
+    SortedMap<Integer, Job> starting = queue.start(0, index -> isDue(drivers.get(index)));
+    List<Outage> outages =
+        failure.stream()
+            .flatMap(
+                each ->
+                    starting.values().stream().limit(1).map(first -> each.in(first.allocation())))
+            .toList();
+    Simulation floor =
+        new Simulation(hosts, drivers.getFirst().job().machine(), queue.block(), outages);
+    Scheduler scheduler = new Scheduler(drivers, queue, floor);
+    scheduler.begin(starting);
+    while (!scheduler.running.isEmpty()) {
+      scheduler.step(progress);
+    }
+    drivers.stream()
+        .filter(driver -> !driver.isOver())
+        .forEach(
+            driver ->
+                driver.abandon(
+                    "the job never started: the machine has no room for it beside the node that is"
+                        + " down."));
+  }
+
+  private void step(ProgressListener progress) {
+    running.forEach(index -> drivers.get(index).settle());
+    List<Integer> over = running.stream().filter(index -> drivers.get(index).isOver()).toList();
+    if (!over.isEmpty() || reviewDue) {
+      over.forEach(running::remove);
+      over.forEach(queue::end);
+      floor.outages().stream()
+          .filter(outage -> outage.fromPs() <= floor.nowPs())
+          .forEach(outage -> queue.withdraw(outage.node()));
+      begin(queue.start(floor.nowPs(), index -> isDue(drivers.get(index))));
+    } else if (!floor.advance(progress)) {
+      throw new IllegalStateException("a job waits for nothing");
+    }
+  }
+
+  private static boolean isDue(Driver driver) {
+    return !driver.isOver() && driver.isDue();
+  }
+
+  private void begin(SortedMap<Integer, Job> starting) {
+    queue.reasons().forEach((index, reason) -> drivers.get(index).hold(reason));
+    queue.takeEvicted().forEach(index -> drivers.get(index).preempt());
+    starting.forEach(
+        (index, job) -> {
+          running.add(index);
+          drivers.get(index).begin(job, floor);
+          // One script at a time, since jobs may share a directory.
+          drivers.get(index).settle();
+        });
+    planReview();
+  }
+
+  /** The queue changes when a job ends, but also at a range's lower end and a wait's end. */
+  private void planReview() {
+    cancelReview.run();
+    reviewDue = false;
+    long atPs = queue.nextReviewPs(floor.nowPs()).orElse(Long.MAX_VALUE);
+    for (int index : List.copyOf(queue.reasons().keySet())) {
+      Driver driver = drivers.get(index);
+      if (driver.patiencePs() > floor.nowPs()) {
+        atPs = Math.min(atPs, driver.patiencePs());
+      } else {
+        driver.abandon("the job got no nodes within its wait-time. Raise --sparam wait-time.");
+        queue.end(index);
+        reviewDue = true;
+      }
+    }
+    if (atPs < Long.MAX_VALUE) {
+      // The second timer follows all else that is planned for that instant.
+      cancelReview = floor.at(atPs, () -> cancelReview = floor.at(0, () -> reviewDue = true));
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package org.fujizuka.runtime.job;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.fujizuka.actors.launch.Platform;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.torus.Block;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.result.LaunchResult;
+import org.fujizuka.protocol.run.Halt;
+import org.fujizuka.protocol.run.Outage;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.runtime.hosts.HeapBudget;
+import org.fujizuka.runtime.hosts.HostCapacity;
+import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.hosts.ProgressListener;
+import org.fujizuka.runtime.hosts.RetryLoop;
+import org.fujizuka.runtime.hosts.SimulationStep;
+import org.fujizuka.runtime.launch.Launch;
+import org.fujizuka.runtime.launch.World;
+import org.fujizuka.storage.disk.DiskQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The emulated machine and its clock, as jobs see them. Jobs add launches and plan timers, and
+ * {@link #advance} moves virtual time to whichever comes first. Only one thread may use it.
+ */
+public final class Simulation {
+  /** Is told what happens in one launch. It also identifies that launch in later calls. */
+  interface LaunchListener {
+    /** The launch has finished, failed or deadlocked. The listener must {@link #remove} it. */
+    void onEnd();
+
+    /** Its ranks have called {@code MPI_Comm_spawn}. */
+    void onSpawn(SpawnRequest spawning);
+
+    /** One of its spawned ranks has exited. */
+    void onExit(int rank);
+  }
+
+  private static final class Entry {
+    final Launch launch;
+    final LaunchListener listener;
+
+    /** Its number within the busy period, or -1 until the hosts have been sent it. */
+    int number = -1;
+
+    Entry(Launch launch, LaunchListener listener) {
+      this.launch = launch;
+      this.listener = listener;
+    }
+  }
+
+  /** All jobs share it, so that their file calls take effect in the order of virtual time. */
+  final DiskQueue disk = new DiskQueue();
+
+  private final Hosts hosts;
+  private final Machine machine;
+  private final Block block;
+  private final List<Outage> outages;
+  private final List<Entry> entries = new ArrayList<>();
+  private final List<SimulationStep.Offspring> spawns = new ArrayList<>();
+  private final List<Step.Signal> signals = new ArrayList<>();
+  private final Timers timers = new Timers();
+
+  /** Null while the machine is idle. */
+  private @Nullable RetryLoop period;
+
+  private List<HostCapacity> capacities = List.of();
+  private int nextNumber;
+  private long nowPs;
+
+  Simulation(Hosts hosts, Machine machine, Block block, List<Outage> outages) {
+    this.hosts = hosts;
+    this.machine = machine;
+    this.block = block;
+    this.outages = outages;
+  }
+
+  public long nowPs() {
+    return nowPs;
+  }
+
+  List<Outage> outages() {
+    return outages;
+  }
+
+  /**
+   * Plans an action for a time, or for now if that has passed. It runs after the actions that are
+   * already planned for that time. Returns what cancels it.
+   */
+  public Runnable at(long picos, Runnable action) {
+    return timers.add(Math.max(nowPs, picos), action);
+  }
+
+  /** Refuses further ranks and nodes if their actors would not fit the hosts' heaps. */
+  public void requireRoom(int ranks, int nodes) {
+    HeapBudget.require(
+        machine,
+        block,
+        ranks + entries.stream().mapToInt(entry -> entry.launch.company().ranks()).sum(),
+        nodes + entries.stream().mapToInt(entry -> entry.launch.booking().nodes().length).sum(),
+        hosts.heapBytes());
+  }
+
+  /** Refuses further native ranks if the hosts cannot hold their processes as well. */
+  public void requireProcesses(List<World.Part> added) {
+    if (HostCapacity.Need.of(added).processes() == 0) {
+      return;
+    }
+    List<World.Part> running =
+        entries.stream().flatMap(entry -> entry.launch.company().parts().stream()).toList();
+    // A new reading would count the processes that are running twice.
+    if (HostCapacity.Need.of(running).processes() == 0 || capacities.isEmpty()) {
+      capacities = hosts.rooms();
+    }
+    HostCapacity.Need all =
+        HostCapacity.Need.of(Stream.concat(running.stream(), added.stream()).toList());
+    capacities.forEach(capacity -> capacity.require(all, capacities.size()));
+  }
+
+  /** Adds a launch, which the hosts get with the next step. */
+  void add(Launch launch, LaunchListener listener) {
+    if (nextNumber + entries.size() >= Platform.MOST_LAUNCHES) {
+      throw new BadInput(
+          "over "
+              + Platform.MOST_LAUNCHES
+              + " launches in a row have overlapped, more than is modelled. Let all end now and"
+              + " then, with 'wait'.");
+    }
+    entries.add(new Entry(launch, listener));
+  }
+
+  /** Adds spawned ranks to a launch. */
+  void spawn(LaunchListener parent, World children, long startPs) {
+    spawns.add(new SimulationStep.Offspring(entryOf(parent).number, startPs, children));
+  }
+
+  /** Sends a signal to all ranks of a launch, which must have started. */
+  void signal(LaunchListener launch, int number) {
+    signals.add(new Step.Signal(entryOf(launch).number, nowPs, number));
+  }
+
+  /** Takes a launch off the machine now, and returns what its partitions have counted. */
+  List<LaunchResult.Part> remove(LaunchListener launch) {
+    Entry entry = entryOf(launch);
+    signals.removeIf(each -> each.launch() == entry.number);
+    spawns.removeIf(each -> each.launch() == entry.number);
+    List<LaunchResult> results =
+        entry.number < 0
+            ? List.of()
+            : requireNonNull(period)
+                .step(nowPs, SimulationStep.removing(entry.number, nowPs), (_, _) -> {})
+                .results();
+    entries.remove(entry);
+    if (entries.stream().allMatch(other -> other.number < 0)) {
+      period = null;
+      nextNumber = 0;
+    }
+    return results.stream()
+        .map(LaunchResult::part)
+        .sorted(Comparator.comparingInt(LaunchResult.Part::firstNode))
+        .toList();
+  }
+
+  private Entry entryOf(LaunchListener listener) {
+    return entries.stream().filter(each -> each.listener.equals(listener)).findAny().orElseThrow();
+  }
+
+  /** Runs until a launch ends or a timer fires. Returns false if neither ever will. */
+  boolean advance(ProgressListener progress) {
+    while (!entries.isEmpty() && timers.nextPs() > nowPs) {
+      if (notifyListeners(step(timers.nextPs(), progress))) {
+        return true;
+      }
+    }
+    if (timers.isEmpty()) {
+      return false;
+    }
+    nowPs = Math.max(nowPs, timers.nextPs());
+    timers.runNext();
+    return true;
+  }
+
+  private Halt step(long untilPs, ProgressListener progress) {
+    SortedMap<Integer, Launch> added = new TreeMap<>();
+    for (Entry entry : entries) {
+      if (entry.number < 0) {
+        entry.number = nextNumber++;
+        added.put(entry.number, entry.launch);
+      }
+    }
+    if (period == null) {
+      int ranks = added.values().stream().mapToInt(launch -> launch.company().ranks()).sum();
+      period =
+          new RetryLoop(
+              hosts, () -> hosts.open(machine, block, outages, ranks), () -> requireRoom(0, 0));
+    }
+    SimulationStep step =
+        new SimulationStep(added, List.copyOf(spawns), List.copyOf(signals), List.of(), untilPs);
+    signals.clear();
+    spawns.clear();
+    Halt halt = period.step(nowPs, step, progress);
+    nowPs = Math.max(nowPs, halt.nowPs());
+    return halt;
+  }
+
+  /** Tells each launch's listener what has happened in it. Returns whether any has ended. */
+  private boolean notifyListeners(Halt halt) {
+    Map<Integer, List<Halt.Status>> byLaunch =
+        halt.statuses().stream().collect(Collectors.groupingBy(Halt.Status::launch));
+    boolean ended = false;
+    for (Entry entry : List.copyOf(entries)) {
+      List<Halt.Status> statuses = requireNonNull(byLaunch.get(entry.number));
+      if (!entries.contains(entry)) {
+        // The listener of an earlier launch has removed it.
+        continue;
+      }
+      statuses.stream()
+          .flatMapToInt(status -> Arrays.stream(status.exited()))
+          .forEach(entry.listener::onExit);
+      if (halt.quiet() || hasEnded(statuses)) {
+        entry.listener.onEnd();
+      } else {
+        statuses.stream()
+            .flatMap(status -> status.spawnRequests().stream())
+            .sorted(Comparator.comparingInt(each -> each.parents()[each.root()]))
+            .takeWhile(_ -> entries.contains(entry))
+            .forEach(entry.listener::onSpawn);
+      }
+      ended |= !entries.contains(entry);
+    }
+    return ended;
+  }
+
+  /** A launch has ended once it has failed in any partition, or finished in all. */
+  private boolean hasEnded(List<Halt.Status> statuses) {
+    return statuses.stream().anyMatch(status -> status.failurePs() <= nowPs)
+        || statuses.stream()
+            .allMatch(status -> status.finishPs() <= nowPs && status.failurePs() == Long.MAX_VALUE);
+  }
+}

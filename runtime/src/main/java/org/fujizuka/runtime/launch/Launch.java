@@ -1,0 +1,21 @@
+package org.fujizuka.runtime.launch;
+
+import java.util.List;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.protocol.storage.StorageSetup;
+
+/** One launch: where and when it runs, what it runs, and the storage that it finds. */
+public record Launch(
+    Booking booking,
+    long startPs,
+    World company,
+    Mca mca,
+    List<String> prefixes,
+    StorageSetup storage,
+    Disk disk,
+    RankOutput output,
+    Recording recording) {}

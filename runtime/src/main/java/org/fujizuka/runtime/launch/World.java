@@ -1,0 +1,40 @@
+package org.fujizuka.runtime.launch;
+
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.jobs.Seats;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.run.ProgramForm;
+import org.fujizuka.protocol.run.WorldForm;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link WorldForm} with its programs ready to run. */
+public record World(Seats seats, List<Part> parts, @Nullable SpawnRequest origin) {
+
+  /** Consecutive ranks that run one program, and what each reads as standard input. */
+  public record Part(
+      int ranks, Executable executable, Map<String, String> environment, byte[] input) {}
+
+  public int ranks() {
+    return seats.nodes().length;
+  }
+
+  /** Only one that {@code travels} needs its programs' forms. */
+  public WorldForm cohort(boolean travels) {
+    return new WorldForm(
+        seats.nodes(),
+        seats.shares(),
+        seats.homes(),
+        List.copyOf(
+            parts.stream()
+                .map(
+                    part ->
+                        new WorldForm.Application(
+                            part.ranks(),
+                            travels ? part.executable().form().get() : new ProgramForm.None(),
+                            Map.copyOf(part.environment()),
+                            part.input()))
+                .toList()),
+        origin);
+  }
+}

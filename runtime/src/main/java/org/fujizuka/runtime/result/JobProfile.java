@@ -1,0 +1,64 @@
+package org.fujizuka.runtime.result;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.fujizuka.jobs.Placement;
+import org.fujizuka.protocol.recording.Recorded;
+import org.fujizuka.protocol.recording.Recording;
+import org.jspecify.annotations.Nullable;
+
+/** What a job's launches have recorded. Only the longest and the last are kept whole. */
+public final class JobProfile {
+  private static final int MOST_KEPT = 8;
+
+  private final List<LaunchProfile> kept = new ArrayList<>();
+  private final SortedMap<Integer, Recorded.SioLoad> sios = new TreeMap<>();
+  private LaunchProfile.Times times = LaunchProfile.Times.NONE;
+  private int launches;
+
+  /** An errand has no placement. */
+  public void add(
+      List<Recorded> parts,
+      @Nullable Placement placement,
+      Recording recording,
+      int launched,
+      long endPs) {
+    parts.stream()
+        .flatMap(part -> part.sios().stream())
+        .forEach(sio -> sios.merge(sio.node(), sio, Recorded.SioLoad::and));
+    if (placement != null && parts.stream().anyMatch(part -> !part.ranks().isEmpty())) {
+      kept.add(new LaunchProfile(++launches, placement, recording, launched, parts, endPs));
+      times = times.plus(kept.getLast().mean(0, placement.ranks()), 1);
+      if (kept.size() > MOST_KEPT) {
+        // The last stays, since it may be the one that failed.
+        kept.remove(
+            Collections.min(
+                kept.subList(0, MOST_KEPT).reversed(),
+                Comparator.comparingLong(LaunchProfile::lengthPs)));
+      }
+    }
+  }
+
+  public List<LaunchProfile> kept() {
+    return Collections.unmodifiableList(kept);
+  }
+
+  /** Those that are not kept included. */
+  public int launches() {
+    return launches;
+  }
+
+  /** The sum over all launches of their mean rank's. */
+  public LaunchProfile.Times times() {
+    return times;
+  }
+
+  /** Those that have served the job, in the order of their nodes. */
+  public List<Recorded.SioLoad> sios() {
+    return List.copyOf(sios.values());
+  }
+}
