@@ -56,7 +56,7 @@ final class Calls {
     this.place = place;
     this.mpiexec = mpiexec;
     this.script = script;
-    floor = place.run().floor();
+    floor = place.run().simulation();
   }
 
   boolean isWaiting() {

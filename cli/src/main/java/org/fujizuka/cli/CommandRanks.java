@@ -202,7 +202,7 @@ final class CommandRanks {
     }
     mpiexec.forgetPrograms();
     Map<Object, byte[]> inputs = new HashMap<>();
-    List<World.Part> parts =
+    List<World.Application> parts =
         IntStream.range(0, calls.size()).mapToObj(rank -> partOf(calls.get(rank), inputs)).toList();
     RankFiles output =
         new RankFiles(
@@ -221,7 +221,7 @@ final class CommandRanks {
   }
 
   /** {@code inputs} has the files that other ranks read, so that each is held once. */
-  private World.Part partOf(Call program, Map<Object, byte[]> inputs) {
+  private World.Application partOf(Call program, Map<Object, byte[]> inputs) {
 
     List<String> command =
         Stream.concat(
@@ -229,7 +229,7 @@ final class CommandRanks {
                 program.arguments().stream())
             .toList();
     Map<String, String> environment = program.environment();
-    return new World.Part(
+    return new World.Application(
         1,
         mpiexec.load(command, program.directory(), environment, program.joinsStreams()),
         environment,

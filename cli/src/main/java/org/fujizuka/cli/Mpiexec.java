@@ -215,13 +215,13 @@ final class Mpiexec {
         .orElse(executable);
   }
 
-  List<World.Part> parts(Seated seated) {
+  List<World.Application> parts(Seated seated) {
     byte[] input = seated.line().stdin().map(Mpiexec::inputOf).orElse(new byte[0]);
     return IntStream.range(0, seated.counts().length)
         .mapToObj(
             i -> {
               MpiexecLine.Program program = seated.line().programs().get(i);
-              return new World.Part(
+              return new World.Application(
                   seated.counts()[i],
                   load(
                       program.command(),
@@ -243,7 +243,7 @@ final class Mpiexec {
   /** {@code started} says that the processes are there already. Returns what kills them. */
   Runnable launch(
       Seated seated,
-      List<World.Part> parts,
+      List<World.Application> parts,
       RankOutput output,
       boolean started,
       Consumer<Termination> then) {
@@ -251,9 +251,9 @@ final class Mpiexec {
         run.job().machine().mca().with(variation.over(seated.line().mca()), place.findings()::warn);
     try {
       run.requireRoom(seated.ranks());
-      run.floor().requireProcesses(parts);
+      run.simulation().requireProcesses(parts);
     } catch (BadInput tooBig) {
-      return run.floor()
+      return run.simulation()
           .at(0, () -> then.accept(new Termination(JobStatus.REFUSED, 1, tooBig.getMessage())));
     }
     return run.start(

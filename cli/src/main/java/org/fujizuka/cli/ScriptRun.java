@@ -208,7 +208,7 @@ final class ScriptRun implements Calls.Script {
       exitCode = OptionalInt.of(shell.exitStatus());
     }
     shell.kill();
-    run.storage().common().inspect(run.floor().nowPs());
+    run.storage().common().inspect(run.simulation().nowPs());
     if (last.isAtLimit()) {
       run.stopWriteBack();
     }

@@ -93,7 +93,7 @@ final class Transfers {
     run.pauseWriteBack();
     CommonFiles common = run.storage().common();
     CommonFiles.Verdict verdict =
-        line.purges() ? common.purge(places, run.floor().nowPs()) : common.transfer(places);
+        line.purges() ? common.purge(places, run.simulation().nowPs()) : common.transfer(places);
     place.standIns().protect(common.paths());
     complaints.addAll(verdict.complaints());
     Termination own =
@@ -102,7 +102,7 @@ final class Transfers {
             : Termination.failed(String.join("\n", complaints));
     if (line.flags().contains("--sync") && !verdict.copied().isEmpty()) {
       common.noteCopied(verdict.copied());
-      run.spread(verdict.copied(), ending -> then.accept(ending.killsJob() ? ending : own));
+      run.copyToSios(verdict.copied(), ending -> then.accept(ending.killsJob() ? ending : own));
     } else {
       then.accept(own);
     }

@@ -105,7 +105,7 @@ public final class ScenarioRun implements Scheduler.Driver {
           new World(
               run.seating().launch(new int[] {ranks}, Optional.empty(), Map.of()),
               List.of(
-                  new World.Part(
+                  new World.Application(
                       ranks,
                       requireNonNull(executable),
                       placed.options().variables(),

@@ -43,7 +43,7 @@ public final class ScriptClock {
     cancel();
     if (hasWaits()) {
       cancel =
-          run.floor()
+          run.simulation()
               .at(
                   run.waitedPs() + Math.min(Picos.NEVER, keeper.nextPs()),
                   () -> {

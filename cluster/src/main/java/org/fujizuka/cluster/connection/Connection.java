@@ -19,7 +19,7 @@ public final class Connection {
   private final FrameChannel frames;
   private final Kryo writer = KryoForms.kryo();
   private final Kryo reader = KryoForms.kryo();
-  private final Cutter cutter = new Cutter();
+  private final FrameWriter cutter = new FrameWriter();
   private final Output output = new Output(cutter, FrameChannel.BYTES);
   private final Input input = new Input(FrameChannel.BYTES);
 
@@ -51,7 +51,7 @@ public final class Connection {
 
   public RunMessage receive() {
     try {
-      input.setInputStream(new Joiner());
+      input.setInputStream(new FrameReader());
       return (RunMessage) reader.readClassAndObject(input);
     } catch (KryoException e) {
       throw unwrapped(e);
@@ -74,7 +74,7 @@ public final class Connection {
   }
 
   /** Makes a frame of each full buffer. */
-  private final class Cutter extends OutputStream {
+  private final class FrameWriter extends OutputStream {
     boolean last;
 
     @Override
@@ -89,7 +89,7 @@ public final class Connection {
   }
 
   /** The frames of one message. */
-  private final class Joiner extends InputStream {
+  private final class FrameReader extends InputStream {
     private ByteArrayInputStream rest = new ByteArrayInputStream(new byte[0]);
     private boolean last;
 

@@ -22,7 +22,7 @@ public final class FrameChannel {
   static final int IN_FLIGHT = 32;
 
   /** The ticks, of a second, for which the other side may be silent. */
-  static final int PATIENCE = 25;
+  static final int MAX_SILENT_TICKS = 25;
 
   private final String self;
   private final String other;
@@ -88,7 +88,7 @@ public final class FrameChannel {
   }
 
   /** Returns the fault that it shows, if any. */
-  synchronized Optional<String> onBeat(HostMessage.Heartbeat beat) {
+  synchronized Optional<String> onHeartbeat(HostMessage.Heartbeat beat) {
     silentTicks = 0;
     acknowledged = beat.taken();
     notifyAll();
@@ -98,11 +98,11 @@ public final class FrameChannel {
   /** Returns the fault, if the other side has been silent for too long. */
   synchronized Optional<String> tick() {
     beat();
-    return ++silentTicks > PATIENCE
+    return ++silentTicks > MAX_SILENT_TICKS
         ? Optional.of(
             other
                 + " has been silent for "
-                + PATIENCE
+                + MAX_SILENT_TICKS
                 + " s: it has died or been cut off from "
                 + self)
         : Optional.empty();
@@ -128,7 +128,7 @@ public final class FrameChannel {
   }
 
   /** Makes every wait, now and later, throw {@link WorkerLost}. */
-  synchronized void cut(String reason) {
+  synchronized void close(String reason) {
     ending = reason;
     inbox.clear();
     notifyAll();

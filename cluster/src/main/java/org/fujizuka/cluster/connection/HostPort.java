@@ -43,7 +43,7 @@ public record HostPort(String host, int port) {
     }
   }
 
-  public static String spell(InetAddress address) {
+  public static String textOf(InetAddress address) {
     return address instanceof Inet6Address
         ? "[" + address.getHostAddress() + "]"
         : address.getHostAddress();
@@ -60,7 +60,7 @@ public record HostPort(String host, int port) {
 
   /** Each of {@link #addresses} with the port, as a JVM there would name itself. */
   public Stream<String> resolved() {
-    return addresses().stream().map(address -> spell(address) + ":" + port);
+    return addresses().stream().map(address -> textOf(address) + ":" + port);
   }
 
   @Override

@@ -69,7 +69,7 @@ public record ListenSettings(
   Config settings(InetAddress address) {
     Map<String, Object> artery =
         new HashMap<>(
-            Map.of("canonical.hostname", HostPort.spell(address), "canonical.port", port));
+            Map.of("canonical.hostname", HostPort.textOf(address), "canonical.port", port));
     if (tls != null) {
       Certificates.check(tls);
     }

@@ -61,7 +61,7 @@ public final class Messenger {
   public static BadInput cannotListen(InetAddress host, int port, IOException fault) {
     return new BadInput(
         "cannot listen on "
-            + HostPort.spell(host)
+            + HostPort.textOf(host)
             + ":"
             + port
             + " ("
@@ -83,7 +83,7 @@ public final class Messenger {
   }
 
   /** The receiver must not block. */
-  public void answerWith(Consumer<HostMessage> another) {
+  public void setReceiver(Consumer<HostMessage> another) {
     receiver = another;
   }
 

@@ -41,7 +41,7 @@ public final class RunConnections {
                             message -> switchboard.send(other, message)))));
   }
 
-  public Connection line(String other) {
+  public Connection to(String other) {
     return requireNonNull(lines.get(other));
   }
 
@@ -51,11 +51,11 @@ public final class RunConnections {
       return;
     }
     switch (message) {
-      case HostMessage.Frame frame -> line.frames().onFrame(frame).ifPresent(this::hangUp);
-      case HostMessage.Heartbeat beat -> line.frames().onBeat(beat).ifPresent(this::hangUp);
+      case HostMessage.Frame frame -> line.frames().onFrame(frame).ifPresent(this::close);
+      case HostMessage.Heartbeat beat -> line.frames().onHeartbeat(beat).ifPresent(this::close);
       case HostMessage.Close hangup -> {
         departed.add(hangup.from());
-        hangUp(hangup.fault());
+        close(hangup.fault());
       }
     }
   }
@@ -67,28 +67,28 @@ public final class RunConnections {
       lines.values().stream()
           .flatMap(line -> line.frames().tick().stream())
           .reduce((one, other) -> one + "; " + other)
-          .ifPresent(this::hangUp);
+          .ifPresent(this::close);
     }
   }
 
   /** Ends the run for all, with a fault or with an empty text. Only the first call counts. */
-  public void hangUp(String reason) {
+  public void close(String reason) {
     if (fault.compareAndSet(null, reason)) {
       lines.forEach(
           (other, line) -> {
-            line.frames().cut(reason);
+            line.frames().close(reason);
             switchboard.send(other, new HostMessage.Close(switchboard.address(), run, reason));
           });
     }
   }
 
   /** Why the run ended, if it has. */
-  public Optional<String> ending() {
+  public Optional<String> closeReason() {
     return Optional.ofNullable(fault.get());
   }
 
   /** Waits a little for the others to hang up too, which shows that they have heard. */
-  public void awaitDepartures() {
+  public void awaitOthersClosed() {
     for (int waited = 0; waited < 200 && departed.size() < lines.size(); waited++) {
       LockSupport.parkNanos(5_000_000);
     }

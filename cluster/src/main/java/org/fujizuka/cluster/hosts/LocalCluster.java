@@ -51,13 +51,13 @@ final class LocalCluster implements Hosts {
   }
 
   @Override
-  public List<HostCapacity> rooms() {
-    return submitter.rooms();
+  public List<HostCapacity> capacities() {
+    return submitter.capacities();
   }
 
   @Override
-  public void open(Machine machine, Block block, List<Outage> outages, int ranks) {
-    submitter.open(machine, block, outages, ranks);
+  public void beginPeriod(Machine machine, Block block, List<Outage> outages, int ranks) {
+    submitter.beginPeriod(machine, block, outages, ranks);
   }
 
   @Override

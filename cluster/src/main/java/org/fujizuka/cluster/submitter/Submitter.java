@@ -42,7 +42,7 @@ public final class Submitter implements Hosts {
   private final Messenger switchboard;
   private final WorkerFinder recruiter;
   private final LaunchDisks disks;
-  private volatile WorkerFinder.@Nullable Crew crew;
+  private volatile WorkerFinder.@Nullable Reservation crew;
   private @Nullable SubmitterPeriod period;
   private int retries;
   private volatile boolean closed;
@@ -106,7 +106,7 @@ public final class Submitter implements Hosts {
   public void reserve(Consumer<String> waiting, Runnable check) {
     try {
       if (crew == null) {
-        crew = recruiter.hire(hiring, waiting, check);
+        crew = recruiter.reserve(hiring, waiting, check);
       }
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
@@ -119,9 +119,9 @@ public final class Submitter implements Hosts {
 
   /** Says that a worker is known to have died, which spares the wait for its silence. */
   public void workerDied(String address, String how) {
-    WorkerFinder.Crew current = crew;
+    WorkerFinder.Reservation current = crew;
     if (current != null && current.addresses().contains(address)) {
-      current.party().hangUp(address + " " + how);
+      current.party().close(address + " " + how);
     }
   }
 
@@ -131,13 +131,13 @@ public final class Submitter implements Hosts {
   }
 
   @Override
-  public List<HostCapacity> rooms() {
+  public List<HostCapacity> capacities() {
     return requireNonNull(crew).rooms();
   }
 
   @Override
-  public void open(Machine machine, Block block, List<Outage> outages, int ranks) {
-    WorkerFinder.Crew current = requireNonNull(crew);
+  public void beginPeriod(Machine machine, Block block, List<Outage> outages, int ranks) {
+    WorkerFinder.Reservation current = requireNonNull(crew);
     int cores = current.workers().stream().mapToInt(HostMessage.Offer::threads).min().orElseThrow();
     Parallelism chosen = parallelism.resolve(ranks, current.workers().size(), cores);
     int partitions = Layout.of(block, chosen.partitions()).partitions();
@@ -180,7 +180,7 @@ public final class Submitter implements Hosts {
     try {
       crew =
           recruiter
-              .rehire(requireNonNull(crew), hiring)
+              .reserveAgain(requireNonNull(crew), hiring)
               .orElseThrow(() -> new HostFailure(fault + " No worker is free to start it again."));
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
@@ -196,8 +196,8 @@ public final class Submitter implements Hosts {
           .party()
           .ifPresent(
               party -> {
-                party.hangUp("");
-                party.awaitDepartures();
+                party.close("");
+                party.awaitOthersClosed();
               });
     }
     closeAtOnce();
@@ -206,7 +206,7 @@ public final class Submitter implements Hosts {
   /** Closes without waiting for the workers to answer, which suits workers that have ended. */
   public void closeAtOnce() {
     closed = true;
-    recruiter.party().ifPresent(party -> party.hangUp(""));
+    recruiter.party().ifPresent(party -> party.close(""));
     switchboard.close();
     disks.close();
   }

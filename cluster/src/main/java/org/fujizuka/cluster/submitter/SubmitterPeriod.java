@@ -44,7 +44,7 @@ final class SubmitterPeriod {
   private final RunConnections party;
   private final List<String> workers;
   private final Map<Integer, Launch> stages = new HashMap<>();
-  private final Map<Integer, List<World.Part>> applications = new HashMap<>();
+  private final Map<Integer, List<World.Application>> applications = new HashMap<>();
   private final LaunchDisks disks;
   private final Map<String, DiskService> diskServices = new ConcurrentHashMap<>();
   private final Set<String> heardWarnings = new ConcurrentSkipListSet<>();
@@ -62,12 +62,12 @@ final class SubmitterPeriod {
   private Step formOf(SimulationStep change) {
     List<Step.LaunchForm> arrivals = new ArrayList<>();
     change
-        .arrivals()
+        .launches()
         .forEach(
             (launch, stage) -> {
               Booking booking = stage.booking();
               stages.put(launch, stage);
-              applications.put(launch, new ArrayList<>(stage.company().parts()));
+              applications.put(launch, new ArrayList<>(stage.world().applications()));
               arrivals.add(
                   new Step.LaunchForm(
                       launch,
@@ -79,23 +79,23 @@ final class SubmitterPeriod {
                       booking.ecoState(),
                       booking.memoryLimitBytes(),
                       stage.startPs(),
-                      stage.company().cohort(true),
+                      stage.world().form(true),
                       stage.mca().settings(),
                       List.copyOf(stage.prefixes()),
                       stage.storage(),
                       stage.recording()));
             });
     change
-        .offspring()
+        .spawns()
         .forEach(
-            each -> requireNonNull(applications.get(each.launch())).addAll(each.company().parts()));
+            each ->
+                requireNonNull(applications.get(each.launch()))
+                    .addAll(each.world().applications()));
     return new Step(
         List.copyOf(arrivals),
         List.copyOf(
-            change.offspring().stream()
-                .map(
-                    each ->
-                        new Step.Spawn(each.launch(), each.startPs(), each.company().cohort(true)))
+            change.spawns().stream()
+                .map(each -> new Step.Spawn(each.launch(), each.startPs(), each.world().form(true)))
                 .toList()),
         List.copyOf(change.signals()),
         List.copyOf(change.leaving()),
@@ -133,7 +133,7 @@ final class SubmitterPeriod {
         throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
       } finally {
         if (halts.size() < workers.size()) {
-          party.hangUp("the submitter gave the run up");
+          party.close("the submitter gave the run up");
         }
       }
     }
@@ -145,7 +145,7 @@ final class SubmitterPeriod {
   }
 
   private Halt serve(String worker, List<RunMessage> messages) throws IOException {
-    Connection line = party.line(worker);
+    Connection line = party.to(worker);
     DiskService disk = diskServices.computeIfAbsent(worker, _ -> new DiskService(this::diskOf));
     messages.forEach(line::send);
     while (true) {

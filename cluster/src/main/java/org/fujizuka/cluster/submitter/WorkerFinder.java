@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkerFinder {
   /** Hired workers, in the order of their partitions. */
-  record Crew(RunConnections party, List<HostMessage.Offer> workers, List<HostCapacity> rooms) {
+  record Reservation(
+      RunConnections party, List<HostMessage.Offer> workers, List<HostCapacity> rooms) {
     List<String> addresses() {
       return workers.stream().map(HostMessage.Offer::from).toList();
     }
@@ -50,7 +51,7 @@ final class WorkerFinder {
   WorkerFinder(Messenger switchboard, List<HostPort> contacts) {
     this.contacts = contacts;
     this.switchboard = switchboard;
-    switchboard.answerWith(this::onMessage);
+    switchboard.setReceiver(this::onMessage);
     switchboard.everySecond(() -> party().ifPresent(RunConnections::tick));
   }
 
@@ -69,7 +70,7 @@ final class WorkerFinder {
   }
 
   /** {@code waiting} hears once if it takes long, and {@code check} may throw to give up. */
-  Crew hire(WorkerRequest hiring, Consumer<String> waiting, Runnable check)
+  Reservation reserve(WorkerRequest hiring, Consumer<String> waiting, Runnable check)
       throws InterruptedException {
     long startNanos = System.nanoTime();
     boolean told = false;
@@ -77,7 +78,8 @@ final class WorkerFinder {
       check.run();
       List<HostMessage.Offer> offers = ask(contacts.stream().flatMap(HostPort::resolved));
       List<HostMessage.Offer> free = free(offers, hiring);
-      Optional<Crew> crew = free.size() == hiring.workers() ? engage(free) : Optional.empty();
+      Optional<Reservation> crew =
+          free.size() == hiring.workers() ? tryToReserve(free) : Optional.empty();
       if (crew.isPresent()) {
         return crew.get();
       } else if (since(startNanos).compareTo(hiring.patience()) > 0) {
@@ -85,13 +87,13 @@ final class WorkerFinder {
             "gave up after "
                 + hiring.patience().toSeconds()
                 + " s: "
-                + lack(hiring, offers, free.size()));
+                + shortage(hiring, offers, free.size()));
       } else if (!told && since(startNanos).compareTo(QUIET) > 0) {
         waiting.accept(
             "waiting for up to "
                 + hiring.patience().toSeconds()
                 + " s: "
-                + lack(hiring, offers, free.size()));
+                + shortage(hiring, offers, free.size()));
         told = true;
       }
     }
@@ -100,7 +102,8 @@ final class WorkerFinder {
   /**
    * Hires as many as before if it can, and else all that are free once they have had time to be.
    */
-  Optional<Crew> rehire(Crew old, WorkerRequest hiring) throws InterruptedException {
+  Optional<Reservation> reserveAgain(Reservation old, WorkerRequest hiring)
+      throws InterruptedException {
     heard.clear();
     long startNanos = System.nanoTime();
     while (true) {
@@ -113,7 +116,8 @@ final class WorkerFinder {
       boolean settled =
           free.size() == hiring.workers()
               || waited.compareTo(free.size() == offers.size() ? ANSWER : FREEING) > 0;
-      Optional<Crew> crew = settled && !free.isEmpty() ? engage(free) : Optional.empty();
+      Optional<Reservation> crew =
+          settled && !free.isEmpty() ? tryToReserve(free) : Optional.empty();
       if (crew.isPresent()
           || (settled && offers.isEmpty())
           || waited.compareTo(hiring.patience().plus(FREEING)) > 0) {
@@ -141,7 +145,8 @@ final class WorkerFinder {
     return heard.values().stream().map(Heard::offer).toList();
   }
 
-  private Optional<Crew> engage(List<HostMessage.Offer> offers) throws InterruptedException {
+  private Optional<Reservation> tryToReserve(List<HostMessage.Offer> offers)
+      throws InterruptedException {
     long run = ThreadLocalRandom.current().nextLong();
     List<String> workers = offers.stream().map(HostMessage.Offer::from).toList();
     RunConnections attempt = new RunConnections(switchboard, run, switchboard.address(), workers);
@@ -153,7 +158,7 @@ final class WorkerFinder {
     while (rooms.size() < workers.size()) {
       HostMessage.Reserved answer = answers.poll(ANSWER.toMillis(), TimeUnit.MILLISECONDS);
       if (answer == null || (answer.run() == run && !answer.accepted())) {
-        attempt.hangUp("");
+        attempt.close("");
         return Optional.empty();
       } else if (answer.run() == run) {
         String host = answer.from().substring(0, answer.from().lastIndexOf(':') + 1);
@@ -162,10 +167,10 @@ final class WorkerFinder {
                 .sharedBy(workers.stream().filter(worker -> worker.startsWith(host)).count()));
       }
     }
-    return Optional.of(new Crew(attempt, offers, List.copyOf(rooms)));
+    return Optional.of(new Reservation(attempt, offers, List.copyOf(rooms)));
   }
 
-  private String lack(WorkerRequest hiring, List<HostMessage.Offer> offers, int free) {
+  private String shortage(WorkerRequest hiring, List<HostMessage.Offer> offers, int free) {
     if (offers.isEmpty()) {
       return "no worker answers at "
           + contacts.stream().map(HostPort::toString).collect(Collectors.joining(","))

@@ -54,7 +54,7 @@ final class ShardedPartitions {
   }
 
   /** Completes once this worker's shard is allocated. */
-  CompletableFuture<Void> wake() {
+  CompletableFuture<Void> allocateOwnShard() {
     return locate(0, 0, 1, List.of(self))
         .thenAccept(actor -> actor.tell(new PartitionActor.Stop()));
   }

@@ -82,7 +82,7 @@ public final class Worker {
                 .withFallback(ConfigFactory.parseResources(Worker.class, "worker.conf")));
     membership = new ClusterMembership(switchboard);
     shards = new ShardedPartitions(switchboard);
-    switchboard.answerWith(this::onMessage);
+    switchboard.setReceiver(this::onMessage);
     switchboard.everySecond(() -> party().ifPresent(RunConnections::tick));
     switchboard.everySecond(this::hintIfAlone);
     endWhenShutOut();
@@ -94,7 +94,7 @@ public final class Worker {
     }
     var _ =
         shards
-            .wake()
+            .allocateOwnShard()
             .thenRun(
                 () -> {
                   up = true;
@@ -124,7 +124,7 @@ public final class Worker {
     return ConfigFactory.parseMap(
             Map.of(
                 "http.hostname",
-                HostPort.spell(host),
+                HostPort.textOf(host),
                 "http.port",
                 MANAGEMENT_PORT,
                 "cluster.bootstrap.contact-point-discovery.service-name",
@@ -224,7 +224,7 @@ public final class Worker {
             "free again"
                 + hired
                     .party()
-                    .ending()
+                    .closeReason()
                     .filter(fault -> !fault.isEmpty())
                     .map(fault -> ", since " + fault)
                     .orElse(""));

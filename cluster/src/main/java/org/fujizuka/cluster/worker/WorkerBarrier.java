@@ -51,14 +51,14 @@ public final class WorkerBarrier implements Peers {
     for (int step = 1; step < workers.size(); step++) {
       int other = (self + step) % workers.size();
       monitor.exchanged(
-          party.line(workers.get(other)).send(sum.with(byWorker.getOrDefault(other, List.of()))));
+          party.to(workers.get(other)).send(sum.with(byWorker.getOrDefault(other, List.of()))));
     }
     WindowReport[] theirs = new WindowReport[workers.size() - 1];
     Arrays.setAll(
         theirs,
         i ->
             (WindowReport)
-                party.line(workers.get(Math.floorMod(self - 1 - i, workers.size()))).receive());
+                party.to(workers.get(Math.floorMod(self - 1 - i, workers.size()))).receive());
     return WindowReport.sum(theirs)
         .with(Arrays.stream(theirs).flatMap(report -> report.batches().stream()).toList());
   }

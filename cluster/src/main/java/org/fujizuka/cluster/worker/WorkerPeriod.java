@@ -55,15 +55,15 @@ final class WorkerPeriod {
     output = new RemoteOutput(submitter);
   }
 
-  Halt carryOut(Step step) throws IOException, ReflectiveOperationException {
+  Halt step(Step step) throws IOException, ReflectiveOperationException {
     SortedMap<Integer, Launch> arrivals = new TreeMap<>();
     for (Step.LaunchForm arrival : step.launches()) {
       arrivals.put(arrival.launch(), stageOf(arrival));
     }
-    List<SimulationStep.Offspring> offspring = new ArrayList<>();
+    List<SimulationStep.Spawn> offspring = new ArrayList<>();
     for (Step.Spawn each : step.spawns()) {
       offspring.add(
-          new SimulationStep.Offspring(
+          new SimulationStep.Spawn(
               each.launch(), each.startPs(), companyOf(each.launch(), each.world())));
     }
     SimulationStep change =
@@ -131,16 +131,16 @@ final class WorkerPeriod {
   private World companyOf(int launch, WorldForm cohort)
       throws IOException, ReflectiveOperationException {
     List<Arrived> arrived = programs.computeIfAbsent(launch, _ -> new ArrayList<>());
-    List<World.Part> parts = new ArrayList<>();
+    List<World.Application> parts = new ArrayList<>();
     for (WorldForm.Application application : cohort.applications()) {
       Executable executable =
-          Executable.arrived(
+          Executable.fromForm(
               application.program(),
               new RemoteClassLoader(submitter, launch, arrived.size()),
               nativeFiles);
       arrived.add(new Arrived(executable, capturedBy(executable)));
       parts.add(
-          new World.Part(
+          new World.Application(
               application.ranks(), executable, application.environment(), application.input()));
     }
     return new World(

@@ -50,7 +50,7 @@ final class WorkerRun {
     this.party = party;
     this.shards = shards;
     this.monitor = monitor;
-    submitter = party.line(hire.from());
+    submitter = party.to(hire.from());
     workers = hire.workers();
     self = workers.indexOf(address);
   }
@@ -75,7 +75,7 @@ final class WorkerRun {
       if (message instanceof RunMessage.Start start) {
         current = open(start);
       } else {
-        submitter.send(requireNonNull(current).carryOut((Step) message));
+        submitter.send(requireNonNull(current).step((Step) message));
       }
     } catch (WorkerLost over) {
       throw over;
@@ -91,7 +91,7 @@ final class WorkerRun {
     } catch (MpiException misuse) {
       submitter.send(new RunMessage.Failed("cannot go on: " + misuse.getMessage() + "."));
     } catch (Throwable fault) {
-      if (party.ending().isEmpty()) {
+      if (party.closeReason().isEmpty()) {
         fault.printStackTrace(System.err);
       }
       submitter.send(
@@ -127,14 +127,14 @@ final class WorkerRun {
   /** The JVM is ending. If a rank ends it, a retry would only end the other workers too. */
   void leave(String address) {
     WorkerPeriod latest = current;
-    if (latest != null && latest.period.isExiting() && party.ending().isEmpty()) {
+    if (latest != null && latest.period.isExiting() && party.closeReason().isEmpty()) {
       submitter.send(
           new RunMessage.Failed(
               "was ended by a rank's System.exit. Return from the program, or call Mpi.abort."));
     } else {
-      party.hangUp(address + " was stopped");
+      party.close(address + " was stopped");
     }
-    party.awaitDepartures();
+    party.awaitOthersClosed();
   }
 
   RunConnections party() {

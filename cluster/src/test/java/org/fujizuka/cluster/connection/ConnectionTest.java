@@ -31,7 +31,7 @@ class ConnectionTest {
     for (HostMessage message = queue.poll(); message != null; message = queue.poll()) {
       (message instanceof HostMessage.Frame frame
               ? line.frames().onFrame(frame)
-              : line.frames().onBeat((HostMessage.Heartbeat) message))
+              : line.frames().onHeartbeat((HostMessage.Heartbeat) message))
           .ifPresent(faults::add);
     }
     return faults;
@@ -73,7 +73,7 @@ class ConnectionTest {
     for (int round = 0; round < 2; round++) {
       writer.frames().tick();
       assertThat(deliver(toReader, reader)).isEmpty();
-      IntStream.range(0, FrameChannel.PATIENCE)
+      IntStream.range(0, FrameChannel.MAX_SILENT_TICKS)
           .forEach(_ -> assertThat(reader.frames().tick()).isEmpty());
     }
     assertThat(reader.frames().tick().orElseThrow()).contains("w has been silent");

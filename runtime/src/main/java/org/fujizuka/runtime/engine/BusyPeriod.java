@@ -90,7 +90,7 @@ public final class BusyPeriod {
   /** Every JVM makes the same plan. */
   private Consumer<Partition> admit(int launch, Launch stage) {
     Booking booking = stage.booking();
-    Placement placement = new Placement(booking.block().nodes(), stage.company().seats().nodes());
+    Placement placement = new Placement(booking.block().nodes(), stage.world().seats().nodes());
     Routes routes =
         Arrays.equals(booking.routed().extents(), ground.block().extents())
             ? ground.routes()
@@ -101,7 +101,7 @@ public final class BusyPeriod {
             stage.mca(),
             stage.prefixes(),
             stage.output());
-    cast(library, 0, stage.company());
+    cast(library, 0, stage.world());
     libraries.put(launch, library);
     LaunchPlan plan =
         new LaunchPlan(
@@ -115,7 +115,7 @@ public final class BusyPeriod {
             GateLogic::combine);
     return partition -> {
       Thread.currentThread()
-          .setContextClassLoader(stage.company().parts().getFirst().executable().loader());
+          .setContextClassLoader(stage.world().applications().getFirst().executable().loader());
       partition.admit(plan);
     };
   }
@@ -123,22 +123,22 @@ public final class BusyPeriod {
   private static void cast(Library library, int firstRank, World company) {
     library.cast(
         firstRank,
-        company.cohort(false),
-        company.parts().stream().map(part -> part.executable().main()).toList());
+        company.form(false),
+        company.applications().stream().map(part -> part.executable().main()).toList());
   }
 
-  private Consumer<Partition> spawn(SimulationStep.Offspring offspring) {
+  private Consumer<Partition> spawn(SimulationStep.Spawn offspring) {
     Library library = requireNonNull(libraries.get(offspring.launch()));
     int firstRank = library.fabric().placement().ranks();
-    SpawnRequest origin = requireNonNull(offspring.company().origin());
+    SpawnRequest origin = requireNonNull(offspring.world().origin());
     boolean granted = origin.refusal().isEmpty();
     if (granted) {
-      library.fabric().placement().append(offspring.company().seats().nodes());
-      cast(library, firstRank, offspring.company());
+      library.fabric().placement().append(offspring.world().seats().nodes());
+      cast(library, firstRank, offspring.world());
     }
     return partition -> {
       partition.start(
-          offspring.launch(), firstRank, offspring.company().ranks(), offspring.startPs());
+          offspring.launch(), firstRank, offspring.world().ranks(), offspring.startPs());
       partition.answer(
           offspring.launch(),
           origin.parents()[origin.root()],
@@ -150,8 +150,8 @@ public final class BusyPeriod {
   /** Runs to the next halt, and tells the caller's own thread of the progress. */
   public Halt step(SimulationStep change, ProgressListener progress) {
     List<Consumer<Partition>> entries = new ArrayList<>();
-    change.arrivals().forEach((launch, stage) -> entries.add(admit(launch, stage)));
-    change.offspring().forEach(offspring -> entries.add(spawn(offspring)));
+    change.launches().forEach((launch, stage) -> entries.add(admit(launch, stage)));
+    change.spawns().forEach(offspring -> entries.add(spawn(offspring)));
     change.signals().forEach(signal -> entries.add(partition -> partition.signal(signal)));
 
     working.set(runners.size());

@@ -63,7 +63,7 @@ public final class ThisJvm implements Hosts {
   }
 
   @Override
-  public void open(Machine machine, Block block, List<Outage> outages, int ranks) {
+  public void beginPeriod(Machine machine, Block block, List<Outage> outages, int ranks) {
     if (period != null) {
       period.stop();
     }

@@ -26,10 +26,10 @@ public record HostCapacity(long processes, long descriptors, long memoryBytes) {
   /** What some ranks take. */
   public record Need(long processes, long descriptors) {
     /** A native rank has a pipe for each of its outputs. */
-    public static Need of(List<World.Part> parts) {
+    public static Need of(List<World.Application> parts) {
       long processes = 0;
       long descriptors = 0;
-      for (World.Part part : parts) {
+      for (World.Application part : parts) {
         if (part.executable().main() instanceof NativeProgram
             && part.executable().form().get() instanceof ProgramForm.Native form) {
           processes += part.ranks();
@@ -67,9 +67,9 @@ public record HostCapacity(long processes, long descriptors, long memoryBytes) {
   /** Whether a change starts ranks that are processes. */
   public static boolean isNeededBy(SimulationStep change) {
     return Stream.concat(
-            change.arrivals().values().stream().map(Launch::company),
-            change.offspring().stream().map(SimulationStep.Offspring::company))
-        .anyMatch(company -> Need.of(company.parts()).processes() > 0);
+            change.launches().values().stream().map(Launch::world),
+            change.spawns().stream().map(SimulationStep.Spawn::world))
+        .anyMatch(company -> Need.of(company.applications()).processes() > 0);
   }
 
   /** What a program allocates shows only as it runs, so this is for each tick of such a launch. */

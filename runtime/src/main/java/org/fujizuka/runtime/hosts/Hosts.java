@@ -20,12 +20,12 @@ public interface Hosts extends AutoCloseable {
   List<Long> heapBytes();
 
   /** What the host of each JVM has for processes. Ask while no launch is under way. */
-  default List<HostCapacity> rooms() {
+  default List<HostCapacity> capacities() {
     return List.of(HostCapacity.now());
   }
 
   /** Starts afresh with an idle machine, on as many threads as suit so many ranks. */
-  void open(Machine machine, Block block, List<Outage> outages, int ranks);
+  void beginPeriod(Machine machine, Block block, List<Outage> outages, int ranks);
 
   /** Runs to the next halt, and tells the caller's own thread of the progress. */
   Halt step(SimulationStep change, ProgressListener progress);

@@ -38,8 +38,8 @@ public final class RetryLoop {
         someLeft |= !change.leaving().isEmpty();
         if (someLeft) {
           made.clear();
-        } else if (!change.arrivals().isEmpty()
-            || !change.offspring().isEmpty()
+        } else if (!change.launches().isEmpty()
+            || !change.spawns().isEmpty()
             || !change.signals().isEmpty()) {
           made.add(new Made(nowPs, change));
         }
@@ -59,8 +59,8 @@ public final class RetryLoop {
       Halt halt =
           hosts.step(
               new SimulationStep(
-                  made.get(i).change().arrivals(),
-                  made.get(i).change().offspring(),
+                  made.get(i).change().launches(),
+                  made.get(i).change().spawns(),
                   made.get(i).change().signals(),
                   List.of(),
                   untilPs),
@@ -86,7 +86,7 @@ public final class RetryLoop {
       throw new HostFailure("too few workers remain: " + tooFew.getMessage());
     }
     Stream.concat(made.stream().map(Made::change), Stream.of(current))
-        .flatMap(change -> change.arrivals().values().stream())
+        .flatMap(change -> change.launches().values().stream())
         .forEach(stage -> stage.output().discard());
     opened = false;
   }

@@ -9,13 +9,13 @@ import org.fujizuka.runtime.launch.World;
 
 /** A {@link Step} with its programs ready to run. */
 public record SimulationStep(
-    SortedMap<Integer, Launch> arrivals,
-    List<Offspring> offspring,
+    SortedMap<Integer, Launch> launches,
+    List<Spawn> spawns,
     List<Step.Signal> signals,
     List<Integer> leaving,
     long untilPs) {
   /** Spawned processes, which join a launch. */
-  public record Offspring(int launch, long startPs, World company) {}
+  public record Spawn(int launch, long startPs, World world) {}
 
   /** A step that takes one launch away, in which no time passes. */
   public static SimulationStep removing(int launch, long nowPs) {

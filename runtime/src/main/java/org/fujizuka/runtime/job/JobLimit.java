@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobLimit {
   private static final int MOST_LINES = 16;
 
-  private final Simulation floor;
+  private final Simulation simulation;
   private final Job job;
   private final long beginPs;
   private final ObjIntConsumer<Termination> stop;
@@ -28,14 +28,14 @@ public final class JobLimit {
   private boolean preempted;
 
   /** {@code stop} gets the signal that gives warning, or 0 if there is none. */
-  JobLimit(Simulation floor, Job job, ObjIntConsumer<Termination> stop) {
-    this.floor = floor;
+  JobLimit(Simulation simulation, Job job, ObjIntConsumer<Termination> stop) {
+    this.simulation = simulation;
     this.job = job;
     this.stop = stop;
-    beginPs = floor.nowPs();
+    beginPs = simulation.nowPs();
     long limitPs = beginPs + job.elapsePs();
     Optional<Outage> outage =
-        floor.outages().stream()
+        simulation.outages().stream()
             .filter(each -> each.fromPs() < limitPs)
             .filter(
                 each ->
@@ -67,7 +67,7 @@ public final class JobLimit {
   /** What ends at the limit has ended in time. */
   private void plan(long atPs, int signal, Termination ending) {
     cancellations.add(
-        floor.at(
+        simulation.at(
             atPs + 1,
             () -> {
               if (reached == null) {
@@ -81,13 +81,13 @@ public final class JobLimit {
 
   void preempt() {
     plan(
-        floor.nowPs(),
+        simulation.nowPs(),
         Step.SIGTERM,
         new Termination(
             JobStatus.ELAPSE_LIMIT,
             1,
             "the job was ended after "
-                + (floor.nowPs() - beginPs) / Picos.PER_SECOND
+                + (simulation.nowPs() - beginPs) / Picos.PER_SECOND
                 + " s, past the least time of its elapse range, since a later job needed its nodes"
                 + " (PJM CODE 18). Raise the first time in -L elapse."));
   }
@@ -98,7 +98,7 @@ public final class JobLimit {
   }
 
   void afterGrace(Runnable kill) {
-    cancellations.add(floor.at(graceEndPs(), kill));
+    cancellations.add(simulation.at(graceEndPs(), kill));
   }
 
   /** Present from the signal on. */

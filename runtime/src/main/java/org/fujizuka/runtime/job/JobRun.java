@@ -40,14 +40,14 @@ public final class JobRun {
   public record Home(
       Optional<Path> directory, Optional<Path> scratch, Map<String, String> mounted) {}
 
-  private final Simulation floor;
+  private final Simulation simulation;
   private final Job job;
   private final long beginPs;
   private final JobStorage storage;
   private final Seating seating;
   private final Totals totals;
   private final Consumer<String> warnings;
-  private final List<LaunchRun> visits = new ArrayList<>();
+  private final List<LaunchRun> launches = new ArrayList<>();
   private final JobLimit limit;
   private final List<CacheState> unsent = new ArrayList<>();
   private long unsentPs;
@@ -66,16 +66,16 @@ public final class JobRun {
    * {@link #finish}.
    */
   public JobRun(
-      Simulation floor,
+      Simulation simulation,
       Job job,
       Home home,
       Consumer<String> warnings,
       Consumer<Termination> onLimit) {
-    this.floor = floor;
+    this.simulation = simulation;
     this.job = job;
     this.warnings = warnings;
     this.onLimit = onLimit;
-    beginPs = floor.nowPs();
+    beginPs = simulation.nowPs();
     totals = new Totals(job.allocation().block().nodes());
     seating = new Seating(job);
     storage =
@@ -88,10 +88,10 @@ public final class JobRun {
                 home.mounted(),
                 job.llio(),
                 job.allocation().nodes().length),
-            floor.disk,
+            simulation.disk,
             totals.storage(),
             warnings);
-    limit = new JobLimit(floor, job, this::stop);
+    limit = new JobLimit(simulation, job, this::stop);
   }
 
   /**
@@ -108,14 +108,16 @@ public final class JobRun {
   }
 
   private void stop(Termination ending, int signal) {
-    visits.forEach(LaunchRun::reachLimit);
+    launches.forEach(LaunchRun::reachLimit);
     if (signal == 0 || onSignal == null || onWrittenBack != null) {
       onLimit.accept(ending);
       return;
     }
     limit.afterGrace(() -> onLimit.accept(ending));
     onSignal.accept(signal);
-    List.copyOf(visits).stream().filter(visits::contains).forEach(visit -> visit.signal(signal));
+    List.copyOf(launches).stream()
+        .filter(launches::contains)
+        .forEach(visit -> visit.signal(signal));
     resumeWriteBack();
   }
 
@@ -125,7 +127,7 @@ public final class JobRun {
 
   /** Refuses so many ranks if their actors cannot fit the hosts' heaps. */
   public void requireRoom(int ranks) {
-    floor.requireRoom(ranks, job.allocation().nodes().length);
+    simulation.requireRoom(ranks, job.allocation().nodes().length);
   }
 
   /**
@@ -134,17 +136,17 @@ public final class JobRun {
    */
   public Runnable start(LaunchRequest order, boolean started, Consumer<Termination> then) {
     List<LaunchRun> own = new ArrayList<>();
-    long readyPs = floor.nowPs() + (started ? 0 : job.startUpPs(order.company().seats()));
+    long readyPs = simulation.nowPs() + (started ? 0 : job.startUpPs(order.world().seats()));
     Runnable begin =
         () -> load(order, List.copyOf(order.nodesByFile().entrySet()), readyPs, own, then);
     // Common files are copied on while the processes start. The ranks fetch what is missing then.
-    Runnable cancel = copying == null ? () -> {} : floor.at(readyPs, begin);
+    Runnable cancel = copying == null ? () -> {} : simulation.at(readyPs, begin);
     if (copying == null) {
       begin.run();
     }
     return () -> {
       cancel.run();
-      own.stream().filter(visits::contains).toList().forEach(visit -> visit.kill(false));
+      own.stream().filter(launches::contains).toList().forEach(visit -> visit.kill(false));
       resumeWriteBack();
     };
   }
@@ -157,7 +159,7 @@ public final class JobRun {
       List<LaunchRun> own,
       Consumer<Termination> then) {
     if (programs.isEmpty()) {
-      own.add(visit(new StorageSetup.RunRanks(), order, readyPs, then));
+      own.add(addLaunch(new StorageSetup.RunRanks(), order, readyPs, then));
       return;
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
@@ -175,14 +177,14 @@ public final class JobRun {
     long bytes =
         Math.max(next.getKey().toFile().length(), job.machine().startUp().leastProgramBytes());
     own.add(
-        visit(
+        addLaunch(
             storage.load(place, bytes),
-            LaunchRequest.errand(nodes, job.machine().mca()),
+            LaunchRequest.transfer(nodes, job.machine().mca()),
             readyPs,
             ending -> {
               if (ending.outcome() == JobStatus.COMPLETED) {
-                advise(place, nodes, floor.nowPs() - readyPs);
-                load(order, programs.subList(1, programs.size()), floor.nowPs(), own, then);
+                advise(place, nodes, simulation.nowPs() - readyPs);
+                load(order, programs.subList(1, programs.size()), simulation.nowPs(), own, then);
               } else {
                 then.accept(ending);
               }
@@ -206,23 +208,23 @@ public final class JobRun {
 
   /** Starts processes at once. */
   public void launch(LaunchRequest order, Consumer<Termination> then) {
-    visit(new StorageSetup.RunRanks(), order, floor.nowPs(), then);
+    addLaunch(new StorageSetup.RunRanks(), order, simulation.nowPs(), then);
   }
 
   /** Copies common files to every SIO. */
-  public void spread(List<Attributes> files, Consumer<Termination> then) {
-    visit(new StorageSetup.CopyToSios(files), onFirstNode(), floor.nowPs(), then);
+  public void copyToSios(List<Attributes> files, Consumer<Termination> then) {
+    addLaunch(new StorageSetup.CopyToSios(files), onFirstNode(), simulation.nowPs(), then);
   }
 
   private LaunchRequest onFirstNode() {
-    return LaunchRequest.errand(new int[] {storage.host().scriptNode()}, job.machine().mca());
+    return LaunchRequest.transfer(new int[] {storage.host().scriptNode()}, job.machine().mca());
   }
 
-  private LaunchRun visit(
+  private LaunchRun addLaunch(
       StorageSetup.Task task, LaunchRequest order, long startPs, Consumer<Termination> then) {
     pauseWriteBack();
-    visits.add(new LaunchRun(this, task, order, startPs, then));
-    return visits.getLast();
+    launches.add(new LaunchRun(this, task, order, startPs, then));
+    return launches.getLast();
   }
 
   /**
@@ -230,7 +232,7 @@ public final class JobRun {
    * with.
    */
   public void pauseWriteBack() {
-    visits.stream()
+    launches.stream()
         .filter(visit -> visit.isWriteBack() || visit.equals(copying))
         .toList()
         .forEach(visit -> visit.kill(false));
@@ -238,10 +240,10 @@ public final class JobRun {
 
   /** Kills every launch, and what FEFS lacks is lost. */
   public void stopWriteBack() {
-    endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
-    List.copyOf(visits).forEach(visit -> visit.kill(true));
-    if (!unsent.isEmpty() && limit.endOfJob(floor.nowPs()) == limit.endOfJob(unsentPs)) {
-      storage.absorb(storage.order(new StorageSetup.WriteBack(), floor.nowPs()), unsent, true);
+    endPs = Math.min(endPs, limit.endOfJob(simulation.nowPs()));
+    List.copyOf(launches).forEach(visit -> visit.kill(true));
+    if (!unsent.isEmpty() && limit.endOfJob(simulation.nowPs()) == limit.endOfJob(unsentPs)) {
+      storage.absorb(storage.order(new StorageSetup.WriteBack(), simulation.nowPs()), unsent, true);
     }
     unsent.clear();
   }
@@ -251,26 +253,26 @@ public final class JobRun {
    */
   void noteUnsent(List<CacheState> remains) {
     unsent.addAll(remains);
-    unsentPs = floor.nowPs();
+    unsentPs = simulation.nowPs();
   }
 
   /** Between launches, copying common files and write-back are errands of their own. */
   public void resumeWriteBack() {
-    if (!visits.isEmpty() || endPs != Long.MAX_VALUE) {
+    if (!launches.isEmpty() || endPs != Long.MAX_VALUE) {
       return;
     } else if (onWrittenBack == null && !storage.common().uncopied().isEmpty()) {
       List<Attributes> files = storage.common().uncopied();
       copying =
-          visit(
+          addLaunch(
               new StorageSetup.CopyToSios(files),
               onFirstNode(),
-              floor.nowPs(),
+              simulation.nowPs(),
               _ -> storage.common().noteCopied(files));
     } else if (storage.isDirty()) {
-      visit(
+      addLaunch(
           new StorageSetup.WriteBack(),
           onFirstNode(),
-          floor.nowPs(),
+          simulation.nowPs(),
           ending -> Optional.of(ending).filter(Termination::isAtLimit).ifPresent(onLimit));
     } else if (onWrittenBack != null) {
       onWrittenBack.run();
@@ -283,7 +285,7 @@ public final class JobRun {
    * @param then gets the ending given, or that at the limit
    */
   public void finish(Termination last, Consumer<Termination> then) {
-    List.copyOf(visits).stream()
+    List.copyOf(launches).stream()
         .filter(visit -> last.killsJob() || !visit.isWriteBack())
         .forEach(visit -> visit.kill(last.isAtLimit()));
     if (last.killsJob()) {
@@ -297,7 +299,7 @@ public final class JobRun {
 
   private void close(Termination ending, Consumer<Termination> then) {
     limit.cancel();
-    endPs = Math.min(endPs, limit.endOfJob(floor.nowPs()));
+    endPs = Math.min(endPs, limit.endOfJob(simulation.nowPs()));
     storage.close();
     storage.overflow().filter(_ -> ending.outcome() != JobStatus.COMPLETED).ifPresent(this::warn);
     if (totals.storage().readBytes() + totals.storage().writtenBytes() > 0
@@ -321,7 +323,7 @@ public final class JobRun {
   }
 
   void forget(LaunchRun visit) {
-    visits.remove(visit);
+    launches.remove(visit);
     copying = visit.equals(copying) ? null : copying;
   }
 
@@ -344,7 +346,7 @@ public final class JobRun {
 
   /** The time since it began, or once it has ended all that it took. */
   public long elapsedPs() {
-    return Math.min(endPs, floor.nowPs()) - beginPs;
+    return Math.min(endPs, simulation.nowPs()) - beginPs;
   }
 
   /** How long it was in the queue. */
@@ -356,8 +358,8 @@ public final class JobRun {
     return job;
   }
 
-  public Simulation floor() {
-    return floor;
+  public Simulation simulation() {
+    return simulation;
   }
 
   public Seating seating() {

@@ -58,15 +58,15 @@ final class LaunchRun implements Simulation.LaunchListener {
     this.then = then;
     this.startPs = startPs;
     placement =
-        new Placement(run.job().allocation().block().nodes(), order.company().seats().nodes());
-    storage = run.storage().order(task, run.floor().nowPs());
+        new Placement(run.job().allocation().block().nodes(), order.world().seats().nodes());
+    storage = run.storage().order(task, run.simulation().nowPs());
     disk = run.storage().openDisk(order.directory());
-    run.floor()
+    run.simulation()
         .add(
             new Launch(
                 run.booking(),
                 startPs,
-                order.company(),
+                order.world(),
                 order.mca(),
                 order.prefixes(),
                 storage,
@@ -82,7 +82,7 @@ final class LaunchRun implements Simulation.LaunchListener {
 
   @Override
   public void onEnd() {
-    List<LaunchResult.Part> parts = run.floor().remove(this);
+    List<LaunchResult.Part> parts = run.simulation().remove(this);
     Termination ending = Termination.of(parts, placement.ranks());
     if (atLimit && ending.outcome() == JobStatus.DEADLOCK) {
       ending =
@@ -104,9 +104,9 @@ final class LaunchRun implements Simulation.LaunchListener {
   /** Only a native rank can catch the job's signal. All else ends at once, but the write-back. */
   void signal(int number) {
     if (hasStartedRanks()
-        && order.company().parts().stream()
+        && order.world().applications().stream()
             .anyMatch(part -> part.executable().main() instanceof NativeProgram)) {
-      run.floor().signal(this, number);
+      run.simulation().signal(this, number);
     } else if (!isWriteBack()) {
       kill(false);
       then.accept(Termination.ofSignal(number));
@@ -115,7 +115,7 @@ final class LaunchRun implements Simulation.LaunchListener {
 
   private boolean hasStartedRanks() {
     return storage.task() instanceof StorageSetup.RunRanks
-        && run.floor().nowPs() > startPs + run.job().machine().startPs();
+        && run.simulation().nowPs() > startPs + run.job().machine().startPs();
   }
 
   private List<String> activities(List<LaunchResult.Part> parts) {
@@ -131,7 +131,7 @@ final class LaunchRun implements Simulation.LaunchListener {
 
   /** Ends it now, with no word to whoever waits for it. */
   void kill(boolean stopsWriteBack) {
-    leave(run.floor().remove(this), stopsWriteBack);
+    leave(run.simulation().remove(this), stopsWriteBack);
   }
 
   private void leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
@@ -148,8 +148,8 @@ final class LaunchRun implements Simulation.LaunchListener {
             parts.stream().map(LaunchResult.Part::recorded).filter(Objects::nonNull).toList(),
             ofRanks,
             run.recording(),
-            order.company().ranks(),
-            run.floor().nowPs());
+            order.world().ranks(),
+            run.simulation().nowPs());
     disk.close();
     List<CacheState> remains = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
     run.storage().absorb(storage, remains, stopsWriteBack);
@@ -163,7 +163,8 @@ final class LaunchRun implements Simulation.LaunchListener {
     Machine machine = run.job().machine();
     boolean finished = parts.stream().allMatch(part -> part.unfinished() == 0);
     return Math.max(
-        0, run.floor().nowPs() - startPs - machine.startPs() - (finished ? machine.exitPs() : 0));
+        0,
+        run.simulation().nowPs() - startPs - machine.startPs() - (finished ? machine.exitPs() : 0));
   }
 
   @Override
@@ -174,12 +175,12 @@ final class LaunchRun implements Simulation.LaunchListener {
   @Override
   public void onSpawn(SpawnRequest spawning) {
     try {
-      World.Part first = order.company().parts().getFirst();
-      List<World.Part> parts =
+      World.Application first = order.world().applications().getFirst();
+      List<World.Application> parts =
           spawning.commands().stream()
               .map(
                   command ->
-                      new World.Part(
+                      new World.Application(
                           command.processes(),
                           command.words().isEmpty()
                               ? first.executable()
@@ -205,15 +206,15 @@ final class LaunchRun implements Simulation.LaunchListener {
                 + Processor.MAX_CORES
                 + " processes on a node, as many as is modelled. Spread them over several.");
       }
-      run.floor().requireRoom(seats.nodes().length, 0);
-      run.floor().requireProcesses(parts);
+      run.simulation().requireRoom(seats.nodes().length, 0);
+      run.simulation().requireProcesses(parts);
       order.output().onSpawn(placement.ranks());
       placement.append(seats.nodes());
-      run.floor()
+      run.simulation()
           .spawn(
               this,
               new World(seats, parts, spawning),
-              run.floor().nowPs() + run.job().startUpPs(seats));
+              run.simulation().nowPs() + run.job().startUpPs(seats));
     } catch (BadInput mistake) {
       kill(false);
       then.accept(
@@ -241,11 +242,11 @@ final class LaunchRun implements Simulation.LaunchListener {
       String code = file.isEmpty() ? "FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES" : "MPI_ERR_SPAWN";
       String why = noRoom.getMessage().replaceFirst("\\.?$", " (" + code + ")");
       Seats none = Seats.on(new int[0]);
-      run.floor()
+      run.simulation()
           .spawn(
               this,
               new World(none, List.of(), spawning.refused(why)),
-              run.floor().nowPs() + run.job().startUpPs(none));
+              run.simulation().nowPs() + run.job().startUpPs(none));
       return null;
     }
   }

@@ -29,7 +29,7 @@ public final class Scheduler {
     /** Hears why it cannot start yet. */
     default void hold(String reason) {}
 
-    void begin(Job placed, Simulation floor);
+    void begin(Job placed, Simulation simulation);
 
     /** Does all that takes no virtual time. */
     default void settle() {}
@@ -50,15 +50,15 @@ public final class Scheduler {
 
   private final List<? extends Driver> drivers;
   private final JobQueue queue;
-  private final Simulation floor;
+  private final Simulation simulation;
   private final Set<Integer> running = new TreeSet<>();
   private Runnable cancelReview = () -> {};
   private boolean reviewDue;
 
-  private Scheduler(List<? extends Driver> drivers, JobQueue queue, Simulation floor) {
+  private Scheduler(List<? extends Driver> drivers, JobQueue queue, Simulation simulation) {
     this.drivers = drivers;
     this.queue = queue;
-    this.floor = floor;
+    this.simulation = simulation;
   }
 
   /** Throws {@link BadInput} before any has begun, and {@link HostFailure} at any time. */
@@ -77,9 +77,9 @@ public final class Scheduler {
                 each ->
                     starting.values().stream().limit(1).map(first -> each.in(first.allocation())))
             .toList();
-    Simulation floor =
+    Simulation simulation =
         new Simulation(hosts, drivers.getFirst().job().machine(), queue.block(), outages);
-    Scheduler scheduler = new Scheduler(drivers, queue, floor);
+    Scheduler scheduler = new Scheduler(drivers, queue, simulation);
     scheduler.begin(starting);
     while (!scheduler.running.isEmpty()) {
       scheduler.step(progress);
@@ -99,11 +99,11 @@ public final class Scheduler {
     if (!over.isEmpty() || reviewDue) {
       over.forEach(running::remove);
       over.forEach(queue::end);
-      floor.outages().stream()
-          .filter(outage -> outage.fromPs() <= floor.nowPs())
+      simulation.outages().stream()
+          .filter(outage -> outage.fromPs() <= simulation.nowPs())
           .forEach(outage -> queue.withdraw(outage.node()));
-      begin(queue.start(floor.nowPs(), index -> isDue(drivers.get(index))));
-    } else if (!floor.advance(progress)) {
+      begin(queue.start(simulation.nowPs(), index -> isDue(drivers.get(index))));
+    } else if (!simulation.advance(progress)) {
       throw new IllegalStateException("a job waits for nothing");
     }
   }
@@ -118,7 +118,7 @@ public final class Scheduler {
     starting.forEach(
         (index, job) -> {
           running.add(index);
-          drivers.get(index).begin(job, floor);
+          drivers.get(index).begin(job, simulation);
           // One script at a time, since jobs may share a directory.
           drivers.get(index).settle();
         });
@@ -129,10 +129,10 @@ public final class Scheduler {
   private void planReview() {
     cancelReview.run();
     reviewDue = false;
-    long atPs = queue.nextReviewPs(floor.nowPs()).orElse(Long.MAX_VALUE);
+    long atPs = queue.nextReviewPs(simulation.nowPs()).orElse(Long.MAX_VALUE);
     for (int index : List.copyOf(queue.reasons().keySet())) {
       Driver driver = drivers.get(index);
-      if (driver.patiencePs() > floor.nowPs()) {
+      if (driver.patiencePs() > simulation.nowPs()) {
         atPs = Math.min(atPs, driver.patiencePs());
       } else {
         driver.abandon("the job got no nodes within its wait-time. Raise --sparam wait-time.");
@@ -142,7 +142,8 @@ public final class Scheduler {
     }
     if (atPs < Long.MAX_VALUE) {
       // The second timer follows all else that is planned for that instant.
-      cancelReview = floor.at(atPs, () -> cancelReview = floor.at(0, () -> reviewDue = true));
+      cancelReview =
+          simulation.at(atPs, () -> cancelReview = simulation.at(0, () -> reviewDue = true));
     }
   }
 }

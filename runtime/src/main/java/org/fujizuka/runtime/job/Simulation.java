@@ -69,7 +69,7 @@ public final class Simulation {
   private final Block block;
   private final List<Outage> outages;
   private final List<Entry> entries = new ArrayList<>();
-  private final List<SimulationStep.Offspring> spawns = new ArrayList<>();
+  private final List<SimulationStep.Spawn> spawns = new ArrayList<>();
   private final List<Step.Signal> signals = new ArrayList<>();
   private final Timers timers = new Timers();
 
@@ -108,21 +108,21 @@ public final class Simulation {
     HeapBudget.require(
         machine,
         block,
-        ranks + entries.stream().mapToInt(entry -> entry.launch.company().ranks()).sum(),
+        ranks + entries.stream().mapToInt(entry -> entry.launch.world().ranks()).sum(),
         nodes + entries.stream().mapToInt(entry -> entry.launch.booking().nodes().length).sum(),
         hosts.heapBytes());
   }
 
   /** Refuses further native ranks if the hosts cannot hold their processes as well. */
-  public void requireProcesses(List<World.Part> added) {
+  public void requireProcesses(List<World.Application> added) {
     if (HostCapacity.Need.of(added).processes() == 0) {
       return;
     }
-    List<World.Part> running =
-        entries.stream().flatMap(entry -> entry.launch.company().parts().stream()).toList();
+    List<World.Application> running =
+        entries.stream().flatMap(entry -> entry.launch.world().applications().stream()).toList();
     // A new reading would count the processes that are running twice.
     if (HostCapacity.Need.of(running).processes() == 0 || capacities.isEmpty()) {
-      capacities = hosts.rooms();
+      capacities = hosts.capacities();
     }
     HostCapacity.Need all =
         HostCapacity.Need.of(Stream.concat(running.stream(), added.stream()).toList());
@@ -143,7 +143,7 @@ public final class Simulation {
 
   /** Adds spawned ranks to a launch. */
   void spawn(LaunchListener parent, World children, long startPs) {
-    spawns.add(new SimulationStep.Offspring(entryOf(parent).number, startPs, children));
+    spawns.add(new SimulationStep.Spawn(entryOf(parent).number, startPs, children));
   }
 
   /** Sends a signal to all ranks of a launch, which must have started. */
@@ -201,10 +201,12 @@ public final class Simulation {
       }
     }
     if (period == null) {
-      int ranks = added.values().stream().mapToInt(launch -> launch.company().ranks()).sum();
+      int ranks = added.values().stream().mapToInt(launch -> launch.world().ranks()).sum();
       period =
           new RetryLoop(
-              hosts, () -> hosts.open(machine, block, outages, ranks), () -> requireRoom(0, 0));
+              hosts,
+              () -> hosts.beginPeriod(machine, block, outages, ranks),
+              () -> requireRoom(0, 0));
     }
     SimulationStep step =
         new SimulationStep(added, List.copyOf(spawns), List.copyOf(signals), List.of(), untilPs);

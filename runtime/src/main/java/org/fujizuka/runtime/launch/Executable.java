@@ -95,13 +95,13 @@ public record Executable(
   }
 
   /** On a worker, with a loader that fetches from the submitter. */
-  public static Executable arrived(ProgramForm form, ClassLoader loader, NativeFiles files)
+  public static Executable fromForm(ProgramForm form, ClassLoader loader, NativeFiles files)
       throws ReflectiveOperationException, IOException {
     return switch (form) {
       case ProgramForm.None _ -> NONE;
       case ProgramForm.Builtin builtin -> builtin(builtin.name(), builtin.arguments());
       case ProgramForm.Native program ->
-          new Executable(files.arrived(program, loader), loader, () -> program);
+          new Executable(files.programOf(program, loader), loader, () -> program);
       case ProgramForm.MainClass main -> {
         loader.setDefaultAssertionStatus(main.assertions());
         Class<?> type = Class.forName(main.name(), false, loader);

@@ -12,7 +12,7 @@ import org.fujizuka.protocol.storage.StorageSetup;
 public record Launch(
     Booking booking,
     long startPs,
-    World company,
+    World world,
     Mca mca,
     List<String> prefixes,
     StorageSetup storage,

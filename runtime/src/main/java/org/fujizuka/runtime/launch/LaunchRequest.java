@@ -17,7 +17,7 @@ import org.fujizuka.mpi.internal.RankOutput;
  */
 public record LaunchRequest(
     Path directory,
-    World company,
+    World world,
     Mca mca,
     List<String> prefixes,
     RankOutput output,
@@ -32,12 +32,12 @@ public record LaunchRequest(
   }
 
   /** For the storage actors of some nodes. */
-  public static LaunchRequest errand(int[] nodes, Mca mca) {
+  public static LaunchRequest transfer(int[] nodes, Mca mca) {
     return new LaunchRequest(
         Path.of("/"),
         new World(
             Seats.on(nodes),
-            List.of(new World.Part(nodes.length, Executable.NONE, Map.of(), new byte[0])),
+            List.of(new World.Application(nodes.length, Executable.NONE, Map.of(), new byte[0])),
             null),
         mca,
         List.of(),
@@ -49,8 +49,8 @@ public record LaunchRequest(
   public Map<Path, IntArrayList> nodesByFile() {
     Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
     int rank = 0;
-    for (World.Part part : company.parts()) {
-      IntArrayList nodes = new IntArrayList(company.seats().nodes(), rank, part.ranks());
+    for (World.Application part : world.applications()) {
+      IntArrayList nodes = new IntArrayList(world.seats().nodes(), rank, part.ranks());
       part.executable()
           .file()
           .ifPresent(file -> byFile.computeIfAbsent(file, _ -> new IntArrayList()).addAll(nodes));

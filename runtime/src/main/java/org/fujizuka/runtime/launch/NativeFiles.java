@@ -64,7 +64,7 @@ public final class NativeFiles implements AutoCloseable {
   }
 
   /** On a worker. */
-  NativeProgram arrived(ProgramForm.Native form, ClassLoader submitter) throws IOException {
+  NativeProgram programOf(ProgramForm.Native form, ClassLoader submitter) throws IOException {
     return new NativeProgram(
         form, find(form.program(), PROGRAM, submitter), find(form.library(), LIBRARY, submitter));
   }

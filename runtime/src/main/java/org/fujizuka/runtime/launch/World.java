@@ -9,10 +9,10 @@ import org.fujizuka.protocol.run.WorldForm;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link WorldForm} with its programs ready to run. */
-public record World(Seats seats, List<Part> parts, @Nullable SpawnRequest origin) {
+public record World(Seats seats, List<Application> applications, @Nullable SpawnRequest origin) {
 
   /** Consecutive ranks that run one program, and what each reads as standard input. */
-  public record Part(
+  public record Application(
       int ranks, Executable executable, Map<String, String> environment, byte[] input) {}
 
   public int ranks() {
@@ -20,13 +20,13 @@ public record World(Seats seats, List<Part> parts, @Nullable SpawnRequest origin
   }
 
   /** Only one that {@code travels} needs its programs' forms. */
-  public WorldForm cohort(boolean travels) {
+  public WorldForm form(boolean travels) {
     return new WorldForm(
         seats.nodes(),
         seats.shares(),
         seats.homes(),
         List.copyOf(
-            parts.stream()
+            applications.stream()
                 .map(
                     part ->
                         new WorldForm.Application(

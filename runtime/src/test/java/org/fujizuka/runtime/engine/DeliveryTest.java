@@ -101,8 +101,8 @@ class DeliveryTest {
                       new JobRun.Home(Optional.empty(), Optional.empty(), Map.of()),
                       _ -> {},
                       endings::add);
-              World.Part halo =
-                  new World.Part(
+              World.Application halo =
+                  new World.Application(
                       48,
                       Executable.builtin("patterns", List.of("halo", "3", "100000")),
                       Map.of(),
