@@ -2,7 +2,7 @@ package org.fujizuka.cli;
 
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.fujizuka.cluster.tls.Certificates;
+import org.fujizuka.cluster.security.Certificates;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -6,8 +6,8 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.fujizuka.cluster.tls.Certificates;
-import org.fujizuka.cluster.tls.UserKeys;
+import org.fujizuka.cluster.security.Certificates;
+import org.fujizuka.cluster.security.UserKeys;
 import org.fujizuka.config.input.BadInput;
 import org.jspecify.annotations.Nullable;
 
