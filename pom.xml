@@ -21,6 +21,7 @@
     <module>runtime</module>
     <module>cluster</module>
     <module>tools</module>
+    <module>junit</module>
     <module>cli</module>
   </modules>
 
@@ -160,8 +161,12 @@
                 <include>org/fujizuka/mpi/*.java</include>
                 <include>org/fujizuka/mpi/acp/*.java</include>
                 <include>org/fujizuka/cluster/*.java</include>
+                <include>org/fujizuka/junit/*.java</include>
                 <include>org/fujizuka/tools/*/*.java</include>
               </sourceFileIncludes>
+              <sourceFileExcludes>
+                <exclude>org/fujizuka/cluster/Internals.java</exclude>
+              </sourceFileExcludes>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalOptions>${continuations}</additionalOptions>

@@ -2,15 +2,21 @@ package org.fujizuka.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import org.fujizuka.cli.compare.Variation;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Scenario;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
+import org.fujizuka.runtime.output.OutputFile;
+import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.JsonResult;
+import org.fujizuka.runtime.submission.AcceptedJob;
+import org.fujizuka.runtime.submission.JobSpec;
 import org.fujizuka.tools.check.JobSummary;
 import org.fujizuka.tools.check.ScriptCheck;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +49,8 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<String> scripts = Request.scripts(words, "check");
-    Output.prepare(Output.Kind.RESULT.at(json), scripts);
+    List<String> scripts = ScriptNames.take(words, "check");
+    OutputFile.prepare(OutputFile.Kind.RESULT.at(json), scripts);
     Machine machine = site.load();
     List<JobReport> reports = scripts.stream().map(script -> check(script, machine)).toList();
     Optional.ofNullable(json).ifPresent(file -> JsonResult.writeVerdicts(file, reports));
@@ -54,6 +60,14 @@ final class CheckCommand implements Callable<Integer> {
         .orElseThrow();
   }
 
+  /** Refusals come first, then later failures, then warnings, each by line. */
+  private static void show(String script, Findings findings) {
+    findings.entries().stream()
+        .sorted(
+            Comparator.comparing(Findings.Entry::severity).thenComparingInt(Findings.Entry::line))
+        .forEach(entry -> Terminal.show(script, Internals.findingOf(entry)));
+  }
+
   private static boolean fails(Findings findings) {
     return findings.entries().stream()
         .anyMatch(entry -> entry.severity() == Findings.Severity.ERROR);
@@ -61,20 +75,22 @@ final class CheckCommand implements Callable<Integer> {
 
   private JobReport check(String script, Machine machine) {
     Findings findings = new Findings();
-    Terminal terminal = new Terminal(script, findings);
+    JobSpec spec =
+        Internals.specOf(
+            Scenario.defaults().pjsub(words.toArray(String[]::new)).submitScript(Path.of(script)));
     try {
-      Request request =
-          Request.judge(script, words, Variation.NONE, machine, OptionalLong.empty(), findings);
+      AcceptedJob request = spec.judge(machine, findings);
       List<String> sheet =
           JobSummary.of(
               request.job(), new ScriptCheck(request.job(), request.script(), findings), findings);
-      terminal.showFindingsBySeverity();
-      Terminal.say(terminal.name() + ": accepted" + (fails(findings) ? ", but it would fail" : ""));
+      show(spec.work().name(), findings);
+      Terminal.say(
+          spec.work().name() + ": accepted" + (fails(findings) ? ", but it would fail" : ""));
       sheet.forEach(Terminal::say);
       return JobReport.unrun(script, findings, JobStatus.COMPLETED, Optional.of(request.job()));
     } catch (BadInput refusal) {
       findings.refuse(refusal);
-      terminal.showFindingsBySeverity();
+      show(spec.work().name(), findings);
       return JobReport.unrun(script, findings, JobStatus.REFUSED, Optional.empty());
     }
   }

@@ -13,10 +13,14 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.fujizuka.cli.compare.Axis;
 import org.fujizuka.cli.compare.Variant;
+import org.fujizuka.cluster.Emulator;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.runtime.output.BadUsage;
+import org.fujizuka.runtime.output.OutputFile;
+import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.tools.compare.Ranking;
 import org.fujizuka.tools.compare.RankingText;
 import org.fujizuka.tools.report.internal.ReportedJob;
@@ -76,39 +80,42 @@ final class CompareCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     String script = trials.prepare("compare");
-    Ranking.Measure measure = Usage.checked(() -> Ranking.Measure.named(order));
+    Ranking.Measure measure = BadUsage.checked(() -> Ranking.Measure.named(order));
     Recording recording = reporting.recording();
     Optional<PjsubOptions> options = trials.options();
     if (options.isEmpty()) {
       return Main.REFUSED;
     }
-    List<Axis> axes = Usage.checked(() -> Axis.parse(varied, options.get(), trials.site::load));
+    List<Axis> axes =
+        BadUsage.checked(
+            () -> Axis.parse(varied, options.get(), trials.spec().machineChoice()::load));
     double runs =
         axes.stream()
             .mapToDouble(axis -> axis.values().size())
             .reduce(seeds == null ? 1 : seeds, (product, each) -> product * each);
     if (runs < 1 || runs > MOST_RUNS || (axes.isEmpty() && seeds == null)) {
-      throw new Usage("Give --vary or --seeds, for 1 to " + MOST_RUNS + " runs in all");
+      throw new BadUsage("Give --vary or --seeds, for 1 to " + MOST_RUNS + " runs in all");
     }
-    Output.prepare(Stream.concat(Output.Kind.TABLE.at(csv), reporting.files()), List.of(script));
+    OutputFile.prepare(
+        Stream.concat(OutputFile.Kind.TABLE.at(csv), reporting.files()), List.of(script));
     Ranking ranking = new Ranking(axes.stream().map(Axis::name).toList(), measure);
-    try (Cleanup cleanup = new Cleanup()) {
+    try (Emulator emulator = trials.open()) {
       for (Variant variant : Variant.all(axes)) {
-        add(variant, ranking, recording, cleanup);
+        add(variant, ranking, recording, emulator);
         if (worstStatus == Main.EMULATOR_FAILED) {
           return worstStatus;
         }
       }
     }
     RankingText.table(ranking).forEach(Terminal::say);
-    Output.Kind.TABLE
+    OutputFile.Kind.TABLE
         .at(csv)
         .forEach(table -> table.write(out -> RankingText.writeCsv(out, ranking)));
     reporting.write(List.copyOf(shown.reversed().values()), Optional.of(ranking));
     return ranking.rows().getFirst().isCompleted() ? 0 : worstStatus;
   }
 
-  private void add(Variant variant, Ranking ranking, Recording recording, Cleanup cleanup) {
+  private void add(Variant variant, Ranking ranking, Recording recording, Emulator emulator) {
     Terminal.reply("running " + variant.label());
     boolean scatters = seeds != null && trials.isScattered(variant.variation());
     if (seeds != null && !scatters) {
@@ -119,15 +126,15 @@ final class CompareCommand implements Callable<Integer> {
             variant.variation(),
             scatters ? OptionalLong.of(1) : OptionalLong.empty(),
             recording,
-            cleanup);
+            emulator);
     List<Ranking.Run> runs = new ArrayList<>(List.of(runOf(first)));
     for (int seed = 2; scatters && seed <= requireNonNull(seeds); seed++) {
       runs.add(
-          runOf(trials.run(variant.variation(), OptionalLong.of(seed), Recording.OFF, cleanup)));
+          runOf(trials.run(variant.variation(), OptionalLong.of(seed), Recording.OFF, emulator)));
     }
     Ranking.Row row = ranking.add(variant.values(), runs);
     if (shown.isEmpty() || ranking.rows().getFirst().equals(row)) {
-      shown.put(Math.min(1, shown.size()), first.subject(": " + variant.label()));
+      shown.put(Math.min(1, shown.size()), ReportedJob.of(first, ": " + variant.label()));
     }
   }
 

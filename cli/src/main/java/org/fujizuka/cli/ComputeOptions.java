@@ -1,13 +1,13 @@
 package org.fujizuka.cli;
 
 import java.util.stream.Stream;
-import org.fujizuka.config.Machine;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.runtime.output.BadUsage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How the computation of a C, C++ or Fortran program is timed. */
 final class ComputeOptions {
-  private static final double MOST_FACTOR = 1e6;
 
   @Option(
       names = "--compute",
@@ -24,22 +24,15 @@ final class ComputeOptions {
           "The A64FX's seconds for one second here. Default: the machine's host-time-factor.")
   @Nullable Double factor;
 
-  void check() {
+  Scenario applyTo(Scenario scenario) {
     if (!mode.matches("(?i)|none|measured")) {
-      throw new Usage("--compute is '" + mode + "'. Write none or measured");
-    } else if (factor != null
-        && (!(factor > 0 && factor <= MOST_FACTOR) || mode.equalsIgnoreCase("none"))) {
-      throw new Usage(
-          "--compute-factor takes a number over 0 and up to a million, and goes with --compute"
-              + " measured");
+      throw new BadUsage("--compute is '" + mode + "'. Write none or measured");
+    } else if (factor == null) {
+      return mode.equalsIgnoreCase("measured") ? scenario.measureComputation() : scenario;
+    } else if (mode.equalsIgnoreCase("none")) {
+      throw new BadUsage("--compute-factor goes with --compute measured");
     }
-  }
-
-  /** The virtual seconds for one of processor time, or 0. */
-  double factorOn(Machine machine) {
-    return factor != null
-        ? factor
-        : mode.equalsIgnoreCase("measured") ? machine.processor().hostTimeFactor() : 0;
+    return scenario.measureComputation(factor);
   }
 
   /** The same options, for another command line. */

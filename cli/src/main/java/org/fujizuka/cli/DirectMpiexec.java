@@ -5,19 +5,19 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.cli.compare.Variation;
+import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.cluster.Submission;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Scratch;
-import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.runtime.script.Mpiexec;
 
 /**
  * {@code mpiexec} outside a job, for {@code make check} and CTest: runs its words as a job with one
@@ -35,15 +35,26 @@ final class DirectMpiexec {
       Terminal.say("This is Fujizuka's stand-in for mpiexec. Its manual lists the options.");
       return 0;
     }
-    try (Cleanup cleanup = new Cleanup()) {
-      HostOptions.Opener opener = new HostOptions().opener();
-      List<String> resources = resources(words);
-      Path work = cleanup.acquire(DirectMpiexec::directory, Scratch::remove);
-      JobReport report = cleanup.within(() -> runJob(words, resources, work, opener, cleanup));
+    try {
+      Scenario scenario = scenario(words);
+      Path work = directory();
+      Submission job =
+          scenario
+              .pjsub("-o", work + "/script.out", "-e", work + "/script.err")
+              .submitCommand(
+                  Stream.concat(
+                          Stream.of(
+                              "-stdout-proc",
+                              work + "/out/rank",
+                              "-stderr-proc",
+                              work + "/err/rank"),
+                          words.stream())
+                      .toArray(String[]::new));
+      Result result = new TerminalListener((_, _) -> {}, _ -> {}).run(List.of(job)).getFirst();
       print(work.resolve("out"), System.out);
       print(work.resolve("err"), System.err);
-      report.findings().entries().forEach(new Terminal("fujizuka", report.findings())::show);
-      return report.exitStatus();
+      result.findings().forEach(finding -> Terminal.show("fujizuka", finding));
+      return result.exitStatus();
     } catch (BadInput mistake) {
       Terminal.complain(Mpiexec.PREFIX + mistake.getMessage());
       return Main.REFUSED;
@@ -51,7 +62,7 @@ final class DirectMpiexec {
   }
 
   /** Each program gets nodes of its own, and one that has no {@code -n} gets one. */
-  private static List<String> resources(List<String> words) {
+  private static Scenario scenario(List<String> words) {
     long[] counts =
         MpiexecLine.parse(words, System.getenv(), Path.of("").toAbsolutePath()::resolve, _ -> {})
             .programs()
@@ -60,63 +71,21 @@ final class DirectMpiexec {
             .toArray();
     int perNode = Arrays.stream(counts).sum() <= SMALL_NODES ? 1 : MANY_A_NODE;
     long nodes = Arrays.stream(counts).map(count -> Math.ceilDiv(count, perNode)).sum();
-    return List.of(
-        "-X",
-        "-L",
-        "elapse=24:00:00,rscgrp=" + (nodes <= SMALL_NODES ? "small" : "large") + ",node=" + nodes,
-        "--mpi",
-        "max-proc-per-node=" + perNode);
+    SiteOptions site = new SiteOptions();
+    site.site = System.getenv("FUJIZUKA_SITE");
+    return site.applyTo(Scenario.onNodes(Long.toString(nodes)))
+        .ranksPerNode(perNode)
+        .elapseLimit(Duration.ofDays(1))
+        .pjsub("-X");
   }
 
+  /** It is removed when the command exits. */
   private static Path directory() {
     try {
       return Scratch.directory("fujizuka-mpiexec-");
     } catch (IOException e) {
       throw FileFaults.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
     }
-  }
-
-  private static JobReport runJob(
-      List<String> words,
-      List<String> resources,
-      Path work,
-      HostOptions.Opener opener,
-      Cleanup cleanup) {
-    // A job does not inherit this variable, even with -X.
-    String libraries =
-        Optional.ofNullable(System.getenv("LD_LIBRARY_PATH"))
-            .map(path -> "export LD_LIBRARY_PATH=" + quoted(path) + "\n")
-            .orElse("");
-    String call =
-        Stream.concat(
-                Stream.of("-stdout-proc", work + "/out/rank", "-stderr-proc", work + "/err/rank"),
-                words.stream())
-            .map(DirectMpiexec::quoted)
-            .collect(Collectors.joining(" ", "mpiexec ", "\n"));
-    Path script = work.resolve("mpiexec");
-    WholeFile.write(script, out -> out.write(libraries + call));
-    SiteOptions site = new SiteOptions();
-    site.site = System.getenv("FUJIZUKA_SITE");
-    Batch batch =
-        new Batch(
-            site::load,
-            Stream.concat(
-                    resources.stream(),
-                    Stream.of("-o", work + "/script.out", "-e", work + "/script.err"))
-                .toList(),
-            OptionalLong.empty(),
-            new SubJob.Context(
-                new Standing(), cleanup, Optional.empty(), Variation.NONE, Recording.OFF));
-    batch.submit(script.toString());
-    batch.run(opener, Optional.empty());
-    return batch.reports().getFirst();
-  }
-
-  /** On one line, so that no part of a word is read as a directive or loses its CR. */
-  private static String quoted(String word) {
-    return "$'"
-        + word.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n").replace("\r", "\\r")
-        + "'";
   }
 
   /** The files' names differ only in numbers. */

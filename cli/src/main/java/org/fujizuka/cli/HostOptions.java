@@ -4,15 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.connection.HostPort;
-import org.fujizuka.cluster.connection.ListenSettings;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.cluster.Workers;
 import org.fujizuka.cluster.hosts.HostSettings;
-import org.fujizuka.cluster.submitter.WorkerRequest;
-import org.fujizuka.runtime.hosts.Hosts;
-import org.fujizuka.runtime.hosts.Parallelism;
+import org.fujizuka.runtime.output.BadUsage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -65,53 +61,31 @@ final class HostOptions {
 
   @Mixin ListenOptions listening = new ListenOptions();
 
-  /** Starts hosts for a job, once it has been accepted. */
-  @FunctionalInterface
-  interface Opener {
-    Hosts open(Cleanup cleanup, Consumer<String> warnings);
-  }
-
-  /** Checks the options. One JVM's actor system starts to boot now, while the job is read. */
-  Opener opener() {
-    HostSettings settings = settings();
-    if (settings instanceof HostSettings.InThisJvm) {
-      Hosts here = settings.start(_ -> {});
-      return (_, _) -> here;
-    }
-    return (cleanup, warnings) -> {
-      Hosts hosts = cleanup.acquire(() -> settings.start(warnings), Hosts::close);
-      hosts.awaitReady(Terminal::complain);
-      return hosts;
-    };
-  }
-
   /** Checks the options, and starts nothing. */
-  HostSettings settings() {
-    Parallelism parallelism =
-        new Parallelism(
-            threads == null ? 0 : Parallelism.checkThreads(threads),
-            partitions == null ? 0 : Parallelism.checkPartitions(partitions));
-    requireFitting();
-    ListenSettings listener = listening.listener(0);
-    if (cluster != null) {
-      return new HostSettings.OnCluster(
-          parallelism, HostPort.list(cluster), request(requireNonNull(workers), listener));
-    } else if (localWorkers != null) {
-      return new HostSettings.OnLocalWorkers(parallelism, request(localWorkers, listener));
-    }
-    return new HostSettings.InThisJvm(
-        parallelism,
-        listening.metricsPort == null
-            ? OptionalInt.empty()
-            : OptionalInt.of(listening.metricsPort));
+  Scenario applyTo(Scenario scenario) {
+    return BadUsage.checked(
+        () -> {
+          Scenario result = threads == null ? scenario : scenario.threads(threads);
+          result = partitions == null ? result : result.partitions(partitions);
+          requireFitting();
+          // This checks the ports.
+          var _ = listening.listener(0);
+          if (cluster != null) {
+            return result.workers(configured(Workers.at(cluster, requireNonNull(workers))));
+          } else if (localWorkers != null) {
+            return result.workers(configured(Workers.local(localWorkers)));
+          }
+          return listening.metricsPort == null ? result : result.metricsPort(listening.metricsPort);
+        });
   }
 
-  private WorkerRequest request(int count, ListenSettings listener) {
-    return new WorkerRequest(
-        count,
-        retries == null ? 0 : retries,
-        waitSeconds == null ? WorkerRequest.PATIENCE : Duration.ofSeconds(waitSeconds),
-        listener);
+  private Workers configured(Workers plain) {
+    Workers result = retries == null ? plain : plain.retries(retries);
+    result = waitSeconds == null ? result : result.waitAtMost(Duration.ofSeconds(waitSeconds));
+    result = listening.tls == null ? result : result.tls(listening.tls);
+    result = listening.insecure ? result.insecure() : result;
+    int port = listening.port == null ? 0 : listening.port;
+    return listening.host == null ? result.listenOn(port) : result.listenOn(listening.host, port);
   }
 
   private void requireFitting() {
@@ -137,7 +111,7 @@ final class HostOptions {
 
   private static void refuseIf(boolean wrong, String message) {
     if (wrong) {
-      throw new Usage(message);
+      throw new BadUsage(message);
     }
   }
 }

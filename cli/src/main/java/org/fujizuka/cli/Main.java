@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.InputStream;
 import java.util.List;
 import java.util.stream.Stream;
+import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Scratch;
+import org.fujizuka.runtime.output.BadUsage;
+import org.fujizuka.runtime.result.JobReport;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -49,8 +52,8 @@ import picocli.CommandLine.Option;
           + " refused or bad usage, 3 the emulator failed."
     })
 public final class Main {
-  static final int REFUSED = 2;
-  static final int EMULATOR_FAILED = 3;
+  public static final int REFUSED = JobReport.REFUSED_STATUS;
+  public static final int EMULATOR_FAILED = JobReport.EMULATOR_FAILED_STATUS;
 
   @Option(
       names = {"-h", "--help"},
@@ -102,7 +105,11 @@ public final class Main {
         .setExecutionExceptionHandler(
             (fault, command, _) ->
                 switch (fault) {
-                  case Usage mistake -> badUsage(mistake, command);
+                  case BadUsage mistake -> badUsage(mistake, command);
+                  case ClusterException lost -> {
+                    Terminal.complain(lost.getMessage());
+                    yield EMULATOR_FAILED;
+                  }
                   case BadInput refusal -> {
                     Terminal.complain(refusal.getMessage());
                     yield REFUSED;
@@ -123,7 +130,7 @@ public final class Main {
     if (command.parser().unmatchedOptionsArePositionalParams() && !last.isUsageHelpRequested()) {
       try {
         Misspellings.requireKnown(command, last.matchedPositionalValue(0, List.of()));
-      } catch (Usage mistake) {
+      } catch (BadUsage mistake) {
         return badUsage(mistake, command.commandLine());
       }
     }
@@ -146,8 +153,8 @@ public final class Main {
       System.err.println(
           "fujizuka: the emulator ran out of its "
               + (Runtime.getRuntime().maxMemory() >> 20)
-              + " MiB of heap, which holds the messages on their way and the files that ranks"
-              + " write. Raise FUJIZUKA_HEAP, or from Java send sizes (Buffer.ofSize) instead of"
+              + " MiB of heap, which holds the actors and the messages on their way."
+              + " Raise FUJIZUKA_HEAP, or from Java send sizes (Buffer.ofSize) instead of"
               + " arrays.");
     } else {
       System.err.println("fujizuka: the emulator failed, which is a fault of its own:");

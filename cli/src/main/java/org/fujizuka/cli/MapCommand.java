@@ -5,14 +5,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import org.fujizuka.cli.compare.Variation;
+import org.fujizuka.cluster.Emulator;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.site.Site;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.Scratch;
 import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.runtime.output.AtomicFile;
+import org.fujizuka.runtime.output.BadUsage;
+import org.fujizuka.runtime.output.OutputFile;
+import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.submission.Variation;
 import org.fujizuka.tools.map.ProposedPlacement;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,16 +54,16 @@ final class MapCommand implements Callable<Integer> {
   public Integer call() {
     String script = trials.prepare("map");
     Path file = output != null ? output : Path.of(Path.of(script).getFileName() + ".hostfile");
-    new Output(Output.Kind.HOSTFILE, file).check(List.of(script));
+    new OutputFile(OutputFile.Kind.HOSTFILE, file).check(List.of(script));
     if (file.toString().matches("(?s).*[,\"\\p{Cc}].*")) {
-      throw new Usage(
+      throw new BadUsage(
           "--mpi cannot name the file " + file + ". Give an --output with no comma or quote");
     } else if (trials.options().isEmpty()) {
       return Main.REFUSED;
     }
-    try (Cleanup cleanup = new Cleanup()) {
+    try (Emulator emulator = trials.open()) {
       Terminal.reply("running the job as it is");
-      JobReport before = trials.run(Variation.NONE, OptionalLong.empty(), PAIRS, cleanup);
+      JobReport before = trials.run(Variation.NONE, OptionalLong.empty(), PAIRS, emulator);
       if (before.outcome() != JobStatus.COMPLETED) {
         Terminal.complain(
             "the job's status is "
@@ -66,11 +71,11 @@ final class MapCommand implements Callable<Integer> {
                 + ". Let it complete under 'fujizuka run' first.");
         return before.exitStatus();
       }
-      return improve(before, file, cleanup);
+      return improve(before, file, emulator);
     }
   }
 
-  private int improve(JobReport before, Path file, Cleanup cleanup) {
+  private int improve(JobReport before, Path file, Emulator emulator) {
     Job job = before.job().orElseThrow();
     Terminal.reply("searching");
     ProposedPlacement proposal = ProposedPlacement.search(job, before.totals().profile().kept());
@@ -87,19 +92,15 @@ final class MapCommand implements Callable<Integer> {
       Terminal.say("No placement with shorter ways was found. Nothing is written.");
       return 0;
     }
-    Path draft =
-        cleanup.acquire(
-            () ->
-                Scratch.watch(Path.of(".fujizuka-" + ProcessHandle.current().pid() + ".hostfile")),
-            Scratch::remove);
-    WholeFile.write(draft, out -> out.write(proposal.hostfile()));
+    Path draft = Scratch.watch(Path.of(".fujizuka-" + ProcessHandle.current().pid() + ".hostfile"));
+    AtomicFile.write(draft, out -> out.write(proposal.hostfile()));
     JobReport after =
         trials.run(
             Variation.ofOptions(
                 List.of("--mpi", proposal.parameters(draft)), ProposedPlacement.REPLACED_OPTIONS),
             OptionalLong.empty(),
             LAUNCHES,
-            cleanup);
+            emulator);
     if (after.outcome() != JobStatus.COMPLETED) {
       Terminal.complain(
           "with the new placement the job's status is " + after.status() + ". Nothing is written.");
@@ -125,7 +126,7 @@ final class MapCommand implements Callable<Integer> {
       Terminal.say("Its ways are shorter, but the programs are no faster. Nothing is written.");
       return;
     }
-    new Output(Output.Kind.HOSTFILE, file).write(out -> out.write(proposal.hostfile()));
+    new OutputFile(OutputFile.Kind.HOSTFILE, file).write(out -> out.write(proposal.hostfile()));
     long lossPs = after.times().elapsedPs() - before.times().elapsedPs();
     if (lossPs > 0) {
       Terminal.say(

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.Spelling;
 import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.runtime.output.BadUsage;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -23,7 +24,7 @@ final class Misspellings {
       if (PjsubOptions.knows(word) && !command.optionsMap().containsKey("-" + name)) {
         i += takesArgument(word) ? 1 : 0;
       } else if (word.matches("(?s)-.+")) {
-        throw new Usage(describe(name, command));
+        throw new BadUsage(describe(name, command));
       }
     }
   }

@@ -1,16 +1,20 @@
 package org.fujizuka.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.fujizuka.cli.compare.Variation;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.cluster.Submission;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobId;
-import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.runtime.spool.Spool;
+import org.fujizuka.runtime.submission.AcceptedJob;
+import org.fujizuka.runtime.submission.JobSpec;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -24,38 +28,42 @@ import picocli.CommandLine.Parameters;
     footer = {"", "Example: fujizuka pjsub -L node=12 job.sh"})
 final class PjsubCommand implements Callable<Integer> {
   @Mixin SiteOptions site = new SiteOptions();
-  @Mixin Standing standing = new Standing();
+  @Mixin SubstitutionOptions substitutions = new SubstitutionOptions();
 
   @Parameters(paramLabel = "PJSUB OPTIONS", description = "They win over the script's #PJM lines.")
   List<String> words = new ArrayList<>();
 
   @Override
   public Integer call() {
-    standing.check();
-    List<String> scripts = Request.scripts(words, "submit");
-    List<Request> accepted = new ArrayList<>();
+    List<String> scripts = ScriptNames.take(words, "submit");
+    Scenario scenario =
+        substitutions
+            .applyTo(site.applyTo(Scenario.defaults()))
+            .pjsub(words.toArray(String[]::new));
+    List<Submission> jobs = scripts.stream().map(Path::of).map(scenario::submitScript).toList();
+    List<AcceptedJob> accepted = new ArrayList<>();
     Optional<String> overLimit = Optional.empty();
-    for (String script : scripts) {
+    for (Submission job : jobs) {
       try {
-        Request request = judge(script, scripts.size());
+        AcceptedJob request = judge(Internals.specOf(job), jobs.size());
         if (overLimit.isEmpty()) {
           accepted.add(request);
         }
       } catch (BadInput refusal) {
         String line =
             refusal.getMessage()
-                + (refusal.line() > 0 ? " (" + script + ":" + refusal.line() + ")" : "");
-        if (!Request.isOverLimit(refusal)) {
+                + (refusal.line() > 0 ? " (" + job.name() + ":" + refusal.line() + ")" : "");
+        if (!AcceptedJob.isOverLimit(refusal)) {
           return refuse(line);
         }
         overLimit = overLimit.or(() -> Optional.of(line));
       }
     }
     if (!accepted.isEmpty() && accepted.getFirst().job().isInteractive()) {
-      return interact(scripts.getFirst(), accepted.getFirst());
+      return interact(jobs.getFirst(), accepted.getFirst());
     }
     try {
-      queue(scripts, accepted);
+      queue(jobs, accepted);
     } catch (BadInput refusal) {
       return refuse(String.valueOf(refusal.getMessage()));
     }
@@ -67,10 +75,8 @@ final class PjsubCommand implements Callable<Integer> {
     return Main.REFUSED;
   }
 
-  private Request judge(String script, int scripts) {
-    Request request =
-        Request.judge(
-            script, words, Variation.NONE, site.load(), OptionalLong.empty(), new Findings());
+  private static AcceptedJob judge(JobSpec spec, int scripts) {
+    AcceptedJob request = spec.judge(spec.machine(), new Findings());
     if (scripts > 1 && !request.isStep()) {
       throw new BadInput(
           "[ERR.] PJM 0023 pjsub Multiple script files specified. Submit each by itself, or all"
@@ -79,13 +85,17 @@ final class PjsubCommand implements Callable<Integer> {
     return request;
   }
 
-  private void queue(List<String> scripts, List<Request> requests) {
+  private void queue(List<Submission> jobs, List<AcceptedJob> requests) {
     List<String> options =
-        Stream.of(site.words(), standing.words(), words).flatMap(List::stream).toList();
+        Stream.of(site.words(), substitutions.words(), words).flatMap(List::stream).toList();
     int number = 0;
     for (int i = 0; i < requests.size(); i++) {
-      Request request = requests.get(i);
-      new Terminal(scripts.get(i), request.findings()).showFindings();
+      AcceptedJob request = requests.get(i);
+      String name = jobs.get(i).name();
+      request
+          .findings()
+          .entries()
+          .forEach(entry -> Terminal.show(name, Internals.findingOf(entry)));
       JobId id = Spool.ofUser().submit(i == 0 ? request : request.joining(number), options);
       number = id.number();
       String shown = request.isStep() ? id.toString() : Integer.toString(number);
@@ -99,22 +109,11 @@ final class PjsubCommand implements Callable<Integer> {
   }
 
   /** It runs now, in this process and on a machine of its own. */
-  private int interact(String script, Request request) {
-    HostOptions.Opener opener = new HostOptions().opener();
-    Batch batch;
-    try (Cleanup cleanup = new Cleanup()) {
-      batch =
-          new Batch(
-              site::load,
-              words,
-              OptionalLong.empty(),
-              new SubJob.Context(
-                  standing, cleanup, Optional.empty(), Variation.NONE, Recording.OFF));
-      batch.submit(script, request);
-      batch.showVerdicts();
-      batch.run(opener, Optional.empty());
-    }
-    batch.showVerdicts();
-    return batch.reports().getFirst().exitStatus();
+  private static int interact(Submission job, AcceptedJob accepted) {
+    Submission judged = Internals.withSpec(job, Internals.specOf(job).judged(accepted));
+    return new TerminalListener(Terminal::show, _ -> {})
+        .run(List.of(judged))
+        .getFirst()
+        .exitStatus();
   }
 }

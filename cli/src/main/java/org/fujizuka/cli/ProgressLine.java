@@ -5,14 +5,13 @@ import java.util.Locale;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
-import org.fujizuka.runtime.hosts.ProgressListener;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The progress bar of a long launch, on a terminal only. Nobody knows when a program will end, so
  * the bar moves to and fro, beside the virtual time and the message rate.
  */
-public final class ProgressLine implements ProgressListener, AutoCloseable {
+final class ProgressLine {
   private static final long QUIET_NANOS = 2_000_000_000L;
   private static final int WIDTH = 79;
 
@@ -22,8 +21,7 @@ public final class ProgressLine implements ProgressListener, AutoCloseable {
   private double rate;
   private @Nullable ProgressBar bar;
 
-  @Override
-  public void update(double virtualSeconds, long messages) {
+  void update(double virtualSeconds, long messages) {
     long nanos = System.nanoTime();
     if (nanos - sampleNanos >= QUIET_NANOS) {
       rate = (messages - sampleMessages) * 1e9 / (nanos - sampleNanos);
@@ -61,8 +59,7 @@ public final class ProgressLine implements ProgressListener, AutoCloseable {
     return console != null && console.isTerminal();
   }
 
-  @Override
-  public void close() {
+  void close() {
     if (bar != null) {
       bar.close();
       System.err.print("\r\033[K");

@@ -1,20 +1,16 @@
 package org.fujizuka.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.fujizuka.cli.SpoolEntry.Row;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.JobId;
 import org.fujizuka.jobs.JobIds;
 import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.runtime.spool.Spool;
+import org.fujizuka.runtime.spool.SpoolControl;
+import org.fujizuka.runtime.spool.SpoolEntry.Row;
+import org.fujizuka.runtime.spool.SpooledJob;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,28 +18,8 @@ import picocli.CommandLine.Parameters;
 
 /** PJM's commands that wait for the jobs in the spool, or delete them. */
 final class QueueCommands {
-  private static final long POLL_NANOS = 100_000_000;
 
   private QueueCommands() {}
-
-  private static void await(SpoolEntry entry) {
-    while (entry.process().isPresent()) {
-      LockSupport.parkNanos(POLL_NANOS);
-    }
-  }
-
-  private static List<Row> named(List<JobIds> ids, SpooledJob job) {
-    return ids.stream()
-            .noneMatch(each -> each.namesWhole(job.number()) || each.job() == job.number())
-        ? List.of()
-        : job.rows().stream()
-            .filter(row -> ids.stream().anyMatch(each -> each.names(row.id())))
-            .toList();
-  }
-
-  private static List<Row> named(List<JobIds> ids) {
-    return SpooledJob.ofUser().stream().flatMap(job -> named(ids, job).stream()).toList();
-  }
 
   /** {@code pjwait}. */
   @Command(
@@ -72,19 +48,8 @@ final class QueueCommands {
                 + ". Write waitany or waitnone.");
       }
       List<JobIds> ids = words.stream().map(word -> JobIds.parse(word, "0611 pjwait")).toList();
-      while (!isDone(named(ids))) {
-        LockSupport.parkNanos(POLL_NANOS);
-      }
       if (!"waitnone".equals(mode)) {
-        // A submission's result is written after its last job's state.
-        named(ids).stream()
-            .map(Row::entry)
-            .distinct()
-            .filter(
-                entry ->
-                    entry.rows().stream()
-                        .allMatch(row -> row.isOver() && !entry.isDeleted(row.id())))
-            .forEach(QueueCommands::await);
+        new SpoolControl(Spool.ofUser()).await(ids, mode != null);
       }
       List<SpooledJob> jobs = quiet ? List.of() : SpooledJob.ofUser();
       ids.stream()
@@ -93,14 +58,8 @@ final class QueueCommands {
           .forEach(Terminal::say);
     }
 
-    private boolean isDone(List<Row> rows) {
-      return "waitnone".equals(mode)
-          || rows.stream().allMatch(Row::isOver)
-          || (mode != null && rows.stream().anyMatch(Row::isOver));
-    }
-
     private static Stream<String> lines(JobIds word, List<JobIds> all, SpooledJob job) {
-      List<Row> rows = named(List.of(word), job);
+      List<Row> rows = job.named(List.of(word));
       if (rows.isEmpty()
           || job.model() == SubJobs.Model.NM
           || all.stream().noneMatch(each -> each.namesWhole(job.number()))) {
@@ -155,8 +114,9 @@ final class QueueCommands {
                 + ". Give at most 63 letters and digits.");
       }
       List<JobIds> ids = words.stream().map(word -> JobIds.parse(word, "0111 pjdel")).toList();
-      List<Row> rows = named(ids);
-      delete(rows.stream().filter(row -> !row.isOver()).toList());
+      SpoolControl spool = new SpoolControl(Spool.ofUser());
+      List<Row> rows = spool.named(ids);
+      spool.delete(rows.stream().filter(row -> !row.isOver()).toList(), reason, hidden);
       int status = 0;
       for (JobIds word : ids) {
         List<String> found =
@@ -174,39 +134,6 @@ final class QueueCommands {
         }
       }
       return status;
-    }
-
-    /** The last goes first, or it would start when the one before it ends. */
-    private void delete(List<Row> rows) {
-      rows.forEach(
-          row -> row.entry().markDeleted(row.id(), reason, hidden && row.state().equals("QUE")));
-      for (SpoolEntry entry : rows.reversed().stream().map(Row::entry).distinct().toList()) {
-        List<Row> live = entry.rows().stream().filter(row -> !row.isOver()).toList();
-        if (live.stream().allMatch(row -> entry.isDeleted(row.id()))) {
-          entry.process().ifPresent(ProcessHandle::destroy);
-          await(entry);
-        } else {
-          live.stream().map(Row::id).filter(entry::isDeleted).forEach(id -> kill(entry, id));
-        }
-      }
-    }
-
-    /** The parts of a bulk job share one emulator, and their processes differ by a variable. */
-    private static void kill(SpoolEntry entry, JobId id) {
-      entry.process().stream()
-          .flatMap(ProcessHandle::descendants)
-          .filter(process -> isOf(process, id))
-          .toList()
-          .forEach(ProcessHandle::destroyForcibly);
-    }
-
-    private static boolean isOf(ProcessHandle process, JobId id) {
-      try {
-        return ("\0" + Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1))
-            .contains("\0PJM_SUBJOBID=" + id + "\0");
-      } catch (IOException gone) {
-        return false;
-      }
     }
   }
 }

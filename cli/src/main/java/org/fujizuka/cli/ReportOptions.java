@@ -8,7 +8,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.Scenario;
 import org.fujizuka.protocol.recording.Recording;
+import org.fujizuka.runtime.output.BadUsage;
+import org.fujizuka.runtime.output.OutputFile;
 import org.fujizuka.tools.compare.Ranking;
 import org.fujizuka.tools.report.internal.Page;
 import org.fujizuka.tools.report.internal.ReportedJob;
@@ -38,14 +43,14 @@ final class ReportOptions {
       description = "The ranks in both timelines, such as 0,5,96-111. Default: 16, spread evenly.")
   @Nullable String ranks;
 
-  Stream<Output> files() {
-    return Stream.concat(Output.Kind.REPORT.at(report), Output.Kind.TRACE.at(trace));
+  Stream<OutputFile> files() {
+    return Stream.concat(OutputFile.Kind.REPORT.at(report), OutputFile.Kind.TRACE.at(trace));
   }
 
   Recording recording() {
     boolean wanted = report != null || trace != null;
     if (ranks != null && !wanted) {
-      throw new Usage("--trace-ranks goes with --report or --trace");
+      throw new BadUsage("--trace-ranks goes with --report or --trace");
     }
     return wanted
         ? new Recording(Recording.Depth.GROUPS, ranks == null ? new int[0] : parse(ranks))
@@ -61,7 +66,7 @@ final class ReportOptions {
             .sorted()
             .toArray();
     if (chosen.length > Recording.MOST_TRACED) {
-      throw new Usage("--trace-ranks takes at most " + Recording.MOST_TRACED + " ranks");
+      throw new BadUsage("--trace-ranks takes at most " + Recording.MOST_TRACED + " ranks");
     }
     return chosen;
   }
@@ -72,10 +77,23 @@ final class ReportOptions {
     int last =
         !ends.matches() ? -1 : ends.group(2) == null ? first : Integer.parseInt(ends.group(2));
     if (last < first) {
-      throw new Usage(
+      throw new BadUsage(
           "--trace-ranks has '" + text + "'. Write ranks and rising ranges, such as 0,5,96-111");
     }
     return IntStream.rangeClosed(first, Math.min(last, first + Recording.MOST_TRACED));
+  }
+
+  Scenario applyTo(Scenario scenario) {
+    Recording recording = recording();
+    return recording.depth() == Recording.Depth.NONE
+        ? scenario
+        : scenario.recorded(recording.tracedRanks());
+  }
+
+  void write(List<Result> results) {
+    write(
+        results.stream().map(result -> ReportedJob.of(Internals.reportOf(result), "")).toList(),
+        Optional.empty());
   }
 
   /** {@code ranking} is that of {@code compare}. */
@@ -94,11 +112,11 @@ final class ReportOptions {
                 Terminal.complain(
                     "--trace-ranks has rank " + rank + ", but the last is " + (most - 1) + "."));
     if (report != null) {
-      new Output(Output.Kind.REPORT, report).write(out -> Page.write(out, jobs, ranking));
+      new OutputFile(OutputFile.Kind.REPORT, report).write(out -> Page.write(out, jobs, ranking));
       Terminal.say("Report: " + report);
     }
     if (trace != null) {
-      new Output(Output.Kind.TRACE, trace).write(out -> TraceWriter.write(out, jobs));
+      new OutputFile(OutputFile.Kind.TRACE, trace).write(out -> TraceWriter.write(out, jobs));
       Terminal.say("Trace: " + trace);
     }
   }

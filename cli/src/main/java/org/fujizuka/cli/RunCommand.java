@@ -1,17 +1,20 @@
 package org.fujizuka.cli;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.fujizuka.cli.compare.Variation;
-import org.fujizuka.protocol.recording.Recording;
-import org.fujizuka.runtime.job.NodeFailure;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.runtime.output.BadUsage;
+import org.fujizuka.runtime.output.OutputFile;
+import org.fujizuka.runtime.spool.SpoolEntry;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +36,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin ReportOptions reporting = new ReportOptions();
   @Mixin SiteOptions site = new SiteOptions();
-  @Mixin Standing standing = new Standing();
+  @Mixin SubstitutionOptions substitutions = new SubstitutionOptions();
 
   @Option(
       names = "--scatter",
@@ -62,42 +65,38 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     long startNanos = System.nanoTime();
-    HostOptions.Opener opener = Usage.checked(hosts::opener);
-    List<String> scripts = Request.scripts(words, "run");
-    Optional<NodeFailure> failure = Optional.ofNullable(failNode).map(RunCommand::failure);
-    standing.check();
-    Recording recording = reporting.recording();
-    Output.prepare(Stream.concat(Output.Kind.RESULT.at(json), reporting.files()), scripts);
-    Batch batch;
-    try (Cleanup cleanup = new Cleanup()) {
-      batch =
-          new Batch(
-              site::load,
-              words,
-              scatter == null ? OptionalLong.empty() : OptionalLong.of(scatter),
-              new SubJob.Context(
-                  standing,
-                  cleanup,
-                  Optional.ofNullable(spooled).map(SpoolEntry::new),
-                  Variation.NONE,
-                  recording));
-      scripts.forEach(batch::submit);
-      batch.showVerdicts();
-      batch.run(opener, failure);
-    }
-    batch.summarise(startNanos);
-    List<JobReport> all = batch.reports();
-    Optional.ofNullable(json).ifPresent(file -> JsonResult.write(file, all));
-    reporting.write(all.stream().map(report -> report.subject("")).toList(), Optional.empty());
-    return all.stream().mapToInt(JobReport::exitStatus).max().orElseThrow();
+    List<String> scripts = ScriptNames.take(words, "run");
+    Scenario scenario = reporting.applyTo(scenario());
+    OutputFile.prepare(Stream.concat(OutputFile.Kind.RESULT.at(json), reporting.files()), scripts);
+    List<Result> results =
+        new TerminalListener(
+                Terminal::show,
+                result ->
+                    Summary.print(
+                        Internals.reportOf(result),
+                        Duration.ofNanos(System.nanoTime() - startNanos)))
+            .run(scripts.stream().map(Path::of).map(scenario::submitScript).toList());
+    Optional.ofNullable(json).ifPresent(file -> Result.writeJson(file, results));
+    reporting.write(results);
+    return results.stream().mapToInt(Result::exitStatus).max().orElseThrow();
   }
 
-  private static NodeFailure failure(String text) {
+  private Scenario scenario() {
+    Scenario scenario =
+        substitutions
+            .applyTo(site.applyTo(hosts.applyTo(Scenario.defaults())))
+            .pjsub(words.toArray(String[]::new));
+    scenario = scatter == null ? scenario : scenario.scatter(scatter);
+    scenario = failNode == null ? scenario : withFailure(scenario, failNode);
+    return spooled == null ? scenario : Internals.spooled(scenario, new SpoolEntry(spooled));
+  }
+
+  private static Scenario withFailure(Scenario scenario, String text) {
     Matcher parts = Pattern.compile("(\\d{1,9})@(\\d{1,9}(\\.\\d+)?)").matcher(text);
     if (!parts.matches()) {
-      throw new Usage(
+      throw new BadUsage(
           "--fail-node is '" + text + "'. Write a node's number and a time, such as 3@12.5");
     }
-    return new NodeFailure(Integer.parseInt(parts.group(1)), Double.parseDouble(parts.group(2)));
+    return scenario.failNode(Integer.parseInt(parts.group(1)), Double.parseDouble(parts.group(2)));
   }
 }

@@ -1,9 +1,12 @@
 package org.fujizuka.cli;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.fujizuka.cluster.Scenario;
 import org.fujizuka.config.Machine;
+import org.fujizuka.runtime.submission.MachineChoice;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,17 +26,16 @@ final class SiteOptions {
   @Nullable String site;
 
   Machine load() {
-    return load(Optional.empty());
+    return new MachineChoice(Optional.ofNullable(machine), siteFile()).load();
   }
 
-  /** With another machine in the place of the option's. */
-  Machine load(Optional<String> other) {
-    Machine chosen =
-        other
-            .or(() -> Optional.ofNullable(machine))
-            .map(Machine::load)
-            .orElseGet(Machine::standard);
-    return site == null || site.isEmpty() ? chosen : chosen.atSite(site);
+  private Optional<String> siteFile() {
+    return Optional.ofNullable(site).filter(name -> !name.isEmpty());
+  }
+
+  Scenario applyTo(Scenario scenario) {
+    Scenario onMachine = machine == null ? scenario : scenario.machine(machine);
+    return siteFile().map(Path::of).map(onMachine::site).orElse(onMachine);
   }
 
   /** The same options, for another command line. */

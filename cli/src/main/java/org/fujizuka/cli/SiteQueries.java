@@ -15,6 +15,7 @@ import org.fujizuka.config.site.Site;
 import org.fujizuka.config.torus.Packaging;
 import org.fujizuka.jobs.Elapse;
 import org.fujizuka.jobs.InputLines;
+import org.fujizuka.runtime.output.BadUsage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -151,7 +152,7 @@ final class SiteQueries {
     @Override
     public void run() {
       if (ids.isEmpty() && file == null) {
-        throw new Usage("Give -n or -f");
+        throw new BadUsage("Give -n or -f");
       }
       Packaging packaging = site.load().packaging();
       List<String> lines =

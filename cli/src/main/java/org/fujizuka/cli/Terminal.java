@@ -1,70 +1,14 @@
 package org.fujizuka.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.fujizuka.config.units.Picos;
-import org.fujizuka.config.units.Sizes;
-import org.fujizuka.jobs.Allocation;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.protocol.result.ActorKind;
-import org.fujizuka.protocol.result.StorageInterference;
-import org.fujizuka.runtime.result.JobStatus;
-import org.fujizuka.runtime.result.Totals;
-import org.fujizuka.storage.job.StorageTotals;
+import org.fujizuka.cluster.Finding;
 
-/** What a run prints: findings on standard error, and the summary on standard output. */
+/** Prints lines, so that a user's text in them cannot steer the terminal. */
 final class Terminal {
-  private static final int TAIL_LINES = 10;
-  private static final int TAIL_BYTES = 4096;
+  private Terminal() {}
 
-  private final String script;
-  private final Findings findings;
-  private int shown;
-
-  Terminal(String script, Findings findings) {
-    this.script = script.equals(Request.STANDARD_INPUT) ? "STDIN" : script;
-    this.findings = findings;
-  }
-
-  /** Prints the findings that are new since the last call. */
-  void showFindings() {
-    List<Findings.Entry> entries = findings.entries();
-    entries.subList(shown, entries.size()).forEach(this::show);
-    shown = entries.size();
-  }
-
-  /** Refusals first, then later failures, then warnings, each by line. */
-  void showFindingsBySeverity() {
-    findings.entries().stream()
-        .sorted(
-            Comparator.comparing(Findings.Entry::severity).thenComparingInt(Findings.Entry::line))
-        .forEach(this::show);
-  }
-
-  void show(Findings.Entry entry) {
-    reply(
-        script
-            + (entry.line() > 0 ? ":" + entry.line() : "")
-            + ": "
-            + entry.severity().name().toLowerCase(Locale.ROOT)
-            + ": "
-            + entry.message());
-  }
-
-  String name() {
-    return script;
+  /** A line on standard output. */
+  static void say(String line) {
+    System.out.println(printable(line));
   }
 
   /** A line on standard error. */
@@ -72,143 +16,16 @@ final class Terminal {
     System.err.println(printable(line));
   }
 
-  void summarise(JobReport report, Duration wall) {
-    if (report.files().isEmpty()) {
-      return;
-    }
-    JobFiles files = report.files().get();
-    Allocation nodes = report.allocation().orElseThrow();
-    Totals totals = report.totals();
-    say("Job " + files.id() + " (" + files.name() + "): " + report.status());
-    say(
-        "  nodes   "
-            + nodes.require()
-            + " requested, "
-            + nodes.alloc()
-            + " allocated"
-            + (nodes.caveat().isEmpty() ? "" : " (" + nodes.caveat() + ")"));
-    say(
-        String.format(
-            Locale.ROOT,
-            "  time    %.6f s virtual%s, emulated in %.1f s",
-            Picos.toSeconds(report.times().elapsedPs()),
-            report.isEstimate() ? " (an estimate)" : "",
-            wall.toMillis() / 1e3));
-    if (report.times().waitedPs() > 0) {
-      say(
-          String.format(
-              Locale.ROOT,
-              "  queue   %.6f s virtual (%s)",
-              Picos.toSeconds(report.times().waitedPs()),
-              report.times().reason()));
-    }
-    say(
-        String.format(
-            Locale.ROOT,
-            "  work    %,d ranks, %,d messages, %,d events, digest %s",
-            totals.actors(ActorKind.RANK),
-            totals.messages(),
-            totals.events(),
-            totals.digest()));
-    summariseStorage(totals);
-    report.computeFactor().ifPresent(Terminal::summariseComputation);
-    Optional<RankFiles> ranks = report.lastLaunch();
-    ranks.flatMap(RankFiles::outputOfRankZero).ifPresent(file -> tail("Rank 0's output", file));
-    if (report.outcome() != JobStatus.COMPLETED) {
-      ranks
-          .flatMap(RankFiles::firstErrorOutput)
-          .ifPresent(file -> tail(relative(files, file), file));
-      if (report.outcome() == JobStatus.FAILED
-          && findings.entries().stream()
-              .noneMatch(entry -> entry.message().startsWith(Mpiexec.PREFIX))) {
-        tail(relative(files, files.err()), files.err());
-      }
-    }
-    Stream<Path> written =
-        Stream.of(
-                Optional.of(files.out()).filter(Files::exists),
-                Optional.of(files.err()).filter(Files::exists),
-                files.stats(),
-                Optional.of(files.llioPerf()).filter(Files::exists),
-                files.lostFiles().filter(_ -> !totals.storage().lost().isEmpty()))
-            .flatMap(Optional::stream);
-    say(
-        "Files: "
-            + Stream.concat(written, ranks.stream().flatMap(RankFiles::examples))
-                .distinct()
-                .map(file -> relative(files, file))
-                .collect(Collectors.joining(" ")));
-  }
-
-  private static void summariseComputation(double factor) {
-    say(
-        "  compute "
-            + (factor == 0
-                ? "takes no time unless declared, so this shows communication and I/O only"
-                : "measured here and multiplied by " + factor + ", so runs differ"));
-  }
-
-  private static void summariseStorage(Totals totals) {
-    StorageTotals storage = totals.storage();
-    StorageInterference delays = totals.hindrance();
-    if (storage.readBytes() + storage.writtenBytes() > 0) {
-      say(
-          "  I/O     "
-              + Sizes.text(storage.writtenBytes())
-              + " written, "
-              + Sizes.text(storage.readBytes())
-              + " read"
-              + (delays.times() == 0
-                  ? ""
-                  : String.format(
-                      Locale.ROOT,
-                      "; it held MPI messages up %,d times, by %.6f s in all and %.6f s at most",
-                      delays.times(),
-                      delays.totalNanos() / 1e9,
-                      Picos.toSeconds(delays.longestPs()))));
-    }
-  }
-
-  private static String relative(JobFiles files, Path file) {
-    return (file.startsWith(files.directory()) ? files.directory().relativize(file) : file)
-        .toString();
-  }
-
-  private static void tail(String title, Path file) {
-    if (!Files.isRegularFile(file)) {
-      return;
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      long skipped = Math.max(0, Files.size(file) - TAIL_BYTES);
-      in.skipNBytes(skipped);
-      String end = new String(in.readNBytes(TAIL_BYTES), StandardCharsets.UTF_8);
-      // A finding already says where a program threw; its trace stays in the file.
-      List<String> lines =
-          end.lines()
-              .skip(skipped > 0 && end.lines().count() > 1 ? 1 : 0)
-              .filter(line -> !line.startsWith("\tat "))
-              .toList();
-      if (!lines.isEmpty()) {
-        say(title + (lines.size() > TAIL_LINES ? " ends:" : ":"));
-        lines
-            .subList(Math.max(0, lines.size() - TAIL_LINES), lines.size())
-            .forEach(line -> say("  " + line));
-      }
-    } catch (IOException e) {
-      say(title + " cannot be read: " + FileFaults.reason(e));
-    }
-  }
-
   /** A line on standard error that belongs to no job script. */
   static void complain(String line) {
-    System.err.println(printable("fujizuka: " + line));
+    reply("fujizuka: " + line);
   }
 
-  static void say(String line) {
-    System.out.println(printable(line));
+  /** A finding on standard error, in the form of a compiler's message. */
+  static void show(String script, Finding finding) {
+    reply(script + (finding.line() > 0 ? ":" + finding.line() : "") + ": " + finding);
   }
 
-  /** A user's text must not steer the terminal. */
   private static String printable(String text) {
     return text.replaceAll("[\\p{Cc}&&[^\n\t]]", "?");
   }

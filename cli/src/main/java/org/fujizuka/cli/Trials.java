@@ -10,15 +10,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.fujizuka.cli.compare.Variation;
+import org.fujizuka.cluster.Emulator;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.cluster.Submission;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.site.Site;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.jobs.SubJobs;
 import org.fujizuka.protocol.recording.Recording;
-import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.runtime.output.BadUsage;
+import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.submission.JobSpec;
+import org.fujizuka.runtime.submission.Variation;
+import org.fujizuka.runtime.submission.Work;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -29,7 +36,7 @@ import picocli.CommandLine.Parameters;
  */
 final class Trials {
   @Mixin SiteOptions site = new SiteOptions();
-  @Mixin Standing standing = new Standing();
+  @Mixin SubstitutionOptions standing = new SubstitutionOptions();
   @Mixin HostOptions hosts = new HostOptions();
 
   @Parameters(
@@ -40,30 +47,39 @@ final class Trials {
   private final Set<Findings.Entry> shown = new HashSet<>();
   private String script = "";
   private boolean launched;
-  private @Nullable Hosts opened;
-  private HostOptions.@Nullable Opener opener;
+  private @Nullable Submission job;
 
   /** Checks the options, and returns the script's name. */
   String prepare(String verb) {
     List<String> scripts = PjsubOptions.removeScripts(words);
     if (scripts.size() != 1
-        || scripts.getFirst().equals(Request.STANDARD_INPUT)
+        || scripts.getFirst().equals(Work.Script.STANDARD_INPUT)
         || (Files.exists(Path.of(scripts.getFirst()))
             && !Files.isRegularFile(Path.of(scripts.getFirst())))) {
-      throw new Usage(verb + " takes one job script, which is a file");
+      throw new BadUsage(verb + " takes one job script, which is a file");
     }
     script = scripts.getFirst();
-    standing.check();
-    opener = Usage.checked(hosts::opener);
+    job =
+        standing
+            .applyTo(site.applyTo(hosts.applyTo(Scenario.defaults())))
+            .pjsub(words.toArray(String[]::new))
+            .submitScript(Path.of(script));
     return script;
+  }
+
+  JobSpec spec() {
+    return Internals.specOf(requireNonNull(job));
+  }
+
+  Emulator open() {
+    return Emulator.open(requireNonNull(job).scenario());
   }
 
   /** The script as it is, or nothing if it cannot be read. That has been told then. */
   Optional<PjsubOptions> options() {
     Findings findings = new Findings();
     try {
-      PjsubOptions options =
-          Request.optionsOf(Request.read(script, words, findings), words, site.load(), findings);
+      PjsubOptions options = spec().options(site.load(), findings);
       if (SubJobs.of(options).model() == SubJobs.Model.BU) {
         throw new BadInput(
             "a bulk job is many jobs. Try a copy without --bulk, and give its number with -x"
@@ -72,7 +88,7 @@ final class Trials {
       return Optional.of(options);
     } catch (BadInput refusal) {
       findings.refuse(refusal);
-      new Terminal(script, findings).showFindings();
+      findings.entries().forEach(this::show);
       return Optional.empty();
     }
   }
@@ -80,16 +96,8 @@ final class Trials {
   /** Whether a variant is accepted, as a job whose nodes may lie anywhere. */
   boolean isScattered(Variation variation) {
     try {
-      return Request.judge(
-                  script,
-                  words,
-                  variation,
-                  site.load(variation.machine()),
-                  OptionalLong.empty(),
-                  new Findings())
-              .job()
-              .allocation()
-              .mode()
+      JobSpec varied = spec().varied(variation, OptionalLong.empty(), Recording.OFF);
+      return varied.submit(varied.machine(), new Findings()).allocation().mode()
           == Site.Mode.NONCONT;
     } catch (BadInput toldByItsRun) {
       return false;
@@ -98,25 +106,10 @@ final class Trials {
 
   /** Prints the findings that no earlier trial had. */
   JobReport run(
-      Variation variation, OptionalLong scatterSeed, Recording recording, Cleanup cleanup) {
-    if (opened == null) {
-      opened = requireNonNull(opener).open(cleanup, Terminal::complain);
-    }
-    Hosts ready = opened;
-    JobReport report =
-        cleanup.within(
-            () -> {
-              Batch batch =
-                  new Batch(
-                      () -> site.load(variation.machine()),
-                      words,
-                      scatterSeed,
-                      new SubJob.Context(
-                          standing, cleanup, Optional.empty(), variation, recording));
-              batch.submit(script);
-              batch.run((_, _) -> ready, Optional.empty());
-              return batch.reports().getFirst();
-            });
+      Variation variation, OptionalLong scatterSeed, Recording recording, Emulator emulator) {
+    Submission varied =
+        Internals.withSpec(requireNonNull(job), spec().varied(variation, scatterSeed, recording));
+    JobReport report = Internals.reportOf(emulator.run(List.of(varied)).getFirst());
     if (report.computeFactor().orElse(0) > 0) {
       report
           .findings()
@@ -134,9 +127,11 @@ final class Trials {
                   + " afresh on each run.");
     }
     launched |= report.totals().programsPs() > 0;
-    report.findings().entries().stream()
-        .filter(shown::add)
-        .forEach(new Terminal(script, report.findings())::show);
+    report.findings().entries().stream().filter(shown::add).forEach(this::show);
     return report;
+  }
+
+  private void show(Findings.Entry entry) {
+    Terminal.show(script, Internals.findingOf(entry));
   }
 }

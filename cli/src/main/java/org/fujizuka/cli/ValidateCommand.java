@@ -2,6 +2,7 @@ package org.fujizuka.cli;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.fujizuka.runtime.output.BadUsage;
 import org.fujizuka.tools.validate.Suite;
 import org.fujizuka.tools.validate.Validation;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ final class ValidateCommand implements Runnable {
 
   @Override
   public void run() {
-    Validation validation = Usage.checked(this::chosen);
+    Validation validation = BadUsage.checked(this::chosen);
     for (Suite suite : validation.suites()) {
       if (validation.suites().size() > 1) {
         Terminal.say("\n== " + suite.word() + " ==");

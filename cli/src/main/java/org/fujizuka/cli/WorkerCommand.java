@@ -7,6 +7,7 @@ import org.fujizuka.cluster.connection.HostPort;
 import org.fujizuka.cluster.connection.ListenSettings;
 import org.fujizuka.cluster.worker.Worker;
 import org.fujizuka.runtime.hosts.Parallelism;
+import org.fujizuka.runtime.output.BadUsage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,9 +64,9 @@ final class WorkerCommand implements Callable<Integer> {
     if (untilInputEnds) {
       Worker.haltAtEndOfInput();
     }
-    ListenSettings listener = Usage.checked(() -> listening.listener(PORT));
-    Worker.Joining joining = Usage.checked(this::joining);
-    int mostThreads = Usage.checked(() -> Parallelism.checkThreads(threads));
+    ListenSettings listener = BadUsage.checked(() -> listening.listener(PORT));
+    Worker.Joining joining = BadUsage.checked(this::joining);
+    int mostThreads = BadUsage.checked(() -> Parallelism.checkThreads(threads));
     InetAddress host = listener.address(InetAddress.getLoopbackAddress());
     Worker worker =
         new Worker(listener, host, joining, mostThreads, listening.monitor(host), Terminal::say);

@@ -23,7 +23,7 @@ class PackageTest extends InWorkspace {
         cat moved/.build/stamp
         """;
     assertThat(here.finish(here.start("bash", "-c", script)).exits(0).text())
-        .startsWith("README.md bench bin docs examples fujizuka lib tools\n")
+        .startsWith("README.md bench bin docs examples fujizuka lib scripts\n")
         .contains("sum=1128")
         .endsWith("/moved/jdk\n")
         .doesNotContain("slower");

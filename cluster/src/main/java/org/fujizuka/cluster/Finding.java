@@ -9,21 +9,28 @@ public final class Finding {
   public enum Severity {
     /** The job was not run. */
     REFUSAL,
-    /** The job ran and did not complete. */
+    /** The job ran and did not complete, or a check has found that it would fail. */
     ERROR,
     WARNING
   }
 
   private final Severity severity;
+  private final int line;
   private final String message;
 
   Finding(Findings.Entry entry) {
     severity = Severity.valueOf(entry.severity().name());
+    line = entry.line();
     message = entry.message();
   }
 
   public Severity severity() {
     return severity;
+  }
+
+  /** The line of the job's script that it is about, or 0. */
+  public int line() {
+    return line;
   }
 
   public String message() {

@@ -1,5 +1,7 @@
 package org.fujizuka.cluster;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -7,111 +9,123 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Allocation;
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.runtime.job.JobRun;
-import org.fujizuka.runtime.result.JobStatus;
-import org.fujizuka.runtime.result.Totals;
+import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.runtime.output.RankFiles;
+import org.fujizuka.runtime.result.JobReport;
+import org.fujizuka.runtime.result.JsonResult;
 
-/** What came of a {@link Scenario}. The same scenario always gives the same result. */
+/** What came of a job. The same job always gives the same result. */
 public final class Result {
-  private final Outcome outcome;
-  private final double seconds;
-  private final double waitedSeconds;
-  private final String requested;
-  private final String allocated;
-  private final long messages;
-  private final long events;
-  private final Map<String, Long> protocols;
-  private final String digest;
-  private final List<Finding> findings;
-  private final CapturedOutput output;
-  private final List<String> lostFiles;
-  private final String llioPerf;
-  private final double storageDelaySeconds;
+  private final JobReport report;
 
-  Result(
-      JobStatus status,
-      Optional<Allocation> allocation,
-      Optional<JobRun> run,
-      Findings findings,
-      CapturedOutput output) {
-    Totals totals = run.map(JobRun::totals).orElseGet(() -> new Totals(0));
-    outcome = Outcome.valueOf(status.name());
-    llioPerf = run.flatMap(each -> each.storage().profile()).orElse("");
-    waitedSeconds = Picos.toSeconds(run.map(JobRun::waitedPs).orElse(0L));
-    lostFiles = List.copyOf(totals.storage().lost().keySet());
-    storageDelaySeconds = totals.hindrance().totalNanos() / 1e9;
-    this.output = output;
-    this.findings = findings.entries().stream().map(Finding::new).toList();
-    seconds = Picos.toSeconds(run.map(JobRun::elapsedPs).orElse(0L));
-    requested = allocation.map(Allocation::require).orElse("");
-    allocated = allocation.map(Allocation::alloc).orElse("");
-    messages = totals.messages();
-    events = totals.events();
-    protocols = totals.protocols();
-    digest = totals.digest();
+  Result(JobReport report) {
+    this.report = report;
+  }
+
+  /**
+   * Writes results as {@code fujizuka run --json} does. It replaces no file but an earlier result.
+   */
+  public static void writeJson(Path file, List<Result> results) {
+
+    JsonResult.write(file, results.stream().map(Result::report).toList());
+  }
+
+  /** The name of its {@link Submission}. */
+  public String name() {
+    return report.script();
+  }
+
+  /** PJM's ID, such as {@code 3} or {@code 3[1]}, of a script or a command that has started. */
+  public Optional<String> jobId() {
+    return report.files().map(files -> files.id().toString());
   }
 
   public Outcome outcome() {
-    return outcome;
+    return Outcome.valueOf(report.outcome().name());
+  }
+
+  /**
+   * What {@code fujizuka run} would exit with: 0 if it completed, 1 if it failed, 2 if it was
+   * refused.
+   */
+  public int exitStatus() {
+    return report.exitStatus();
   }
 
   /** The job's virtual time, from its start to its end. */
   public double seconds() {
-    return seconds;
+    return Picos.toSeconds(report.times().elapsedPs());
+  }
+
+  /**
+   * The part of {@link #seconds} in which ranks ran: the sum of its launches without their
+   * start-up.
+   */
+  public double programSeconds() {
+    return Picos.toSeconds(report.totals().programsPs());
   }
 
   /** The virtual time that the job spent in the queue. */
   public double waitedSeconds() {
-    return waitedSeconds;
+    return Picos.toSeconds(report.times().waitedPs());
+  }
+
+  /** Whether the times are only estimates, since little has been measured on the machine. */
+  public boolean isEstimate() {
+    return report.isEstimate();
+  }
+
+  /** The most memory that the job held on any one node. */
+  public long peakMemoryBytes() {
+    return report.totals().peakBytes();
   }
 
   /** PJM's {@code NODE NUM (REQUIRE)}, such as {@code 3:3x1x1}; empty if PJM refused the job. */
   public String requestedNodes() {
-    return requested;
+    return report.allocation().map(Allocation::require).orElse("");
   }
 
   /** PJM's {@code NODE NUM (ALLOC)}, such as {@code 12:2x3x2}; empty if PJM refused the job. */
   public String allocatedNodes() {
-    return allocated;
+    return report.allocation().map(Allocation::alloc).orElse("");
   }
 
   /** The messages that crossed the network, control messages included. */
   public long messages() {
-    return messages;
+    return report.totals().messages();
   }
 
   /**
-   * Those of each kind, such as {@code eager} or {@code rendezvous_data}. Later releases may add
-   * kinds.
+   * The messages of each kind, such as {@code eager} or {@code rendezvous_data}. Later releases may
+   * add kinds.
    */
   public Map<String, Long> messagesByProtocol() {
-    return protocols;
+    return report.totals().protocols();
   }
 
   /** The deliveries and hops that the emulator handled. */
   public long events() {
-    return events;
+    return report.totals().events();
   }
 
   /** A hash of the time, sender and receiver of every delivery. */
   public String digest() {
-    return digest;
+    return report.totals().digest();
   }
 
   /** Warnings, and the reason for any outcome but {@link Outcome#COMPLETED}. */
   public List<Finding> findings() {
-    return findings;
+    return report.findings().entries().stream().map(Finding::new).toList();
   }
 
   /** The files of the second layer that were not whole on FEFS when the job was killed. */
   public List<String> lostFiles() {
-    return lostFiles;
+    return List.copyOf(report.totals().storage().lost().keySet());
   }
 
   /** The text of the {@code .llio_perf} file; empty without {@code --llio perf}. */
   public String llioPerf() {
-    return llioPerf;
+    return report.llioPerf().orElse("");
   }
 
   /**
@@ -119,22 +133,40 @@ public final class Result {
    * messages.
    */
   public double storageDelaySeconds() {
-    return storageDelaySeconds;
+    return report.totals().hindrance().totalNanos() / 1e9;
   }
 
-  /** What a rank wrote to {@code System.out}. */
+  /**
+   * A rank's standard output. For a script or a command, this reads the rank's file of the last
+   * {@code mpiexec}.
+   */
   public String output(int rank) {
-    return output.text(rank, false);
+    return report.lastLaunch().map(ranks -> ranks.text(rank, false)).orElse("");
   }
 
-  /** What a rank wrote to {@code System.err}. */
+  /** A rank's standard error, likewise. */
   public String errorOutput(int rank) {
-    return output.text(rank, true);
+    return report.lastLaunch().map(ranks -> ranks.text(rank, true)).orElse("");
+  }
+
+  /** Reads the file of the script's own standard output. */
+  public String scriptOutput() {
+    return report.files().map(JobFiles::out).filter(Files::exists).map(RankFiles::read).orElse("");
+  }
+
+  /** Reads the file of the script's own standard error. */
+  public String scriptErrorOutput() {
+    return report.files().map(JobFiles::err).filter(Files::exists).map(RankFiles::read).orElse("");
+  }
+
+  JobReport report() {
+    return report;
   }
 
   @Override
   public String toString() {
-    return String.format(Locale.ROOT, "%s after %.9f s and %d messages", outcome, seconds, messages)
-        + findings.stream().map(finding -> "\n" + finding).collect(Collectors.joining());
+    return String.format(
+            Locale.ROOT, "%s after %.9f s and %d messages", outcome(), seconds(), messages())
+        + findings().stream().map(finding -> "\n" + finding).collect(Collectors.joining());
   }
 }

@@ -2,22 +2,31 @@ package org.fujizuka.cluster;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.hosts.Parallelism;
 import org.fujizuka.runtime.job.NodeFailure;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.MpiBody;
+import org.fujizuka.runtime.submission.Substitutions;
+import org.fujizuka.runtime.submission.Work;
 
 /**
- * A job described in Java: with no script. Immutable; each setting returns a new scenario. A job
- * that PJM would refuse gives a result, not an exception.
+ * A job's nodes and options, to which a script, a command or Java code is given to run. Immutable;
+ * each setting returns a new scenario. A job that PJM would refuse gives a result, not an
+ * exception.
  *
  * {@snippet :
- * Result result = Scenario.onNodes("4x6x4:torus").ranksPerNode(4).run(mpi -> mpi.compute(1e-3));
+ * Result code = Scenario.onNodes("4x6x4:torus").ranksPerNode(4).run(mpi -> mpi.compute(1e-3));
+ * Result binary = Scenario.onNodes("4x6x4:torus").runCommand("./a.out", "100");
+ * Result script = Scenario.defaults().runScript(Path.of("job.sh"));
  * }
  */
 public final class Scenario {
@@ -29,11 +38,16 @@ public final class Scenario {
   }
 
   /**
-   * A job on these nodes, written as after {@code -L node=}, with one rank on each. Its resource
-   * group is the first that takes so many nodes.
+   * A job on these nodes, written as after {@code -L node=}, with one rank on each. Unless it runs
+   * a script, its resource group is the first that takes so many nodes.
    */
   public static Scenario onNodes(String nodes) {
-    return new Scenario(List.of(settings -> settings.nodes = nodes));
+    return new Scenario(List.of(settings -> settings.nodes = Optional.of(nodes)));
+  }
+
+  /** A job that leaves its nodes to its script, or to the default of its resource group. */
+  public static Scenario defaults() {
+    return new Scenario(List.of());
   }
 
   /** {@code --mpi proc=}. */
@@ -52,22 +66,71 @@ public final class Scenario {
   }
 
   /**
-   * Any {@code -L}, {@code --mpi} or {@code --llio} options, word by word as on {@code pjsub}'s
-   * command line.
+   * Any options of {@code pjsub}, word by word as on its command line. They win over a script's.
    */
   public Scenario pjsub(String... words) {
     List<String> more = List.of(words);
     return with(settings -> settings.options.addAll(more));
   }
 
-  /** {@code mpiexec -mca NAME VALUE}. */
+  /** {@code -mca NAME VALUE} for every {@code mpiexec}. It wins over a script's. */
   public Scenario mca(String name, String value) {
     return with(settings -> settings.mca.put(name, value));
   }
 
   /** {@code fugaku}, {@code k}, {@code angara}, or the path of a file that extends one of them. */
   public Scenario machine(String presetOrFile) {
-    return with(settings -> settings.machine = presetOrFile);
+    return with(settings -> settings.machine = Optional.of(presetOrFile));
+  }
+
+  /** A file of resource groups and limits, as {@code --site} takes. */
+  public Scenario site(Path file) {
+    return with(settings -> settings.site = Optional.of(file.toString()));
+  }
+
+  /**
+   * Lets a directory of this host stand for an absolute path of the site, as {@code --mount} does.
+   */
+  public Scenario mount(String sitePath, Path directory) {
+    Substitutions.checkMount(sitePath, directory.toString());
+    return with(settings -> settings.mounts.put(sitePath, directory.toString()));
+  }
+
+  /**
+   * Lets ranks run a command in place of the program of that name, as {@code --substitute} does.
+   */
+  public Scenario substitute(String program, String command) {
+    Substitutions.checkCommand(program, command);
+    return with(settings -> settings.substitutes.put(program, command));
+  }
+
+  /**
+   * Charges a native program its processor time on this host, times the machine's factor. Runs then
+   * differ.
+   */
+  public Scenario measureComputation() {
+    return with(settings -> settings.measuresComputation = true);
+  }
+
+  /** The same with a factor of your own: the emulated seconds for one second on this host. */
+  public Scenario measureComputation(double factor) {
+    Substitutions.checkFactor(factor);
+    return measureComputation()
+        .with(settings -> settings.computeFactor = OptionalDouble.of(factor));
+  }
+
+  /**
+   * Records where the time goes, for a report or a trace. It changes no result.
+   *
+   * @param tracedRanks the ranks whose calls are kept, at most 256. With none, 16 are spread evenly
+   */
+  public Scenario recorded(int... tracedRanks) {
+    int[] ranks = Arrays.stream(tracedRanks).distinct().sorted().toArray();
+    if (ranks.length > Recording.MOST_TRACED || (ranks.length > 0 && ranks[0] < 0)) {
+      throw new IllegalArgumentException(
+          "name at most " + Recording.MOST_TRACED + " ranks to trace, from 0 on");
+    }
+    return with(settings -> settings.recording = new Recording(Recording.Depth.GROUPS, ranks));
   }
 
   /** Spreads a {@code noncont} job's nodes at random, as on a busy machine. */
@@ -77,7 +140,8 @@ public final class Scenario {
 
   /**
    * The job's directory: ranks read the files in it, and what they write to the second layer stays
-   * there. Without one the second layer starts empty, and is not kept.
+   * there. Without one, a script or a command runs in this JVM's working directory, and Java code
+   * or a built-in program in a temporary one, which is not kept.
    */
   public Scenario directory(Path path) {
     Path absolute = path.toAbsolutePath().normalize();
@@ -125,42 +189,86 @@ public final class Scenario {
     return with(settings -> settings.workers = others);
   }
 
-  private Scenario with(Consumer<Settings> change) {
+  /** Serves Prometheus metrics on a loopback port while it runs in this JVM. */
+  public Scenario metricsPort(int port) {
+    return with(settings -> settings.metricsPort = OptionalInt.of(port));
+  }
+
+  Scenario with(Consumer<Settings> change) {
     return new Scenario(Stream.concat(changes.stream(), Stream.of(change)).toList());
   }
 
   /** Runs a program on every rank. Interrupting the caller cancels the run. */
   public Result run(Program program) {
-    return runTogether(List.of(submit(program))).getFirst();
+    return submit(program).run();
   }
 
   /** Runs what {@code mpiexec builtin:NAME ARGUMENTS} would. */
   public Result runBuiltin(String name, String... arguments) {
-    return runTogether(List.of(submitBuiltin(name, arguments))).getFirst();
+    return submitBuiltin(name, arguments).run();
   }
 
-  /** This job with a program, for {@link #runTogether}. */
+  /** Runs a job script as {@code fujizuka run} does. Use {@link #runTogether} for a bulk job. */
+  public Result runScript(Path script) {
+    return submitScript(script).run();
+  }
+
+  /**
+   * Runs one {@code mpiexec}, as a script in the job's directory would.
+   *
+   * @param words what follows {@code mpiexec}, such as a program that {@link Compilers} has built,
+   *     and its arguments
+   */
+  public Result runCommand(String... words) {
+    return submitCommand(words).run();
+  }
+
+  /** This job with a program, for {@link #runTogether} or for a tool. */
   public Submission submit(Program program) {
-    return new Submission(
-        this,
-        program.getClass(),
-        () -> Executable.of(new MpiBody(program::run, program.getClass().getNestHost())));
+    MpiBody body = new MpiBody(program::run, program.getClass().getNestHost());
+    return submit(new Work.Loaded("program", program.getClass(), () -> Executable.of(body)));
   }
 
+  /** This job with a built-in program. */
   public Submission submitBuiltin(String name, String... arguments) {
     List<String> words = List.of(arguments);
-    return new Submission(this, Program.class, () -> Executable.builtin(name, words));
+    return submit(
+        new Work.Loaded("builtin:" + name, Program.class, () -> Executable.builtin(name, words)));
+  }
+
+  /** This job with a script, whose path starts from this JVM's working directory. */
+  public Submission submitScript(Path script) {
+    return submit(new Work.Script(script.toString()));
+  }
+
+  /** This job with the words of one {@code mpiexec}. */
+  public Submission submitCommand(String... words) {
+    if (words.length == 0) {
+      throw new IllegalArgumentException("name the program that mpiexec runs");
+    }
+    return submit(new Work.Command(List.of(words)));
+  }
+
+  private Submission submit(Work work) {
+    return new Submission(this, settings().spec(work));
   }
 
   /**
    * Queues jobs on one machine, where they share links and SIOs. The machine, the failing node, the
    * scattering, the threads and the workers are those of the first.
+   *
+   * @return a result for each job in their order, and one for each part of a bulk job
    */
   public static List<Result> runTogether(List<Submission> jobs) {
-    return jobs.isEmpty() ? List.of() : ScenarioRun.runAll(jobs);
+    if (jobs.isEmpty()) {
+      return List.of();
+    }
+    try (Emulator emulator = Emulator.open(jobs.getFirst().scenario())) {
+      return emulator.run(jobs);
+    }
   }
 
-  Settings settings() {
+  public Settings settings() {
     Settings settings = new Settings();
     changes.forEach(change -> change.accept(settings));
     return settings;

@@ -1,55 +1,68 @@
 package org.fujizuka.cluster;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import org.fujizuka.cluster.hosts.HostSettings;
-import org.fujizuka.config.Machine;
-import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.PjsubOptions;
-import org.fujizuka.runtime.hosts.Hosts;
+import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.hosts.Parallelism;
 import org.fujizuka.runtime.job.NodeFailure;
+import org.fujizuka.runtime.spool.SpoolEntry;
+import org.fujizuka.runtime.submission.JobSpec;
+import org.fujizuka.runtime.submission.MachineChoice;
+import org.fujizuka.runtime.submission.Substitutions;
+import org.fujizuka.runtime.submission.Variation;
+import org.fujizuka.runtime.submission.Work;
 import org.jspecify.annotations.Nullable;
 
-/** What a scenario's changes add up to, for one run. */
+/** What a scenario's settings add up to. */
 final class Settings {
   final List<String> options = new ArrayList<>();
   final Map<String, String> mca = new TreeMap<>();
-  String nodes = "";
-  @Nullable String machine;
-  Parallelism parallelism = new Parallelism(0, 0);
-  @Nullable Workers workers;
-  OptionalLong scatterSeed = OptionalLong.empty();
+  final Map<String, String> mounts = new TreeMap<>();
+  final Map<String, String> substitutes = new TreeMap<>();
+  Optional<String> nodes = Optional.empty();
+  Optional<String> machine = Optional.empty();
+  Optional<String> site = Optional.empty();
   Optional<Path> directory = Optional.empty();
-  Optional<NodeFailure> failure = Optional.empty();
+  boolean measuresComputation;
+  OptionalDouble computeFactor = OptionalDouble.empty();
+  OptionalLong scatterSeed = OptionalLong.empty();
+  Recording recording = Recording.OFF;
   boolean startUp;
+  Optional<NodeFailure> failure = Optional.empty();
+  Optional<SpoolEntry> spoolEntry = Optional.empty();
+  Parallelism parallelism = new Parallelism(0, 0);
+  OptionalInt metricsPort = OptionalInt.empty();
+  @Nullable Workers workers;
 
-  Hosts hosts(Consumer<String> warnings) {
-    HostSettings chosen =
-        workers == null
-            ? new HostSettings.InThisJvm(parallelism, OptionalInt.empty())
-            : workers.settings(parallelism);
-    return chosen.open(warnings);
+  HostSettings hosts() {
+    if (workers != null && metricsPort.isPresent()) {
+      throw new IllegalArgumentException(
+          "a run on workers has its metrics there, so it takes no metrics port");
+    }
+    return workers == null
+        ? new HostSettings.InThisJvm(parallelism, metricsPort)
+        : workers.settings(parallelism);
   }
 
-  Job submit(Machine chosen, Findings findings) {
-    PjsubOptions pjsub = new PjsubOptions(chosen, findings);
-    pjsub.add(List.of("-L", "rscgrp=" + Job.groupFor(chosen, nodes), "-L", "node=" + nodes), 0);
-    pjsub.add(options, 0);
-    pjsub.allowAnyElapse();
-    if (!directory.map(Files::isDirectory).orElse(true)) {
-      throw new BadInput(directory.orElseThrow() + " is no directory. Make it before the run.");
-    }
-    return Job.submit(chosen, pjsub, directory.orElse(Path.of("")), scatterSeed, findings);
+  JobSpec spec(Work work) {
+    return new JobSpec(
+        work,
+        nodes,
+        List.copyOf(options),
+        new MachineChoice(machine, site),
+        directory,
+        new Substitutions(mounts, substitutes, measuresComputation, computeFactor),
+        startUp,
+        new Variation(List.of(), List.of(), mca, Optional.empty()),
+        scatterSeed,
+        recording);
   }
 }

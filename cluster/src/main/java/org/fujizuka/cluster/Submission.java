@@ -1,17 +1,35 @@
 package org.fujizuka.cluster;
 
-import java.util.function.Supplier;
-import org.fujizuka.runtime.launch.Executable;
+import java.util.List;
+import org.fujizuka.runtime.submission.JobSpec;
 
-/** A {@link Scenario} with its program, to be run beside others by {@link Scenario#runTogether}. */
+/** A {@link Scenario} with what it runs. It can be run any number of times, or given to a tool. */
 public final class Submission {
-  final Scenario scenario;
-  final Class<?> program;
-  final Supplier<Executable> executable;
+  private final Scenario scenario;
+  private final JobSpec spec;
 
-  Submission(Scenario scenario, Class<?> program, Supplier<Executable> executable) {
-    this.program = program;
+  Submission(Scenario scenario, JobSpec spec) {
     this.scenario = scenario;
-    this.executable = executable;
+    this.spec = spec;
+  }
+
+  /** The script's path, or {@code mpiexec}, {@code builtin:NAME} or {@code program}. */
+  public String name() {
+    return spec.work().name();
+  }
+
+  public Scenario scenario() {
+    return scenario;
+  }
+
+  /** Runs it alone. Of a bulk job's parts, it returns the first with the worst outcome. */
+  public Result run() {
+    return Scenario.runTogether(List.of(this)).stream()
+        .reduce((one, other) -> other.exitStatus() > one.exitStatus() ? other : one)
+        .orElseThrow();
+  }
+
+  JobSpec spec() {
+    return spec;
   }
 }

@@ -40,7 +40,7 @@ public final class Workers {
    * From 1 to 64 worker JVMs on loopback, which start and end with the run. They get this JVM's
    * class path and options, but not its agents or its debugger. Each has this JVM's {@code -Xmx};
    * without one, they share three quarters of the memory. They refuse {@link #insecure} and {@link
-   * #listenOn}.
+   * #listenOn(String, int)}.
    */
   public static Workers local(int count) {
     return new Workers(List.of(), WorkerRequest.of(count));
@@ -62,6 +62,12 @@ public final class Workers {
   public Workers listenOn(String host, int port) {
     ListenSettings old = request.listening();
     return with(new ListenSettings(host, port, old.tls(), old.insecure()));
+  }
+
+  /** The port on which the workers reach this JVM, instead of a free one. */
+  public Workers listenOn(int port) {
+    ListenSettings old = request.listening();
+    return with(new ListenSettings(old.host(), port, old.tls(), old.insecure()));
   }
 
   /** How often to start again, on the workers that remain, after one is lost. Default: never. */

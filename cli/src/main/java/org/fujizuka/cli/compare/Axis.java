@@ -14,6 +14,7 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.Spelling;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.runtime.submission.Variation;
 
 /** One {@code --vary}: a name, and what each of its values changes. */
 public record Axis(String name, List<Value> values) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.fujizuka.runtime.submission.Variation;
 
 /** One combination of the varied values. */
 public record Variant(List<String> names, List<String> values, Variation variation) {

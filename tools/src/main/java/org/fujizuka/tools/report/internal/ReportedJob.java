@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.Totals;
 
 /**
@@ -20,6 +21,22 @@ public record ReportedJob(
     long beginPs,
     long elapsedPs,
     Totals totals) {
+  /** {@code note} follows the job's name. */
+  public static ReportedJob of(JobReport report, String note) {
+    return new ReportedJob(
+        report
+                .files()
+                .map(each -> "Job " + each.id() + " (" + each.name() + ")")
+                .orElse(report.script())
+            + note,
+        report.status(),
+        report.findings().entries(),
+        report.job(),
+        report.times().waitedPs(),
+        report.times().elapsedPs(),
+        report.totals());
+  }
+
   /** Empty if the job never ran. */
   Optional<RecordedJob> recorded() {
     return job.filter(_ -> elapsedPs > 0)

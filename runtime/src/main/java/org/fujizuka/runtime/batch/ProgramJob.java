@@ -1,0 +1,179 @@
+package org.fujizuka.runtime.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.job.JobRun;
+import org.fujizuka.runtime.job.Simulation;
+import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.LaunchRequest;
+import org.fujizuka.runtime.launch.World;
+import org.fujizuka.runtime.output.CapturedOutput;
+import org.fujizuka.runtime.programs.Programs;
+import org.fujizuka.runtime.result.JobReport;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.Termination;
+import org.fujizuka.runtime.submission.JobSpec;
+import org.fujizuka.runtime.submission.Work;
+import org.jspecify.annotations.Nullable;
+
+/** A job that is one launch of a loaded program, with no script. */
+final class ProgramJob implements QueuedJob {
+  private final JobSpec spec;
+  private final Job job;
+  private final SharedStatics statics;
+  private final Findings findings;
+  private final CapturedOutput output = new CapturedOutput();
+  private @Nullable Executable executable;
+  private @Nullable JobReport report;
+  private String reason = "";
+  private Runnable preemption = () -> {};
+
+  ProgramJob(JobSpec spec, Work.Loaded program, Job job, Findings findings) {
+    this.spec = spec;
+    this.job = job;
+    this.findings = findings;
+    statics = new SharedStatics(program.origin());
+    try {
+      executable = program.executable().get();
+    } catch (BadInput refusal) {
+      refuse(refusal);
+    }
+  }
+
+  @Override
+  public Findings findings() {
+    return findings;
+  }
+
+  @Override
+  public void refuse(BadInput refusal) {
+    findings.refuse(refusal);
+    report = JobReport.unrun(spec.work().name(), findings, JobStatus.REFUSED, Optional.of(job));
+  }
+
+  @Override
+  public void breakOff(String message) {
+    findings.error(message);
+    report = JobReport.unrun(spec.work().name(), findings, JobStatus.FAILED, Optional.of(job));
+  }
+
+  @Override
+  public void hold(String why) {
+    reason = why;
+  }
+
+  @Override
+  public JobReport report() {
+    return requireNonNull(report);
+  }
+
+  @Override
+  public Job job() {
+    return job;
+  }
+
+  @Override
+  public void begin(Job placed, Simulation simulation) {
+
+    List<JobRun> made = new ArrayList<>(1);
+    Consumer<Termination> finish =
+        last -> made.getFirst().finish(last, ending -> close(made.getFirst(), ending));
+    JobRun run =
+        new JobRun(
+            simulation,
+            placed,
+            new JobRun.Home(spec.chosenDirectory(), Optional.empty(), Map.of()),
+            findings::warn,
+            finish);
+    made.add(run);
+    run.record(spec.recording());
+    preemption = run::preempt;
+    try {
+      int ranks = placed.rankMap().processes();
+      run.requireRoom(ranks);
+      World company =
+          new World(
+              run.seating().launch(new int[] {ranks}, Optional.empty(), Map.of()),
+              List.of(
+                  new World.Application(
+                      ranks,
+                      requireNonNull(executable),
+                      placed.options().variables(),
+                      new byte[0])),
+              null);
+      LaunchRequest order =
+          new LaunchRequest(
+              spec.chosenDirectory().orElse(Path.of("/")),
+              company,
+              placed.machine().mca().with(spec.variation().mca(), findings::warn),
+              List.of(),
+              output,
+              ProgramJob::spawnable);
+      if (spec.startUp()) {
+        var _ = run.start(order, false, finish);
+      } else {
+        run.launch(order, finish);
+      }
+    } catch (BadInput refusal) {
+      run.finish(new Termination(JobStatus.REFUSED, 1, ""), _ -> refuse(refusal));
+    }
+  }
+
+  private static Executable spawnable(List<String> words) {
+    if (!words.getFirst().startsWith(Programs.BUILTIN)) {
+      throw new BadInput(
+          "a scenario cannot spawn '"
+              + words.getFirst()
+              + "'. Name builtin:NAME, or pass no words for its own program.");
+    }
+    return Executable.builtin(
+        words.getFirst().substring(Programs.BUILTIN.length()), words.subList(1, words.size()));
+  }
+
+  private void close(JobRun run, Termination ending) {
+    if (run.job().rankMap().processes() > 1) {
+      statics.warnOfChanges(findings::warn);
+    }
+    if (ending.outcome() != JobStatus.COMPLETED && ending.outcome() != JobStatus.REFUSED) {
+      findings.error(ending.message());
+    }
+    report =
+        new JobReport(
+            spec.work().name(),
+            findings,
+            ending.outcome(),
+            false,
+            new JobReport.Times(run.waitedPs(), reason, run.elapsedPs()),
+            Optional.of(run.job()),
+            run.totals(),
+            Optional.empty(),
+            Optional.of(output),
+            OptionalDouble.empty(),
+            run.storage().profile());
+  }
+
+  @Override
+  public void preempt() {
+    preemption.run();
+  }
+
+  @Override
+  public void abandon(String message) {
+    refuse(new BadInput(message));
+  }
+
+  @Override
+  public boolean isOver() {
+    return report != null;
+  }
+}

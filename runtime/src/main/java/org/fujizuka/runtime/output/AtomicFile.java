@@ -1,0 +1,77 @@
+package org.fujizuka.runtime.output;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.ThreadLocalRandom;
+import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.Scratch;
+
+/** Writes a file so that it is never seen half-written. */
+public final class AtomicFile {
+  /** As many as Linux follows. */
+  private static final int MOST_LINKS = 40;
+
+  /** A file's text. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(Writer out) throws IOException;
+  }
+
+  private AtomicFile() {}
+
+  public static void write(Path file, Content content) {
+    try {
+      if (isStream(file)) {
+        try (Writer out = Files.newBufferedWriter(file, StandardOpenOption.APPEND)) {
+          content.writeTo(out);
+        }
+      } else {
+        replace(target(file), content);
+      }
+    } catch (IOException e) {
+      throw FileFaults.cannotWrite(file, e);
+    }
+  }
+
+  private static void replace(Path file, Content content) throws IOException {
+    Path draft =
+        Files.createDirectories(requireNonNull(file.getParent()))
+            .resolve(".fujizuka-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    try {
+      try (Writer out = Files.newBufferedWriter(Scratch.watch(draft))) {
+        content.writeTo(out);
+      }
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Scratch.remove(draft);
+    }
+  }
+
+  /** A device, a pipe or an open descriptor such as /dev/stdout, behind which may be a log. */
+  static boolean isStream(Path file) {
+    return target(file).startsWith("/proc") || (Files.exists(file) && !Files.isRegularFile(file));
+  }
+
+  /** Where a name leads, whether or not a file is there. A descriptor is not followed. */
+  static Path target(Path file) {
+    Path at = file.toAbsolutePath();
+    try {
+      for (int links = 0; links < MOST_LINKS && at.getParent() != null; links++) {
+        at = at.getParent().toRealPath().resolve(requireNonNull(at.getFileName()));
+        if (at.startsWith("/proc") || !Files.isSymbolicLink(at)) {
+          break;
+        }
+        at = at.resolveSibling(Files.readSymbolicLink(at));
+      }
+      return at;
+    } catch (IOException noDirectoryYet) {
+      return at;
+    }
+  }
+}

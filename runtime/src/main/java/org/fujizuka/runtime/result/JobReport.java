@@ -1,0 +1,79 @@
+package org.fujizuka.runtime.result;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.fujizuka.jobs.Allocation;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.runtime.output.PrintedText;
+
+/**
+ * What is reported of a job.
+ *
+ * @param script the job's name in findings
+ * @param brokenOff whether the workers failed, so that the job has no true outcome
+ * @param files present once the script has started
+ * @param lastLaunch the output of the last {@code mpiexec}, if it started ranks
+ * @param computeFactor present if a native program ran; 0 if its computation took no time
+ * @param llioPerf the text of the {@code .llio_perf} file, under {@code --llio perf}
+ */
+public record JobReport(
+    String script,
+    Findings findings,
+    JobStatus outcome,
+    boolean brokenOff,
+    Times times,
+    Optional<Job> job,
+    Totals totals,
+    Optional<JobFiles> files,
+    Optional<PrintedText> lastLaunch,
+    OptionalDouble computeFactor,
+    Optional<String> llioPerf) {
+  public static final int REFUSED_STATUS = 2;
+  public static final int EMULATOR_FAILED_STATUS = 3;
+
+  /** A job's time in the queue, with why it was last held, and its time on its nodes. */
+  public record Times(long waitedPs, String reason, long elapsedPs) {}
+
+  public static JobReport unrun(
+      String script, Findings findings, JobStatus outcome, Optional<Job> job) {
+    return new JobReport(
+        script,
+        findings,
+        outcome,
+        outcome == JobStatus.FAILED,
+        new Times(0, "", 0),
+        job,
+        new Totals(0),
+        Optional.empty(),
+        Optional.empty(),
+        OptionalDouble.empty(),
+        Optional.empty());
+  }
+
+  public Optional<Allocation> allocation() {
+    return job.map(Job::allocation);
+  }
+
+  /** Whether its times are only estimates, since little has been measured on its machine. */
+  public boolean isEstimate() {
+    return job.filter(each -> !each.machine().caveat().isEmpty()).isPresent();
+  }
+
+  /** What {@code fujizuka run} exits with. */
+  public int exitStatus() {
+    return switch (outcome) {
+      case COMPLETED, DELETED -> 0;
+      case REFUSED -> REFUSED_STATUS;
+      case FAILED, DEADLOCK, ELAPSE_LIMIT, OUT_OF_MEMORY, NODE_FAILURE ->
+          brokenOff ? EMULATOR_FAILED_STATUS : 1;
+    };
+  }
+
+  /** The outcome as the result's {@code status} spells it. */
+  public String status() {
+    return outcome.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

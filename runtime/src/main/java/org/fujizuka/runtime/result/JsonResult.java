@@ -1,0 +1,122 @@
+package org.fujizuka.runtime.result;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.jobs.Allocation;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.protocol.result.ActorKind;
+import org.fujizuka.runtime.output.OutputFile;
+
+/** Writes the file of {@code --json}. Later releases add fields and keep these. */
+public final class JsonResult {
+  private static final int FORMAT = 1;
+
+  private JsonResult() {}
+
+  /** Those of {@code check}, which ran nothing. */
+  public static void writeVerdicts(Path file, List<JobReport> reports) {
+    write(file, reports, false);
+  }
+
+  public static void write(Path file, List<JobReport> reports) {
+    write(file, reports, true);
+  }
+
+  /** Of several jobs, the first with the worst outcome stands at the top. */
+  private static void write(Path file, List<JobReport> reports, boolean ran) {
+    new OutputFile(OutputFile.Kind.RESULT, file)
+        .write(
+            out -> {
+              JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
+              json.writeStartObject();
+              json.writeNumberField("format", FORMAT);
+              writeJob(
+                  json,
+                  reports.stream()
+                      .reduce((one, other) -> other.exitStatus() > one.exitStatus() ? other : one)
+                      .orElseThrow(),
+                  ran);
+              if (reports.size() > 1) {
+                json.writeArrayFieldStart("jobs");
+                for (JobReport report : reports) {
+                  json.writeStartObject();
+                  json.writeStringField("script", report.script());
+                  json.writeStringField(
+                      "id", report.files().map(files -> files.id().toString()).orElse(null));
+                  json.writeNumberField(
+                      "waited_seconds", Picos.toSeconds(report.times().waitedPs()));
+                  writeJob(json, report, ran);
+                  json.writeEndObject();
+                }
+                json.writeEndArray();
+              }
+              json.writeEndObject();
+              json.writeRaw('\n');
+              json.flush();
+            });
+  }
+
+  private static void writeJob(JsonGenerator json, JobReport report, boolean ran)
+      throws IOException {
+    json.writeStringField(
+        "status", ran || report.outcome() == JobStatus.REFUSED ? report.status() : "accepted");
+    json.writeObjectFieldStart("nodes");
+    json.writeStringField("require", report.allocation().map(Allocation::require).orElse(null));
+    json.writeStringField("alloc", report.allocation().map(Allocation::alloc).orElse(null));
+    json.writeEndObject();
+    json.writeArrayFieldStart("findings");
+    for (Findings.Entry finding : report.findings().entries()) {
+      json.writeStartObject();
+      json.writeStringField("severity", finding.severity().name().toLowerCase(Locale.ROOT));
+      json.writePOJOField("line", finding.line() > 0 ? finding.line() : null);
+      json.writeStringField("message", finding.message());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    if (!ran) {
+      return;
+    }
+    Totals totals = report.totals();
+    json.writeNumberField("seconds", Picos.toSeconds(report.times().elapsedPs()));
+    json.writeStringField("machine", report.job().map(job -> job.machine().name()).orElse(null));
+    json.writeBooleanField("estimate", report.isEstimate());
+    json.writeNumberField("messages", totals.messages());
+    json.writeObjectFieldStart("protocols");
+    for (Map.Entry<String, Long> protocol : totals.protocols().entrySet()) {
+      json.writeNumberField(protocol.getKey(), protocol.getValue());
+    }
+    json.writeEndObject();
+    json.writeNumberField("events", totals.events());
+    json.writeStringField("digest", totals.digest());
+    json.writeObjectFieldStart("actors");
+    for (ActorKind kind : ActorKind.values()) {
+      json.writeNumberField(kind.word(), totals.actors(kind));
+    }
+    json.writeEndObject();
+    writeStorage(json, totals);
+    if (report.computeFactor().isPresent()) {
+      json.writeNumberField("compute_factor", report.computeFactor().getAsDouble());
+    }
+  }
+
+  private static void writeStorage(JsonGenerator json, Totals totals) throws IOException {
+    json.writeObjectFieldStart("storage");
+    json.writeNumberField("read_bytes", totals.storage().readBytes());
+    json.writeNumberField("written_bytes", totals.storage().writtenBytes());
+    json.writeNumberField("delays", totals.hindrance().times());
+    json.writeNumberField("delay_seconds", totals.hindrance().totalNanos() / 1e9);
+    json.writeNumberField("longest_delay_seconds", Picos.toSeconds(totals.hindrance().longestPs()));
+    json.writeArrayFieldStart("lost_files");
+    for (String file : totals.storage().lost().keySet()) {
+      json.writeString(file);
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+}

@@ -1,0 +1,17 @@
+package org.fujizuka.runtime.script;
+
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.runtime.job.JobRun;
+import org.fujizuka.runtime.shell.SitePaths;
+import org.fujizuka.runtime.shell.StandIns;
+import org.fujizuka.runtime.submission.Substitutions;
+
+/** All that the parts of one running script share. */
+record ScriptContext(
+    JobRun run,
+    JobFiles files,
+    StandIns standIns,
+    Substitutions substitutions,
+    SitePaths paths,
+    Findings findings) {}

@@ -1,0 +1,69 @@
+package org.fujizuka.runtime.shell;
+
+import org.fujizuka.bridge.process.Timekeeper;
+import org.fujizuka.bridge.process.Timetable;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.runtime.job.JobRun;
+
+/** Ties the sleeps and the timers of the script's processes to the machine's clock. */
+public final class ScriptClock {
+  private final JobRun run;
+  private final Timetable table;
+  private final Timekeeper keeper;
+  private Runnable cancel = () -> {};
+
+  public ScriptClock(JobRun run, Timetable table, Timekeeper keeper) {
+    this.run = run;
+    this.table = table;
+    this.keeper = keeper;
+  }
+
+  /** Before a process goes on. */
+  public void show() {
+    table.advanceTo(run.elapsedPs());
+  }
+
+  public boolean hasWaits() {
+    return keeper.nextPs() != Long.MAX_VALUE;
+  }
+
+  /** Whether the clock may move. */
+  public boolean mayMove() {
+    long duePs =
+        Math.min(
+            keeper.nextPs(),
+            run.limit().reached().isPresent()
+                ? run.limit().graceEndPs() - run.waitedPs()
+                : Long.MAX_VALUE);
+    return keeper.isAtRest() || (duePs != Long.MAX_VALUE && keeper.isOverdue(duePs));
+  }
+
+  /** Plans the end of the first wait, in place of what was planned. {@code before} comes first. */
+  public void planNext(Runnable before) {
+    cancel();
+    if (hasWaits()) {
+      cancel =
+          run.simulation()
+              .at(
+                  run.waitedPs() + Math.min(Picos.NEVER, keeper.nextPs()),
+                  () -> {
+                    before.run();
+                    keeper.takeDue(run.elapsedPs()).ifPresent(Timetable.Entry::send);
+                  });
+    }
+  }
+
+  public void cancel() {
+    cancel.run();
+  }
+
+  /** Whether a descendant of a process waits for a time. */
+  public boolean sleepsUnder(long pid) {
+    return keeper.sleepsUnder(pid);
+  }
+
+  /** Whether an ancestor, such as {@code timeout}, has a timer that is due within the job. */
+  public boolean isTimed(Call call) {
+    return keeper.hasTimerOver(call.pid(), run.job().elapsePs());
+  }
+}

@@ -1,0 +1,159 @@
+package org.fujizuka.runtime.submission;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.JobEnvironment;
+import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.JobId;
+import org.fujizuka.jobs.JobScript;
+import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.protocol.recording.Recording;
+
+/**
+ * All that a user says of one job.
+ *
+ * @param nodes as after {@code -L node=}, if not left to the script
+ * @param words options for {@code pjsub}, which win over the script's
+ * @param chosenDirectory the job's directory, if the user names one
+ * @param startUp whether a loaded program takes as long to start as under {@code mpiexec}
+ */
+public record JobSpec(
+    Work work,
+    Optional<String> nodes,
+    List<String> words,
+    MachineChoice machineChoice,
+    Optional<Path> chosenDirectory,
+    Substitutions substitutions,
+    boolean startUp,
+    Variation variation,
+    OptionalLong scatterSeed,
+    Recording recording) {
+  private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
+
+  /** The same job with further changes, another scattering and another recording. */
+  public JobSpec varied(Variation more, OptionalLong seed, Recording recorded) {
+    return new JobSpec(
+        work,
+        nodes,
+        words,
+        machineChoice,
+        chosenDirectory,
+        substitutions,
+        startUp,
+        variation.and(more),
+        seed,
+        recorded);
+  }
+
+  /** The same job, with the verdict that {@link #judge} has given. */
+  public JobSpec judged(AcceptedJob accepted) {
+    return new JobSpec(
+        new Work.Judged(work.name(), accepted),
+        nodes,
+        words,
+        machineChoice,
+        chosenDirectory,
+        substitutions,
+        startUp,
+        variation,
+        scatterSeed,
+        recording);
+  }
+
+  /** Throws {@link BadInput} if its files are wrong. */
+  public Machine machine() {
+    return machineChoice.load(variation.machine());
+  }
+
+  /** Where its script runs. */
+  public Path directory() {
+    return chosenDirectory.orElse(Path.of("")).toAbsolutePath();
+  }
+
+  /** Whether a shell runs it. A loaded program has no script. */
+  public boolean hasScript() {
+    return !(work instanceof Work.Loaded);
+  }
+
+  /** Judges it as PJM would, and throws {@link BadInput} if that refuses it. */
+  public Job submit(Machine machine, Findings findings) {
+    return hasScript()
+        ? judge(machine, findings).job()
+        : submit(options(machine, findings), machine, findings);
+  }
+
+  /** The same for a job that {@link #hasScript}, with all else that PJM learns from the script. */
+  public AcceptedJob judge(Machine machine, Findings findings) {
+    if (work instanceof Work.Judged judged) {
+      return judged.accepted();
+    }
+    JobScript script = script(findings);
+    PjsubOptions options = options(script.directives(), machine, findings);
+    Job job = submit(options, machine, findings);
+    SubJobs parts = SubJobs.of(options);
+    // This refuses output that would replace the script.
+    var _ = JobFiles.of(options, script, directory(), new JobId(0, parts.model(), 0));
+    JobEnvironment.checkUses(job, script, System.getenv(), findings);
+    return new AcceptedJob(script, job, parts, findings);
+  }
+
+  private Job submit(PjsubOptions options, Machine machine, Findings findings) {
+    if (!Files.isDirectory(directory())) {
+      throw new BadInput(directory() + " is no directory. Make it before the run.");
+    }
+    return Job.submit(machine, options, directory(), scatterSeed, findings);
+  }
+
+  /** Its options, from the script and from the user. Throws {@link BadInput} if one is wrong. */
+  public PjsubOptions options(Machine machine, Findings findings) {
+    return options(hasScript() ? script(findings).directives() : List.of(), machine, findings);
+  }
+
+  private PjsubOptions options(
+      List<JobScript.Directive> directives, Machine machine, Findings findings) {
+    PjsubOptions options = new PjsubOptions(machine, findings);
+    if (work instanceof Work.Command || work instanceof Work.Loaded) {
+      // Such a job is never queued on Fugaku, so its user need not choose a group and a limit.
+      nodes.ifPresent(
+          count -> options.add(List.of("-L", "rscgrp=" + Job.groupFor(machine, count)), 0));
+      options.allowAnyElapse();
+    }
+    directives.forEach(directive -> options.add(directive.words(), directive.line()));
+    nodes.ifPresent(count -> options.add(List.of("-L", "node=" + count), 0));
+    options.add(words, 0);
+    variation.dropped().forEach(options::drop);
+    options.add(variation.words(), 0);
+    return options;
+  }
+
+  private JobScript script(Findings findings) {
+    return switch (work) {
+      case Work.Script(String path) when !path.equals(Work.Script.STANDARD_INPUT) ->
+          JobScript.read(Path.of(path), words, findings);
+      case Work.Script _ ->
+          words.contains(AcceptedJob.INTERACT)
+              ? JobScript.prompt()
+              : JobScript.read(JobScript.STANDARD_INPUT, words, findings);
+      case Work.Judged judged -> judged.accepted().script();
+      case Work.Command command -> command.script(libraryPath());
+      case Work.Loaded _ -> throw new IllegalStateException("a loaded program has no script");
+    };
+  }
+
+  /** A job does not inherit this variable, and a command has no script that could set it. */
+  private Map<String, String> libraryPath() {
+    String path = System.getenv(LIBRARY_PATH);
+    return path == null || words.stream().anyMatch(word -> word.contains(LIBRARY_PATH + "="))
+        ? Map.of()
+        : Map.of(LIBRARY_PATH, path);
+  }
+}
