@@ -280,7 +280,7 @@ class CheckTest extends InWorkspace {
   }
 
   /** In this JVM, since a process for each try would take minutes. */
-  @Property(seed = "1", tries = 120)
+  @Property(seed = "1", tries = 400)
   void damagedInputAlwaysGetsAVerdict(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     Path directory = Files.createTempDirectory("damaged");

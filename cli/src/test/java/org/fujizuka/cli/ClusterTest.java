@@ -48,11 +48,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** One run after another on the same three workers. */
 class ClusterTest extends InWorkspace {
   private static final RunningWorkers WORKERS = new RunningWorkers();
-
-  /** Small, since a window costs a round of messages between JVMs and more ranks make more. */
-  private static final Scenario JOB = Scenario.onNodes("6x3x4:torus");
-
-  private static final int RANKS = 72;
+  private static final Scenario JOB = Scenario.onNodes("6x6x4:torus");
+  private static final int RANKS = 144;
 
   @BeforeAll
   static void startWorkers(@TempDir Path directory) throws Exception {
@@ -105,7 +102,7 @@ class ClusterTest extends InWorkspace {
   }
 
   @ParameterizedTest
-  @CsvSource({"3, 2, 5", "1, 2, 2", "3, 1, 2"})
+  @CsvSource({"2, 1, 2", "3, 1, 3", "3, 2, 7", "1, 2, 2", "3, 1, 2"})
   void workersGiveTheResultOfOneJvm(int count, int threads, int partitions) {
     Result alone = JOB.run(swap(7));
     assertThat(alone.output(0).lines()).hasSize(3).allMatch(line -> line.startsWith("true"));
@@ -120,7 +117,7 @@ class ClusterTest extends InWorkspace {
         mpi -> {
           Comm world = mpi.world();
           Comm shuffled = world.split(world.rank() % 2, new Random(world.rank()).nextInt());
-          for (int count : new int[] {1, 4, 5_000}) {
+          for (int count : new int[] {1, 4, 40_000}) {
             double[] data = new Random(world.rank()).doubles(count).toArray();
             world.allreduce(Buffer.IN_PLACE, Buffer.of(data), Op.SUM);
             shuffled.ibcast(Buffer.of(data), 5).await();
@@ -146,7 +143,7 @@ class ClusterTest extends InWorkspace {
                 mpi -> mpi.world().send(Buffer.ofSize(100_000), RANKS - 1 - mpi.world().rank(), 0),
             Outcome.FAILED,
                 mpi -> {
-                  assert mpi.world().rank() != 50;
+                  assert mpi.world().rank() != 100;
                 },
             Outcome.ELAPSE_LIMIT, mpi -> mpi.compute(1e9));
     programs.forEach(
@@ -270,11 +267,11 @@ class ClusterTest extends InWorkspace {
         "record Line(int number) {}",
         """
         String word = new String(Talk.class.getResourceAsStream("word.txt").readAllBytes(), "UTF-8");
-        for (int i = 0; i < (world.rank() == 7 ? 20_000 : 1); i++) System.out.println(word + new Line(i) + System.getenv("PLE_RANK_ON_NODE") + System.getenv("WHO"));
+        for (int i = 0; i < (world.rank() == 23 ? 20_000 : 1); i++) System.out.println(word + new Line(i) + System.getenv("PLE_RANK_ON_NODE") + System.getenv("WHO"));
         """);
     here.write("slow.conf", "network.hop-ns = 150");
     String script =
-        "#PJM -L node=4x3x2:torus --mpi proc=8 -S\n"
+        "#PJM -L node=4x3x2:torus -S\n"
             + "WHO=me mpiexec java -cp lib Talk.java\n"
             + "mpiexec -mca common_tofu_fastmode_threshold 0 builtin:patterns halo 2 9000\n";
     Workspace.Run alone = here.script(script, "--machine", "slow.conf").exits(0);
@@ -289,16 +286,16 @@ class ClusterTest extends InWorkspace {
                 "2")
             .exits(0);
     assertThat(there.json()).isEqualTo(alone.json());
-    assertThat(here.read("output.2/0/1/stdout.1.7"))
+    assertThat(here.read("output.2/0/1/stdout.1.23"))
         .endsWith("袖Line[number=19999]0me\n")
-        .isEqualTo(here.read("output.1/0/1/stdout.1.7"));
+        .isEqualTo(here.read("output.1/0/1/stdout.1.23"));
     assertThat(here.read("job.sh.2.stats").lines().skip(3).toList())
         .isEqualTo(here.read("job.sh.1.stats").lines().skip(3).toList());
   }
 
   @Test
   void localWorkersComeAndGoByThemselves() throws Exception {
-    String script = "#PJM -L node=4x3x2:torus --mpi proc=4\nmpiexec builtin:patterns halo 2 9000\n";
+    String script = "#PJM -L node=4x3x2:torus\nmpiexec builtin:patterns halo 2 9000\n";
     assertThat(here.script(script, "--local-workers", "2").exits(0).json())
         .isEqualTo(here.script(script).json());
     assertThat(here.processes()).isEmpty();
@@ -306,25 +303,22 @@ class ClusterTest extends InWorkspace {
 
   @Test
   void filesGiveTheResultOfOneJvm(@TempDir Path directory) throws IOException {
-    // Two rows along X, so four on each worker.
-    int ranks = 12;
     Program program =
         mpi -> {
           int[] got = {0};
           try (OpenFile input = mpi.storage().open("input");
               MpiFile all = mpi.world().openFile("all", FileMode.CREATE, FileMode.TRUNCATE)) {
             input.readAt(4L * mpi.world().rank(), Buffer.of(got));
-            all.writeAtAll(4L * (ranks - 1 - mpi.world().rank()), Buffer.of(got));
+            all.writeAtAll(4L * (RANKS - 1 - mpi.world().rank()), Buffer.of(got));
           }
         };
-    byte[] input = new byte[4 * ranks];
+    byte[] input = new byte[4 * RANKS];
     new Random(1).nextBytes(input);
     List<List<Object>> results = new ArrayList<>();
     for (Scenario job : List.of(JOB, JOB.workers(workers(3)))) {
       Path top = Files.createDirectory(directory.resolve("job" + results.size()));
       Files.write(top.resolve("input"), input);
-      results.add(
-          all(job.ranks(ranks).directory(top).pjsub("--llio", "async-close=on").run(program)));
+      results.add(all(job.directory(top).pjsub("--llio", "async-close=on").run(program)));
       assertThat(Files.readAllBytes(top.resolve("all"))).endsWith(Arrays.copyOf(input, 4));
     }
     assertThat(results.getLast()).isEqualTo(results.getFirst());

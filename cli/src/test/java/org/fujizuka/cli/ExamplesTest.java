@@ -79,8 +79,8 @@ class ExamplesTest extends InWorkspace {
   }
 
   @Test
-  void anEighthOfTheFullMachineFitsAnEighthOfItsHeap() throws Exception {
-    here.environment.put("FUJIZUKA_HEAP", "512m");
+  void theFullMachineFitsFourGibibytes() throws Exception {
+    here.environment.put("FUJIZUKA_HEAP", "4g");
     here.compileFully();
     // script(1) gives it a terminal, so the same long run shows the progress bar.
     here.environment.put("LAUNCHER", Workspace.LAUNCHER);
@@ -88,16 +88,13 @@ class ExamplesTest extends InWorkspace {
     Workspace.Run run =
         here.finish(
                 here.start(
-                    "script",
-                    "-qec",
-                    "\"$LAUNCHER\" run --json result.json -L node=24x36x24 \"$JOB\"",
-                    "/dev/null"))
+                    "script", "-qec", "\"$LAUNCHER\" run --json result.json \"$JOB\"", "/dev/null"))
             .exits(0);
     assertThat(run.text())
-        .contains("allreduce ranks=20736 messages=238080", " s virtual, ", " messages/s");
-    assertThat(run.json().at("/actors/node").asInt()).isEqualTo(20_736);
+        .contains("allreduce ranks=158976 messages=2284032", " s virtual, ", " messages/s");
+    assertThat(run.json().at("/actors/node").asInt()).isEqualTo(158_976);
     assertThat(here.read("full-machine.sh.1.stats").lines().limit(30))
-        .anyMatch(line -> line.matches(" NODE NUM \\(USE\\) +: 20736"));
+        .anyMatch(line -> line.matches(" NODE NUM \\(USE\\) +: 158976"));
   }
 
   @Test

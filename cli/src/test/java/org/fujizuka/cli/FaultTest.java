@@ -17,10 +17,7 @@ import org.junit.jupiter.api.Test;
 class FaultTest extends InWorkspace {
   private final RunningWorkers workers = new RunningWorkers();
 
-  /**
-   * Rank 0 holds the run up in real time, until a file lets it go on. One row of ranks crosses
-   * every worker.
-   */
+  /** Rank 0 holds the run up in real time, until a file lets it go on. */
   @BeforeEach
   void writeJob() throws IOException {
     here.program(
@@ -29,12 +26,12 @@ class FaultTest extends InWorkspace {
         """
         System.out.println("begun");
         while (world.rank() == 0 && !new java.io.File(System.getenv("GATE")).exists()) Thread.sleep(20);
-        world.sendrecv(Buffer.ofSize(9000), 5 - world.rank(), 0, Buffer.ofSize(9000), 5 - world.rank(), 0);
+        world.sendrecv(Buffer.ofSize(9000), 35 - world.rank(), 0, Buffer.ofSize(9000), 35 - world.rank(), 0);
         System.out.println("done");
         """);
     here.write(
         "job.sh",
-        "#PJM -L node=6x3x2:torus --mpi proc=6 -s\n"
+        "#PJM -L node=6x3x2:torus -s\n"
             + "echo before\n"
             + "GATE=$PWD/gate mpiexec Held.java\n"
             + "echo after\n");
@@ -113,14 +110,14 @@ class FaultTest extends InWorkspace {
         """
         for (int i = 0; i < 9; i++) {
           System.out.print(i);
-          world.sendrecv(Buffer.ofSize(9000), (world.rank() + 3) % 6, 0, Buffer.ofSize(9000), (world.rank() + 3) % 6, 0);
+          world.sendrecv(Buffer.ofSize(9000), (world.rank() + 3) % 36, 0, Buffer.ofSize(9000), (world.rank() + 33) % 36, 0);
           mpi.compute(1);
         }
         """);
     here.write(
         "job.sh",
         """
-        #PJM -L node=6x3x2:torus --mpi proc=6
+        #PJM -L node=6x3x2:torus
         mpiexec -std-proc held Held.java &
         sleep 4.25; : >halfway; until [[ -e gate ]]; do :; done
         sleep 2; kill $!; wait; cat held.1.0

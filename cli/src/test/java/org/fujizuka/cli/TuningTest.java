@@ -13,8 +13,9 @@ class TuningTest extends InWorkspace {
   }
 
   @Test
-  void mapWinsBackWhatShufflingLost() throws Exception {
-    String[] size = {"-Lrscgrp=large,node=8x12x8:torus", "-xSTEPS=2,BYTES=30000"};
+  void mapWinsBackWhatShufflingLostOn3072Nodes() throws Exception {
+    here.compileFully();
+    String[] size = {"-Lrscgrp=large,node=16x12x16:torus", "-xSTEPS=2,BYTES=30000"};
     assertThat(here.fujizuka("map", size[0], size[1], HALO).exits(0).text())
         .contains("rank-map-hostfile=halo.sh.hostfile");
     here.run(HALO, size[0], size[1], "-xORDERED=1").exits(0);
@@ -23,7 +24,7 @@ class TuningTest extends InWorkspace {
     assertThat(shuffled).isGreaterThan(1.1 * ordered);
     assertThat((shuffled - haloSeconds(2)) / (shuffled - ordered)).isGreaterThan(0.8);
     assertThat(here.read("halo.sh.hostfile").lines())
-        .hasSize(768)
+        .hasSize(3072)
         .doesNotHaveDuplicates()
         .allMatch(line -> line.matches("\\(\\d+,\\d+,\\d+\\)"));
   }

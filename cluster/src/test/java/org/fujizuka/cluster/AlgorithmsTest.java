@@ -177,10 +177,8 @@ class AlgorithmsTest {
               }
             };
     Result withData = Runs.completed(job.threads(1).partitions(1), program.apply(true));
-    // Two threads spin at their barrier on a busy host, so only some tries have them.
-    Result sizesOnly =
-        Runs.completed(
-            job.threads(random.nextInt(4) == 0 ? 2 : 1).partitions(3), program.apply(false));
+
+    Result sizesOnly = Runs.completed(job.threads(2).partitions(3), program.apply(false));
     assertThat(sizesOnly.digest() + sizesOnly).isEqualTo(withData.digest() + withData);
   }
 

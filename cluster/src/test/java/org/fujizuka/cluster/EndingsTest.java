@@ -52,11 +52,11 @@ class EndingsTest {
   }
 
   @Test
-  void tenThousandStuckRanksTakeAFewLines() {
+  void aHundredThousandStuckRanksTakeAFewLines() {
     String report =
-        ending(Outcome.DEADLOCK, Scenario.onNodes("210").ranksPerNode(48), sendFirst(100_000));
+        ending(Outcome.DEADLOCK, Scenario.onNodes("2100").ranksPerNode(48), sendFirst(100_000));
 
-    assertThat(report).contains("10080 of 10080 ranks", "a cycle of 10080").hasSizeLessThan(700);
+    assertThat(report).contains("100800 of 100800 ranks", "a cycle of 100800").hasSizeLessThan(700);
     assertThat(report.lines()).hasSizeLessThanOrEqualTo(5);
   }
 

@@ -139,7 +139,7 @@ class NetworkTest {
         .containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
   }
 
-  @Property(seed = "1", tries = 24)
+  @Property(seed = "1", tries = 40)
   void noLinkCarriesMoreThanItsRate(
       @ForAll long seed, @ForAll @IntRange(min = 12, max = 22) int sizeBits) {
     Random random = new Random(seed);
@@ -247,19 +247,19 @@ class NetworkTest {
 
   @ParameterizedTest
   @CsvSource({
-    "incast, 7000, 4x6x4",
-    "incast, 40000, 4x6x4",
-    "incast, 4000000, 4x6x4",
-    "pairwise, 7000, 4x6x4",
-    "pairwise, 40000, 4x6x4",
-    "pairwise, 500000, 6x3x2",
-    "at once, 7000, 4x6x4",
-    "at once, 40000, 4x6x4",
-    "at once, 500000, 6x3x2"
+    "incast, 7000",
+    "incast, 40000",
+    "incast, 4000000",
+    "pairwise, 7000",
+    "pairwise, 40000",
+    "pairwise, 500000",
+    "at once, 7000",
+    "at once, 40000",
+    "at once, 500000"
   })
-  void defaultTrainsAreWithinFivePercentOfSinglePackets(String pattern, long bytes, String nodes)
+  void defaultTrainsAreWithinFivePercentOfSinglePackets(String pattern, long bytes)
       throws IOException {
-    Scenario trains = Scenario.onNodes(nodes + ":torus").mca("common_tofu_fastmode_threshold", "0");
+    Scenario trains = Scenario.onNodes("4x6x4:torus").mca("common_tofu_fastmode_threshold", "0");
     Path packets =
         Files.writeString(
             directory.resolve("packets.conf"),

@@ -109,20 +109,17 @@ class RandomTrafficTest {
     Scenario scenario = Scenario.onNodes("8x12x8").ranksPerNode(perNode);
     Program program = exchange(seed, plan(seed, 768 * perNode, 500));
     Set<List<Object>> results = new HashSet<>();
-    for (Scenario divided :
-        List.of(
-            scenario.partitions(1).threads(1),
-            scenario.partitions(2).threads(2),
-            scenario.partitions(7).threads(1),
-            scenario.partitions(64).threads(2))) {
-      Result result = completed(divided, program);
-      results.add(
-          List.of(
-              result.digest(),
-              result.seconds(),
-              result.events(),
-              result.messages(),
-              result.output(0)));
+    for (int partitions : List.of(1, 2, 7, 64)) {
+      for (int threads : List.of(1, 2)) {
+        Result result = completed(scenario.partitions(partitions).threads(threads), program);
+        results.add(
+            List.of(
+                result.digest(),
+                result.seconds(),
+                result.events(),
+                result.messages(),
+                result.output(0)));
+      }
     }
 
     assertThat(results).hasSize(1);
