@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import org.fujizuka.bridge.calls.AllCalls;
 import org.fujizuka.bridge.calls.Fatal;
 import org.fujizuka.bridge.calls.NativeRank;
 import org.fujizuka.bridge.process.Child;
@@ -94,7 +95,12 @@ public final class NativeProgram implements RankProgram {
     try {
       rank =
           new NativeRank(
-              services, launch, form, lines, library.resolveSibling(Toolchain.NODE_LIBRARY));
+              services,
+              launch,
+              form,
+              lines,
+              library.resolveSibling(Toolchain.NODE_LIBRARY),
+              AllCalls.TABLE);
     } catch (Unstartable fault) {
       services.abort(1, "could not start: " + fault.getMessage());
       return;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.abi.Prototype;
-import org.fujizuka.bridge.calls.Handlers;
+import org.fujizuka.bridge.calls.AllCalls;
 import org.junit.jupiter.api.Test;
 
 class NativeCallsTest extends WithNativePrograms {
@@ -16,7 +16,8 @@ class NativeCallsTest extends WithNativePrograms {
 
   private static List<String> functions(boolean supported) {
     return Abi.FUNCTIONS.stream()
-        .filter(each -> each.name().startsWith("MPI_") && Handlers.supports(each) == supported)
+        .filter(
+            each -> each.name().startsWith("MPI_") && AllCalls.TABLE.supports(each) == supported)
         .map(Prototype::name)
         .toList();
   }

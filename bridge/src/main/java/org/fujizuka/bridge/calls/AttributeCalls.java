@@ -193,7 +193,7 @@ final class AttributeCalls {
     rank.release(cells);
     int error = (int) (fortran ? after[values.length] : result);
     if (error != 0) {
-      throw Errors.of(
+      throw MpiErrors.of(
           "OTHER", "an attribute's function returned " + error, "Let it return MPI_SUCCESS");
     }
     return after;

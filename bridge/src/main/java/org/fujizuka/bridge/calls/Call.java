@@ -66,7 +66,7 @@ final class Call {
   int count(String name) {
     int count = integer(name);
     if (count < 0) {
-      throw Errors.of("COUNT", name + " is " + count, "Give 0 or more");
+      throw MpiErrors.of("COUNT", name + " is " + count, "Give 0 or more");
     }
     return count;
   }
@@ -87,7 +87,7 @@ final class Call {
 
   long[] numbers(String name, int count) {
     if (count < 0 || count > MOST_ITEMS) {
-      throw Errors.of("COUNT", name + " would have " + count + " items", "Check the count");
+      throw MpiErrors.of("COUNT", name + " would have " + count + " items", "Check the count");
     }
     return rank.memory.numbers(word(name), count, width(name));
   }
@@ -134,8 +134,9 @@ final class Call {
   CommObject commObject(String name) {
     mpi();
     long handle = value(name);
-    if (handle == SELF) {
-      EnvironmentCalls.makeSelf(rank);
+    // MPI_COMM_SELF takes memory in the library, so it is made at its first use.
+    if (handle == SELF && rank.handles.find(CommObject.class, SELF) == null) {
+      rank.handles.put(SELF, CommObject.named(mpi().self(), "MPI_COMM_SELF"));
     }
     return rank.handles.get(CommObject.class, handle, name);
   }

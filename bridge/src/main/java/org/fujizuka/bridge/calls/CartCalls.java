@@ -78,7 +78,7 @@ final class CartCalls {
     if (call.comm() instanceof CartComm grid) {
       return grid;
     }
-    throw Errors.of("TOPOLOGY", "comm has no grid", "Make one with MPI_Cart_create");
+    throw MpiErrors.of("TOPOLOGY", "comm has no grid", "Make one with MPI_Cart_create");
   }
 
   private static int axes(Call call) {

@@ -170,7 +170,7 @@ final class CollectiveCalls {
     Buffer[] blocks = new Buffer[ranks];
     for (int i = 0; i < ranks; i++) {
       if (counts[i] < 0) {
-        throw Errors.of("COUNT", side + "counts has " + counts[i], "Give 0 or more");
+        throw MpiErrors.of("COUNT", side + "counts has " + counts[i], "Give 0 or more");
       }
       long handle = types == null ? call.word(side + "type") : types[i];
       Datatype type =
@@ -190,13 +190,13 @@ final class CollectiveCalls {
   }
 
   private Buffer vector(String name, long count) {
-    return call.at(call.word(name), count, OpObject.elementsOf(call, "datatype"));
+    return call.at(call.word(name), count, OpCalls.elementsOf(call, "datatype"));
   }
 
   private void reduce() {
     Buffer send = vector("sendbuf", call.count("count"));
     Buffer receive = isRoot() ? vector("recvbuf", call.count("count")) : null;
-    Op op = OpObject.of(call);
+    Op op = OpCalls.of(call);
     run(
         () -> comm.reduce(send, receive, op, root()),
         () -> requests.ireduce(send, receive, op, root()));
@@ -220,7 +220,7 @@ final class CollectiveCalls {
       Reduction blocking, ImmediateReduction immediate, long sent, long received) {
     Buffer send = vector("sendbuf", sent);
     Buffer receive = vector("recvbuf", call.isInPlace("sendbuf") ? sent : received);
-    Op op = OpObject.of(call);
+    Op op = OpCalls.of(call);
     run(() -> blocking.run(send, receive, op), () -> immediate.start(send, receive, op));
   }
 

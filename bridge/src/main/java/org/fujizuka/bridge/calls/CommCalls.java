@@ -71,7 +71,7 @@ final class CommCalls {
     if (call.commObject(name).comm instanceof InterComm inter) {
       return inter;
     }
-    throw Errors.of("COMM", name + " is an intra-communicator", "Ask MPI_Comm_test_inter first");
+    throw MpiErrors.of("COMM", name + " is an intra-communicator", "Ask MPI_Comm_test_inter first");
   }
 
   /**
@@ -103,7 +103,8 @@ final class CommCalls {
   private static void splitByType(Call call) {
     int type = call.integer("split_type");
     if (type != Comm.UNDEFINED && type != Abi.value("COMM_TYPE_SHARED")) {
-      throw Errors.of("ARG", "split_type is " + type, "Give MPI_COMM_TYPE_SHARED or MPI_UNDEFINED");
+      throw MpiErrors.of(
+          "ARG", "split_type is " + type, "Give MPI_COMM_TYPE_SHARED or MPI_UNDEFINED");
     }
     call.hints(call.word("info"));
     give(

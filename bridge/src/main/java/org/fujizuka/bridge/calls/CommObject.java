@@ -10,4 +10,11 @@ final class CommObject extends Attributed {
     this.comm = comm;
     errorHandler = inherited;
   }
+
+  /** Makes a predefined communicator, whose errors are fatal. */
+  static CommObject named(Comm comm, String name) {
+    CommObject object = new CommObject(comm, ErrorHandler.FATAL);
+    object.name = name;
+    return object;
+  }
 }

@@ -122,7 +122,7 @@ final class CompletionCalls {
     Pending pending = call.rank.handles.get(Pending.class, handle, "a request");
     call.blamed = pending.owner();
     if (!(pending.request() instanceof PersistentRequest persistent)) {
-      throw Errors.of(
+      throw MpiErrors.of(
           "REQUEST", "a request is not persistent", "Make it with a call whose name ends in _init");
     }
     persistent.start();
@@ -169,7 +169,7 @@ final class CompletionCalls {
             statusAt(place) + 2 * Integer.BYTES, Integer.BYTES, codes[place]);
       }
       boolean fatal = call.blamed == null || call.blamed.errorHandler.equals(ErrorHandler.FATAL);
-      throw fatal ? failed : Errors.of("IN_STATUS", "a request has failed", "See the statuses");
+      throw fatal ? failed : MpiErrors.of("IN_STATUS", "a request has failed", "See the statuses");
     }
   }
 
@@ -188,7 +188,7 @@ final class CompletionCalls {
       return 0;
     } catch (MpiException again) {
       call.blamed = pending.owner();
-      return Errors.codeOf(again);
+      return MpiErrors.codeOf(again);
     }
   }
 

@@ -3,7 +3,6 @@ package org.fujizuka.bridge.calls;
 import java.util.Optional;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Request;
 
@@ -74,27 +73,16 @@ final class EnvironmentCalls {
   private static void init(Call call) {
     NativeRank rank = call.rank;
     if (rank.state.mpi != null) {
-      throw Errors.of("OTHER", "it was called twice", "Ask MPI_Initialized first");
+      throw MpiErrors.of("OTHER", "it was called twice", "Ask MPI_Initialized first");
     }
     Mpi mpi = Mpi.init();
     rank.state.mpi = mpi;
-    rank.handles.put(WORLD, named(mpi.world(), "MPI_COMM_WORLD"));
+    rank.handles.put(WORLD, CommObject.named(mpi.world(), "MPI_COMM_WORLD"));
     rank.handles.put(Abi.value("GROUP_EMPTY"), mpi.world().group().include());
     rank.state.parent =
-        mpi.parent().map(parent -> rank.handles.add(named(parent, "MPI_COMM_PARENT"))).orElse(0);
-  }
-
-  /** It takes the library's memory, so it is made at its first use. */
-  static void makeSelf(NativeRank rank) {
-    if (rank.handles.find(CommObject.class, Call.SELF) == null) {
-      rank.handles.put(Call.SELF, named(rank.state.mpi().self(), "MPI_COMM_SELF"));
-    }
-  }
-
-  private static CommObject named(Comm comm, String name) {
-    CommObject object = new CommObject(comm, ErrorHandler.FATAL);
-    object.name = name;
-    return object;
+        mpi.parent()
+            .map(parent -> rank.handles.add(CommObject.named(parent, "MPI_COMM_PARENT")))
+            .orElse(0);
   }
 
   private static void finalise(Call call) {

@@ -136,7 +136,7 @@ final class ExtensionCalls {
 
   private static double amount(Call call, String name) {
     if (!(call.real(name) >= 0)) {
-      throw Errors.of(
+      throw MpiErrors.of(
           "ARG", name + " is " + call.real(name), "Give 0 or more, in double precision");
     }
     return call.real(name);
@@ -148,7 +148,7 @@ final class ExtensionCalls {
         .findFirst()
         .orElseThrow(
             () ->
-                Errors.of(
+                MpiErrors.of(
                     "ARG",
                     "view is " + call.integer("view"),
                     "Give FJMPI_LOGICAL, FJMPI_TOFU_SYS or FJMPI_TOFU_REL"));

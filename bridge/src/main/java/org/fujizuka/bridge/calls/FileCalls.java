@@ -5,11 +5,9 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToLongBiFunction;
 import java.util.stream.Stream;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
-import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.RankDisk;
 import org.fujizuka.mpi.internal.data.Foreign;
 import org.fujizuka.protocol.disk.DiskCall;
@@ -44,30 +42,12 @@ final class FileCalls {
     disk.startIn(directory);
   }
 
-  static void addTo(Handlers all) {
-    add(all, "ask_file", FileCalls::carryOut);
-    add(all, "ask_move", FileCalls::move);
-    add(all, "ask_block", FileCalls::moveBlock);
-  }
-
-  private static void add(Handlers all, String name, ToLongBiFunction<FileCalls, Call> body) {
-    all.giving(
-        name,
-        call -> {
-          try {
-            return body.applyAsLong(call.rank.files, call);
-          } catch (MpiException outsideMemory) {
-            return -Errno.EFAULT.number;
-          }
-        });
-  }
-
   /** The last call that met one of Fugaku's limits. */
   Optional<String> lastLimit() {
     return Optional.ofNullable(lastLimit);
   }
 
-  private long carryOut(Call call) {
+  long carryOut(Call call) {
     Operation operation = OPERATIONS[call.integer("operation")];
     DiskCall asked =
         new DiskCall(
@@ -127,7 +107,7 @@ final class FileCalls {
     return -result.error();
   }
 
-  private long move(Call call) {
+  long move(Call call) {
     int handle = call.integer("handle");
     long bytes = call.word("bytes");
     Buffer buffer = new Foreign(rank.memory, call.word("buf")).buffer(bytes, Datatype.BYTE);
@@ -145,7 +125,7 @@ final class FileCalls {
   }
 
   /** For a mapping that is a copy. */
-  private long moveBlock(Call call) {
+  long moveBlock(Call call) {
     Operation operation = OPERATIONS[call.integer("operation")];
     int bytes = (int) call.word("bytes");
     DiskCall block = DiskCall.onFile(operation, call.integer("handle"), call.word("offset"), bytes);

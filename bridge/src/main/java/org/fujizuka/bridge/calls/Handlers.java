@@ -21,32 +21,11 @@ public final class Handlers {
   static final int BLOCK = numberOf("ask_block");
   private static final int COMPUTE = numberOf("fujizuka_compute");
   private static final int COMPUTE_WORK = numberOf("fujizuka_compute_work");
-  private static final Handlers ALL = new Handlers();
 
   private final List<@Nullable ToLongFunction<Call>> byNumber =
       new ArrayList<>(Collections.nCopies(Abi.FUNCTIONS.size(), null));
   private final Map<String, Prototype> byName =
       Abi.FUNCTIONS.stream().collect(Collectors.toMap(Prototype::name, each -> each));
-
-  private Handlers() {
-    EnvironmentCalls.addTo(this);
-    MessageCalls.addTo(this);
-    CompletionCalls.addTo(this);
-    CollectiveCalls.addTo(this);
-    CommCalls.addTo(this);
-    GroupCalls.addTo(this);
-    CartCalls.addTo(this);
-    TypeConstructorCalls.addTo(this);
-    TypeCalls.addTo(this);
-    OpObject.addTo(this);
-    AttributeCalls.addTo(this);
-    Errors.addTo(this);
-    InfoCalls.addTo(this);
-    WindowObject.addTo(this);
-    FileObject.addTo(this);
-    ExtensionCalls.addTo(this);
-    SystemCalls.addTo(this);
-  }
 
   private static int numberOf(String name) {
     return Abi.FUNCTIONS.stream()
@@ -77,8 +56,8 @@ public final class Handlers {
     }
   }
 
-  static ToLongFunction<Call> of(int function) {
-    ToLongFunction<Call> handler = ALL.byNumber.get(function);
+  ToLongFunction<Call> of(int function) {
+    ToLongFunction<Call> handler = byNumber.get(function);
     return handler != null ? handler : Handlers::refuse;
   }
 
@@ -94,7 +73,7 @@ public final class Handlers {
   }
 
   /** Whether a program can call it. */
-  public static boolean supports(Prototype function) {
-    return function.is("cast") || ALL.byNumber.get(function.number()) != null;
+  public boolean supports(Prototype function) {
+    return function.is("cast") || byNumber.get(function.number()) != null;
   }
 }

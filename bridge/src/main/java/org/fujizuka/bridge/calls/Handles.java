@@ -85,7 +85,7 @@ final class Handles {
   <T> T get(Class<T> kind, long handle, String parameter) {
     T object = find(kind, handle);
     if (object == null) {
-      throw Errors.of(
+      throw MpiErrors.of(
           ERRORS.getOrDefault(kind, "ARG"),
           parameter
               + (handle == 0 ? " is the null handle" : " is no such handle, or has been freed"),

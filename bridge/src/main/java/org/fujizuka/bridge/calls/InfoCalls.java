@@ -29,7 +29,7 @@ final class InfoCalls {
         "Info_delete",
         call -> {
           if (values(call).remove(call.text("key")) == null) {
-            throw Errors.of(
+            throw MpiErrors.of(
                 "INFO_NOKEY", "it has no key " + call.text("key"), "Ask MPI_Info_get first");
           }
         });
@@ -51,7 +51,7 @@ final class InfoCalls {
                     .findFirst()
                     .orElseThrow(
                         () ->
-                            Errors.of(
+                            MpiErrors.of(
                                 "ARG",
                                 "it has no key number " + call.integer("n"),
                                 "They count from 0")),
@@ -79,7 +79,7 @@ final class InfoCalls {
     String text = call.text(name);
     int most = Abi.value("MAX_INFO_" + limit) - 1;
     if (text.isEmpty() || text.getBytes(UTF_8).length > most) {
-      throw Errors.of(
+      throw MpiErrors.of(
           "INFO_" + errorClass, "a " + name + " has 1 to " + most + " bytes", "Correct it");
     }
     return text;

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.fujizuka.bridge.abi.Abi;
-import org.fujizuka.bridge.memory.Footprint;
 import org.fujizuka.bridge.posix.Clock;
 import org.fujizuka.bridge.process.Child;
 import org.fujizuka.bridge.process.Ended;
@@ -42,10 +41,11 @@ public final class NativeRank implements Guests.Guest {
   final Handles handles = new Handles();
   final FileCalls files;
   final Clock clock;
-  final Footprint footprint;
+  final MemoryMeter footprint;
   final Errors errors = new Errors(this);
   final State state = new State();
 
+  private final Handlers handlers;
   private final Mailbox mailbox;
   private final Path file;
   private final SourceLines lines;
@@ -76,7 +76,9 @@ public final class NativeRank implements Guests.Guest {
       Launch launch,
       ProgramForm.Native form,
       SourceLines lines,
-      Path nodeLibrary) {
+      Path nodeLibrary,
+      Handlers handlers) {
+    this.handlers = handlers;
     this.nodeLibrary = nodeLibrary;
     signals = services.listen(this::interrupt);
     this.services = services;
@@ -92,7 +94,7 @@ public final class NativeRank implements Guests.Guest {
             services.isAlone(),
             services::print);
     memory = new Memory(mailbox);
-    footprint = new Footprint(services, memory, clock, this::upcall);
+    footprint = new MemoryMeter(services, memory, clock, this::upcall);
     files = new FileCalls(this, form.directory());
   }
 
@@ -223,7 +225,7 @@ public final class NativeRank implements Guests.Guest {
 
   void weigh() {
     if (!mailbox.isClosed()) {
-      footprint.weigh();
+      footprint.sample();
     }
   }
 
@@ -257,7 +259,7 @@ public final class NativeRank implements Guests.Guest {
     site = posted.site() == 0 && depth > 0 ? site : posted.site();
     clock.account(posted.cpuNanos(), Handlers.declaresTime(posted.function()));
     try {
-      return Handlers.of(posted.function()).applyAsLong(call);
+      return handlers.of(posted.function()).applyAsLong(call);
     } catch (MpiException | StorageException mistake) {
       return errors.raise(call, mistake);
     }
@@ -294,7 +296,7 @@ public final class NativeRank implements Guests.Guest {
   long allocate(long bytes) {
     long address = upcall(functions[0], Math.max(1, bytes));
     if (address == 0) {
-      throw Errors.of("NO_MEM", "the host has no " + bytes + " bytes to give", "Ask for less");
+      throw MpiErrors.of("NO_MEM", "the host has no " + bytes + " bytes to give", "Ask for less");
     }
     return address;
   }

@@ -30,7 +30,7 @@ final class RequestHandles {
   /** So many handles at an argument. */
   static RequestHandles at(Call call, String parameter, int count) {
     if (count < 0 || count > MOST_HANDLES) {
-      throw Errors.of("COUNT", parameter + " would have " + count + " items", "Check the count");
+      throw MpiErrors.of("COUNT", parameter + " would have " + count + " items", "Check the count");
     }
     RequestHandles handles = new RequestHandles(call.word(parameter), call.width(parameter));
     if (count >= KEPT_FROM) {

@@ -1,5 +1,9 @@
 package org.fujizuka.bridge.calls;
 
+import java.util.function.ToLongBiFunction;
+import org.fujizuka.actors.posix.Errno;
+import org.fujizuka.mpi.MpiException;
+
 /** What the library asks in the place of the C library. */
 final class SystemCalls {
   private static final long PICOS_PER_NANO = 1_000;
@@ -33,6 +37,22 @@ final class SystemCalls {
           call.rank.memory.putText(call.word("name"), call.rank.services.nodeId());
           return call.rank.services.rank();
         });
-    FileCalls.addTo(all);
+    addFileCall(all, "ask_file", FileCalls::carryOut);
+    addFileCall(all, "ask_move", FileCalls::move);
+    addFileCall(all, "ask_block", FileCalls::moveBlock);
+  }
+
+  /** A bad pointer gives {@code EFAULT}, as it does in a system call. */
+  private static void addFileCall(
+      Handlers all, String name, ToLongBiFunction<FileCalls, Call> body) {
+    all.giving(
+        name,
+        call -> {
+          try {
+            return body.applyAsLong(call.rank.files, call);
+          } catch (MpiException outsideMemory) {
+            return -Errno.EFAULT.number;
+          }
+        });
   }
 }

@@ -19,7 +19,7 @@ final class TypeCalls {
         call -> {
           TypeObject type = call.type("datatype");
           if (Handles.isPredefined(type.handle)) {
-            throw Errors.of(
+            throw MpiErrors.of(
                 "TYPE", type.name + " is predefined", "Free only the types that the program made");
           }
           AttributeCalls.deleteAll(call.rank, type);
@@ -81,7 +81,7 @@ final class TypeCalls {
   private static Buffer packed(Call call, String name, String size, Buffer data) {
     long position = call.value("position");
     if (position < 0 || position + data.bytes() > call.count(size)) {
-      throw Errors.of(
+      throw MpiErrors.of(
           "TRUNCATE",
           data.bytes()
               + " bytes from "
@@ -101,7 +101,8 @@ final class TypeCalls {
     if (recipe.integers().length > call.integer("max_integers")
         || recipe.addresses().length > call.integer("max_addresses")
         || recipe.parts().size() > call.integer("max_datatypes")) {
-      throw Errors.of("ARG", "an array is too short", "Ask MPI_Type_get_envelope for the lengths");
+      throw MpiErrors.of(
+          "ARG", "an array is too short", "Ask MPI_Type_get_envelope for the lengths");
     }
     call.put("array_of_integers", recipe.integers());
     call.put("array_of_addresses", recipe.addresses());
@@ -132,7 +133,7 @@ final class TypeCalls {
             .findFirst()
             .orElseThrow(
                 () ->
-                    Errors.of(
+                    MpiErrors.of(
                         "ARG",
                         "no type of that class has " + call.integer("size") + " bytes",
                         "Check both"))

@@ -190,7 +190,7 @@ final class TypeConstructorCalls {
     if (rank >= size
         || Arrays.stream(ranks).anyMatch(each -> each < 1)
         || Arrays.stream(ranks).asDoubleStream().reduce(1, (a, b) -> a * b) != size) {
-      throw Errors.of(
+      throw MpiErrors.of(
           "ARG", "the grid of processes does not fit size and rank", "Correct array_of_psizes");
     }
     int[] axes = axes(count);

@@ -78,7 +78,7 @@ final class TypeObject extends Attributed {
 
   Datatype committed() {
     if (!isCommitted) {
-      throw Errors.of("TYPE", "a datatype is not committed", "Call MPI_Type_commit first");
+      throw MpiErrors.of("TYPE", "a datatype is not committed", "Call MPI_Type_commit first");
     }
     return map;
   }

@@ -2,33 +2,25 @@ package org.fujizuka.bridge.calls;
 
 import java.util.Map;
 import org.fujizuka.bridge.abi.Abi;
-import org.fujizuka.mpi.Buffer;
-import org.fujizuka.mpi.Datatype;
-import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Window;
-import org.fujizuka.mpi.internal.data.Predefined;
 
-/** What an {@code MPI_Win} stands for, and the one-sided calls. */
+/** What an {@code MPI_Win} stands for. */
 final class WindowObject extends Attributed {
-  private final Window window;
-  private final long base;
+  final Window window;
+  final long base;
+
+  /** Whether {@code MPI_Win_allocate} made its memory, which must then be freed with it. */
+  final boolean allocated;
+
   private final long bytes;
   private final int unit;
-  private final boolean allocated;
 
-  private WindowObject(Call call, long base, boolean allocated) {
+  WindowObject(Window window, long base, long bytes, int unit, boolean allocated) {
+    this.window = window;
     this.base = base;
+    this.bytes = bytes;
+    this.unit = unit;
     this.allocated = allocated;
-    bytes = call.word("size");
-    unit = call.integer("disp_unit");
-    call.hints(call.word("info"));
-    window =
-        call.comm()
-            .createWindow(
-                call.at(
-                    base,
-                    Math.ceilDiv(bytes, unit),
-                    unit == 1 ? Datatype.BYTE : Datatype.contiguous(unit, Datatype.BYTE)));
   }
 
   Map<String, Long> predefinedAttributes() {
@@ -43,160 +35,5 @@ final class WindowObject extends Attributed {
         (long) Abi.value(allocated ? "WIN_FLAVOR_ALLOCATE" : "WIN_FLAVOR_CREATE"),
         "WIN_MODEL",
         (long) Abi.value("WIN_UNIFIED"));
-  }
-
-  static void addTo(Handlers all) {
-    all.on("Win_create Win_allocate", WindowObject::create);
-    all.on("Win_free", WindowObject::free);
-    all.on("Win_get_group", call -> GroupCalls.put(call, "group", of(call).group()));
-    all.on("Win_fence", call -> of(call).fence());
-    all.on(
-        "Win_lock",
-        call ->
-            of(call)
-                .lock(
-                    call.integer("lock_type") == Abi.value("LOCK_SHARED")
-                        ? Window.Lock.SHARED
-                        : Window.Lock.EXCLUSIVE,
-                    call.integer("rank")));
-    all.on("Win_unlock", call -> of(call).unlock(call.integer("rank")));
-    all.on("Win_lock_all", call -> of(call).lockAll());
-    all.on("Win_unlock_all", call -> of(call).unlockAll());
-    all.on("Win_flush Win_flush_local", call -> of(call).flush(call.integer("rank")));
-    all.on("Win_flush_all Win_flush_local_all", call -> of(call).flushAll());
-    all.on("Win_sync", call -> of(call).flush(of(call).group().rank()));
-    addAccesses(all);
-  }
-
-  private static void addAccesses(Handlers all) {
-    all.on(
-        "Put",
-        call ->
-            of(call)
-                .put(call.buffer("origin_addr"), target(call), displacement(call), layout(call)));
-    all.on(
-        "Get",
-        call ->
-            of(call)
-                .get(call.buffer("origin_addr"), target(call), displacement(call), layout(call)));
-    all.on(
-        "Accumulate",
-        call ->
-            of(call)
-                .accumulate(
-                    operand(call, "origin"),
-                    target(call),
-                    displacement(call),
-                    layout(call),
-                    op(call, "origin_datatype")));
-    all.on(
-        "Get_accumulate",
-        call -> {
-          Op op = op(call, "result_datatype");
-
-          of(call)
-              .getAccumulate(
-                  operand(call, op == Predefined.NO_OP ? "result" : "origin"),
-                  operand(call, "result"),
-                  target(call),
-                  displacement(call),
-                  layout(call),
-                  op);
-        });
-    all.on(
-        "Fetch_and_op",
-        call ->
-            of(call)
-                .getAccumulate(
-                    one(call, "origin_addr"),
-                    one(call, "result_addr"),
-                    target(call),
-                    displacement(call),
-                    op(call, "datatype")));
-    all.on(
-        "Compare_and_swap",
-        call ->
-            of(call)
-                .compareAndSwap(
-                    one(call, "origin_addr"),
-                    one(call, "compare_addr"),
-                    one(call, "result_addr"),
-                    target(call),
-                    displacement(call)));
-  }
-
-  private static void create(Call call) {
-    if (call.word("size") < 0 || call.integer("disp_unit") < 1) {
-      throw Errors.of(
-          call.word("size") < 0 ? "SIZE" : "DISP",
-          "size is negative, or disp_unit is under 1",
-          "Correct it");
-    }
-    boolean allocates = call.has("baseptr");
-    long base = allocates ? call.rank.allocate(call.word("size")) : call.word("base");
-    call.putNew("win", new WindowObject(call, base, allocates));
-    if (allocates) {
-      call.put("baseptr", base);
-    }
-  }
-
-  private static void free(Call call) {
-    WindowObject object = call.object(WindowObject.class, "win");
-    call.blamed = object;
-    object.window.free();
-    AttributeCalls.deleteAll(call.rank, object);
-    if (object.allocated) {
-      call.rank.release(object.base);
-    }
-    call.clear("win");
-  }
-
-  private static Window of(Call call) {
-    return call.object(WindowObject.class, "win").window;
-  }
-
-  private static int target(Call call) {
-    return call.integer("target_rank");
-  }
-
-  private static long displacement(Call call) {
-    return call.word("target_disp");
-  }
-
-  /** The library takes no type without data, and needs none when nothing moves. */
-  private static Datatype layout(Call call) {
-    Datatype type =
-        call.has("op")
-            ? OpObject.elementsOf(call, "target_datatype")
-            : call.type("target_datatype").committed();
-    return type.size() == 0 ? Datatype.BYTE : type;
-  }
-
-  private static Buffer operand(Call call, String side) {
-    Datatype type = OpObject.elementsOf(call, side + "_datatype");
-    return call.at(
-        call.word(side + "_addr"),
-        type.size() == 0 ? 0 : call.count(side + "_count"),
-        type.size() == 0 ? Datatype.BYTE : type);
-  }
-
-  private static Buffer one(Call call, String name) {
-    return call.at(
-        call.word(name),
-        1,
-        call.has("op") ? OpObject.elementsOf(call, "datatype") : call.type("datatype").committed());
-  }
-
-  private static Op op(Call call, String type) {
-    Predefined op = call.object(OpObject.class, "op").predefined();
-    if (op == null) {
-      throw Errors.of("OP", "a one-sided call takes no user operation", "Choose a predefined one");
-    } else if (!op.isOneSided() && call.type(type).hasWide()) {
-      throw call.rank.fatal(
-          1,
-          "called " + call.function.name(),
-          "one-sided arithmetic on numbers of 16 bytes is not modelled. Use MPI_DOUBLE");
-    }
-    return op;
   }
 }

@@ -1,96 +1,81 @@
 package org.fujizuka.bridge.memory;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.function.LongUnaryOperator;
-import org.fujizuka.bridge.posix.Clock;
-import org.fujizuka.bridge.process.Memory;
+import java.util.function.LongConsumer;
+import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.mpi.internal.RankServices;
-import org.fujizuka.protocol.result.Notice;
 
-/** Enters a process's memory in its node's ledger. */
+/**
+ * Turns the measurements of one process's memory into what it holds of its node, and into the time
+ * that the node takes to clear new pages. {@code docs/model/memory.md} has the formula.
+ */
 public final class Footprint {
   private static final int MEBIBYTE = 1 << 20;
 
-  private final RankServices services;
-  private final Memory memory;
-  private final Clock clock;
-  private final LongUnaryOperator upcall;
-
-  /** The process's function that adds its memory up, or 0 if it has an allocator of its own. */
-  private long scale;
+  private final long leastChargedBytes;
+  private final double bytesPerSecond;
+  private final LongConsumer ledger;
+  private final LongConsumer clock;
 
   private long heldBytes;
   private long declaredBytes;
-  private long paidBytes;
+  private long chargedBytes;
   private long residentPeakBytes;
 
-  /** {@code upcall} calls a function of the process. */
-  public Footprint(RankServices services, Memory memory, Clock clock, LongUnaryOperator upcall) {
-    this.services = services;
-    this.memory = memory;
+  /**
+   * Starts an empty account.
+   *
+   * @param ledger receives the bytes that the process holds, at each change
+   * @param clock lets the given picoseconds pass on the rank
+   */
+  public Footprint(Processor processor, LongConsumer ledger, LongConsumer clock) {
+    leastChargedBytes = processor.pages().mmapThresholdBytes();
+    bytesPerSecond = processor.memoryBytesPerSecond();
+    this.ledger = ledger;
     this.clock = clock;
-    this.upcall = upcall;
-  }
-
-  /** Tells the process how its memory is backed, at {@code settings}. */
-  public void start(boolean hasLargePageLibrary, long scale, long settings) {
-    Paging paging =
-        new Paging(services.processor().pages(), services.environment(), hasLargePageLibrary);
-    this.scale = scale;
-    memory.putNumbers(settings, Long.BYTES, paging.words());
-    if (!paging.listing().isEmpty()) {
-      services.print(true, paging.listing().getBytes(UTF_8));
-    }
-    if (!paging.mistakes().isEmpty()) {
-      services.notice(Notice.Kind.PAGING_VARIABLE, String.join(" ", paging.mistakes()));
-    }
-  }
-
-  /** Asks the process, which rests in a call. */
-  public void weigh() {
-    if (scale != 0) {
-      enter(upcall.applyAsLong(scale), false);
-      return;
-    }
-    Memory.Resident resident = memory.resident();
-    long peakBytes = resident.peakBytes() > residentPeakBytes ? resident.peakBytes() : 0;
-    residentPeakBytes = Math.max(residentPeakBytes, peakBytes);
-    hold(Math.ceilDiv(Math.max(peakBytes, resident.bytes()), MEBIBYTE) * MEBIBYTE);
-  }
-
-  /** The process has just allocated or freed much. */
-  public void changed(long halves) {
-    enter(halves, true);
-  }
-
-  public void declare(long bytes) {
-    declaredBytes = bytes;
-    hold(heldBytes);
   }
 
   /**
-   * Clearing many pages takes at least the time of writing them. Without that time, peaks that the
-   * ranks have together would each be over before the next began.
+   * Records a measurement by {@code memory.c}. A large rise takes the time of writing it, since
+   * otherwise each rank's peak would be over before the next rank's began.
+   *
+   * @param packedMib the peak since the last measurement in the high half, and the present size in
+   *     the low half, both in MiB
+   * @param atAllocation whether the process reports from an allocation. In a mere sample, only the
+   *     part of the peak that has gone again takes time.
    */
-  private void enter(long halves, boolean allocates) {
-    long peakBytes = (halves >>> Integer.SIZE) * MEBIBYTE;
-    long bytes = Integer.toUnsignedLong((int) halves) * MEBIBYTE;
+  public void record(long packedMib, boolean atAllocation) {
+    long peakBytes = (packedMib >>> Integer.SIZE) * MEBIBYTE;
+    long bytes = Integer.toUnsignedLong((int) packedMib) * MEBIBYTE;
     hold(peakBytes);
-    long owedBytes = peakBytes - (allocates ? paidBytes : Math.max(paidBytes, bytes));
-    if (owedBytes >= services.processor().pages().mmapThresholdBytes()) {
-      paidBytes = peakBytes;
-      clock.pass(Picos.ofSeconds(owedBytes / services.processor().memoryBytesPerSecond()));
+    long riseBytes = peakBytes - (atAllocation ? chargedBytes : Math.max(chargedBytes, bytes));
+    if (riseBytes >= leastChargedBytes) {
+      chargedBytes = peakBytes;
+      clock.accept(Picos.ofSeconds(riseBytes / bytesPerSecond));
     }
-    paidBytes = Math.min(paidBytes, bytes);
+    chargedBytes = Math.min(chargedBytes, bytes);
     if (bytes != peakBytes) {
       hold(bytes);
     }
   }
 
+  /**
+   * Records the host's resident size, for a process with an allocator of its own. Linux's peak
+   * never falls, so it counts only when it has risen.
+   */
+  public void recordResident(long bytes, long peakBytes) {
+    long newPeakBytes = peakBytes > residentPeakBytes ? peakBytes : 0;
+    residentPeakBytes = Math.max(residentPeakBytes, newPeakBytes);
+    hold(Math.ceilDiv(Math.max(newPeakBytes, bytes), MEBIBYTE) * MEBIBYTE);
+  }
+
+  /** Sets the amount that the program declares with {@code fujizuka_hold_memory}. */
+  public void declare(long bytes) {
+    declaredBytes = bytes;
+    hold(heldBytes);
+  }
+
   private void hold(long bytes) {
     heldBytes = bytes;
-    services.holdMemory(bytes + declaredBytes);
+    ledger.accept(bytes + declaredBytes);
   }
 }

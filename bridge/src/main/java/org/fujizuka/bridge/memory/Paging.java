@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.fujizuka.config.hardware.Pages;
 
 /** How one process's memory is backed, by the variables of the large page library and of glibc. */
-final class Paging {
+public final class Paging {
   private static final String PREFIX = "XOS_MMM_L_";
   private static final long NEVER = Long.MAX_VALUE;
 
@@ -27,58 +27,57 @@ final class Paging {
 
   private final Map<String, String> environment;
   private final Map<String, String> inForce = new TreeMap<>();
-  private final List<String> mistakes = new ArrayList<>();
-  private final long[] words;
+  private final List<String> warnings = new ArrayList<>();
+  private final PagingSettings settings;
 
   /** {@code linked} says whether the program has the large page library. */
-  Paging(Pages pages, Map<String, String> environment, boolean linked) {
+  public Paging(Pages pages, Map<String, String> environment, boolean linked) {
     this.environment = environment;
     boolean large = linked && choice("HPAGE_TYPE", "hugetlbfs", "none").equals("hugetlbfs");
-    words = large ? withLargePages(pages) : withNormalPages(pages);
+    settings = large ? withLargePages(pages) : withNormalPages(pages);
   }
 
-  /** In the order of {@code struct paging}. */
-  long[] words() {
-    return words;
+  public PagingSettings settings() {
+    return settings;
   }
 
   /** A sentence for each variable that does not do what its author will expect. */
-  List<String> mistakes() {
-    return mistakes;
+  public List<String> warnings() {
+    return warnings;
   }
 
   /** What the process prints at its start. */
-  String listing() {
+  public String listing() {
     return Set.of("1", "on").contains(inForce.getOrDefault(PREFIX + "PRINT_ENV", ""))
         ? inForce.entrySet().stream().map(each -> each + "\n").collect(Collectors.joining())
         : "";
   }
 
-  private long[] withNormalPages(Pages pages) {
+  private PagingSettings withNormalPages(Pages pages) {
     long page = pages.normalBytes();
+    // glibc's defaults for both thresholds equal its default for the pad.
     long padBytes = number("MALLOC_TOP_PAD_", pages.topPadBytes(), MOST_BYTES);
-    return new long[] {
-      page,
-      page,
-      page,
-      0,
-      0,
-      0,
-      mmapThreshold(pages.topPadBytes()),
-      number("MALLOC_TRIM_THRESHOLD_", pages.topPadBytes(), NEVER),
-      padBytes,
-      0,
-      0,
-      perturbs()
-    };
+    return new PagingSettings(
+        page,
+        page,
+        page,
+        false,
+        false,
+        false,
+        mmapThreshold(pages.topPadBytes()),
+        number("MALLOC_TRIM_THRESHOLD_", pages.topPadBytes(), NEVER),
+        padBytes,
+        0,
+        0,
+        perturbs());
   }
 
-  private long[] withLargePages(Pages pages) {
-    List<Long> prepages = new ArrayList<>();
+  private PagingSettings withLargePages(Pages pages) {
+    List<Boolean> prepages = new ArrayList<>();
     for (String each :
         text(PREFIX + "PAGING_POLICY", pages.policy(), Pages::isPolicy, pages.fallbackPolicy())
             .split(":", -1)) {
-      prepages.add(each.equals("prepage") ? 1L : 0L);
+      prepages.add(each.equals("prepage"));
     }
     boolean largeStacks = choice("LPG_MODE", "base+stack", "base").equals("base+stack");
     boolean keepsAll = choice("ARENA_FREE", "1", "2").equals("2");
@@ -93,21 +92,20 @@ final class Paging {
         .filter(name -> name.startsWith(PREFIX) && !inForce.containsKey(name))
         .filter(name -> !WITHOUT_EFFECT.contains(name.substring(PREFIX.length())))
         .sorted()
-        .forEach(name -> mistakes.add(name + " is not a variable of the large page library."));
-    return new long[] {
-      pages.normalBytes(),
-      pages.largeBytes(),
-      largeStacks ? pages.largeBytes() : pages.normalBytes(),
-      prepages.get(0),
-      prepages.get(1),
-      prepages.get(2),
-      keepsAll ? NEVER : mmapBytes,
-      keepsAll ? NEVER : trimBytes,
-      number("MALLOC_TOP_PAD_", pages.topPadBytes(), MOST_BYTES),
-      keepsAll ? 0 : Math.max(0, threadHeaps) * prepages.get(2),
-      Math.max(heapBytes, leastHeapBytes),
-      perturbs()
-    };
+        .forEach(name -> warnings.add(name + " is not a variable of the large page library."));
+    return new PagingSettings(
+        pages.normalBytes(),
+        pages.largeBytes(),
+        largeStacks ? pages.largeBytes() : pages.normalBytes(),
+        prepages.get(0),
+        prepages.get(1),
+        prepages.get(2),
+        keepsAll ? NEVER : mmapBytes,
+        keepsAll ? NEVER : trimBytes,
+        number("MALLOC_TOP_PAD_", pages.topPadBytes(), MOST_BYTES),
+        keepsAll || !prepages.get(2) ? 0 : Math.max(0, threadHeaps),
+        Math.max(heapBytes, leastHeapBytes),
+        perturbs());
   }
 
   private long mmapThreshold(long byDefault) {
@@ -139,7 +137,7 @@ final class Paging {
     String given = environment.getOrDefault(name, byDefault);
     String value = isValid.test(given) ? given : ifBad;
     if (!value.equals(given)) {
-      mistakes.add(name + "='" + given + "' is not valid, so it means " + value + ".");
+      warnings.add(name + "='" + given + "' is not valid, so it means " + value + ".");
     }
     inForce.put(name, value);
     return value;

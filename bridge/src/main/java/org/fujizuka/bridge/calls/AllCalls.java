@@ -1,0 +1,30 @@
+package org.fujizuka.bridge.calls;
+
+/** Gathers the handlers of every subject in one table. */
+public final class AllCalls {
+  public static final Handlers TABLE = build();
+
+  private AllCalls() {}
+
+  private static Handlers build() {
+    Handlers table = new Handlers();
+    EnvironmentCalls.addTo(table);
+    MessageCalls.addTo(table);
+    CompletionCalls.addTo(table);
+    CollectiveCalls.addTo(table);
+    CommCalls.addTo(table);
+    GroupCalls.addTo(table);
+    CartCalls.addTo(table);
+    TypeConstructorCalls.addTo(table);
+    TypeCalls.addTo(table);
+    OpCalls.addTo(table);
+    AttributeCalls.addTo(table);
+    ErrorCalls.addTo(table);
+    InfoCalls.addTo(table);
+    WindowCalls.addTo(table);
+    MpiIoCalls.addTo(table);
+    ExtensionCalls.addTo(table);
+    SystemCalls.addTo(table);
+    return table;
+  }
+}

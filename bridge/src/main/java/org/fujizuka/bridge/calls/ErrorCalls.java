@@ -1,0 +1,86 @@
+package org.fujizuka.bridge.calls;
+
+import org.fujizuka.bridge.abi.Abi;
+import org.jspecify.annotations.Nullable;
+
+/** The calls on error codes and error handlers. */
+final class ErrorCalls {
+  private ErrorCalls() {}
+
+  static void addTo(Handlers all) {
+    all.on(
+        "Error_class",
+        call -> call.put("errorclass", call.rank.errors.classOf(call.integer("errorcode"))));
+    all.on(
+        "Error_string",
+        call ->
+            call.putText(
+                "string",
+                call.rank.errors.textOf(call.integer("errorcode")),
+                Abi.value("MAX_ERROR_STRING") - 1));
+    all.on(
+        "Add_error_class",
+        call -> call.put("errorclass", call.rank.errors.add(call.rank.errors.lastCode() + 1)));
+    all.on(
+        "Add_error_code",
+        call -> call.put("errorcode", call.rank.errors.add(call.integer("errorclass"))));
+    all.on(
+        "Add_error_string",
+        call -> call.rank.errors.setText(call.integer("errorcode"), call.text("string")));
+    all.on(
+        "Comm_create_errhandler Win_create_errhandler File_create_errhandler Errhandler_create",
+        call -> {
+          int handle = call.rank.handles.reserve();
+          call.rank.handles.put(handle, new ErrorHandler(handle, call.word("errhandler_fn")));
+          call.put("errhandler", handle);
+        });
+    // Its number stays good, since an object that still has it hands that out.
+    all.on(
+        "Errhandler_free",
+        call -> {
+          call.object(ErrorHandler.class, "errhandler");
+          call.put("errhandler", 0);
+        });
+    all.on(
+        "Comm_set_errhandler Win_set_errhandler File_set_errhandler Errhandler_set",
+        ErrorCalls::set);
+    all.on(
+        "Comm_get_errhandler Win_get_errhandler File_get_errhandler Errhandler_get",
+        call -> call.put("errhandler", handlerOf(call).handle()));
+    all.on(
+        "Comm_call_errhandler Win_call_errhandler File_call_errhandler",
+        call -> {
+          int code = call.integer("errorcode");
+          if (handlerOf(call).equals(ErrorHandler.FATAL)) {
+            throw call.rank.fatal(
+                1, "called " + call.function.name(), "error " + code + " is fatal");
+          }
+          call.rank.errors.tell(handlerOf(call), (int) call.posted.words()[0], code);
+        });
+  }
+
+  /** Null for {@code MPI_FILE_NULL}. */
+  private static @Nullable Attributed subjectOf(Call call) {
+    return call.function.name().startsWith("MPI_File_") && call.posted.words()[0] == 0
+        ? null
+        : AttributeCalls.subjectOf(call);
+  }
+
+  private static ErrorHandler handlerOf(Call call) {
+    Attributed subject = subjectOf(call);
+    return subject == null ? call.rank.errors.ofFiles : subject.errorHandler;
+  }
+
+  private static void set(Call call) {
+    ErrorHandler handler = call.object(ErrorHandler.class, "errhandler");
+    Attributed subject = subjectOf(call);
+    if (subject == null) {
+      call.rank.errors.ofFiles = handler;
+    } else {
+      subject.errorHandler = handler;
+    }
+    if (subject instanceof CommObject && !handler.equals(ErrorHandler.FATAL)) {
+      call.rank.beCareful();
+    }
+  }
+}
