@@ -13,13 +13,13 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.fujizuka.bridge.calls.AllCalls;
-import org.fujizuka.bridge.calls.Fatal;
-import org.fujizuka.bridge.calls.NativeRank;
-import org.fujizuka.bridge.process.Child;
-import org.fujizuka.bridge.process.Launch;
+import org.fujizuka.bridge.process.ChildProcess;
+import org.fujizuka.bridge.process.ClockTable;
+import org.fujizuka.bridge.process.ProcessSpec;
 import org.fujizuka.bridge.process.SourceLines;
-import org.fujizuka.bridge.process.Timetable;
-import org.fujizuka.bridge.process.Unstartable;
+import org.fujizuka.bridge.process.StartFailure;
+import org.fujizuka.bridge.rank.JobAbort;
+import org.fujizuka.bridge.rank.NativeRank;
 import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.internal.RankProgram;
@@ -83,8 +83,8 @@ public final class NativeProgram implements RankProgram {
   @Override
   public void run() {
     RankServices services = RankServices.current();
-    Launch launch =
-        new Launch(
+    ProcessSpec launch =
+        new ProcessSpec(
             file,
             form.command(),
             environment(services),
@@ -101,14 +101,14 @@ public final class NativeProgram implements RankProgram {
               lines,
               library.resolveSibling(Toolchain.NODE_LIBRARY),
               AllCalls.TABLE);
-    } catch (Unstartable fault) {
+    } catch (StartFailure fault) {
       services.abort(1, "could not start: " + fault.getMessage());
       return;
     }
     services.host(rank);
     try {
       report(rank.run(), rank, services);
-    } catch (Fatal fault) {
+    } catch (JobAbort fault) {
       rank.close();
       services.abort(fault.status(), String.valueOf(fault.getMessage()));
     }
@@ -123,7 +123,7 @@ public final class NativeProgram implements RankProgram {
         + ")";
   }
 
-  private static void report(Child.End end, NativeRank rank, RankServices services) {
+  private static void report(ChildProcess.End end, NativeRank rank, RankServices services) {
 
     String limit =
         rank.lastLimit().map(text -> ". Before that: " + text.replaceFirst("\\.$", "")).orElse("");
@@ -144,7 +144,7 @@ public final class NativeProgram implements RankProgram {
           "exited with status "
               + end.code()
               + " without MPI_Finalize: "
-              + Fatal.aborted(services)
+              + JobAbort.aborted(services)
               + limit);
     } else {
       services.exit(end.code(), "exited with status " + end.code() + limit);
@@ -153,7 +153,7 @@ public final class NativeProgram implements RankProgram {
 
   private Map<String, String> environment(RankServices services) {
     Map<String, String> variables = new TreeMap<>(services.environment());
-    Timetable.removeFrom(variables);
+    ClockTable.removeFrom(variables);
     variables.remove("FUJIZUKA_RANK");
     variables.remove("FUJIZUKA_STAND_IN");
     variables.put(NODE, Integer.toString(services.node()));

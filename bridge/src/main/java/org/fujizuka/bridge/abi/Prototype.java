@@ -62,7 +62,7 @@ public record Prototype(
   }
 
   /** Whether the library itself calls it, and no program. */
-  public boolean isAsk() {
+  public boolean isRpc() {
     return name.startsWith("ask_");
   }
 
@@ -96,7 +96,7 @@ public record Prototype(
   }
 
   public boolean hasFortranForm() {
-    return !isAsk() && !is("cast") && !is("c-only");
+    return !isRpc() && !is("cast") && !is("c-only");
   }
 
   public String declaration(String as) {

@@ -1,7 +1,4 @@
-/**
- * The tables of MPI's functions and constants, and the headers and the library that are made from
- * them.
- */
+/** The tables of MPI's functions and constants, as C and Fortran programs see them. */
 @NullMarked
 package org.fujizuka.bridge.abi;
 

@@ -1,13 +1,15 @@
 package org.fujizuka.bridge.calls;
 
+import org.fujizuka.bridge.rank.CallTable;
+
 /** Gathers the handlers of every subject in one table. */
 public final class AllCalls {
-  public static final Handlers TABLE = build();
+  public static final CallTable TABLE = build();
 
   private AllCalls() {}
 
-  private static Handlers build() {
-    Handlers table = new Handlers();
+  private static CallTable build() {
+    CallTable table = new CallTable();
     EnvironmentCalls.addTo(table);
     MessageCalls.addTo(table);
     CompletionCalls.addTo(table);

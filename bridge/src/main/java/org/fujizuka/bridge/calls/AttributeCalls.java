@@ -6,6 +6,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.CommObject;
+import org.fujizuka.bridge.handles.FileObject;
+import org.fujizuka.bridge.handles.Keyval;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.MpiObject;
+import org.fujizuka.bridge.handles.WindowObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
+import org.fujizuka.bridge.rank.NativeRank;
 import org.fujizuka.mpi.Comm;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +24,7 @@ final class AttributeCalls {
 
   private AttributeCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on(
         "Comm_create_keyval Type_create_keyval Win_create_keyval Keyval_create",
         AttributeCalls::createKey);
@@ -53,7 +62,7 @@ final class AttributeCalls {
   }
 
   /** The object that is the call's first argument. */
-  static Attributed subjectOf(Call call) {
+  static MpiObject subjectOf(Call call) {
     String name = nameOf(call, 0);
     return switch (call.function.parameters().getFirst().type()) {
       case "MPI_Comm" -> call.commObject(name);
@@ -83,7 +92,7 @@ final class AttributeCalls {
   }
 
   private static void get(Call call) {
-    Attributed subject = subjectOf(call);
+    MpiObject subject = subjectOf(call);
     int key = call.integer(nameOf(call, 1));
     Long value =
         key >= 0 && key <= Abi.value("WIN_MODEL")
@@ -96,7 +105,7 @@ final class AttributeCalls {
   }
 
   /** C gets the address of the value, but for a window's base. */
-  private static @Nullable Long predefined(Call call, Attributed subject, int key) {
+  private static @Nullable Long predefined(Call call, MpiObject subject, int key) {
     Map<String, Long> values =
         switch (subject) {
           case WindowObject window -> window.predefinedAttributes();
@@ -133,7 +142,7 @@ final class AttributeCalls {
     return cell;
   }
 
-  static void copyAll(NativeRank rank, Attributed from, Attributed to) {
+  static void copyAll(NativeRank rank, MpiObject from, MpiObject to) {
     for (Map.Entry<Keyval, Long> each : new LinkedHashMap<>(from.attributes).entrySet()) {
       Keyval key = each.getKey();
       long[] cells =
@@ -155,11 +164,11 @@ final class AttributeCalls {
   }
 
   /** The latest goes first. */
-  static void deleteAll(NativeRank rank, Attributed subject) {
+  static void deleteAll(NativeRank rank, MpiObject subject) {
     List.copyOf(subject.attributes.keySet()).reversed().forEach(key -> delete(rank, subject, key));
   }
 
-  private static void delete(NativeRank rank, Attributed subject, Keyval key) {
+  private static void delete(NativeRank rank, MpiObject subject, Keyval key) {
     Long value = subject.attributes.get(key);
     if (value != null) {
       callBack(rank, key, key.delete(), false, subject.handle, key.number(), value, key.state());

@@ -4,6 +4,9 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;
 
@@ -11,7 +14,7 @@ import org.fujizuka.mpi.Comm;
 final class CartCalls {
   private CartCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on(
         "Dims_create",
         call ->
@@ -21,7 +24,7 @@ final class CartCalls {
     all.on(
         "Cart_create",
         call ->
-            CommCalls.give(
+            CommCalls.putNewComm(
                 call,
                 call.commObject("comm_old")
                     .comm
@@ -32,7 +35,7 @@ final class CartCalls {
     all.on(
         "Cart_sub",
         call ->
-            CommCalls.give(
+            CommCalls.putNewComm(
                 call, Optional.of(gridOf(call).sub(flags(call, "remain_dims", axes(call))))));
     all.on(
         "Cart_map",

@@ -7,6 +7,10 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.TypeObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.CartComm;
@@ -41,7 +45,7 @@ final class CollectiveCalls {
     }
   }
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     add(all, "Barrier", each -> each.run(each.comm::barrier, each.requests::ibarrier));
     add(all, "Bcast", CollectiveCalls::bcast);
     add(all, "Reduce", CollectiveCalls::reduce);
@@ -108,7 +112,7 @@ final class CollectiveCalls {
         .forEach(form -> add(all, "Neighbor_alltoall" + form, CollectiveCalls::neighborAlltoall));
   }
 
-  private static void add(Handlers all, String name, Consumer<CollectiveCalls> body) {
+  private static void add(CallTable all, String name, Consumer<CollectiveCalls> body) {
     all.on(
         name + " I" + name.toLowerCase(Locale.ROOT) + " MPIX_" + name + "_init",
         call -> body.accept(new CollectiveCalls(call)));

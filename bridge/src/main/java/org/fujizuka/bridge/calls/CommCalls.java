@@ -11,7 +11,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.abi.Prototype;
-import org.fujizuka.bridge.process.Memory;
+import org.fujizuka.bridge.handles.CommObject;
+import org.fujizuka.bridge.handles.Handles;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.process.ProcessMemory;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Group;
 import org.fujizuka.mpi.InterComm;
@@ -21,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class CommCalls {
   private CommCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on("Comm_rank", call -> call.put("rank", call.comm().rank()));
     all.on("Comm_size", call -> call.put("size", call.comm().size()));
     all.on("Comm_group", call -> GroupCalls.put(call, "group", call.comm().group()));
@@ -40,22 +45,26 @@ final class CommCalls {
     all.on("Comm_dup Comm_dup_with_info", CommCalls::dup);
     all.on(
         "Comm_split",
-        call -> give(call, call.comm().splitSome(call.integer("color"), call.integer("key"))));
+        call ->
+            putNewComm(call, call.comm().splitSome(call.integer("color"), call.integer("key"))));
     all.on("Comm_split_type", CommCalls::splitByType);
     all.on(
-        "Comm_create", call -> give(call, call.comm().create(call.object(Group.class, "group"))));
+        "Comm_create",
+        call -> putNewComm(call, call.comm().create(call.object(Group.class, "group"))));
     all.on(
         "Comm_create_group",
         call ->
-            give(
+            putNewComm(
                 call,
                 Optional.of(call.object(Group.class, "group"))
                     .filter(group -> group.rank() != Comm.UNDEFINED)
                     .map(group -> call.comm().createGroup(group, call.integer("tag")))));
-    all.on("Intercomm_create", CommCalls::join);
+    all.on("Intercomm_create", CommCalls::createInter);
     all.on(
         "Intercomm_merge",
-        call -> give(call, Optional.of(inter(call, "intercomm").merge(call.integer("high") != 0))));
+        call ->
+            putNewComm(
+                call, Optional.of(inter(call, "intercomm").merge(call.integer("high") != 0))));
     all.on("Comm_free", CommCalls::free);
     all.on(
         "Comm_disconnect",
@@ -78,7 +87,7 @@ final class CommCalls {
    * Hands a new communicator to the call's last pointer to one. It has the error handler of the
    * first.
    */
-  static @Nullable CommObject give(Call call, Optional<? extends Comm> made) {
+  static @Nullable CommObject putNewComm(Call call, Optional<? extends Comm> made) {
     List<String> names =
         call.function.parameters().stream()
             .filter(each -> each.type().equals("MPI_Comm"))
@@ -96,7 +105,7 @@ final class CommCalls {
     AttributeCalls.copyAll(
         call.rank,
         call.commObject("comm"),
-        requireNonNull(give(call, Optional.of(call.comm().dup()))));
+        requireNonNull(putNewComm(call, Optional.of(call.comm().dup()))));
   }
 
   /** Ranks that stay out take part all the same, as they do in a split. */
@@ -107,17 +116,17 @@ final class CommCalls {
           "ARG", "split_type is " + type, "Give MPI_COMM_TYPE_SHARED or MPI_UNDEFINED");
     }
     call.hints(call.word("info"));
-    give(
+    putNewComm(
         call,
         call.comm()
             .splitSome(
                 type == Comm.UNDEFINED ? type : call.rank.services.node(), call.integer("key")));
   }
 
-  private static void join(Call call) {
+  private static void createInter(Call call) {
     Comm local = call.commObject("local_comm").comm;
     int leader = call.integer("local_leader");
-    give(
+    putNewComm(
         call,
         Optional.of(
             local.createInter(
@@ -129,7 +138,7 @@ final class CommCalls {
 
   private static void free(Call call) {
     CommObject object = call.commObject("comm");
-    call.blamed = object;
+    call.errorOwner = object;
     if (!Handles.isPredefined(object.handle)) {
       AttributeCalls.deleteAll(call.rank, object);
     }
@@ -157,14 +166,14 @@ final class CommCalls {
             .mapToObj(info -> call.hints(info, "vcoordfile").getOrDefault("vcoordfile", ""))
             .reduce("", (one, other) -> one.isEmpty() ? other : one);
     InterComm children = comm.spawnMultiple(commands, processes, vcoordFile, root);
-    give(call, Optional.of(children));
+    putNewComm(call, Optional.of(children));
     if (call.word("array_of_errcodes") != 0 && comm.rank() == root) {
       call.put("array_of_errcodes", new int[children.remoteSize()]);
     }
   }
 
   private static List<String> command(Call call, int index) {
-    Memory memory = call.rank.memory;
+    ProcessMemory memory = call.rank.memory;
     boolean several = call.has("count");
     long offset = (long) index * Long.BYTES;
     List<String> words =

@@ -7,6 +7,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.ErrorHandler;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.RequestObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
+import org.fujizuka.bridge.rank.RequestArray;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.PersistentRequest;
@@ -20,23 +26,23 @@ final class CompletionCalls {
   private static final int BYTES_AT = 16;
 
   private final Call call;
-  private final RequestHandles handles;
+  private final RequestArray handles;
   private final Request[] requests;
 
   private CompletionCalls(Call call) {
     this.call = call;
     call.mpi();
     if (call.has("array_of_requests")) {
-      handles = RequestHandles.at(call, "array_of_requests", (int) call.posted.words()[0]);
+      handles = RequestArray.at(call, "array_of_requests", (int) call.posted.words()[0]);
     } else if (call.function.parameters().getFirst().isPointer()) {
-      handles = RequestHandles.at(call, "request", 1);
+      handles = RequestArray.at(call, "request", 1);
     } else {
-      handles = RequestHandles.of(call, "request");
+      handles = RequestArray.of(call, "request");
     }
     requests = handles.requests();
   }
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on(
         "Wait",
         call ->
@@ -68,12 +74,12 @@ final class CompletionCalls {
         call ->
             Arrays.stream(call.numbers("array_of_requests", call.count("count")))
                 .forEach(handle -> start(call, handle)));
-    all.on("Cancel", call -> call.object(Pending.class, "request").request().cancel());
+    all.on("Cancel", call -> call.object(RequestObject.class, "request").request().cancel());
     all.on("Request_free", CompletionCalls::free);
     addStatusCalls(all);
   }
 
-  private static void addStatusCalls(Handlers all) {
+  private static void addStatusCalls(CallTable all) {
     all.on(
         "Test_cancelled",
         call ->
@@ -119,8 +125,8 @@ final class CompletionCalls {
   }
 
   private static void start(Call call, long handle) {
-    Pending pending = call.rank.handles.get(Pending.class, handle, "a request");
-    call.blamed = pending.owner();
+    RequestObject pending = call.rank.handles.get(RequestObject.class, handle, "a request");
+    call.errorOwner = pending.owner();
     if (!(pending.request() instanceof PersistentRequest persistent)) {
       throw MpiErrors.of(
           "REQUEST", "a request is not persistent", "Make it with a call whose name ends in _init");
@@ -129,8 +135,8 @@ final class CompletionCalls {
   }
 
   private static void free(Call call) {
-    Request request = call.object(Pending.class, "request").request();
-    List<Request> orphans = call.rank.state.orphans;
+    Request request = call.object(RequestObject.class, "request").request();
+    List<Request> orphans = call.rank.state.freedSends;
     request.free();
     if (Integer.bitCount(orphans.size()) == 1) {
       orphans.removeIf(each -> !call.rank.services.isSending(each));
@@ -157,7 +163,7 @@ final class CompletionCalls {
     try {
       return completion.apply(requests);
     } catch (MpiException failed) {
-      int[] codes = IntStream.range(0, requests.length).map(this::settle).toArray();
+      int[] codes = IntStream.range(0, requests.length).map(this::errorCodeOf).toArray();
       handles.write(call.rank, 0, requests.length);
       if (!call.has("array_of_statuses")) {
         throw failed;
@@ -168,26 +174,28 @@ final class CompletionCalls {
         call.rank.memory.putNumbers(
             statusAt(place) + 2 * Integer.BYTES, Integer.BYTES, codes[place]);
       }
-      boolean fatal = call.blamed == null || call.blamed.errorHandler.equals(ErrorHandler.FATAL);
+      boolean fatal =
+          call.errorOwner == null || call.errorOwner.errorHandler.equals(ErrorHandler.FATAL);
       throw fatal ? failed : MpiErrors.of("IN_STATUS", "a request has failed", "See the statuses");
     }
   }
 
   /** Returns the error code of one request after a failure. */
-  private int settle(int place) {
+  private int errorCodeOf(int place) {
     Request request = requests[place];
     if (Requests.isLive(request)) {
       return Abi.value("ERR_PENDING");
     } else if (!Requests.claimEnd(request)) {
       return 0;
     }
-    Pending pending = call.rank.handles.get(Pending.class, handles.handle(place), "a request");
+    RequestObject pending =
+        call.rank.handles.get(RequestObject.class, handles.handle(place), "a request");
     retire(place, call.has("outcount") ? 0 : statusAt(place));
     try {
       request.await();
       return 0;
     } catch (MpiException again) {
-      call.blamed = pending.owner();
+      call.errorOwner = pending.owner();
       return MpiErrors.codeOf(again);
     }
   }
@@ -234,7 +242,7 @@ final class CompletionCalls {
     handles.write(call.rank, 0, over ? requests.length : 0);
   }
 
-  private int shown(int place) {
+  private int indexForProgram(int place) {
     return place + (call.posted.isFortran() ? 1 : 0);
   }
 
@@ -247,7 +255,7 @@ final class CompletionCalls {
   private void completeAny(Function<Request[], Integer> completion) {
     int place = attempt(completion);
     boolean idle = place < 0 && !hasLive();
-    call.put("index", place < 0 ? Comm.UNDEFINED : shown(place));
+    call.put("index", place < 0 ? Comm.UNDEFINED : indexForProgram(place));
     if (call.has("flag")) {
       call.put("flag", place >= 0 || idle);
     }
@@ -262,7 +270,7 @@ final class CompletionCalls {
   private void completeSome(Function<Request[], int[]> completion) {
     int[] places = attempt(completion);
     call.put("outcount", places.length == 0 && !hasLive() ? Comm.UNDEFINED : places.length);
-    call.put("array_of_indices", Arrays.stream(places).map(this::shown).toArray());
+    call.put("array_of_indices", Arrays.stream(places).map(this::indexForProgram).toArray());
     for (int i = 0; i < places.length; i++) {
       deliver(places[i], statusAt(i));
     }

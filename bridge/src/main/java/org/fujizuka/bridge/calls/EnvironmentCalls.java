@@ -2,6 +2,12 @@ package org.fujizuka.bridge.calls;
 
 import java.util.Optional;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.CommObject;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
+import org.fujizuka.bridge.rank.JobAbort;
+import org.fujizuka.bridge.rank.NativeRank;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Request;
@@ -12,7 +18,7 @@ final class EnvironmentCalls {
 
   private EnvironmentCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on("Init", EnvironmentCalls::init);
     all.on(
         "Init_thread",
@@ -34,7 +40,7 @@ final class EnvironmentCalls {
           throw call.rank.fatal(
               (code & 0xff) == 0 ? 1 : code & 0xff,
               "called MPI_Abort with status " + code,
-              Fatal.aborted(call.rank.services));
+              JobAbort.aborted(call.rank.services));
         });
     all.on(
         "Get_version",
@@ -53,9 +59,9 @@ final class EnvironmentCalls {
         "Get_processor_name",
         call ->
             call.putText("name", call.rank.services.nodeId(), Abi.value("MAX_PROCESSOR_NAME") - 1));
-    all.giving(
+    all.returning(
         "Wtime", call -> Double.doubleToRawLongBits(Picos.toSeconds(call.rank.clock.readPs())));
-    all.giving("Wtick", _ -> Double.doubleToRawLongBits(1e-9));
+    all.returning("Wtick", _ -> Double.doubleToRawLongBits(1e-9));
     // It is for a profiler to take the place of.
     all.on("Pcontrol", _ -> {});
     all.on(
@@ -66,8 +72,8 @@ final class EnvironmentCalls {
         });
     all.on("Free_mem", call -> call.rank.release(call.word("base")));
     all.on("Get_address Address", call -> call.put("address", call.word("location")));
-    all.giving("Aint_add", call -> call.word("base") + call.word("disp"));
-    all.giving("Aint_diff", call -> call.word("addr1") - call.word("addr2"));
+    all.returning("Aint_add", call -> call.word("base") + call.word("disp"));
+    all.returning("Aint_diff", call -> call.word("addr1") - call.word("addr2"));
   }
 
   private static void init(Call call) {
@@ -90,8 +96,8 @@ final class EnvironmentCalls {
     Mpi mpi = call.mpi();
     Optional.ofNullable(rank.handles.find(CommObject.class, Call.SELF))
         .ifPresent(self -> AttributeCalls.deleteAll(rank, self));
-    rank.state.orphans.stream().filter(rank.services::isSending).forEach(Request::await);
-    rank.drain();
+    rank.state.freedSends.stream().filter(rank.services::isSending).forEach(Request::await);
+    rank.forwardOutput();
     mpi.close();
     rank.state.finalised = true;
   }

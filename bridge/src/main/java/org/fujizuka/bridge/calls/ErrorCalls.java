@@ -1,13 +1,18 @@
 package org.fujizuka.bridge.calls;
 
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.CommObject;
+import org.fujizuka.bridge.handles.ErrorHandler;
+import org.fujizuka.bridge.handles.MpiObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.jspecify.annotations.Nullable;
 
 /** The calls on error codes and error handlers. */
 final class ErrorCalls {
   private ErrorCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on(
         "Error_class",
         call -> call.put("errorclass", call.rank.errors.classOf(call.integer("errorcode"))));
@@ -55,32 +60,32 @@ final class ErrorCalls {
             throw call.rank.fatal(
                 1, "called " + call.function.name(), "error " + code + " is fatal");
           }
-          call.rank.errors.tell(handlerOf(call), (int) call.posted.words()[0], code);
+          call.rank.errors.invoke(handlerOf(call), (int) call.posted.words()[0], code);
         });
   }
 
   /** Null for {@code MPI_FILE_NULL}. */
-  private static @Nullable Attributed subjectOf(Call call) {
+  private static @Nullable MpiObject subjectOf(Call call) {
     return call.function.name().startsWith("MPI_File_") && call.posted.words()[0] == 0
         ? null
         : AttributeCalls.subjectOf(call);
   }
 
   private static ErrorHandler handlerOf(Call call) {
-    Attributed subject = subjectOf(call);
-    return subject == null ? call.rank.errors.ofFiles : subject.errorHandler;
+    MpiObject subject = subjectOf(call);
+    return subject == null ? call.rank.errors.fileDefault : subject.errorHandler;
   }
 
   private static void set(Call call) {
     ErrorHandler handler = call.object(ErrorHandler.class, "errhandler");
-    Attributed subject = subjectOf(call);
+    MpiObject subject = subjectOf(call);
     if (subject == null) {
-      call.rank.errors.ofFiles = handler;
+      call.rank.errors.fileDefault = handler;
     } else {
       subject.errorHandler = handler;
     }
     if (subject instanceof CommObject && !handler.equals(ErrorHandler.FATAL)) {
-      call.rank.beCareful();
+      call.rank.makeSynchronous();
     }
   }
 }

@@ -3,6 +3,9 @@ package org.fujizuka.bridge.calls;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Fujitsu;
@@ -15,7 +18,7 @@ final class ExtensionCalls {
 
   private ExtensionCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     addTopology(all);
     all.on(
         "FJMPI_Prequest_send_init",
@@ -46,7 +49,7 @@ final class ExtensionCalls {
         all,
         "FJMPI_Collection_print",
         call -> {
-          call.rank.drain();
+          call.rank.forwardOutput();
           of(call).collectionPrint(sectionName(call));
         });
     all.on("fujizuka_compute", call -> call.rank.pause(Picos.ofSeconds(amount(call, "seconds"))));
@@ -56,16 +59,16 @@ final class ExtensionCalls {
     all.on(
         "fujizuka_hold_memory",
         call ->
-            call.rank.footprint.declare((long) Math.min(MOST_HELD_BYTES, amount(call, "bytes"))));
-    all.giving("fujizuka_cold_sends", call -> call.mpi().coldSends());
+            call.rank.memoryMeter.declare((long) Math.min(MOST_HELD_BYTES, amount(call, "bytes"))));
+    all.returning("fujizuka_cold_sends", call -> call.mpi().coldSends());
   }
 
   /** These return their errors, whatever the error handler. */
-  private static void addTopology(Handlers all) {
-    all.giving(
+  private static void addTopology(CallTable all) {
+    all.returning(
         "FJMPI_Topology_get_dimension",
         call -> unlessSpawned(call, () -> call.put("size", of(call).dimension())));
-    all.giving(
+    all.returning(
         "FJMPI_Topology_get_shape",
         call ->
             unlessSpawned(
@@ -81,7 +84,7 @@ final class ExtensionCalls {
         call ->
             CartCalls.putSome(
                 call, "coords", of(call).coords(call.comm(), call.integer("rank"), view(call))));
-    all.giving(
+    all.returning(
         "FJMPI_Topology_get_ranks",
         call -> {
           int axes = of(call).coords(call.comm(), 0, view(call)).length;
@@ -91,7 +94,7 @@ final class ExtensionCalls {
           call.put("ranks", ranks);
           return there.length == 0 ? NO_PROCESS : 0;
         });
-    all.giving(
+    all.returning(
         "FJMPI_Topology_cart_reorder",
         call -> {
           if (!(call.comm() instanceof CartComm grid)) {
@@ -111,7 +114,7 @@ final class ExtensionCalls {
   }
 
   /** For a call that is ignored before {@code MPI_Init} and after {@code MPI_Finalize}. */
-  private static void inMpi(Handlers all, String name, Consumer<Call> action) {
+  private static void inMpi(CallTable all, String name, Consumer<Call> action) {
     all.on(
         name,
         call -> {

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Group;
 
@@ -11,7 +13,7 @@ import org.fujizuka.mpi.Group;
 final class GroupCalls {
   private GroupCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on("Group_size", call -> call.put("size", group(call).size()));
     all.on("Group_rank", call -> call.put("rank", group(call).rank()));
     all.on(
@@ -39,7 +41,7 @@ final class GroupCalls {
         });
   }
 
-  private static void making(Handlers all, String name, Function<Call, Group> maker) {
+  private static void making(CallTable all, String name, Function<Call, Group> maker) {
     all.on(name, call -> put(call, "newgroup", maker.apply(call)));
   }
 

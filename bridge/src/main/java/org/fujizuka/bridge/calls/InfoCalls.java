@@ -6,15 +6,20 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.InfoObject;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 
 /** The calls on {@code MPI_Info}. */
 final class InfoCalls {
   private InfoCalls() {}
 
-  static void addTo(Handlers all) {
-    all.on("Info_create", call -> call.putNew("info", new Hints(new LinkedHashMap<>())));
+  static void addTo(CallTable all) {
+    all.on("Info_create", call -> call.putNew("info", new InfoObject(new LinkedHashMap<>())));
     all.on(
-        "Info_dup", call -> call.putNew("newinfo", new Hints(new LinkedHashMap<>(values(call)))));
+        "Info_dup",
+        call -> call.putNew("newinfo", new InfoObject(new LinkedHashMap<>(values(call)))));
     all.on(
         "Info_free",
         call -> {
@@ -67,12 +72,12 @@ final class InfoCalls {
         "Comm_get_info Win_get_info File_get_info",
         call -> {
           AttributeCalls.subjectOf(call);
-          call.putNew("info_used", new Hints(new LinkedHashMap<>()));
+          call.putNew("info_used", new InfoObject(new LinkedHashMap<>()));
         });
   }
 
   private static Map<String, String> values(Call call) {
-    return call.object(Hints.class, "info").values();
+    return call.object(InfoObject.class, "info").values();
   }
 
   private static String text(Call call, String name, String limit, String errorClass) {

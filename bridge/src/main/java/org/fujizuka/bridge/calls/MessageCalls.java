@@ -2,6 +2,10 @@ package org.fujizuka.bridge.calls;
 
 import java.util.Optional;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.CommObject;
+import org.fujizuka.bridge.handles.ErrorHandler;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.ProbedMessage;
 import org.fujizuka.mpi.SendMode;
@@ -16,7 +20,7 @@ final class MessageCalls {
 
   private MessageCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     addSends(all, "Send", "Isend", SendMode.STANDARD);
     addSends(all, "Ssend", "Issend", SendMode.SYNCHRONOUS);
     addSends(all, "Bsend", "Ibsend", SendMode.BUFFERED);
@@ -82,7 +86,7 @@ final class MessageCalls {
     return call.integer("tag");
   }
 
-  private static void addSends(Handlers all, String blocking, String immediate, SendMode mode) {
+  private static void addSends(CallTable all, String blocking, String immediate, SendMode mode) {
     all.on(
         blocking,
         call -> call.comm().send(call.buffer("buf"), call.integer("dest"), tag(call), mode));
@@ -98,7 +102,7 @@ final class MessageCalls {
                 call.comm().sendInit(call.buffer("buf"), call.integer("dest"), tag(call), mode)));
   }
 
-  private static void addProbes(Handlers all) {
+  private static void addProbes(CallTable all) {
     all.on("Probe", call -> call.putStatus(call.comm().probe(source(call), tag(call))));
     all.on(
         "Iprobe",
@@ -107,13 +111,13 @@ final class MessageCalls {
           call.put("flag", found.isPresent());
           found.ifPresent(call::putStatus);
         });
-    all.on("Mprobe", call -> setAside(call, call.comm().mprobe(source(call), tag(call))));
+    all.on("Mprobe", call -> putMessage(call, call.comm().mprobe(source(call), tag(call))));
     all.on(
         "Improbe",
         call -> {
           Optional<ProbedMessage> found = call.comm().improbe(source(call), tag(call));
           call.put("flag", found.isPresent());
-          found.ifPresent(message -> setAside(call, message));
+          found.ifPresent(message -> putMessage(call, message));
         });
     all.on("Mrecv", call -> call.putStatus(take(call).message().recv(call.buffer("buf"))));
     all.on(
@@ -124,7 +128,7 @@ final class MessageCalls {
         });
   }
 
-  private static void setAside(Call call, ProbedMessage message) {
+  private static void putMessage(Call call, ProbedMessage message) {
     call.put(
         "message",
         source(call) == Comm.PROC_NULL
@@ -139,7 +143,7 @@ final class MessageCalls {
         call.value("message") == NO_PROC
             ? new Probed(world.mprobe(Comm.PROC_NULL, 0), new CommObject(world, ErrorHandler.FATAL))
             : call.object(Probed.class, "message");
-    call.blamed = probed.owner();
+    call.errorOwner = probed.owner();
     call.clear("message");
     return probed;
   }

@@ -5,6 +5,12 @@ import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.ErrorHandler;
+import org.fujizuka.bridge.handles.FileObject;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.TypeObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.FileMode;
@@ -19,7 +25,7 @@ final class MpiIoCalls {
     return call.text("filename").replaceFirst("^(ufs|nfs|lustre|fefs):", "");
   }
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on(
         "File_open",
         call -> {
@@ -78,12 +84,12 @@ final class MpiIoCalls {
     add(all, "File_get_atomicity", (it, call) -> call.put("flag", it.atomic));
   }
 
-  private static void add(Handlers all, String name, BiConsumer<FileObject, Call> body) {
+  private static void add(CallTable all, String name, BiConsumer<FileObject, Call> body) {
     all.on(
         name,
         call -> {
           FileObject object = call.object(FileObject.class, "fh");
-          call.blamed = object;
+          call.errorOwner = object;
           body.accept(object, call);
         });
   }
@@ -100,7 +106,7 @@ final class MpiIoCalls {
           "Give one of MPI_MODE_RDONLY, _WRONLY and _RDWR, and create no file to read");
     }
     call.hints(call.word("info"));
-    ErrorHandler handler = call.rank.errors.ofFiles;
+    ErrorHandler handler = call.rank.errors.fileDefault;
     MpiFile file = has(mode, "RDONLY") ? comm.openFile(path) : comm.openFile(path, writeMode(mode));
     if (has(mode, "APPEND")) {
       file.seek(file.size());

@@ -4,6 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.OpObject;
+import org.fujizuka.bridge.handles.TypeObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
+import org.fujizuka.bridge.rank.NativeRank;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.Op;
@@ -19,7 +25,7 @@ final class OpCalls {
 
   private OpCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on(
         "Op_create",
         call ->
@@ -91,7 +97,7 @@ final class OpCalls {
     Packing.write(call.at(in, count, type.map), left.toArray(ValueLayout.JAVA_BYTE));
     Packing.write(result, right.toArray(ValueLayout.JAVA_BYTE));
     rank.memory.putNumbers(cells, Long.BYTES, count, type.handle);
-    rank.clock.whileStopped(
+    rank.clock.whileFrozen(
         () -> {
           if (op.predefined() == null) {
             rank.upcall(op.value(), in, in + span, cells, cells + Long.BYTES);

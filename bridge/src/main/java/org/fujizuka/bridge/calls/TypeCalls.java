@@ -2,6 +2,11 @@ package org.fujizuka.bridge.calls;
 
 import java.util.stream.Stream;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.Handles;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.TypeObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
@@ -12,7 +17,7 @@ import org.fujizuka.mpi.internal.data.TypeMap;
 final class TypeCalls {
   private TypeCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on("Type_commit", call -> call.type("datatype").isCommitted = true);
     all.on(
         "Type_free",
@@ -49,7 +54,7 @@ final class TypeCalls {
     all.on(
         "Type_get_envelope",
         call -> {
-          TypeObject.Recipe recipe = call.type("datatype").recipe;
+          TypeObject.Contents recipe = call.type("datatype").contents;
           call.put("num_integers", recipe.integers().length);
           call.put("num_addresses", recipe.addresses().length);
           call.put("num_datatypes", recipe.parts().size());
@@ -97,7 +102,7 @@ final class TypeCalls {
   }
 
   private static void contents(Call call) {
-    TypeObject.Recipe recipe = call.type("datatype").recipe;
+    TypeObject.Contents recipe = call.type("datatype").contents;
     if (recipe.integers().length > call.integer("max_integers")
         || recipe.addresses().length > call.integer("max_addresses")
         || recipe.parts().size() > call.integer("max_datatypes")) {
@@ -116,7 +121,7 @@ final class TypeCalls {
     if (Handles.isPredefined(type.handle)) {
       return type.handle;
     }
-    TypeObject copy = new TypeObject(type.map, type.recipe, type.kind);
+    TypeObject copy = new TypeObject(type.map, type.contents, type.kind);
     copy.isCommitted = type.isCommitted;
     return call.rank.handles.add(copy);
   }

@@ -10,6 +10,10 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.TypeObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Datatype;
 
 /** The calls that make derived datatypes. */
@@ -27,7 +31,7 @@ final class TypeConstructorCalls {
     this.call = call;
   }
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     add(
         all,
         "Type_contiguous",
@@ -82,7 +86,7 @@ final class TypeConstructorCalls {
           TypeObject copy =
               new TypeObject(
                   old.map,
-                  new TypeObject.Recipe(
+                  new TypeObject.Contents(
                       Abi.value("COMBINER_DUP"), new int[0], new long[0], List.of(old)),
                   old.kind);
           copy.isCommitted = old.isCommitted;
@@ -92,7 +96,10 @@ final class TypeConstructorCalls {
   }
 
   private static void add(
-      Handlers all, String names, String combiner, Function<TypeConstructorCalls, Datatype> maker) {
+      CallTable all,
+      String names,
+      String combiner,
+      Function<TypeConstructorCalls, Datatype> maker) {
     int number = Abi.value("COMBINER_" + combiner);
     all.on(
         names,
@@ -103,7 +110,7 @@ final class TypeConstructorCalls {
               "newtype",
               new TypeObject(
                   map,
-                  new TypeObject.Recipe(
+                  new TypeObject.Contents(
                       number, it.integers.toIntArray(), it.addresses.toLongArray(), it.parts),
                   ""));
         });

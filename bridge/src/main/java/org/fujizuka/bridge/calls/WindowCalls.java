@@ -1,6 +1,11 @@
 package org.fujizuka.bridge.calls;
 
 import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.OpObject;
+import org.fujizuka.bridge.handles.WindowObject;
+import org.fujizuka.bridge.rank.Call;
+import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.Op;
@@ -11,7 +16,7 @@ import org.fujizuka.mpi.internal.data.Predefined;
 final class WindowCalls {
   private WindowCalls() {}
 
-  static void addTo(Handlers all) {
+  static void addTo(CallTable all) {
     all.on("Win_create Win_allocate", WindowCalls::create);
     all.on("Win_free", WindowCalls::free);
     all.on("Win_get_group", call -> GroupCalls.put(call, "group", of(call).group()));
@@ -34,7 +39,7 @@ final class WindowCalls {
     addAccesses(all);
   }
 
-  private static void addAccesses(Handlers all) {
+  private static void addAccesses(CallTable all) {
     all.on(
         "Put",
         call ->
@@ -113,7 +118,7 @@ final class WindowCalls {
 
   private static void free(Call call) {
     WindowObject object = call.object(WindowObject.class, "win");
-    call.blamed = object;
+    call.errorOwner = object;
     object.window.free();
     AttributeCalls.deleteAll(call.rank, object);
     if (object.allocated) {

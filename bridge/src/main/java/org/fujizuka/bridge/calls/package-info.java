@@ -1,4 +1,4 @@
-/** Turns a process's MPI calls into those of the Java library. */
+/** The handlers that turn a process's calls into calls of the Java library, one class a subject. */
 @NullMarked
 package org.fujizuka.bridge.calls;
 

@@ -1,4 +1,4 @@
-/** What a native rank's memory would take of its node. {@code memory.c} counts it. */
+/** The model of what a native rank's memory takes of its node, which {@code memory.c} measures. */
 @NullMarked
 package org.fujizuka.bridge.memory;
 

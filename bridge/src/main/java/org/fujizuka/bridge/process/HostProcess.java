@@ -29,7 +29,7 @@ public record HostProcess(
   private static final String STATE = "\nState:\t";
 
   /** IDs do not come round again so soon. */
-  private static final Duration LISTING_LASTS = Duration.ofSeconds(1);
+  private static final Duration LISTING_LIFETIME = Duration.ofSeconds(1);
 
   private static Map<String, Optional<HostProcess>> listed = new HashMap<>();
   private static long listedNanos;
@@ -37,7 +37,7 @@ public record HostProcess(
   /** Each as it was when it was first seen, since reading them all takes long. */
   static synchronized List<HostProcess> all() {
     Map<String, Optional<HostProcess>> before =
-        System.nanoTime() - listedNanos < LISTING_LASTS.toNanos() ? listed : Map.of();
+        System.nanoTime() - listedNanos < LISTING_LIFETIME.toNanos() ? listed : Map.of();
     listed = new HashMap<>();
     numbered("/proc")
         .forEach(
@@ -73,7 +73,7 @@ public record HostProcess(
   /**
    * Text that changes whenever the process runs, or nothing if one of its threads is running now.
    */
-  Optional<String> restingState() {
+  Optional<String> idleState() {
     StringBuilder state = new StringBuilder().append(pid);
     for (String task : numbered("/proc/" + pid + "/task").toList()) {
       String status = text("/proc/" + pid + "/task/" + task + "/status").orElse("");

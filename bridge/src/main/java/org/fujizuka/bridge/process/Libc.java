@@ -68,7 +68,7 @@ enum Libc {
 
   long call(long a, long b, long c, long d, long e, long f) {
     if (!exists()) {
-      throw new Unstartable(
+      throw new StartFailure(
           "this host's C library has no "
               + name().toLowerCase(Locale.ROOT)
               + ". Use Linux with glibc 2.29 or later");
@@ -110,8 +110,8 @@ enum Libc {
     return result;
   }
 
-  static Unstartable exhausted(int errno) {
-    return new Unstartable(
+  static StartFailure exhausted(int errno) {
+    return new StartFailure(
         "the host refused ("
             + describe(errno)
             + "). Each rank takes a process and two open files: raise ulimit -u and -n, use fewer"

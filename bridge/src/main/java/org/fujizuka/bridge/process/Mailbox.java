@@ -24,19 +24,19 @@ public final class Mailbox {
   private static final int BYTES = 128 << 10;
   private static final int TURN = 0;
   private static final int SLEEPS = 4;
-  private static final int CALLED = 8;
-  private static final int PATCHED = 16;
+  private static final int CALL_AREA_WORDS = 8;
+  private static final int QUEUED_WORDS = 16;
   private static final int RESULT = 24;
   private static final int UPCALL = 32;
   private static final int ARGUMENTS = 40;
-  private static final int CAREFUL = 96;
+  private static final int SYNCHRONOUS = 96;
   private static final int MEASURED = 104;
-  private static final int ALONE = 112;
+  private static final int SINGLE_THREADED = 112;
   private static final int WAITING_CALLERS = 120;
   private static final int AREA = 128;
-  private static final int CALL_WORDS = 6;
-  private static final int MOST_PATCH_BYTES = 16 << 10;
-  private static final int MOST_PATCHES = 64;
+  private static final int CALL_HEADER_WORDS = 6;
+  private static final int MOST_QUEUED_WRITE_BYTES = 16 << 10;
+  private static final int MOST_QUEUED_WRITES = 64;
   private static final int READ_AND_WRITE = 3;
   private static final int FUTEX = "aarch64".equals(System.getProperty("os.arch")) ? 98 : 202;
   private static final int SPINS = 500;
@@ -45,13 +45,13 @@ public final class Mailbox {
   private static final VarHandle WORD = JAVA_INT.varHandle();
 
   private final MemorySegment box;
-  private final Child child;
-  private final Child.Printer printer;
+  private final ChildProcess child;
+  private final ChildProcess.Printer printer;
 
   /** The addresses and lengths of the patches that wait here, side by side. */
-  private final LongArrayList patches = new LongArrayList(0);
+  private final LongArrayList writes = new LongArrayList(0);
 
-  private int patchedBytes;
+  private int queuedBytes;
   private boolean closed;
 
   /**
@@ -59,21 +59,25 @@ public final class Mailbox {
    * thread.
    */
   public Mailbox(
-      Launch launch, boolean careful, boolean measured, boolean alone, Child.Printer printer) {
+      ProcessSpec launch,
+      boolean careful,
+      boolean measured,
+      boolean alone,
+      ChildProcess.Printer printer) {
     this.printer = printer;
     int fd;
     try (Arena arena = Arena.ofConfined()) {
-      fd = Child.memoryFile(arena);
+      fd = ChildProcess.memoryFile(arena);
     }
     try {
       Libc.needed(Libc.FTRUNCATE.with(fd, BYTES));
       box = Libc.view(Libc.needed(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
-      box.set(JAVA_LONG, CAREFUL, careful ? 1 : 0);
+      box.set(JAVA_LONG, SYNCHRONOUS, careful ? 1 : 0);
       box.set(JAVA_LONG, MEASURED, measured ? 1 : 0);
-      box.set(JAVA_LONG, ALONE, alone ? 1 : 0);
+      box.set(JAVA_LONG, SINGLE_THREADED, alone ? 1 : 0);
       try {
-        child = new Child(launch, fd);
-      } catch (Unstartable fault) {
+        child = new ChildProcess(launch, fd);
+      } catch (StartFailure fault) {
         Libc.MUNMAP.with(box.address(), BYTES);
         throw fault;
       }
@@ -82,13 +86,13 @@ public final class Mailbox {
     }
   }
 
-  public Child child() {
+  public ChildProcess child() {
     return child;
   }
 
   /** From now on the process waits for the answer to every call. */
-  public void beCareful() {
-    box.set(JAVA_LONG, CAREFUL, 1);
+  public void makeSynchronous() {
+    box.set(JAVA_LONG, SYNCHRONOUS, 1);
   }
 
   /** Whether a thread waits for another's call to end, to make an MPI call of its own. */
@@ -96,8 +100,8 @@ public final class Mailbox {
     return (int) WORD.getVolatile(box, (long) WAITING_CALLERS) != 0;
   }
 
-  public boolean isCareful() {
-    return box.get(JAVA_LONG, CAREFUL) != 0;
+  public boolean isSynchronous() {
+    return box.get(JAVA_LONG, SYNCHRONOUS) != 0;
   }
 
   /** Lets the process return from its last call. */
@@ -114,9 +118,9 @@ public final class Mailbox {
 
   private void resume(long upcall) {
     box.set(JAVA_LONG, UPCALL, upcall);
-    box.set(JAVA_LONG, PATCHED, patchedBytes / Long.BYTES);
-    patches.clear();
-    patchedBytes = 0;
+    box.set(JAVA_LONG, QUEUED_WORDS, queuedBytes / Long.BYTES);
+    writes.clear();
+    queuedBytes = 0;
     WORD.setVolatile(box, (long) TURN, 0);
     Libc.SYSCALL.call(FUTEX, box.address(), 1, 1, 0, 0);
   }
@@ -128,9 +132,9 @@ public final class Mailbox {
 
   /**
    * Waits for the process's next calls, of which the last needs an answer. There are none if the
-   * process is {@code stalled} first. Throws {@link Ended}.
+   * process is {@code stalled} first. Throws {@link ProcessEnded}.
    */
-  public List<Posted> receive(BooleanSupplier stalled) {
+  public List<RawCall> receive(BooleanSupplier stalled) {
     // It never yields: on a busy host that would give a whole time slice away at each turn.
     for (int i = 0; i < SPINS && !isOurTurn(); i++) {
       Thread.onSpinWait();
@@ -139,10 +143,10 @@ public final class Mailbox {
     for (long nanos = LEAST_SLEEP_NANOS; !isOurTurn(); ) {
       sleep(nanos);
       if (!isOurTurn()) {
-        Optional<Child.End> end = child.end();
+        Optional<ChildProcess.End> end = child.end();
         boolean printed = child.drain(printer);
         if (end.isPresent()) {
-          throw new Ended(end.get());
+          throw new ProcessEnded(end.get());
         } else if (!printed && stalled.getAsBoolean() && !isOurTurn() && child.end().isEmpty()) {
           return List.of();
         }
@@ -158,7 +162,7 @@ public final class Mailbox {
   }
 
   private void sleep(long nanos) {
-    MemorySegment timeout = Memory.scratch();
+    MemorySegment timeout = ProcessMemory.scratch();
     timeout.set(JAVA_LONG, 0, 0);
     timeout.set(JAVA_LONG, Long.BYTES, nanos);
     WORD.setVolatile(box, (long) SLEEPS, 1);
@@ -167,18 +171,19 @@ public final class Mailbox {
   }
 
   /** The calls that have been posted. A process that has ended may have left some. */
-  public List<Posted> take() {
-    List<Posted> calls = new ArrayList<>(2);
-    long end = AREA + box.get(JAVA_LONG, CALLED) * Long.BYTES;
-    box.set(JAVA_LONG, CALLED, 0);
+  public List<RawCall> take() {
+    List<RawCall> calls = new ArrayList<>(2);
+    long end = AREA + box.get(JAVA_LONG, CALL_AREA_WORDS) * Long.BYTES;
+    box.set(JAVA_LONG, CALL_AREA_WORDS, 0);
     for (long at = AREA; at < end; ) {
       long[] words = new long[(int) word(at, 2)];
       int bytes = (int) word(at, 5);
       byte[] carried = bytes < 0 ? null : new byte[bytes];
       calls.add(
-          new Posted((int) word(at, 0), word(at, 1), word(at, 3), word(at, 4), words, carried));
-      MemorySegment.copy(box, JAVA_LONG, at + CALL_WORDS * Long.BYTES, words, 0, words.length);
-      at += (long) (CALL_WORDS + words.length) * Long.BYTES;
+          new RawCall((int) word(at, 0), word(at, 1), word(at, 3), word(at, 4), words, carried));
+      MemorySegment.copy(
+          box, JAVA_LONG, at + CALL_HEADER_WORDS * Long.BYTES, words, 0, words.length);
+      at += (long) (CALL_HEADER_WORDS + words.length) * Long.BYTES;
       if (carried != null) {
         MemorySegment.copy(box, JAVA_BYTE, at, carried, 0, bytes);
         at += padded(bytes);
@@ -196,26 +201,26 @@ public final class Mailbox {
   }
 
   /** Leaves bytes for the process to copy into place itself. Returns false if they do not fit. */
-  boolean patch(long address, byte[] from, int offset, int length) {
+  boolean queueWrite(long address, byte[] from, int offset, int length) {
     int bytes = 2 * Long.BYTES + padded(length);
-    if (length > MOST_PATCH_BYTES
-        || patches.size() == 2 * MOST_PATCHES
-        || AREA + patchedBytes + bytes > BYTES) {
+    if (length > MOST_QUEUED_WRITE_BYTES
+        || writes.size() == 2 * MOST_QUEUED_WRITES
+        || AREA + queuedBytes + bytes > BYTES) {
       return false;
     }
-    long at = AREA + (long) patchedBytes;
+    long at = AREA + (long) queuedBytes;
     box.set(JAVA_LONG, at, address);
     box.set(JAVA_LONG, at + Long.BYTES, length);
     MemorySegment.copy(from, offset, box, JAVA_BYTE, at + 2 * Long.BYTES, length);
-    patches.add(address);
-    patches.add(length);
-    patchedBytes += bytes;
+    writes.add(address);
+    writes.add(length);
+    queuedBytes += bytes;
     return true;
   }
 
-  boolean hasPatchIn(long from, long to) {
-    for (int i = 0; i < patches.size(); i += 2) {
-      if (patches.getLong(i) < to && patches.getLong(i) + patches.getLong(i + 1) > from) {
+  boolean hasQueuedWriteIn(long from, long to) {
+    for (int i = 0; i < writes.size(); i += 2) {
+      if (writes.getLong(i) < to && writes.getLong(i) + writes.getLong(i + 1) > from) {
         return true;
       }
     }
@@ -223,10 +228,10 @@ public final class Mailbox {
   }
 
   /** Takes the patches back, in order. */
-  void withdrawPatches(BiConsumer<long[], byte[]> writer) {
-    long[] withdrawn = patches.toLongArray();
-    patches.clear();
-    patchedBytes = 0;
+  void takeQueuedWrites(BiConsumer<long[], byte[]> writer) {
+    long[] withdrawn = writes.toLongArray();
+    writes.clear();
+    queuedBytes = 0;
     for (int i = 0, at = AREA; i < withdrawn.length; i += 2) {
       at += 2 * Long.BYTES;
       writer.accept(

@@ -37,7 +37,7 @@ public record ProcessTree(long leader) {
     Map<Long, HostProcess> members = byPid();
     members.keySet().stream()
         .filter(pid -> !spared.contains(pid))
-        .sorted(Comparator.comparingInt(pid -> lineOf(pid, members).size()))
+        .sorted(Comparator.comparingInt(pid -> ancestry(pid, members).size()))
         .forEach(pid -> signal(pid, signal));
   }
 
@@ -64,10 +64,10 @@ public record ProcessTree(long leader) {
   }
 
   /** A state for each member, or nothing if one is running. */
-  Optional<List<String>> restingStates() {
+  Optional<List<String>> idleStates() {
     List<String> states = new ArrayList<>();
     for (HostProcess member : members()) {
-      Optional<String> state = member.restingState();
+      Optional<String> state = member.idleState();
       if (state.isEmpty()) {
         return Optional.empty();
       }
@@ -77,7 +77,7 @@ public record ProcessTree(long leader) {
   }
 
   /** A process after its ancestors among the members, the oldest first. */
-  static List<HostProcess> lineOf(long pid, Map<Long, HostProcess> members) {
+  static List<HostProcess> ancestry(long pid, Map<Long, HostProcess> members) {
     List<HostProcess> line = new ArrayList<>();
     for (HostProcess at = members.get(pid);
         at != null && line.size() < members.size();

@@ -1,4 +1,6 @@
-/** A rank's process on this host, and the way to it. */
+/**
+ * The host's processes: starting them, sharing memory with them, and keeping them in virtual time.
+ */
 @NullMarked
 package org.fujizuka.bridge.process;
 

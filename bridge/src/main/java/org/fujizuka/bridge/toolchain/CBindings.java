@@ -40,9 +40,9 @@ final class CBindings {
         : Stream.of(function.name());
   }
 
-  static Stream<String> asks() {
+  static Stream<String> rpcDeclarations() {
     return Abi.FUNCTIONS.stream()
-        .filter(Prototype::isAsk)
+        .filter(Prototype::isRpc)
         .map(
             each ->
                 each.declaration(each.name())
@@ -138,7 +138,7 @@ final class CBindings {
                 + (function.name().matches("(FJ)?MPIX?_(?!Wti).*") ? " | IN_MPI" : ""),
             function.is("deferred") ? " | DEFERRED" : "",
             words.size(),
-            function.isAsk() ? "NULL" : "__builtin_return_address(0)");
+            function.isRpc() ? "NULL" : "__builtin_return_address(0)");
   }
 
   private static String result(Prototype function) {

@@ -1,18 +1,18 @@
 package org.fujizuka.runtime.shell;
 
-import org.fujizuka.bridge.process.Timekeeper;
-import org.fujizuka.bridge.process.Timetable;
+import org.fujizuka.bridge.process.ClockScheduler;
+import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.runtime.job.JobRun;
 
 /** Ties the sleeps and the timers of the script's processes to the machine's clock. */
 public final class ScriptClock {
   private final JobRun run;
-  private final Timetable table;
-  private final Timekeeper keeper;
+  private final ClockTable table;
+  private final ClockScheduler keeper;
   private Runnable cancel = () -> {};
 
-  public ScriptClock(JobRun run, Timetable table, Timekeeper keeper) {
+  public ScriptClock(JobRun run, ClockTable table, ClockScheduler keeper) {
     this.run = run;
     this.table = table;
     this.keeper = keeper;
@@ -35,7 +35,7 @@ public final class ScriptClock {
             run.limit().reached().isPresent()
                 ? run.limit().graceEndPs() - run.waitedPs()
                 : Long.MAX_VALUE);
-    return keeper.isAtRest() || (duePs != Long.MAX_VALUE && keeper.isOverdue(duePs));
+    return keeper.isIdle() || (duePs != Long.MAX_VALUE && keeper.isOverdue(duePs));
   }
 
   /** Plans the end of the first wait, in place of what was planned. {@code before} comes first. */
@@ -48,7 +48,7 @@ public final class ScriptClock {
                   run.waitedPs() + Math.min(Picos.NEVER, keeper.nextPs()),
                   () -> {
                     before.run();
-                    keeper.takeDue(run.elapsedPs()).ifPresent(Timetable.Entry::send);
+                    keeper.takeDue(run.elapsedPs()).ifPresent(ClockTable.Entry::send);
                   });
     }
   }

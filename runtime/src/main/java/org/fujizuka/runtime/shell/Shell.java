@@ -13,10 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.fujizuka.bridge.process.ClockScheduler;
+import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.bridge.process.ProcessTree;
-import org.fujizuka.bridge.process.Timekeeper;
-import org.fujizuka.bridge.process.Timetable;
 import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
@@ -45,15 +45,15 @@ public final class Shell {
 
   private final Process process;
   private final Path errors;
-  private final Timetable table;
+  private final ClockTable table;
   private final ProcessTree tree;
-  private final Timekeeper keeper;
+  private final ClockScheduler keeper;
 
-  private Shell(Process process, Path errors, Timetable table, Consumer<String> warnings) {
+  private Shell(Process process, Path errors, ClockTable table, Consumer<String> warnings) {
     this.process = process;
     this.table = table;
     tree = new ProcessTree(process.pid());
-    keeper = new Timekeeper(table, tree, warnings);
+    keeper = new ClockScheduler(table, tree, warnings);
     this.errors = errors;
     Scratch.watchSession(process.pid());
   }
@@ -156,7 +156,7 @@ public final class Shell {
    */
   public void settle() {
     for (long end = System.nanoTime() + SETTLE.toNanos();
-        !keeper.isAtRest() && end - System.nanoTime() > 0; ) {
+        !keeper.isIdle() && end - System.nanoTime() > 0; ) {
       LockSupport.parkNanos(1_000_000);
     }
   }

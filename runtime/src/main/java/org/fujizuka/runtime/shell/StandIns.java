@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.fujizuka.bridge.process.Timetable;
-import org.fujizuka.bridge.process.Unstartable;
+import org.fujizuka.bridge.process.ClockTable;
+import org.fujizuka.bridge.process.StartFailure;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.jobs.FileFaults;
@@ -61,12 +61,12 @@ public final class StandIns {
   private final Path root;
   private final Path calls;
 
-  private final Timetable timetable;
+  private final ClockTable timetable;
 
   private StandIns(Path root, Path nodeLibrary) {
     try {
-      timetable = new Timetable(nodeLibrary, root.toString());
-    } catch (Unstartable refused) {
+      timetable = new ClockTable(nodeLibrary, root.toString());
+    } catch (StartFailure refused) {
       throw new BadInput("the script could not be started: " + refused.getMessage() + ".");
     }
     this.root = root;
@@ -169,7 +169,7 @@ public final class StandIns {
   }
 
   /** It tells the script's processes the time, and knows that the stand-ins do not go by it. */
-  Timetable timetable() {
+  ClockTable timetable() {
     return timetable;
   }
 

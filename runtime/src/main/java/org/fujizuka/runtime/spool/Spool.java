@@ -16,7 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.fujizuka.bridge.process.Timetable;
+import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.JobFiles;
@@ -152,7 +152,7 @@ public record Spool(Path directory) {
     command.add(script.toString());
     ProcessBuilder builder = new ProcessBuilder(command);
     // It outlives a job that submits it.
-    Timetable.removeFrom(builder.environment());
+    ClockTable.removeFrom(builder.environment());
     Process process = builder.redirectError(entry.directory().resolve("log").toFile()).start();
     try (InputStream text = requireNonNull(Spool.class.getResourceAsStream("spooled.sh"))) {
       // It holds its lock once it has said so, and goes on when its input ends.

@@ -1,8 +1,0 @@
-package org.fujizuka.bridge.calls;
-
-/**
- * The key of an attribute, with the process's functions that copy and delete its values.
- *
- * @param fortranWidth the bytes of a value if those are Fortran's, and else 0
- */
-record Keyval(int number, long copy, long delete, long state, int fortranWidth) {}

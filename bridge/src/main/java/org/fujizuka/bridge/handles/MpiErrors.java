@@ -1,0 +1,48 @@
+package org.fujizuka.bridge.handles;
+
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.StorageException;
+
+/** Makes the exception for an MPI error class, and finds the error code of an exception. */
+public final class MpiErrors {
+  private static final Pattern CLASS = Pattern.compile("\\((?:MPI_)?((?:FJMPI_)?ERR_\\w+)\\)");
+  private static final Map<String, String> OF_FILES =
+      Map.of(
+          "ENOENT",
+          "NO_SUCH_FILE",
+          "EEXIST",
+          "FILE_EXISTS",
+          "ENOSPC",
+          "NO_SPACE",
+          "EACCES",
+          "ACCESS",
+          "EBADF",
+          "READ_ONLY",
+          "EBUSY",
+          "FILE_IN_USE",
+          "EISDIR",
+          "BAD_FILE",
+          "ENOTDIR",
+          "BAD_FILE",
+          "EINVAL",
+          "ARG");
+
+  private MpiErrors() {}
+
+  /** The class is named without {@code MPI_ERR_}. */
+  public static MpiException of(String errorClass, String what, String remedy) {
+    return new MpiException(what + " (MPI_ERR_" + errorClass + "). " + remedy);
+  }
+
+  public static int codeOf(RuntimeException mistake) {
+    if (mistake instanceof StorageException ofFile) {
+      return Abi.value("ERR_" + OF_FILES.getOrDefault(ofFile.error(), "IO"));
+    }
+    Matcher named = CLASS.matcher(String.valueOf(mistake.getMessage()));
+    return Abi.value(named.find() ? named.group(1) : "ERR_OTHER");
+  }
+}

@@ -1,0 +1,11 @@
+package org.fujizuka.bridge.handles;
+
+import org.fujizuka.mpi.internal.data.Predefined;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an {@code MPI_Op} stands for.
+ *
+ * @param value the function of the process, or the handle of a predefined one
+ */
+public record OpObject(@Nullable Predefined predefined, long value, boolean commutative) {}

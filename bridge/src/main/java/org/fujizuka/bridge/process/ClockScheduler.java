@@ -1,0 +1,206 @@
+package org.fujizuka.bridge.process;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.fujizuka.config.units.Picos;
+
+/**
+ * Says when the clock of some processes may move, and whose wait ends next. Computing takes them no
+ * time, so it moves only while all are at rest.
+ */
+public final class ClockScheduler {
+  /** A process that computes so long without a rest is taken to wait for the others. */
+  private static final long BUSY_LIMIT_TICKS = 10 * HostProcess.TICKS_PER_SECOND;
+
+  /** From then on, whoever is woken has this much of that time to come to rest. */
+  private static final long GRACE_TICKS = HostProcess.TICKS_PER_SECOND / 20;
+
+  private static final long PICOS_PER_TICK = Picos.PER_SECOND / HostProcess.TICKS_PER_SECOND;
+  private static final long PICOS_PER_NANO = 1_000;
+  private static final Duration CHECK_PERIOD = Duration.ofMillis(50);
+  private static final Comparator<HostProcess> BY_AGE =
+      Comparator.comparingLong(HostProcess::startTicks).thenComparingLong(HostProcess::pid);
+
+  private final ClockTable table;
+  private final ProcessTree tree;
+  private final Consumer<String> warnings;
+
+  /** Each process's processor time, when it was first seen after the last rest. */
+  private final Map<Long, Long> firstTicks = new HashMap<>();
+
+  /** Until when each static program under a timer holds the clock. */
+  private final Map<Long, Long> staticChildDeadlines = new HashMap<>();
+
+  private long idleAtPs;
+  private long neededTicks = BUSY_LIMIT_TICKS;
+  private long checkedNanos = System.nanoTime();
+
+  public ClockScheduler(ClockTable table, ProcessTree tree, Consumer<String> warnings) {
+    this.table = table;
+    this.tree = tree;
+    this.warnings = warnings;
+  }
+
+  /** Whether no process can go on by itself: all rest, and none has run between two looks. */
+  public boolean isIdle() {
+    Optional<List<String>> before = tree.idleStates();
+    if (before.isEmpty()) {
+      return false;
+    }
+    List<ClockTable.Entry> entries = liveEntries();
+    if (entries.stream().anyMatch(entry -> entry.state() == ClockTable.State.ON_HOST)
+        || waitsForStaticChild(entries)
+        || !before.equals(tree.idleStates())) {
+      return false;
+    }
+    firstTicks.clear();
+    neededTicks = BUSY_LIMIT_TICKS;
+    checkedNanos = System.nanoTime();
+    return true;
+  }
+
+  /**
+   * A static program sleeps in the host's time. So if it is the child of a process with a timer, as
+   * under {@code timeout}, it gets as much of that as the timer has left.
+   */
+  private boolean waitsForStaticChild(List<ClockTable.Entry> entries) {
+    List<ClockTable.Entry> timers =
+        entries.stream().filter(entry -> entry.isPending() && entry.isTimer()).toList();
+    List<HostProcess> members = timers.isEmpty() ? List.of() : tree.members();
+    Set<Long> parents = members.stream().map(HostProcess::parent).collect(Collectors.toSet());
+    staticChildDeadlines
+        .keySet()
+        .retainAll(members.stream().map(HostProcess::pid).collect(Collectors.toSet()));
+    for (ClockTable.Entry timer : timers) {
+      for (HostProcess child : members) {
+        if (child.parent() == timer.process()
+            && !parents.contains(child.pid())
+            && child.lacksLibrary()) {
+          long leftNanos = (timer.duePs() - table.nowPs()) / PICOS_PER_NANO;
+          long untilNanos =
+              staticChildDeadlines.computeIfAbsent(child.pid(), _ -> System.nanoTime() + leftNanos);
+          if (untilNanos - System.nanoTime() > 0) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Frees the entries of processes that have ended, and returns the others. */
+  private List<ClockTable.Entry> liveEntries() {
+    List<ClockTable.Entry> live = new ArrayList<>();
+    for (ClockTable.Entry entry : table.entries()) {
+      if (HostProcess.read(entry.process()).isPresent()) {
+        live.add(entry);
+      } else {
+        table.move(entry, ClockTable.State.FREE);
+      }
+    }
+    return live;
+  }
+
+  /**
+   * Whether one process has computed for so long that the clock has to move on to a time all the
+   * same. Else {@code timeout} would never end a loop.
+   */
+  public boolean isOverdue(long duePs) {
+    if (System.nanoTime() - checkedNanos < CHECK_PERIOD.toNanos()) {
+      return false;
+    }
+    checkedNanos = System.nanoTime();
+    idleAtPs = firstTicks.isEmpty() ? table.nowPs() : idleAtPs;
+    List<HostProcess> members = tree.members();
+    members.forEach(member -> firstTicks.putIfAbsent(member.pid(), member.usedTicks()));
+    Optional<HostProcess> busiest = members.stream().max(Comparator.comparingLong(this::ticksOf));
+    if (busiest.isEmpty()
+        || ticksOf(busiest.get()) < Math.max(neededTicks, (duePs - idleAtPs) / PICOS_PER_TICK)) {
+      return false;
+    }
+    neededTicks = ticksOf(busiest.get()) + GRACE_TICKS;
+    liveEntries();
+    warnings.accept(
+        busiest.get().name()
+            + " computed for over "
+            + BUSY_LIMIT_TICKS / HostProcess.TICKS_PER_SECOND
+            + " s of this host's time while a sleep or a timer was due, so the clock followed its"
+            + " processor time, and another run may differ. Let it sleep while it waits.");
+    return true;
+  }
+
+  private long ticksOf(HostProcess member) {
+    return member.usedTicks() - firstTicks.getOrDefault(member.pid(), member.usedTicks());
+  }
+
+  /** When the first wait or timer is due, or {@code Long.MAX_VALUE}. */
+  public long nextPs() {
+    long first = Long.MAX_VALUE;
+    for (ClockTable.Entry entry : table.entries()) {
+      first = entry.isPending() ? Math.min(first, entry.duePs()) : first;
+    }
+    return first;
+  }
+
+  /**
+   * Moves the clock to the first entry that is due by a time, and gives that to be sent its signal.
+   * Of several at one instant, the older branch of the tree comes first, which no race can change.
+   */
+  public Optional<ClockTable.Entry> takeDue(long byPs) {
+    long duePs = Math.min(byPs, nextPs());
+    List<ClockTable.Entry> due =
+        table.entries().stream().filter(each -> each.isPending() && each.duePs() <= duePs).toList();
+    Map<Long, HostProcess> members = due.size() > 1 ? tree.byPid() : Map.of();
+    Optional<ClockTable.Entry> first =
+        due.stream()
+            .min(
+                Comparator.comparing(
+                        (ClockTable.Entry entry) -> ProcessTree.ancestry(entry.process(), members),
+                        ClockScheduler::compareAncestries)
+                    .thenComparingInt(ClockTable.Entry::thread)
+                    .thenComparingInt(ClockTable.Entry::signal));
+    first.ifPresent(
+        entry -> {
+          table.advanceTo(entry.duePs());
+          table.expire(entry);
+        });
+    return first;
+  }
+
+  /** A child comes before its parent, so what ends at a time limit has ended in time. */
+  private static int compareAncestries(List<HostProcess> one, List<HostProcess> other) {
+    for (int i = 0; i < Math.min(one.size(), other.size()); i++) {
+      int order = BY_AGE.compare(one.get(i), other.get(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return other.size() - one.size();
+  }
+
+  /** Whether a descendant of a process waits for a time, other than by a timer. */
+  public boolean sleepsUnder(long pid) {
+    Map<Long, HostProcess> members = tree.byPid();
+    return table.entries().stream()
+        .filter(entry -> entry.isPending() && !entry.isTimer())
+        .flatMap(entry -> ProcessTree.ancestry(entry.process(), members).stream())
+        .anyMatch(process -> process.pid() == pid);
+  }
+
+  /** Whether a process or an ancestor of it has a timer that is due by a time. */
+  public boolean hasTimerOver(long pid, long byPs) {
+    List<Long> line =
+        ProcessTree.ancestry(pid, tree.byPid()).stream().map(HostProcess::pid).toList();
+    return table.entries().stream()
+        .filter(entry -> entry.isPending() && entry.isTimer() && entry.duePs() <= byPs)
+        .anyMatch(entry -> line.contains((long) entry.process()));
+  }
+}

@@ -1,8 +1,0 @@
-package org.fujizuka.bridge.process;
-
-/** A rank's process could not be started. The message says why, and what to do. */
-public final class Unstartable extends RuntimeException {
-  Unstartable(String message) {
-    super(message, null, false, false);
-  }
-}

@@ -1,0 +1,265 @@
+package org.fujizuka.bridge.rank;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Prototype;
+import org.fujizuka.bridge.abi.Prototype.Parameter;
+import org.fujizuka.bridge.handles.CommObject;
+import org.fujizuka.bridge.handles.Handles;
+import org.fujizuka.bridge.handles.InfoObject;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.MpiObject;
+import org.fujizuka.bridge.handles.RequestObject;
+import org.fujizuka.bridge.handles.TypeObject;
+import org.fujizuka.bridge.process.RawCall;
+import org.fujizuka.config.input.ByteText;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Datatype;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.data.Foreign;
+import org.fujizuka.protocol.result.Notice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a process. Its arguments go by their names in the table, and look alike in C and in
+ * Fortran.
+ */
+public final class Call {
+  public static final int STATUS_BYTES = 24;
+  private static final long IN_PLACE = 1;
+  public static final int SELF = Abi.value("COMM_SELF");
+  private static final int MOST_ITEMS = 1 << 27;
+
+  public final NativeRank rank;
+  public final Prototype function;
+  public final RawCall posted;
+
+  /** Whose error handler hears of a failure, if no argument says so. */
+  public @Nullable MpiObject errorOwner;
+
+  Call(NativeRank rank, RawCall posted) {
+    this.rank = rank;
+    this.posted = posted;
+    function = Abi.FUNCTIONS.get(posted.function());
+  }
+
+  public Mpi mpi() {
+    return rank.state.mpi();
+  }
+
+  public boolean has(String name) {
+    return function.indexOf(name) >= 0;
+  }
+
+  public long word(String name) {
+    return posted.words()[function.indexOf(name)];
+  }
+
+  public int integer(String name) {
+    return (int) word(name);
+  }
+
+  public double real(String name) {
+    return Double.longBitsToDouble(word(name));
+  }
+
+  public int count(String name) {
+    int count = integer(name);
+    if (count < 0) {
+      throw MpiErrors.of("COUNT", name + " is " + count, "Give 0 or more");
+    }
+    return count;
+  }
+
+  private Parameter parameter(String name) {
+    return function.parameters().get(function.indexOf(name));
+  }
+
+  /** The bytes of what a pointer points to. */
+  public int width(String name) {
+    return switch (parameter(name).type()) {
+      case "int", "MPI_Fint" -> Integer.BYTES;
+      case "MPI_Aint", "MPI_Offset", "MPI_Count", "void" ->
+          posted.isFortran() && function.is("narrow") ? Integer.BYTES : Long.BYTES;
+      default -> posted.isFortran() ? Integer.BYTES : Long.BYTES;
+    };
+  }
+
+  public long[] numbers(String name, int count) {
+    if (count < 0 || count > MOST_ITEMS) {
+      throw MpiErrors.of("COUNT", name + " would have " + count + " items", "Check the count");
+    }
+    return rank.memory.numbers(word(name), count, width(name));
+  }
+
+  public int[] integers(String name, int count) {
+    return Arrays.stream(numbers(name, count)).mapToInt(number -> (int) number).toArray();
+  }
+
+  /** That of an argument, or of what it points to. */
+  public long value(String name) {
+    return parameter(name).isPointer() ? numbers(name, 1)[0] : word(name);
+  }
+
+  public void put(String name, long... values) {
+    rank.memory.putNumbers(word(name), width(name), values);
+  }
+
+  public void put(String name, int[] values) {
+    put(name, Arrays.stream(values).asLongStream().toArray());
+  }
+
+  public void put(String name, boolean value) {
+    put(name, value ? 1 : 0);
+  }
+
+  public <T> T object(Class<T> kind, String name) {
+    return rank.handles.get(kind, value(name), name);
+  }
+
+  /** Gives the process a handle, which for null is the null handle. */
+  public void putNew(String name, @Nullable Object object) {
+    put(name, object == null ? 0 : rank.handles.add(object));
+  }
+
+  /** Frees the handle that an argument points to. */
+  public void clear(String name) {
+    long handle = value(name);
+    if (!Handles.isPredefined(handle)) {
+      rank.handles.remove((int) handle);
+    }
+    put(name, 0);
+  }
+
+  public CommObject commObject(String name) {
+    mpi();
+    long handle = value(name);
+    // MPI_COMM_SELF takes memory in the library, so it is made at its first use.
+    if (handle == SELF && rank.handles.find(CommObject.class, SELF) == null) {
+      rank.handles.put(SELF, CommObject.named(mpi().self(), "MPI_COMM_SELF"));
+    }
+    return rank.handles.get(CommObject.class, handle, name);
+  }
+
+  public Comm comm() {
+    return commObject("comm").comm;
+  }
+
+  public TypeObject type(String name) {
+    return object(TypeObject.class, name);
+  }
+
+  public boolean isInPlace(String name) {
+    return word(name) == IN_PLACE;
+  }
+
+  public Buffer at(long address, long count, Datatype type) {
+    return address == IN_PLACE
+        ? Buffer.IN_PLACE
+        : new Foreign(rank.memory, address).buffer(count, type);
+  }
+
+  /** The count and the type are the two parameters after the address. */
+  public Buffer buffer(String name) {
+    List<Parameter> all = function.parameters();
+    int at = function.indexOf(name);
+    if (isInPlace(name)) {
+      return Buffer.IN_PLACE;
+    }
+    int count = count(all.get(at + 1).name());
+    Datatype type = type(all.get(at + 2).name()).committed();
+    byte[] carried = posted.carried();
+    return at == 0 && carried != null
+        ? Buffer.of(carried).as(count, type)
+        : at(word(name), count, type);
+  }
+
+  /** Fortran passes the length of each text after all other arguments. */
+  public int textLength(String name) {
+    long before =
+        function.parameters().stream()
+            .limit(function.indexOf(name))
+            .filter(Parameter::isText)
+            .count();
+    return (int) posted.words()[function.parameters().size() + (int) before];
+  }
+
+  public String text(String name) {
+    return posted.isFortran()
+        ? fortranText(word(name), textLength(name))
+        : rank.memory.text(word(name));
+  }
+
+  public String fortranText(long address, int length) {
+    return ByteText.of(rank.memory.bytes(address, length).array()).strip();
+  }
+
+  /** Writes at most so many bytes of it, and their number to {@code resultlen} if there is one. */
+  public void putText(String name, String text, int most) {
+    byte[] whole = ByteText.bytes(text);
+    int length =
+        Math.min(whole.length, posted.isFortran() ? Math.min(most, textLength(name)) : most);
+    byte[] bytes = Arrays.copyOf(whole, posted.isFortran() ? textLength(name) : length + 1);
+    Arrays.fill(bytes, length, bytes.length, (byte) (posted.isFortran() ? ' ' : 0));
+    rank.memory.put(word(name), bytes);
+    if (has("resultlen")) {
+      put("resultlen", length);
+    }
+  }
+
+  public void putStatus(Status status) {
+    putStatus(word("status"), status.source(), status.tag(), status.bytes(), status.isCancelled());
+  }
+
+  /** {@code MPI_ERROR} is left as it is. Address 0 is {@code MPI_STATUS_IGNORE}. */
+  public void putStatus(long address, int source, int tag, long bytes, boolean cancelled) {
+    if (address != 0) {
+      rank.memory.putNumbers(address, Integer.BYTES, source, tag);
+      rank.memory.put(
+          address + 3 * Integer.BYTES,
+          ByteBuffer.allocate(Integer.BYTES + Long.BYTES)
+              .order(ByteOrder.nativeOrder())
+              .putInt(cancelled ? 1 : 0)
+              .putLong(bytes)
+              .array());
+    }
+  }
+
+  /** Gives the process its handle of a request, unless it has numbered that itself. */
+  public void start(Request request, CommObject owner) {
+    if (function.is("deferred")) {
+      rank.handles.put(integer("request"), new RequestObject(request, owner));
+    } else {
+      putNew("request", new RequestObject(request, owner));
+    }
+  }
+
+  public void start(Request request) {
+    start(request, commObject("comm"));
+  }
+
+  /** Warns of the hints of an info argument, but for those that are known. */
+  public Map<String, String> hints(long handle, String... known) {
+    Map<String, String> hints =
+        handle == 0 ? Map.of() : rank.handles.get(InfoObject.class, handle, "info").values();
+    List<String> ignored =
+        hints.keySet().stream().filter(key -> !List.of(known).contains(key)).toList();
+    if (!ignored.isEmpty()) {
+      rank.services.notice(
+          Notice.Kind.IGNORED_HINT,
+          "the hints of its "
+              + function.name()
+              + " are not modelled and have no effect: "
+              + String.join(", ", ignored)
+              + ".");
+    }
+    return hints;
+  }
+}

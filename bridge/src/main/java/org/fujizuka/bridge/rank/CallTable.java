@@ -1,0 +1,79 @@
+package org.fujizuka.bridge.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Prototype;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is done for each function of the table. One that has no handler stops the run with its name.
+ */
+public final class CallTable {
+  static final int RETURN = numberOf("ask_return");
+  static final int BLOCK = numberOf("ask_block");
+  private static final int COMPUTE = numberOf("fujizuka_compute");
+  private static final int COMPUTE_WORK = numberOf("fujizuka_compute_work");
+
+  private final List<@Nullable ToLongFunction<Call>> byNumber =
+      new ArrayList<>(Collections.nCopies(Abi.FUNCTIONS.size(), null));
+  private final Map<String, Prototype> byName =
+      Abi.FUNCTIONS.stream().collect(Collectors.toMap(Prototype::name, each -> each));
+
+  private static int numberOf(String name) {
+    return Abi.FUNCTIONS.stream()
+        .filter(each -> each.name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .number();
+  }
+
+  /**
+   * For some functions, named with blanks between and without {@code MPI_}, that return {@code
+   * MPI_SUCCESS}.
+   */
+  public void on(String names, Consumer<Call> action) {
+    returning(
+        names,
+        call -> {
+          action.accept(call);
+          return 0;
+        });
+  }
+
+  public void returning(String names, ToLongFunction<Call> handler) {
+    for (String name : names.split(" ", -1)) {
+      byNumber.set(
+          requireNonNull(byName.getOrDefault("MPI_" + name, byName.get(name)), name).number(),
+          handler);
+    }
+  }
+
+  ToLongFunction<Call> of(int function) {
+    ToLongFunction<Call> handler = byNumber.get(function);
+    return handler != null ? handler : CallTable::unsupported;
+  }
+
+  private static long unsupported(Call call) {
+    throw call.rank.fatal(
+        1,
+        "called " + call.function.name(),
+        "that function is not modelled. docs/functions.md lists those that are");
+  }
+
+  static boolean declaresTime(int function) {
+    return function == COMPUTE || function == COMPUTE_WORK;
+  }
+
+  /** Whether a program can call it. */
+  public boolean supports(Prototype function) {
+    return function.is("cast") || byNumber.get(function.number()) != null;
+  }
+}

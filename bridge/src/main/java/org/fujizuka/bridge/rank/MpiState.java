@@ -1,0 +1,43 @@
+package org.fujizuka.bridge.rank;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.Request;
+import org.jspecify.annotations.Nullable;
+
+/** What a process has set up in MPI, apart from the objects that it has handles of. */
+public final class MpiState {
+  public @Nullable Mpi mpi;
+  public boolean finalised;
+  public int threadLevel;
+  public int parent;
+  public long attachedAddress;
+  public int attachedBytes;
+
+  /** Freed sends whose buffers the library may still need. */
+  public final List<Request> freedSends = new ArrayList<>(0);
+
+  /** The long arrays of requests that it has last waited for. */
+  final List<RequestArray> requestArrays = new ArrayList<>(0);
+
+  /** Where the process has the value of each predefined attribute, by object and key. */
+  public final Map<List<Integer>, Long> attributeCells = new HashMap<>(0);
+
+  public boolean isInMpi() {
+    return mpi != null && !finalised;
+  }
+
+  Mpi mpi() {
+    if (mpi == null || finalised) {
+      throw new MpiException(
+          "it was called "
+              + (finalised ? "after MPI_Finalize" : "before MPI_Init")
+              + " (MPI_ERR_OTHER). Call it between the two");
+    }
+    return mpi;
+  }
+}

@@ -1,0 +1,386 @@
+package org.fujizuka.bridge.rank;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.handles.Handles;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.process.ChildProcess;
+import org.fujizuka.bridge.process.HostProcess;
+import org.fujizuka.bridge.process.Mailbox;
+import org.fujizuka.bridge.process.ProcessEnded;
+import org.fujizuka.bridge.process.ProcessMemory;
+import org.fujizuka.bridge.process.ProcessSpec;
+import org.fujizuka.bridge.process.ProcessThreads;
+import org.fujizuka.bridge.process.RawCall;
+import org.fujizuka.bridge.process.SourceLines;
+import org.fujizuka.bridge.process.StartFailure;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.StorageException;
+import org.fujizuka.mpi.internal.Guests;
+import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.mpi.internal.RankSignals;
+import org.fujizuka.protocol.run.ProgramForm;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank whose program is a process of this host. It serves the process's calls on the rank's
+ * fiber.
+ */
+public final class NativeRank implements Guests.Guest {
+  private static final int EARLY_TURNS = 16;
+  private static final int TURNS_PER_SAMPLE = 512;
+  private static final long LONG_PAUSE_PS = Picos.PER_SECOND / 10;
+  private static final long IDLE_PAUSE_PS = Picos.PER_SECOND / 100;
+
+  public final RankServices services;
+  public final ProcessMemory memory;
+  public final Handles handles = new Handles();
+  public final RankFiles files;
+  public final RankClock clock;
+  public final MemoryMeter memoryMeter;
+  public final RankErrors errors = new RankErrors(this);
+  public final MpiState state = new MpiState();
+
+  private final CallTable handlers;
+  private final Mailbox mailbox;
+  private final Path file;
+  private final SourceLines lines;
+  private final Path nodeLibrary;
+  private final RankSignals signals;
+  private final BooleanSupplier stalled = this::waitsForTime;
+
+  /** Null until the process has a child, a thread or a timer. */
+  private @Nullable RankTimers timers;
+
+  /** Whether a signal's handler ends the present call, as it does a sleep. */
+  private boolean interruptible;
+
+  /** The rank cannot wait while it is asked for its place. */
+  private boolean locating;
+
+  private long[] functions = new long[0];
+  private long callSite;
+  private int upcallDepth;
+  private long turns;
+  private long scratch;
+  private long scratchBytes;
+  private @Nullable JobAbort pendingAbort;
+
+  /** Starts the process. */
+  public NativeRank(
+      RankServices services,
+      ProcessSpec launch,
+      ProgramForm.Native form,
+      SourceLines lines,
+      Path nodeLibrary,
+      CallTable handlers) {
+    this.handlers = handlers;
+    this.nodeLibrary = nodeLibrary;
+    signals = services.listen(this::interrupt);
+    this.services = services;
+    this.lines = lines;
+    file = launch.file();
+    clock = new RankClock(services, form.computeFactor());
+
+    mailbox =
+        new Mailbox(
+            launch,
+            services.isWatched(),
+            form.computeFactor() > 0,
+            services.isAlone(),
+            services::print);
+    memory = new ProcessMemory(mailbox);
+    memoryMeter = new MemoryMeter(services, memory, clock, this::upcall);
+    files = new RankFiles(this, form.directory());
+  }
+
+  /** Serves the process to its end. Throws {@link JobAbort}. */
+  public ChildProcess.End run() {
+    try {
+      serve();
+      throw new IllegalStateException("the process returned from an upcall that was not made");
+    } catch (ProcessEnded ended) {
+      List<RawCall> left = mailbox.take();
+      close();
+      left.forEach(this::execute);
+
+      return ended.end();
+    }
+  }
+
+  /** Answers calls until the process returns from an upcall, and gives that result. */
+  private long serve() {
+    while (true) {
+      if (upcallDepth == 0) {
+        services.giveWay();
+      }
+      List<RawCall> calls = receive();
+      // Only some workers move a mapping's blocks, so those turns must not count.
+      if (upcallDepth == 0 && calls.getLast().function() != CallTable.BLOCK) {
+        betweenTurns();
+      }
+      if (timers != null && upcallDepth == 0) {
+        timers.beforeCalls();
+      }
+      long result = 0;
+      for (RawCall posted : calls) {
+        if (posted.function() == CallTable.RETURN) {
+          return posted.words()[0];
+        }
+        result = execute(posted);
+      }
+      if (pendingAbort != null) {
+        throw pendingAbort;
+      }
+      if (upcallDepth == 0) {
+        var _ = signals.serve();
+      }
+      if (timers != null) {
+        timers.publishTime();
+      }
+      mailbox.answer(result);
+    }
+  }
+
+  private List<RawCall> receive() {
+    List<RawCall> calls = mailbox.receive(stalled);
+    for (; calls.isEmpty(); calls = mailbox.receive(stalled)) {
+      timers().passToNext();
+    }
+    return calls;
+  }
+
+  private boolean waitsForTime() {
+    return timers != null && !clock.isFrozen() && !locating && timers.waitsForTime();
+  }
+
+  public RankTimers timers() {
+    if (timers == null) {
+      try {
+        timers = new RankTimers(this, signals, mailbox, nodeLibrary);
+      } catch (StartFailure shortage) {
+        throw fatal(1, "could not start a child, a thread or a timer", "" + shortage.getMessage());
+      }
+    }
+    return timers;
+  }
+
+  private boolean interrupt(int jobSignal) {
+    if (mailbox.isClosed()) {
+      return true;
+    }
+    boolean inCall = mailbox.isOurTurn();
+    boolean wasInterruptible = interruptible;
+    interruptible = false;
+    boolean handled = false;
+    if (jobSignal == 0) {
+      handled = timers != null && timers.fireDue(inCall);
+    } else {
+      if (timers != null) {
+        timers.signalAll(jobSignal, inCall);
+      }
+      handled = inCall && deliver(jobSignal, 0);
+    }
+    interruptible = wasInterruptible;
+    return !inCall || (interruptible && handled);
+  }
+
+  /** While the process waits in a call. Returns whether it has a handler, which has then run. */
+  boolean deliver(int signal, long value) {
+    if (timers != null) {
+      timers.publishTime();
+    }
+    return upcall(functions[4], signal, value) != 0;
+  }
+
+  /** Returns the time that is left if a signal's handler has cut it short. */
+  public long sleep(long picos) {
+    long untilPs = signals.jobPs() + picos;
+    interruptible = true;
+    pause(picos);
+    interruptible = false;
+    return clock.isFrozen() ? 0 : Math.max(0, untilPs - signals.jobPs());
+  }
+
+  /** Whether the job has had the signal that ends it. */
+  public boolean wasSignalled() {
+    return signals.wasSignalled();
+  }
+
+  /**
+   * It looks at turns that are the same in every run, so that no event depends on what it finds.
+   */
+  private void betweenTurns() {
+    if (++turns <= EARLY_TURNS || Long.bitCount(turns) == 1 || turns % TURNS_PER_SAMPLE == 0) {
+      measureMemory();
+      forwardOutput();
+    } else if (mailbox.isSynchronous()) {
+      forwardOutput();
+    }
+  }
+
+  public void measureMemory() {
+    if (!mailbox.isClosed()) {
+      memoryMeter.sample();
+    }
+  }
+
+  /** Before a long one, the script and the ledger get to see how the process stands. */
+  public void pause(long picos) {
+    if (picos >= LONG_PAUSE_PS && !clock.isFrozen()) {
+      measureMemory();
+      forwardOutput();
+    }
+    if (timers != null && picos >= IDLE_PAUSE_PS && !clock.isFrozen() && !mailbox.isClosed()) {
+      timers.awaitIdle();
+    }
+    clock.pass(picos);
+  }
+
+  /** Takes over what the process has printed. */
+  public void forwardOutput() {
+    var _ = mailbox.child().drain(services::print);
+  }
+
+  boolean isSynchronous() {
+    return !mailbox.isClosed() && mailbox.isSynchronous();
+  }
+
+  public void makeSynchronous() {
+    mailbox.makeSynchronous();
+  }
+
+  private long execute(RawCall posted) {
+    Call call = new Call(this, posted);
+    callSite = posted.site() == 0 && upcallDepth > 0 ? callSite : posted.site();
+    clock.chargeCpuTime(posted.cpuNanos(), CallTable.declaresTime(posted.function()));
+    try {
+      return handlers.of(posted.function()).applyAsLong(call);
+    } catch (MpiException | StorageException mistake) {
+      return errors.raise(call, mistake);
+    }
+  }
+
+  /** What ends the job, with the line of the present call. */
+  public JobAbort fatal(int status, String what, String why) {
+    String place = place();
+    pendingAbort =
+        new JobAbort(status, what + (place.isEmpty() ? "" : " at " + place) + ": " + why);
+    return pendingAbort;
+  }
+
+  /**
+   * The process's {@code malloc}, {@code free}, {@code locate}, {@code combine_wide} and {@code
+   * deliver_signal}.
+   */
+  public void attach(long[] addresses) {
+    functions = addresses;
+  }
+
+  /** Calls a function of the process, which may call MPI in turn. */
+  public long upcall(long function, long... arguments) {
+    long outer = callSite;
+    upcallDepth++;
+    try {
+      mailbox.upcall(function, arguments);
+      return serve();
+    } finally {
+      upcallDepth--;
+      callSite = outer;
+    }
+  }
+
+  public long allocate(long bytes) {
+    long address = upcall(functions[0], Math.max(1, bytes));
+    if (address == 0) {
+      throw MpiErrors.of("NO_MEM", "the host has no " + bytes + " bytes to give", "Ask for less");
+    }
+    return address;
+  }
+
+  public void release(long address) {
+    upcall(functions[1], address);
+  }
+
+  public long wideCombiner() {
+    return functions[3];
+  }
+
+  /** Memory of the process that lasts until the next call of this. */
+  public long scratch(long bytes) {
+    if (bytes > scratchBytes) {
+      release(scratch);
+      scratch = 0;
+      scratchBytes = 0;
+      scratch = allocate(bytes);
+      scratchBytes = bytes;
+    }
+    return scratch;
+  }
+
+  @Override
+  public String place() {
+    locating = true;
+    try {
+      long name =
+          callSite == 0 || mailbox.isClosed() || !mailbox.isOurTurn()
+              ? 0
+              : upcall(functions[2], callSite, 1);
+      if (name == 0) {
+        return "";
+      }
+      String object = memory.text(name);
+      return lines.before(
+          object.isEmpty() ? file : Path.of(object), upcall(functions[2], callSite, 0));
+    } catch (ProcessEnded | MpiException gone) {
+      return "";
+    } finally {
+      locating = false;
+    }
+  }
+
+  @Override
+  public boolean hasBusyThreads() {
+    return new ProcessThreads(mailbox).areBusy();
+  }
+
+  @Override
+  public boolean hasSecondCaller(AtomicLong patienceNanos) {
+    boolean expected = state.threadLevel >= Abi.value("THREAD_SERIALIZED");
+    return new ProcessThreads(mailbox)
+        .haveSecondCaller(expected ? patienceNanos : new AtomicLong());
+  }
+
+  public boolean isInMpi() {
+    return state.isInMpi();
+  }
+
+  /** The last file call that met one of Fugaku's limits. */
+  public Optional<String> lastLimit() {
+    return files.lastLimit();
+  }
+
+  @Override
+  public boolean survives(int signal) {
+    return !mailbox.isClosed() && HostProcess.survives(mailbox.child().pid(), signal);
+  }
+
+  @Override
+  public void kill() {
+    mailbox.child().kill();
+  }
+
+  @Override
+  public void close() {
+    mailbox.close();
+    if (timers != null) {
+      timers.close();
+      timers = null;
+    }
+  }
+}

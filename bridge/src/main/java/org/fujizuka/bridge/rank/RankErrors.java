@@ -1,0 +1,118 @@
+package org.fujizuka.bridge.rank;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import org.fujizuka.bridge.abi.Abi;
+import org.fujizuka.bridge.abi.Constant;
+import org.fujizuka.bridge.abi.Prototype;
+import org.fujizuka.bridge.handles.CommObject;
+import org.fujizuka.bridge.handles.ErrorHandler;
+import org.fujizuka.bridge.handles.MpiErrors;
+import org.fujizuka.bridge.handles.MpiObject;
+import org.fujizuka.bridge.handles.TypeObject;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's error classes and codes, and what becomes of a call that fails. */
+public final class RankErrors {
+  private static final int LAST_PREDEFINED = Abi.value("ERR_LASTCODE");
+
+  private final NativeRank rank;
+
+  /** The class of each code that the program has added. */
+  private final IntArrayList addedClasses = new IntArrayList(0);
+
+  private final Map<Integer, String> texts = new HashMap<>(0);
+
+  /** That of {@code MPI_FILE_NULL}, which files inherit. */
+  public ErrorHandler fileDefault = ErrorHandler.RETURN;
+
+  RankErrors(NativeRank rank) {
+    this.rank = rank;
+  }
+
+  /** Hands a failure to the handler in charge, and returns its code. */
+  int raise(Call call, RuntimeException mistake) {
+    MpiObject owner = ownerOf(call);
+    ErrorHandler handler =
+        owner != null
+            ? owner.errorHandler
+            : call.function.name().startsWith("MPI_File_") ? fileDefault : ErrorHandler.FATAL;
+    String message = String.valueOf(mistake.getMessage()).replaceFirst("\\.$", "");
+    int code = MpiErrors.codeOf(mistake);
+    // A call that the process has not waited for cannot return its error.
+    if (handler.equals(ErrorHandler.FATAL)
+        || !call.function.result().equals("int")
+        || (call.function.is("deferred") && !rank.isSynchronous())) {
+      throw rank.fatal(
+          code,
+          "failed",
+          (message.matches("(?s)(FJ)?MPIX?_\\w+.*") ? "" : call.function.name() + ": ") + message);
+    }
+    invoke(handler, owner == null ? 0 : owner.handle, code);
+    return code;
+  }
+
+  private @Nullable MpiObject ownerOf(Call call) {
+    if (call.errorOwner != null) {
+      return call.errorOwner;
+    }
+    boolean ofFile = call.function.name().startsWith("MPI_File_");
+    for (Prototype.Parameter each : call.function.parameters()) {
+      if (!each.isPointer() && each.type().matches(ofFile ? "MPI_File" : "MPI_Comm|MPI_Win")) {
+        MpiObject owner = rank.handles.find(MpiObject.class, call.word(each.name()));
+        if (owner != null && !(owner instanceof TypeObject)) {
+          return owner;
+        }
+      }
+    }
+    return ofFile || !rank.isInMpi()
+        ? null
+        : rank.handles.find(CommObject.class, Abi.value("COMM_WORLD"));
+  }
+
+  public void invoke(ErrorHandler handler, int handle, int code) {
+    if (!handler.isPredefined()) {
+      long cells = rank.allocate(2L * Long.BYTES);
+      rank.memory.putNumbers(cells, Long.BYTES, handle, code);
+      rank.upcall(handler.function(), cells, cells + Long.BYTES, 0);
+      rank.release(cells);
+    }
+  }
+
+  public int lastCode() {
+    return LAST_PREDEFINED + addedClasses.size();
+  }
+
+  public int classOf(int code) {
+    if (code < 0 || code > lastCode()) {
+      throw MpiErrors.of("ARG", code + " is no error code", "Pass what a call returned");
+    }
+    if (code == Abi.value("FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES")) {
+      return Abi.value("ERR_SPAWN");
+    }
+    return code <= LAST_PREDEFINED ? code : addedClasses.getInt(code - LAST_PREDEFINED - 1);
+  }
+
+  public String textOf(int code) {
+    return classOf(code) > LAST_PREDEFINED || code > LAST_PREDEFINED
+        ? texts.getOrDefault(code, "")
+        : Abi.CONSTANTS.stream()
+            .filter(
+                each ->
+                    each.value() == code && each.name().matches("MPI_SUCCESS|(FJ)?MPI_(T_)?ERR_.*"))
+            .map(Constant::name)
+            .findFirst()
+            .orElse("MPI_ERR_UNKNOWN");
+  }
+
+  public int add(int errorClass) {
+    addedClasses.add(errorClass);
+    return lastCode();
+  }
+
+  /** Sets what {@code MPI_Error_string} gives for a code that the program has added. */
+  public void setText(int code, String text) {
+    texts.put(code, text);
+  }
+}

@@ -1,0 +1,137 @@
+package org.fujizuka.bridge.rank;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.fujizuka.bridge.process.ClockScheduler;
+import org.fujizuka.bridge.process.ClockTable;
+import org.fujizuka.bridge.process.Mailbox;
+import org.fujizuka.bridge.process.ProcessTree;
+import org.fujizuka.mpi.internal.RankSignals;
+import org.fujizuka.protocol.result.Notice;
+
+/** Keeps a rank's timers, its other threads and its children in step with its clock. */
+public final class RankTimers {
+  /** For so many calls after a fork, each waits for the children. Later only long pauses do. */
+  private static final int TURNS_AFTER_FORK = 64;
+
+  private static final long POLL_NANOS = 200_000;
+
+  private final NativeRank rank;
+  private final RankSignals signals;
+  private final Mailbox mailbox;
+  private final ClockTable table;
+  private final ProcessTree tree;
+  private final ClockScheduler scheduler;
+  private int forks;
+  private int turnsToWatch;
+
+  /** Something of the rank's computes without end, and is not waited for any more. */
+  private boolean neverIdle;
+
+  RankTimers(NativeRank rank, RankSignals signals, Mailbox mailbox, Path nodeLibrary) {
+    this.rank = rank;
+    this.signals = signals;
+    this.mailbox = mailbox;
+    table = new ClockTable(nodeLibrary, "");
+    tree = new ProcessTree(mailbox.child().pid());
+    scheduler =
+        new ClockScheduler(
+            table, tree, text -> rank.services.notice(Notice.Kind.CLOCK_WATCHED, text));
+  }
+
+  public String path() {
+    return table.path();
+  }
+
+  /** Before the rank's calls take time. */
+  void beforeCalls() {
+    if (forks != table.forks()) {
+      neverIdle = false;
+      turnsToWatch = TURNS_AFTER_FORK;
+    }
+    if (turnsToWatch > 0) {
+      awaitIdle();
+      turnsToWatch = tree.members().size() > 1 ? turnsToWatch - 1 : 0;
+    }
+    signals.setAlarm(scheduler.nextPs());
+  }
+
+  /** Lets the children and the threads get to their waits, at the present time. */
+  void awaitIdle() {
+    while (!neverIdle && !isIdle()) {
+      neverIdle = scheduler.isOverdue(0);
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+    forks = table.forks();
+    signals.setAlarm(scheduler.nextPs());
+  }
+
+  /** One that waits for room in a pipe is not at rest. */
+  private boolean isIdle() {
+    boolean resting = scheduler.isIdle();
+    return !mailbox.drain() && resting;
+  }
+
+  /** Whether the process, outside any call, waits for what only time will bring. */
+  boolean waitsForTime() {
+    return scheduler.nextPs() != Long.MAX_VALUE
+        && (isIdle() || scheduler.isOverdue(scheduler.nextPs()))
+        && scheduler.nextPs() != Long.MAX_VALUE;
+  }
+
+  /** Lets that time pass. */
+  void passToNext() {
+    long duePs = scheduler.nextPs();
+    if (duePs != Long.MAX_VALUE) {
+      signals.setAlarm(duePs);
+      signals.await(
+          Math.max(0, duePs - signals.jobPs()), "a wait for a child, a thread or a timer");
+    }
+  }
+
+  /**
+   * Ends the waits and fires the timers that are due. If the process is in no call, that is only
+   * the first, after which it may make one. Returns whether a handler of the rank's has run.
+   */
+  boolean fireDue(boolean inCall) {
+    boolean handled = false;
+    for (Optional<ClockTable.Entry> due = scheduler.takeDue(signals.jobPs());
+        due.isPresent();
+        due = inCall ? scheduler.takeDue(signals.jobPs()) : Optional.empty()) {
+      ClockTable.Entry entry = due.get();
+      boolean own = entry.process() == tree.leader() && entry.isTimer();
+      if (inCall && own && (entry.thread() == 0 || entry.thread() == entry.process())) {
+        signals.setAlarm(scheduler.nextPs());
+        handled |= entry.signal() != 0 && rank.deliver(entry.signal(), entry.value());
+      } else {
+        entry.send();
+        turnsToWatch = Math.max(1, turnsToWatch);
+        if (inCall) {
+          awaitIdle();
+        }
+      }
+    }
+    table.advanceTo(signals.jobPs());
+    signals.setAlarm(scheduler.nextPs());
+    return handled;
+  }
+
+  /** Before the process goes on. */
+  void publishTime() {
+    table.advanceTo(signals.jobPs());
+  }
+
+  /** A process that is in a call must get the signal through that, and is left out. */
+  void signalAll(int signal, boolean inCall) {
+    publishTime();
+    tree.signalAll(signal, inCall ? Set.of(tree.leader()) : Set.of());
+    awaitIdle();
+  }
+
+  void close() {
+    signals.setAlarm(Long.MAX_VALUE);
+    table.close();
+  }
+}
