@@ -26,7 +26,7 @@ import org.fujizuka.mpi.internal.RankProgram;
 import org.fujizuka.mpi.internal.RankServices;
 import org.fujizuka.protocol.run.ProgramForm;
 
-/** An executable that has been linked with our MPI library, as what some ranks run. */
+/** An executable that was linked with our MPI library, as the program of some ranks. */
 public final class NativeProgram implements RankProgram {
   /** The variable by which a process of a job finds its node's {@code /local}. */
   public static final String NODE = "FUJIZUKA_NODE";
@@ -35,7 +35,7 @@ public final class NativeProgram implements RankProgram {
   private static final int SIGNALLED = 128;
   private static final int AARCH64 = 183;
 
-  /** Counted from the end of the magic number. */
+  /** The offset of the ELF header's machine field, counted from the end of the magic number. */
   private static final int ELF_MACHINE_AT = 14;
 
   private static final Pattern OTHER_MPI =
@@ -45,7 +45,7 @@ public final class NativeProgram implements RankProgram {
   public enum Linkage {
     OURS,
     ANOTHER,
-    /** None that this host could load. */
+    /** The file was built for Fugaku's processor, so this host cannot load it. */
     FOR_A64FX,
     NONE
   }
@@ -55,7 +55,7 @@ public final class NativeProgram implements RankProgram {
   private final Path library;
   private final SourceLines lines = new SourceLines();
 
-  /** The two files are this host's. */
+  /** {@code file} and {@code library} are paths on the host that runs the rank. */
   public NativeProgram(ProgramForm.Native form, Path file, Path library) {
     this.form = form;
     this.file = file;
@@ -114,7 +114,7 @@ public final class NativeProgram implements RankProgram {
     }
   }
 
-  /** What Fugaku's launcher says of a process that a signal has ended. */
+  /** Returns the warning that Fugaku's launcher prints when a signal has ended a process. */
   public static String signalWarning(String process, int signal) {
     return "[WARN] PLE 0610 plexec The process terminated with the signal."
         + process
@@ -127,7 +127,8 @@ public final class NativeProgram implements RankProgram {
 
     String limit =
         rank.lastLimit().map(text -> ". Before that: " + text.replaceFirst("\\.$", "")).orElse("");
-    // Once the job has had its signal, each rank gets its time to save what it can.
+    // After the job's termination signal, one rank's end must not stop the others from saving their
+    // work.
     BiConsumer<Integer, String> fail = rank.wasSignalled() ? services::exitAlone : services::abort;
     if (end.signalled()) {
       fail.accept(
@@ -158,7 +159,7 @@ public final class NativeProgram implements RankProgram {
     variables.remove("FUJIZUKA_STAND_IN");
     variables.put(NODE, Integer.toString(services.node()));
     variables.put("FUJIZUKA_EMULATOR", Long.toString(ProcessHandle.current().pid()));
-    // This build's library, wherever the program was linked.
+    // The program gets this build's library, whichever one it was linked against.
     variables.merge(
         "LD_LIBRARY_PATH",
         String.valueOf(library.getParent()),

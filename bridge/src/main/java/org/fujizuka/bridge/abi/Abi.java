@@ -21,7 +21,7 @@ public final class Abi {
 
   private Abi() {}
 
-  /** That of a constant, named without {@code MPI_}. */
+  /** Returns the value of a constant, which is named without {@code MPI_}. */
   public static int value(String name) {
     return requireNonNull(VALUES.get(name.startsWith("FJMPI_") ? name : "MPI_" + name), name);
   }

@@ -1,6 +1,6 @@
 package org.fujizuka.bridge.abi;
 
-/** One constant of the table. Only a datatype has a {@code kind}. */
+/** One row of {@code constants.txt}. Only a datatype has a {@code kind}. */
 public record Constant(String type, String name, int value, String kind) {
   static Constant parse(String line) {
     String[] words = line.split(" ", -1);

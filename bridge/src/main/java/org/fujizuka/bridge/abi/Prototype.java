@@ -7,15 +7,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** One function of the table. Its number is its place there. */
+/** One row of {@code functions.txt}. Its {@code number} is its index in that table. */
 public record Prototype(
     int number, String result, String name, List<Parameter> parameters, Set<String> marks) {
   private static final Pattern LINE = Pattern.compile("(\\w+) (\\w+)\\((.*)\\)(.*)");
   private static final Pattern PARAMETER = Pattern.compile("(?:const )?(\\w+) (\\**)(\\w+)(.*)");
 
-  /**
-   * One of its parameters. {@code type} is what is left without {@code const}, stars and brackets.
-   */
+  /** A parameter. {@code type} is its C type without {@code const}, stars and brackets. */
   public record Parameter(String declaration, String type, boolean isPointer, String name) {
     public boolean isText() {
       return type.equals("char") && !declaration.contains("***");
@@ -61,12 +59,14 @@ public record Prototype(
     return marks.contains(mark);
   }
 
-  /** Whether the library itself calls it, and no program. */
+  /**
+   * Whether this is an internal call from our C library to the emulator, which programs never see.
+   */
   public boolean isRpc() {
-    return name.startsWith("ask_");
+    return name.startsWith("rpc_");
   }
 
-  /** The place of a parameter, or -1. */
+  /** Returns the index of a parameter, or -1. */
   @SuppressWarnings("ReferenceEquality") // Most names are literals, and the table's are interned.
   public int indexOf(String parameter) {
     for (int i = 0; i < parameters.size(); i++) {

@@ -33,14 +33,14 @@ final class AttributeCalls {
         call -> {
           String name = nameOf(call, 0);
           call.object(Keyval.class, name);
-          // Its number stays good for the attributes that still have it.
+          // The key stays registered, since attributes may still use it.
           call.put(name, Abi.value("KEYVAL_INVALID"));
         });
     all.on(
         "Comm_set_attr Type_set_attr Win_set_attr Attr_put",
         call -> {
           long value =
-              call.posted.isFortran() ? call.value("attribute_val") : call.word("attribute_val");
+              call.raw.isFortran() ? call.value("attribute_val") : call.word("attribute_val");
           delete(call.rank, subjectOf(call), keyOf(call));
           subjectOf(call).attributes.put(keyOf(call), value);
         });
@@ -61,7 +61,7 @@ final class AttributeCalls {
     return call.function.parameters().get(place).name();
   }
 
-  /** The object that is the call's first argument. */
+  /** Returns the object that is the call's first argument. */
   static MpiObject subjectOf(Call call) {
     String name = nameOf(call, 0);
     return switch (call.function.parameters().getFirst().type()) {
@@ -77,7 +77,7 @@ final class AttributeCalls {
   }
 
   private static void createKey(Call call) {
-    boolean fortran = call.posted.isFortran();
+    boolean fortran = call.raw.isFortran();
     long state = fortran ? call.value("extra_state") : call.word("extra_state");
     int number = call.rank.handles.reserve();
     call.rank.handles.put(
@@ -104,7 +104,9 @@ final class AttributeCalls {
     }
   }
 
-  /** C gets the address of the value, but for a window's base. */
+  /**
+   * Returns a predefined attribute. C gets the address of the value, except for a window's base.
+   */
   private static @Nullable Long predefined(Call call, MpiObject subject, int key) {
     Map<String, Long> values =
         switch (subject) {
@@ -131,7 +133,7 @@ final class AttributeCalls {
             .map(Map.Entry::getValue)
             .findFirst()
             .orElse(null);
-    if (value == null || call.posted.isFortran() || key == Abi.value("WIN_BASE")) {
+    if (value == null || call.raw.isFortran() || key == Abi.value("WIN_BASE")) {
       return value;
     }
     long cell =
@@ -163,7 +165,7 @@ final class AttributeCalls {
     }
   }
 
-  /** The latest goes first. */
+  /** Deletes an object's attributes, the newest first. */
   static void deleteAll(NativeRank rank, MpiObject subject) {
     List.copyOf(subject.attributes.keySet()).reversed().forEach(key -> delete(rank, subject, key));
   }
@@ -177,8 +179,9 @@ final class AttributeCalls {
   }
 
   /**
-   * Fortran takes every argument by its address, and one more for the error. C takes only a copy's
-   * two results so. Returns the arguments as the function has left them.
+   * Calls a copy or delete function, and returns its arguments as it has left them. Fortran takes
+   * every argument by address, and one more for the error. C takes only the two results of a copy
+   * by address.
    */
   private static long[] callBack(
       NativeRank rank, Keyval key, long function, boolean copies, long... values) {

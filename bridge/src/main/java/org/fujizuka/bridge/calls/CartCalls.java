@@ -10,7 +10,7 @@ import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;
 
-/** The calls on grids. */
+/** The calls on Cartesian topologies. */
 final class CartCalls {
   private CartCalls() {}
 
@@ -97,7 +97,7 @@ final class CartCalls {
     return flags;
   }
 
-  /** As many as {@code maxdims} has room for. */
+  /** Writes as many of the values as {@code maxdims} allows. */
   static void putSome(Call call, String name, int[] values) {
     call.put(name, Arrays.copyOf(values, Math.min(values.length, call.count("maxdims"))));
   }

@@ -22,8 +22,8 @@ import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.internal.PersistentCollective;
 
 /**
- * The collectives, blocking, immediate and persistent. An argument that means nothing on a rank is
- * not looked at there.
+ * The blocking, non-blocking and persistent collectives. An argument that MPI ignores on a rank is
+ * not read there.
  */
 final class CollectiveCalls {
   private static final Buffer UNUSED = Buffer.ofSize(0);
@@ -31,7 +31,10 @@ final class CollectiveCalls {
   private final Call call;
   private final Comm comm;
 
-  /** What makes the request, for a call that has one. */
+  /**
+   * The communicator that makes the call's request. For a persistent call it is a view that starts
+   * nothing yet.
+   */
   private final Comm requests;
 
   private CollectiveCalls(Call call) {
@@ -144,14 +147,14 @@ final class CollectiveCalls {
   }
 
   /**
-   * What a rank gives to the root or gets from it. The root's group of an inter-communicator has
-   * none.
+   * Returns the buffer that a rank sends to the root or receives from it. In an inter-communicator,
+   * the root's group has none.
    */
   private Buffer own(String name) {
     return comm instanceof InterComm && root() < 0 ? UNUSED : call.buffer(name);
   }
 
-  /** A buffer with an equal block for so many ranks. The side is {@code send} or {@code recv}. */
+  /** Returns a buffer with an equal block for each rank. {@code side} is "send" or "recv". */
   private Buffer whole(String side, int ranks) {
     return call.isInPlace(side + "buf")
         ? Buffer.IN_PLACE

@@ -84,8 +84,8 @@ final class CommCalls {
   }
 
   /**
-   * Hands a new communicator to the call's last pointer to one. It has the error handler of the
-   * first.
+   * Writes a new communicator to the call's last communicator argument. It inherits the error
+   * handler of the first.
    */
   static @Nullable CommObject putNewComm(Call call, Optional<? extends Comm> made) {
     List<String> names =
@@ -108,7 +108,7 @@ final class CommCalls {
         requireNonNull(putNewComm(call, Optional.of(call.comm().dup()))));
   }
 
-  /** Ranks that stay out take part all the same, as they do in a split. */
+  /** A rank that passes {@code MPI_UNDEFINED} still takes part, as in {@code MPI_Comm_split}. */
   private static void splitByType(Call call) {
     int type = call.integer("split_type");
     if (type != Comm.UNDEFINED && type != Abi.value("COMM_TYPE_SHARED")) {
@@ -157,8 +157,7 @@ final class CommCalls {
     long[] infos = several ? call.numbers("array_of_info", count) : new long[] {call.word("info")};
     List<List<String>> commands =
         IntStream.range(0, count)
-            .mapToObj(
-                i -> call.posted.isFortran() ? fortranCommand(call, i, count) : command(call, i))
+            .mapToObj(i -> call.raw.isFortran() ? fortranCommand(call, i, count) : command(call, i))
             .toList();
     String vcoordFile =
         Arrays.stream(infos)
@@ -195,7 +194,10 @@ final class CommCalls {
     return words;
   }
 
-  /** The arguments are a matrix with a row for each command, and a blank one ends a row. */
+  /**
+   * Fortran passes the arguments as a matrix with a row for each command. A blank string ends a
+   * row.
+   */
   private static List<String> fortranCommand(Call call, int index, int count) {
     String names = call.has("count") ? "array_of_commands" : "command";
     String arguments = call.has("count") ? "array_of_argv" : "argv";

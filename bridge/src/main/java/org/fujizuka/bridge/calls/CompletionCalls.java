@@ -33,7 +33,7 @@ final class CompletionCalls {
     this.call = call;
     call.mpi();
     if (call.has("array_of_requests")) {
-      handles = RequestArray.at(call, "array_of_requests", (int) call.posted.words()[0]);
+      handles = RequestArray.at(call, "array_of_requests", (int) call.raw.words()[0]);
     } else if (call.function.parameters().getFirst().isPointer()) {
       handles = RequestArray.at(call, "request", 1);
     } else {
@@ -116,8 +116,8 @@ final class CompletionCalls {
         "Status_c2f Status_f2c",
         call ->
             call.rank.memory.put(
-                call.posted.words()[1],
-                call.rank.memory.bytes(call.posted.words()[0], Call.STATUS_BYTES).array()));
+                call.raw.words()[1],
+                call.rank.memory.bytes(call.raw.words()[0], Call.STATUS_BYTES).array()));
   }
 
   private static long bytesOf(Call call) {
@@ -136,13 +136,13 @@ final class CompletionCalls {
 
   private static void free(Call call) {
     Request request = call.object(RequestObject.class, "request").request();
-    List<Request> orphans = call.rank.state.freedSends;
+    List<Request> freedSends = call.rank.state.freedSends;
     request.free();
-    if (Integer.bitCount(orphans.size()) == 1) {
-      orphans.removeIf(each -> !call.rank.services.isSending(each));
+    if (Integer.bitCount(freedSends.size()) == 1) {
+      freedSends.removeIf(each -> !call.rank.services.isSending(each));
     }
     if (call.rank.services.isSending(request)) {
-      orphans.add(request);
+      freedSends.add(request);
     }
     call.clear("request");
   }
@@ -157,7 +157,8 @@ final class CompletionCalls {
   }
 
   /**
-   * Runs a wait or a test. If a request has failed, it is freed, and its communicator is blamed.
+   * Runs a wait or a test. A request that has failed is freed, and its communicator's error handler
+   * gets the error.
    */
   private <T> T attempt(Function<Request[], T> completion) {
     try {
@@ -243,10 +244,10 @@ final class CompletionCalls {
   }
 
   private int indexForProgram(int place) {
-    return place + (call.posted.isFortran() ? 1 : 0);
+    return place + (call.raw.isFortran() ? 1 : 0);
   }
 
-  /** Hands over one that a call for any or some has found. */
+  /** Completes a request that an "any" or "some" call has found. */
   private void deliver(int place, long status) {
     var _ = Requests.claimEnd(requests[place]);
     retire(place, status);

@@ -12,7 +12,7 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Request;
 
-/** The start and the end of MPI in a process, and what it asks of its surroundings. */
+/** The calls that start and end MPI, and the environmental inquiries. */
 final class EnvironmentCalls {
   private static final int WORLD = Abi.value("COMM_WORLD");
 
@@ -32,7 +32,7 @@ final class EnvironmentCalls {
     all.on("Initialized", call -> call.put("flag", call.rank.state.mpi != null));
     all.on("Finalized", call -> call.put("flag", call.rank.state.finalised));
     all.on("Query_thread", call -> call.put("provided", call.rank.state.threadLevel));
-    all.on("Is_thread_main", call -> call.put("flag", call.posted.isFromMainThread()));
+    all.on("Is_thread_main", call -> call.put("flag", call.raw.isFromMainThread()));
     all.on(
         "Abort",
         call -> {
@@ -62,7 +62,7 @@ final class EnvironmentCalls {
     all.returning(
         "Wtime", call -> Double.doubleToRawLongBits(Picos.toSeconds(call.rank.clock.readPs())));
     all.returning("Wtick", _ -> Double.doubleToRawLongBits(1e-9));
-    // It is for a profiler to take the place of.
+    // MPI_Pcontrol does nothing unless a profiler replaces it.
     all.on("Pcontrol", _ -> {});
     all.on(
         "Alloc_mem",

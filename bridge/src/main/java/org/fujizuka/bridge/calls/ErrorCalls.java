@@ -39,7 +39,7 @@ final class ErrorCalls {
           call.rank.handles.put(handle, new ErrorHandler(handle, call.word("errhandler_fn")));
           call.put("errhandler", handle);
         });
-    // Its number stays good, since an object that still has it hands that out.
+    // The handle stays valid, since an object that still uses the handler may return it.
     all.on(
         "Errhandler_free",
         call -> {
@@ -60,13 +60,13 @@ final class ErrorCalls {
             throw call.rank.fatal(
                 1, "called " + call.function.name(), "error " + code + " is fatal");
           }
-          call.rank.errors.invoke(handlerOf(call), (int) call.posted.words()[0], code);
+          call.rank.errors.invoke(handlerOf(call), (int) call.raw.words()[0], code);
         });
   }
 
-  /** Null for {@code MPI_FILE_NULL}. */
+  /** Returns the object that is the first argument, or null for {@code MPI_FILE_NULL}. */
   private static @Nullable MpiObject subjectOf(Call call) {
-    return call.function.name().startsWith("MPI_File_") && call.posted.words()[0] == 0
+    return call.function.name().startsWith("MPI_File_") && call.raw.words()[0] == 0
         ? null
         : AttributeCalls.subjectOf(call);
   }

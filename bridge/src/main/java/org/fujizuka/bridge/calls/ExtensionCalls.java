@@ -63,7 +63,7 @@ final class ExtensionCalls {
     all.returning("fujizuka_cold_sends", call -> call.mpi().coldSends());
   }
 
-  /** These return their errors, whatever the error handler. */
+  /** The topology calls return their errors, whatever the error handler is. */
   private static void addTopology(CallTable all) {
     all.returning(
         "FJMPI_Topology_get_dimension",
@@ -113,7 +113,7 @@ final class ExtensionCalls {
     return 0;
   }
 
-  /** For a call that is ignored before {@code MPI_Init} and after {@code MPI_Finalize}. */
+  /** Registers a call that is ignored before {@code MPI_Init} and after {@code MPI_Finalize}. */
   private static void inMpi(CallTable all, String name, Consumer<Call> action) {
     all.on(
         name,
@@ -124,9 +124,12 @@ final class ExtensionCalls {
         });
   }
 
-  /** Only its start is read, so a caller that passes one argument too many does no harm. */
+  /**
+   * Only the start of the name is read, so a wrong length from a caller that passes an extra
+   * argument does no harm.
+   */
   private static String sectionName(Call call) {
-    if (!call.posted.isFortran()) {
+    if (!call.raw.isFortran()) {
       return call.text("name");
     }
     long length = Integer.toUnsignedLong(call.textLength("name"));

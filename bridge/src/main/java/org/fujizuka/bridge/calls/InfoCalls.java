@@ -67,7 +67,7 @@ final class InfoCalls {
           AttributeCalls.subjectOf(call);
           call.hints(call.word("info"));
         });
-    // These give the hints that are in use, and none is.
+    // These return the hints that are in use, and the emulator uses none.
     all.on(
         "Comm_get_info Win_get_info File_get_info",
         call -> {

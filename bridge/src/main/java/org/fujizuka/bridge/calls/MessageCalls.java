@@ -68,7 +68,7 @@ final class MessageCalls {
         "Buffer_detach",
         call -> {
           call.mpi().detachBuffer();
-          if (!call.posted.isFortran()) {
+          if (!call.raw.isFortran()) {
             call.put("buffer", call.rank.state.attachedAddress);
           }
           call.put("size", call.rank.state.attachedBytes);

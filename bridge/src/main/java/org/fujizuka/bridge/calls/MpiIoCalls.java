@@ -20,7 +20,7 @@ import org.fujizuka.mpi.MpiFile;
 final class MpiIoCalls {
   private MpiIoCalls() {}
 
-  /** A name may start with its file system. */
+  /** Returns the file's name without the prefix that names its file system. */
   private static String pathOf(Call call) {
     return call.text("filename").replaceFirst("^(ufs|nfs|lustre|fefs):", "");
   }

@@ -43,7 +43,10 @@ final class OpCalls {
     all.on("Reduce_local", OpCalls::reduceLocally);
   }
 
-  /** The type that a reduction works on. The library's pairs count their padding as data. */
+  /**
+   * Returns the type that a reduction works on. For a pair, that is the library's own type, which
+   * counts its padding as data.
+   */
   static Datatype elementsOf(Call call, String name) {
     TypeObject type = call.type(name);
     Predefined op = call.object(OpObject.class, "op").predefined();
@@ -52,7 +55,7 @@ final class OpCalls {
         : type.committed();
   }
 
-  /** The library's form of a call's operation, for its datatype. */
+  /** Returns the call's operation in the form that the library needs for the call's datatype. */
   static Op of(Call call) {
     OpObject op = call.object(OpObject.class, "op");
     TypeObject type = call.type("datatype");
@@ -76,7 +79,10 @@ final class OpCalls {
     return Op.of(op.commutative(), (left, right) -> combine(op, call, type, left, right));
   }
 
-  /** Lays both operands out in the process as their type says, and lets it compute. */
+  /**
+   * Copies both operands into the process in the datatype's layout, and lets the process combine
+   * them.
+   */
   private static void combine(
       OpObject op, Call call, TypeObject type, MemorySegment left, MemorySegment right) {
     NativeRank rank = call.rank;

@@ -54,11 +54,11 @@ final class TypeCalls {
     all.on(
         "Type_get_envelope",
         call -> {
-          TypeObject.Contents recipe = call.type("datatype").contents;
-          call.put("num_integers", recipe.integers().length);
-          call.put("num_addresses", recipe.addresses().length);
-          call.put("num_datatypes", recipe.parts().size());
-          call.put("combiner", recipe.combiner());
+          TypeObject.Contents contents = call.type("datatype").contents;
+          call.put("num_integers", contents.integers().length);
+          call.put("num_addresses", contents.addresses().length);
+          call.put("num_datatypes", contents.parts().size());
+          call.put("combiner", contents.combiner());
         });
     all.on("Type_get_contents", TypeCalls::contents);
     all.on("Type_match_size", TypeCalls::matchSize);
@@ -80,8 +80,8 @@ final class TypeCalls {
   }
 
   /**
-   * The next bytes of a packed buffer, as many as the data has. It moves {@code position} past
-   * them.
+   * Returns the next part of a packed buffer, of the data's size, and moves {@code position} past
+   * it.
    */
   private static Buffer packed(Call call, String name, String size, Buffer data) {
     long position = call.value("position");
@@ -102,21 +102,23 @@ final class TypeCalls {
   }
 
   private static void contents(Call call) {
-    TypeObject.Contents recipe = call.type("datatype").contents;
-    if (recipe.integers().length > call.integer("max_integers")
-        || recipe.addresses().length > call.integer("max_addresses")
-        || recipe.parts().size() > call.integer("max_datatypes")) {
+    TypeObject.Contents contents = call.type("datatype").contents;
+    if (contents.integers().length > call.integer("max_integers")
+        || contents.addresses().length > call.integer("max_addresses")
+        || contents.parts().size() > call.integer("max_datatypes")) {
       throw MpiErrors.of(
           "ARG", "an array is too short", "Ask MPI_Type_get_envelope for the lengths");
     }
-    call.put("array_of_integers", recipe.integers());
-    call.put("array_of_addresses", recipe.addresses());
+    call.put("array_of_integers", contents.integers());
+    call.put("array_of_addresses", contents.addresses());
     call.put(
         "array_of_datatypes",
-        recipe.parts().stream().mapToInt(part -> handleOfCopy(call, part)).toArray());
+        contents.parts().stream().mapToInt(part -> handleOfCopy(call, part)).toArray());
   }
 
-  /** The program frees a derived type that it is handed. */
+  /**
+   * Returns a handle for a type. A derived type is copied, since the program will free the handle.
+   */
   static int handleOfCopy(Call call, TypeObject type) {
     if (Handles.isPredefined(type.handle)) {
       return type.handle;

@@ -166,7 +166,7 @@ final class TypeConstructorCalls {
         lengths, offsets, parts.stream().map(part -> part.map).toArray(Datatype[]::new));
   }
 
-  /** The axes, from the one that changes slowest. */
+  /** Returns the axes, from the slowest to the fastest. */
   private int[] axes(int count) {
     boolean reversed = integer("order") == FORTRAN_ORDER;
     return IntStream.range(0, count).map(axis -> reversed ? count - 1 - axis : axis).toArray();

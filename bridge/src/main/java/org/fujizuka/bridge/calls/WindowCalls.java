@@ -139,7 +139,10 @@ final class WindowCalls {
     return call.word("target_disp");
   }
 
-  /** The library takes no type without data, and needs none when nothing moves. */
+  /**
+   * Returns the target's datatype. An empty one becomes bytes, since the library refuses it and
+   * nothing moves anyway.
+   */
   private static Datatype layout(Call call) {
     Datatype type =
         call.has("op")

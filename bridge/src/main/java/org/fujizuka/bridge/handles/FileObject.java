@@ -30,7 +30,7 @@ public final class FileObject extends MpiObject {
     layout = bytes;
   }
 
-  /** The elements of the view that the file has. */
+  /** Returns the end of the file, in elements of the view. */
   public long end() {
     long bytes = Math.max(0, file.size() - displacement);
     long extent = Math.max(1, layout.map.extent());

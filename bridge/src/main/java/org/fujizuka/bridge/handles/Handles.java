@@ -7,12 +7,13 @@ import org.fujizuka.mpi.Group;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects that a process knows by number. No two kinds share one, and 0 is every kind's null.
+ * Maps a process's handles to objects. All kinds share one range of numbers, and 0 is the null
+ * handle of every kind.
  */
 public final class Handles {
   /**
-   * The constants lie below this, and the requests that the process numbers itself from {@link
-   * #END} on.
+   * Predefined handles are below this. The process numbers its deferred requests itself, from
+   * {@link #END} on.
    */
   private static final int FIRST = 1 << 16;
 
@@ -45,7 +46,7 @@ public final class Handles {
     return handle < FIRST;
   }
 
-  /** A number that is not in use. */
+  /** Returns a handle that is not in use. */
   public int reserve() {
     do {
       next = next + 1 == END ? FIRST : next + 1;
@@ -81,7 +82,10 @@ public final class Handles {
     return kind.isInstance(object) ? kind.cast(object) : null;
   }
 
-  /** {@code parameter} names it in an error. */
+  /**
+   * Returns the object of a handle, or throws the MPI error of its kind, which names {@code
+   * parameter}.
+   */
   public <T> T get(Class<T> kind, long handle, String parameter) {
     T object = find(kind, handle);
     if (object == null) {

@@ -3,6 +3,6 @@ package org.fujizuka.bridge.handles;
 /**
  * The key of an attribute, with the process's functions that copy and delete its values.
  *
- * @param fortranWidth the bytes of a value if those are Fortran's, and else 0
+ * @param fortranWidth the bytes of a value if the functions are Fortran's, and else 0
  */
 public record Keyval(int number, long copy, long delete, long state, int fortranWidth) {}

@@ -33,16 +33,16 @@ public final class MpiErrors {
 
   private MpiErrors() {}
 
-  /** The class is named without {@code MPI_ERR_}. */
+  /** Returns the exception for an error class, which is named without {@code MPI_ERR_}. */
   public static MpiException of(String errorClass, String what, String remedy) {
     return new MpiException(what + " (MPI_ERR_" + errorClass + "). " + remedy);
   }
 
-  public static int codeOf(RuntimeException mistake) {
-    if (mistake instanceof StorageException ofFile) {
+  public static int codeOf(RuntimeException failure) {
+    if (failure instanceof StorageException ofFile) {
       return Abi.value("ERR_" + OF_FILES.getOrDefault(ofFile.error(), "IO"));
     }
-    Matcher named = CLASS.matcher(String.valueOf(mistake.getMessage()));
+    Matcher named = CLASS.matcher(String.valueOf(failure.getMessage()));
     return Abi.value(named.find() ? named.group(1) : "ERR_OTHER");
   }
 }

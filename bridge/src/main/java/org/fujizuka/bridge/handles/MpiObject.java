@@ -3,7 +3,7 @@ package org.fujizuka.bridge.handles;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** An object that has a name, attributes and an error handler. */
+/** An MPI object that has a name, attributes and an error handler. */
 public abstract class MpiObject {
   public final Map<Keyval, Long> attributes = new LinkedHashMap<>(0);
   public int handle;

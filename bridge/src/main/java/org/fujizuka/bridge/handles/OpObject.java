@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an {@code MPI_Op} stands for.
  *
- * @param value the function of the process, or the handle of a predefined one
+ * @param value the address of the user's function, or the handle of a predefined operation
  */
 public record OpObject(@Nullable Predefined predefined, long value, boolean commutative) {}

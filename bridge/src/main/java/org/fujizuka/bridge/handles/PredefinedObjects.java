@@ -11,8 +11,7 @@ import org.fujizuka.mpi.internal.data.Predefined;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the objects behind the constant handles that need no {@code MPI_Init}, each at a rank's
- * first use.
+ * Makes the predefined objects that need no {@code MPI_Init}. A rank gets each at its first use.
  */
 final class PredefinedObjects {
   private static final Map<Integer, Constant> BY_HANDLE =

@@ -19,14 +19,17 @@ public final class TypeObject extends MpiObject {
   public final TypeMap map;
   public final Contents contents;
 
-  /** For a predefined one, its word in the table of constants. */
+  /**
+   * For a predefined type or a duplicate of one, the last word of its row in {@code constants.txt}.
+   * Otherwise empty.
+   */
   public final String kind;
 
   public boolean isCommitted;
 
-  public TypeObject(Datatype map, Contents recipe, String kind) {
+  public TypeObject(Datatype map, Contents contents, String kind) {
     this.map = (TypeMap) map;
-    this.contents = recipe;
+    this.contents = contents;
     this.kind = kind;
   }
 
@@ -61,17 +64,20 @@ public final class TypeObject extends MpiObject {
         (TypeMap) Datatype.contiguous((long) numbers * WIDE_BYTES, Datatype.BYTE), WIDE_BYTES);
   }
 
-  /** Whether it holds numbers that only the process can compute with. */
+  /**
+   * Whether it is a type of 16-byte numbers, which Java lacks, so that the process must do the
+   * arithmetic.
+   */
   public boolean isWide() {
     return kind.startsWith("LONG_DOUBLE") || kind.startsWith("QUAD");
   }
 
-  /** Whether any part of it does. */
+  /** Whether it or any type that it was made from {@linkplain #isWide is wide}. */
   public boolean hasWide() {
     return isWide() || contents.parts().stream().anyMatch(TypeObject::hasWide);
   }
 
-  /** The type that it is a duplicate of, or itself. */
+  /** Returns the predefined type that it duplicates, or else itself. */
   public TypeObject origin() {
     return kind.isEmpty() || contents.parts().isEmpty()
         ? this
@@ -85,7 +91,10 @@ public final class TypeObject extends MpiObject {
     return map;
   }
 
-  /** The predefined elements in so many bytes, or a negative number if they end inside one. */
+  /**
+   * Returns the number of basic elements in so many bytes, or a negative number if they end inside
+   * one.
+   */
   public long elementsIn(long bytes) {
     long size = map.size();
     if (size == 0 || bytes == 0) {

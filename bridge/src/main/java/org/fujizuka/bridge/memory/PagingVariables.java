@@ -11,17 +11,20 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.fujizuka.config.hardware.Pages;
 
-/** How one process's memory is backed, by the variables of the large page library and of glibc. */
+/** Reads the environment variables of Fujitsu's large page library and of glibc's allocator. */
 public final class PagingVariables {
   private static final String PREFIX = "XOS_MMM_L_";
   private static final long NEVER = Long.MAX_VALUE;
 
-  /** No node has as much, and a product with a count of threads still fits. */
+  /**
+   * A cap that exceeds any node's memory, and does not overflow when multiplied by a count of
+   * threads.
+   */
   private static final long MOST_BYTES = 1L << 45;
 
   private static final int MOST_HEAPS = 1 << 16;
 
-  /** They concern fragmentation, the caches and McKernel, of which none is modelled. */
+  /** These variables concern fragmentation, the caches and McKernel, none of which is modelled. */
   private static final Set<String> WITHOUT_EFFECT =
       Set.of("HUGETLB_FALLBACK", "COLORING", "FORCE_MMAP_THRESHOLD", "HUGETLB_SZ");
 
@@ -41,12 +44,15 @@ public final class PagingVariables {
     return settings;
   }
 
-  /** A sentence for each variable that does not do what its author will expect. */
+  /** Returns a sentence for each variable that is unknown or has a bad value. */
   public List<String> warnings() {
     return warnings;
   }
 
-  /** What the process prints at its start. */
+  /**
+   * Returns what the process prints at its start under {@code XOS_MMM_L_PRINT_ENV}, or else
+   * nothing.
+   */
   public String listing() {
     return Set.of("1", "on").contains(inForce.getOrDefault(PREFIX + "PRINT_ENV", ""))
         ? inForce.entrySet().stream().map(each -> each + "\n").collect(Collectors.joining())
@@ -118,7 +124,7 @@ public final class PagingVariables {
     return text.matches("-?\\d{1,10}") ? Long.parseLong(text) : 0;
   }
 
-  /** The first value is the default. */
+  /** Reads a variable that has a fixed set of values, of which the first is the default. */
   private String choice(String name, String... values) {
     return text(PREFIX + name, values[0], List.of(values)::contains, values[0]);
   }

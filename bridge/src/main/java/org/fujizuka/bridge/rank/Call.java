@@ -28,8 +28,8 @@ import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of a process. Its arguments go by their names in the table, and look alike in C and in
- * Fortran.
+ * One call from a process. Handlers read and write its arguments by their names in {@code
+ * functions.txt}, and this class hides the differences between C and Fortran.
  */
 public final class Call {
   public static final int STATUS_BYTES = 24;
@@ -39,15 +39,15 @@ public final class Call {
 
   public final NativeRank rank;
   public final Prototype function;
-  public final RawCall posted;
+  public final RawCall raw;
 
-  /** Whose error handler hears of a failure, if no argument says so. */
+  /** The object whose error handler is invoked on a failure, if the arguments do not show it. */
   public @Nullable MpiObject errorOwner;
 
-  Call(NativeRank rank, RawCall posted) {
+  Call(NativeRank rank, RawCall raw) {
     this.rank = rank;
-    this.posted = posted;
-    function = Abi.FUNCTIONS.get(posted.function());
+    this.raw = raw;
+    function = Abi.FUNCTIONS.get(raw.function());
   }
 
   public Mpi mpi() {
@@ -59,7 +59,7 @@ public final class Call {
   }
 
   public long word(String name) {
-    return posted.words()[function.indexOf(name)];
+    return raw.words()[function.indexOf(name)];
   }
 
   public int integer(String name) {
@@ -82,13 +82,13 @@ public final class Call {
     return function.parameters().get(function.indexOf(name));
   }
 
-  /** The bytes of what a pointer points to. */
+  /** Returns the size of the value that a pointer argument points to. */
   public int width(String name) {
     return switch (parameter(name).type()) {
       case "int", "MPI_Fint" -> Integer.BYTES;
       case "MPI_Aint", "MPI_Offset", "MPI_Count", "void" ->
-          posted.isFortran() && function.is("narrow") ? Integer.BYTES : Long.BYTES;
-      default -> posted.isFortran() ? Integer.BYTES : Long.BYTES;
+          raw.isFortran() && function.is("narrow") ? Integer.BYTES : Long.BYTES;
+      default -> raw.isFortran() ? Integer.BYTES : Long.BYTES;
     };
   }
 
@@ -103,7 +103,7 @@ public final class Call {
     return Arrays.stream(numbers(name, count)).mapToInt(number -> (int) number).toArray();
   }
 
-  /** That of an argument, or of what it points to. */
+  /** Returns an argument's value, or the value that it points to if it is a pointer. */
   public long value(String name) {
     return parameter(name).isPointer() ? numbers(name, 1)[0] : word(name);
   }
@@ -124,7 +124,7 @@ public final class Call {
     return rank.handles.get(kind, value(name), name);
   }
 
-  /** Gives the process a handle, which for null is the null handle. */
+  /** Writes a new handle for an object to an output argument, or the null handle for null. */
   public void putNew(String name, @Nullable Object object) {
     put(name, object == null ? 0 : rank.handles.add(object));
   }
@@ -166,7 +166,7 @@ public final class Call {
         : new Foreign(rank.memory, address).buffer(count, type);
   }
 
-  /** The count and the type are the two parameters after the address. */
+  /** Returns a buffer argument. Its count and its type are the next two parameters. */
   public Buffer buffer(String name) {
     List<Parameter> all = function.parameters();
     int at = function.indexOf(name);
@@ -175,24 +175,24 @@ public final class Call {
     }
     int count = count(all.get(at + 1).name());
     Datatype type = type(all.get(at + 2).name()).committed();
-    byte[] carried = posted.carried();
+    byte[] carried = raw.carried();
     return at == 0 && carried != null
         ? Buffer.of(carried).as(count, type)
         : at(word(name), count, type);
   }
 
-  /** Fortran passes the length of each text after all other arguments. */
+  /** Returns the length of a Fortran string, which is passed after all other arguments. */
   public int textLength(String name) {
     long before =
         function.parameters().stream()
             .limit(function.indexOf(name))
             .filter(Parameter::isText)
             .count();
-    return (int) posted.words()[function.parameters().size() + (int) before];
+    return (int) raw.words()[function.parameters().size() + (int) before];
   }
 
   public String text(String name) {
-    return posted.isFortran()
+    return raw.isFortran()
         ? fortranText(word(name), textLength(name))
         : rank.memory.text(word(name));
   }
@@ -201,13 +201,15 @@ public final class Call {
     return ByteText.of(rank.memory.bytes(address, length).array()).strip();
   }
 
-  /** Writes at most so many bytes of it, and their number to {@code resultlen} if there is one. */
+  /**
+   * Writes at most {@code most} bytes of a string, and their number to {@code resultlen} if the
+   * function has that.
+   */
   public void putText(String name, String text, int most) {
     byte[] whole = ByteText.bytes(text);
-    int length =
-        Math.min(whole.length, posted.isFortran() ? Math.min(most, textLength(name)) : most);
-    byte[] bytes = Arrays.copyOf(whole, posted.isFortran() ? textLength(name) : length + 1);
-    Arrays.fill(bytes, length, bytes.length, (byte) (posted.isFortran() ? ' ' : 0));
+    int length = Math.min(whole.length, raw.isFortran() ? Math.min(most, textLength(name)) : most);
+    byte[] bytes = Arrays.copyOf(whole, raw.isFortran() ? textLength(name) : length + 1);
+    Arrays.fill(bytes, length, bytes.length, (byte) (raw.isFortran() ? ' ' : 0));
     rank.memory.put(word(name), bytes);
     if (has("resultlen")) {
       put("resultlen", length);
@@ -218,7 +220,7 @@ public final class Call {
     putStatus(word("status"), status.source(), status.tag(), status.bytes(), status.isCancelled());
   }
 
-  /** {@code MPI_ERROR} is left as it is. Address 0 is {@code MPI_STATUS_IGNORE}. */
+  /** Writes a status, apart from its {@code MPI_ERROR}. Address 0 is {@code MPI_STATUS_IGNORE}. */
   public void putStatus(long address, int source, int tag, long bytes, boolean cancelled) {
     if (address != 0) {
       rank.memory.putNumbers(address, Integer.BYTES, source, tag);
@@ -232,7 +234,7 @@ public final class Call {
     }
   }
 
-  /** Gives the process its handle of a request, unless it has numbered that itself. */
+  /** Registers a new request. In a deferred call, the process has already chosen its handle. */
   public void start(Request request, CommObject owner) {
     if (function.is("deferred")) {
       rank.handles.put(integer("request"), new RequestObject(request, owner));
@@ -245,7 +247,7 @@ public final class Call {
     start(request, commObject("comm"));
   }
 
-  /** Warns of the hints of an info argument, but for those that are known. */
+  /** Returns the hints of an info argument, and warns of those that are not {@code known}. */
   public Map<String, String> hints(long handle, String... known) {
     Map<String, String> hints =
         handle == 0 ? Map.of() : rank.handles.get(InfoObject.class, handle, "info").values();

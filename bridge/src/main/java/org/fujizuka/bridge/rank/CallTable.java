@@ -14,11 +14,12 @@ import org.fujizuka.bridge.abi.Prototype;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is done for each function of the table. One that has no handler stops the run with its name.
+ * The handler of each function in {@code functions.txt}. A function with no handler stops the run
+ * with its name.
  */
 public final class CallTable {
-  static final int RETURN = numberOf("ask_return");
-  static final int BLOCK = numberOf("ask_block");
+  static final int RETURN = numberOf("rpc_return");
+  static final int BLOCK = numberOf("rpc_mapped_block");
   private static final int COMPUTE = numberOf("fujizuka_compute");
   private static final int COMPUTE_WORK = numberOf("fujizuka_compute_work");
 
@@ -36,8 +37,8 @@ public final class CallTable {
   }
 
   /**
-   * For some functions, named with blanks between and without {@code MPI_}, that return {@code
-   * MPI_SUCCESS}.
+   * Registers a handler that returns {@code MPI_SUCCESS}. The names are separated by blanks, and
+   * have no {@code MPI_}.
    */
   public void on(String names, Consumer<Call> action) {
     returning(
@@ -72,7 +73,7 @@ public final class CallTable {
     return function == COMPUTE || function == COMPUTE_WORK;
   }
 
-  /** Whether a program can call it. */
+  /** Whether the function works, and does not stop the run. */
   public boolean supports(Prototype function) {
     return function.is("cast") || byNumber.get(function.number()) != null;
   }

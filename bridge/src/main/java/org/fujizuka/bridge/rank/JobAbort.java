@@ -2,7 +2,7 @@ package org.fujizuka.bridge.rank;
 
 import org.fujizuka.mpi.internal.RankServices;
 
-/** Ends the job at once. Its message follows the rank's name in a sentence. */
+/** Ends the job at once. The message continues a sentence that starts with the rank's name. */
 public final class JobAbort extends RuntimeException {
   private final int status;
 
@@ -15,7 +15,7 @@ public final class JobAbort extends RuntimeException {
     return status;
   }
 
-  /** What the launcher says of a rank that gives up. */
+  /** Returns the warning that Fugaku's launcher prints when a rank aborts. */
   public static String aborted(RankServices services) {
     return "[WARN] PLE 0608 plexec The process was aborted.(rank="
         + services.rank()

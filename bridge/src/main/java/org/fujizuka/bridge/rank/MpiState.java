@@ -18,13 +18,13 @@ public final class MpiState {
   public long attachedAddress;
   public int attachedBytes;
 
-  /** Freed sends whose buffers the library may still need. */
+  /** Sends whose requests were freed, but whose buffers the library may still read. */
   public final List<Request> freedSends = new ArrayList<>(0);
 
-  /** The long arrays of requests that it has last waited for. */
+  /** The long arrays of requests that the process has most recently waited for. */
   final List<RequestArray> requestArrays = new ArrayList<>(0);
 
-  /** Where the process has the value of each predefined attribute, by object and key. */
+  /** The address in the process of each predefined attribute's value, by object and key. */
   public final Map<List<Integer>, Long> attributeCells = new HashMap<>(0);
 
   public boolean isInMpi() {

@@ -29,13 +29,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A rank whose program is a process of this host. It serves the process's calls on the rank's
- * fiber.
+ * fiber. A <em>turn</em> is one batch of calls and its answer, and an <em>upcall</em> is a call
+ * from the rank back into the process.
  */
 public final class NativeRank implements Guests.Guest {
   private static final int EARLY_TURNS = 16;
   private static final int TURNS_PER_SAMPLE = 512;
   private static final long LONG_PAUSE_PS = Picos.PER_SECOND / 10;
   private static final long IDLE_PAUSE_PS = Picos.PER_SECOND / 100;
+
+  // The order in which the process passes its functions to attach().
+  private static final int MALLOC = 0;
+  private static final int FREE = 1;
+  private static final int LOCATE = 2;
+  private static final int COMBINE_WIDE = 3;
+  private static final int DELIVER_SIGNAL = 4;
 
   public final RankServices services;
   public final ProcessMemory memory;
@@ -57,10 +65,10 @@ public final class NativeRank implements Guests.Guest {
   /** Null until the process has a child, a thread or a timer. */
   private @Nullable RankTimers timers;
 
-  /** Whether a signal's handler ends the present call, as it does a sleep. */
+  /** Whether a signal handler interrupts the present call, as it does a sleep. */
   private boolean interruptible;
 
-  /** The rank cannot wait while it is asked for its place. */
+  /** Whether {@link #place} is running, during which no virtual time may pass. */
   private boolean locating;
 
   private long[] functions = new long[0];
@@ -99,7 +107,7 @@ public final class NativeRank implements Guests.Guest {
     files = new RankFiles(this, form.directory());
   }
 
-  /** Serves the process to its end. Throws {@link JobAbort}. */
+  /** Serves the process until it ends. Throws {@link JobAbort}. */
   public ChildProcess.End run() {
     try {
       serve();
@@ -113,14 +121,15 @@ public final class NativeRank implements Guests.Guest {
     }
   }
 
-  /** Answers calls until the process returns from an upcall, and gives that result. */
+  /** Answers calls until the process returns from an upcall, and returns that upcall's result. */
   private long serve() {
     while (true) {
       if (upcallDepth == 0) {
         services.giveWay();
       }
       List<RawCall> calls = receive();
-      // Only some workers move a mapping's blocks, so those turns must not count.
+      // Only workers without the file move a mapping's blocks. Counting those turns would make the
+      // result depend on the hosts.
       if (upcallDepth == 0 && calls.getLast().function() != CallTable.BLOCK) {
         betweenTurns();
       }
@@ -128,11 +137,11 @@ public final class NativeRank implements Guests.Guest {
         timers.beforeCalls();
       }
       long result = 0;
-      for (RawCall posted : calls) {
-        if (posted.function() == CallTable.RETURN) {
-          return posted.words()[0];
+      for (RawCall raw : calls) {
+        if (raw.function() == CallTable.RETURN) {
+          return raw.words()[0];
         }
-        result = execute(posted);
+        result = execute(raw);
       }
       if (pendingAbort != null) {
         throw pendingAbort;
@@ -190,15 +199,15 @@ public final class NativeRank implements Guests.Guest {
     return !inCall || (interruptible && handled);
   }
 
-  /** While the process waits in a call. Returns whether it has a handler, which has then run. */
+  /** Delivers a signal while the process waits in a call. Returns whether a handler has run. */
   boolean deliver(int signal, long value) {
     if (timers != null) {
       timers.publishTime();
     }
-    return upcall(functions[4], signal, value) != 0;
+    return upcall(functions[DELIVER_SIGNAL], signal, value) != 0;
   }
 
-  /** Returns the time that is left if a signal's handler has cut it short. */
+  /** Sleeps, and returns the time that is left if a signal handler has interrupted the sleep. */
   public long sleep(long picos) {
     long untilPs = signals.jobPs() + picos;
     interruptible = true;
@@ -207,14 +216,12 @@ public final class NativeRank implements Guests.Guest {
     return clock.isFrozen() ? 0 : Math.max(0, untilPs - signals.jobPs());
   }
 
-  /** Whether the job has had the signal that ends it. */
+  /** Whether the job has received its termination signal. */
   public boolean wasSignalled() {
     return signals.wasSignalled();
   }
 
-  /**
-   * It looks at turns that are the same in every run, so that no event depends on what it finds.
-   */
+  /** Samples memory and output at fixed turns, so that the events are the same in every run. */
   private void betweenTurns() {
     if (++turns <= EARLY_TURNS || Long.bitCount(turns) == 1 || turns % TURNS_PER_SAMPLE == 0) {
       measureMemory();
@@ -230,7 +237,9 @@ public final class NativeRank implements Guests.Guest {
     }
   }
 
-  /** Before a long one, the script and the ledger get to see how the process stands. */
+  /**
+   * Lets time pass. Before a long pause, the process's memory and output are brought up to date.
+   */
   public void pause(long picos) {
     if (picos >= LONG_PAUSE_PS && !clock.isFrozen()) {
       measureMemory();
@@ -242,7 +251,7 @@ public final class NativeRank implements Guests.Guest {
     clock.pass(picos);
   }
 
-  /** Takes over what the process has printed. */
+  /** Passes what the process has printed on to the rank's output. */
   public void forwardOutput() {
     var _ = mailbox.child().drain(services::print);
   }
@@ -255,18 +264,20 @@ public final class NativeRank implements Guests.Guest {
     mailbox.makeSynchronous();
   }
 
-  private long execute(RawCall posted) {
-    Call call = new Call(this, posted);
-    callSite = posted.site() == 0 && upcallDepth > 0 ? callSite : posted.site();
-    clock.chargeCpuTime(posted.cpuNanos(), CallTable.declaresTime(posted.function()));
+  private long execute(RawCall raw) {
+    Call call = new Call(this, raw);
+    callSite = raw.site() == 0 && upcallDepth > 0 ? callSite : raw.site();
+    clock.chargeCpuTime(raw.cpuNanos(), CallTable.declaresTime(raw.function()));
     try {
-      return handlers.of(posted.function()).applyAsLong(call);
-    } catch (MpiException | StorageException mistake) {
-      return errors.raise(call, mistake);
+      return handlers.of(raw.function()).applyAsLong(call);
+    } catch (MpiException | StorageException failure) {
+      return errors.raise(call, failure);
     }
   }
 
-  /** What ends the job, with the line of the present call. */
+  /**
+   * Returns the exception that ends the job. Its message has the source line of the present call.
+   */
   public JobAbort fatal(int status, String what, String why) {
     String place = place();
     pendingAbort =
@@ -274,10 +285,7 @@ public final class NativeRank implements Guests.Guest {
     return pendingAbort;
   }
 
-  /**
-   * The process's {@code malloc}, {@code free}, {@code locate}, {@code combine_wide} and {@code
-   * deliver_signal}.
-   */
+  /** Stores the addresses of the functions that the rank calls in the process. */
   public void attach(long[] addresses) {
     functions = addresses;
   }
@@ -296,7 +304,7 @@ public final class NativeRank implements Guests.Guest {
   }
 
   public long allocate(long bytes) {
-    long address = upcall(functions[0], Math.max(1, bytes));
+    long address = upcall(functions[MALLOC], Math.max(1, bytes));
     if (address == 0) {
       throw MpiErrors.of("NO_MEM", "the host has no " + bytes + " bytes to give", "Ask for less");
     }
@@ -304,14 +312,14 @@ public final class NativeRank implements Guests.Guest {
   }
 
   public void release(long address) {
-    upcall(functions[1], address);
+    upcall(functions[FREE], address);
   }
 
   public long wideCombiner() {
-    return functions[3];
+    return functions[COMBINE_WIDE];
   }
 
-  /** Memory of the process that lasts until the next call of this. */
+  /** Returns scratch memory in the process, which is valid until the next call of this method. */
   public long scratch(long bytes) {
     if (bytes > scratchBytes) {
       release(scratch);
@@ -330,13 +338,13 @@ public final class NativeRank implements Guests.Guest {
       long name =
           callSite == 0 || mailbox.isClosed() || !mailbox.isOurTurn()
               ? 0
-              : upcall(functions[2], callSite, 1);
+              : upcall(functions[LOCATE], callSite, 1);
       if (name == 0) {
         return "";
       }
       String object = memory.text(name);
       return lines.before(
-          object.isEmpty() ? file : Path.of(object), upcall(functions[2], callSite, 0));
+          object.isEmpty() ? file : Path.of(object), upcall(functions[LOCATE], callSite, 0));
     } catch (ProcessEnded | MpiException gone) {
       return "";
     } finally {
@@ -360,7 +368,7 @@ public final class NativeRank implements Guests.Guest {
     return state.isInMpi();
   }
 
-  /** The last file call that met one of Fugaku's limits. */
+  /** Describes the last file call that ran into one of Fugaku's limits. */
   public Optional<String> lastLimit() {
     return files.lastLimit();
   }

@@ -2,7 +2,7 @@ package org.fujizuka.bridge.rank;
 
 import org.fujizuka.mpi.internal.RankServices;
 
-/** A process's virtual time: its readings, its sleeps and, if that is measured, its computation. */
+/** A rank's virtual clock as its process sees it: readings, sleeps and measured computation. */
 public final class RankClock {
   private static final double PICOS_PER_NANO = 1e3;
 
@@ -13,7 +13,7 @@ public final class RankClock {
   private boolean declared;
   private boolean frozen;
 
-  /** {@code factor} is the virtual time for each second of the processor's. */
+  /** {@code factor} is the virtual seconds for each second of the host's processor time. */
   public RankClock(RankServices services, double factor) {
     this.services = services;
     this.factor = factor;
@@ -25,8 +25,8 @@ public final class RankClock {
   }
 
   /**
-   * Charges the processor time before a call. Time that is declared stands for that on both sides
-   * of it.
+   * Charges the processor time that was used before a call. A call that declares a time replaces
+   * the measured time both before and after it.
    */
   public void chargeCpuTime(long cpuNanos, boolean declares) {
     pendingPs +=
@@ -51,7 +51,10 @@ public final class RankClock {
     }
   }
 
-  /** For code that runs in the middle of a collective, where the rank cannot wait. */
+  /**
+   * Runs code in the middle of a collective, where the rank cannot wait. Its time is charged at the
+   * next call.
+   */
   public void whileFrozen(Runnable code) {
     frozen = true;
     try {

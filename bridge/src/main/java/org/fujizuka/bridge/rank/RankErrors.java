@@ -13,7 +13,7 @@ import org.fujizuka.bridge.handles.MpiObject;
 import org.fujizuka.bridge.handles.TypeObject;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's error classes and codes, and what becomes of a call that fails. */
+/** A rank's error classes and codes, and the handling of a call that fails. */
 public final class RankErrors {
   private static final int LAST_PREDEFINED = Abi.value("ERR_LASTCODE");
 
@@ -24,23 +24,23 @@ public final class RankErrors {
 
   private final Map<Integer, String> texts = new HashMap<>(0);
 
-  /** That of {@code MPI_FILE_NULL}, which files inherit. */
+  /** The handler of {@code MPI_FILE_NULL}, which new files inherit. */
   public ErrorHandler fileDefault = ErrorHandler.RETURN;
 
   RankErrors(NativeRank rank) {
     this.rank = rank;
   }
 
-  /** Hands a failure to the handler in charge, and returns its code. */
-  int raise(Call call, RuntimeException mistake) {
+  /** Passes a failure to the error handler in charge, and returns its error code. */
+  int raise(Call call, RuntimeException failure) {
     MpiObject owner = ownerOf(call);
     ErrorHandler handler =
         owner != null
             ? owner.errorHandler
             : call.function.name().startsWith("MPI_File_") ? fileDefault : ErrorHandler.FATAL;
-    String message = String.valueOf(mistake.getMessage()).replaceFirst("\\.$", "");
-    int code = MpiErrors.codeOf(mistake);
-    // A call that the process has not waited for cannot return its error.
+    String message = String.valueOf(failure.getMessage()).replaceFirst("\\.$", "");
+    int code = MpiErrors.codeOf(failure);
+    // A deferred call has already returned in the process, so it cannot return an error.
     if (handler.equals(ErrorHandler.FATAL)
         || !call.function.result().equals("int")
         || (call.function.is("deferred") && !rank.isSynchronous())) {

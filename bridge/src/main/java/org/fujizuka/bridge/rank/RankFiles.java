@@ -18,14 +18,14 @@ import org.fujizuka.storage.posix.Errno;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's calls on the job's files. As a system call, each gives a negative error number if it
- * fails.
+ * Performs a process's POSIX calls on the job's files. Like a system call, each returns a negative
+ * error number if it fails.
  */
 public final class RankFiles {
   private static final Operation[] OPERATIONS = Operation.values();
   private static final long LOCK_RETRY_PS = 1_000_000_000;
 
-  /** Among a lock's numbers: whether it waits. */
+  /** The index of the argument that says whether a lock call waits. */
   private static final int WAITS = 4;
 
   private final NativeRank rank;
@@ -42,14 +42,14 @@ public final class RankFiles {
     disk.startIn(directory);
   }
 
-  /** The last call that met one of Fugaku's limits. */
+  /** Describes the last call that ran into one of Fugaku's limits. */
   Optional<String> lastLimit() {
     return Optional.ofNullable(lastLimit);
   }
 
   public long perform(Call call) {
     Operation operation = OPERATIONS[call.integer("operation")];
-    DiskCall asked =
+    DiskCall request =
         new DiskCall(
             operation,
             call.integer("handle"),
@@ -59,40 +59,41 @@ public final class RankFiles {
             Stream.of("a", "b", "c", "d", "e").mapToLong(call::word).toArray(),
             new byte[0]);
     String name = operation.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    DiskResult result = disk.call(name, asked);
+    DiskResult result = disk.call(name, request);
     boolean locks = operation == Operation.LOCK_FILE || operation == Operation.LOCK_RANGE;
-    while (locks && asked.number(WAITS) != 0 && result.error() == Errno.EAGAIN.number) {
+    while (locks && request.number(WAITS) != 0 && result.error() == Errno.EAGAIN.number) {
       rank.services.compute(LOCK_RETRY_PS);
-      result = disk.call(name, asked);
+      result = disk.call(name, request);
     }
     if (result.error() == DiskResult.ON_HOST) {
-      rank.memory.putText(call.word("room"), result.text());
+      rank.memory.putText(call.word("host_path"), result.text());
     } else if (result.error() == 0) {
-      reply(call, asked, result);
+      reply(call, request, result);
     }
-    return answer(name, asked.path().isEmpty() ? names.get(asked.handle()) : asked.path(), result);
+    return answer(
+        name, request.path().isEmpty() ? names.get(request.handle()) : request.path(), result);
   }
 
-  private void reply(Call call, DiskCall asked, DiskResult result) {
+  private void reply(Call call, DiskCall request, DiskResult result) {
     long address = call.word("reply");
-    if (asked.operation() == Operation.LIST) {
+    if (request.operation() == Operation.LIST) {
       long listing = rank.allocate(result.data().length);
       rank.memory.put(listing, result.data());
       rank.memory.putNumbers(address, Long.BYTES, listing);
     } else if (address != 0) {
       rank.memory.put(address, result.data());
     }
-    if (asked.operation() == Operation.OPEN) {
+    if (request.operation() == Operation.OPEN) {
       rank.memory.putText(address + result.data().length, result.text());
-      names.put((int) result.value(), asked.path());
-    } else if (asked.operation() == Operation.CLOSE) {
-      names.remove(asked.handle());
+      names.put((int) result.value(), request.path());
+    } else if (request.operation() == Operation.CLOSE) {
+      names.remove(request.handle());
     }
   }
 
   /**
-   * A limit that the program may not have met at home is worth a word, whatever it makes of the
-   * error.
+   * Returns a call's result. A call that runs into a limit of Fugaku also gets a warning, since the
+   * program may ignore the error.
    */
   private long answer(String name, @Nullable String path, DiskResult result) {
     if (result.error() == 0) {
@@ -124,7 +125,7 @@ public final class RankFiles {
     return offset < 0 ? offset : bytes;
   }
 
-  /** For a mapping that is a copy. */
+  /** Moves a block of a mapping that is a private copy, on a worker that cannot reach the file. */
   public long moveBlock(Call call) {
     Operation operation = OPERATIONS[call.integer("operation")];
     int bytes = (int) call.word("bytes");

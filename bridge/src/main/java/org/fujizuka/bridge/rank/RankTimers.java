@@ -13,7 +13,10 @@ import org.fujizuka.protocol.result.Notice;
 
 /** Keeps a rank's timers, its other threads and its children in step with its clock. */
 public final class RankTimers {
-  /** For so many calls after a fork, each waits for the children. Later only long pauses do. */
+  /**
+   * For this many turns after a fork, the rank waits for its children to be idle. Later only long
+   * pauses do.
+   */
   private static final int TURNS_AFTER_FORK = 64;
 
   private static final long POLL_NANOS = 200_000;
@@ -27,7 +30,7 @@ public final class RankTimers {
   private int forks;
   private int turnsToWatch;
 
-  /** Something of the rank's computes without end, and is not waited for any more. */
+  /** Whether a child or thread computes without end, so that the rank no longer waits for it. */
   private boolean neverIdle;
 
   RankTimers(NativeRank rank, RankSignals signals, Mailbox mailbox, Path nodeLibrary) {
@@ -45,7 +48,7 @@ public final class RankTimers {
     return table.path();
   }
 
-  /** Before the rank's calls take time. */
+  /** Lets new children reach their waits before the rank's calls advance the clock. */
   void beforeCalls() {
     if (forks != table.forks()) {
       neverIdle = false;
@@ -58,7 +61,7 @@ public final class RankTimers {
     signals.setAlarm(scheduler.nextPs());
   }
 
-  /** Lets the children and the threads get to their waits, at the present time. */
+  /** Waits, with the clock standing still, until all children and threads are blocked. */
   void awaitIdle() {
     while (!neverIdle && !isIdle()) {
       neverIdle = scheduler.isOverdue(0);
@@ -68,20 +71,24 @@ public final class RankTimers {
     signals.setAlarm(scheduler.nextPs());
   }
 
-  /** One that waits for room in a pipe is not at rest. */
+  /**
+   * A process that is blocked on a full output pipe is not idle, so the pipes are emptied first.
+   */
   private boolean isIdle() {
     boolean resting = scheduler.isIdle();
     return !mailbox.drain() && resting;
   }
 
-  /** Whether the process, outside any call, waits for what only time will bring. */
+  /**
+   * Whether the process is blocked outside any call, and only a timer or a sleep's end can wake it.
+   */
   boolean waitsForTime() {
     return scheduler.nextPs() != Long.MAX_VALUE
         && (isIdle() || scheduler.isOverdue(scheduler.nextPs()))
         && scheduler.nextPs() != Long.MAX_VALUE;
   }
 
-  /** Lets that time pass. */
+  /** Advances the rank's clock to the next timer or the next end of a sleep. */
   void passToNext() {
     long duePs = scheduler.nextPs();
     if (duePs != Long.MAX_VALUE) {
@@ -92,8 +99,9 @@ public final class RankTimers {
   }
 
   /**
-   * Ends the waits and fires the timers that are due. If the process is in no call, that is only
-   * the first, after which it may make one. Returns whether a handler of the rank's has run.
+   * Ends the waits and fires the timers that are due. If the process is not in a call, only the
+   * first is fired, since the process may then make a call. Returns whether one of the rank's
+   * signal handlers has run.
    */
   boolean fireDue(boolean inCall) {
     boolean handled = false;
@@ -118,12 +126,15 @@ public final class RankTimers {
     return handled;
   }
 
-  /** Before the process goes on. */
+  /** Writes the rank's time to the shared table, before the process resumes. */
   void publishTime() {
     table.advanceTo(signals.jobPs());
   }
 
-  /** A process that is in a call must get the signal through that, and is left out. */
+  /**
+   * Signals the rank's processes. If the rank itself is in a call, it is left out, since it gets
+   * the signal by an upcall.
+   */
   void signalAll(int signal, boolean inCall) {
     publishTime();
     tree.signalAll(signal, inCall ? Set.of(tree.leader()) : Set.of());

@@ -10,8 +10,8 @@ import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.internal.Requests;
 
 /**
- * An array of a process's request handles, and the requests that they stand for. A long one is kept
- * from call to call, so that only the handles that have changed are looked up.
+ * An array of request handles in a process, and the requests that they stand for. A long array is
+ * cached between calls, so that only the handles that have changed are looked up.
  */
 public final class RequestArray {
   private static final int CACHED_FROM = 64;
@@ -29,7 +29,7 @@ public final class RequestArray {
     this.width = width;
   }
 
-  /** So many handles at an argument. */
+  /** Reads {@code count} handles from a pointer argument. */
   public static RequestArray at(Call call, String parameter, int count) {
     if (count < 0 || count > MOST_HANDLES) {
       throw MpiErrors.of("COUNT", parameter + " would have " + count + " items", "Check the count");
@@ -42,7 +42,7 @@ public final class RequestArray {
     return handles;
   }
 
-  /** One handle that was passed by value, which nothing is written back to. */
+  /** Wraps one handle that was passed by value, and so is never written back. */
   public static RequestArray of(Call call, String parameter) {
     RequestArray one = new RequestArray(0, Long.BYTES);
     one.requests = new Request[] {requestOf(call.rank, call.word(parameter), parameter)};
@@ -106,12 +106,12 @@ public final class RequestArray {
     return handle(known, place);
   }
 
-  /** With {@link Requests#NONE} for a null handle. */
+  /** Returns the requests, with {@link Requests#NONE} for each null handle. */
   public Request[] requests() {
     return requests;
   }
 
-  /** Makes a handle null here. {@link #write} tells the process. */
+  /** Makes a handle null in this copy. {@link #write} updates the process. */
   public void clear(int place) {
     requests[place] = Requests.NONE;
     Arrays.fill(known, place * width, (place + 1) * width, (byte) 0);

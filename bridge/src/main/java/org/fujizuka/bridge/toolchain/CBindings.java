@@ -10,11 +10,11 @@ import org.fujizuka.bridge.abi.Constant;
 import org.fujizuka.bridge.abi.Prototype;
 import org.fujizuka.bridge.abi.Prototype.Parameter;
 
-/** Writes the C that is the same for every function: its declarations and its entry points. */
+/** Generates the C declarations and the entry points of the functions in the table. */
 final class CBindings {
   private CBindings() {}
 
-  /** The constants and the functions whose names start alike. */
+  /** Returns the declarations of the constants and functions whose names have a prefix. */
   static Stream<String> declarations(String prefix) {
     return Stream.concat(
         Abi.CONSTANTS.stream()
@@ -33,7 +33,10 @@ final class CBindings {
         + (constant.type().equals("int") ? value : "((" + constant.type() + ")" + value + ")");
   }
 
-  /** The one that is defined comes first. A profiler may take the other's place. */
+  /**
+   * The {@code PMPI_} name comes first and is defined. The other is a weak alias that a profiler
+   * may replace.
+   */
   private static Stream<String> names(Prototype function) {
     return function.name().startsWith("MPI_")
         ? Stream.of("P" + function.name(), function.name())
@@ -54,7 +57,7 @@ final class CBindings {
 
   static Stream<String> entryPoints() {
     return Stream.of(
-            Stream.of("#include \"link.h\""),
+            Stream.of("#include \"rank.h\""),
             Abi.FUNCTIONS.stream().map(CBindings::forC),
             Abi.FUNCTIONS.stream().filter(Prototype::hasFortranForm).map(CBindings::forFortran),
             FortranBindings.SIZES.stream()

@@ -8,7 +8,7 @@ import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.abi.Prototype;
 import org.fujizuka.bridge.abi.Prototype.Parameter;
 
-/** Writes Fortran's constants, and the interfaces of {@code use mpi}. */
+/** Generates Fortran's constants and the interfaces of {@code use mpi}. */
 final class FortranBindings {
   /** A type that {@code MPI_Sizeof} takes, as a scalar or as an array of any rank. */
   record Size(String type, int kind) {
@@ -75,8 +75,8 @@ final class FortranBindings {
   }
 
   /**
-   * What C passes by value has its type checked. The rest may be of any type and rank, as programs
-   * pass it.
+   * An argument that C passes by value has its type checked. The others may have any type and rank,
+   * since programs rely on that.
    */
   private static String declaration(Prototype function, Parameter parameter) {
     String name = parameter.name();

@@ -65,7 +65,7 @@ final class ToolchainFiles {
     expand(texts, "include/mpif.h", FortranBindings::constants);
     expand(texts, "include/mpif-ext.h", FortranBindings::constants);
     expand(texts, "source/mpi.f90", FortranBindings::interfaces);
-    texts.put("source/asks.h", join(CBindings.rpcDeclarations()));
+    texts.put("source/rpc.h", join(CBindings.rpcDeclarations()));
     texts.put("source/entries.c", join(CBindings.entryPoints()));
     return texts;
   }

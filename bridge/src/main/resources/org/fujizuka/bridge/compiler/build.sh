@@ -11,10 +11,10 @@ declare -r advice="gcc and glibc's headers (Debian: gcc, libc6-dev)."
 declare draft output
 
 # Constructors run in the order of linking, so these lists are not sorted.
-declare -ra common_sources=(site_paths.c site_programs.c paths.c attributes.c directories.c streams.c timetable.c clocks.c
+declare -ra common_sources=(site_paths.c site_programs.c paths.c attributes.c directories.c streams.c clock_table.c clocks.c
   waits.c timers.c children.c)
 declare -ra node_sources=(node.c command_memory.c)
-declare -ra mpi_sources=(entries.c link.c process.c callbacks.c wide.c memory.c areas.c heap.c threads.c random.c rank-time.c
+declare -ra mpi_sources=(entries.c mailbox.c process.c callbacks.c wide.c memory.c areas.c heap.c threads.c random.c rank_time.c
   identity.c descriptors.c file_data.c file_streams.c file_mappings.c file_async.c)
 
 fail() {

@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Part of compiler.sh: reads the flags of Fujitsu's Fortran, C and C++ guides. Each becomes one of gcc's, is noted in
+# Part of compiler.sh: reads the flags of Fujitsu's Fortran, C and C++ compilers. Each becomes one of gcc's, is noted in
 # "settings" if its effect depends on others, is refused, or is listed as changing no result.
 # shellcheck disable=SC2034,SC2154 # The variables are compiler.sh's.
 
-# On Fugaku the other names are wrappers of GCC.
+# Whether this is one of Fujitsu's names. On Fugaku the other names are wrappers of GCC.
 declare -i fujitsu=0
 [[ $name != *frt* && $name != *fcc* && $name != *FCC* ]] || fujitsu=1
 declare -A settings=([large_pages]=$fujitsu)
 
-# What only tunes, lists or checks the A64FX's code. A name stands for its "no" form and for any value too.
+# The options that only tune, list or check the A64FX's code. A name stands for its "no" form and for any value too.
 declare -r tunings=" A64FX GENERIC_CPU ARMV8_A ARMV8_1_A ARMV8_2_A ARMV8_3_A SVE NOSVE alias_const align_loops
   array_declaration_opt array_merge array_merge_common array_merge_local array_merge_local_size array_private
   array_subscript array_subscript_element array_subscript_elementlast array_subscript_rank array_subscript_variable
@@ -65,7 +65,7 @@ without_mpi() {
   words+=("${@:3}")
 }
 
-# One of a -K list. This and the next few fail if they do not know the word.
+# Translates one word of a -K list. This function and the next few fail if they do not know the word.
 translate_tuning() {
   case $1 in
     fast | visimpact) words+=(-O3) && settings+=([level]=3 [reorders]=1 [fuses]=1 [flushes]=1) ;;
@@ -101,7 +101,7 @@ translate_tuning() {
   esac
 }
 
-# One of a -N list.
+# Translates one word of a -N list.
 translate_feature() {
   case $1 in
     clang) settings[clang]=1 ;;
@@ -116,7 +116,7 @@ translate_feature() {
     nosetvalue) settings+=([zeroes_heap]=0 [zeroes_stack]=0) ;;
     setvalue=heap | setvalue=stack) settings[zeroes_${1#*=}]=1 ;;
     setvalue=noheap | setvalue=nostack) settings[zeroes_${1#*=no}]=0 ;;
-    # These narrow what is zeroed, and what they leave out may hold anything, so zeros too.
+    # These narrow what is zeroed. What they leave out may hold anything, so zeroing it too is correct.
     setvalue=scalar | setvalue=array | setvalue=struct) settings[zeroes_stack]=${settings[zeroes_stack]:-1} ;;
     setvalue=noscalar | setvalue=noarray | setvalue=nostruct) ;;
     recursive) for_fortran -frecursive ;;
@@ -139,7 +139,7 @@ translate_feature() {
   esac
 }
 
-# A letter of -H.
+# Translates one letter of -H.
 translate_check() {
   case $1 in
     [se]) if [[ $language == fortran ]]; then words+=(-fcheck=bounds); else warn "subscripts are not checked."; fi ;;
@@ -148,7 +148,7 @@ translate_check() {
   esac
 }
 
-# A letter of -A.
+# Translates one letter of -A.
 translate_letter() {
   case $1 in
     A) words+=(-fno-align-commons -fpack-derived) ;;
@@ -167,7 +167,7 @@ translate_letter() {
   esac
 }
 
-# One of a -C list.
+# Translates one word of a -C list.
 translate_kind() {
   local -r narrow="the MPI library takes integers of 4 bytes"
   case $1 in
@@ -187,7 +187,7 @@ translate_kind() {
   esac
 }
 
-# Fails if the word is not one of Fujitsu's for Fortran alone.
+# Translates a flag that only Fujitsu's Fortran compiler has, and fails for any other.
 translate_fortran() {
   case $1 in
     -A?*) each_letter -A "${1#-A}" translate_letter ;;
@@ -227,7 +227,7 @@ translate_clang() {
   translate_tuning "${word//-/_}" || translate_feature "${word//-/_}" || unknown "$1"
 }
 
-# Notes what one of gcc's own flags says about the settings.
+# Updates the settings from one of gcc's own flags.
 note() {
   case $1 in
     -O) settings[level]=2 ;;
@@ -275,7 +275,7 @@ translate() {
     -show | -showme | --showme | -showme:* | --showme:*) show=$1 ;;
     -Y?,* | -W0,*) warn "$1 concerns a part of Fujitsu's compiler, and has no effect." ;;
     -x?* | -mllvm?* | -fvectorize | -fno-vectorize | -f*slp-vectorize | -f*reroll-loops | -f*debug-info-for-profiling) ;;
-    # gcc's assembler reads no pipe beside a file of ours.
+    # -pipe is dropped because the assembler cannot read both a pipe and zeroed.s.
     -pipe | -Qunused-arguments) ;;
     -fopenmp=libomp | -fopenmp=libgomp) words+=(-fopenmp) && settings[openmp]=1 ;;
     -X[gac] | -Rpass* | -j | -Q[yn] | -stdlib=* | --library=* | -lmpi | -lmpi_* | -lfj* | -Wl,-T*/bss-2mb.lds) ;;

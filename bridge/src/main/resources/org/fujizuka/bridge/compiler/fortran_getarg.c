@@ -1,4 +1,4 @@
-/* The service routines GETARG and IARGC pass the run-time options by. */
+/* The service routines GETARG and IARGC skip the run-time options. */
 #include "fortran.h"
 
 void __real__gfortran_getarg_i4(int32_t *position, char *value, size_t length);

@@ -60,7 +60,7 @@ void __real__gfortran_st_flush(struct statement *statement);
 static struct fortran_options *const options = &fujizuka_fortran_options;
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-/* The units that the program has named. "file" is that of its variable, until the link ends. */
+/* The units that the program has used. "file" comes from the unit's fuNN variable, until OPEN or CLOSE ends that. */
 static struct unit {
   int number;
   bool connected;

@@ -10,8 +10,11 @@
 
 #define WEAK __attribute__((weak))
 
-/* Smaller blocks are not worth a shared counter. A vast one is mapped, since the host might refuse it untouched. */
-enum { LEAST_COUNTED_BYTES = 4 << 10, VAST_BYTES = 1 << 30, MOST_VAST = 64, REPORTED_STEP = 16 << 20, PAGE_BYTES = 4096 };
+/*
+ * Smaller blocks are not worth a shared counter. A huge block is mapped, since the host's malloc might refuse it even if
+ * it stays untouched.
+ */
+enum { LEAST_COUNTED_BYTES = 4 << 10, HUGE_BYTES = 1 << 30, MOST_HUGE = 64, REPORTED_STEP = 16 << 20, PAGE_BYTES = 4096 };
 
 WEAK void fujizuka_report_peak(long bytes);
 void *__libc_malloc(size_t bytes);
@@ -23,19 +26,19 @@ void __libc_free(void *block);
 const char fujizuka_large_pages;
 
 static _Atomic long held, reported;
-static struct vast {
+static struct huge {
   _Atomic size_t bytes;
   void *_Atomic start;
-} vast[MOST_VAST];
+} huge[MOST_HUGE];
 
-static struct vast *vast_at(const void *block) {
-  for (int i = 0; block && (size_t)block % PAGE_BYTES == 0 && i < MOST_VAST; i++) {
-    if (vast[i].start == block) return &vast[i];
+static struct huge *huge_at(const void *block) {
+  for (int i = 0; block && (size_t)block % PAGE_BYTES == 0 && i < MOST_HUGE; i++) {
+    if (huge[i].start == block) return &huge[i];
   }
   return NULL;
 }
 
-static size_t size_of(void *block) { return vast_at(block) ? vast_at(block)->bytes : malloc_usable_size(block); }
+static size_t size_of(void *block) { return huge_at(block) ? huge_at(block)->bytes : malloc_usable_size(block); }
 
 static long counted_bytes(void *block) { return size_of(block) < LEAST_COUNTED_BYTES ? 0 : size_of(block); }
 
@@ -45,26 +48,26 @@ static void *counted(void *block) {
   return block;
 }
 
-static void *map_vast(size_t bytes) {
-  for (int i = 0; bytes >= VAST_BYTES && i < MOST_VAST; i++) {
-    if (!atomic_compare_exchange_strong(&vast[i].bytes, &(size_t){0}, bytes)) continue;
+static void *map_huge(size_t bytes) {
+  for (int i = 0; bytes >= HUGE_BYTES && i < MOST_HUGE; i++) {
+    if (!atomic_compare_exchange_strong(&huge[i].bytes, &(size_t){0}, bytes)) continue;
     void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start != MAP_FAILED) return vast[i].start = start;
-    vast[i].bytes = 0;
+    if (start != MAP_FAILED) return huge[i].start = start;
+    huge[i].bytes = 0;
     break;
   }
   return NULL;
 }
 
-WEAK void *malloc(size_t bytes) { return counted(map_vast(bytes) ?: __libc_malloc(bytes)); }
+WEAK void *malloc(size_t bytes) { return counted(map_huge(bytes) ?: __libc_malloc(bytes)); }
 
 WEAK void *calloc(size_t count, size_t size) {
   size_t bytes;
-  return counted((__builtin_mul_overflow(count, size, &bytes) ? NULL : map_vast(bytes)) ?: __libc_calloc(count, size));
+  return counted((__builtin_mul_overflow(count, size, &bytes) ? NULL : map_huge(bytes)) ?: __libc_calloc(count, size));
 }
 
 WEAK void *memalign(size_t alignment, size_t bytes) {
-  return counted((alignment <= PAGE_BYTES ? map_vast(bytes) : NULL) ?: __libc_memalign(alignment, bytes));
+  return counted((alignment <= PAGE_BYTES ? map_huge(bytes) : NULL) ?: __libc_memalign(alignment, bytes));
 }
 
 WEAK void *aligned_alloc(size_t alignment, size_t bytes) { return memalign(alignment, bytes); }
@@ -79,7 +82,7 @@ WEAK int posix_memalign(void **into, size_t alignment, size_t bytes) {
 }
 
 WEAK void free(void *block) {
-  struct vast *mapped = vast_at(block);
+  struct huge *mapped = huge_at(block);
   long bytes = counted_bytes(block);
   if (bytes) held -= bytes;
   if (!mapped) return __libc_free(block);
@@ -89,7 +92,7 @@ WEAK void free(void *block) {
 }
 
 WEAK void *realloc(void *block, size_t bytes) {
-  struct vast *mapped = vast_at(block);
+  struct huge *mapped = huge_at(block);
   if (!block) return malloc(bytes);
   if (!bytes) return free(block), NULL;
   long before = counted_bytes(block);

@@ -32,7 +32,7 @@ add_arithmetic() {
     compile+=(-fassociative-math -freciprocal-math -fno-signed-zeros -fno-trapping-math)
     ((!settings[clang])) || compile+=(-ffinite-math-only)
   fi
-  # gcc does neither without optimising.
+  # gcc neither fuses nor reorders unless it optimises.
   if optimises && [[ ! -v settings[level] ]] && ((settings[fuses] || settings[reorders])); then compile+=(-O2); fi
 }
 
@@ -51,7 +51,7 @@ add_fortran() {
   compile+=(-fallow-argument-mismatch -ffree-line-length-none)
   ((!fujitsu)) || compile+=(-ffpe-summary=none)
   reallocates || compile+=(-fno-realloc-lhs)
-  # Where it matters that automatic arrays lie on the stack is a thread's, which is small.
+  # Automatic arrays on the stack matter only under OpenMP, where a thread's stack is small.
   ((!${settings[stack_arrays]:-fujitsu && settings[openmp]})) || compile+=(-fstack-arrays)
   ((!settings[saves])) || [[ " ${words[*]} " == *' -frecursive '* ]] || compile+=(-fno-automatic)
   ((!settings[zeroes_stack])) || compile+=(-finit-local-zero -finit-derived)
@@ -69,7 +69,7 @@ add_c() {
 }
 
 add_semantics() {
-  # gcc would take it that integers never wrap around and that subscripts keep within the declared bounds.
+  # gcc would assume that integers never wrap around and that subscripts keep within the declared bounds.
   compile+=(-fwrapv)
   [[ $compiler == *clang* ]] || compile+=(-fno-aggressive-loop-optimizations)
   ((!fujitsu || settings[clang])) || compile+=(-fno-strict-aliasing)
@@ -80,7 +80,7 @@ add_semantics() {
   ((!settings[zeroes_heap])) || compile+=(-Xassembler "$parts/zeroed.s")
 }
 
-# What takes effect when a program is linked.
+# Adds the flags that take effect when a program is linked.
 add_runtime() {
   local entry wraps=-Wl
   link+=("-L$toolchain/runtime")
@@ -94,7 +94,7 @@ add_runtime() {
   if ((!settings[shared])); then
     ((!settings[traps])) || link+=('-Wl,-u,fujizuka_trap_exceptions')
     if optimises && ((settings[flushes])); then link+=(-l:crtfastmath.o); fi
-    # The library looks for this mark.
+    # The MPI library looks for this symbol.
     [[ $name != mpi* ]] || ((settings[large_pages])) || link+=('-Wl,--defsym=fujizuka_normal_pages=1')
     # A sanitiser or a library may bring an allocator of its own, and a static program cannot report.
     [[ $name == mpi* || " ${words[*]} " =~ \ -(fsanitize|static\ |l[a-z_]*malloc)|fujizuka-mpi ]] || ((!settings[large_pages])) ||

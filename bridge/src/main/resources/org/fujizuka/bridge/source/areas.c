@@ -1,4 +1,4 @@
-/* The ranges of addresses that count by themselves, and the node's pages that the program has touched in them. */
+/* The address ranges that are counted separately, and the node's pages that the program has touched in them. */
 #include <stdarg.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,14 +11,14 @@ enum { SCANNED_PAGES = 1 << 14, STACK_STEP = 2 << 20, STACK_PROBE_STEP = 512 << 
 
 long touched_bytes, touched_in_pool;
 
-/* In the order of their addresses. The table cannot come from malloc, which uses it. */
+/* The areas are sorted by address. The table cannot come from malloc, which uses it. */
 static struct area *areas;
-static long area_count, area_room;
+static long area_count, area_capacity;
 
 /* Whether the program may have touched much since the last scan. */
 static bool has_new_area;
 
-/* The first that ends after an address. */
+/* Returns the index of the first area that ends after an address. */
 static long index_after(const char *address) {
   long low = 0, high = area_count;
   while (low < high) {
@@ -86,25 +86,25 @@ long scan_main_stack(void) {
   return stack.counted + paging.stack_page;
 }
 
-static bool make_room(void) {
-  long room = area_room ? 2 * area_room : 64, bytes = room * sizeof *areas;
-  void *table = areas ? host_mremap(areas, area_room * sizeof *areas, bytes, MREMAP_MAYMOVE, NULL)
+static bool grow_table(void) {
+  long room = area_capacity ? 2 * area_capacity : 64, bytes = room * sizeof *areas;
+  void *table = areas ? host_mremap(areas, area_capacity * sizeof *areas, bytes, MREMAP_MAYMOVE, NULL)
                       : host_mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
   if (table == MAP_FAILED) return false;
   areas = table;
-  area_room = room;
+  area_capacity = room;
   return true;
 }
 
 void add_area(struct area area) {
-  if (area_count == area_room && !make_room()) return;
+  if (area_count == area_capacity && !grow_table()) return;
   area.touched_run = 0;
   area.counted = area.backing == ON_DEMAND ? 0 : area.backing == POOLED ? area.bytes : round_up(area.bytes, area.page);
   long index = index_after(area.start);
   memmove(areas + index + 1, areas + index, (area_count++ - index) * sizeof *areas);
   areas[index] = area;
   if (area.backing == ON_DEMAND) {
-    /* The host's own large pages would pass for touched ones. */
+    /* A transparent huge page of the host would make untouched pages look touched. */
     madvise(area.start, area.bytes, MADV_NOHUGEPAGE);
     has_new_area = true;
   } else {
@@ -112,15 +112,15 @@ void add_area(struct area area) {
   }
 }
 
-/* What has been touched of an area counts before it goes. */
+/* Removes an area from the sum. Its touched pages count towards the peak first. */
 static void uncount(struct area *area) {
   if (area->backing != ON_DEMAND) return count(area->backing, -area->counted);
-  if (has_new_area && !team_works) scan_areas();
+  if (has_new_area && !in_parallel_region) scan_areas();
   *sum_of(area) -= area->counted;
   scan(area);
-  if (count_passing_in_team(area->counted)) return;
+  if (count_transient_in_team(area->counted)) return;
   *sum_of(area) += area->counted;
-  count_passing(0);
+  count_transient(0);
   *sum_of(area) -= area->counted;
 }
 

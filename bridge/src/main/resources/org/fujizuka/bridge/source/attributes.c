@@ -15,34 +15,34 @@ static long try_attributes(enum operation operation, struct name *name, int flag
   return name->path && !*name->path && !(flags & AT_EMPTY_PATH) ? ON_HOST : try_model(operation, name, numbers, reply);
 }
 
-static long describe(struct name *name, int flags, struct statx *facts) {
-  long answer = try_attributes(STAT, name, flags, NUMBERS(flags), facts);
+static long describe(struct name *name, int flags, struct statx *status) {
+  long answer = try_attributes(STAT, name, flags, NUMBERS(flags), status);
   if (answer < 0) return answer;
   /* Libraries size their buffers by it, so it must not depend on the host. */
-  facts->stx_blksize = BLOCK_BYTES;
+  status->stx_blksize = BLOCK_BYTES;
   return 0;
 }
 
-PUBLIC int statx(int at, const char *path, int flags, unsigned wanted, struct statx *facts) {
+PUBLIC int statx(int at, const char *path, int flags, unsigned wanted, struct statx *status) {
   struct name name = NAME(at, path);
-  return EITHER(describe(&name, flags, facts), syscall(SYS_statx, at, on_host(&name, following(flags)), flags, wanted, facts));
+  return EITHER(describe(&name, flags, status), syscall(SYS_statx, at, on_host(&name, following(flags)), flags, wanted, status));
 }
 
 static struct timespec time_of(struct statx_timestamp time) { return (struct timespec){time.tv_sec, time.tv_nsec}; }
 
-/* Not REAL, since an older C library has no function of this name. */
+/* This does not use REAL, since an older C library has no function of this name. */
 PUBLIC int fstatat(int at, const char *path, struct stat *file, int flags) {
   struct name name = NAME(at, path);
-  struct statx facts;
-  long answer = describe(&name, flags, &facts);
+  struct statx status;
+  long answer = describe(&name, flags, &status);
   if (answer == ON_HOST) return syscall(SYS_newfstatat, at, on_host(&name, following(flags)), file, flags);
   if (answer < 0) return checked(answer);
-  *file = (struct stat){.st_dev = makedev(facts.stx_dev_major, facts.stx_dev_minor), .st_ino = facts.stx_ino,
-                        .st_rdev = makedev(facts.stx_rdev_major, facts.stx_rdev_minor), .st_mode = facts.stx_mode,
-                        .st_nlink = facts.stx_nlink, .st_uid = facts.stx_uid, .st_gid = facts.stx_gid,
-                        .st_size = facts.stx_size, .st_blksize = facts.stx_blksize, .st_blocks = facts.stx_blocks,
-                        .st_atim = time_of(facts.stx_atime), .st_mtim = time_of(facts.stx_mtime),
-                        .st_ctim = time_of(facts.stx_ctime)};
+  *file = (struct stat){.st_dev = makedev(status.stx_dev_major, status.stx_dev_minor), .st_ino = status.stx_ino,
+                        .st_rdev = makedev(status.stx_rdev_major, status.stx_rdev_minor), .st_mode = status.stx_mode,
+                        .st_nlink = status.stx_nlink, .st_uid = status.stx_uid, .st_gid = status.stx_gid,
+                        .st_size = status.stx_size, .st_blksize = status.stx_blksize, .st_blocks = status.stx_blocks,
+                        .st_atim = time_of(status.stx_atime), .st_mtim = time_of(status.stx_mtime),
+                        .st_ctim = time_of(status.stx_ctime)};
   return 0;
 }
 
@@ -147,7 +147,7 @@ static int space_on_host(const char *path, struct statfs *space) {
   char whole[PATH_MAX];
   const char *top;
   if (REAL(statfs)(path, space)) return -1;
-  long room = REAL(realpath)(path, whole) ? room_of(whole, &top) : -1;
+  long room = REAL(realpath)(path, whole) ? capacity_of(whole, &top) : -1;
   if (room < 0) return 0;
   used_bytes = 0;
   nftw(top, add_size, 1, FTW_PHYS);

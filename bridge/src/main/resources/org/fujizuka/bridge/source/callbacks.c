@@ -1,7 +1,7 @@
-/* What MPI defines for a program to pass back, and the marks of the profilers. */
+/* MPI's predefined callback functions, and the profilers' marks. */
 #include <string.h>
 
-#include "link.h"
+#include "rank.h"
 
 #pragma GCC visibility push(default)
 #include "fj_tool/fapp.h"

@@ -1,4 +1,7 @@
-/* Starting a program. It gets the job's library and its variables, even if its parent has cleared or overwritten them. */
+/*
+ * The calls that start a program. It gets the job's library and variables even if its parent has cleared or overwritten
+ * them.
+ */
 #include <errno.h>
 #include <spawn.h>
 #include <stdarg.h>
@@ -8,19 +11,19 @@
 #include <unistd.h>
 
 #include "site_paths.h"
-#include "timetable.h"
+#include "clock_table.h"
 
 #define PRELOAD "LD_PRELOAD="
 #define LIBRARIES "LD_LIBRARY_PATH="
 #define ON_HOST_PATH(name, searches) host_program(name, searches, __builtin_alloca(PATH_MAX))
 
-/* What tells a process where the site's paths lead. */
+/* The variables that tell a process where the site's paths lead. */
 static const char *const KEPT[] = {"FUJIZUKA_PATHS=", "FUJIZUKA_NODE="};
 
 enum { KEPT_COUNT = sizeof KEPT / sizeof *KEPT, MOST_ADDED = 2 + KEPT_COUNT };
-enum { MOST_CLOCK_BYTES = sizeof CLOCK_VARIABLE + 1 + sizeof timetable->path };
+enum { MOST_CLOCK_BYTES = sizeof CLOCK_VARIABLE + 1 + sizeof clock_table->path };
 
-/* As this process got them. */
+/* Their values when this process started. */
 static char *kept[KEPT_COUNT];
 
 static long index_of(char *const *variables, const char *start) {
@@ -36,23 +39,23 @@ __attribute__((constructor)) static void remember_variables(void) {
   }
 }
 
-/* Gives the variables that are to be put in, or else null. */
+/* Fills "missing" with each variable that must be added, or with null for one that is there already. */
 static void find_missing(char *const *given, char *preload, char *clock, char **missing) {
   const char *users = given[index_of(given, PRELOAD)] ?: PRELOAD;
-  sprintf(preload, "%s%s%s", users, strcmp(users, PRELOAD) ? " " : "", timetable->library);
-  sprintf(clock, CLOCK_VARIABLE "=%s", timetable->path);
-  missing[0] = strstr(users, strrchr(timetable->library, '/')) ? NULL : preload;
+  sprintf(preload, "%s%s%s", users, strcmp(users, PRELOAD) ? " " : "", clock_table->library);
+  sprintf(clock, CLOCK_VARIABLE "=%s", clock_table->path);
+  missing[0] = strstr(users, strrchr(clock_table->library, '/')) ? NULL : preload;
   missing[1] = given[index_of(given, CLOCK_VARIABLE "=")] ? NULL : clock;
   for (int i = 0; i < KEPT_COUNT; i++) missing[2 + i] = given[index_of(given, KEPT[i])] ? NULL : kept[i];
 }
 
 static size_t preload_bytes(char *const *given) {
-  return strlen(given[index_of(given, PRELOAD)] ?: PRELOAD) + 1 + sizeof timetable->library;
+  return strlen(given[index_of(given, PRELOAD)] ?: PRELOAD) + 1 + sizeof clock_table->library;
 }
 
 static bool starts_child(void) {
-  if (!need_timetable()) return false;
-  timetable->forks++;
+  if (!need_clock_table()) return false;
+  clock_table->forks++;
   return true;
 }
 
@@ -132,7 +135,7 @@ PUBLIC int posix_spawnp(pid_t *child, const char *name, const posix_spawn_file_a
   return WITH_JOB(given, REAL(posix_spawnp)(child, host, actions, attributes, words, variables));
 }
 
-/* For the calls that pass on this process's own variables. */
+/* Restores the job's variables in this process, for the calls that pass its own environment on. */
 static void complete_own_variables(void) {
   char *const *given = environ ?: (char *const[]){NULL};
   char *missing[MOST_ADDED] = {NULL}, preload[preload_bytes(given)], clock[MOST_CLOCK_BYTES];

@@ -1,4 +1,4 @@
-/* The clocks, in the job's time. */
+/* The C library's clocks, in virtual time. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,17 +7,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "timetable.h"
+#include "clock_table.h"
 
-/* A thread that reads one instant more often than FREE_READINGS waits for the clock, and sleeps now and then. */
+/*
+ * A thread that reads the same instant more than FREE_READINGS times is taken to be busy-waiting, and is made to sleep
+ * now and then.
+ */
 enum { DISTINCT_READINGS = 100, FREE_READINGS = 100000, READINGS_PER_SLEEP = 1000, SLEEP_GROWTH = 100 * MICROSECOND };
 
-/* The same for a loop that starts a command for each reading. */
+/* The same applies to a shell loop that starts a command, such as date, for each reading. */
 enum { FREE_DATES = 100, DATE_NANOS = 2 * MILLISECOND };
 
-static PER_THREAD long last_picos, readings, lead_nanos, spun_nanos;
+static PER_THREAD long last_picos, readings, skew_nanos, spun_nanos;
 
-/* A version may follow the name. */
+/* Whether the program has one of these names, perhaps followed by a version. */
 static bool is_named(const char *const *names) {
   const char *own = program_invocation_short_name;
   for (; *names; names++) {
@@ -27,8 +30,11 @@ static bool is_named(const char *const *names) {
   return false;
 }
 
-/* Files are dated by the host's kernel. These programs hold those dates against the calendar, so they get the host's. */
-static bool dates_files(void) {
+/*
+ * The host's kernel sets the times of files. These programs compare those with the present date, so they get the host's
+ * date.
+ */
+static bool compares_file_dates(void) {
   static const char *const names[] = {"make", "gmake", "ninja", "tar", "gtar",  "cpio", "find",
                                       "ls",   "touch", "rsync", "git", "ccache", NULL};
   static int known;
@@ -36,7 +42,7 @@ static bool dates_files(void) {
   return known > 0;
 }
 
-bool is_dated(clockid_t clock) {
+bool is_realtime_clock(clockid_t clock) {
   return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI || clock == CLOCK_REALTIME_ALARM;
 }
 
@@ -44,17 +50,17 @@ bool is_processor_clock(clockid_t clock) {
   return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID || clock < 0;
 }
 
-static bool is_virtual(void) { return has_own_clock() || need_timetable(); }
+static bool is_virtual(void) { return has_own_clock() || need_clock_table(); }
 
 long peek_clock(clockid_t clock) {
-  long day = is_dated(clock) ? FIRST_DAY : 0;
-  if (has_own_clock()) return day + timetable->now_picos / PICOS_PER_NANO;
-  if (day && dates_files()) {
+  long day = is_realtime_clock(clock) ? FIRST_DAY : 0;
+  if (has_own_clock()) return day + clock_table->now_picos / PICOS_PER_NANO;
+  if (day && compares_file_dates()) {
     struct timespec now;
     REAL(clock_gettime)(clock, &now);
     return nanos_in(&now);
   }
-  return day + lead_nanos + (is_processor_clock(clock) ? spun_nanos : timetable->now_picos / PICOS_PER_NANO);
+  return day + skew_nanos + (is_processor_clock(clock) ? spun_nanos : clock_table->now_picos / PICOS_PER_NANO);
 }
 
 static void count_date(void) {
@@ -64,38 +70,41 @@ static void count_date(void) {
   counted = true;
   if (!is_named(names)) return;
   const char *rank = getenv("PMIX_RANK");
-  __auto_type dates = &timetable->dates[rank ? 1 + (unsigned)atoi(rank) % (DATE_COUNTERS - 1) : 0];
-  dates->count = dates->picos == timetable->now_picos ? dates->count + 1 : 0;
+  __auto_type dates = &clock_table->dates[rank ? 1 + (unsigned)atoi(rank) % (DATE_COUNTERS - 1) : 0];
+  dates->count = dates->picos == clock_table->now_picos ? dates->count + 1 : 0;
   if (dates->count >= FREE_DATES) pass_time(DATE_NANOS, NULL);
-  dates->picos = timetable->now_picos;
+  dates->picos = clock_table->now_picos;
 }
 
-/* A JVM reads the clock as often as chance has it, which must not show in its times. */
+/* A JVM reads the clock a varying number of times, so its readings must not advance the clock. */
 bool is_jvm(void) { return is_named((const char *const[]){"java", "javac", NULL}); }
 
-/* Two readings differ, so that no program divides by zero. That lead is the thread's own, and is not the job's time. */
+/*
+ * Makes two readings differ, so that no program divides by zero. That skew is private to the thread, and does not
+ * advance the job's time.
+ */
 static void count_reading(void) {
   count_date();
-  readings = timetable->now_picos == last_picos ? readings + 1 : 1;
-  if (readings > 1 && readings <= FREE_READINGS && !is_jvm()) lead_nanos += readings <= DISTINCT_READINGS ? MICROSECOND : 1;
-  if (readings > FREE_READINGS && readings % READINGS_PER_SLEEP == 0 && !serves_runtime()) {
+  readings = clock_table->now_picos == last_picos ? readings + 1 : 1;
+  if (readings > 1 && readings <= FREE_READINGS && !is_jvm()) skew_nanos += readings <= DISTINCT_READINGS ? MICROSECOND : 1;
+  if (readings > FREE_READINGS && readings % READINGS_PER_SLEEP == 0 && !is_jvm_thread()) {
     long nanos = (readings - FREE_READINGS) / READINGS_PER_SLEEP * SLEEP_GROWTH;
     spun_nanos += nanos - pass_time(nanos, NULL);
   }
-  last_picos = timetable->now_picos;
+  last_picos = clock_table->now_picos;
 }
 
-long without_lead(long nanos) {
+long without_skew(long nanos) {
   long short_by = (MILLISECOND - nanos % MILLISECOND) % MILLISECOND;
-  return nanos > MILLISECOND && short_by <= lead_nanos && short_by <= 2 * DISTINCT_READINGS * MICROSECOND ? nanos + short_by : nanos;
+  return nanos > MILLISECOND && short_by <= skew_nanos && short_by <= 2 * DISTINCT_READINGS * MICROSECOND ? nanos + short_by : nanos;
 }
 
 static long read_clock(clockid_t clock) {
-  /* A rank polls while it waits, so its processor time is its age. */
-  if (has_own_clock()) return read_rank_clock(is_processor_clock(clock)) + (is_dated(clock) ? FIRST_DAY : 0);
-  int programs_errno = errno;
-  if (!dates_files()) count_reading();
-  errno = programs_errno;
+  /* A rank polls while it waits, so its processor time is the time since it started. */
+  if (has_own_clock()) return read_rank_clock(is_processor_clock(clock)) + (is_realtime_clock(clock) ? FIRST_DAY : 0);
+  int saved_errno = errno;
+  if (!compares_file_dates()) count_reading();
+  errno = saved_errno;
   return peek_clock(clock);
 }
 
@@ -111,7 +120,7 @@ PUBLIC int timespec_get(struct timespec *time, int base) {
 
 PUBLIC int gettimeofday(struct timeval *time, void *zone) {
   int result = zone || !is_virtual() ? REAL(gettimeofday)(time, zone) : 0;
-  /* The header says that it is never null, but programs pass that. */
+  /* The header declares the pointer non-null, but programs do pass null. */
   struct timeval *volatile given = time;
   if (given && is_virtual()) *time = timeval_of(read_clock(CLOCK_REALTIME));
   return result;

@@ -13,7 +13,7 @@ static bool has_left_jobs_directories, reads_random_device;
 static mode_t mask;
 static pid_t rank_pid;
 
-/* The emulator has started the process, so it has yet to get the script's umask. */
+/* The process inherited the emulator's umask, so it takes the script's here. */
 __attribute__((constructor)) static void take_umask(void) {
   const char *scripts = is_rank || getenv("FUJIZUKA_EMULATOR") ? getenv("FUJIZUKA_UMASK") : NULL;
   mask = scripts ? (mode_t)strtol(scripts, NULL, 8) : REAL(umask)(0);
@@ -37,12 +37,12 @@ void model_enter(bool is_jobs) {
 }
 
 bool is_random_device(int fd) {
-  struct stat facts;
-  return reads_random_device && is_rank && !files[fd % MOST_FILES] && syscall(SYS_fstat, fd, &facts) == 0 &&
-         S_ISCHR(facts.st_mode) && (facts.st_rdev == makedev(1, 8) || facts.st_rdev == makedev(1, 9));
+  struct stat status;
+  return reads_random_device && is_rank && !files[fd % MOST_FILES] && syscall(SYS_fstat, fd, &status) == 0 &&
+         S_ISCHR(status.st_mode) && (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
 }
 
-/* Gives the handle at which a name starts, or -1 if the name is not the job's. */
+/* Returns the handle of the directory at which a name starts, or -1 if the name is not the job's. */
 static int start_of(struct name *name) {
   if (!name->path) return -1;
   if (*name->path == '/') return is_jobs_path(name->path) ? CURRENT : -1;
@@ -55,13 +55,13 @@ long model_call(enum operation operation, struct name *name, struct name *other,
   int start = start_of(name), other_start = !other || operation == SYMLINK ? CURRENT : start_of(other);
   if (start < 0 || other_start < 0) return ON_HOST;
   long first = operation == MKDIR ? given[0] & ~mask : given[0];
-  long answer = ask_file(operation, start, name->path, other_start, other ? other->path : "", first, given[1], given[2],
+  long answer = rpc_file(operation, start, name->path, other_start, other ? other->path : "", first, given[1], given[2],
                          given[3], given[4], reply, name->room);
   if (answer == ON_HOST) name->path = name->room;
   return answer;
 }
 
-/* Another process may have put another file in the place by now. */
+/* Opens a file only if it is still the wanted one, since another process may have replaced it. */
 static int open_same(const char *path, int flags, const struct statx *wanted) {
   int fd = REAL(openat)(AT_FDCWD, path, flags);
   struct stat found;
@@ -91,7 +91,7 @@ long model_open(struct name *name, int flags, mode_t mode) {
     route_streams();
   }
   struct {
-    struct statx facts;
+    struct statx status;
     /* The emulator's descriptor, and after it the file's own path. */
     char paths[2 * PATH_MAX];
   } opened;
@@ -100,8 +100,8 @@ long model_open(struct name *name, int flags, mode_t mode) {
   if (handle < 0) return handle;
   route_streams();
   int kept = flags & (O_ACCMODE | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_PATH), fd = -1;
-  if (sees_jobs_files()) fd = open_same(opened.paths, kept, &opened.facts);
-  if (sees_jobs_files() && fd < 0) fd = open_same(strchr(opened.paths, 0) + 1, kept, &opened.facts);
+  if (sees_jobs_files()) fd = open_same(opened.paths, kept, &opened.status);
+  if (sees_jobs_files() && fd < 0) fd = open_same(strchr(opened.paths, 0) + 1, kept, &opened.status);
   struct open_file *file = malloc(sizeof *file);
   if (!file) abort();
   *file = (struct open_file){.handle = handle, .is_placeholder = fd < 0};
@@ -121,15 +121,15 @@ bool model_names_template(char *template, int suffix) {
   long length = (long)strlen(template) - suffix;
   if (length < 6 || !is_rank_itself()) return false;
   char node[MPI_MAX_PROCESSOR_NAME];
-  /* A rank's own sequence, so that a run repeats. */
-  unsigned long number = ask_host_name(node) * 1009 + made++;
+  /* Each rank has its own sequence of names, so that a run repeats. */
+  unsigned long number = rpc_host_name(node) * 1009 + made++;
   for (int i = 1; i <= 6; i++, number /= 36) template[length - i] = "0123456789abcdefghijklmnopqrstuvwxyz"[number % 36];
   return true;
 }
 
 long release_file(struct open_file *file) {
   if (--file->users > 0) return 0;
-  long answer = ask_on(file, CLOSE, NUMBERS(), NULL);
+  long answer = rpc_on_file(file, CLOSE, NUMBERS(), NULL);
   free(file);
   return answer;
 }

@@ -3,11 +3,11 @@
 #define FUJIZUKA_DESCRIPTORS_H
 
 #include "files.h"
-#include "link.h"
+#include "rank.h"
 
 /*
- * The process has a descriptor of its own for each, which keeps the position and the flags, and serves its children
- * and its mappings. Where it cannot reach the file, that is a placeholder in memory.
+ * The process has a real descriptor for each file, which keeps the position and the flags, and serves its children and
+ * mappings. If the process cannot reach the file, the descriptor is a placeholder in memory.
  */
 struct open_file {
   int handle;
@@ -15,17 +15,17 @@ struct open_file {
   bool is_placeholder;
 };
 
-/* Null unless it is one of the job's. */
+/* Returns null unless the descriptor is one of the job's files. */
 struct open_file *file_of(int fd);
 
-/* The host has made a copy of a descriptor, perhaps in the place of another. */
+/* Records that the host has duplicated a descriptor, perhaps over another one. */
 int adopt_copy(int fd, int copy);
 
-/* Gives up one use, and after the last one closes it. */
+/* Drops one reference to a file, and closes it after the last. */
 long release_file(struct open_file *file);
 
-static inline long ask_on(const struct open_file *file, enum operation operation, const long *numbers, void *reply) {
-  return ask_file(operation, file->handle, "", 0, "", numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], reply, NULL);
+static inline long rpc_on_file(const struct open_file *file, enum operation operation, const long *numbers, void *reply) {
+  return rpc_file(operation, file->handle, "", 0, "", numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], reply, NULL);
 }
 
 /* Whether a read of it must come from the rank's own random sequence. */
@@ -34,7 +34,7 @@ bool is_random_device(int fd);
 /* Makes every FILE use our read, write, lseek, fstat and close. */
 void route_streams(void);
 
-/* Before a range of memory is unmapped. */
+/* Writes back and forgets the file mappings in a range that is about to be unmapped. */
 void release_mappings(void *start, size_t bytes);
 
 #endif

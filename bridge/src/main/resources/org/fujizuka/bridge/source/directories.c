@@ -1,4 +1,4 @@
-/* The functions that go through directories. The C library's own would pass our opendir and stat by. */
+/* The functions that walk directories. The C library's own versions would bypass our opendir and stat. */
 #include <dirent.h>
 #include <ftw.h>
 #include <glob.h>
@@ -56,59 +56,59 @@ PUBLIC int glob(const char *pattern, int flags, int (*failed)(const char *, int)
 struct tree_walk {
   __nftw_func_t visit;
   int flags;
-  /* Under ftw, which knows neither links nor the order of a visit. */
+  /* Whether the caller is ftw, which reports neither links nor the order of a visit. */
   bool is_plain;
   dev_t device;
   int start;
   char path[PATH_MAX];
 };
 
-/* The directories above a place, which a link must not lead back to. */
+/* The directories above the present one. A link that leads back to one would make a loop. */
 struct ancestor {
-  const struct stat *facts;
+  const struct stat *status;
   const struct ancestor *parent;
 };
 
-static int visit(struct tree_walk *walk, const struct stat *facts, int kind, struct FTW place) {
+static int visit(struct tree_walk *walk, const struct stat *status, int kind, struct FTW place) {
   if (walk->flags & FTW_CHDIR) {
     char parent[PATH_MAX];
     snprintf(parent, sizeof parent, "%.*s.", place.base, walk->path);
     if (fchdir(walk->start) || chdir(parent)) return -1;
   }
-  return walk->visit(walk->path, facts, walk->is_plain && kind == FTW_SLN ? FTW_NS : kind, &place);
+  return walk->visit(walk->path, status, walk->is_plain && kind == FTW_SLN ? FTW_NS : kind, &place);
 }
 
 static bool skips(const struct tree_walk *walk, int answer, int what) { return walk->flags & FTW_ACTIONRETVAL && answer == what; }
 
 static int descend(struct tree_walk *walk, struct FTW place, const struct ancestor *above) {
-  struct stat facts = {0};
-  if (fstatat(walk->start, walk->path, &facts, walk->flags & FTW_PHYS ? AT_SYMLINK_NOFOLLOW : 0)) {
-    bool dangles = errno == ENOENT && fstatat(walk->start, walk->path, &facts, AT_SYMLINK_NOFOLLOW) == 0;
-    return dangles || above ? visit(walk, &facts, dangles ? FTW_SLN : FTW_NS, place) : -1;
+  struct stat status = {0};
+  if (fstatat(walk->start, walk->path, &status, walk->flags & FTW_PHYS ? AT_SYMLINK_NOFOLLOW : 0)) {
+    bool dangles = errno == ENOENT && fstatat(walk->start, walk->path, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    return dangles || above ? visit(walk, &status, dangles ? FTW_SLN : FTW_NS, place) : -1;
   }
-  if (!above) walk->device = facts.st_dev;
-  if (walk->flags & FTW_MOUNT && facts.st_dev != walk->device) return 0;
-  if (!S_ISDIR(facts.st_mode)) return visit(walk, &facts, S_ISLNK(facts.st_mode) ? FTW_SL : FTW_F, place);
+  if (!above) walk->device = status.st_dev;
+  if (walk->flags & FTW_MOUNT && status.st_dev != walk->device) return 0;
+  if (!S_ISDIR(status.st_mode)) return visit(walk, &status, S_ISLNK(status.st_mode) ? FTW_SL : FTW_F, place);
   for (const struct ancestor *each = above; each; each = each->parent) {
-    if (each->facts->st_dev == facts.st_dev && each->facts->st_ino == facts.st_ino) return 0;
+    if (each->status->st_dev == status.st_dev && each->status->st_ino == status.st_ino) return 0;
   }
   struct dirent **entries;
   int count = scandirat(walk->start, walk->path, &entries, NULL, NULL);
-  if (count < 0) return errno == EACCES ? visit(walk, &facts, FTW_DNR, place) : -1;
-  int answer = walk->flags & FTW_DEPTH ? 0 : visit(walk, &facts, FTW_D, place);
+  if (count < 0) return errno == EACCES ? visit(walk, &status, FTW_DNR, place) : -1;
+  int answer = walk->flags & FTW_DEPTH ? 0 : visit(walk, &status, FTW_D, place);
   bool has_entered = answer == 0;
   size_t length = strlen(walk->path), base = length + (walk->path[length - 1] != '/');
   for (int i = 0; i < count; free(entries[i++])) {
     const char *name = entries[i]->d_name;
     if (answer || !strcmp(name, ".") || !strcmp(name, "..")) continue;
     bool fits = (size_t)snprintf(walk->path + base - 1, PATH_MAX - base, "/%s", name) < PATH_MAX - base;
-    answer = fits ? descend(walk, (struct FTW){base, place.level + 1}, &(struct ancestor){&facts, above}) : checked(-ENAMETOOLONG);
+    answer = fits ? descend(walk, (struct FTW){base, place.level + 1}, &(struct ancestor){&status, above}) : checked(-ENAMETOOLONG);
     if (skips(walk, answer, FTW_SKIP_SUBTREE)) answer = 0;
     walk->path[length] = 0;
   }
   free(entries);
   if (has_entered && skips(walk, answer, FTW_SKIP_SIBLINGS)) answer = 0;
-  return answer == 0 && walk->flags & FTW_DEPTH ? visit(walk, &facts, FTW_DP, place) : answer;
+  return answer == 0 && walk->flags & FTW_DEPTH ? visit(walk, &status, FTW_DP, place) : answer;
 }
 
 static int walk_tree(const char *path, __nftw_func_t visitor, int flags, bool is_plain) {

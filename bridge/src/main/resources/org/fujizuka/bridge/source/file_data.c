@@ -15,7 +15,7 @@ static ssize_t move(bool writes, int fd, const void *buffer, size_t wanted, off_
   /* The range is taken at once, since another thread may use the descriptor too. */
   if (moves_position && !appends) offset = REAL(lseek)(fd, bytes, SEEK_CUR) - bytes;
   if (offset < 0 && !appends) return -1;
-  long moved = ask_move(writes, file_of(fd)->handle, (void *)buffer, bytes, appends ? AT_END : offset, appends ? &end : NULL);
+  long moved = rpc_read_write(writes, file_of(fd)->handle, (void *)buffer, bytes, appends ? AT_END : offset, appends ? &end : NULL);
   if (moves_position && appends && moved > 0) REAL(lseek)(fd, end, SEEK_SET);
   if (moves_position && !appends && moved < bytes) REAL(lseek)(fd, (moved < 0 ? 0 : moved) - bytes, SEEK_CUR);
   return checked(moved);
@@ -153,7 +153,7 @@ PUBLIC int fallocate(int fd, int mode, off_t offset, off_t bytes) {
 }
 
 PUBLIC int posix_fallocate(int fd, off_t offset, off_t bytes) {
-  return file_of(fd) ? -ask_on(file_of(fd), ALLOCATE, NUMBERS(0, offset, bytes), NULL) : REAL(posix_fallocate)(fd, offset, bytes);
+  return file_of(fd) ? -rpc_on_file(file_of(fd), ALLOCATE, NUMBERS(0, offset, bytes), NULL) : REAL(posix_fallocate)(fd, offset, bytes);
 }
 
 PUBLIC int flock(int fd, int how) { return ON_FILE(LOCK_FILE, fd, NULL, REAL(flock)(fd, how), how, 0, 0, 0, !(how & LOCK_NB)); }
@@ -164,7 +164,7 @@ static int lock_range(int fd, int command, struct flock *range) {
   if (range->l_whence == SEEK_END && fstat(fd, &file)) return -1;
   off_t start = range->l_start + (range->l_whence == SEEK_CUR ? lseek(fd, 0, SEEK_CUR) : file.st_size);
   bool waits = command == F_SETLKW || command == F_OFD_SETLKW;
-  if (checked(ask_on(file_of(fd), LOCK_RANGE, NUMBERS(command, range->l_type, start, range->l_len, waits), &holder)) < 0) return -1;
+  if (checked(rpc_on_file(file_of(fd), LOCK_RANGE, NUMBERS(command, range->l_type, start, range->l_len, waits), &holder)) < 0) return -1;
   if (command != F_GETLK && command != F_OFD_GETLK) return 0;
   holder.l_type == F_UNLCK ? (void)(range->l_type = F_UNLCK) : (void)(*range = holder);
   return 0;

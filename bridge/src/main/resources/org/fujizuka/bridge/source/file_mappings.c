@@ -16,9 +16,9 @@ struct mapping {
   size_t bytes;
   off_t offset;
   struct open_file *file;
-  /* Of a copy: the same bytes as they last were in the file. */
+  /* For a mapping that is a copy, the bytes as they last were in the file. */
   char *original;
-  /* From an msync of all of it, which makes its end free. */
+  /* Set by an msync of the whole mapping, after which unmapping it costs no time. */
   bool is_synced;
   struct mapping *next;
 };
@@ -33,17 +33,17 @@ static void *map(void *hint, size_t bytes, int protection, int flags, int fd, of
 static char *map_copy(void *hint, size_t bytes, int flags, const struct open_file *file, off_t offset) {
   char *copy = map(hint, bytes, PROT_READ | PROT_WRITE, (flags & MAP_FIXED) | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   for (size_t at = 0; copy != MAP_FAILED && at < bytes; at += COPIED_BYTES) {
-    if (ask_block(READ_BLOCK, file->handle, copy + at, bytes - at < COPIED_BYTES ? bytes - at : COPIED_BYTES, offset + at, NULL) <= 0) break;
+    if (rpc_mapped_block(READ_BLOCK, file->handle, copy + at, bytes - at < COPIED_BYTES ? bytes - at : COPIED_BYTES, offset + at, NULL) <= 0) break;
   }
   return copy;
 }
 
 static void *map_file(void *hint, size_t bytes, int protection, int flags, int fd, off_t offset) {
   struct open_file *file = file_of(fd);
-  /* For a placeholder too, since the kernel checks the arguments. */
+  /* A placeholder is mapped too, so that the kernel checks the arguments. */
   char *start = map(hint, bytes, protection, flags, fd, offset);
   if (!file || start == MAP_FAILED) return start;
-  ask_on(file, READ, NUMBERS(offset, bytes), NULL);
+  rpc_on_file(file, READ, NUMBERS(offset, bytes), NULL);
   bool writes = (flags & MAP_TYPE) != MAP_PRIVATE && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDWR;
   char *original = NULL;
   if (file->is_placeholder) {
@@ -68,10 +68,10 @@ static void write_back(struct mapping *mapping, size_t from, size_t to, bool is_
   for (size_t at = from; mapping->original && at < to; at += COPIED_BYTES) {
     size_t bytes = to - at < COPIED_BYTES ? to - at : COPIED_BYTES;
     if (!memcmp(mapping->start + at, mapping->original + at, bytes)) continue;
-    ask_block(MERGE_BLOCK, mapping->file->handle, mapping->start + at, bytes, mapping->offset + at, mapping->original + at);
+    rpc_mapped_block(MERGE_BLOCK, mapping->file->handle, mapping->start + at, bytes, mapping->offset + at, mapping->original + at);
     memcpy(mapping->original + at, mapping->start + at, bytes);
   }
-  if (is_charged) ask_on(mapping->file, WRITE_MAPPED, NUMBERS(mapping->offset + from, to - from), NULL);
+  if (is_charged) rpc_on_file(mapping->file, WRITE_MAPPED, NUMBERS(mapping->offset + from, to - from), NULL);
 }
 
 /* Gives the offsets within a mapping that a range of memory covers. Returns whether there are any. */
@@ -92,13 +92,13 @@ PUBLIC int msync(void *start, size_t bytes, int flags) {
     if (!overlap(mapping, start, bytes, &from, &to)) continue;
     write_back(mapping, from, to, true);
     mapping->is_synced |= to - from == mapping->bytes;
-    if (flags & MS_SYNC) ask_on(mapping->file, SYNC, NUMBERS(), NULL);
+    if (flags & MS_SYNC) rpc_on_file(mapping->file, SYNC, NUMBERS(), NULL);
   }
   pthread_mutex_unlock(&lock);
   return 0;
 }
 
-/* What is left of a mapping after a part of it has gone becomes one of its own. */
+/* Makes a new mapping of what is left after a partial munmap. */
 static void keep_part(const struct mapping *whole, size_t from, size_t to) {
   struct mapping *part = from < to ? malloc(sizeof *part) : NULL;
   if (!part) return;

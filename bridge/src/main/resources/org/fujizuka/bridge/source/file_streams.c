@@ -23,7 +23,7 @@ static ssize_t write_stream(FILE *file, const char *buffer, ssize_t bytes) {
 
 static off_t seek_stream(FILE *file, off_t offset, int whence) { return lseek(file->_fileno, offset, whence); }
 
-static int describe_stream(FILE *file, struct stat *facts) { return fstat(file->_fileno, facts); }
+static int describe_stream(FILE *file, struct stat *status) { return fstat(file->_fileno, status); }
 
 static int close_stream(FILE *file) { return close(file->_fileno); }
 

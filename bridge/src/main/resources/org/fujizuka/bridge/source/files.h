@@ -36,7 +36,7 @@ struct name {
 #define NAME(at, path) ((struct name){at, path, __builtin_alloca(PATH_MAX)})
 #define NUMBERS(...) ((const long[MOST_NUMBERS]){__VA_ARGS__})
 
-/* Only the MPI library has these, and they answer ON_HOST for what is not a rank's file. */
+/* Only the MPI library defines these. They return ON_HOST for a file that is not one of the job's. */
 #define RANKS_ONLY __attribute__((weak, visibility("hidden")))
 RANKS_ONLY long model_call(enum operation operation, struct name *name, struct name *other, const long *numbers, void *reply);
 RANKS_ONLY long model_open(struct name *name, int flags, mode_t mode);
@@ -52,17 +52,17 @@ static inline long try_model(enum operation operation, struct name *name, const 
 
 static inline const char *on_host(struct name *name, int how) { return host_path(name->at, name->path, how, name->room); }
 
-/* For the flags of the calls whose names end in "at". */
+/* Turns the flags of a call such as fstatat into those of host_path. */
 static inline int following(int flags) { return flags & AT_SYMLINK_NOFOLLOW ? 0 : FOLLOWS; }
 
-/* Turns the emulator's answer into the C library's. */
+/* Turns a negative error number into -1 and errno. */
 static inline long checked(long result) {
   if (result >= 0) return result;
   errno = -result;
   return -1;
 }
 
-/* The model's answer, or else the host's. */
+/* Gives the emulator's result, or makes the host's call if the file is not one of the job's. */
 #define EITHER(modelled, host)                     \
   ({                                               \
     long answer_ = (modelled);                     \

@@ -1,4 +1,4 @@
-/* Counts what malloc and its kin give out. A large block is a mapping that the host backs only where it is touched. */
+/* Counts what the malloc family allocates. A large block is a mapping that the host backs only where it is touched. */
 #include <errno.h>
 #include <limits.h>
 #include <malloc.h>
@@ -9,7 +9,10 @@
 
 #include "memory.h"
 
-/* From these sizes on a block is mapped: the host's malloc would map it too, or its touched pages must be found. */
+/*
+ * A block is mapped from the first size on, as the host's malloc would do. On a heap that is backed on demand it is
+ * mapped from the second, so that its touched pages can be found.
+ */
 enum { LARGE_BYTES = 32 << 20, LARGE_BYTES_ON_DEMAND = 4 << 20, HEADER_BYTES = 8, LEAST_HOST_PAGE = 4096 };
 
 void *__libc_malloc(size_t bytes);
@@ -64,7 +67,7 @@ static void *map_block(size_t bytes, size_t alignment) {
   return start;
 }
 
-/* The size of a mapped block, or 0 for one of the host's. */
+/* Returns the size of a mapped block, or 0 for a block of the host's allocator. */
 static long mapped_bytes(void *block) {
   if (!block || (long)block % LEAST_HOST_PAGE) return 0;
   lock_memory();
@@ -138,9 +141,9 @@ PUBLIC void *malloc(size_t bytes) {
 }
 
 PUBLIC void free(void *block) {
-  int programs_errno = errno;
+  int saved_errno = errno;
   release(block);
-  errno = programs_errno;
+  errno = saved_errno;
 }
 
 PUBLIC void *calloc(size_t count, size_t size) {

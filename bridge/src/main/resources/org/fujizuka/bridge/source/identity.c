@@ -5,12 +5,12 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "link.h"
+#include "rank.h"
 
 PUBLIC int gethostname(char *name, size_t room) {
   if (!is_rank) return REAL(gethostname)(name, room);
   char node[MPI_MAX_PROCESSOR_NAME];
-  ask_host_name(node);
+  rpc_host_name(node);
   if ((size_t)snprintf(name, room, "%s", node) < room) return 0;
   errno = ENAMETOOLONG;
   return -1;
@@ -25,7 +25,7 @@ PUBLIC ssize_t getrandom(void *buffer, size_t bytes, unsigned flags) {
   if (!is_rank) return REAL(getrandom)(buffer, bytes, flags);
   static _Atomic unsigned long drawn;
   char node[MPI_MAX_PROCESSOR_NAME];
-  unsigned long rank = ask_host_name(node);
+  unsigned long rank = rpc_host_name(node);
   for (size_t i = 0; i < bytes; i++) {
     unsigned long mixed = ((rank << 40) + ++drawn) * 0x9E3779B97F4A7C15UL;
     ((unsigned char *)buffer)[i] = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9UL >> 56;

@@ -1,4 +1,4 @@
-/* What a library needs to take the place of the C library's functions. */
+/* Macros for replacing functions of the C library. */
 #ifndef FUJIZUKA_INTERPOSE_H
 #define FUJIZUKA_INTERPOSE_H
 
@@ -6,13 +6,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Only what has this mark can be seen by a program. */
+/* Only symbols with this attribute are visible to programs. */
 #define PUBLIC __attribute__((visibility("default")))
 
-/* A second name for a function, whose declared types may differ in name only. */
+/* Defines a weak alias of a function. It uses assembly, since the two declarations may name their types differently. */
 #define ALIAS(name, target) __asm__(".weak " #name "\n.type " #name ", %function\n.set " #name ", " #target)
 
-/* The C library's function that one of ours stands in for. */
+/* Gives the C library's own version of a function that we replace. */
 #define REAL(name)                                   \
   ({                                                 \
     static void *known;                              \
@@ -20,7 +20,7 @@
   })
 
 static inline void *next_function(void **known, const char *name) {
-  /* The C library comes first if only another library has asked for this one. */
+  /* If only another library depends on ours, the C library comes earlier in the search order, and RTLD_NEXT misses it. */
   if (!*known) *known = dlsym(RTLD_NEXT, name) ?: dlsym(RTLD_DEFAULT, name);
   return *known;
 }

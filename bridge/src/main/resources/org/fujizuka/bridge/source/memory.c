@@ -1,4 +1,4 @@
-/* Adds up a rank's memory, and tells the emulator when the sum has moved far or when it asks. */
+/* Adds up a rank's memory. The emulator gets the sum after a large change, and whenever it takes a sample. */
 #include "memory.h"
 
 #include <errno.h>
@@ -34,8 +34,8 @@ static long sum(void) {
   return pool_bytes + (thread_heaps && spare > 0 ? spare : 0) + backed_bytes + touched_bytes + stack_bytes;
 }
 
-void count_passing(long bytes) {
-  if (count_passing_in_team(bytes)) return;
+void count_transient(long bytes) {
+  if (count_transient_in_team(bytes)) return;
   long held = sum() + bytes;
   if (held > peak_bytes) peak_bytes = held;
 }
@@ -44,7 +44,7 @@ void count(enum backing backing, long bytes) {
   if (backing == POOLED && !on_main_thread() && paging.page) bytes_in_thread_heaps += bytes;
   if (count_in_team(backing, bytes)) return;
   *(backing == POOLED ? &pooled_bytes : &backed_bytes) += bytes;
-  count_passing(0);
+  count_transient(0);
 }
 
 void count_small(long bytes) {
@@ -59,7 +59,7 @@ void count_small(long bytes) {
   unlock_memory();
 }
 
-/* What the wrappers have cut off a segment, so that the host starts the program; see static-data.sh. */
+/* Returns the bytes that static-data.sh has cut off a segment so that the host would start the program. */
 static long deferred_bytes(const ElfW(Phdr) *part) {
   long bytes = part->p_paddr - part->p_vaddr - part->p_memsz;
   return part->p_type == PT_LOAD && part->p_flags & PF_W && bytes >= LEAST_DEFERRED_BYTES ? bytes : 0;
@@ -82,7 +82,10 @@ __attribute__((constructor)) void map_deferred_data(void) {
   }
 }
 
-/* A library's data has normal pages. The small ones are left out, since they are this host's. */
+/*
+ * A shared library's data has normal pages. Segments under 1 MiB are left out, since they belong to this host's
+ * libraries.
+ */
 static int add_static_data(struct dl_phdr_info *object, size_t size, void *counted_objects) {
   bool is_program = !*object->dlpi_name && !(*(int *)counted_objects)++;
   long page = is_program ? paging.page : paging.normal_page, host_page = getpagesize();
@@ -100,28 +103,28 @@ static int add_static_data(struct dl_phdr_info *object, size_t size, void *count
   return 0;
 }
 
-/* The peak since the last time and the present sum, in mebibytes, as the halves of a word. */
-static long weigh(void) {
-  /* While a team works, what it has touched depends on the host. */
-  if (!team_works) dl_iterate_phdr(add_static_data, &(int){0});
+/* Returns the peak since the last call in the high half, and the present sum in the low half, both in MiB. */
+static long measure(void) {
+  /* Inside a parallel region, the touched pages depend on the host's scheduling, so they are not scanned. */
+  if (!in_parallel_region) dl_iterate_phdr(add_static_data, &(int){0});
   pthread_mutex_lock(&lock);
-  if (!team_works) {
+  if (!in_parallel_region) {
     scan_areas();
     stack_bytes = scan_main_stack();
   }
   reported_bytes = sum();
   long peak = peak_bytes > reported_bytes ? peak_bytes : reported_bytes;
-  long halves = round_up(peak, MEBIBYTE) / MEBIBYTE << 32 | round_up(reported_bytes, MEBIBYTE) / MEBIBYTE;
+  long packed_mib = round_up(peak, MEBIBYTE) / MEBIBYTE << 32 | round_up(reported_bytes, MEBIBYTE) / MEBIBYTE;
   peak_bytes = 0;
   pthread_mutex_unlock(&lock);
-  return halves;
+  return packed_mib;
 }
 
-static long weigh_keeping_errno(void) {
-  int programs_errno = errno;
-  long halves = weigh();
-  errno = programs_errno;
-  return halves;
+static long measure_keeping_errno(void) {
+  int saved_errno = errno;
+  long packed_mib = measure();
+  errno = saved_errno;
+  return packed_mib;
 }
 
 void lock_memory(void) {
@@ -131,12 +134,12 @@ void lock_memory(void) {
 
 void unlock_memory(void) {
   static bool reports;
-  bool is_due = !--locks_held && is_rank && paging.page && on_main_thread() && !team_works && !reports &&
+  bool is_due = !--locks_held && is_rank && paging.page && on_main_thread() && !in_parallel_region && !reports &&
                 (peak_bytes - reported_bytes >= REPORTED_STEP || reported_bytes - sum() >= REPORTED_STEP);
   pthread_mutex_unlock(&lock);
   if (!is_due) return;
   reports = true;
-  ask_memory(weigh_keeping_errno());
+  rpc_memory(measure_keeping_errno());
   reports = false;
 }
 
@@ -151,14 +154,14 @@ void start_memory(void) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
   pthread_setattr_default_np(&attributes);
-  /* Under an allocator of the program's own, the emulator goes by what is resident. */
+  /* If the program has an allocator of its own, the emulator uses the resident size instead. */
   if (!is_heap_counted()) return;
   pthread_atfork(before_fork, in_parent, in_child);
-  ask_paging(!fujizuka_normal_pages, weigh_keeping_errno, (long *)&paging);
+  rpc_paging(!fujizuka_normal_pages, measure_keeping_errno, (long *)&paging);
   dl_iterate_phdr(add_static_data, &(int){0});
   lock_memory();
   stack_bytes = scan_main_stack();
   /* The large page library copies the static data to its own pages. */
-  count_passing(paging.prepages_bss ? backed_bytes : 0);
+  count_transient(paging.prepages_bss ? backed_bytes : 0);
   unlock_memory();
 }

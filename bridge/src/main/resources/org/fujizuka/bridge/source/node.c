@@ -5,31 +5,31 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "timetable.h"
+#include "clock_table.h"
 
-static bool has_looked, is_stand_in;
+static bool has_tried, is_stand_in;
 
 /* Another library's constructor may read the clock before this one's has run. */
-struct timetable *need_timetable(void) {
-  if (!has_looked && environ) {
+struct clock_table *need_clock_table(void) {
+  if (!has_tried && environ) {
     const char *path = getenv(CLOCK_VARIABLE);
-    if (path) map_timetable(path);
-    has_looked = true;
+    if (path) map_clock_table(path);
+    has_tried = true;
   }
-  return is_stand_in ? NULL : timetable;
+  return is_stand_in ? NULL : clock_table;
 }
 
 bool has_own_clock(void) { return false; }
 
 bool sleeps_as_rank(void) { return false; }
 
-long read_rank_clock(bool aged) { abort(); }
+long read_rank_clock(bool since_start) { abort(); }
 
 long sleep_as_rank(long nanos, void *site) { abort(); }
 
 static bool is_in_stand_ins(const char *script) {
-  size_t length = strlen(timetable->stand_ins);
-  return length > 0 && !strncmp(script, timetable->stand_ins, length) &&
+  size_t length = strlen(clock_table->stand_ins);
+  return length > 0 && !strncmp(script, clock_table->stand_ins, length) &&
          (!strncmp(script + length, "/bin/", 5) || !strncmp(script + length, "/rank-bin/", 10));
 }
 
@@ -46,21 +46,21 @@ static void lift_stack_limit(bool is_leader) {
 }
 
 __attribute__((constructor)) static void start(int count, char **arguments) {
-  if (!need_timetable()) return;
-  lift_stack_limit(getppid() == timetable->emulator);
-  /* A stand-in waits for the emulator itself. */
+  if (!need_clock_table()) return;
+  lift_stack_limit(getppid() == clock_table->emulator);
+  /* A stand-in command waits for the emulator itself, so it uses the host's clock. */
   is_stand_in = count > 1 && is_in_stand_ins(arguments[1]);
-  /* Of what this process had before it ran this program, only an alarm goes on. */
-  for (int i = 0, process = getpid(); i < timetable->used; i++) {
-    struct entry *entry = &timetable->entries[i];
+  /* Only an alarm survives an exec, so this process's other entries are freed. */
+  for (int i = 0, process = getpid(); i < clock_table->used; i++) {
+    struct entry *entry = &clock_table->entries[i];
     if (entry->state > TAKEN && entry->process == process && entry->kind != ALARM) entry->state = FREE;
   }
 }
 
-/* The emulator cannot tell a status above 128 from a signal by itself. */
+/* Without this flag, the emulator could not tell an exit status above 128 from a signal. */
 __attribute__((destructor)) static void stop(void) {
-  if (timetable && getppid() == timetable->emulator) timetable->leader_has_exited = true;
+  if (clock_table && getppid() == clock_table->emulator) clock_table->leader_has_exited = true;
 }
 
-/* The address sanitiser would refuse to come second, even if a script has set its variable anew. */
+/* AddressSanitizer refuses to be loaded second. This default holds even if a script overwrites ASAN_OPTIONS. */
 PUBLIC const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }

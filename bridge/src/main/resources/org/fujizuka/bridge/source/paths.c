@@ -113,7 +113,7 @@ PUBLIC ssize_t readlinkat(int at, const char *path, char *into, size_t room) {
 
 PUBLIC ssize_t readlink(const char *path, char *into, size_t room) { return readlinkat(AT_FDCWD, path, into, room); }
 
-/* The process follows the model where it can, for the commands that it runs. */
+/* The real working directory follows the modelled one where possible, so that child commands start there. */
 static int enter(struct name *name) {
   char whole[PATH_MAX + 1] = "";
   long answer = try_model(CHDIR, name, NUMBERS(), whole);

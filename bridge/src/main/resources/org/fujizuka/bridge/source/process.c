@@ -1,4 +1,4 @@
-/* How a rank's process sits on the host: its limits, its cores, and its start under a wrapper. */
+/* Sets up a rank's process on the host: its limits, its cores, and its start under a wrapper script. */
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "memory.h"
-#include "timetable.h"
+#include "clock_table.h"
 
 enum { SHORT_TURN_NANOS = 50000 };
 
@@ -20,8 +20,8 @@ bool has_threads;
 static bool spares_a_core;
 static cpu_set_t all_cores;
 
-/* Lets the limits be Fugaku's, and the process end with the emulator. */
-void settle(pid_t emulator) {
+/* Sets Fugaku's resource limits, and makes the process die with the emulator. */
+void set_up_process(pid_t emulator) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != emulator) _exit(1);
   struct rlimit stack, no_core = {0, 0};
@@ -47,18 +47,18 @@ void choose_cores(void) {
   static long before;
   if (has_threads || CPU_COUNT(&all_cores) < 2) return;
   long now = cpu_nanos();
-  spare_a_core(now - before < TURNS_PER_LOOK * SHORT_TURN_NANOS);
+  spare_a_core(now - before < TURNS_PER_CORE_CHOICE * SHORT_TURN_NANOS);
   before = now;
 }
 
 PUBLIC int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
   spare_a_core(false);
-  if (!has_threads) need_timetable();
+  if (!has_threads) need_clock_table();
   has_threads = true;
   return create_thread(thread, attributes, body, argument);
 }
 
-/* Whether another object than this library names MPI_Init. */
+/* Whether an object file other than this library refers to MPI_Init. */
 static int starts_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
   const char *names = NULL;
   size_t bytes = 0;
@@ -66,7 +66,7 @@ static int starts_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
     const ElfW(Dyn) *entry = (void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
     if (object->dlpi_phdr[i].p_type != PT_DYNAMIC || entry == _DYNAMIC) continue;
     for (; entry->d_tag != DT_NULL; entry++) {
-      /* The kernel's own object has addresses that nobody has relocated. */
+      /* The vDSO's addresses are not relocated, so it is skipped. */
       if (entry->d_tag == DT_STRTAB && entry->d_un.d_ptr > object->dlpi_addr) names = (char *)entry->d_un.d_ptr;
       if (entry->d_tag == DT_STRSZ) bytes = entry->d_un.d_val;
     }
@@ -74,12 +74,15 @@ static int starts_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
   return names && (memmem(names, bytes, "MPI_Init", 8) || memmem(names, bytes, "mpi_init", 8));
 }
 
-/* Under a wrapper script, a stand-in takes this process's place while the emulator runs the program. */
-void hand_over(char *stand_in, int count, char **arguments) {
+/*
+ * Under a wrapper script, replaces this process with a stand-in command, which asks the emulator to start the program as
+ * a rank.
+ */
+void exec_stand_in(char *stand_in, int count, char **arguments) {
   if (!dl_iterate_phdr(starts_mpi, NULL)) return;
   char **words = calloc(count + 2, sizeof *words);
   words[0] = stand_in;
-  /* Not by realpath, which would give the site's name for a node's own copy. */
+  /* realpath would give the site's name for a node's own copy of the program. */
   words[1] = calloc(PATH_MAX + 1, 1);
   if (readlink("/proc/self/exe", words[1], PATH_MAX) < 0) words[1] = arguments[0];
   memcpy(words + 2, arguments + 1, (count - 1) * sizeof *words);

@@ -1,7 +1,7 @@
 /* C++'s std::random_device asks the processor, so it would differ in each run. */
 #include <sys/random.h>
 
-#include "link.h"
+#include "rank.h"
 
 PUBLIC unsigned draw_from_device(void *device) __asm__("_ZNSt13random_device9_M_getvalEv");
 

@@ -1,4 +1,4 @@
-/* The kernel cannot find a site's path, so this goes through it name by name. PathWalk.java does the same for ranks. */
+/* The kernel cannot resolve a site's path, so this walks it name by name. PathWalk.java does the same for ranks. */
 #include "site_paths.h"
 
 #include <errno.h>
@@ -18,7 +18,7 @@ enum { MOST_MOUNTS = 512, MOST_LINKS = 40, VOLUME_LETTERS = sizeof "/vol0000" - 
 /* HostTree.java writes these kinds. Each is known by its first letter. */
 enum { PRIVATE = 'p', MOUNTED = 'm', ABOVE = 'a', TEMPORARY = 't', LOCAL = 'l', DIRECT = 'd', VOLUME = 'v', SET_UP = 's' };
 
-/* No mounts. In the place of the host's path they have the bytes that a temporary area holds, and a new file's inode. */
+/* These kinds are not mounts. Instead of a host's path they carry a temporary area's capacity, and a new file's inode. */
 enum { ROOM = 'r', INODE = 'i' };
 
 static struct mount {
@@ -42,14 +42,14 @@ static void load(void) {
     snprintf(local, sizeof local, "%s%s", end->host, getenv("FUJIZUKA_NODE") ?: "0");
     *end = (struct mount){TEMPORARY, end->site, local};
   }
-  int programs_errno = errno;
+  int saved_errno = errno;
   is_beside_submitter = end == mounts || exists(AT_FDCWD, mounts->host);
   struct stat mark;
   for (const struct mount *mount = mounts; !is_beside_submitter && mount < end; mount++) {
     shares_directory |= mount->kind == INODE && syscall(SYS_newfstatat, AT_FDCWD, mount->site, &mark, 0) == 0 &&
                         mark.st_ino == strtoul(mount->host, NULL, 10);
   }
-  errno = programs_errno;
+  errno = saved_errno;
 }
 
 /* A program may empty its environment before its first call, and another library may call before this has run. */
@@ -58,7 +58,7 @@ __attribute__((constructor)) static void load_once(void) {
   pthread_once(&once, load);
 }
 
-/* What follows a directory in a path, or null if the path is not within it. */
+/* Returns the part of a path below a directory, or null if the path is not within it. */
 static const char *below(const char *path, const char *top) {
   size_t length = strlen(top);
   return !strncmp(path, top, length) && (!path[length] || path[length] == '/') ? path + length : NULL;
@@ -97,8 +97,8 @@ static bool join(char *into, const char *first, const char *second) {
   return (size_t)snprintf(joined, sizeof joined, "%s%s", first, second) < sizeof joined && strcpy(into, joined);
 }
 
-/* How many levels below its top Fugaku has directories that a job can use without making them. */
-static int standing_levels(const struct mount *mount) {
+/* Returns how many levels of directories exist below a mount on Fugaku without the job making them. */
+static int existing_levels(const struct mount *mount) {
   return mount->kind == VOLUME ? 2 : mount->kind == DIRECT ? 1 : mount->kind == TEMPORARY ? 0 : -1;
 }
 
@@ -111,7 +111,7 @@ static bool step(const char *site, int how, bool is_last, char *host) {
   int level = mount->kind == VOLUME ? -1 : 0;
   for (const char *letter = rest; *letter; letter++) level += *letter == '/';
   bool needed = is_last ? level == 0 : how & MAKES || mount->kind == TEMPORARY;
-  if (needed && level <= standing_levels(mount)) syscall(SYS_mkdirat, AT_FDCWD, host, 0777);
+  if (needed && level <= existing_levels(mount)) syscall(SYS_mkdirat, AT_FDCWD, host, 0777);
   return strcmp(host, site) != 0;
 }
 
@@ -123,7 +123,7 @@ void to_site_path(char path[PATH_MAX]) {
   }
 }
 
-/* Puts the directory at which a relative path starts in the site's terms. The root is empty. */
+/* Writes the site's name for the directory at which a relative path starts. The root is the empty string. */
 static bool find_start(int at, char *site) {
   char link[32];
   snprintf(link, sizeof link, at == AT_FDCWD ? "/proc/self/cwd" : "/proc/self/fd/%d", at);
@@ -185,13 +185,13 @@ static void require_reachable(int at, const char *path) {
 const char *host_path(int at, const char *path, int how, char room[PATH_MAX]) {
   load_once();
   if (end == mounts || !path || !*path) return path;
-  int programs_errno = errno;
+  int saved_errno = errno;
   if (!is_beside_submitter) require_reachable(at, path);
   const struct mount *mount = *path == '/' ? mount_of(path, how) : NULL;
   char host[PATH_MAX];
   bool is_plain = (!mount || !strcmp(mount->site, mount->host)) && exists(at, path);
   const char *found = is_plain || !walk(at, path, how, host) ? path : strcpy(room, host);
-  errno = programs_errno;
+  errno = saved_errno;
   return found;
 }
 
@@ -222,7 +222,7 @@ bool is_jobs_path(const char *path) {
   return !is_hosts || mount_of(path, 0);
 }
 
-long room_of(const char *host, const char **top) {
+long capacity_of(const char *host, const char **top) {
   load_once();
   for (const struct mount *area = mounts; area < end; area++) {
     for (const struct mount *room = area; area->kind == TEMPORARY && below(host, area->host) && room < end; room++) {

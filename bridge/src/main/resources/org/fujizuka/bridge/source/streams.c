@@ -1,4 +1,4 @@
-/* Opens a FILE. The C library's own functions would pass our open by. */
+/* The functions that open a FILE. The C library's own versions would bypass our open. */
 #include "files.h"
 
 /* The bit by which a FILE knows that its buffer is not its own to free. */

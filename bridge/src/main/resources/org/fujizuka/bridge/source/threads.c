@@ -8,7 +8,7 @@
 
 #include "memory.h"
 
-bool team_works;
+bool in_parallel_region;
 
 /* What this thread has done since the last barrier. */
 static PER_THREAD struct {
@@ -16,12 +16,12 @@ static PER_THREAD struct {
   long bytes[BACKED + 1], peak_bytes;
 } own;
 
-/* The team's sums. While the main thread takes one, the others fill the other. */
+/* The team's sums for two phases. The main thread reads one while the other threads fill the other. */
 static struct {
-  atomic_long bytes[BACKED + 1], passing_bytes;
+  atomic_long bytes[BACKED + 1], transient_bytes;
 } phases[2];
 
-bool count_passing_in_team(long bytes) {
+bool count_transient_in_team(long bytes) {
   long held = own.bytes[POOLED] + own.bytes[BACKED] + bytes;
   if (own.depth && held > own.peak_bytes) own.peak_bytes = held;
   return own.depth;
@@ -29,31 +29,31 @@ bool count_passing_in_team(long bytes) {
 
 bool count_in_team(enum backing backing, long bytes) {
   if (own.depth) own.bytes[backing] += bytes;
-  return count_passing_in_team(0);
+  return count_transient_in_team(0);
 }
 
 static void end_own_phase(void) {
   long kept = own.bytes[POOLED] + own.bytes[BACKED];
   if (own.bytes[POOLED]) phases[own.phase].bytes[POOLED] += own.bytes[POOLED];
   if (own.bytes[BACKED]) phases[own.phase].bytes[BACKED] += own.bytes[BACKED];
-  if (own.peak_bytes) phases[own.phase].passing_bytes += own.peak_bytes - (kept > 0 ? kept : 0);
+  if (own.peak_bytes) phases[own.phase].transient_bytes += own.peak_bytes - (kept > 0 ? kept : 0);
   own.bytes[POOLED] = own.bytes[BACKED] = own.peak_bytes = 0;
   own.phase ^= 1;
 }
 
-/* The main thread does this once all have ended the phase. */
+/* Adds a phase to the process's sum. The main thread calls this once all threads have ended the phase. */
 static void count_phase(void) {
   int ended = own.phase ^ 1, depth = own.depth;
   long pooled = atomic_exchange(&phases[ended].bytes[POOLED], 0), backed = atomic_exchange(&phases[ended].bytes[BACKED], 0);
-  long passing = atomic_exchange(&phases[ended].passing_bytes, 0);
-  if (!pooled && !backed && !passing) return;
+  long transient = atomic_exchange(&phases[ended].transient_bytes, 0);
+  if (!pooled && !backed && !transient) return;
   own.depth = 0;
   lock_memory();
-  if (!team_works && passing >= REPORTED_STEP) scan_areas();
-  count_passing(passing);
+  if (!in_parallel_region && transient >= REPORTED_STEP) scan_areas();
+  count_transient(transient);
   count(pooled < backed ? POOLED : BACKED, pooled < backed ? pooled : backed);
   count(pooled < backed ? BACKED : POOLED, pooled < backed ? backed : pooled);
-  count_passing(passing);
+  count_transient(transient);
   unlock_memory();
   own.depth = depth;
 }
@@ -74,7 +74,7 @@ static void *work_in_team(void *given) {
 
 typedef void parallel(void *(*body)(void *), void *argument, long a, long b, long c, long d, long e, long f);
 
-/* libgomp's entries differ only in what follows the argument. */
+/* libgomp's entry points differ only in the parameters after "argument". */
 static void run_team(parallel *real, struct work work, long a, long b, long c, long d, long e, long f) {
   if (own.depth || !on_main_thread()) {
     int nested = own.depth > 0;
@@ -83,10 +83,10 @@ static void run_team(parallel *real, struct work work, long a, long b, long c, l
     own.depth -= nested;
     return;
   }
-  team_works = true;
+  in_parallel_region = true;
   real(work_in_team, &work, a, b, c, d, e, f);
   lock_memory();
-  team_works = false;
+  in_parallel_region = false;
   count_phase();
   unlock_memory();
 }

@@ -1,4 +1,4 @@
-/* alarm and the other timers, in the job's time. Those that count processor time stay the host's. */
+/* alarm and the other timers, in virtual time. Timers of processor time are left to the host. */
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -6,17 +6,17 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "timetable.h"
+#include "clock_table.h"
 
-/* Tells this library's own thread that a timer is due which sends no signal itself. */
+/* This signal tells the relay thread that a timer is due which does not notify by a signal. */
 #define RELAY_SIGNAL (SIGRTMAX - 3)
 
 static const struct itimerspec AT_ONCE = {.it_value = {0, 1}};
 
 static struct entry *find(enum timer_kind kind, long timer) {
   pid_t process = getpid();
-  for (int i = 0; timetable && i < timetable->used; i++) {
-    struct entry *entry = &timetable->entries[i];
+  for (int i = 0; clock_table && i < clock_table->used; i++) {
+    struct entry *entry = &clock_table->entries[i];
     if (entry->state == ARMED && entry->process == process && entry->kind == kind && entry->timer == timer) return entry;
   }
   return NULL;
@@ -39,7 +39,7 @@ static struct entry *add(enum timer_kind kind, long timer, clockid_t clock, pid_
 
 static struct itimerspec setting_of(const struct entry *entry) {
   if (!entry || entry->due_picos < 0) return (struct itimerspec){0};
-  long left = (entry->due_picos - timetable->now_picos) / PICOS_PER_NANO;
+  long left = (entry->due_picos - clock_table->now_picos) / PICOS_PER_NANO;
   return (struct itimerspec){timespec_of(entry->interval_picos / PICOS_PER_NANO), timespec_of(left > 0 ? left : 1)};
 }
 
@@ -49,7 +49,7 @@ static int set(struct entry *entry, bool absolute, const struct itimerspec *new,
   if (old) *old = setting_of(entry);
   long nanos = nanos_in(&wanted.it_value);
   entry->interval_picos = picos_of(nanos_in(&wanted.it_interval));
-  entry->due_picos = nanos == 0 ? -1 : timetable->now_picos + picos_of(without_lead(nanos - (absolute ? peek_clock(entry->clock) : 0)));
+  entry->due_picos = nanos == 0 ? -1 : clock_table->now_picos + picos_of(without_skew(nanos - (absolute ? peek_clock(entry->clock) : 0)));
   return 0;
 }
 
@@ -62,7 +62,7 @@ static struct timespec in_nanos(struct timeval time) { return (struct timespec){
 
 PUBLIC int setitimer(__itimer_which_t which, const struct itimerval *new, struct itimerval *old) {
   struct entry *entry = NULL;
-  if (which == ITIMER_REAL && new && need_timetable()) entry = find(ALARM, 0) ?: add(ALARM, 0, CLOCK_MONOTONIC, 0, SIGALRM, 0);
+  if (which == ITIMER_REAL && new && need_clock_table()) entry = find(ALARM, 0) ?: add(ALARM, 0, CLOCK_MONOTONIC, 0, SIGALRM, 0);
   if (!entry) return REAL(setitimer)(which, new, old);
   struct itimerspec before;
   if (set(entry, false, &(struct itimerspec){in_nanos(new->it_interval), in_nanos(new->it_value)}, &before)) return -1;
@@ -72,7 +72,7 @@ PUBLIC int setitimer(__itimer_which_t which, const struct itimerval *new, struct
 }
 
 PUBLIC int getitimer(__itimer_which_t which, struct itimerval *setting) {
-  if (which != ITIMER_REAL || !need_timetable()) return REAL(getitimer)(which, setting);
+  if (which != ITIMER_REAL || !need_clock_table()) return REAL(getitimer)(which, setting);
   *setting = in_micros(setting_of(find(ALARM, 0)));
   return 0;
 }
@@ -91,7 +91,7 @@ PUBLIC useconds_t ualarm(useconds_t micros, useconds_t interval) {
 
 static pid_t relay_process, relay_thread;
 
-/* Lets the host's timer behind an entry expire. */
+/* The relay thread makes the host's timer expire when its entry is due. */
 static void *relay(void *started) {
   sigset_t wanted;
   sigemptyset(&wanted);
@@ -100,7 +100,7 @@ static void *relay(void *started) {
   sem_post(started);
   for (siginfo_t info;;) {
     if (sigwaitinfo(&wanted, &info) < 0) continue;
-    struct entry *entry = &timetable->entries[info.si_value.sival_int];
+    struct entry *entry = &clock_table->entries[info.si_value.sival_int];
     int failed = entry->kind == FILE_TIMER
                      ? REAL(timerfd_settime)(entry->timer, TFD_TIMER_ABSTIME, &AT_ONCE, NULL)
                      : REAL_SINCE(timer_settime, "GLIBC_2.3.3")((timer_t)entry->timer, TIMER_ABSTIME, &AT_ONCE, NULL);
@@ -124,12 +124,12 @@ static void add_relayed(enum timer_kind kind, long timer, clockid_t clock) {
   }
   pthread_mutex_unlock(&lock);
   struct entry *entry = relay_process == getpid() ? add(kind, timer, clock, relay_thread, RELAY_SIGNAL, 0) : NULL;
-  if (entry) entry->value = entry - timetable->entries;
+  if (entry) entry->value = entry - clock_table->entries;
 }
 
 PUBLIC int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer) {
   int result = REAL_SINCE(timer_create, "GLIBC_2.3.3")(clock, event, timer);
-  if (result != 0 || is_processor_clock(clock) || !need_timetable()) return result;
+  if (result != 0 || is_processor_clock(clock) || !need_clock_table()) return result;
   if (!event) {
     add(POSIX_TIMER, (long)*timer, clock, 0, SIGALRM, (long)*timer);
   } else if (event->sigev_notify == SIGEV_THREAD) {
@@ -141,8 +141,8 @@ PUBLIC int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
   return 0;
 }
 
-/* A rank's table has to hear of the time first. */
-static struct entry *find_now(enum timer_kind kind, long timer) { return timetable && need_timetable() ? find(kind, timer) : NULL; }
+/* Finds a timer after bringing a rank's table up to the present time. */
+static struct entry *find_now(enum timer_kind kind, long timer) { return clock_table && need_clock_table() ? find(kind, timer) : NULL; }
 
 PUBLIC int timer_settime(timer_t timer, int flags, const struct itimerspec *new, struct itimerspec *old) {
   struct entry *entry = find_now(POSIX_TIMER, (long)timer);
@@ -162,7 +162,7 @@ PUBLIC int timer_delete(timer_t timer) {
 
 PUBLIC int timerfd_create(clockid_t clock, int flags) {
   int file = REAL(timerfd_create)(clock, flags);
-  if (file < 0 || !need_timetable()) return file;
+  if (file < 0 || !need_clock_table()) return file;
   struct entry *closed = find(FILE_TIMER, file);
   if (closed) closed->state = FREE;
   add_relayed(FILE_TIMER, file, clock);

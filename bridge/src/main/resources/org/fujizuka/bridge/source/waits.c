@@ -1,4 +1,4 @@
-/* The sleeps, and the calls that wait with a time limit, in the job's time. */
+/* The sleeps, and the calls that wait with a time limit, in virtual time. */
 #include <errno.h>
 #include <netdb.h>
 #include <poll.h>
@@ -10,9 +10,9 @@
 #include <threads.h>
 #include <unistd.h>
 
-#include "timetable.h"
+#include "clock_table.h"
 
-enum { LOOK_SECONDS = 2, MOST_NETWORK_SECONDS = 30, SHORT_NANOS = 10 * MILLISECOND, SHORT_HOST_NANOS = 100 * MILLISECOND };
+enum { CHECK_SECONDS = 2, MOST_NETWORK_SECONDS = 30, SHORT_NANOS = 10 * MILLISECOND, SHORT_HOST_NANOS = 100 * MILLISECOND };
 
 struct wait {
   struct entry *entry;
@@ -23,7 +23,7 @@ struct wait {
 /* The C library reads a limit again after a handler has run, so the handler ends a wait by clearing this. */
 static PER_THREAD struct timespec limit;
 
-/* A handler that jumps out of a wait leaves this behind. */
+/* The thread's latest entry. It is kept so that it can be freed if a signal handler jumps out of the wait. */
 static PER_THREAD struct entry *latest;
 static PER_THREAD pid_t latest_thread;
 
@@ -42,9 +42,12 @@ static void leave_table(void) {
   latest = NULL;
 }
 
-/* Fails if the wait is the host's. The mask is the one that the program asks for meanwhile, if any. */
+/*
+ * Enters a wait in the table, or returns false if it must use the host's time. "mask" is the signal mask that the
+ * program wants meanwhile, or null.
+ */
 static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
-  if (nanos <= 0 || !need_timetable() || serves_runtime()) return false;
+  if (nanos <= 0 || !need_clock_table() || is_jvm_thread()) return false;
   leave_table();
   if (!(latest = wait->entry = take_entry())) return false;
   latest_thread = latest->thread;
@@ -59,12 +62,15 @@ static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
   wait->during = mask ? *mask : wait->before;
   sigdelset(&wait->during, WAKE_SIGNAL);
   wait->host_nanos = 0;
-  wait->entry->due_picos = wait->due_picos = timetable->now_picos + picos_of(without_lead(nanos));
+  wait->entry->due_picos = wait->due_picos = clock_table->now_picos + picos_of(without_skew(nanos));
   wait->entry->state = WAITING;
   return true;
 }
 
-/* An answer from the network gets its time on the host, before the limit passes in the job. */
+/*
+ * A process that uses the real network first waits in the host's time, so that an answer can arrive before the virtual
+ * limit passes.
+ */
 static void let_network_answer(struct wait *wait, long nanos) {
   if (uses_network && atomic_compare_exchange_strong(&wait->entry->state, &(int){WAITING}, ON_HOST)) {
     wait->host_nanos = nanos < MOST_NETWORK_SECONDS * SECOND ? nanos : MOST_NETWORK_SECONDS * SECOND;
@@ -73,18 +79,21 @@ static void let_network_answer(struct wait *wait, long nanos) {
 
 static bool is_due(const struct wait *wait) { return wait->entry->state == WOKEN || wait->entry != latest; }
 
-/* How long to wait before the next look at the emulator. All processes look at once, so that they rest in between. */
+/*
+ * Returns how long to wait before checking that the emulator is alive. All processes check at the same moments, so that
+ * all are idle in between.
+ */
 static struct timespec *next_limit(struct wait *wait) {
-  long period = LOOK_SECONDS * SECOND;
+  long period = CHECK_SECONDS * SECOND;
   limit = timespec_of(wait->host_nanos ?: period - host_clock(CLOCK_MONOTONIC) % period);
   if (is_due(wait)) wake(0);
   return &limit;
 }
 
-/* After the host's limit has passed. */
+/* Whether to go on waiting, after the host's time limit has passed. */
 static bool goes_on(struct wait *wait) {
   /* An emulator that was killed outright could not end the job, so its processes end themselves. */
-  if (kill(timetable->emulator, 0) != 0) kill(0, SIGKILL);
+  if (kill(clock_table->emulator, 0) != 0) kill(0, SIGKILL);
   wait->host_nanos = 0;
   atomic_compare_exchange_strong(&wait->entry->state, &(int){ON_HOST}, WAITING);
   return !is_due(wait);
@@ -92,21 +101,21 @@ static bool goes_on(struct wait *wait) {
 
 /* Returns the nanoseconds that are left. */
 static long end(struct wait *wait) {
-  int programs_errno = errno;
-  long left = is_due(wait) ? 0 : (wait->due_picos - timetable->now_picos) / PICOS_PER_NANO;
+  int saved_errno = errno;
+  long left = is_due(wait) ? 0 : (wait->due_picos - clock_table->now_picos) / PICOS_PER_NANO;
   leave_table();
   if (sigismember(&wait->before, WAKE_SIGNAL)) pthread_sigmask(SIG_SETMASK, &wait->before, NULL);
-  errno = programs_errno;
+  errno = saved_errno;
   return left > 0 ? left : 0;
 }
 
-/* For the calls that return 0 at their limit. */
+/* Repeats a call that returns 0 at its time limit until the virtual limit is reached. */
 #define POLL_UNTIL_DUE(wait, call)                                       \
   ({                                                                     \
-    int ready, programs_errno = errno;                                   \
+    int ready, saved_errno = errno;                                   \
     while ((ready = (call)) == 0 && goes_on(&wait)) continue;            \
     if (ready < 0 && errno == EINTR && wait.entry->state == WOKEN) ready = 0; \
-    if (ready >= 0) errno = programs_errno;                              \
+    if (ready >= 0) errno = saved_errno;                              \
     ready;                                                               \
   })
 
@@ -114,7 +123,7 @@ long pass_time(long nanos, void *site) {
   if (nanos <= 0) return 0;
   if (sleeps_as_rank()) return sleep_as_rank(nanos, site);
   struct wait wait;
-  /* A JVM sleeps this briefly only for its own ends. */
+  /* A JVM sleeps this briefly only for internal purposes, so it uses the host's time. */
   if ((nanos <= MILLISECOND && is_jvm()) || !begin(&wait, nanos, NULL)) {
     struct timespec left = timespec_of(nanos);
     struct entry *entry = nanos <= SHORT_NANOS ? enter_host() : NULL;
@@ -127,7 +136,7 @@ long pass_time(long nanos, void *site) {
   return interrupted && left == 0 ? 1 : left;
 }
 
-static bool is_virtual(void) { return has_own_clock() || need_timetable(); }
+static bool is_virtual(void) { return has_own_clock() || need_clock_table(); }
 
 static int sleep_for(long nanos, struct timespec *left, void *site) {
   long rest = pass_time(nanos, site);
@@ -149,7 +158,7 @@ PUBLIC int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
   if (!is_virtual() || !is_valid_time(time)) return REAL(clock_nanosleep)(clock, flags, time, left);
   long from = 0;
   if (flags & TIMER_ABSTIME) {
-    from = has_own_clock() ? read_rank_clock(is_processor_clock(clock)) + (is_dated(clock) ? FIRST_DAY : 0) : peek_clock(clock);
+    from = has_own_clock() ? read_rank_clock(is_processor_clock(clock)) + (is_realtime_clock(clock) ? FIRST_DAY : 0) : peek_clock(clock);
   }
   return sleep_for(nanos_in(time) - from, flags & TIMER_ABSTIME ? NULL : left, SITE) ? EINTR : 0;
 }
@@ -256,9 +265,12 @@ PUBLIC int sigtimedwait(const sigset_t *wanted, siginfo_t *info, const struct ti
 /* A call that waits until an instant, and returns an error's number. */
 typedef int (*waiter)(void *object, void *other, clockid_t clock, const struct timespec *until);
 
-/* One that is not repeatable would miss what happens between two tries. */
+/*
+ * Waits until a virtual instant. A call that is not repeatable is made only once, since it would miss a wake-up between
+ * two tries.
+ */
 static int wait_until(waiter call, void *object, void *other, clockid_t clock, const struct timespec *until, bool repeatable) {
-  if (!is_valid_time(until) || !need_timetable()) return call(object, other, clock, until);
+  if (!is_valid_time(until) || !need_clock_table()) return call(object, other, clock, until);
   long nanos = nanos_in(until) - peek_clock(clock);
   struct wait wait;
   int error;
@@ -271,8 +283,8 @@ static int wait_until(waiter call, void *object, void *other, clockid_t clock, c
   }
   do {
     /* Python's threads take turns by a short wait, which has to end while another thread computes. */
-    long patience = repeatable ? nanos_in(next_limit(&wait)) : nanos <= SHORT_NANOS ? SHORT_HOST_NANOS : NEVER;
-    limit = timespec_of(host_clock(clock) + patience);
+    long host_nanos = repeatable ? nanos_in(next_limit(&wait)) : nanos <= SHORT_NANOS ? SHORT_HOST_NANOS : NEVER;
+    limit = timespec_of(host_clock(clock) + host_nanos);
     if (is_due(&wait)) wake(0);
     error = call(object, other, clock, &limit);
   } while (error == ETIMEDOUT && repeatable && goes_on(&wait));
@@ -286,7 +298,7 @@ static int on_condition(void *condition, void *mutex, clockid_t clock, const str
 }
 
 PUBLIC int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until) {
-  /* No function tells a condition's clock, which glibc keeps in this bit. */
+  /* No function returns a condition variable's clock, but glibc keeps it in this bit. */
   return wait_until(on_condition, condition, mutex, condition->__data.__wrefs & 2 ? CLOCK_MONOTONIC : CLOCK_REALTIME, until, false);
 }
 

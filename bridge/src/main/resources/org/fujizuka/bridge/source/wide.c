@@ -1,5 +1,5 @@
 /* Arithmetic on the numbers that are wider than any of Java's. */
-#include "link.h"
+#include "rank.h"
 
 #define EACH(Type, expression)               \
   for (long i = 0; i < count; i++) {         \

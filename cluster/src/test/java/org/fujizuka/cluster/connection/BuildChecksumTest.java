@@ -23,6 +23,6 @@ class BuildChecksumTest {
         .containsKeys(
             "org/fujizuka/config/fugaku.conf",
             "org/fujizuka/bridge/abi/functions.txt",
-            "org/fujizuka/bridge/source/link.c");
+            "org/fujizuka/bridge/source/mailbox.c");
   }
 }

@@ -1,32 +1,38 @@
-/* A rank's time. Its clock is its actor's, and it has a table only once it has children, threads or timers. */
+/*
+ * A rank's virtual time. It reads its clock from the emulator, and gets a clock table only once it has children, threads
+ * or timers.
+ */
 #include <poll.h>
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "link.h"
-#include "timetable.h"
+#include "rank.h"
+#include "clock_table.h"
 
 bool has_own_clock(void) { return is_rank; }
 
 bool sleeps_as_rank(void) { return is_rank && on_main_thread(); }
 
-long read_rank_clock(bool aged) { return ask_clock(aged); }
+long read_rank_clock(bool since_start) { return rpc_clock(since_start); }
 
-/* Asking also brings the table's clock up to date. Another thread must not wait for the main one's call. */
-struct timetable *need_timetable(void) {
-  if (is_rank && (!timetable || on_main_thread())) {
-    char path[sizeof timetable->path] = "";
-    ask_timetable(path);
-    if (!timetable) map_timetable(path);
+/*
+ * The call also brings the table's clock up to date. Other threads skip it, since they would have to wait for the main
+ * thread's call.
+ */
+struct clock_table *need_clock_table(void) {
+  if (is_rank && (!clock_table || on_main_thread())) {
+    char path[sizeof clock_table->path] = "";
+    rpc_clock_table(path);
+    if (!clock_table) map_clock_table(path);
   }
-  return timetable;
+  return clock_table;
 }
 
 long sleep_as_rank(long nanos, void *site) {
   long words[] = {nanos < NEVER ? nanos : NEVER};
-  bool naps = nanos < MILLISECOND && !timetable;
-  return forward(naps ? ASK_NAP : ASK_SLEEP, naps ? DEFERRED : 0, 1, words, site);
+  bool is_short = nanos < MILLISECOND && !clock_table;
+  return forward(is_short ? RPC_SHORT_SLEEP : RPC_SLEEP, is_short ? DEFERRED : 0, 1, words, site);
 }
 
 /* While a rank waits in a call, its handlers run here, so that they can make calls of their own. */
@@ -42,7 +48,7 @@ long deliver_signal(long signal, long value) {
   return action.sa_handler != SIG_IGN && action.sa_handler != SIG_DFL;
 }
 
-/* Time passes meanwhile, up to the job's own signal if no other comes. */
+/* Virtual time passes during the wait, until the job's termination signal if no other comes. */
 PUBLIC int sigsuspend(const sigset_t *mask) {
   return is_rank ? ppoll(NULL, 0, &(struct timespec){NEVER / SECOND, 0}, mask) : REAL(sigsuspend)(mask);
 }

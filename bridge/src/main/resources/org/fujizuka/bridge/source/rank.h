@@ -1,6 +1,6 @@
-/* What the MPI library's files share. */
-#ifndef FUJIZUKA_LINK_H
-#define FUJIZUKA_LINK_H
+/* Declarations that the source files of the MPI library share. */
+#ifndef FUJIZUKA_RANK_H
+#define FUJIZUKA_RANK_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -8,34 +8,34 @@
 #pragma GCC visibility push(default)
 #include "mpi-ext.h"
 #pragma GCC visibility pop
-#include "asks.h"
+#include "rpc.h"
 #include "interpose.h"
 
 enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8, IN_MPI = 16 };
 
-/* Whether this process is a rank. If it is not, the C library behaves as always. */
+/* Whether this process is a rank. If it is not, the C library's functions behave as usual. */
 extern bool is_rank;
 
 extern bool has_threads;
 
-enum { TURNS_PER_LOOK = 64 };
+enum { TURNS_PER_CORE_CHOICE = 64 };
 
-void settle(int emulator);
+void set_up_process(int emulator);
 void choose_cores(void);
 void start_memory(void);
-void hand_over(char *stand_in, int count, char **arguments);
+void exec_stand_in(char *stand_in, int count, char **arguments);
 long cpu_nanos(void);
 long deliver_signal(long signal, long value);
 
 bool on_main_thread(void);
 
-/* Hands a call to the rank's actor. The site is where the program made it. */
+/* Sends a call to the emulator, and returns its result. "site" is the return address in the program. */
 long forward(int function, int flags, int count, const long *words, void *site);
 
-/* The handle of a request that a deferred call is about to make. */
+/* Returns a handle for the request that a deferred call is about to make. */
 int new_request(void);
 
-/* Turns Fortran's MPI_IN_PLACE and its kin into C's. */
+/* Turns the addresses of Fortran's MPI_IN_PLACE, MPI_BOTTOM and similar constants into C's values. */
 long fortran_address(const void *argument);
 
 void combine_wide(const void *left, void *right, long count, long datatype, long op);

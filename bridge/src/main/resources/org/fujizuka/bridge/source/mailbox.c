@@ -1,5 +1,5 @@
-/* The link from a process to its rank's actor: a mailbox in shared memory, at which they take turns. */
-#include "link.h"
+/* The mailbox in shared memory through which a process calls the emulator. Only one of the two runs at a time. */
+#include "rank.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,26 +15,26 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAILBOX_FD = 3, AREA_WORDS = 16368, MOST_CARRIED_BYTES = 48 << 10, MOST_WORDS = 32, FIRST_REQUEST = 1 << 30 };
+enum { MAILBOX_FD = 3, AREA_WORDS = 16368, MOST_INLINE_BYTES = 48 << 10, MOST_WORDS = 32, FIRST_REQUEST = 1 << 30 };
 enum { PROCESS_RUNS, EMULATOR_RUNS };
 
 /* Mailbox.java has the other side of this layout. */
 static struct mailbox {
   atomic_int turn, emulator_sleeps;
-  long called_words, patched_words, result;
+  long called_words, queued_words, result;
   long (*upcall)(long, long, long, long, long, long, long);
   long arguments[7];
-  long careful, measured, alone;
+  long synchronous, measured, single_threaded;
   atomic_long waiting_callers;
-  /* Calls on the way there, and changes to this process's memory on the way back. */
+  /* It holds calls on the way to the emulator, and queued writes to this process's memory on the way back. */
   long area[AREA_WORDS];
 } *box;
 
 struct call {
-  long function, flags, count, site, cpu_nanos, carried_bytes, words[];
+  long function, flags, count, site, cpu_nanos, inline_bytes, words[];
 };
 
-struct patch {
+struct queued_write {
   void *address;
   long bytes, data[];
 };
@@ -57,16 +57,16 @@ long cpu_nanos(void) {
   return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-/* After a switch of processes every page is cold, so a usual turn keeps clear of the C library. */
+/* After a context switch every page is cold, so the usual path avoids the C library's code. */
 static void futex(atomic_int *word, long operation, long value) {
 #ifdef __x86_64__
   long number = SYS_futex;
   register long no_limit __asm__("r10") = 0;
   __asm__ volatile("syscall" : "+a"(number) : "D"(word), "S"(operation), "d"(value), "r"(no_limit) : "rcx", "r11", "memory");
 #else
-  int programs_errno = errno;
+  int saved_errno = errno;
   syscall(SYS_futex, word, operation, value, NULL);
-  errno = programs_errno;
+  errno = saved_errno;
 #endif
 }
 
@@ -77,44 +77,44 @@ static void copy(void *to, const void *from, long bytes) {
 
 static long words_for(long bytes) { return (bytes + 7) / 8; }
 
-/* The size of a send's buffer if it can travel with the call, or else -1. */
-static long carried_bytes(const long *words) {
+/* Returns the size of a send's buffer if that can be copied into the mailbox with the call, or else -1. */
+static long inline_bytes(const long *words) {
   long datatype = words[2], bytes = words[1] * (datatype >> 8);
-  bool fits = datatype >= 256 && datatype < 65536 && bytes >= 0 && bytes <= MOST_CARRIED_BYTES;
-  return fits && words[0] > (long)MPI_IN_PLACE && words[3] != MPI_PROC_NULL && !box->careful ? bytes : -1;
+  bool fits = datatype >= 256 && datatype < 65536 && bytes >= 0 && bytes <= MOST_INLINE_BYTES;
+  return fits && words[0] > (long)MPI_IN_PLACE && words[3] != MPI_PROC_NULL && !box->synchronous ? bytes : -1;
 }
 
-static void apply_patches(void) {
-  for (long at = 0; at < box->patched_words;) {
-    struct patch *patch = (struct patch *)&box->area[at];
-    copy(patch->address, patch->data, patch->bytes);
-    at += 2 + words_for(patch->bytes);
+static void apply_queued_writes(void) {
+  for (long at = 0; at < box->queued_words;) {
+    struct queued_write *queued_write = (struct queued_write *)&box->area[at];
+    copy(queued_write->address, queued_write->data, queued_write->bytes);
+    at += 2 + words_for(queued_write->bytes);
   }
-  box->patched_words = 0;
+  box->queued_words = 0;
 }
 
-static void append(long function, long flags, int count, const long *words, void *site, long cpu, long carried) {
+static void append(long function, long flags, int count, const long *words, void *site, long cpu, long inlined) {
   struct call *call = (struct call *)&box->area[box->called_words];
-  *call = (struct call){function, flags, count, (long)site, cpu, carried};
+  *call = (struct call){function, flags, count, (long)site, cpu, inlined};
   for (int i = 0; i < count; i++) ((volatile long *)call->words)[i] = words[i];
-  if (carried > 0) copy(call->words + count, (void *)words[0], carried);
-  box->called_words += sizeof *call / sizeof(long) + count + words_for(carried);
+  if (inlined > 0) copy(call->words + count, (void *)words[0], inlined);
+  box->called_words += sizeof *call / sizeof(long) + count + words_for(inlined);
 }
 
-/* Waits for the last call's result, and meanwhile calls what the emulator wants called. */
+/* Gives the turn to the emulator and returns the last call's result. Meanwhile it performs the emulator's upcalls. */
 static long take_turns(void) {
   static unsigned turns;
   for (;;) {
     box->turn = EMULATOR_RUNS;
     if (box->emulator_sleeps) futex(&box->turn, FUTEX_WAKE, 1);
     while (box->turn == EMULATOR_RUNS) futex(&box->turn, FUTEX_WAIT, EMULATOR_RUNS);
-    apply_patches();
-    if (++turns % TURNS_PER_LOOK == 0 && box->alone) choose_cores();
+    apply_queued_writes();
+    if (++turns % TURNS_PER_CORE_CHOICE == 0 && box->single_threaded) choose_cores();
     if (!box->upcall) return box->result;
     const long *given = box->arguments;
     if (box->measured && on_main_thread()) resumed_nanos = cpu_nanos();
     long result = box->upcall(given[0], given[1], given[2], given[3], given[4], given[5], given[6]);
-    append(ASK_RETURN, 0, 1, &result, NULL, 0, -1);
+    append(RPC_RETURN, 0, 1, &result, NULL, 0, -1);
   }
 }
 
@@ -134,17 +134,17 @@ long forward(int function, int flags, int count, const long *words, void *site) 
     pthread_mutex_lock(&lock);
     box->waiting_callers -= flags & IN_MPI;
   }
-  long carried = flags & SENDS ? carried_bytes(words) : -1;
-  append(function, flags | (on_main_thread() ? 0 : OTHER_THREAD), count, words, site, cpu, carried);
-  bool goes_on = flags & DEFERRED && !box->careful && (carried >= 0 || !(flags & SENDS)) &&
-                 box->called_words < AREA_WORDS - 2 * MOST_WORDS - words_for(MOST_CARRIED_BYTES);
+  long inlined = flags & SENDS ? inline_bytes(words) : -1;
+  append(function, flags | (on_main_thread() ? 0 : OTHER_THREAD), count, words, site, cpu, inlined);
+  bool goes_on = flags & DEFERRED && !box->synchronous && (inlined >= 0 || !(flags & SENDS)) &&
+                 box->called_words < AREA_WORDS - 2 * MOST_WORDS - words_for(MOST_INLINE_BYTES);
   long result = goes_on ? 0 : take_turns();
   if (locks) pthread_mutex_unlock(&lock);
   if (timed) resumed_nanos = cpu_nanos();
   return result;
 }
 
-/* Gives the name of an address's file, or else the address within it. */
+/* Returns the name of the object file that holds an address if "names" is set, or else the offset in that file. */
 static long locate(void *address, long names) {
   Dl_info symbol;
   struct link_map *object;
@@ -155,7 +155,7 @@ static long locate(void *address, long names) {
 static void leave_job(void) { is_rank = false; }
 
 static void join_job(pid_t emulator) {
-  settle(emulator);
+  set_up_process(emulator);
   box = mmap(NULL, sizeof *box, PROT_READ | PROT_WRITE, MAP_SHARED, MAILBOX_FD, 0);
   if (box == MAP_FAILED) {
     perror("fujizuka: the link to the emulator");
@@ -163,7 +163,7 @@ static void join_job(pid_t emulator) {
   }
   close(MAILBOX_FD);
   unsetenv("FUJIZUKA_EMULATOR");
-  /* The emulator may have added this library last, and the program's children must not get it. */
+  /* The emulator may have appended this library to LD_PRELOAD, and the program's children must not inherit it. */
   char *ours = strstr(getenv("LD_PRELOAD") ?: "", "libfujizuka-mpi.so");
   if (ours) *ours = 0;
   is_main_thread = true;
@@ -174,7 +174,7 @@ static void join_job(pid_t emulator) {
     reading_nanos = resumed_nanos - before;
   }
   is_rank = true;
-  ask_attach(malloc, free, locate, combine_wide, deliver_signal);
+  rpc_attach(malloc, free, locate, combine_wide, deliver_signal);
   start_memory();
 }
 
@@ -183,10 +183,10 @@ __attribute__((constructor)) static void start(int count, char **arguments) {
   if (emulator) {
     join_job(atoi(emulator));
   } else if (stand_in) {
-    hand_over(stand_in, count, arguments);
+    exec_stand_in(stand_in, count, arguments);
   }
 }
 
 __attribute__((destructor)) static void stop(void) {
-  if (is_rank) ask_exit();
+  if (is_rank) rpc_exit();
 }

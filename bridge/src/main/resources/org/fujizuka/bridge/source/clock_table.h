@@ -1,9 +1,9 @@
 /*
- * The job's time for processes of the host. They enter what they wait for in a table in shared memory. When all are at
- * rest, the emulator moves the table's clock to the first entry, and sends a signal. Timetable.java is its side.
+ * Virtual time for the host's processes. They enter their timed waits in a table in shared memory. When all are blocked,
+ * the emulator advances the table's clock to the first entry and sends it a signal. ClockTable.java has the other side.
  */
-#ifndef FUJIZUKA_TIMETABLE_H
-#define FUJIZUKA_TIMETABLE_H
+#ifndef FUJIZUKA_CLOCK_TABLE_H
+#define FUJIZUKA_CLOCK_TABLE_H
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -20,13 +20,13 @@
 /* Every job starts on the day that Fugaku went into service, so that a seed from the date repeats. */
 #define FIRST_DAY (1615248000L * SECOND)
 
-/* Later than any elapse limit. */
+/* A time that is later than any elapse limit. */
 #define NEVER (4000000L * SECOND)
 
 #define CLOCK_VARIABLE "FUJIZUKA_CLOCK"
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
 
-/* It ends a wait. Few programs use it, and one that gets it too late ignores it. */
+/* The signal that ends a wait. Few programs use it, and by default a late one is ignored. */
 #define WAKE_SIGNAL SIGURG
 
 enum state { FREE, TAKEN, WAITING, WOKEN, ARMED, ON_HOST };
@@ -44,7 +44,7 @@ struct entry {
   long unused;
 };
 
-struct timetable {
+struct clock_table {
   _Atomic long now_picos;
   atomic_int used, forks;
   int emulator, leader_has_exited;
@@ -56,38 +56,44 @@ struct timetable {
   struct entry entries[MOST_ENTRIES];
 };
 
-/* Null unless it has been mapped. */
-extern struct timetable *timetable;
+/* The table is null until it has been mapped. */
+extern struct clock_table *clock_table;
 
-void map_timetable(const char *path);
+void map_clock_table(const char *path);
 
-/* Null if the table is full. The caller sets its state last. */
+/* Returns a free entry, or null if the table is full. The caller must set the entry's state last. */
 struct entry *take_entry(void);
 
-/* Until leave_host, the clock does not move, since this thread waits for something outside the job. */
+/* Stops the clock until leave_host, because this thread waits for something outside the job. */
 struct entry *enter_host(void);
 void leave_host(struct entry *entry);
 
-/* In a JVM, the threads that serve the JVM itself. Their waits are no part of the job. */
-bool serves_runtime(void);
+/* Whether this is one of a JVM's internal threads, whose waits are not part of the job. */
+bool is_jvm_thread(void);
 bool is_jvm(void);
 
-/* What a program has taken off a time limit because its readings of the clock differ is put back. */
-long without_lead(long nanos);
+/* Rounds a time limit back up to whole milliseconds if the program has shortened it only by this thread's clock skew. */
+long without_skew(long nanos);
 
-/* A clock's nanoseconds, with no reading counted. */
+/* Returns a clock's nanoseconds without counting that as a reading. */
 long peek_clock(clockid_t clock);
-bool is_dated(clockid_t clock);
+bool is_realtime_clock(clockid_t clock);
 bool is_processor_clock(clockid_t clock);
 
-/* Sleeps in the job's time, and returns what a signal's handler has left of it. The site is the program's call. */
+/*
+ * Sleeps in virtual time, and returns the time left if a signal handler has interrupted it. "site" is the return address
+ * in the program.
+ */
 long pass_time(long nanos, void *site);
 
-/* Each library has its own of these five. The table is null for a process that goes by the host's clock. */
-struct timetable *need_timetable(void);
+/*
+ * The MPI library and the node library each define these five. The table is null for a process that uses the host's
+ * clock.
+ */
+struct clock_table *need_clock_table(void);
 bool has_own_clock(void);
 bool sleeps_as_rank(void);
-long read_rank_clock(bool aged);
+long read_rank_clock(bool since_start);
 long sleep_as_rank(long nanos, void *site);
 
 static inline long nanos_of(long seconds, long nanos) {
