@@ -22,8 +22,8 @@ import org.fujizuka.bridge.rank.JobAbort;
 import org.fujizuka.bridge.rank.NativeRank;
 import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.mpi.internal.RankProgram;
-import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.mpi.internal.library.RankServices;
+import org.fujizuka.mpi.internal.process.RankProgram;
 import org.fujizuka.protocol.run.ProgramForm;
 
 /** An executable that was linked with our MPI library, as the program of some ranks. */

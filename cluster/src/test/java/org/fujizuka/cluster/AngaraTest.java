@@ -16,7 +16,7 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.MemoryEstimate;
+import org.fujizuka.mpi.internal.endpoint.MemoryEstimate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,7 +1,5 @@
 package org.fujizuka.mpi;
 
-import org.fujizuka.mpi.internal.group.Dimensions;
-
 /**
  * A communicator on a grid, in which the last coordinate changes fastest. A rank's neighbours are
  * the one below and the one above along each dimension in turn.

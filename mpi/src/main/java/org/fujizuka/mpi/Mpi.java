@@ -1,7 +1,7 @@
 package org.fujizuka.mpi;
 
 import java.util.Optional;
-import org.fujizuka.mpi.internal.RankEntry;
+import org.fujizuka.mpi.internal.library.RankEntry;
 
 /**
  * One rank's MPI library and its virtual clock. Java code takes no virtual time; a program declares

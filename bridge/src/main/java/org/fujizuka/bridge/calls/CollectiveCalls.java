@@ -19,7 +19,7 @@ import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.InterComm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.PersistentCollective;
+import org.fujizuka.mpi.internal.collective.call.PersistentCollective;
 
 /**
  * The blocking, non-blocking and persistent collectives. An argument that MPI ignores on a rank is

@@ -18,7 +18,7 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
-import org.fujizuka.mpi.internal.Requests;
+import org.fujizuka.mpi.internal.request.Requests;
 
 /** The calls on requests and statuses. */
 final class CompletionCalls {

@@ -1,6 +1,6 @@
 package org.fujizuka.bridge.rank;
 
-import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.mpi.internal.library.RankServices;
 
 /** Ends the job at once. The message continues a sentence that starts with the rank's name. */
 public final class JobAbort extends RuntimeException {

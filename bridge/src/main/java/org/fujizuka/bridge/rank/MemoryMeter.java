@@ -6,7 +6,7 @@ import java.util.function.LongUnaryOperator;
 import org.fujizuka.bridge.memory.MemoryAccount;
 import org.fujizuka.bridge.memory.PagingVariables;
 import org.fujizuka.bridge.process.ProcessMemory;
-import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.mpi.internal.library.RankServices;
 import org.fujizuka.protocol.result.Notice;
 
 /** Measures the memory of a rank's process, and enters it in the node's ledger. */

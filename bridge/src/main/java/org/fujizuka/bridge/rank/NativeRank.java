@@ -21,9 +21,9 @@ import org.fujizuka.bridge.process.StartFailure;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.StorageException;
-import org.fujizuka.mpi.internal.Guests;
-import org.fujizuka.mpi.internal.RankServices;
-import org.fujizuka.mpi.internal.RankSignals;
+import org.fujizuka.mpi.internal.library.RankServices;
+import org.fujizuka.mpi.internal.process.NativeProcesses;
+import org.fujizuka.mpi.internal.process.RankSignals;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * fiber. A <em>turn</em> is one batch of calls and its answer, and an <em>upcall</em> is a call
  * from the rank back into the process.
  */
-public final class NativeRank implements Guests.Guest {
+public final class NativeRank implements NativeProcesses.NativeProcess {
   private static final int EARLY_TURNS = 16;
   private static final int TURNS_PER_SAMPLE = 512;
   private static final long LONG_PAUSE_PS = Picos.PER_SECOND / 10;

@@ -1,6 +1,6 @@
 package org.fujizuka.bridge.rank;
 
-import org.fujizuka.mpi.internal.RankServices;
+import org.fujizuka.mpi.internal.library.RankServices;
 
 /** A rank's virtual clock as its process sees it: readings, sleeps and measured computation. */
 public final class RankClock {

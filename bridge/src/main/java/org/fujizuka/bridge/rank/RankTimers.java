@@ -8,7 +8,7 @@ import org.fujizuka.bridge.process.ClockScheduler;
 import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.bridge.process.Mailbox;
 import org.fujizuka.bridge.process.ProcessTree;
-import org.fujizuka.mpi.internal.RankSignals;
+import org.fujizuka.mpi.internal.process.RankSignals;
 import org.fujizuka.protocol.result.Notice;
 
 /** Keeps a rank's timers, its other threads and its children in step with its clock. */

@@ -7,7 +7,7 @@ import java.util.List;
 import org.fujizuka.bridge.handles.MpiErrors;
 import org.fujizuka.bridge.handles.RequestObject;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.Requests;
+import org.fujizuka.mpi.internal.request.Requests;
 
 /**
  * An array of request handles in a process, and the requests that they stand for. A long array is

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.fujizuka.cluster.connection.Connection;
 import org.fujizuka.cluster.connection.FrameChannel;
-import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.protocol.run.RunMessage;
 
 /** Sends ranks' output to the submitter. A rank that prints faster than it is written waits. */

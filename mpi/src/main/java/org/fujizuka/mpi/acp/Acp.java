@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Group;
-import org.fujizuka.mpi.internal.RankEntry;
+import org.fujizuka.mpi.internal.library.RankEntry;
 
 /**
  * One process's ACP library. It works with MPI or without. A thread, which takes a core, moves data

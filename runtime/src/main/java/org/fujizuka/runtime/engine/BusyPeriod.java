@@ -32,9 +32,9 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Placement;
 import org.fujizuka.mpi.MpiException;
-import org.fujizuka.mpi.internal.GateLogic;
-import org.fujizuka.mpi.internal.Library;
-import org.fujizuka.mpi.internal.transport.Fabric;
+import org.fujizuka.mpi.internal.endpoint.TransportConfig;
+import org.fujizuka.mpi.internal.gates.GateLogic;
+import org.fujizuka.mpi.internal.library.Library;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.fujizuka.protocol.run.Halt;
@@ -97,7 +97,7 @@ public final class BusyPeriod {
             : new Routes(ground.block(), booking.routed());
     Library library =
         Library.of(
-            Fabric.of(booking, placement, routes, stage.mca()),
+            TransportConfig.of(booking, placement, routes, stage.mca()),
             stage.mca(),
             stage.prefixes(),
             stage.output());
@@ -121,7 +121,7 @@ public final class BusyPeriod {
   }
 
   private static void cast(Library library, int firstRank, World company) {
-    library.cast(
+    library.addPrograms(
         firstRank,
         company.form(false),
         company.applications().stream().map(part -> part.executable().main()).toList());
@@ -129,11 +129,11 @@ public final class BusyPeriod {
 
   private Consumer<Partition> spawn(SimulationStep.Spawn offspring) {
     Library library = requireNonNull(libraries.get(offspring.launch()));
-    int firstRank = library.fabric().placement().ranks();
+    int firstRank = library.config().placement().ranks();
     SpawnRequest origin = requireNonNull(offspring.world().origin());
     boolean granted = origin.refusal().isEmpty();
     if (granted) {
-      library.fabric().placement().append(offspring.world().seats().nodes());
+      library.config().placement().append(offspring.world().seats().nodes());
       cast(library, firstRank, offspring.world());
     }
     return partition -> {
@@ -183,7 +183,7 @@ public final class BusyPeriod {
     }
     change.leaving().stream()
         .filter(_ -> !isRunning())
-        .forEach(launch -> requireNonNull(libraries.remove(launch)).guests().close());
+        .forEach(launch -> requireNonNull(libraries.remove(launch)).nativeProcesses().close());
     Throwable thrown = fault.get();
     if (thrown instanceof OutOfMemoryError exhausted) {
       throw exhausted;
@@ -271,7 +271,7 @@ public final class BusyPeriod {
   }
 
   private void killGuests() {
-    libraries.values().forEach(library -> library.guests().kill());
+    libraries.values().forEach(library -> library.nativeProcesses().kill());
   }
 
   /** Stops the threads, and the actors on the caller's thread. No step may be under way. */
@@ -280,7 +280,7 @@ public final class BusyPeriod {
     runners.forEach(
         runner -> runner.owned().forEach(each -> each.actor().tell(new PartitionActor.Stop())));
     runners.clear();
-    libraries.values().forEach(library -> library.guests().close());
+    libraries.values().forEach(library -> library.nativeProcesses().close());
     libraries.clear();
   }
 }

@@ -17,7 +17,7 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.Mpi;
-import org.fujizuka.mpi.internal.RankProgram;
+import org.fujizuka.mpi.internal.process.RankProgram;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.workloads.Builtins;
 

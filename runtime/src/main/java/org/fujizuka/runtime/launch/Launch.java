@@ -3,7 +3,7 @@ package org.fujizuka.runtime.launch;
 import java.util.List;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Booking;
-import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.protocol.disk.Disk;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.protocol.storage.StorageSetup;

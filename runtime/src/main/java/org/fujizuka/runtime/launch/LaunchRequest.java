@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Seats;
-import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.mpi.internal.process.RankOutput;
 
 /**
  * What one {@code mpiexec} asks for.

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.mpi.internal.RankProgram;
-import org.fujizuka.mpi.internal.RankStatics;
+import org.fujizuka.mpi.internal.javarank.RankStatics;
+import org.fujizuka.mpi.internal.process.RankProgram;
 
 /** Makes the entry point of a class into what a rank runs. */
 public final class MainMethod {

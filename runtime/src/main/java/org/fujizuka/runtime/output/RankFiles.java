@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.mpi.internal.process.RankOutput;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -20,7 +20,7 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.mpi.internal.RankProgram;
+import org.fujizuka.mpi.internal.process.RankProgram;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.MainMethod;
 

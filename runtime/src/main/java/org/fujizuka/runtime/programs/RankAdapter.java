@@ -25,8 +25,8 @@ import java.lang.reflect.AccessFlag;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
-import org.fujizuka.mpi.internal.RankProperties;
-import org.fujizuka.mpi.internal.RankSystem;
+import org.fujizuka.mpi.internal.javarank.RankProperties;
+import org.fujizuka.mpi.internal.javarank.RankSystem;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.mpi.Mpi;
-import org.fujizuka.mpi.internal.RankStatics;
+import org.fujizuka.mpi.internal.javarank.RankStatics;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a program's classes, adapted to run as ranks. Of the emulator they see only its MPI. */

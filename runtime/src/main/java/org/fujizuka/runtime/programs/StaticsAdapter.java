@@ -34,7 +34,7 @@ import java.lang.reflect.AccessFlag;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.fujizuka.mpi.internal.RankStatics;
+import org.fujizuka.mpi.internal.javarank.RankStatics;
 
 /**
  * Rewrites one class so that each rank has its own static state, as {@link RankStatics} describes.

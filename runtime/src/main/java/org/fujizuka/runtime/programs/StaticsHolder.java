@@ -25,7 +25,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
 import java.util.List;
-import org.fujizuka.mpi.internal.RankStatics;
+import org.fujizuka.mpi.internal.javarank.RankStatics;
 
 /**
  * Writes the class whose instances hold one rank's static fields of a program's class. Each field

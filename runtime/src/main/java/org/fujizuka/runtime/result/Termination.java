@@ -3,7 +3,7 @@ package org.fujizuka.runtime.result;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.fujizuka.mpi.internal.DeadlockReport;
+import org.fujizuka.mpi.internal.diagnosis.DeadlockReport;
 import org.fujizuka.protocol.result.LaunchResult;
 import org.fujizuka.protocol.result.Stuck;
 

@@ -21,7 +21,7 @@ import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.MpiexecLine;
 import org.fujizuka.jobs.Seats;
 import org.fujizuka.jobs.Wrappers;
-import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.LaunchRequest;

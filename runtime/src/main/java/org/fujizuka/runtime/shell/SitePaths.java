@@ -14,7 +14,7 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.mpi.internal.RankDisk;
+import org.fujizuka.mpi.internal.io.RankDisk;
 import org.fujizuka.storage.disk.HostTree;
 
 /**

@@ -21,7 +21,7 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.PjsubOptions;
 import org.fujizuka.jobs.Seats;
-import org.fujizuka.mpi.internal.RankOutput;
+import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
 import org.fujizuka.protocol.result.ActorKind;

@@ -13,7 +13,7 @@ import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.RankMap;
 import org.fujizuka.jobs.Shape;
-import org.fujizuka.mpi.internal.MemoryEstimate;
+import org.fujizuka.mpi.internal.endpoint.MemoryEstimate;
 
 /** What {@code check} says of an accepted job: its nodes, its ranks, its memory and its SSD. */
 public final class JobSummary {

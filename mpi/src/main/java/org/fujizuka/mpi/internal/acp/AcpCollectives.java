@@ -49,7 +49,7 @@ final class AcpCollectives {
     if (member != Members.ABSENT) {
       session.onThread(
           () ->
-              session.tell(
+              session.send(
                   masterProcess,
                   (long) keys.length * session.costs().addressBytes(),
                   new AcpMessage.Enrol(id, member, keys)));
@@ -71,8 +71,8 @@ final class AcpCollectives {
   }
 
   /** Waits for the rounds that are under way. */
-  void settle(String call) {
-    List.copyOf(memberships.values()).forEach(each -> each.settle(call));
+  void awaitRounds(String call) {
+    List.copyOf(memberships.values()).forEach(each -> each.awaitRound(call));
   }
 
   void drop() {

@@ -1,16 +1,16 @@
 package org.fujizuka.mpi.internal.acp;
 
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.endpoint.MemoryUsage;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.group.MembersTable;
-import org.fujizuka.mpi.internal.transport.Endpoint;
-import org.fujizuka.mpi.internal.transport.Holdings;
 import org.fujizuka.mpi.internal.transport.Operation;
 
 /** What ACP needs of its process. */
 public interface AcpHost {
   Endpoint endpoint();
 
-  Holdings holdings();
+  MemoryUsage memory();
 
   /** The processes that were started together. */
   Members world();
@@ -22,7 +22,7 @@ public interface AcpHost {
 
   void await(String call, Operation operation);
 
-  void pollInVain(String call, Operation operation);
+  void failPoll(String call, Operation operation);
 
   double seconds();
 

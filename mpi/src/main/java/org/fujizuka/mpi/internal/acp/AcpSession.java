@@ -13,12 +13,12 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.acp.Acp;
 import org.fujizuka.mpi.acp.AcpCollective;
 import org.fujizuka.mpi.acp.CopyList;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.endpoint.Tuning;
 import org.fujizuka.mpi.internal.group.GroupView;
 import org.fujizuka.mpi.internal.group.Members;
-import org.fujizuka.mpi.internal.transport.AcpLanes;
-import org.fujizuka.mpi.internal.transport.Endpoint;
+import org.fujizuka.mpi.internal.transport.AcpChannels;
 import org.fujizuka.mpi.internal.transport.Operation;
-import org.fujizuka.mpi.internal.transport.Tuning;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.mpi.AcpMessage;
 import org.fujizuka.protocol.mpi.Context;
@@ -35,15 +35,15 @@ public final class AcpSession extends GlobalMemory {
 
   private final AcpHost host;
   private final Endpoint endpoint;
-  private final AcpLanes lanes;
-  private final Meeting meeting;
+  private final AcpChannels channels;
+  private final AcpBarrier barrier;
 
   /** The process of each rank. */
   private Members order;
 
   private int rank;
   private @Nullable Regions regions;
-  private @Nullable Mover mover;
+  private @Nullable CopyEngine copyEngine;
   private @Nullable AcpCollectives collectives;
 
   /** The latest command of the program, with its own handle for {@code after}. */
@@ -56,8 +56,8 @@ public final class AcpSession extends GlobalMemory {
   public AcpSession(AcpHost host) {
     this.host = host;
     endpoint = host.endpoint();
-    lanes = new AcpLanes(endpoint);
-    meeting = new Meeting(host, lanes);
+    channels = new AcpChannels(endpoint);
+    barrier = new AcpBarrier(host, channels);
     order = host.world();
     rank = order.rankOf(endpoint.rank());
   }
@@ -73,7 +73,7 @@ public final class AcpSession extends GlobalMemory {
     regions = new Regions(procs(), bytes);
     enter("acp_init", true);
     holdAsMaster(0);
-    meeting.attend("acp_init");
+    barrier.await("acp_init");
     return this;
   }
 
@@ -82,7 +82,7 @@ public final class AcpSession extends GlobalMemory {
    */
   public void finish() {
     if (closeDue) {
-      mistaken = false;
+      lastCallFailed = false;
       close();
     }
   }
@@ -93,16 +93,16 @@ public final class AcpSession extends GlobalMemory {
 
   /** Runs on the thread's clock. */
   public void receive(PeerMessage.Global global) {
-    lanes.receive(
+    channels.receive(
         global,
         message -> {
           switch (message) {
-            case AcpMessage.Arrive arrive -> meeting.onArrive(arrive);
-            case AcpMessage.Release release -> meeting.onRelease(release);
+            case AcpMessage.Arrive arrive -> barrier.onArrive(arrive);
+            case AcpMessage.Release release -> barrier.onRelease(release);
             case AcpMessage.Enrol enrol -> collectives().master(enrol.collective()).onEnrol(enrol);
             case AcpMessage.Ready ready -> collectives().master(ready.collective()).onReady();
             case AcpMessage.Flag flag -> collectives().onFlag(flag.collective(), endpoint.nowPs());
-            default -> mover().receive(global.source(), global.colour(), message);
+            default -> copyEngine().receive(global.source(), global.colour(), message);
           }
         });
   }
@@ -110,7 +110,7 @@ public final class AcpSession extends GlobalMemory {
   @Override
   void enter(String call, boolean issues) {
     host.enter(call, issues ? costs().issuePs() : 0);
-    mistaken = false;
+    lastCallFailed = false;
     if (closed) {
       throw new MpiException(call + " was called after acp_finalize. Close the Acp last");
     }
@@ -140,7 +140,7 @@ public final class AcpSession extends GlobalMemory {
   public void sync() {
     enter("acp_sync", true);
     await("acp_sync", issued());
-    meeting.attend("acp_sync");
+    barrier.await("acp_sync");
   }
 
   @Override
@@ -149,16 +149,16 @@ public final class AcpSession extends GlobalMemory {
     quiesce("acp_reset");
     order =
         host.table()
-            .slice(requireNonNull(meeting.attend("acp_reset", process(), newRank)), 0, procs());
+            .slice(requireNonNull(barrier.await("acp_reset", process(), newRank)), 0, procs());
     rank = newRank;
   }
 
   /** Frees everything, once no process can reach it any more. */
   private void quiesce(String call) {
     enter(call, true);
-    Optional.ofNullable(collectives).ifPresent(all -> all.settle(call));
+    Optional.ofNullable(collectives).ifPresent(all -> all.awaitRounds(call));
     await(call, issued());
-    meeting.attend(call);
+    barrier.await(call);
     regions().clear();
     Optional.ofNullable(collectives).ifPresent(AcpCollectives::drop);
     collectives = null;
@@ -167,11 +167,11 @@ public final class AcpSession extends GlobalMemory {
 
   @Override
   public void close() {
-    closeDue = mistaken;
-    if (!closed && !mistaken) {
+    closeDue = lastCallFailed;
+    if (!closed && !lastCallFailed) {
       quiesce("acp_finalize");
       closed = true;
-      host.holdings().setAcp(0);
+      host.memory().setAcp(0);
     }
   }
 
@@ -210,7 +210,7 @@ public final class AcpSession extends GlobalMemory {
         "acp_" + (change.name().isEmpty() ? "cas" : change.name().toLowerCase(Locale.ROOT)) + bytes;
     requireOwn(call, to, bytes);
     if (to % bytes != 0 || word % bytes != 0) {
-      throw mistake(
+      throw error(
           call
               + ": "
               + Regions.name(to % bytes != 0 ? to : word)
@@ -227,7 +227,7 @@ public final class AcpSession extends GlobalMemory {
         new Command(
             ownerOf(call, to, bytes), to, ownerOf(call, from, bytes), from, bytes, 0, change);
     if (after < CONT || after > issued()) {
-      throw mistake(
+      throw error(
           call
               + ": the order "
               + after
@@ -238,21 +238,21 @@ public final class AcpSession extends GlobalMemory {
       await(call, queue().blocker());
     }
     boolean follows =
-        after == CONT && last != null && last.after() == issued() && command.goesTheWayOf(last);
-    Command ordered = command.behind(follows ? 0 : after < 0 ? issued() : after);
+        after == CONT && last != null && last.after() == issued() && command.hasSameRouteAs(last);
+    Command ordered = command.orderedAfter(follows ? 0 : after < 0 ? issued() : after);
     onThread(() -> queue().add(1, _ -> ordered));
-    last = command.behind(issued());
+    last = command.orderedAfter(issued());
     return issued();
   }
 
-  private long known(long handle) {
+  private long resolve(long handle) {
     return handle == ALL || handle == CONT ? issued() : handle > issued() ? NULL : handle;
   }
 
   @Override
   public void complete(long handle) {
     enter("acp_complete", false);
-    await("acp_complete", known(handle));
+    await("acp_complete", resolve(handle));
   }
 
   private void await(String call, long handle) {
@@ -266,9 +266,9 @@ public final class AcpSession extends GlobalMemory {
   @Override
   public int inquire(long handle) {
     enter("acp_inquire", false);
-    boolean complete = queue().isComplete(known(handle));
+    boolean complete = queue().isComplete(resolve(handle));
     if (!complete) {
-      host.pollInVain("acp_inquire", pending());
+      host.failPoll("acp_inquire", pending());
     }
     return complete ? 0 : 1;
   }
@@ -283,7 +283,7 @@ public final class AcpSession extends GlobalMemory {
 
   @Override
   public Memory memory() {
-    Tuning mpi = endpoint.fabric().tuning();
+    Tuning mpi = endpoint.config().tuning();
     return new Memory(
         basicBytes(),
         masterBytes,
@@ -297,7 +297,7 @@ public final class AcpSession extends GlobalMemory {
 
   void holdAsMaster(long moreBytes) {
     masterBytes += moreBytes;
-    host.holdings().setAcp(basicBytes() + masterBytes);
+    host.memory().setAcp(basicBytes() + masterBytes);
   }
 
   @Override
@@ -316,28 +316,28 @@ public final class AcpSession extends GlobalMemory {
   }
 
   static Operation pending() {
-    return Operation.lacking(Stuck.Need.COLLECTIVE, CONTEXT, Comm.ANY_SOURCE);
+    return Operation.waitingFor(Stuck.Need.COLLECTIVE, CONTEXT, Comm.ANY_SOURCE);
   }
 
   void onThread(Runnable work) {
-    endpoint.assist(work);
+    endpoint.runOnAssistantCore(work);
   }
 
   /** From the thread. */
-  void tell(int process, long bytes, AcpMessage message) {
+  void send(int process, long bytes, AcpMessage message) {
     endpoint.spend(costs().threadPs());
-    lanes.send(process, 0, bytes, message);
+    channels.send(process, 0, bytes, message);
   }
 
   private long issued() {
-    return mover == null ? 0 : mover.issued();
+    return copyEngine == null ? 0 : copyEngine.issued();
   }
 
-  private Mover mover() {
-    if (mover == null) {
-      mover = new Mover(endpoint, lanes, regions());
+  private CopyEngine copyEngine() {
+    if (copyEngine == null) {
+      copyEngine = new CopyEngine(endpoint, channels, regions());
     }
-    return mover;
+    return copyEngine;
   }
 
   AcpCollectives collectives() {
@@ -348,7 +348,7 @@ public final class AcpSession extends GlobalMemory {
   }
 
   CommandQueue queue() {
-    return mover().queue();
+    return copyEngine().queue();
   }
 
   @Override
@@ -361,7 +361,7 @@ public final class AcpSession extends GlobalMemory {
   }
 
   AcpCosts costs() {
-    return endpoint.fabric().machine().acp();
+    return endpoint.config().machine().acp();
   }
 
   @Override

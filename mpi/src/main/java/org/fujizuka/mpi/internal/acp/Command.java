@@ -16,14 +16,14 @@ record Command(
   record Change(String name, long value, long expected) {}
 
   /** Whether the network keeps the two in order. */
-  boolean goesTheWayOf(Command other) {
+  boolean hasSameRouteAs(Command other) {
     return receiver == other.receiver
         && holder == other.holder
         && Regions.colour(to) == Regions.colour(other.to)
         && Regions.colour(from) == Regions.colour(other.from);
   }
 
-  Command behind(long handle) {
+  Command orderedAfter(long handle) {
     return new Command(receiver, to, holder, from, bytes, handle, atomic);
   }
 }

@@ -15,7 +15,7 @@ import java.util.function.LongFunction;
 /** A process's operations. They start in the order of their handles, which count from 1. */
 final class CommandQueue {
   /** What starts an operation. */
-  interface Carrier {
+  interface Executor {
     /** The process whose thread it needs, or -1. */
     int delegate(Command command);
 
@@ -27,7 +27,7 @@ final class CommandQueue {
 
   private record Watcher(long handle, Runnable then) {}
 
-  private final Carrier carrier;
+  private final Executor executor;
   private final int entries;
   private final Deque<Batch> batches = new ArrayDeque<>(2);
   private final List<Watcher> watchers = new ArrayList<>(1);
@@ -41,8 +41,8 @@ final class CommandQueue {
   private long started;
   private long completed;
 
-  CommandQueue(Carrier carrier, int entries) {
-    this.carrier = carrier;
+  CommandQueue(Executor carrier, int entries) {
+    this.executor = carrier;
     this.entries = entries;
   }
 
@@ -94,7 +94,7 @@ final class CommandQueue {
   private void advance() {
     while (!batches.isEmpty() && started - completed < entries) {
       Command next = batches.element().commands().apply(started + 1);
-      int delegate = carrier.delegate(next);
+      int delegate = executor.delegate(next);
       if (!isComplete(next.after()) || (delegate >= 0 && !busyDelegates.add(delegate))) {
         return;
       }
@@ -104,7 +104,7 @@ final class CommandQueue {
       if (delegate >= 0) {
         delegated.put(started, delegate);
       }
-      carrier.start(started, next);
+      executor.start(started, next);
     }
   }
 }

@@ -9,7 +9,7 @@ import org.fujizuka.mpi.acp.Acp;
 /** The calls of {@link Acp} that register memory, and that make and check global addresses. */
 public abstract class GlobalMemory implements Acp {
   /** Whether the last call has thrown. Waiting in {@code close} would then hide why. */
-  boolean mistaken;
+  boolean lastCallFailed;
 
   abstract void enter(String call, boolean issues);
 
@@ -19,8 +19,8 @@ public abstract class GlobalMemory implements Acp {
 
   abstract int processOf(int rank);
 
-  MpiException mistake(String message) {
-    mistaken = true;
+  MpiException error(String message) {
+    lastCallFailed = true;
     return new MpiException(message);
   }
 
@@ -28,14 +28,14 @@ public abstract class GlobalMemory implements Acp {
     try {
       return step.get();
     } catch (MpiException thrown) {
-      mistaken = true;
+      lastCallFailed = true;
       throw thrown;
     }
   }
 
   void requireRank(String call, int given) {
     if (given < 0 || given >= procs()) {
-      throw mistake(call + ": there is no rank " + given + ". The ranks are 0 to " + (procs() - 1));
+      throw error(call + ": there is no rank " + given + ". The ranks are 0 to " + (procs() - 1));
     }
   }
 
@@ -49,7 +49,7 @@ public abstract class GlobalMemory implements Acp {
   public long register(Buffer memory, int colour) {
     enter("acp_register_memory", true);
     if (colour < 0 || colour >= colours()) {
-      throw mistake(
+      throw error(
           "acp_register_memory: there is no colour "
               + colour
               + ". The colours are 0 to "
@@ -72,7 +72,7 @@ public abstract class GlobalMemory implements Acp {
   @Override
   public long ga(long key, long offset) {
     if (Regions.offset(offset) != offset) {
-      throw mistake(
+      throw error(
           "acp_query_ga: the offset "
               + offset
               + " is outside the region. Count bytes from its start");
@@ -98,7 +98,7 @@ public abstract class GlobalMemory implements Acp {
 
   void requireOwn(String call, long ga, long bytes) {
     if (ownerOf(call, ga, bytes) != process()) {
-      throw mistake(
+      throw error(
           call
               + ": "
               + Regions.name(ga)
@@ -114,7 +114,7 @@ public abstract class GlobalMemory implements Acp {
         || rankOf(ga) >= procs()
         || colourOf(ga) >= colours()
         || bytes < 0) {
-      throw mistake(
+      throw error(
           call
               + ": "
               + bytes

@@ -131,6 +131,6 @@ final class Master {
     int self = session.process();
     AcpMessage flag = new AcpMessage.Flag(id);
     IntStream.concat(group.stream().filter(process -> process != self), IntStream.of(self))
-        .forEach(process -> session.tell(process, Long.BYTES, flag));
+        .forEach(process -> session.send(process, Long.BYTES, flag));
   }
 }

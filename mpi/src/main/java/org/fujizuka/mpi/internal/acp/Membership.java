@@ -41,7 +41,7 @@ public final class Membership implements AcpCollective {
   private void enter(String call, boolean issues) {
     session.enter(call, issues);
     if (freed) {
-      throw session.mistake(call + ": the collective has been freed. Free it last");
+      throw session.error(call + ": the collective has been freed. Free it last");
     }
   }
 
@@ -49,7 +49,7 @@ public final class Membership implements AcpCollective {
   public void ready() {
     enter("AcpCollective.ready", true);
     if (!member || ready) {
-      throw session.mistake(
+      throw session.error(
           "AcpCollective.ready: "
               + (member
                   ? "the last round is not complete. Wait for it first"
@@ -58,14 +58,14 @@ public final class Membership implements AcpCollective {
     ready = true;
     begun = true;
     round = round == null ? AcpSession.pending() : round;
-    session.onThread(() -> session.tell(masterProcess, Long.BYTES, new AcpMessage.Ready(id)));
+    session.onThread(() -> session.send(masterProcess, Long.BYTES, new AcpMessage.Ready(id)));
   }
 
   @Override
   public void start() {
     enter("AcpCollective.start", true);
     if (master == null || started) {
-      throw session.mistake(
+      throw session.error(
           "AcpCollective.start: "
               + (master == null
                   ? "this rank is not the master. Members call ready"
@@ -80,7 +80,7 @@ public final class Membership implements AcpCollective {
   private void requireRound(String call) {
     enter(call, false);
     if (!begun) {
-      throw session.mistake(
+      throw session.error(
           call + ": no round has begun. A member calls ready first, and the master start");
     }
   }
@@ -99,7 +99,7 @@ public final class Membership implements AcpCollective {
   public boolean test() {
     requireRound("AcpCollective.test");
     if (round != null) {
-      session.host().pollInVain("AcpCollective.test", round);
+      session.host().failPoll("AcpCollective.test", round);
     }
     return round == null;
   }
@@ -107,7 +107,7 @@ public final class Membership implements AcpCollective {
   @Override
   public void await() {
     requireRound("AcpCollective.await");
-    settle("AcpCollective.await");
+    awaitRound("AcpCollective.await");
   }
 
   @Override
@@ -130,7 +130,7 @@ public final class Membership implements AcpCollective {
     freed = true;
   }
 
-  void settle(String call) {
+  void awaitRound(String call) {
     if (round != null) {
       session.host().await(call, round);
     }

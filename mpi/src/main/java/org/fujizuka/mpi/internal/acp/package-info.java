@@ -1,4 +1,4 @@
-/** ACP inside one process. Internal. */
+/** One process's ACP library: global memory, the command queue and the persistent collectives. */
 @NullMarked
 package org.fujizuka.mpi.internal.acp;
 

@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal.transport;
 
 import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.protocol.PeerMessage.Direct;
 import org.fujizuka.protocol.TniMessage;
 import org.fujizuka.protocol.result.Stuck;
@@ -12,19 +13,19 @@ public final class DirectPuts {
   private final Endpoint endpoint;
   private final CollectiveCosts costs;
   private final MatchQueue<Operation> expected = new MatchQueue<>();
-  private final MatchQueue<Arrival> landed = new MatchQueue<>();
+  private final MatchQueue<UnexpectedMessage> landed = new MatchQueue<>();
 
   DirectPuts(Transport transport, Endpoint endpoint) {
     this.transport = transport;
     this.endpoint = endpoint;
-    costs = endpoint.fabric().machine().collectives();
+    costs = endpoint.config().machine().collectives();
   }
 
   /** It finishes when the data has left, or if {@code confirmed} when it has landed. */
   public void put(Operation put, int tni, boolean confirmed) {
     endpoint.spend(costs.putPs());
     long bytes = put.buffer.bytes();
-    int both = tni % endpoint.fabric().tuning().tnis;
+    int both = tni % endpoint.config().tuning().tnis;
     endpoint.emit(
         put.peer,
         bytes,
@@ -38,7 +39,7 @@ public final class DirectPuts {
             put.tag,
             bytes,
             Packing.read(put.buffer),
-            confirmed ? transport.tickets().issue(put) : -1));
+            confirmed ? transport.operationIds().register(put) : -1));
     if (confirmed) {
       put.need = Stuck.Need.COLLECTIVE;
     } else {
@@ -46,12 +47,12 @@ public final class DirectPuts {
           endpoint.clockPs()
               + (endpoint.sharesNodeWith(put.peer)
                   ? 0
-                  : endpoint.fabric().network().wirePs(bytes)));
+                  : endpoint.config().network().wirePs(bytes)));
     }
   }
 
   public void expect(Operation receive) {
-    Arrival there = landed.take(receive.context.id(), receive.peer, receive.tag);
+    UnexpectedMessage there = landed.take(receive.context.id(), receive.peer, receive.tag);
     if (there == null) {
       expected.add(receive);
     } else {
@@ -62,7 +63,7 @@ public final class DirectPuts {
   void onPut(Direct put) {
     Operation receive = expected.take(put.context().id(), put.source(), put.tag());
     if (receive == null) {
-      landed.add(new Arrival(put));
+      landed.add(new UnexpectedMessage(put));
     } else {
       match(receive, put);
     }
@@ -73,7 +74,7 @@ public final class DirectPuts {
       endpoint.spend(
           costs.putArrivalPs()
               + (endpoint.sharesNodeWith(put.source())
-                  ? endpoint.fabric().costs().copyPs(put.bytes())
+                  ? endpoint.config().costs().copyPs(put.bytes())
                   : 0));
       Packing.write(receive.buffer, put.data());
       receive.answer = put;

@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal.transport;
 
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.mpi.Context;
@@ -16,14 +17,14 @@ final class EagerWaits {
   private static final int MOST_PAIRS = 1024;
 
   private final Endpoint endpoint;
-  private final Peers peers;
+  private final ConnectionManager peers;
   private final LongSet seen = new LongOpenHashSet(2);
   private final int room;
 
-  EagerWaits(Endpoint endpoint, Peers peers) {
+  EagerWaits(Endpoint endpoint, ConnectionManager peers) {
     this.endpoint = endpoint;
     this.peers = peers;
-    room = Math.clamp(PAIRS_OF_THE_JOB / endpoint.fabric().placement().ranks(), 2, MOST_PAIRS);
+    room = Math.clamp(PAIRS_OF_THE_JOB / endpoint.config().placement().ranks(), 2, MOST_PAIRS);
   }
 
   void received(PeerMessage.Eager message, Operation send) {

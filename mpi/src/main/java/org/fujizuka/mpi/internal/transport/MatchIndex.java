@@ -20,7 +20,7 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
   private static final int KINDS = 4;
 
   private final MatchQueue<T> queue;
-  private final Long2ObjectMap<Deque<T>> files = new Long2ObjectOpenHashMap<>();
+  private final Long2ObjectMap<Deque<T>> buckets = new Long2ObjectOpenHashMap<>();
   private final boolean[] searched = new boolean[KINDS];
   private final boolean[] entered = new boolean[KINDS];
   private int removed;
@@ -44,14 +44,14 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
   void add(T entry) {
     for (int search = 0; search < KINDS; search++) {
       if (searched[search]) {
-        file(search, entry);
+        addToBucket(search, entry);
       }
     }
   }
 
-  private void file(int search, T entry) {
+  private void addToBucket(int search, T entry) {
     entered[kindOf(entry.peer, entry.tag)] = true;
-    files
+    buckets
         .computeIfAbsent(
             key(search, search, entry.context.id(), entry.peer, entry.tag),
             _ -> new ArrayDeque<>(1))
@@ -70,13 +70,13 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
     if (!searched[search]) {
       searched[search] = true;
       for (T each = queue.oldest(); each != null; each = each.newer) {
-        file(search, each);
+        addToBucket(search, each);
       }
     }
     T oldest = null;
     for (int kind = 0; kind < KINDS; kind++) {
       Deque<T> file =
-          entered[kind] ? files.get(key(search, search | kind, context, peer, tag)) : null;
+          entered[kind] ? buckets.get(key(search, search | kind, context, peer, tag)) : null;
       T found = file == null ? null : first(file, context, peer, tag);
       if (found != null && (oldest == null || found.age < oldest.age)) {
         oldest = found;

@@ -67,7 +67,7 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
   }
 
   /** Whether an entry has this very peer. */
-  boolean names(int peer) {
+  boolean hasPeer(int peer) {
     return ofPeers().containsKey(peer);
   }
 

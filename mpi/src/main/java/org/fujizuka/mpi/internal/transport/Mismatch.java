@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.transport;
 
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.mpi.CollectiveCall;
 

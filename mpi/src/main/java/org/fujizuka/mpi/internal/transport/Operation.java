@@ -56,22 +56,22 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
   }
 
   /** One that moves no data of its own. */
-  public static Operation lacking(Need need, Context context, int peer) {
-    return new Operation(context, NOTHING, peer, Comm.ANY_TAG).lacking(need);
+  public static Operation waitingFor(Need need, Context context, int peer) {
+    return new Operation(context, NOTHING, peer, Comm.ANY_TAG).waitingFor(need);
   }
 
-  public Operation after(int calls) {
+  public Operation afterCollectives(int calls) {
     collectives = calls;
     return this;
   }
 
-  public Operation lacking(Need other) {
+  public Operation waitingFor(Need other) {
     need = other;
     return this;
   }
 
   /** Names the step that it is at, for the report of a hang. */
-  public void waitsFor(Operation current) {
+  public void setStep(Operation current) {
     step = current;
   }
 
@@ -96,14 +96,14 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
   }
 
   /** Sets or removes what hears of its end. Returns what did before. */
-  public @Nullable Runnable tell(@Nullable Runnable other) {
+  public @Nullable Runnable setWaiter(@Nullable Runnable other) {
     Runnable before = waiter;
     waiter = other;
     return before;
   }
 
   /** Sets what hears of its end before the waiter does, whatever the program waits for. */
-  public void watch(Runnable other) {
+  public void setWatcher(Runnable other) {
     watcher = other;
   }
 

@@ -4,6 +4,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.Envelope;
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Receiver {
   private final Transport transport;
   private final Endpoint endpoint;
-  private final Peers peers;
+  private final ConnectionManager peers;
   private final MatchQueue<Operation> posted = new MatchQueue<>();
-  private final MatchQueue<Arrival> unexpected = new MatchQueue<>();
+  private final MatchQueue<UnexpectedMessage> unexpected = new MatchQueue<>();
   private @Nullable Operation probe;
   private boolean closed;
 
@@ -29,9 +30,9 @@ public final class Receiver {
   private int lastSequence;
 
   /** Messages that overtook an earlier one from their sender, by sender and sequence number. */
-  private @Nullable Long2ObjectMap<Envelope> early;
+  private @Nullable Long2ObjectMap<Envelope> outOfOrder;
 
-  Receiver(Transport transport, Endpoint endpoint, Peers peers) {
+  Receiver(Transport transport, Endpoint endpoint, ConnectionManager peers) {
     this.transport = transport;
     this.endpoint = endpoint;
     this.peers = peers;
@@ -42,14 +43,14 @@ public final class Receiver {
   }
 
   public void post(Operation receive) {
-    endpoint.spend(endpoint.fabric().costs().postReceivePs());
+    endpoint.spend(endpoint.config().costs().postReceivePs());
     receive.lastSend = transport.lastEagerSend();
-    Arrival waiting = unexpected.take(receive.context.id(), receive.peer, receive.tag);
+    UnexpectedMessage waiting = unexpected.take(receive.context.id(), receive.peer, receive.tag);
     if (waiting != null) {
       accept(receive, waiting.message);
       return;
     }
-    if (endpoint.fabric().tuning().hasty
+    if (endpoint.config().tuning().hasty
         && posted.peek(receive.context.id(), receive.peer, receive.tag) == null) {
       transport.rendezvous().invite(receive);
     }
@@ -58,7 +59,7 @@ public final class Receiver {
 
   /** Receives a message that has been taken from the unexpected ones. */
   public void accept(Operation receive, Matchable message) {
-    transport.holdings().addUnexpected(-heldBytes(message));
+    transport.memory().addUnexpected(-heldBytes(message));
     receive.lastSend = transport.lastEagerSend();
     if (message instanceof PeerMessage.Eager eager
         && eager.collectives() >= 0
@@ -78,7 +79,7 @@ public final class Receiver {
 
   /** Finishes the probe once a message that it matches is among the unexpected ones. */
   public void probe(Operation looking) {
-    Arrival found = unexpected.peek(looking.context.id(), looking.peer, looking.tag);
+    UnexpectedMessage found = unexpected.peek(looking.context.id(), looking.peer, looking.tag);
     probe = found == null ? looking : null;
     if (found != null) {
       looking.answer = found.message;
@@ -87,7 +88,7 @@ public final class Receiver {
   }
 
   /** Keeps what a probe has just seen from every receive. */
-  public void setAside(Matchable message) {
+  public void removeUnexpected(Matchable message) {
     unexpected.take(message.context().id(), message.source(), message.tag());
   }
 
@@ -104,46 +105,46 @@ public final class Receiver {
   void onEnvelope(Envelope envelope) {
     int source = envelope.source();
     if (endpoint.sharesNodeWith(source)) {
-      offer(envelope);
+      matchOrKeep(envelope);
       return;
     }
-    Rings rings = transport.rings();
+    ReceiveRings rings = transport.rings();
     if (rings != null) {
-      rings.find(awaits(source), awaitedPeers());
+      rings.spendPoll(awaits(source), awaitedPeers());
       rings.consumed(envelope, peers.eagerLimit(source));
     }
     int connection = peers.find(source);
     Envelope next = envelope;
-    while (next != null && peers.admit(connection, next.sequence())) {
-      peers.turnsFast(connection, next.sequence());
-      offer(next);
-      next = early == null ? null : early.remove(key(source, next.sequence() + 1));
+    while (next != null && peers.acceptInOrder(connection, next.sequence())) {
+      peers.switchToFastIfDue(connection, next.sequence());
+      matchOrKeep(next);
+      next = outOfOrder == null ? null : outOfOrder.remove(key(source, next.sequence() + 1));
       connection = next == null ? connection : peers.find(source);
     }
     if (next != null) {
-      if (early == null) {
-        early = new Long2ObjectOpenHashMap<>(2);
+      if (outOfOrder == null) {
+        outOfOrder = new Long2ObjectOpenHashMap<>(2);
       }
-      early.put(key(source, next.sequence()), next);
+      outOfOrder.put(key(source, next.sequence()), next);
     }
   }
 
   private boolean awaits(int source) {
-    return posted.names(source) || (probe != null && probe.peer == source);
+    return posted.hasPeer(source) || (probe != null && probe.peer == source);
   }
 
   /** All of them while a receive or a probe takes any source. */
   int awaitedPeers() {
-    return posted.names(Comm.ANY_SOURCE) || (probe != null && probe.peer == Comm.ANY_SOURCE)
+    return posted.hasPeer(Comm.ANY_SOURCE) || (probe != null && probe.peer == Comm.ANY_SOURCE)
         ? Integer.MAX_VALUE
         : posted.peers();
   }
 
-  static long key(int source, int sequence) {
+  public static long key(int source, int sequence) {
     return (long) source << Integer.SIZE | Integer.toUnsignedLong(sequence);
   }
 
-  private void offer(Envelope envelope) {
+  private void matchOrKeep(Envelope envelope) {
     Operation receive = posted.take(envelope.context().id(), envelope.source(), envelope.tag());
     if (receive == null) {
       keep(envelope);
@@ -154,10 +155,10 @@ public final class Receiver {
 
   private void keep(Envelope envelope) {
     if (!(envelope instanceof PeerMessage.RendezvousRequest)) {
-      endpoint.spend(endpoint.fabric().costs().copyPs(envelope.bytes()));
+      endpoint.spend(endpoint.config().costs().copyPs(envelope.bytes()));
     }
-    unexpected.add(new Arrival(envelope));
-    transport.holdings().addUnexpected(heldBytes(envelope));
+    unexpected.add(new UnexpectedMessage(envelope));
+    transport.memory().addUnexpected(heldBytes(envelope));
     Counters counters = transport.counters();
     if (counters != null) {
       counters.holdUnexpected(unexpected.size());
@@ -181,7 +182,7 @@ public final class Receiver {
   }
 
   private long heldBytes(Matchable message) {
-    return endpoint.fabric().costs().headerBytes()
+    return endpoint.config().costs().headerBytes()
         + (message instanceof PeerMessage.RendezvousRequest ? 0 : message.bytes());
   }
 
@@ -201,7 +202,7 @@ public final class Receiver {
               .eagerWaits()
               .receivedLate(eager, "a collective that the sender enters only after the send");
         }
-        land(receive, eager.data(), transport.copyPs(receive.buffer, eager.bytes()));
+        copyAndFinish(receive, eager.data(), transport.copyPs(receive.buffer, eager.bytes()));
       }
       case PeerMessage.Confirmed confirmed -> {
         endpoint.transmit(
@@ -209,7 +210,7 @@ public final class Receiver {
             0,
             Endpoint.ANY_TNI,
             new PeerMessage.RendezvousDone(confirmed.send()));
-        land(
+        copyAndFinish(
             receive,
             confirmed.data(),
             confirmed.copied()
@@ -221,7 +222,7 @@ public final class Receiver {
     }
   }
 
-  private void land(Operation receive, byte @Nullable [] data, long copyPs) {
+  private void copyAndFinish(Operation receive, byte @Nullable [] data, long copyPs) {
     endpoint.spend(copyPs);
     Packing.write(receive.buffer, data);
     receive.finish(endpoint.clockPs());
@@ -243,14 +244,14 @@ public final class Receiver {
 
   /** The tag of a message from the receive's peer that it does not match, or -1. */
   int otherTag(Operation receive) {
-    Arrival other = unexpected.peek(receive.context.id(), receive.peer, Comm.ANY_TAG);
+    UnexpectedMessage other = unexpected.peek(receive.context.id(), receive.peer, Comm.ANY_TAG);
     return other == null ? -1 : other.tag;
   }
 
   /** The program will post no more receives. */
   void close() {
     closed = true;
-    for (Arrival left = unexpected.oldest(); left != null; left = left.newer) {
+    for (UnexpectedMessage left = unexpected.oldest(); left != null; left = left.newer) {
       reportUnreceived(left.message);
     }
   }

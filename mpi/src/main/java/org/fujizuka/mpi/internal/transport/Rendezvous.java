@@ -8,6 +8,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.endpoint.TransportConfig;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.ReceiveReady;
 import org.fujizuka.protocol.PeerMessage.RendezvousData;
@@ -21,8 +23,8 @@ import org.fujizuka.protocol.result.Stuck;
 final class Rendezvous {
   private final Transport transport;
   private final Endpoint endpoint;
-  private final Peers peers;
-  private final Tickets tickets;
+  private final ConnectionManager peers;
+  private final OperationIds tickets;
   private final List<ReceiveReady> invitations = new ArrayList<>(0);
 
   /** Receives whose data is awaited. Each takes the next TNI, so that they can overlap. */
@@ -30,18 +32,18 @@ final class Rendezvous {
 
   private int nextTni;
 
-  Rendezvous(Transport transport, Endpoint endpoint, Peers peers) {
+  Rendezvous(Transport transport, Endpoint endpoint, ConnectionManager peers) {
     this.transport = transport;
     this.endpoint = endpoint;
     this.peers = peers;
-    tickets = transport.tickets();
+    tickets = transport.operationIds();
   }
 
   void start(Operation send, boolean invited) {
     register(send.peer);
     endpoint.spend(transport.packPs(send.buffer));
     long bytes = send.buffer.bytes();
-    int ticket = tickets.issue(send);
+    int ticket = tickets.register(send);
     endpoint.transmit(
         send.peer,
         invited ? bytes : 0,
@@ -68,7 +70,7 @@ final class Rendezvous {
       return;
     }
     int connection = peers.find(receive.peer);
-    if (peers.state(connection) >= Connections.MEMORY_SAVING) {
+    if (peers.state(connection) >= ConnectionTable.MEMORY_SAVING) {
       register(receive.peer);
       endpoint.transmit(
           receive.peer,
@@ -98,12 +100,12 @@ final class Rendezvous {
     receive.need = Stuck.Need.PROGRESS;
     nextTni = incoming++ == 0 ? 0 : nextTni + 1;
     register(request.source());
-    int ticket = tickets.issue(receive);
+    int ticket = tickets.register(receive);
     endpoint.transmit(
         request.source(),
         0,
         Endpoint.ANY_TNI,
-        endpoint.fabric().costs().pulledRendezvous()
+        endpoint.config().costs().pulledRendezvous()
             ? new PeerMessage.RendezvousGet(
                 endpoint.rank(), request.send(), ticket, endpoint.tni(nextTni))
             : new PeerMessage.RendezvousReply(request.send(), ticket, endpoint.tni(nextTni)));
@@ -113,7 +115,7 @@ final class Rendezvous {
   void onGet(PeerMessage.RendezvousGet get) {
     Operation send = tickets.get(get.send());
     send.need = Stuck.Need.PROGRESS;
-    endpoint.reflect(
+    endpoint.replyFromTni(
         get.source(),
         send.buffer.bytes(),
         get.tni(),
@@ -122,14 +124,14 @@ final class Rendezvous {
 
   private void register(int peer) {
     if (!endpoint.sharesNodeWith(peer)) {
-      endpoint.spend(endpoint.fabric().costs().registerPs());
+      endpoint.spend(endpoint.config().costs().registerPs());
     }
   }
 
   void onReply(PeerMessage.RendezvousReply reply) {
     Operation send = tickets.get(reply.send());
     send.need = Stuck.Need.PROGRESS;
-    Fabric fabric = endpoint.fabric();
+    TransportConfig fabric = endpoint.config();
     long bytes = send.buffer.bytes();
     int[] detours =
         fabric.tuning().multiPath && !endpoint.sharesNodeWith(send.peer)
@@ -155,7 +157,7 @@ final class Rendezvous {
   }
 
   /** Neighbours in this node's unit from which the route to the peer is another one. */
-  private int[] detours(Fabric fabric, Operation send) {
+  private int[] detours(TransportConfig fabric, Operation send) {
     Routes routes = fabric.routes();
     int node = endpoint.node();
     int target = fabric.placement().node(send.peer);
@@ -181,7 +183,7 @@ final class Rendezvous {
     if (++receive.parts < data.parts()) {
       return;
     }
-    tickets.redeem(data.receive());
+    tickets.remove(data.receive());
     incoming--;
     PeerMessage.Matchable request = requireNonNull(receive.matched());
     endpoint.spend(

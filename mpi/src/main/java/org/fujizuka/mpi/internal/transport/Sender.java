@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal.transport;
 
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.Row;
 import org.fujizuka.protocol.PeerMessage;
@@ -25,16 +26,16 @@ final class Sender {
 
   private final Transport transport;
   private final Endpoint endpoint;
-  private final Peers peers;
+  private final ConnectionManager peers;
   private final MpiCosts costs;
   private final MatchQueue<Deferred> deferred = new MatchQueue<>();
   private int sendsInNode;
 
-  Sender(Transport transport, Endpoint endpoint, Peers peers) {
+  Sender(Transport transport, Endpoint endpoint, ConnectionManager peers) {
     this.transport = transport;
     this.endpoint = endpoint;
     this.peers = peers;
-    costs = endpoint.fabric().costs();
+    costs = endpoint.config().costs();
   }
 
   int prefetch() {
@@ -44,20 +45,20 @@ final class Sender {
   void send(Operation send) {
     if (endpoint.sharesNodeWith(send.peer)) {
       if (send.peer == endpoint.rank()) {
-        transport.holdings().sentToSelf();
+        transport.memory().sentToSelf();
       }
       send.sequence = sendsInNode++;
       start(send, Need.RECEIVE_IN_NODE);
       return;
     }
-    Rings rings = transport.rings();
+    ReceiveRings rings = transport.rings();
     if (rings != null) {
       sendToRing(send, rings);
       return;
     }
     int connection = peers.find(send.peer);
-    if (peers.state(connection) >= Connections.MEMORY_SAVING) {
-      start(send, peers.enter(connection, send));
+    if (peers.state(connection) >= ConnectionTable.MEMORY_SAVING) {
+      start(send, peers.beginSend(connection, send));
     } else {
       send.need = Need.CONNECTION;
       deferred.add(new Deferred(send));
@@ -65,7 +66,7 @@ final class Sender {
     }
   }
 
-  private void sendToRing(Operation send, Rings rings) {
+  private void sendToRing(Operation send, ReceiveRings rings) {
     if (deferredTo(send.peer) != null || !enterRing(send, rings)) {
       send.need = Need.PROGRESS;
       deferred.add(new Deferred(send));
@@ -73,7 +74,7 @@ final class Sender {
   }
 
   /** Returns false if the peer's ring is too full. */
-  private boolean enterRing(Operation send, Rings rings) {
+  private boolean enterRing(Operation send, ReceiveRings rings) {
     long bytes = send.buffer.bytes();
     boolean carried =
         bytes < peers.eagerLimit(send.peer) && (send.synchronous || !rings.fitsHeader(send.buffer));
@@ -81,12 +82,12 @@ final class Sender {
       return false;
     }
     int connection = peers.find(send.peer);
-    peers.setState(connection, Connections.FAST);
-    start(send, peers.enter(connection, send));
+    peers.setState(connection, ConnectionTable.FAST);
+    start(send, peers.beginSend(connection, send));
     return true;
   }
 
-  void onSpace(PeerMessage.RingSpace space, Rings rings) {
+  void onSpace(PeerMessage.RingSpace space, ReceiveRings rings) {
     rings.onSpace(space);
     Operation next = deferredTo(space.source());
     while (next != null && enterRing(next, rings)) {
@@ -115,7 +116,7 @@ final class Sender {
     long afterPs = mode == Need.RECEIVE_IN_NODE ? 0 : costs.afterSendPs();
     boolean fits = bytes < peers.eagerLimit(send.peer, mode);
     boolean invited =
-        endpoint.fabric().tuning().hasty && transport.rendezvous().takeInvitation(send);
+        endpoint.config().tuning().hasty && transport.rendezvous().takeInvitation(send);
     count(send, fits);
     if (!fits) {
       send.need = send.synchronous ? Need.RECEIVE : mode;
@@ -125,7 +126,7 @@ final class Sender {
     }
     endpoint.spend(transport.copyPs(send.buffer, bytes));
     byte[] data = Packing.read(send.buffer);
-    Rings rings = transport.rings();
+    ReceiveRings rings = transport.rings();
     boolean inHeader = rings != null && !send.synchronous && rings.fitsHeader(send.buffer);
     long leftPs =
         endpoint.transmit(
@@ -140,7 +141,7 @@ final class Sender {
                     send.sequence,
                     bytes,
                     data,
-                    transport.tickets().issue(send),
+                    transport.operationIds().register(send),
                     true)
                 : new PeerMessage.Eager(
                     endpoint.rank(),
@@ -164,7 +165,7 @@ final class Sender {
     Counters counters = transport.counters();
     if (counters != null && send.context.use() != Context.Use.LIBRARY) {
       counters.countSend(
-          endpoint.fabric().hops(endpoint.rank(), send.peer),
+          endpoint.config().hops(endpoint.rank(), send.peer),
           send.buffer.bytes(),
           send.context.use() == Context.Use.EXTENDED
               ? Row.PERSISTENT_EXTENDED

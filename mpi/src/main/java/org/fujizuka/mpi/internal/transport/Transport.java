@@ -9,6 +9,9 @@ import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.config.mpi.RingCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.endpoint.MemoryUsage;
+import org.fujizuka.mpi.internal.onesided.WindowTarget;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.AccessKind;
@@ -22,26 +25,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transport {
   private final Endpoint endpoint;
-  private final Holdings holdings;
-  private final Peers peers;
+  private final MemoryUsage memory;
+  private final ConnectionManager peers;
   private final Sender sender;
   private final Receiver receiver;
   private final @Nullable Counters counters;
-  private final @Nullable Rings rings;
-  private @Nullable Tickets tickets;
+  private final @Nullable ReceiveRings rings;
+  private @Nullable OperationIds operationIds;
   private @Nullable Rendezvous rendezvous;
   private @Nullable DirectPuts directPuts;
   private @Nullable EagerWaits eagerWaits;
-  private @Nullable Long2ObjectMap<Exposure> windows;
+  private @Nullable Long2ObjectMap<WindowTarget> windows;
   private @Nullable Operation lastEagerSend;
 
   public Transport(Endpoint endpoint, @Nullable Counters counters) {
     this.endpoint = endpoint;
     this.counters = counters;
-    holdings = new Holdings(endpoint);
-    RingCosts ringCosts = endpoint.fabric().costs().rings();
-    rings = ringCosts == null ? null : new Rings(ringCosts, endpoint);
-    peers = new Peers(endpoint, holdings);
+    memory = new MemoryUsage(endpoint);
+    RingCosts ringCosts = endpoint.config().costs().rings();
+    rings = ringCosts == null ? null : new ReceiveRings(ringCosts, endpoint);
+    peers = new ConnectionManager(endpoint, memory);
     sender = new Sender(this, endpoint, peers);
     receiver = new Receiver(this, endpoint, peers);
   }
@@ -63,7 +66,7 @@ public final class Transport {
         };
     return receiver.prefetch()
         + sender.prefetch()
-        + (holdings.hasRoomForFastPeer() ? 1 : 0)
+        + (memory.hasRoomForFastPeer() ? 1 : 0)
         + peers.prefetch(source);
   }
 
@@ -73,7 +76,7 @@ public final class Transport {
       return;
     }
     if (!(message instanceof PeerMessage.Landed || message instanceof PeerMessage.GateOutput)) {
-      endpoint.spend(endpoint.fabric().costs().receivePs());
+      endpoint.spend(endpoint.config().costs().receivePs());
     }
     if (message instanceof PeerMessage.Eager eager) {
       receiver.onEnvelope(eager);
@@ -84,7 +87,7 @@ public final class Transport {
 
   private void handleControl(PeerMessage message) {
     if (rings != null && !(message instanceof PeerMessage.Envelope)) {
-      rings.find(true, receiver.awaitedPeers());
+      rings.spendPoll(true, receiver.awaitedPeers());
     }
     switch (message) {
       case PeerMessage.RingSpace space -> sender.onSpace(space, requireNonNull(rings));
@@ -99,7 +102,7 @@ public final class Transport {
       case PeerMessage.GateOutput output -> answer(output.ticket(), output);
       case PeerMessage.Answer answer -> answer(answer.ticket(), answer);
       case PeerMessage.Access access -> {
-        endpoint.spend(endpoint.fabric().costs().copyPs(access.bytes()));
+        endpoint.spend(endpoint.config().costs().copyPs(access.bytes()));
         exposure(access)
             .serve(
                 access,
@@ -112,7 +115,7 @@ public final class Transport {
   }
 
   private void answer(int ticket, PeerMessage answer) {
-    Operation asked = tickets().redeem(ticket);
+    Operation asked = operationIds().remove(ticket);
     asked.answer = answer;
     if (answer instanceof PeerMessage.Answer fetched) {
       Packing.write(asked.buffer, fetched.data());
@@ -123,27 +126,27 @@ public final class Transport {
   /** Does what the TNI does with a message as it arrives. Returns whether that was all. */
   public boolean offload(PeerMessage message) {
     if (message instanceof PeerMessage.Direct put && put.ticket() >= 0) {
-      endpoint.reflect(put.source(), 0, new PeerMessage.Landed(put.ticket()));
+      endpoint.replyFromTni(put.source(), 0, new PeerMessage.Landed(put.ticket()));
     } else if (message instanceof PeerMessage.RendezvousGet get) {
       rendezvous().onGet(get);
       return true;
     } else if (message instanceof PeerMessage.Access access
-        && endpoint.fabric().costs().oneSidedProgress() == MpiCosts.OneSidedProgress.RDMA
+        && endpoint.config().costs().oneSidedProgress() == MpiCosts.OneSidedProgress.RDMA
         && access.runs() == null
         && access.operation().isEmpty()
         && access.kind() != AccessKind.COMPARE_AND_SWAP) {
-      exposure(access).serve(access, endpoint::reflect);
+      exposure(access).serve(access, endpoint::replyFromTni);
       return true;
     }
     return false;
   }
 
   /** The operation that a control message would move on, if it is known. */
-  public @Nullable Operation movedBy(PeerMessage message) {
+  public @Nullable Operation operationAdvancedBy(PeerMessage message) {
     return switch (message) {
       case PeerMessage.Envelope envelope -> receiver.postedFor(envelope);
-      case PeerMessage.RendezvousReply reply -> tickets().get(reply.send());
-      case PeerMessage.RendezvousData data -> tickets().get(data.receive());
+      case PeerMessage.RendezvousReply reply -> operationIds().get(reply.send());
+      case PeerMessage.RendezvousData data -> operationIds().get(data.receive());
       case PeerMessage.Accept accept -> sender.deferredTo(accept.source());
       case PeerMessage.Connect connect -> {
         Operation send = sender.deferredTo(connect.source());
@@ -166,18 +169,18 @@ public final class Transport {
     };
   }
 
-  public void expose(long window, Buffer memory) {
+  public void openWindow(long window, Buffer memory) {
     if (windows == null) {
       windows = new Long2ObjectOpenHashMap<>(1);
     }
-    windows.put(window, new Exposure(memory));
+    windows.put(window, new WindowTarget(memory));
   }
 
-  public void hide(long window) {
+  public void closeWindow(long window) {
     requireNonNull(windows).remove(window);
   }
 
-  private Exposure exposure(PeerMessage.Access access) {
+  private WindowTarget exposure(PeerMessage.Access access) {
     return requireNonNull(windows).get(access.window());
   }
 
@@ -200,8 +203,8 @@ public final class Transport {
 
   /** One copy of a message into or out of a program's buffer. */
   long copyPs(Buffer buffer, long bytes) {
-    return endpoint.fabric().costs().copyPs(bytes)
-        + Packing.runs(buffer) * endpoint.fabric().machine().collectives().blockPs();
+    return endpoint.config().costs().copyPs(bytes)
+        + Packing.runs(buffer) * endpoint.config().machine().collectives().blockPs();
   }
 
   /** What a transfer from buffer to buffer costs more if the type has gaps. */
@@ -242,7 +245,7 @@ public final class Transport {
   public IntSummaryStatistics hopsOfConnections() {
     return peers
         .peers()
-        .map(peer -> endpoint.fabric().hops(endpoint.rank(), peer))
+        .map(peer -> endpoint.config().hops(endpoint.rank(), peer))
         .summaryStatistics();
   }
 
@@ -254,8 +257,8 @@ public final class Transport {
     return receiver;
   }
 
-  public Holdings holdings() {
-    return holdings;
+  public MemoryUsage memory() {
+    return memory;
   }
 
   /** Null unless statistics are wanted. */
@@ -264,7 +267,7 @@ public final class Transport {
   }
 
   /** Null for a library that has connections instead. */
-  @Nullable Rings rings() {
+  @Nullable ReceiveRings rings() {
     return rings;
   }
 
@@ -272,11 +275,11 @@ public final class Transport {
     return lastEagerSend;
   }
 
-  public Tickets tickets() {
-    if (tickets == null) {
-      tickets = new Tickets();
+  public OperationIds operationIds() {
+    if (operationIds == null) {
+      operationIds = new OperationIds();
     }
-    return tickets;
+    return operationIds;
   }
 
   public DirectPuts directPuts() {

@@ -1,4 +1,4 @@
-/** A rank's messages: connections, protocols, matching and memory. Nothing here blocks. */
+/** The message protocols: connections, eager and rendezvous, and matching. Nothing blocks here. */
 @NullMarked
 package org.fujizuka.mpi.internal.transport;
 

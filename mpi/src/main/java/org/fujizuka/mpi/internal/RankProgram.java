@@ -1,7 +1,0 @@
-package org.fujizuka.mpi.internal;
-
-/** What every rank of a launch runs: a program's {@code main}, with its arguments bound. */
-@FunctionalInterface
-public interface RankProgram {
-  void run() throws Throwable;
-}

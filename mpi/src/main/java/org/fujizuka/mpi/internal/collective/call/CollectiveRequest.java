@@ -1,0 +1,64 @@
+package org.fujizuka.mpi.internal.collective.call;
+
+import java.util.function.Consumer;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.PersistentRequest;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.request.AbstractRequest;
+import org.fujizuka.mpi.internal.request.MessageStatus;
+import org.jspecify.annotations.Nullable;
+
+/** The request of a non-blocking collective. */
+public class CollectiveRequest extends AbstractRequest {
+  private @Nullable BackgroundTask task;
+
+  CollectiveRequest(CommState seat, String name) {
+    super(seat, name);
+  }
+
+  static Request start(CommState seat, String name, Consumer<Invocation> body) {
+    CollectiveRequest handle = new CollectiveRequest(seat, name);
+    handle.run(seat.nextCollective(name), body);
+    return handle;
+  }
+
+  final void run(Invocation call, Consumer<Invocation> body) {
+    BackgroundTask started = call.inBackground(body);
+    started.rethrow();
+    task = started;
+    begin(started.end());
+    seat.process.waits().progress();
+  }
+
+  @Override
+  public void check(String call) {
+    if (task != null) {
+      task.rethrow();
+    }
+  }
+
+  @Override
+  public Status status() {
+    return MessageStatus.EMPTY;
+  }
+
+  @Override
+  public void cancel() {
+    throw refusal("MPI_Cancel");
+  }
+
+  @Override
+  public void free() {
+    if (isLive() || !(this instanceof PersistentRequest)) {
+      throw refusal("MPI_Request_free");
+    }
+    super.free();
+  }
+
+  private MpiException refusal(String call) {
+    return new MpiException(
+        call + ": the request is of " + origin() + " (MPI_ERR_REQUEST). Wait for a collective");
+  }
+}

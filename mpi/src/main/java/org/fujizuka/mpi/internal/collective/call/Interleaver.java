@@ -1,0 +1,55 @@
+package org.fujizuka.mpi.internal.collective.call;
+
+import java.util.List;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.collective.Team;
+import org.fujizuka.mpi.internal.diagnosis.ProgramFault;
+import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.result.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an algorithm's lanes side by side, each whenever what it waits for has finished. */
+final class Interleaver {
+  private final MpiProcess process;
+  private final Operation end;
+  private int running;
+  private @Nullable Throwable fault;
+
+  Interleaver(MpiProcess process, Context context, List<? extends Team.Lane> lanes) {
+    this.process = process;
+    end = Operation.waitingFor(Stuck.Need.COLLECTIVE, context, Comm.ANY_SOURCE);
+    running = lanes.size();
+    lanes.forEach(this::advance);
+  }
+
+  private void advance(Team.Lane lane) {
+    try {
+      while (lane.advance() instanceof Operation next) {
+        if (!next.isDone()) {
+          next.setWaiter(() -> process.waits().progressEngine().later(() -> advance(lane)));
+          return;
+        }
+      }
+      running--;
+    } catch (OutOfMemoryError emulators) {
+      throw emulators;
+    } catch (RuntimeException | Error thrown) {
+      // A program's own operation has failed, perhaps while its fiber was put aside.
+      fault = thrown;
+      running = 0;
+    }
+    if (running == 0) {
+      end.finish(process.endpoint().clockPs());
+    }
+  }
+
+  Operation end() {
+    return end;
+  }
+
+  void rethrow() {
+    ProgramFault.rethrow(fault);
+  }
+}

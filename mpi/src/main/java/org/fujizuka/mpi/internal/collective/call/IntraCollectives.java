@@ -1,0 +1,269 @@
+package org.fujizuka.mpi.internal.collective.call;
+
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.fujizuka.config.mpi.Collective;
+import org.fujizuka.mpi.Blocks;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Op;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.data.TypeMap;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.protocol.mpi.CollectiveCall.Hazard;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives of an intra-communicator: from a program's arguments to an algorithm's operands,
+ * and back.
+ */
+enum IntraCollectives implements CollectiveOperations {
+  INSTANCE;
+
+  /** Spends the time of the checks, and returns whether there is nothing more to do. */
+  private static boolean isEmpty(Invocation call, long bytes) {
+    call.spend(call.costs().entryPs());
+    return bytes == 0;
+  }
+
+  private static void run(
+      Invocation call, Collective collective, Operands operands, boolean onGates) {
+    call.process.launch().selector().run(call, collective, operands, onGates);
+  }
+
+  private static boolean needsSameCount(Invocation call) {
+    return call.process.launch().selector().needsSameCount();
+  }
+
+  @Override
+  public void barrier(Invocation call) {
+    call.spend(call.costs().entryPs());
+    run(
+        call,
+        Collective.BARRIER,
+        Operands.NONE,
+        call.seat.gates.takes(call, Collective.BARRIER, Operation.NOTHING));
+  }
+
+  @Override
+  public void bcast(Invocation call, Buffer buffer, int root) {
+    Arguments.checkRoot(call, root, call.size());
+    if (isEmpty(call, Arguments.buffer(call, buffer).bytes())) {
+      return;
+    }
+    Arguments.declare(call, root, null, buffer);
+    boolean onGates = call.seat.gates.takes(call, Collective.BCAST, buffer);
+    if (onGates) {
+      Arguments.declare(
+          call,
+          root,
+          null,
+          buffer,
+          Hazard.TYPES_ON_GATES,
+          ((TypeMap) buffer.type()).signature().times(buffer.count()).hash());
+    } else if (needsSameCount(call)) {
+      Arguments.declare(call, root, null, buffer, Hazard.SAME_COUNT, buffer.count());
+    }
+    Buffer data = Arguments.stage(call, buffer, call.rank() == root);
+    run(call, Collective.BCAST, Operands.of(data, root), onGates);
+    if (call.rank() != root) {
+      Arguments.unstage(call, data, buffer);
+    }
+  }
+
+  @Override
+  public void reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root) {
+    Arguments.checkRoot(call, root, call.size());
+    reduceVector(
+        call,
+        Collective.REDUCE,
+        send,
+        call.rank() == root ? Arguments.buffer(call, receive) : null,
+        op,
+        root);
+  }
+
+  @Override
+  public void reduceOnAll(
+      Invocation call, Collective collective, Buffer send, Buffer receive, Op op) {
+    reduceVector(call, collective, send, Arguments.buffer(call, receive), op, -1);
+  }
+
+  private static void reduceVector(
+      Invocation call,
+      Collective collective,
+      Buffer send,
+      @Nullable Buffer receive,
+      Op op,
+      int root) {
+    Buffer vector =
+        Arguments.buffer(call, Arguments.isInPlace(send) && receive != null ? receive : send);
+    Arguments.requireSame(call, vector.bytes(), (receive == null ? vector : receive).bytes());
+    Arguments.reduceWith(call, op, vector);
+    if (isEmpty(call, vector.bytes())) {
+      return;
+    }
+    Arguments.declare(call, root, op, vector);
+    Buffer data = workingCopy(call, vector);
+    run(
+        call,
+        collective,
+        Operands.of(data, Math.max(0, root)),
+        (collective == Collective.REDUCE || collective == Collective.ALLREDUCE)
+            && call.seat.gates.takes(call, collective, vector));
+    if (receive != null && (collective != Collective.EXSCAN || call.rank() > 0)) {
+      call.spend(call.process.transport().packPs(receive));
+      Packing.copy(data, receive);
+    }
+  }
+
+  /** The real library reduces from one buffer into the other, so this copy takes no time. */
+  static Buffer workingCopy(Invocation call, Buffer vector) {
+    Buffer data = call.staging(vector.bytes());
+    call.spend(call.process.transport().packPs(vector));
+    Packing.copy(vector, data);
+    return data;
+  }
+
+  @Override
+  public void reduceScatter(
+      Invocation call, Buffer send, Buffer receive, int @Nullable [] counts, Op op) {
+    Buffer vector = Arguments.buffer(call, Arguments.isInPlace(send) ? receive : send);
+    Arguments.reduceWith(call, op, vector);
+    Parts shares = Arguments.shares(call, vector, counts);
+    Buffer own =
+        Arguments.share(call, Arguments.buffer(call, receive), shares.get(call.rank()).bytes());
+    if (isEmpty(call, vector.bytes())) {
+      return;
+    }
+    Arguments.declare(call, -1, op, vector);
+    Parts parts = shares.over(workingCopy(call, vector));
+    run(
+        call,
+        counts == null ? Collective.REDUCE_SCATTER_BLOCK : Collective.REDUCE_SCATTER,
+        Operands.of(parts),
+        false);
+    call.copy(parts.get(call.rank()), own);
+  }
+
+  @Override
+  public void gather(
+      Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive, int root) {
+    rooted(call, collective, send, receive, root, true);
+  }
+
+  @Override
+  public void scatter(
+      Invocation call, Collective collective, IntFunction<Blocks> send, Buffer receive, int root) {
+    rooted(call, collective, receive, send, root, false);
+  }
+
+  private static void rooted(
+      Invocation call,
+      Collective collective,
+      Buffer given,
+      IntFunction<Blocks> ofRoot,
+      int root,
+      boolean gathers) {
+    Arguments.checkRoot(call, root, call.size());
+    Blocks blocks = call.rank() == root ? ofRoot.apply(call.size()) : null;
+    Buffer own =
+        Arguments.buffer(
+            call, blocks != null && Arguments.isInPlace(given) ? blocks.get(root) : given);
+    boolean equal = collective == Collective.GATHER || collective == Collective.SCATTER;
+    if (blocks != null) {
+      Arguments.requireSame(call, own.bytes(), blocks.get(root).bytes());
+    }
+    if (isEmpty(call, equal ? own.bytes() : 1)) {
+      return;
+    }
+    Arguments.declare(call, root, null, equal ? own : null);
+    Parts parts =
+        blocks == null
+            ? Parts.even(Buffer.ofSize(own.bytes() * call.size()), call.size(), 1)
+            : Arguments.stage(call, blocks, !gathers);
+    Buffer data = Arguments.stage(call, own, gathers);
+    call.spend(equal || blocks == null ? 0 : call.size() * call.costs().countPs());
+    run(call, collective, Operands.of(data, parts, root), false);
+    if (!gathers) {
+      Arguments.unstage(call, data, own);
+    } else if (blocks != null) {
+      Arguments.unstage(call, parts, blocks);
+    }
+  }
+
+  @Override
+  public void allgather(
+      Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive) {
+    Blocks blocks = receive.apply(call.size());
+    Buffer place = blocks.get(call.rank());
+    Buffer own = Arguments.buffer(call, Arguments.isInPlace(send) ? place : send);
+    Arguments.requireSame(call, own.bytes(), place.bytes());
+    Parts parts = Arguments.stage(call, blocks, false);
+    boolean equal = collective == Collective.ALLGATHER;
+    call.spend(equal ? 0 : call.size() * call.costs().countPs());
+    if (isEmpty(call, parts.whole().bytes())) {
+      return;
+    }
+    if (needsSameCount(call)) {
+      if (own.count() != place.count()) {
+        throw call.error(
+            "it sends "
+                + own.count()
+                + " elements and receives "
+                + place.count()
+                + ". Under coll_tuned_bcast_same_count=1, counts that differ hang or corrupt the"
+                + " call. Use one count, or set it to 0");
+      }
+      Arguments.declare(
+          call,
+          -1,
+          null,
+          equal ? own : parts.whole(),
+          Hazard.SAME_COUNT,
+          IntStream.range(0, equal ? 1 : call.size())
+              .mapToLong(rank -> blocks.get(rank).count())
+              .reduce(0, Ids::of));
+    } else {
+      Arguments.declare(call, -1, null, equal ? own : parts.whole());
+    }
+    call.copy(own, parts.get(call.rank()));
+    run(call, collective, Operands.of(parts), false);
+    Arguments.unstage(call, parts, blocks);
+  }
+
+  @Override
+  public void alltoall(
+      Invocation call,
+      Collective collective,
+      @Nullable IntFunction<Blocks> send,
+      IntFunction<Blocks> receive) {
+    Blocks incoming = receive.apply(call.size());
+    Blocks outgoing = send == null ? incoming : send.apply(call.size());
+    Buffer own = outgoing.get(call.rank());
+    Arguments.requireSame(call, own.bytes(), incoming.get(call.rank()).bytes());
+    boolean equal = collective == Collective.ALLTOALL;
+    if (isEmpty(call, equal ? own.bytes() : 1)) {
+      return;
+    }
+    Arguments.declare(call, -1, null, equal ? own : null);
+    call.spend(equal ? 0 : 2L * call.size() * call.costs().countPs());
+    Parts sent = Arguments.stage(call, outgoing, true);
+    if (send == null) {
+      Buffer saved = call.staging(sent.whole().bytes());
+      call.copy(sent.whole(), saved);
+      sent = sent.over(saved);
+    }
+    Parts received = Arguments.stage(call, incoming, false);
+    Operands operands = new Operands(Operation.NOTHING, sent, received, 0, 0);
+    call.withScratch(
+        () -> {
+          // In place, the real library swaps blocks pair by pair through one spare.
+          call.hold(send == null ? own.bytes() : 0);
+          run(call, collective, operands, false);
+        });
+    Arguments.unstage(call, received, incoming);
+  }
+}

@@ -1,0 +1,78 @@
+package org.fujizuka.mpi.internal.communicator;
+
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.collective.BinomialGather;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.call.Invocation;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.protocol.mpi.RankList;
+
+/**
+ * {@code MPI_Comm_split}. The colours and keys are gathered and sorted once, and each rank is told
+ * its part of the one sorted list, so that no rank holds something for every other.
+ */
+public final class Split {
+  private static final int REQUEST_INTS = 2;
+  private static final int PLACE_INTS = 2;
+
+  private Split() {}
+
+  /** The ranks with the caller's colour, in the order of their keys. */
+  public static Optional<Members> run(Invocation call, int colour, int key) {
+    if (colour < 0 && colour != Comm.UNDEFINED) {
+      throw call.error("the colour is " + colour + " (MPI_ERR_ARG). Give 0 or more");
+    }
+    int ranks = call.rank() == 0 ? call.size() : 0;
+    int[] wishes = new int[REQUEST_INTS * ranks];
+    int[] places = new int[PLACE_INTS * ranks];
+    int[] place = new int[PLACE_INTS];
+    Operands asked =
+        Operands.of(
+            Buffer.of(new int[] {colour, key}), Parts.even(Buffer.of(wishes), call.size(), 1), 0);
+    call.withScratch(() -> BinomialGather.gather(call, asked));
+    if (call.rank() == 0) {
+      call.attachGroup(sort(call, wishes, places));
+    }
+    Operands told = Operands.of(Buffer.of(place), Parts.even(Buffer.of(places), call.size(), 1), 0);
+    call.withScratch(() -> BinomialGather.scatter(call, told));
+    return colour == Comm.UNDEFINED
+        ? Optional.empty()
+        : Optional.of(
+            call.process.launch().table().slice(call.attachedGroup(), place[0], place[1]));
+  }
+
+  /** Also fills in where each rank's group starts in the list, and its size. */
+  private static RankList sort(Invocation call, int[] wishes, int[] places) {
+    int[] order = IntStream.range(0, call.size()).toArray();
+    IntArrays.stableSort(
+        order,
+        (a, b) ->
+            Arrays.compare(
+                wishes,
+                REQUEST_INTS * a,
+                REQUEST_INTS * (a + 1),
+                wishes,
+                REQUEST_INTS * b,
+                REQUEST_INTS * (b + 1)));
+    call.handleBlocks(order.length);
+    for (int from = 0, to = 0; from < order.length; from = to) {
+      while (to < order.length
+          && wishes[REQUEST_INTS * order[to]] == wishes[REQUEST_INTS * order[from]]) {
+        to++;
+      }
+      for (int at = from; at < to; at++) {
+        places[PLACE_INTS * order[at]] = from;
+        places[PLACE_INTS * order[at] + 1] = to - from;
+      }
+    }
+    int[] ranks = Arrays.stream(order).map(call.members::world).toArray();
+    return new RankList(Ids.of(ranks), ranks);
+  }
+}

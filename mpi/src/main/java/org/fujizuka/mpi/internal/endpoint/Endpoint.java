@@ -1,0 +1,219 @@
+package org.fujizuka.mpi.internal.endpoint;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Supplier;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.TniMessage.Put;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.Notice;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's clock, and its way out: shared memory inside its node, and TNIs beyond. */
+public final class Endpoint {
+  /** Lets the sender choose the receiving TNI. */
+  public static final int ANY_TNI = -1;
+
+  private final TransportConfig config;
+  private final RankContext context;
+  private final int rank;
+  private final int node;
+  private final int index;
+
+  /** It runs ahead of virtual time while the rank does things that no other actor can see. */
+  private long clockPs;
+
+  private long assistantPs;
+  private long lastInNodePs;
+
+  // When this rank expects its own transfers to have left its first TNI, and the others.
+  private long firstFreePs;
+  private long @Nullable [] otherFreePs;
+
+  /** A bit for each kind of notice that has been given. */
+  private int noticed;
+
+  public Endpoint(TransportConfig fabric, RankContext context) {
+    this.config = fabric;
+    this.context = context;
+    rank = context.rank();
+    node = fabric.placement().node(rank);
+    index = fabric.placement().indexOnNode(rank);
+  }
+
+  public TransportConfig config() {
+    return config;
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int node() {
+    return node;
+  }
+
+  /** Among the ranks of its node. */
+  public int index() {
+    return index;
+  }
+
+  public long clockPs() {
+    return clockPs;
+  }
+
+  /** Virtual time itself. */
+  public long nowPs() {
+    return context.nowPs();
+  }
+
+  public void spend(long picos) {
+    clockPs = Math.min(Picos.NEVER, clockPs + picos);
+  }
+
+  public void advanceTo(long picos) {
+    clockPs = Math.max(clockPs, picos);
+  }
+
+  public void catchUp() {
+    advanceTo(context.nowPs());
+  }
+
+  /** Does work now, on the clock of an assistant core, whatever the program is doing. */
+  public void runOnAssistantCore(Runnable work) {
+    long programPs = clockPs;
+    clockPs = Math.max(assistantPs, context.nowPs());
+    work.run();
+    assistantPs = clockPs;
+    clockPs = programPs;
+  }
+
+  public boolean sharesNodeWith(int peer) {
+    return config.placement().node(peer) == node;
+  }
+
+  /** The TNI that this rank uses at a position of its order of preference. */
+  public int tni(int choice) {
+    return (index + choice % config.tuning().tnis) % config.network().tnis();
+  }
+
+  /** Spends the time of a send, and sends this much payload. Returns when it will have left. */
+  public long transmit(int peer, long payloadBytes, int receivingTni, PeerMessage message) {
+    spend(config.costs().sendPs());
+    if (sharesNodeWith(peer)) {
+      return emit(peer, payloadBytes, 0, 0, Put.DIRECTLY, clockPs, message);
+    }
+    int choice = chooseTni(config.network().wirePs(payloadBytes + config.costs().headerBytes()));
+    int remote =
+        receivingTni == ANY_TNI
+            ? (config.placement().indexOnNode(peer) + choice) % config.network().tnis()
+            : receivingTni;
+    emit(peer, payloadBytes, tni(choice), remote, Put.DIRECTLY, clockPs, message);
+    return choice == 0 ? firstFreePs : requireNonNull(otherFreePs)[choice];
+  }
+
+  /** Hands a message to a TNI, or to shared memory. Returns the time given. */
+  public long emit(
+      int peer,
+      long payloadBytes,
+      int tni,
+      int receivingTni,
+      int via,
+      long atPs,
+      PeerMessage message) {
+    RankLog log = context.log();
+    if (log != null) {
+      log.sent(peer, payloadBytes + config.costs().headerBytes());
+    }
+    int peerNode = config.placement().node(peer);
+    int peerIndex = config.placement().indexOnNode(peer);
+    if (peerNode == node) {
+      // The program and the assistant send on two clocks, and a queue in memory keeps their order.
+      lastInNodePs =
+          message instanceof PeerMessage.Envelope ? Math.max(atPs, lastInNodePs + 1) : lastInNodePs;
+      context.sendInNode(
+          peerIndex,
+          (message instanceof PeerMessage.Envelope ? lastInNodePs : atPs)
+              + config.costs().inNodePs(),
+          message);
+    } else {
+      context.put(
+          tni,
+          atPs,
+          new Put(
+              peerNode,
+              receivingTni,
+              peerIndex,
+              via,
+              payloadBytes + config.costs().headerBytes(),
+              message));
+    }
+    return atPs;
+  }
+
+  /** An answer that the hardware gives at once, with no processor. */
+  public void replyFromTni(int peer, long payloadBytes, PeerMessage message) {
+    replyFromTni(peer, payloadBytes, tni(0), message);
+  }
+
+  /** The same, to a TNI that the peer has named. */
+  public void replyFromTni(int peer, long payloadBytes, int receivingTni, PeerMessage message) {
+    emit(peer, payloadBytes, tni(0), receivingTni, Put.DIRECTLY, context.nowPs(), message);
+  }
+
+  /** The first TNI that this rank has not kept busy, or else the one that is free soonest. */
+  private int chooseTni(long wirePs) {
+    int best = 0;
+    long bestPs = Math.max(clockPs, firstFreePs);
+    if (bestPs > clockPs) {
+      if (otherFreePs == null) {
+        otherFreePs = new long[config.tuning().tnis];
+      }
+      for (int choice = 1; choice < otherFreePs.length; choice++) {
+        if (Math.max(clockPs, otherFreePs[choice]) < bestPs) {
+          best = choice;
+          bestPs = Math.max(clockPs, otherFreePs[choice]);
+        }
+      }
+    }
+    long freePs = Math.min(Picos.NEVER, bestPs + wirePs);
+    if (best == 0) {
+      firstFreePs = freePs;
+    } else {
+      requireNonNull(otherFreePs)[best] = freePs;
+    }
+    return best;
+  }
+
+  public void tellNode(NodeMessage message) {
+    context.tellNode(clockPs, message);
+  }
+
+  public void tellGate(GateMessage message) {
+    context.tellGate(clockPs, message);
+  }
+
+  /** Warns the user, unless this rank has given that kind of warning before. */
+  @SuppressWarnings("EnumOrdinal") // A set would be one more object in each of a million ranks.
+  public void notice(Notice.Kind kind, Supplier<String> text) {
+    int bit = 1 << kind.ordinal();
+    if ((noticed & bit) == 0) {
+      noticed |= bit;
+      context.notice(kind, text);
+    }
+  }
+
+  public void note(EagerWait wait) {
+    context.note(wait);
+  }
+
+  /** Fails the job. The cause follows the rank's name in a sentence. */
+  public void fail(String cause) {
+    context.exit(clockPs, 1, cause, false);
+  }
+}

@@ -1,0 +1,16 @@
+package org.fujizuka.mpi.internal.endpoint;
+
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.jobs.Placement;
+
+/** What the library holds in each process, for a check before the run. */
+public record MemoryEstimate(long leastBytes, long mostBytes) {
+  /** After {@code MPI_Init}, and once every other rank is a peer. */
+  public static MemoryEstimate of(Machine machine, Mca mca, Placement placement) {
+    Tuning tuning = Tuning.of(machine, mca, placement);
+    return new MemoryEstimate(
+        tuning.memoryBytes(0, placement.ranks()),
+        tuning.memoryBytes(placement.ranks() - 1, placement.ranks()));
+  }
+}

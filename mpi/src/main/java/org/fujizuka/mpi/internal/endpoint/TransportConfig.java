@@ -1,0 +1,38 @@
+package org.fujizuka.mpi.internal.endpoint;
+
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.hardware.Network;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.mpi.MpiCosts;
+import org.fujizuka.config.torus.Routes;
+import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.Placement;
+
+/** What the transports of one launch share. */
+public record TransportConfig(
+    Booking booking,
+    Placement placement,
+    Routes routes,
+    Network network,
+    MpiCosts costs,
+    Tuning tuning) {
+  public static TransportConfig of(Booking booking, Placement placement, Routes routes, Mca mca) {
+    Machine machine = booking.machine();
+    return new TransportConfig(
+        booking,
+        placement,
+        routes,
+        machine.network(),
+        machine.mpi(),
+        Tuning.of(machine, mca, placement));
+  }
+
+  public Machine machine() {
+    return booking.machine();
+  }
+
+  /** Between two ranks' nodes. */
+  public int hops(int rank, int other) {
+    return routes.hops(placement.node(rank), placement.node(other));
+  }
+}

@@ -1,0 +1,139 @@
+package org.fujizuka.mpi.internal.io;
+
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.OpenFile;
+import org.fujizuka.mpi.StorageException;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.DiskCall.Operation;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
+
+/** A rank's open file. */
+public final class RankFile implements OpenFile {
+  static final long MOST_BYTES = 1L << 50;
+
+  private final String path;
+  private final RankStorage storage;
+  private final int handle;
+  private final boolean writable;
+  private final boolean appends;
+  private long position;
+
+  RankFile(RankStorage storage, String path, int handle, boolean writable, boolean appends) {
+    this.storage = storage;
+    this.path = path;
+    this.handle = handle;
+    this.writable = writable;
+    this.appends = appends;
+  }
+
+  void require(String name, boolean toWrite, long offset) {
+    if (!storage.disk.isOpen(handle) || (toWrite && !writable)) {
+      throw new StorageException(
+          "EBADF",
+          name
+              + " "
+              + path
+              + " (EBADF): "
+              + (storage.disk.isOpen(handle)
+                  ? "it is open for reading only. Open it with FileMode.WRITE"
+                  : "it has been closed. Close it last"));
+    } else if (offset < 0 || offset > MOST_BYTES) {
+      throw new StorageException(
+          "EINVAL", name + " " + path + " (EINVAL): the offset is " + offset + ". Give 0 to 1 PiB");
+    }
+  }
+
+  @Override
+  public long read(Buffer buffer) {
+    long bytes = readAt(position, buffer);
+    position += bytes;
+    return bytes;
+  }
+
+  @Override
+  public long readAt(long offset, Buffer buffer) {
+    require("read", false, offset);
+    return RankStorage.checked(
+            "read", path, storage.disk.read(handle, offset, CommState.required(buffer)))
+        .value();
+  }
+
+  @Override
+  public void write(Buffer buffer) {
+    position = put(position, buffer) + buffer.bytes();
+  }
+
+  @Override
+  public void writeAt(long offset, Buffer buffer) {
+    put(offset, buffer);
+  }
+
+  /** Returns where it was written. */
+  private long put(long offset, Buffer buffer) {
+    require("write", true, offset);
+    return CommState.required(buffer).bytes() == 0
+        ? offset
+        : RankStorage.checked(
+                "write",
+                path,
+                storage.disk.write(handle, appends ? DiskCall.AT_END : offset, buffer))
+            .value();
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public void seek(long offset) {
+    require("seek", false, offset);
+    position = offset;
+  }
+
+  private DiskResult apply(String name, Operation operation, long value) {
+    require(name, operation == Operation.TRUNCATE, value);
+    return storage.call(name, path, DiskCall.onFile(operation, handle, value));
+  }
+
+  @Override
+  public long size() {
+    return new FileFacts(apply("stat", Operation.STAT, 0).data()).size();
+  }
+
+  @Override
+  public void truncate(long size) {
+    apply("truncate", Operation.TRUNCATE, size);
+  }
+
+  @Override
+  public void sync() {
+    apply("sync", Operation.SYNC, 0);
+  }
+
+  @Override
+  public boolean tryLock() {
+    require("lock", false, 0);
+    DiskResult result =
+        storage.disk.call(
+            "lock", DiskCall.onFile(Operation.LOCK_FILE, handle, FileFlags.LOCK_EXCLUSIVE));
+    return result.error() != Errno.EAGAIN.number
+        && RankStorage.checked("lock", path, result).error() == 0;
+  }
+
+  @Override
+  public void unlock() {
+    apply("unlock", Operation.LOCK_FILE, FileFlags.LOCK_RELEASE);
+  }
+
+  @Override
+  public void close() {
+    if (storage.disk.isOpen(handle)) {
+      apply("close", Operation.CLOSE, 0);
+    }
+  }
+}

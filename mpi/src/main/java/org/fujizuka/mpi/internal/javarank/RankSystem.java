@@ -1,0 +1,113 @@
+package org.fujizuka.mpi.internal.javarank;
+
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import org.fujizuka.kernel.Fiber;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.jspecify.annotations.Nullable;
+
+/** What a program's classes call, once loaded, where the JVM's answer would not be the rank's. */
+public final class RankSystem {
+  private RankSystem() {}
+
+  public static PrintStream out() {
+    return stream(0, System.out);
+  }
+
+  public static PrintStream err() {
+    return stream(1, System.err);
+  }
+
+  public static InputStream in() {
+    RankState state = RankState.find();
+    return Objects.requireNonNullElse(state == null ? null : state.input, System.in);
+  }
+
+  public static void setIn(InputStream stream) {
+    RankState.current().input = stream;
+  }
+
+  /** Stands for the JDK's common pool, whose threads would not know their rank. */
+  public static Executor ownThreads() {
+    return task -> Thread.ofPlatform().daemon().start(task);
+  }
+
+  public static void setOut(PrintStream stream) {
+    owner("System.setOut").ownStreams()[0] = stream;
+  }
+
+  public static void setErr(PrintStream stream) {
+    owner("System.setErr").ownStreams()[1] = stream;
+  }
+
+  private static PrintStream stream(int which, PrintStream standard) {
+    MpiProcess process = Fiber.owner(MpiProcess.class);
+    return process == null
+        ? standard
+        : Objects.requireNonNullElse(process.ownStreams()[which], standard);
+  }
+
+  private static MpiProcess owner(String call) {
+    MpiProcess process = Fiber.owner(MpiProcess.class);
+    if (process == null) {
+      throw new MpiException(call + " was called outside a rank. Call it from main's thread");
+    }
+    return process;
+  }
+
+  public static @Nullable String getenv(String name) {
+    return getenv().get(name);
+  }
+
+  public static Map<String, String> getenv() {
+    MpiProcess process = Fiber.owner(MpiProcess.class);
+    if (process == null) {
+      return System.getenv();
+    }
+    return environmentOf(process);
+  }
+
+  public static Map<String, String> environmentOf(MpiProcess process) {
+    Map<String, String> environment =
+        new TreeMap<>(process.appContext().application().environment());
+    environment.put("PMIX_RANK", Integer.toString(process.worldRank()));
+    environment.put(
+        "PLE_RANK_ON_NODE",
+        Integer.toString(process.launch().config().placement().indexOnNode(process.rank())));
+    return Collections.unmodifiableMap(environment);
+  }
+
+  /** Replaces {@code System.exit} in a library, which is not checked before the run. */
+  public static void exit(int status) {
+    throw new MpiException(
+        "System.exit("
+            + status
+            + ") would end every rank and the emulator. Return from main, or call Mpi.abort");
+  }
+
+  /** Replaces {@code Runtime.exit} and {@code Runtime.halt} likewise. */
+  public static void exit(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  public static void locked() {
+    countLock(1);
+  }
+
+  public static void unlocked() {
+    countLock(-1);
+  }
+
+  private static void countLock(int change) {
+    MpiProcess process = Fiber.owner(MpiProcess.class);
+    if (process != null) {
+      process.countLock(change);
+    }
+  }
+}

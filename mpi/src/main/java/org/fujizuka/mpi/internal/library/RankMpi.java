@@ -1,0 +1,220 @@
+package org.fujizuka.mpi.internal.library;
+
+import java.util.Arrays;
+import java.util.Optional;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Fujitsu;
+import org.fujizuka.mpi.InterComm;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.PersistentRequest;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Storage;
+import org.fujizuka.mpi.internal.collective.DoublingBarrier;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.call.Invocation;
+import org.fujizuka.mpi.internal.communicator.Spawner;
+import org.fujizuka.mpi.internal.gates.GateNetwork;
+import org.fujizuka.mpi.internal.group.Ids;
+import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.fujizuka.mpi.internal.request.Requests;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's {@link Mpi}: the calls that belong to no communicator. */
+public final class RankMpi implements Mpi {
+
+  private static final long MOST_HELD_BYTES = 1L << 50;
+
+  // Every message's context is read at its receiver, so all ranks share these two.
+  private static final Context WORLD = Context.of(0, Context.Use.PROGRAM);
+  private static final Context INIT =
+      Invocation.contextOf(CollectiveCall.plain("MPI_Init", WORLD.id(), -1));
+
+  private final MpiProcess process;
+  private final Communicator world;
+  private final @Nullable StatisticsPrinter statistics;
+  private final @Nullable InterComm parent;
+  private @Nullable Comm self;
+
+  private RankMpi(CommState seat, @Nullable InterComm parent) {
+    this.parent = parent;
+    process = seat.process;
+    world = new Communicator(seat, true);
+    Counters counters = process.transport().counters();
+    statistics = counters != null ? new StatisticsPrinter(seat, counters) : null;
+  }
+
+  /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */
+  public static RankMpi open(MpiProcess process) {
+    Members members = process.appContext().world();
+    SpawnRequest origin = process.appContext().cohort().origin();
+    CommState seat =
+        new CommState(
+            process,
+            origin == null
+                ? WORLD
+                : Context.of(Ids.of(origin.id(), members.id()), Context.Use.PROGRAM),
+            members,
+            null);
+    seat.gates = GateNetwork.ofWorld(seat);
+    Mca mca = process.launch().mca();
+    process.waits().progressEngine().setMode(mca.get(Mca.Parameter.OPAL_PROGRESS_THREAD_MODE));
+    Invocation init = new Invocation(seat, seat.members, INIT);
+    DoublingBarrier.run(init, Operands.NONE);
+    if (mca.isOn(Mca.Parameter.MPI_PRECONNECT_MPI)) {
+      connectToAll(init);
+    }
+    return new RankMpi(
+        seat, origin == null ? null : Spawner.connectToParents(process, members, origin));
+  }
+
+  /** As in Open MPI, a rank trades a byte with those 1, 2, 3 and so on places away. */
+  private static void connectToAll(Invocation init) {
+    Buffer token = Buffer.ofSize(1);
+    for (int distance = 1; distance <= init.size() / 2; distance++) {
+      Operation receive = init.receiveFrom(init.members.world(init.after(-distance)), token, 1);
+      init.await(init.sendTo(init.members.world(init.after(distance)), token, 1));
+      init.await(receive);
+    }
+  }
+
+  @Override
+  public Comm world() {
+    return world;
+  }
+
+  @Override
+  public Comm self() {
+    if (self == null) {
+      self =
+          new Communicator(
+              new CommState(
+                  process, 1, process.launch().table().strided(process.rank(), 1, 1), null),
+              true);
+    }
+    return self;
+  }
+
+  @Override
+  public Optional<InterComm> parent() {
+    return Optional.ofNullable(parent);
+  }
+
+  @Override
+  public Fujitsu fujitsu() {
+    return new FujitsuExtensions(process, statistics);
+  }
+
+  @Override
+  public Storage storage() {
+    return process.storage();
+  }
+
+  @Override
+  public String processorName() {
+    return process.nodeId();
+  }
+
+  @Override
+  public void holdMemory(long bytes) {
+    process.enter("Mpi.holdMemory");
+    if (bytes < 0) {
+      throw new MpiException("Mpi.holdMemory was given " + bytes + " bytes. Give 0 or more");
+    }
+    process.transport().memory().setApplication(Math.min(bytes, MOST_HELD_BYTES));
+  }
+
+  @Override
+  public long coldSends() {
+    return process.transport().coldSends();
+  }
+
+  @Override
+  public double wtime() {
+    return process.clock().seconds();
+  }
+
+  @Override
+  public void compute(double seconds) {
+    process.clock().compute(seconds);
+  }
+
+  @Override
+  public void compute(double flops, double bytes) {
+    process.clock().compute(flops, bytes);
+  }
+
+  @Override
+  public void awaitAll(Request... requests) {
+    new Requests(process, "MPI_Waitall", requests).awaitAll();
+  }
+
+  @Override
+  public int awaitAny(Request... requests) {
+    return only(new Requests(process, "MPI_Waitany", requests).awaitSome(1));
+  }
+
+  @Override
+  public int[] awaitSome(Request... requests) {
+    return new Requests(process, "MPI_Waitsome", requests).awaitSome(requests.length);
+  }
+
+  @Override
+  public boolean testAll(Request... requests) {
+    return new Requests(process, "MPI_Testall", requests).testAll();
+  }
+
+  @Override
+  public int testAny(Request... requests) {
+    return only(new Requests(process, "MPI_Testany", requests).testSome(1));
+  }
+
+  @Override
+  public int[] testSome(Request... requests) {
+    return new Requests(process, "MPI_Testsome", requests).testSome(requests.length);
+  }
+
+  private static int only(int[] indexes) {
+    return indexes.length == 0 ? -1 : indexes[0];
+  }
+
+  @Override
+  public void startAll(PersistentRequest... requests) {
+    Arrays.stream(requests).forEach(PersistentRequest::start);
+  }
+
+  @Override
+  public void attachBuffer(long bytes) {
+    process.enter("MPI_Buffer_attach");
+    process.attachedBuffer().attach(bytes);
+  }
+
+  @Override
+  public void detachBuffer() {
+    process.enter("MPI_Buffer_detach");
+    process.attachedBuffer().detach(world.seat().context);
+  }
+
+  @Override
+  public void abort(int status) {
+    process.requireOwner("MPI_Abort");
+    process.abort(
+        (status & 0xff) == 0 ? 1 : status & 0xff, "called MPI_Abort with status " + status);
+  }
+
+  @Override
+  public void close() {
+    if (process.finalise() && statistics != null) {
+      statistics.close();
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package org.fujizuka.mpi.internal.library;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.kernel.Fiber;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.io.RankDisk;
+import org.fujizuka.mpi.internal.javarank.RankSystem;
+import org.fujizuka.mpi.internal.pointtopoint.SendRequest;
+import org.fujizuka.mpi.internal.process.AppContext;
+import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.fujizuka.mpi.internal.process.NativeProcesses;
+import org.fujizuka.mpi.internal.process.RankSignals;
+import org.fujizuka.mpi.internal.request.AbstractRequest;
+import org.fujizuka.protocol.result.Notice;
+
+/** What a rank offers a program that runs outside the JVM, also before {@code MPI_Init}. */
+public final class RankServices {
+  private final MpiProcess process;
+
+  private RankServices(MpiProcess process) {
+    this.process = process;
+  }
+
+  /** Those of the calling rank. */
+  public static RankServices current() {
+    return new RankServices(requireNonNull(Fiber.owner(MpiProcess.class)));
+  }
+
+  public void host(NativeProcesses.NativeProcess guest) {
+    process.launch().nativeProcesses().add(process.rank(), guest);
+  }
+
+  /** From now on signals go to the process, and do not end the rank by themselves. */
+  public RankSignals listen(RankSignals.Receiver receiver) {
+    return process.listen(receiver);
+  }
+
+  public Map<String, String> environment() {
+    return RankSystem.environmentOf(process);
+  }
+
+  public byte[] input() {
+    return process.appContext().application().input();
+  }
+
+  public void print(boolean error, byte[] bytes) {
+    process.console().write(error, bytes, 0, bytes.length);
+  }
+
+  /**
+   * Whether anything looks at the rank between two calls: a time on its lines, or a check of its
+   * send buffers.
+   */
+  public boolean isWatched() {
+    return !process.launch().prefixes().isEmpty()
+        || process.launch().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
+  }
+
+  public RankDisk disk() {
+    return process.storage().disk;
+  }
+
+  /** Its node's number. */
+  public int node() {
+    return process.endpoint().node();
+  }
+
+  public String nodeId() {
+    return process.nodeId();
+  }
+
+  /** In its own {@code MPI_COMM_WORLD}. */
+  public int rank() {
+    return process.worldRank();
+  }
+
+  /** Which of the programs on {@code mpiexec}'s line it runs, from 0. */
+  public int application() {
+    int first = process.appContext().world().world(0);
+    List<AppContext> before =
+        List.copyOf(
+            process.launch().applications().subMap(first, true, process.rank(), true).values());
+    return before.size() - 1;
+  }
+
+  public Processor processor() {
+    return process.launch().machine().processor();
+  }
+
+  /** Its part of its node's cores. */
+  public int cores() {
+    int all = process.launch().machine().processor().cores();
+    float[] shares = process.appContext().cohort().shares();
+    return Math.max(
+        1,
+        shares.length == 0
+            ? all / process.launch().config().placement().ranksOn(process.endpoint().node())
+            : Math.round(all * shares[2 * rank()]));
+  }
+
+  /** Reads the clock, which counts from the job's start. */
+  public long nowPs() {
+    process.waits().readClock();
+    return process.jobPs();
+  }
+
+  /** The program reads it, as with {@code MPI_Wtime}. That may take time. */
+  public long readClockPs(boolean mayWait) {
+    return process.clock().readPs(mayWait);
+  }
+
+  public void compute(long picos) {
+    process.requireOwner("a sleep");
+    process.waits().compute(picos);
+  }
+
+  /** Lets other nodes go on while the process runs. It takes no virtual time. */
+  public void giveWay() {
+    process.yieldToOtherNodes();
+  }
+
+  /** Whether one thread runs the whole machine. It must not affect a result. */
+  public boolean isAlone() {
+    return process.isAlone();
+  }
+
+  public void holdMemory(long bytes) {
+    process.transport().memory().setApplication(bytes);
+  }
+
+  public void notice(Notice.Kind kind, String text) {
+    process.endpoint().notice(kind, () -> text);
+  }
+
+  /** {@code MPI_Request_get_status}: a test that leaves the request live. */
+  public Optional<Status> peek(Request request) {
+    AbstractRequest handle = (AbstractRequest) request;
+    return handle.poll("MPI_Request_get_status") ? Optional.of(handle.status()) : Optional.empty();
+  }
+
+  /** Whether a wait or a test has yet to report it. */
+  public boolean isLive(Request request) {
+    return ((AbstractRequest) request).isLive();
+  }
+
+  /** Whether the library may still read its buffer. */
+  public boolean isSending(Request request) {
+    return request instanceof SendRequest send && !send.operation().isDone();
+  }
+
+  /** That of a finished request, with no time taken. */
+  public Status statusOf(Request request) {
+    return ((AbstractRequest) request).status();
+  }
+
+  /**
+   * Ends the rank, and does not return. The cause of a status other than 0 follows the rank's name
+   * in a sentence.
+   */
+  public void exit(int status, String cause) {
+    process.exit(status, cause);
+  }
+
+  /** Fails the job at once, likewise. */
+  public void abort(int status, String cause) {
+    process.abort(status, cause);
+  }
+
+  /** Ends the rank likewise, and fails the launch once the others have ended too. */
+  public void exitAlone(int status, String cause) {
+    process.exit(status, cause, true);
+  }
+}

@@ -1,0 +1,395 @@
+package org.fujizuka.mpi.internal.onesided;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import it.unimi.dsi.fastutil.ints.Int2IntMap;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Datatype;
+import org.fujizuka.mpi.Group;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.Op;
+import org.fujizuka.mpi.Window;
+import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.call.Agreement;
+import org.fujizuka.mpi.internal.data.Basic;
+import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.data.Predefined;
+import org.fujizuka.mpi.internal.data.TypeMap;
+import org.fujizuka.mpi.internal.library.Communicator;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.PeerMessage.AccessKind;
+import org.fujizuka.protocol.result.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** A window at the origin of its accesses: the epochs, and what has not been answered yet. */
+public final class MemoryWindow implements Window {
+  private static final long MOST_RUNS = 1 << 24;
+
+  /** An access on its way. */
+  private record Pending(String call, int target, Operation operation) {}
+
+  /** The target's part of an access, and what is done to it. */
+  private record Target(int target, long displacement, Datatype layout, @Nullable Op op) {}
+
+  private final Communicator comm;
+  private final CommState seat;
+  private final Map<Integer, List<Pending>> pending = new TreeMap<>();
+  private final Set<Integer> locked = new TreeSet<>();
+  private final Int2IntMap atomicsSent = new Int2IntOpenHashMap(0);
+  private boolean fenced;
+  private boolean lockedAll;
+
+  private MemoryWindow(Communicator comm) {
+    this.comm = comm;
+    seat = comm.seat();
+  }
+
+  public static Window create(Communicator parent, Buffer memory) {
+    if (!Packing.isDense(memory)) {
+      throw new MpiException(
+          "MPI_Win_create: the memory has gaps (MPI_ERR_BUFFER). Pass a plain array");
+    }
+    MemoryWindow window = new MemoryWindow(new Communicator(parent.duplicate("MPI_Win_create")));
+    window.seat.process.transport().openWindow(window.seat.id(), memory);
+    window.synchronise("MPI_Win_create");
+    return window;
+  }
+
+  private void synchronise(String call) {
+    Agreement.allHold(seat.nextCollective(call), true);
+  }
+
+  @Override
+  public void put(Buffer origin, int target, long displacement) {
+    put(origin, target, displacement, Datatype.BYTE);
+  }
+
+  @Override
+  public void put(Buffer origin, int target, long displacement, Datatype layout) {
+    access(
+        "MPI_Put",
+        AccessKind.PUT,
+        origin,
+        Operation.NOTHING,
+        new Target(target, displacement, layout, null));
+  }
+
+  @Override
+  public void get(Buffer origin, int target, long displacement) {
+    get(origin, target, displacement, Datatype.BYTE);
+  }
+
+  @Override
+  public void get(Buffer origin, int target, long displacement, Datatype layout) {
+    access(
+        "MPI_Get",
+        AccessKind.GET,
+        Operation.NOTHING,
+        origin,
+        new Target(target, displacement, layout, null));
+  }
+
+  @Override
+  public void accumulate(Buffer origin, int target, long displacement, Op op) {
+    accumulate(origin, target, displacement, Datatype.BYTE, op);
+  }
+
+  @Override
+  public void accumulate(Buffer origin, int target, long displacement, Datatype layout, Op op) {
+    access(
+        "MPI_Accumulate",
+        AccessKind.ACCUMULATE,
+        origin,
+        Operation.NOTHING,
+        new Target(target, displacement, layout, op));
+  }
+
+  @Override
+  public void getAccumulate(Buffer origin, Buffer result, int target, long displacement, Op op) {
+    getAccumulate(origin, result, target, displacement, Datatype.BYTE, op);
+  }
+
+  @Override
+  public void getAccumulate(
+      Buffer origin, Buffer result, int target, long displacement, Datatype layout, Op op) {
+    requireSame("MPI_Get_accumulate", op == Predefined.NO_OP ? result : origin, result);
+    access(
+        "MPI_Get_accumulate",
+        AccessKind.GET_ACCUMULATE,
+        op == Predefined.NO_OP ? result : origin,
+        result,
+        new Target(target, displacement, layout, op));
+  }
+
+  @Override
+  public void compareAndSwap(
+      Buffer origin, Buffer compare, Buffer result, int target, long displacement) {
+    String call = "MPI_Compare_and_swap";
+    requireSame(call, origin, result);
+    requireSame(call, compare, result);
+    Parts both =
+        Parts.even(Packing.allocate(2 * result.bytes(), Packing.hasContents(origin)), 2, 1);
+    Packing.copy(origin, both.get(0));
+    Packing.copy(compare, both.get(1));
+    access(
+        call,
+        AccessKind.COMPARE_AND_SWAP,
+        both.whole(),
+        result,
+        new Target(target, displacement, Datatype.BYTE, null));
+  }
+
+  private static void requireSame(String call, Buffer one, Buffer other) {
+    if (CommState.required(one).bytes() != CommState.required(other).bytes()) {
+      throw new MpiException(
+          call + ": its buffers differ in size (MPI_ERR_COUNT). Make them alike");
+    }
+  }
+
+  private void access(String call, AccessKind kind, Buffer sent, Buffer fetched, Target aim) {
+    seat.check(call, aim.target(), 0, true);
+    if (aim.target() == Comm.PROC_NULL) {
+      return;
+    }
+    requireEpoch(call, aim.target());
+    long bytes =
+        CommState.required(fetched).bytes() > 0
+            ? fetched.bytes()
+            : CommState.required(sent).bytes();
+    TypeMap layout = (TypeMap) aim.layout();
+    if (aim.displacement() < 0
+        || layout.size() == 0
+        || bytes % layout.size() != 0
+        || layout.firstByte() < 0) {
+      throw new MpiException(
+          call
+              + ": the displacement is negative, or "
+              + bytes
+              + " bytes are no whole elements of the target's type (MPI_ERR_ARG). Correct them");
+    }
+    long elements = bytes / layout.size();
+    Operation operation =
+        new Operation(seat.context, fetched, seat.members.world(aim.target()), Comm.ANY_TAG)
+            .waitingFor(Stuck.Need.PROGRESS);
+    Transport transport = seat.process.transport();
+    String type = aim.op() == null ? "" : elementsOf(call, aim.op(), sent).name();
+    seat.process.endpoint().spend(transport.packPs(sent) + transport.packPs(fetched));
+    transport.access(
+        seat.members.world(aim.target()),
+        sent.bytes(),
+        new PeerMessage.Access(
+            seat.process.rank(),
+            seat.id(),
+            kind == AccessKind.PUT || kind == AccessKind.GET
+                ? 0
+                : atomicsSent.mergeInt(aim.target(), 1, Integer::sum) - 1,
+            transport.operationIds().register(operation),
+            kind,
+            aim.displacement(),
+            bytes,
+            elements == 0 ? 0 : layout.spanBytes(elements),
+            runs(layout, elements),
+            aim.op() instanceof Predefined op ? op.name() : "",
+            type,
+            Packing.read(sent)));
+    pending
+        .computeIfAbsent(aim.target(), _ -> new ArrayList<>(1))
+        .add(new Pending(call, aim.target(), operation));
+    seat.process.waits().progress();
+  }
+
+  private static Basic elementsOf(String call, Op op, Buffer sent) {
+    TypeMap type = (TypeMap) sent.type();
+    if (op instanceof Predefined predefined && predefined.accepts(type)) {
+      return requireNonNull(type.basic());
+    }
+    throw new MpiException(
+        call
+            + ": "
+            + op
+            + " is not a predefined operation on "
+            + type
+            + " (MPI_ERR_OP). Choose another");
+  }
+
+  private static long @Nullable [] runs(TypeMap layout, long elements) {
+    if (layout.isDense()) {
+      return null;
+    }
+    if ((double) elements * layout.runs() > MOST_RUNS) {
+      throw new MpiException(
+          "a one-sided call reaches at most " + MOST_RUNS + " pieces of memory. Split it");
+    }
+    LongArrayList runs = new LongArrayList();
+    layout.forEachRun(
+        0,
+        elements,
+        (offset, bytes) -> {
+          runs.add(offset);
+          runs.add(bytes);
+        });
+    return runs.toLongArray();
+  }
+
+  private void requireEpoch(String call, int target) {
+    if (lockedAll && !locked.contains(target)) {
+      requestLock(call, AccessKind.LOCK_SHARED, target);
+      locked.add(target);
+    } else if (!fenced && !locked.contains(target)) {
+      throw new MpiException(
+          call
+              + ": no epoch is open for rank "
+              + target
+              + " (MPI_ERR_RMA_SYNC). Call fence or lock first");
+    }
+  }
+
+  private void requestLock(String call, AccessKind kind, int target) {
+    Transport transport = seat.process.transport();
+    Operation asking =
+        Operation.waitingFor(Stuck.Need.LOCK, seat.context, seat.members.world(target));
+    transport.access(
+        seat.members.world(target),
+        0,
+        new PeerMessage.Access(
+            seat.process.rank(),
+            seat.id(),
+            0,
+            transport.operationIds().register(asking),
+            kind,
+            0,
+            0,
+            0,
+            null,
+            "",
+            "",
+            null));
+    seat.process.waits().await(call, asking);
+  }
+
+  private void complete(String call, int target) {
+    seat.check(call, target, 0, true);
+    complete(call, requireNonNullElse(pending.remove(target), List.of()));
+  }
+
+  private void completeAll(String call) {
+    seat.enter(call);
+    List<Pending> due = pending.values().stream().flatMap(List::stream).toList();
+    pending.clear();
+    complete(call, due);
+  }
+
+  private void complete(String call, List<Pending> due) {
+    if (due.isEmpty()) {
+      // A program may call this in a loop until its own window changes.
+      seat.process
+          .waits()
+          .poll(
+              call,
+              List.of(Operation.waitingFor(Stuck.Need.MESSAGE, seat.context, Comm.ANY_SOURCE)),
+              () -> false);
+      return;
+    }
+    seat.process.waits().awaitAll(call, due.stream().map(Pending::operation).toList());
+    for (Pending each : due) {
+      if (each.operation().answer() instanceof PeerMessage.Answer answer && !answer.granted()) {
+        throw new MpiException(
+            call
+                + ": an "
+                + each.call()
+                + " reached outside the window of rank "
+                + each.target()
+                + " (MPI_ERR_RMA_RANGE). Check its displacement and size");
+      }
+    }
+  }
+
+  @Override
+  public void fence() {
+    completeAll("MPI_Win_fence");
+    synchronise("MPI_Win_fence");
+    fenced = true;
+  }
+
+  @Override
+  public void lock(Lock kind, int target) {
+    seat.check("MPI_Win_lock", target, 0, true);
+    if (target != Comm.PROC_NULL) {
+      require("MPI_Win_lock", !lockedAll && locked.add(target), "the target is locked already");
+      requestLock(
+          "MPI_Win_lock",
+          kind == Lock.SHARED ? AccessKind.LOCK_SHARED : AccessKind.LOCK_EXCLUSIVE,
+          target);
+    }
+  }
+
+  @Override
+  public void unlock(int target) {
+    complete("MPI_Win_unlock", target);
+    if (target != Comm.PROC_NULL) {
+      require("MPI_Win_unlock", !lockedAll && locked.remove(target), "the target is not locked");
+      requestLock("MPI_Win_unlock", AccessKind.UNLOCK, target);
+    }
+  }
+
+  @Override
+  public void lockAll() {
+    seat.enter("MPI_Win_lock_all");
+    require("MPI_Win_lock_all", !lockedAll && locked.isEmpty(), "a target is locked already");
+    lockedAll = true;
+    requireEpoch("MPI_Win_lock_all", seat.rank);
+  }
+
+  @Override
+  public void unlockAll() {
+    completeAll("MPI_Win_unlock_all");
+    require("MPI_Win_unlock_all", lockedAll, "the window is not locked");
+    locked.forEach(target -> requestLock("MPI_Win_unlock_all", AccessKind.UNLOCK, target));
+    locked.clear();
+    lockedAll = false;
+  }
+
+  private static void require(String call, boolean holds, String otherwise) {
+    if (!holds) {
+      throw new MpiException(
+          call + ": " + otherwise + " (MPI_ERR_RMA_SYNC). Pair each lock with one unlock");
+    }
+  }
+
+  @Override
+  public void flush(int target) {
+    complete("MPI_Win_flush", target);
+  }
+
+  @Override
+  public void flushAll() {
+    completeAll("MPI_Win_flush_all");
+  }
+
+  @Override
+  public Group group() {
+    return comm.group();
+  }
+
+  @Override
+  public void free() {
+    completeAll("MPI_Win_free");
+    require("MPI_Win_free", !lockedAll && locked.isEmpty(), "a target is still locked");
+    synchronise("MPI_Win_free");
+    seat.process.transport().closeWindow(seat.id());
+    seat.free();
+  }
+}

@@ -1,0 +1,5 @@
+/** A rank's state in a communicator, and the sends, receives and probes on it. */
+@NullMarked
+package org.fujizuka.mpi.internal.pointtopoint;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,398 @@
+package org.fujizuka.mpi.internal.process;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.PrintStream;
+import java.util.Optional;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.rank.RankProcess;
+import org.fujizuka.config.mca.Mca;
+import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.kernel.Fiber;
+import org.fujizuka.mpi.Mpi;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.acp.AcpProcess;
+import org.fujizuka.mpi.internal.acp.AcpSession;
+import org.fujizuka.mpi.internal.diagnosis.ProgramFault;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.io.RankStorage;
+import org.fujizuka.mpi.internal.javarank.RankState;
+import org.fujizuka.mpi.internal.library.Library;
+import org.fujizuka.mpi.internal.library.RankMpi;
+import org.fujizuka.mpi.internal.pointtopoint.AttachedBuffer;
+import org.fujizuka.mpi.internal.request.LiveRequests;
+import org.fujizuka.mpi.internal.statistics.Counters;
+import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.result.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's process: it runs the program on a fiber, from its start to its exit. Owned by its
+ * partition's thread.
+ */
+public final class MpiProcess implements RankProcess, Fiber.Owner {
+  private enum Phase {
+    BEFORE_INIT,
+    INITIALISED,
+    FINALISED
+  }
+
+  private final Library launch;
+  private final RankContext context;
+  private final Endpoint endpoint;
+  private final Transport transport;
+  private final Waits waits;
+  private @Nullable Fiber fiber;
+  private Phase phase = Phase.BEFORE_INIT;
+  private boolean ended;
+  private int heldLocks;
+  private @Nullable PrintStream @Nullable [] ownStreams;
+  private @Nullable RankState state;
+  private @Nullable LiveRequests liveRequests;
+  private @Nullable AttachedBuffer attachedBuffer;
+  private @Nullable RankStorage storage;
+  private @Nullable RankConsole console;
+  private @Nullable RankClock clock;
+  private @Nullable AcpSession acp;
+
+  @Nullable RankSignals signals;
+
+  public MpiProcess(Library library, RankContext context) {
+    this.launch = library;
+    this.context = context;
+    endpoint = new Endpoint(library.config(), context);
+    transport =
+        new Transport(
+            endpoint, library.mca().isOn(Mca.Parameter.MPI_PRINT_STATS) ? new Counters() : null);
+    waits = new Waits(this, context, endpoint, transport);
+  }
+
+  public Mpi initialise() {
+    if (phase != Phase.BEFORE_INIT) {
+      throw new MpiException(
+          "MPI_Init was called twice. Pass on the Mpi that the first call returned");
+    }
+    phase = Phase.INITIALISED;
+    return RankMpi.open(this);
+  }
+
+  @Override
+  public void start() {
+    fiber = new Fiber(this, this::runProgram);
+    wake();
+  }
+
+  @Override
+  public Optional<MemoryHome> memoryHome() {
+    return appContext().cohort().homes().isEmpty()
+        ? Optional.empty()
+        : Optional.of(appContext().cohort().homes().get(worldRank()));
+  }
+
+  private void runProgram() {
+    try {
+      appContext().program().run();
+      if (storage != null) {
+        storage.disk.closeAll();
+      }
+      if (acp != null) {
+        acp.finish();
+      }
+      if (usesAcp()) {
+        end(1, "ended without acp_finalize. Close its Acp, as try (Acp acp = Acp.init()) does");
+      }
+      end(
+          phase == Phase.INITIALISED ? 1 : 0,
+          "ended without MPI_Finalize. Close its Mpi, as try (Mpi mpi = Mpi.init()) does");
+    } catch (OutOfMemoryError emulators) {
+      throw emulators;
+    } catch (Throwable thrown) {
+      end(1, ended ? "" : ProgramFault.report(thrown));
+    }
+  }
+
+  private void end(int status, String cause) {
+    end(status, cause, false);
+  }
+
+  /**
+   * The process returns a status of its own, which after MPI_Finalize does not cut the others
+   * short.
+   */
+  public void exit(int status, String cause) {
+    exit(status, cause, phase == Phase.FINALISED);
+  }
+
+  public void exit(int status, String cause, boolean alone) {
+    if (storage != null) {
+      storage.disk.closeAll();
+    }
+    end(status, cause, alone);
+    pause();
+  }
+
+  private void end(int status, String cause, boolean finalised) {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    fiber = null;
+    context.exit(endpoint.clockPs(), status, status == 0 ? "" : cause, finalised);
+    if (phase == Phase.FINALISED) {
+      waits.progress();
+    }
+  }
+
+  @Override
+  public void wake() {
+    endpoint.catchUp();
+    enterState();
+    // A wake is left over if the program caught the error of a call that could not block.
+    if (fiber != null) {
+      fiber.run();
+    }
+  }
+
+  @Override
+  public void receive(PeerMessage message) {
+    // On the real machine a finished rank still waits, and answers, inside MPI_Finalize.
+    boolean goesOn = false;
+    enterState();
+    try {
+      goesOn =
+          message instanceof PeerMessage.Global global
+              ? waits.runOnAcpThread(() -> acp().receive(global))
+              : waits.receive(message, ended && phase == Phase.FINALISED);
+    } catch (MpiException mistake) {
+      endpoint.fail("failed: " + mistake.getMessage());
+    }
+    if (goesOn && !ended) {
+      wake();
+    }
+  }
+
+  @Override
+  public int prefetch(Object message) {
+    return (int) endpoint.clockPs()
+        + waits.prefetch()
+        + transport.prefetch(message)
+        + (fiber == null || fiber.isDone() ? 1 : 0);
+  }
+
+  @Override
+  public void resume() {
+    storage().disk.resume();
+    wake();
+  }
+
+  @Override
+  public void signal(int number) {
+    if (signals != null && !ended && launch.nativeProcesses().survives(rank(), number)) {
+      signals.post(number);
+      wake();
+    } else if (fiber != null && storage != null && storage.disk.isInCall()) {
+      storage.disk.afterCall(
+          () -> {
+            die(number);
+            Fiber.pause();
+          });
+    } else if (fiber != null) {
+      endpoint.spend(context.nowPs() - endpoint.clockPs());
+      fiber = new Fiber(this, () -> die(number));
+      fiber.run();
+    }
+  }
+
+  /** The kernel closes a dead process's files, which takes as long as their flush. */
+  private void die(int signal) {
+    launch.nativeProcesses().close(rank());
+    heldLocks = 0;
+    if (storage != null) {
+      storage.disk.closeAll();
+    }
+    end(RankSignals.DEATH_STATUS + signal, "died of signal " + signal, true);
+  }
+
+  public RankSignals listen(RankSignals.Receiver receiver) {
+    signals = new RankSignals(this, context, receiver);
+    return signals;
+  }
+
+  @Override
+  public @Nullable Stuck stuck() {
+    Stuck stuck = ended ? null : waits.stuck();
+    return stuck == null ? null : stuck.at(launch.nativeProcesses().placeOf(rank()));
+  }
+
+  public void requireOwner(String name) {
+    if (Fiber.owner(MpiProcess.class) != this) {
+      throw new MpiException(
+          name
+              + " was called from another rank or thread than the one that owns this object. Call"
+              + " MPI from main's thread, and share nothing between ranks");
+    }
+  }
+
+  public void enter(String name) {
+    requireOwner(name);
+    if (phase == Phase.FINALISED) {
+      throw new MpiException(name + " was called after MPI_Finalize. Close the Mpi last");
+    }
+  }
+
+  public void pause() {
+    if (heldLocks > 0) {
+      throw cannotBlock("under a lock, which all ranks share. Release it before the call");
+    }
+    Fiber.pause();
+  }
+
+  /**
+   * One that polls goes on within the window, or its polls would never look like all that is left.
+   */
+  public void yieldToOtherNodes() {
+    context.yieldToOtherNodes(waits.isPolling() ? context.nowPs() : endpoint.clockPs());
+    pause();
+  }
+
+  public boolean isAlone() {
+    return context.isOnlyPartition();
+  }
+
+  /** Fails the job even if the program catches the exception, since its wait cannot be undone. */
+  @Override
+  public MpiException cannotBlock(String where) {
+    MpiException exception =
+        new MpiException("the rank had to wait, in MPI or in compute, " + where);
+    end(1, ended ? "" : ProgramFault.report(exception));
+    return exception;
+  }
+
+  public void countLock(int change) {
+    heldLocks = Math.max(0, heldLocks + change);
+  }
+
+  public void abort(int status, String cause) {
+    end(status, cause);
+    heldLocks = 0;
+    pause();
+  }
+
+  public boolean finalise() {
+    if (phase == Phase.FINALISED) {
+      return false;
+    }
+    enter("MPI_Finalize");
+    waits.progress();
+    phase = Phase.FINALISED;
+    transport.close();
+    if (liveRequests != null) {
+      liveRequests.reportLeaks(endpoint);
+    }
+    return true;
+  }
+
+  /** What the program has put in the places of {@code System.out} and {@code System.err}. */
+  public @Nullable PrintStream[] ownStreams() {
+    if (ownStreams == null) {
+      ownStreams = new PrintStream[2];
+    }
+    return ownStreams;
+  }
+
+  private void enterState() {
+    if (state != null) {
+      state.enter();
+    }
+  }
+
+  public RankState state() {
+    if (state == null) {
+      state = new RankState();
+    }
+    return state;
+  }
+
+  public LiveRequests liveRequests() {
+    if (liveRequests == null) {
+      liveRequests = new LiveRequests();
+    }
+    return liveRequests;
+  }
+
+  public AttachedBuffer attachedBuffer() {
+    if (attachedBuffer == null) {
+      attachedBuffer = new AttachedBuffer(this);
+    }
+    return attachedBuffer;
+  }
+
+  public RankStorage storage() {
+    if (storage == null) {
+      storage = new RankStorage(this, context);
+    }
+    return storage;
+  }
+
+  public RankConsole console() {
+    if (console == null) {
+      console = new RankConsole(this);
+    }
+    return console;
+  }
+
+  public RankClock clock() {
+    if (clock == null) {
+      clock = new RankClock(this);
+    }
+    return clock;
+  }
+
+  public AcpSession acp() {
+    if (acp == null) {
+      acp = new AcpSession(new AcpProcess(this));
+    }
+    return acp;
+  }
+
+  boolean usesAcp() {
+    return acp != null && acp.isOpen();
+  }
+
+  public int worldRank() {
+    return rank() - appContext().world().world(0);
+  }
+
+  public AppContext appContext() {
+    return requireNonNull(launch.applications().floorEntry(rank())).getValue();
+  }
+
+  public long jobPs() {
+    return endpoint.clockPs() - launch.config().booking().beginPs();
+  }
+
+  public String nodeId() {
+    return launch.machine().packaging().nodeId(launch.geometry().physical(endpoint.node()));
+  }
+
+  public int rank() {
+    return endpoint.rank();
+  }
+
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  public Transport transport() {
+    return transport;
+  }
+
+  public Waits waits() {
+    return waits;
+  }
+
+  public Library launch() {
+    return launch;
+  }
+}

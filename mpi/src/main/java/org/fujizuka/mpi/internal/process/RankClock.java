@@ -1,0 +1,98 @@
+package org.fujizuka.mpi.internal.process;
+
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.mpi.MpiCosts;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.kernel.Fiber;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.endpoint.TransportConfig;
+import org.fujizuka.protocol.result.Notice;
+
+/** The clock that a program reads, in any language, and the computation that it declares. */
+public final class RankClock {
+  /**
+   * This many readings in a row each take as long as a poll. Then the step grows with their number.
+   */
+  private static final int PLAIN_READINGS = 1_000;
+
+  private static final int READINGS_TO_WARN = 10_000;
+
+  private final MpiProcess process;
+  private long lastReadingPs = -1;
+  private long readings;
+  private double nodeFlopsPerSecond;
+
+  RankClock(MpiProcess process) {
+    this.process = process;
+  }
+
+  public double seconds() {
+    return Picos.toSeconds(
+        process.equals(Fiber.owner(MpiProcess.class)) ? readPs(true) : process.jobPs());
+  }
+
+  /**
+   * The time since the job began. No two readings are the same, so that no program divides by zero
+   * or waits for ever.
+   */
+  public long readPs(boolean mayWait) {
+    Endpoint endpoint = process.endpoint();
+    readings = endpoint.clockPs() == lastReadingPs ? readings + 1 : 0;
+    long pollPs = endpoint.config().costs().pollPs();
+    if (readings > PLAIN_READINGS && mayWait) {
+      process.waits().compute(pollPs * (1 + readings / PLAIN_READINGS));
+    } else if (readings > 0) {
+      endpoint.spend(pollPs);
+    }
+    if (readings == READINGS_TO_WARN) {
+      endpoint.notice(
+          Notice.Kind.CLOCK_WATCHED,
+          () ->
+              "it read the clock "
+                  + READINGS_TO_WARN
+                  + " times while no time passed, so it is taken to wait for the clock, and each"
+                  + " reading moves that further. If it times its own computation, declare that,"
+                  + " or in C and Fortran run with --compute measured.");
+    }
+    process.waits().readClock();
+    lastReadingPs = endpoint.clockPs();
+    return process.jobPs();
+  }
+
+  public void compute(double seconds) {
+    process.requireOwner("Mpi.compute");
+    process.waits().compute(Picos.ofSeconds(amount(seconds, "seconds")));
+  }
+
+  public void compute(double flops, double bytes) {
+    TransportConfig fabric = process.launch().config();
+    Processor processor = fabric.machine().processor();
+    int node = process.endpoint().node();
+    int ranks = fabric.placement().ranksOn(node);
+    if (nodeFlopsPerSecond == 0) {
+      nodeFlopsPerSecond = fabric.booking().flopsPerSecond(node);
+    }
+    int threads =
+        (fabric.costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD ? ranks : 0)
+            + (process.usesAcp() ? ranks : 0);
+    // A rank that has one core shares it with its thread.
+    double flopsSeconds =
+        amount(flops, "flops")
+            / (nodeFlopsPerSecond * Math.max(0.5, 1 - threads / (double) processor.cores()));
+    double memorySeconds = amount(bytes, "bytes") / processor.memoryBytesPerSecond();
+    float[] shares = process.appContext().cohort().shares();
+    int own = 2 * process.worldRank();
+    compute(
+        shares.length == 0
+            ? ranks * Math.max(flopsSeconds, memorySeconds)
+            : Math.max(flopsSeconds / shares[own], memorySeconds / shares[own + 1]));
+  }
+
+  private static double amount(double value, String unit) {
+    if (!(value >= 0)) {
+      throw new MpiException("Mpi.compute was given " + value + " " + unit + ". Give 0 or more");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,400 @@
+package org.fujizuka.mpi.internal.process;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.request.RequestArray;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.mpi.internal.transport.Transport;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.recording.Activity;
+import org.fujizuka.protocol.result.Stuck;
+import org.jspecify.annotations.Nullable;
+
+/** How a rank passes virtual time: it blocks on operations, polls them, or computes. */
+public final class Waits implements Runnable {
+  /** A rank that never waits lets virtual time catch up once it is this far ahead. */
+  private static final long MAX_LEAD_PS = 50_000_000;
+
+  private static final String COMPUTATION = "computation";
+
+  private final MpiProcess process;
+  private final RankContext context;
+  private final Endpoint endpoint;
+  private final Transport transport;
+  private final ProgressEngine progress;
+  private final @Nullable RankLog log;
+  private @Nullable Polling polling;
+  private boolean computing;
+  private boolean computed;
+  private boolean inAcp;
+
+  /** How many more awaited operations must finish before the program goes on. */
+  private int missing;
+
+  /** What the awaited operations tell. A signal's handler has one of its own. */
+  private Runnable waiter = this;
+
+  // The current or latest call that waits or polls, for the report of a hang.
+  private String call = "";
+  private String activityName = "";
+  private @Nullable Operation first;
+  private @Nullable List<Operation> several;
+
+  Waits(MpiProcess process, RankContext context, Endpoint endpoint, Transport transport) {
+    this.process = process;
+    this.context = context;
+    log = context.log();
+    this.endpoint = endpoint;
+    this.transport = transport;
+    progress = new ProgressEngine(endpoint, transport);
+  }
+
+  int prefetch() {
+    return missing + (first == null ? 0 : first.peer());
+  }
+
+  public ProgressEngine progressEngine() {
+    return progress;
+  }
+
+  /** An awaited operation has finished. */
+  @Override
+  public void run() {
+    countFor(this);
+  }
+
+  private void countFor(Runnable told) {
+    if (told.equals(waiter)) {
+      missing--;
+    } else {
+      requireNonNull(process.signals).interrupted.computeIfPresent(told, (_, count) -> count - 1);
+    }
+  }
+
+  /** Returns whether the program can go on. */
+  boolean receive(PeerMessage message, boolean inFinalize) {
+    if (transport.offload(message)) {
+      return false;
+    }
+    if (missing > 0 || inFinalize) {
+      endpoint.catchUp();
+      progress.handle(message);
+      return missing <= 0;
+    }
+    progress.defer(message, computing, context.nowPs());
+    return false;
+  }
+
+  Stuck stuck() {
+    Operation operation =
+        several == null
+            ? first
+            : several.stream().filter(each -> !each.isDone()).findFirst().orElse(null);
+    if (operation == null || operation.isDone() || (computing && !looksEndless())) {
+      return Stuck.busy(endpoint.rank(), activityName);
+    }
+    Stuck stuck = transport.stuck(call, operation);
+    return missing > 0 && process.launch().nativeProcesses().hasSecondCaller(process.rank())
+        ? stuck.lacking(Stuck.Need.SECOND_THREAD)
+        : stuck;
+  }
+
+  /** A timer, or a thread or a child that sleeps, may yet end the polls. */
+  private boolean looksEndless() {
+    RankSignals signals = process.signals;
+    return polling != null && polling.looksEndless() && (signals == null || !signals.hasAlarm());
+  }
+
+  /** Handles the messages that have come. */
+  public void progress() {
+    progress.reportStall("its next MPI call", false);
+    if (progress.drain()) {
+      polling = null;
+    }
+  }
+
+  /** The program has started something, so its polls begin anew. */
+  public void onOperationStarted() {
+    progress.noteCall();
+    polling = null;
+  }
+
+  private void begin(Activity activity, String name, long ofCall) {
+    activityName = name;
+    if (log != null) {
+      log.begin(activity, name, endpoint.clockPs(), ofCall);
+    }
+  }
+
+  private void end() {
+    if (log != null) {
+      log.end(endpoint.clockPs());
+    }
+  }
+
+  /** {@code only} is the operation, if it waits for one. */
+  private void enterWait(String name, @Nullable Operation only) {
+    call = name;
+    activityName = name;
+    progress.noteCall();
+    if (log != null) {
+      boolean step = only != null && only.context().use() == Context.Use.LIBRARY;
+      begin(Activity.WAITING, name, only != null && step ? only.context().id() : RankLog.SINGLE);
+      if (only != null && !step) {
+        log.concerns(only.peer(), only.buffer().bytes());
+      }
+    }
+    if (computed) {
+      progress.reportStall(name, true);
+    }
+    progress();
+  }
+
+  /** Blocks until one operation has finished. */
+  public void await(String name, Operation operation) {
+    enterWait(name, operation);
+    if (!operation.isDone()) {
+      first = operation;
+      several = null;
+      operation.setWaiter(waiter);
+      block(1);
+    }
+    leave(operation.readyPs());
+  }
+
+  public void awaitAll(String name, List<Operation> operations) {
+    enterWait(name, null);
+    int unfinished = 0;
+    for (Operation operation : operations) {
+      if (!operation.isDone() && operation.setWaiter(waiter) == null) {
+        unfinished++;
+      }
+    }
+    if (unfinished > 0) {
+      several = operations;
+      block(unfinished);
+    }
+    long readyPs = 0;
+    for (Operation operation : operations) {
+      readyPs = Math.max(readyPs, operation.readyPs());
+    }
+    leave(readyPs);
+  }
+
+  /** Blocks until any of some requests has finished. */
+  public void awaitAny(String name, RequestArray requests) {
+    enterWait(name, null);
+    if (!requests.hasFinished()) {
+      several = requests.operations();
+      requests.setWaiter(waiter);
+      try {
+        block(1);
+      } finally {
+        requests.setWaiter(null);
+      }
+    }
+    leave(requests.firstCompletionPs(endpoint.clockPs()));
+  }
+
+  private void block(int operations) {
+    missing = operations;
+    polling = null;
+    long sincePs = endpoint.clockPs();
+    try {
+      while (missing > 0) {
+        pauseOrServe();
+      }
+    } finally {
+      missing = 0;
+    }
+    int timeout = endpoint.config().tuning().timeoutSeconds();
+    if (timeout > 0 && Picos.toSeconds(endpoint.clockPs() - sincePs) > timeout) {
+      process.abort(
+          1,
+          "waited in "
+              + call
+              + " for over its opal_progress_timeout of "
+              + timeout
+              + " s. Raise that, or balance the ranks' work");
+    }
+    endpoint.spend(endpoint.config().costs().wakeUpPs());
+  }
+
+  /** A signal's handler runs in the middle of the wait, and may wait for things of its own. */
+  private void pauseOrServe() {
+    RankSignals signals = process.signals;
+    if (signals == null || !signals.isDue()) {
+      if (signals != null) {
+        signals.planAlarm();
+      }
+      process.pause();
+      return;
+    }
+    String name = call;
+    List<Operation> operations = several == null ? List.of(requireNonNull(first)) : several;
+    Runnable own = waiter;
+    signals.interrupted.put(own, missing);
+    missing = 0;
+    waiter =
+        new Runnable() {
+          @Override
+          public void run() {
+            countFor(this);
+          }
+        };
+    end();
+    signals.serve();
+    waiter = own;
+    missing = requireNonNull(signals.interrupted.remove(own));
+    enterWait(name, null);
+    several = operations;
+  }
+
+  private void leave(long readyPs) {
+    endpoint.advanceTo(readyPs);
+    end();
+    several = null;
+    if (computed) {
+      computed = false;
+      endpoint.spend(endpoint.config().costs().afterComputePs());
+    }
+    if (endpoint.clockPs() - context.nowPs() > MAX_LEAD_PS) {
+      sleep();
+    }
+  }
+
+  /** Whether the program can see that it has finished. */
+  public boolean isComplete(Operation operation) {
+    return operation.isDone() && operation.readyPs() <= endpoint.clockPs();
+  }
+
+  /** Looks, takes a little time if the answer is no, and looks again. */
+  public boolean poll(String name, List<Operation> operations, BooleanSupplier succeeded) {
+    progress.noteCall();
+    progress.reportStall(name, false);
+    progress();
+    if (succeeded.getAsBoolean()) {
+      return true;
+    }
+    failPoll(name, operations);
+    progress();
+    return succeeded.getAsBoolean();
+  }
+
+  /** Takes the time of a poll that has failed. */
+  public void failPoll(String name, List<Operation> operations) {
+    call = name;
+    several = operations;
+    // Another thread's work takes no virtual time, and may be what ends the loop.
+    if (polling == null
+        || (polling.isAtCheckpoint()
+            && process.launch().nativeProcesses().hasBusyThreads(process.rank()))) {
+      polling = new Polling(endpoint.config().placement().ranks());
+    }
+    begin(Activity.WAITING, name, name.hashCode());
+    endpoint.spend(polling.fail(endpoint.config().costs().pollPs()));
+    sleep();
+    end();
+  }
+
+  /** Lets ACP's thread handle a message. Returns whether the program can go on. */
+  boolean runOnAcpThread(Runnable work) {
+    polling = null;
+    endpoint.runOnAssistantCore(work);
+    return inAcp && requireNonNull(first).isDone();
+  }
+
+  /** Blocks in ACP, which is outside MPI like computing. */
+  public void awaitAcp(String name, Operation operation) {
+    begin(Activity.WAITING, name, RankLog.SINGLE);
+    if (!operation.isDone()) {
+      call = name;
+      first = operation;
+      several = null;
+      polling = null;
+      inAcp = true;
+      try {
+        process.pause();
+      } finally {
+        inAcp = false;
+      }
+    }
+    endpoint.advanceTo(operation.readyPs());
+    end();
+    sleep();
+  }
+
+  boolean isPolling() {
+    return polling != null;
+  }
+
+  public void readClock() {
+    if (polling != null) {
+      polling.readClock();
+    }
+  }
+
+  public void compute(long picos) {
+    RankSignals signals = process.signals;
+    if (signals == null) {
+      computeOn(picos, COMPUTATION);
+    } else {
+      signals.await(picos, COMPUTATION);
+    }
+  }
+
+  /** Only a signal to the job ends it early, with the rank's clock still ahead. */
+  void computeOn(long picos, String name) {
+    if (polling != null) {
+      polling.computed();
+    }
+    begin(Activity.COMPUTATION, name, RankLog.SINGLE);
+    endpoint.spend(picos);
+    computing = true;
+    computed |= picos > 0;
+    try {
+      sleep(process.signals);
+    } finally {
+      computing = false;
+    }
+    end();
+  }
+
+  /** Makes a file call, whose waits are outside MPI like computing. */
+  public DiskResult inFileCall(String name, Supplier<DiskResult> fileCall) {
+    polling = null;
+    begin(Activity.IO, name, RankLog.SINGLE);
+    computing = true;
+    computed = true;
+    try {
+      return fileCall.get();
+    } finally {
+      computing = false;
+      end();
+    }
+  }
+
+  /** Lets virtual time reach this rank's clock. */
+  public void sleep() {
+    sleep(null);
+  }
+
+  private void sleep(@Nullable RankSignals interrupting) {
+    long untilPs = endpoint.clockPs();
+    if (untilPs > context.nowPs()) {
+      context.wakeAt(untilPs, looksEndless());
+    }
+    while (untilPs > context.nowPs() && (interrupting == null || !interrupting.isPending())) {
+      process.pause();
+    }
+  }
+}

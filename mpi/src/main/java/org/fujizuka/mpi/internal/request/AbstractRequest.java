@@ -1,0 +1,141 @@
+package org.fujizuka.mpi.internal.request;
+
+import java.util.List;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.process.Waits;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Request}: what the program holds of an operation. */
+public abstract class AbstractRequest implements Request {
+  public final CommState seat;
+  private final String origin;
+  private Operation operation = CommState.FINISHED;
+  private boolean live;
+  private boolean freed;
+  private boolean endUnclaimed;
+
+  /** The array that it was last waited for in, and where. */
+  @Nullable RequestArray array;
+
+  int index;
+
+  /** It is not live yet. */
+  public AbstractRequest(CommState seat, String origin) {
+    this.seat = seat;
+    this.origin = origin;
+  }
+
+  /** Throws, or fails the job, if the finished operation went wrong. */
+  public abstract void check(String call);
+
+  public abstract Status status();
+
+  public final void begin(Operation started) {
+    operation = started;
+    live = true;
+    seat.process.liveRequests().add(this, 1);
+    seat.process.transport().memory().addRequests(1);
+    seat.process.waits().progressEngine().countRequests(1);
+    updateArray();
+  }
+
+  /** Tells its array how it stands, now and at its operation's end. */
+  final void updateArray() {
+    if (array != null) {
+      array.update(this);
+      if (live && !operation.isDone()) {
+        operation.setWatcher(this::updateArray);
+      }
+    }
+  }
+
+  public final Operation operation() {
+    return operation;
+  }
+
+  public final void requireIdle() {
+    seat.process.enter("MPI_Start");
+    if (freed) {
+      throw new MpiException(
+          "MPI_Start: the request has been freed (MPI_ERR_REQUEST). Free it last");
+    }
+    if (live) {
+      throw new MpiException(
+          "MPI_Start: the request is still active (MPI_ERR_REQUEST). Wait for it first");
+    }
+  }
+
+  public final String origin() {
+    return origin;
+  }
+
+  /** Like a test, but it leaves the request live. */
+  public final boolean poll(String call) {
+    seat.process.enter(call);
+    Waits waits = seat.process.waits();
+    return waits.poll(call, List.of(operation), () -> waits.isComplete(operation));
+  }
+
+  public final boolean isLive() {
+    return live;
+  }
+
+  /** Hands the finished operation to the program. */
+  final void report(String call) {
+    endUnclaimed |= live;
+    retire();
+    check(call);
+  }
+
+  final boolean claimEnd() {
+    boolean ended = endUnclaimed;
+    endUnclaimed = false;
+    return ended;
+  }
+
+  private void retire() {
+    if (live) {
+      live = false;
+      seat.process.liveRequests().add(this, -1);
+      seat.process.transport().memory().addRequests(-1);
+      seat.process.waits().progressEngine().countRequests(-1);
+      updateArray();
+    }
+  }
+
+  @Override
+  public final Status await() {
+    seat.process.enter("MPI_Wait");
+    seat.process.waits().await("MPI_Wait", operation);
+    if (live) {
+      seat.process.transport().waitedFor(operation);
+    }
+    report("MPI_Wait");
+    return status();
+  }
+
+  @Override
+  public final boolean test() {
+    boolean over = poll("MPI_Test");
+    if (over) {
+      report("MPI_Test");
+    }
+    return over;
+  }
+
+  @Override
+  public void cancel() {
+    seat.process.enter("MPI_Cancel");
+  }
+
+  @Override
+  public void free() {
+    seat.process.enter("MPI_Request_free");
+    freed = true;
+    retire();
+  }
+}

@@ -1,0 +1,59 @@
+package org.fujizuka.mpi.internal.request;
+
+import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Datatype;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.transport.Operation;
+import org.fujizuka.protocol.PeerMessage;
+
+/** A {@link Status}. */
+public record MessageStatus(int source, int tag, long bytes, boolean isCancelled)
+    implements Status {
+  public static final MessageStatus EMPTY =
+      new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, false);
+  public static final MessageStatus CANCELLED =
+      new MessageStatus(Comm.ANY_SOURCE, Comm.ANY_TAG, 0, true);
+  public static final MessageStatus OF_PROC_NULL =
+      new MessageStatus(Comm.PROC_NULL, Comm.ANY_TAG, 0, false);
+
+  /** Of a finished probe or receive. */
+  public static MessageStatus of(CommState seat, Operation operation) {
+    PeerMessage.Matchable message = operation.matched();
+    return message == null
+        ? OF_PROC_NULL
+        : new MessageStatus(
+            seat.peers().rankOf(message.source()), message.tag(), message.bytes(), false);
+  }
+
+  public static MessageStatus received(String call, CommState seat, Operation receive) {
+    requireFit(call, seat, receive);
+    return of(seat, receive);
+  }
+
+  public static void requireFit(String call, CommState seat, Operation receive) {
+    if (receive.isTruncated()) {
+      MessageStatus receipt = of(seat, receive);
+      throw new MpiException(
+          call
+              + ": the message of "
+              + receipt.bytes
+              + " bytes from rank "
+              + receipt.source
+              + " does not fit the buffer of "
+              + receive.buffer().bytes()
+              + " bytes (MPI_ERR_TRUNCATE). Receive into a larger buffer");
+    }
+  }
+
+  @Override
+  public long count(Datatype type) {
+    return type.size() == 0 ? 0 : bytes % type.size() == 0 ? bytes / type.size() : Comm.UNDEFINED;
+  }
+
+  @Override
+  public String toString() {
+    return "source " + source + ", tag " + tag + ", " + bytes + " bytes";
+  }
+}

@@ -1,0 +1,84 @@
+package org.fujizuka.mpi.internal.transport;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.function.Consumer;
+import org.fujizuka.config.mpi.AcpCosts;
+import org.fujizuka.mpi.internal.endpoint.Endpoint;
+import org.fujizuka.mpi.internal.endpoint.TransportConfig;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.mpi.AcpMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * ACP's way out: a colour chooses the TNIs, and each peer's messages of one colour keep their
+ * order.
+ */
+public final class AcpChannels {
+  private final Endpoint endpoint;
+  private @Nullable ConnectionTable channels;
+  private @Nullable Long2ObjectMap<AcpMessage> outOfOrder;
+
+  public AcpChannels(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  /** From the thread, when it has done its work so far. */
+  public void send(int process, int colour, long bytes, AcpMessage body) {
+    emit(process, colour, bytes, body, endpoint.clockPs());
+  }
+
+  /** From the TNI, at once. */
+  public void replyFromTni(int process, int colour, long bytes, AcpMessage body) {
+    emit(process, colour, bytes, body, endpoint.nowPs());
+  }
+
+  private void emit(int process, int colour, long bytes, AcpMessage body, long atPs) {
+    TransportConfig fabric = endpoint.config();
+    int tnis = fabric.network().tnis();
+    int sequence =
+        body instanceof AcpMessage.Ordered
+            ? channels().countSend(channels().find(channelOf(process, colour)))
+            : -1;
+    endpoint.emit(
+        process,
+        bytes - fabric.costs().headerBytes(),
+        (endpoint.index() + colour) % tnis,
+        (fabric.placement().indexOnNode(process) + colour) % tnis,
+        TniMessage.Put.DIRECTLY,
+        atPs,
+        new PeerMessage.Global(endpoint.rank(), colour, sequence, body));
+  }
+
+  /** Hands on this message and those that it has held up, or keeps it until its turn. */
+  public void receive(PeerMessage.Global message, Consumer<AcpMessage> inOrder) {
+    int lane = channelOf(message.source(), message.colour());
+    int sequence = message.sequence();
+    if (sequence < 0) {
+      inOrder.accept(message.body());
+      return;
+    }
+    AcpMessage next = message.body();
+    while (next != null && channels().acceptInOrder(channels().find(lane), sequence)) {
+      inOrder.accept(next);
+      sequence++;
+      next = outOfOrder == null ? null : outOfOrder.remove(Receiver.key(lane, sequence));
+    }
+    if (next != null) {
+      outOfOrder = outOfOrder == null ? new Long2ObjectOpenHashMap<>(2) : outOfOrder;
+      outOfOrder.put(Receiver.key(lane, sequence), next);
+    }
+  }
+
+  private static int channelOf(int process, int colour) {
+    return process * AcpCosts.MOST_COLOURS + colour;
+  }
+
+  private ConnectionTable channels() {
+    if (channels == null) {
+      channels = new ConnectionTable();
+    }
+    return channels;
+  }
+}

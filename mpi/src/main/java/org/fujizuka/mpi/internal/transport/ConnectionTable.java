@@ -1,0 +1,118 @@
+package org.fujizuka.mpi.internal.transport;
+
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.stream.IntStream;
+
+/**
+ * A rank's connections. Every message reads one, and a large job has millions, so they lie side by
+ * side in one open-addressed array: one cache miss a message, and no object. A connection is named
+ * by its place, which holds until the next {@link #find}.
+ */
+class ConnectionTable {
+  /** The states of a connection, in the order in which it goes through them. */
+  static final int CLOSED = 0;
+
+  static final int CONNECTING = 1;
+  static final int MEMORY_SAVING = 2;
+  static final int FAST = 3;
+
+  private static final int STATE = 1;
+  private static final int SENT = 2;
+  private static final int RECEIVED = 3;
+  private static final int FIELDS = 4;
+
+  /** A connection's first field is its peer plus one, so that 0 is an empty place. */
+  private int[] table = new int[8 * FIELDS];
+
+  private int size;
+
+  /** The connection to a peer, which is closed if it is new. */
+  int find(int peer) {
+    int at = probe(table, peer + 1);
+    if (table[at] == 0) {
+      if (++size > table.length / FIELDS * 3 / 4) {
+        grow();
+        at = probe(table, peer + 1);
+      }
+      table[at] = peer + 1;
+    }
+    return at;
+  }
+
+  int prefetch(int peer) {
+    return table[home(table, peer + 1)];
+  }
+
+  /**
+   * Consecutive peers share a cache line, which suits the many patterns that go through them in
+   * turn.
+   */
+  private static int home(int[] places, int key) {
+    return (key * FIELDS) & (places.length - 1);
+  }
+
+  private static int probe(int[] places, int key) {
+    int at = home(places, key);
+    while (places[at] != 0 && places[at] != key) {
+      // Each key has a stride of its own, so that runs of peers make no long chains.
+      at = (at + (HashCommon.mix(key) | 1) * FIELDS) & (places.length - 1);
+    }
+    return at;
+  }
+
+  private void grow() {
+    int[] larger = new int[2 * table.length];
+    for (int at = 0; at < table.length; at += FIELDS) {
+      if (table[at] != 0) {
+        System.arraycopy(table, at, larger, probe(larger, table[at]), FIELDS);
+      }
+    }
+    table = larger;
+  }
+
+  int state(int connection) {
+    return table[connection + STATE];
+  }
+
+  void setState(int connection, int state) {
+    table[connection + STATE] = state;
+  }
+
+  /** Counts a send, and returns how many came before it. */
+  int countSend(int connection) {
+    return table[connection + SENT]++;
+  }
+
+  /** Counts a message if it is the next in its sender's order. */
+  boolean acceptInOrder(int connection, int sequence) {
+    if (table[connection + RECEIVED] != sequence) {
+      return false;
+    }
+    table[connection + RECEIVED]++;
+    return true;
+  }
+
+  int sent(int connection) {
+    return table[connection + SENT];
+  }
+
+  int received(int connection) {
+    return table[connection + RECEIVED];
+  }
+
+  /** The peers whose connections are open. */
+  IntStream peers() {
+    return places().filter(at -> state(at) >= MEMORY_SAVING).map(at -> table[at] - 1);
+  }
+
+  /** Those still in memory-saving mode after more than so many sends. */
+  IntStream savingPeers(int sends) {
+    return places()
+        .filter(at -> state(at) == MEMORY_SAVING && sent(at) > sends)
+        .map(at -> table[at] - 1);
+  }
+
+  private IntStream places() {
+    return IntStream.range(0, table.length / FIELDS).map(place -> place * FIELDS);
+  }
+}
