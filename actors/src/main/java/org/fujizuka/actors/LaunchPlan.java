@@ -8,8 +8,8 @@ import org.fujizuka.actors.server.Server;
 import org.fujizuka.actors.server.StorageSystem;
 import org.fujizuka.config.hardware.Network;
 import org.fujizuka.config.torus.Routes;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.TniMessage;
 import org.fujizuka.protocol.recording.Recording;
@@ -22,7 +22,7 @@ import org.fujizuka.protocol.recording.Recording;
  * @param gateLogic what a barrier gate does with two operands, the lower ranks' first
  */
 public record LaunchPlan(
-    Booking booking,
+    JobResources booking,
     Placement placement,
     Routes routes,
     long startPs,

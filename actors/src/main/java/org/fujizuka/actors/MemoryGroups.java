@@ -6,14 +6,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.jobs.placement.MemoryBinding;
 
 /**
  * What a launch's ranks hold in each of a node's memory groups. It is kept only where a rank is
  * bound, since the others take from any group, and so can fill the whole node.
  */
 final class MemoryGroups {
-  private record Tenant(MemoryHome home, int[] firstChoice, long[] bytes) {}
+  private record Tenant(MemoryBinding home, int[] firstChoice, long[] bytes) {}
 
   private final long groupBytes;
   private final long[] freeBytes;
@@ -25,7 +25,7 @@ final class MemoryGroups {
     Arrays.fill(freeBytes, groupBytes);
   }
 
-  void settle(int rankIndex, MemoryHome home) {
+  void settle(int rankIndex, MemoryBinding home) {
     tenants.put(
         rankIndex,
         new Tenant(home, home.firstChoice(freeBytes.length), new long[freeBytes.length]));

@@ -5,8 +5,8 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.jobs.MemoryHome;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.MemoryBinding;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.result.LaunchResult;
@@ -37,7 +37,7 @@ final class NodeMemory {
     return Math.max(0, machine.processor().usableMemoryBytes() - addedCacheBytes);
   }
 
-  void settle(int rankIndex, MemoryHome home) {
+  void settle(int rankIndex, MemoryBinding home) {
     if (ledger.groups == null) {
       ledger.groups = new MemoryGroups(machine.processor().memoryGroups(), usableBytes());
     }

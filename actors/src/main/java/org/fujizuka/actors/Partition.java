@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.hardware.Network;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;

@@ -2,7 +2,7 @@ package org.fujizuka.actors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.jobs.placement.MemoryBinding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,14 +22,14 @@ class MemoryGroupsTest {
     "interleave_local, 1, 0"
   })
   void onlyABoundRankLacksWhatTheNodeHas(String policy, int spanned, long lacking) {
-    groups.settle(0, new MemoryHome(1, spanned, policy));
+    groups.settle(0, new MemoryBinding(1, spanned, policy));
     assertThat(groups.hold(0, 350)).isEqualTo(lacking);
   }
 
   @Test
   void whatSpillsFromOneRankIsMissingForAnotherUntilItIsFreed() {
-    groups.settle(0, new MemoryHome(0, 1, "localalloc"));
-    groups.settle(1, new MemoryHome(1, 1, "bind_local"));
+    groups.settle(0, new MemoryBinding(0, 1, "localalloc"));
+    groups.settle(1, new MemoryBinding(1, 1, "bind_local"));
     assertThat(groups.hold(0, 130)).isZero();
     assertThat(groups.hold(1, 80)).isEqualTo(10);
     assertThat(groups.hold(0, 100)).isZero();
@@ -38,7 +38,7 @@ class MemoryGroupsTest {
 
   @Test
   void anInterleavingRankTakesFromEachGroupAlike() {
-    groups.settle(0, new MemoryHome(0, 1, "interleave_all"));
+    groups.settle(0, new MemoryBinding(0, 1, "interleave_all"));
     groups.hold(0, 120);
     assertThat(groups.heldBytes(new int[] {3})).isEqualTo(30);
     groups.hold(0, 40);

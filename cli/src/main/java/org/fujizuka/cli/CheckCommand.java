@@ -10,7 +10,7 @@ import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Scenario;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.output.OutputFile;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;

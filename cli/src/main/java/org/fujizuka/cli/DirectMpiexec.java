@@ -14,9 +14,9 @@ import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
 import org.fujizuka.cluster.Submission;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.MpiexecLine;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.runtime.script.Mpiexec;
 
 /**
@@ -84,7 +84,7 @@ final class DirectMpiexec {
     try {
       return Scratch.directory("fujizuka-mpiexec-");
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
+      throw FileErrors.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
     }
   }
 

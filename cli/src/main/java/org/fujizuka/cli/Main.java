@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.runtime.output.BadUsage;
 import org.fujizuka.runtime.result.JobReport;
 import picocli.CommandLine;

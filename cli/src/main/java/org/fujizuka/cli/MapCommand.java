@@ -10,7 +10,7 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.site.Site;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.output.AtomicFile;
 import org.fujizuka.runtime.output.BadUsage;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.Spelling;
-import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
 import org.fujizuka.runtime.output.BadUsage;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;

@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 import org.fujizuka.cli.StatusItem.Line;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.JobIds;
 import org.fujizuka.jobs.StatsFile;
-import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.jobs.pjsub.JobIdRange;
+import org.fujizuka.jobs.pjsub.SubJobs;
 import org.fujizuka.runtime.spool.SpoolEntry.Row;
 import org.fujizuka.runtime.spool.SpooledJob;
 import org.jspecify.annotations.Nullable;
@@ -162,9 +162,9 @@ final class PjstatCommand implements Runnable {
         byKind.getOrDefault(true, List.of()).stream()
             .map(StatusQuery::period)
             .reduce(_ -> true, Predicate::and);
-    List<JobIds> ids =
+    List<JobIdRange> ids =
         byKind.getOrDefault(false, List.of()).stream()
-            .map(word -> JobIds.parse(word, "0211 pjstat"))
+            .map(word -> JobIdRange.parse(word, "0211 pjstat"))
             .toList();
     return SpooledJob.ofUser().stream()
         .flatMap(job -> linesOf(job, ids))
@@ -181,7 +181,7 @@ final class PjstatCommand implements Runnable {
   }
 
   /** A job with parts goes to the history as a whole. */
-  private Stream<Line> linesOf(SpooledJob job, List<JobIds> ids) {
+  private Stream<Line> linesOf(SpooledJob job, List<JobIdRange> ids) {
     List<Row> rows = job.rows().stream().filter(row -> !row.get("hidden").equals("true")).toList();
     if (rows.isEmpty() || rows.stream().allMatch(Row::isOver) != history) {
       return Stream.empty();
@@ -289,7 +289,7 @@ final class PjstatCommand implements Runnable {
     try {
       return Files.exists(file) ? Files.readAllLines(file) : List.of();
     } catch (IOException e) {
-      throw new BadInput("cannot read " + file + ": " + FileFaults.reason(e) + ". Remove it.");
+      throw new BadInput("cannot read " + file + ": " + FileErrors.reason(e) + ". Remove it.");
     }
   }
 

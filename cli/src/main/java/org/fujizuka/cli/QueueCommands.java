@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.JobIds;
-import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.jobs.pjsub.JobIdRange;
+import org.fujizuka.jobs.pjsub.SubJobs;
 import org.fujizuka.runtime.spool.Spool;
 import org.fujizuka.runtime.spool.SpoolControl;
 import org.fujizuka.runtime.spool.SpoolEntry.Row;
@@ -47,7 +47,8 @@ final class QueueCommands {
                 + mode
                 + ". Write waitany or waitnone.");
       }
-      List<JobIds> ids = words.stream().map(word -> JobIds.parse(word, "0611 pjwait")).toList();
+      List<JobIdRange> ids =
+          words.stream().map(word -> JobIdRange.parse(word, "0611 pjwait")).toList();
       if (!"waitnone".equals(mode)) {
         new SpoolControl(Spool.ofUser()).await(ids, mode != null);
       }
@@ -58,7 +59,7 @@ final class QueueCommands {
           .forEach(Terminal::say);
     }
 
-    private static Stream<String> lines(JobIds word, List<JobIds> all, SpooledJob job) {
+    private static Stream<String> lines(JobIdRange word, List<JobIdRange> all, SpooledJob job) {
       List<Row> rows = job.named(List.of(word));
       if (rows.isEmpty()
           || job.model() == SubJobs.Model.NM
@@ -113,12 +114,13 @@ final class QueueCommands {
                 + reason
                 + ". Give at most 63 letters and digits.");
       }
-      List<JobIds> ids = words.stream().map(word -> JobIds.parse(word, "0111 pjdel")).toList();
+      List<JobIdRange> ids =
+          words.stream().map(word -> JobIdRange.parse(word, "0111 pjdel")).toList();
       SpoolControl spool = new SpoolControl(Spool.ofUser());
       List<Row> rows = spool.named(ids);
       spool.delete(rows.stream().filter(row -> !row.isOver()).toList(), reason, hidden);
       int status = 0;
-      for (JobIds word : ids) {
+      for (JobIdRange word : ids) {
         List<String> found =
             rows.stream()
                 .map(Row::id)

@@ -5,8 +5,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.fujizuka.jobs.Elapse;
-import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.jobs.pjsub.Elapse;
+import org.fujizuka.jobs.pjsub.SubJobs;
 import org.fujizuka.runtime.spool.SpoolEntry.Row;
 
 /** What {@code pjstat} can show of a job, named as for {@code --choose}. */

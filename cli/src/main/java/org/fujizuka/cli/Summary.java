@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.jobs.Allocation;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.allocation.Allocation;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.protocol.result.StorageInterference;
 import org.fujizuka.runtime.output.RankFiles;
@@ -158,7 +158,7 @@ final class Summary {
             .forEach(line -> say("  " + line));
       }
     } catch (IOException e) {
-      say(title + " cannot be read: " + FileFaults.reason(e));
+      say(title + " cannot be read: " + FileErrors.reason(e));
     }
   }
 }

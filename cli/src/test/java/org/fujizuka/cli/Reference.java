@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
-import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;

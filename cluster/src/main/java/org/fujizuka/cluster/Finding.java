@@ -1,7 +1,7 @@
 package org.fujizuka.cluster;
 
 import java.util.Locale;
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.input.Findings;
 
 /** Something that a user should know about a job. */
 public final class Finding {

@@ -1,7 +1,7 @@
 package org.fujizuka.cluster;
 
 import java.util.Optional;
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.spool.SpoolEntry;
 import org.fujizuka.runtime.submission.JobSpec;

@@ -2,7 +2,7 @@ package org.fujizuka.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.batch.BatchListener;
 import org.fujizuka.runtime.result.JobReport;
 

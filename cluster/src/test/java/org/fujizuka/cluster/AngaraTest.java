@@ -10,7 +10,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.mpi.Collective;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;

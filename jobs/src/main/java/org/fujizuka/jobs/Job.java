@@ -13,6 +13,21 @@ import org.fujizuka.config.site.Site.Group;
 import org.fujizuka.config.storage.Llio;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.units.Picos;
+import org.fujizuka.jobs.allocation.Allocation;
+import org.fujizuka.jobs.allocation.Allocator;
+import org.fujizuka.jobs.allocation.CheaperShapes;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.allocation.NodeRequest;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.pjsub.Elapse;
+import org.fujizuka.jobs.pjsub.LlioOptions;
+import org.fujizuka.jobs.pjsub.OptionValue;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.jobs.pjsub.PjsubRules;
+import org.fujizuka.jobs.pjsub.SubJobs;
+import org.fujizuka.jobs.placement.ProcessSlots;
+import org.fujizuka.jobs.placement.RankMap;
+import org.fujizuka.jobs.placement.SlotAllocator;
 
 /** A job that PJM has accepted and given nodes. */
 public record Job(
@@ -45,10 +60,10 @@ public record Job(
     PjsubRules.check(options, findings);
     Group group = group(machine, options, findings);
     SubJobs.of(options);
-    Setting node =
+    OptionValue node =
         options
             .get("node")
-            .orElse(new Setting("-L", "node", Integer.toString(group.defaultNodes()), 0));
+            .orElse(new OptionValue("-L", "node", Integer.toString(group.defaultNodes()), 0));
     NodeRequest request = NodeRequest.parse(node, group, machine, findings);
     PjsubRules.checkMode(options, request.mode());
     Allocator allocator = new Allocator(machine, group, request, findings);
@@ -90,17 +105,17 @@ public record Job(
 
   /** The name of the first group that takes a {@code node=} value, or else of the default group. */
   public static String groupFor(Machine machine, String nodes) {
-    return fitting(machine, Optional.of(new Setting("-L", "node", nodes, 0))).name();
+    return fitting(machine, Optional.of(new OptionValue("-L", "node", nodes, 0))).name();
   }
 
-  private static Group fitting(Machine machine, Optional<Setting> node) {
+  private static Group fitting(Machine machine, Optional<OptionValue> node) {
     return node.flatMap(
             setting -> machine.site().admitting(NodeRequest.shapeOf(setting, machine).count()))
         .orElse(machine.site().groups().getFirst());
   }
 
   private static Group group(Machine machine, PjsubOptions options, Findings findings) {
-    Setting setting = options.get("rscgrp").orElse(null);
+    OptionValue setting = options.get("rscgrp").orElse(null);
     if (setting == null) {
       return Optional.of(machine.site().interactiveGroup())
           .filter(_ -> options.isInteractive())
@@ -135,7 +150,7 @@ public record Job(
         true);
   }
 
-  private static long memoryLimit(Setting setting) {
+  private static long memoryLimit(OptionValue setting) {
     double bytes = LlioOptions.bytesOf(setting);
     if (bytes < 1 << 20) {
       throw setting.below(1 << 20, "Give at least 1Mi.");
@@ -143,7 +158,7 @@ public record Job(
     return (long) bytes;
   }
 
-  private static int oneOf(Setting setting, List<Integer> allowed) {
+  private static int oneOf(OptionValue setting, List<Integer> allowed) {
     return allowed.stream()
         .filter(value -> value.toString().equals(setting.value()))
         .findAny()
@@ -185,7 +200,7 @@ public record Job(
     return elapseSeconds() * Picos.PER_SECOND;
   }
 
-  Job movedTo(Block block, int[] nodes) {
+  public Job movedTo(Block block, int[] nodes) {
     Allocation moved = allocation.movedTo(block, nodes);
     return new Job(
         machine,
@@ -201,8 +216,8 @@ public record Job(
         cheaper);
   }
 
-  public Booking booking(long beginPs) {
-    return new Booking(
+  public JobResources resources(long beginPs) {
+    return new JobResources(
         machine,
         allocation.block(),
         allocation.routed(),
@@ -214,13 +229,18 @@ public record Job(
         memoryLimitBytes);
   }
 
+  /** Returns an allocator with all of the job's slots free. */
+  public SlotAllocator newSlotAllocator() {
+    return new SlotAllocator(machine.processor(), allocation, rankMap);
+  }
+
   /** The ID of one of its block's nodes. */
   public String nodeId(int node) {
     return machine().packaging().nodeId(allocation().block(), node);
   }
 
   /** Until the last of some nodes has its processes. */
-  public long startUpPs(Seats seats) {
+  public long startUpPs(ProcessSlots seats) {
     return machine().startUp().picos(Arrays.stream(seats.nodes()).distinct().count());
   }
 }

@@ -7,6 +7,9 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.script.JobScript;
 
 /** What a job keeps of its submitter's variables. */
 public final class JobEnvironment {

@@ -8,6 +8,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.fujizuka.config.storage.Llio;
+import org.fujizuka.jobs.allocation.NodeRequest;
+import org.fujizuka.jobs.allocation.Shape;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.pjsub.Elapse;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.jobs.pjsub.PjsubRules;
+import org.fujizuka.jobs.pjsub.SubJobs;
+import org.fujizuka.jobs.script.JobScript;
 
 /** The variables that PJM gives a job's script. */
 public final class JobVariables {

@@ -11,6 +11,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.units.Picos;
+import org.fujizuka.jobs.allocation.Allocation;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.pjsub.Elapse;
+import org.fujizuka.jobs.pjsub.SubJobs;
+import org.fujizuka.jobs.placement.Placement;
 
 /** Writes {@code NAME.ID.stats}, with only the rows that the emulator has a true value for. */
 public final class StatsFile {

@@ -1,4 +1,4 @@
-/** PJM: directives, allocation, rank placement, {@code mpiexec} lines and job files. Internal. */
+/** A job that PJM has accepted, with its environment and its statistics file. Internal. */
 @NullMarked
 package org.fujizuka.jobs;
 

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.fujizuka.cluster.Compilers;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
 
 /** A test's own directory, in which it builds programs and runs jobs. */
 public final class JobDirectory {

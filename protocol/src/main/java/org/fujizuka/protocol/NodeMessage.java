@@ -1,6 +1,6 @@
 package org.fujizuka.protocol;
 
-import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.jobs.placement.MemoryBinding;
 import org.fujizuka.protocol.mpi.SpawnRequest;
 
 /** What a node actor receives. */
@@ -20,7 +20,7 @@ public sealed interface NodeMessage extends Message {
   record Spawn(SpawnRequest request) implements NodeMessage {}
 
   /** From a rank, before it holds anything. */
-  record Home(int rankIndex, MemoryHome home) implements NodeMessage {}
+  record Home(int rankIndex, MemoryBinding home) implements NodeMessage {}
 
   /**
    * From a rank: what it holds now.

@@ -1,7 +1,4 @@
-/**
- * LLIO and FEFS during one launch: each node's client, the SIOs, the GIOs and the FEFS servers.
- * Internal.
- */
+/** Creates the storage servers and clients of a launch. Internal. */
 @NullMarked
 package org.fujizuka.storage;
 

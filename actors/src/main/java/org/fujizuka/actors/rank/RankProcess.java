@@ -1,7 +1,7 @@
 package org.fujizuka.actors.rank;
 
 import java.util.Optional;
-import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.jobs.placement.MemoryBinding;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ public interface RankProcess {
   void start();
 
   /** Empty unless a rank of its world is bound to some of its node's memory. */
-  Optional<MemoryHome> memoryHome();
+  Optional<MemoryBinding> memoryHome();
 
   /** Virtual time has reached the instant that the process asked to be woken at. */
   void wake();

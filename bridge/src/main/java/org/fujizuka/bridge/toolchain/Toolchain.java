@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
 
 /**
  * A directory with the headers, libraries and compiler wrappers that C and Fortran programs need.
@@ -130,7 +130,7 @@ public final class Toolchain {
       }
       return top;
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(top, e);
+      throw FileErrors.cannotWrite(top, e);
     }
   }
 

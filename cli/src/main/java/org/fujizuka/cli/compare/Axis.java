@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.Spelling;
 import org.fujizuka.config.mca.Mca;
-import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
 import org.fujizuka.runtime.submission.Variation;
 
 /** One {@code --vary}: a name, and what each of its values changes. */

@@ -8,7 +8,7 @@ import org.fujizuka.cluster.connection.HostPort;
 import org.fujizuka.cluster.connection.ListenSettings;
 import org.fujizuka.cluster.worker.Worker;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.runtime.engine.Monitor;
 import org.jspecify.annotations.Nullable;
 

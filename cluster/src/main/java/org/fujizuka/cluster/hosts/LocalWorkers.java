@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.connection.HostPort;
-import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.runtime.hosts.HostFailure;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ final class LocalWorkers {
       }
     } catch (IOException e) {
       kill();
-      throw new HostFailure("a worker could not be started: " + FileFaults.reason(e) + ".");
+      throw new HostFailure("a worker could not be started: " + FileErrors.reason(e) + ".");
     }
   }
 

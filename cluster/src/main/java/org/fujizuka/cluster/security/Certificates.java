@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.apache.pekko.pki.pem.DERPrivateKeyLoader;
 import org.apache.pekko.pki.pem.PEMDecoder;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
 
 /**
  * The three files of mutual TLS, named as in a Kubernetes Secret. All hosts of a cluster share
@@ -83,7 +83,7 @@ public final class Certificates {
         Scratch.remove(draft);
       }
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(directory, e);
+      throw FileErrors.cannotWrite(directory, e);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }
@@ -176,7 +176,7 @@ public final class Certificates {
           "cannot read "
               + file
               + ": "
-              + FileFaults.reason(e)
+              + FileErrors.reason(e)
               + ". Give --tls the directory that 'fujizuka certificates DIR' made.");
     } catch (GeneralSecurityException | RuntimeException e) {
       throw new BadInput(

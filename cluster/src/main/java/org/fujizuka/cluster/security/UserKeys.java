@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.runtime.hosts.Interrupts;
 
 /**
@@ -45,7 +45,7 @@ public final class UserKeys {
       check(directory);
       return directory;
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(home, e);
+      throw FileErrors.cannotWrite(home, e);
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     }

@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.protocol.disk.Disk;
 import org.fujizuka.protocol.disk.DiskCall;
 import org.fujizuka.protocol.disk.DiskRequest;
@@ -124,7 +124,7 @@ public final class RecordedDisk implements Disk, AutoCloseable {
     } catch (IOException e) {
       throw new HostFailure(
           "--retries keeps all that ranks read in a temporary file, which failed: "
-              + FileFaults.reason(e)
+              + FileErrors.reason(e)
               + ". Point TMPDIR at a larger disk.");
     }
   }

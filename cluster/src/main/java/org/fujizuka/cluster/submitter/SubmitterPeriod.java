@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.connection.Connection;
 import org.fujizuka.cluster.connection.RunConnections;
-import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.protocol.disk.Disk;
 import org.fujizuka.protocol.run.Halt;
 import org.fujizuka.protocol.run.RunMessage;
@@ -65,7 +65,7 @@ final class SubmitterPeriod {
         .launches()
         .forEach(
             (launch, stage) -> {
-              Booking booking = stage.booking();
+              JobResources booking = stage.booking();
               stages.put(launch, stage);
               applications.put(launch, new ArrayList<>(stage.world().applications()));
               arrivals.add(

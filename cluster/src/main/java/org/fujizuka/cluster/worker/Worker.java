@@ -27,8 +27,8 @@ import org.fujizuka.cluster.connection.ListenSettings;
 import org.fujizuka.cluster.connection.Messenger;
 import org.fujizuka.cluster.connection.RunConnections;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.protocol.run.HostMessage;
 import org.fujizuka.runtime.engine.Monitor;
 import org.fujizuka.runtime.hosts.HostCapacity;
@@ -246,7 +246,7 @@ public final class Worker {
               try (InputStream in = new FileInputStream(FileDescriptor.in)) {
                 in.transferTo(OutputStream.nullOutputStream());
               } catch (IOException broken) {
-                System.err.println("fujizuka: " + FileFaults.reason(broken));
+                System.err.println("fujizuka: " + FileErrors.reason(broken));
               }
               Scratch.removeAll();
               Runtime.getRuntime().halt(0);

@@ -15,9 +15,9 @@ import org.fujizuka.cluster.connection.Connection;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.torus.Block;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Seats;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.allocation.Shape;
+import org.fujizuka.jobs.placement.ProcessSlots;
 import org.fujizuka.protocol.run.Halt;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.protocol.run.RunMessage;
@@ -104,8 +104,8 @@ final class WorkerPeriod {
 
   private Launch stageOf(Step.LaunchForm arrival) throws IOException, ReflectiveOperationException {
     Machine machine = ground.machine();
-    Booking booking =
-        new Booking(
+    JobResources booking =
+        new JobResources(
             machine,
             ground.block(),
             new Block(machine.topology(), arrival.routed()),
@@ -144,7 +144,7 @@ final class WorkerPeriod {
               application.ranks(), executable, application.environment(), application.input()));
     }
     return new World(
-        new Seats(cohort.nodes(), cohort.shares(), new int[0], cohort.homes()),
+        new ProcessSlots(cohort.nodes(), cohort.shares(), new int[0], cohort.homes()),
         parts,
         cohort.origin());
   }

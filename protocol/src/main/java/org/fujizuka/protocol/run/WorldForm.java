@@ -2,7 +2,7 @@ package org.fujizuka.protocol.run;
 
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.jobs.placement.MemoryBinding;
 import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record WorldForm(
     int[] nodes,
     float[] shares,
-    List<MemoryHome> homes,
+    List<MemoryBinding> homes,
     List<Application> applications,
     @Nullable SpawnRequest origin) {
   /** Consecutive processes that run one program, and what each reads as standard input. */

@@ -1,6 +1,6 @@
 package org.fujizuka.runtime.batch;
 
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.hosts.ProgressListener;
 import org.fujizuka.runtime.result.JobReport;
 

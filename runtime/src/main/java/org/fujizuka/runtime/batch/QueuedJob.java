@@ -1,7 +1,7 @@
 package org.fujizuka.runtime.batch;
 
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.job.Scheduler;
 import org.fujizuka.runtime.result.JobReport;
 

@@ -29,8 +29,8 @@ import org.fujizuka.actors.PartitionActor;
 import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.endpoint.TransportConfig;
 import org.fujizuka.mpi.internal.gates.GateLogic;
@@ -89,7 +89,7 @@ public final class BusyPeriod {
 
   /** Every JVM makes the same plan. */
   private Consumer<Partition> admit(int launch, Launch stage) {
-    Booking booking = stage.booking();
+    JobResources booking = stage.booking();
     Placement placement = new Placement(booking.block().nodes(), stage.world().seats().nodes());
     Routes routes =
         Arrays.equals(booking.routed().extents(), ground.block().extents())

@@ -13,9 +13,9 @@ import java.util.function.IntConsumer;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.Booking;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.Seating;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.placement.SlotAllocator;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.protocol.storage.Attributes;
 import org.fujizuka.protocol.storage.CacheState;
@@ -24,8 +24,8 @@ import org.fujizuka.runtime.launch.LaunchRequest;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.runtime.result.Totals;
-import org.fujizuka.storage.Place;
 import org.fujizuka.storage.disk.HostTree;
+import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.job.JobStorage;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,7 @@ public final class JobRun {
   private final Job job;
   private final long beginPs;
   private final JobStorage storage;
-  private final Seating seating;
+  private final SlotAllocator seating;
   private final Totals totals;
   private final Consumer<String> warnings;
   private final List<LaunchRun> launches = new ArrayList<>();
@@ -77,7 +77,7 @@ public final class JobRun {
     this.onLimit = onLimit;
     beginPs = simulation.nowPs();
     totals = new Totals(job.allocation().block().nodes());
-    seating = new Seating(job);
+    seating = job.newSlotAllocator();
     storage =
         new JobStorage(
             job,
@@ -164,7 +164,7 @@ public final class JobRun {
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
     int[] nodes = next.getValue().toIntArray();
-    Place place = storage.placeOf(order.directory(), ByteText.of(next.getKey()));
+    AreaPath place = storage.placeOf(order.directory(), ByteText.of(next.getKey()));
     if (place.area() == Area.LOCAL && !storage.isOnEveryNode(place, nodes)) {
       then.accept(
           Termination.failed(
@@ -191,7 +191,7 @@ public final class JobRun {
             }));
   }
 
-  private void advise(Place program, int[] nodes, long loadPs) {
+  private void advise(AreaPath program, int[] nodes, long loadPs) {
     if (program.area() != Area.LOCAL
         && nodes.length >= job.machine().site().processesToTransfer()
         && !storage.common().contains(program)) {
@@ -340,8 +340,8 @@ public final class JobRun {
     return recording;
   }
 
-  Booking booking() {
-    return job.booking(beginPs);
+  JobResources booking() {
+    return job.resources(beginPs);
   }
 
   /** The time since it began, or once it has ended all that it took. */
@@ -362,7 +362,7 @@ public final class JobRun {
     return simulation;
   }
 
-  public Seating seating() {
+  public SlotAllocator seating() {
     return seating;
   }
 

@@ -14,8 +14,8 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Placement;
-import org.fujizuka.jobs.Seats;
+import org.fujizuka.jobs.placement.Placement;
+import org.fujizuka.jobs.placement.ProcessSlots;
 import org.fujizuka.mpi.internal.diagnosis.ActivityReport;
 import org.fujizuka.mpi.internal.diagnosis.Warnings;
 import org.fujizuka.protocol.mpi.SpawnRequest;
@@ -42,7 +42,7 @@ final class LaunchRun implements Simulation.LaunchListener {
   private final long startPs;
 
   /** The spawned ranks that are running, each with its node and its cores. */
-  private final Map<Integer, Seats> children = new HashMap<>();
+  private final Map<Integer, ProcessSlots> children = new HashMap<>();
 
   /** Whether it was running when the job reached its limit. */
   private boolean atLimit;
@@ -188,7 +188,7 @@ final class LaunchRun implements Simulation.LaunchListener {
                           first.environment(),
                           new byte[0]))
               .toList();
-      Seats seats = seat(spawning);
+      ProcessSlots seats = seat(spawning);
       if (seats == null) {
         return;
       }
@@ -228,7 +228,7 @@ final class LaunchRun implements Simulation.LaunchListener {
   }
 
   /** Null if there is no room, which the callers then hear as an error that they may handle. */
-  private @Nullable Seats seat(SpawnRequest spawning) {
+  private @Nullable ProcessSlots seat(SpawnRequest spawning) {
     Optional<Path> file =
         Optional.of(spawning.vcoordFile())
             .filter(name -> !name.isEmpty())
@@ -241,7 +241,7 @@ final class LaunchRun implements Simulation.LaunchListener {
     } catch (BadInput noRoom) {
       String code = file.isEmpty() ? "FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES" : "MPI_ERR_SPAWN";
       String why = noRoom.getMessage().replaceFirst("\\.?$", " (" + code + ")");
-      Seats none = Seats.on(new int[0]);
+      ProcessSlots none = ProcessSlots.on(new int[0]);
       run.simulation()
           .spawn(
               this,

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.Allocation;
+import org.fujizuka.jobs.allocation.Allocation;
 import org.fujizuka.protocol.run.Outage;
 
 /**

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.JobQueue;
+import org.fujizuka.jobs.queue.JobQueue;
 import org.fujizuka.protocol.run.Outage;
 import org.fujizuka.runtime.hosts.Hosts;
 import org.fujizuka.runtime.hosts.ProgressListener;
@@ -101,7 +101,7 @@ public final class Scheduler {
       over.forEach(queue::end);
       simulation.outages().stream()
           .filter(outage -> outage.fromPs() <= simulation.nowPs())
-          .forEach(outage -> queue.withdraw(outage.node()));
+          .forEach(outage -> queue.markDown(outage.node()));
       begin(queue.start(simulation.nowPs(), index -> isDue(drivers.get(index))));
     } else if (!simulation.advance(progress)) {
       throw new IllegalStateException("a job waits for nothing");

@@ -2,7 +2,7 @@ package org.fujizuka.runtime.launch;
 
 import java.util.List;
 import org.fujizuka.config.mca.Mca;
-import org.fujizuka.jobs.Booking;
+import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.protocol.disk.Disk;
 import org.fujizuka.protocol.recording.Recording;
@@ -10,7 +10,7 @@ import org.fujizuka.protocol.storage.StorageSetup;
 
 /** One launch: where and when it runs, what it runs, and the storage that it finds. */
 public record Launch(
-    Booking booking,
+    JobResources booking,
     long startPs,
     World world,
     Mca mca,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.fujizuka.config.mca.Mca;
-import org.fujizuka.jobs.Seats;
+import org.fujizuka.jobs.placement.ProcessSlots;
 import org.fujizuka.mpi.internal.process.RankOutput;
 
 /**
@@ -36,7 +36,7 @@ public record LaunchRequest(
     return new LaunchRequest(
         Path.of("/"),
         new World(
-            Seats.on(nodes),
+            ProcessSlots.on(nodes),
             List.of(new World.Application(nodes.length, Executable.NONE, Map.of(), new byte[0])),
             null),
         mca,

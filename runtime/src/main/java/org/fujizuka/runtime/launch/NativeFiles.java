@@ -19,8 +19,8 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ public final class NativeFiles implements AutoCloseable {
           ByteText.of(file), bytes << Integer.SIZE | in.getChecksum().getValue());
     } catch (IOException e) {
       throw new BadInput(
-          "cannot read " + file + ": " + FileFaults.reason(e) + ". Check its permissions.");
+          "cannot read " + file + ": " + FileErrors.reason(e) + ". Check its permissions.");
     }
   }
 

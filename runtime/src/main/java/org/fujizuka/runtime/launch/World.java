@@ -2,14 +2,15 @@ package org.fujizuka.runtime.launch;
 
 import java.util.List;
 import java.util.Map;
-import org.fujizuka.jobs.Seats;
+import org.fujizuka.jobs.placement.ProcessSlots;
 import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.protocol.run.WorldForm;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link WorldForm} with its programs ready to run. */
-public record World(Seats seats, List<Application> applications, @Nullable SpawnRequest origin) {
+public record World(
+    ProcessSlots seats, List<Application> applications, @Nullable SpawnRequest origin) {
 
   /** Consecutive ranks that run one program, and what each reads as standard input. */
   public record Application(
@@ -24,7 +25,7 @@ public record World(Seats seats, List<Application> applications, @Nullable Spawn
     return new WorldForm(
         seats.nodes(),
         seats.shares(),
-        seats.homes(),
+        seats.bindings(),
         List.copyOf(
             applications.stream()
                 .map(

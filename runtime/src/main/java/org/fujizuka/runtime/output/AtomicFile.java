@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
 
 /** Writes a file so that it is never seen half-written. */
 public final class AtomicFile {
@@ -35,7 +35,7 @@ public final class AtomicFile {
         replace(target(file), content);
       }
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(file, e);
+      throw FileErrors.cannotWrite(file, e);
     }
   }
 

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.FileErrors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +87,7 @@ public record OutputFile(Kind kind, Path file) {
       String start = new String(in.readNBytes(START_BYTES), UTF_8);
       return start.isEmpty() || kind.start.matcher(start).lookingAt();
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(file, e);
+      throw FileErrors.cannotWrite(file, e);
     }
   }
 

@@ -20,7 +20,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.mpi.internal.process.RankOutput;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +71,7 @@ public final class RankFiles implements RankOutput, PrintedText {
             created ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
         created = true;
       } catch (IOException e) {
-        fault.compareAndSet(null, FileFaults.cannotWrite(file, e));
+        fault.compareAndSet(null, FileErrors.cannotWrite(file, e));
       }
       pending = new ByteArrayOutputStream();
     }

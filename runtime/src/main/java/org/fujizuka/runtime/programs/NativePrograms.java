@@ -13,7 +13,7 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.NativeFiles;

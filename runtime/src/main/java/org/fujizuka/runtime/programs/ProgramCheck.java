@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.input.Findings;
 
 /**
  * Reads the classes that a program can reach, for what would go wrong because all ranks share one

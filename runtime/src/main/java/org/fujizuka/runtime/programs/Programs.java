@@ -17,9 +17,9 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.mpi.internal.process.RankProgram;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.MainMethod;
@@ -167,7 +167,7 @@ public final class Programs {
       return name;
     } catch (IOException e) {
       throw new BadInput(
-          "cannot read " + path + ": " + FileFaults.reason(e) + ". Give the path of a jar.");
+          "cannot read " + path + ": " + FileErrors.reason(e) + ". Give the path of a jar.");
     }
   }
 }

@@ -17,7 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.internal.javarank.RankStatics;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +70,7 @@ final class RankClassLoader extends URLClassLoader {
         return Optional.of(new ClassBytes(in.readAllBytes(), url.getProtocol().equals("jar")));
       }
     } catch (IOException e) {
-      throw new BadInput("cannot read " + url + ": " + FileFaults.reason(e) + ". Build it again.");
+      throw new BadInput("cannot read " + url + ": " + FileErrors.reason(e) + ". Build it again.");
     }
   }
 

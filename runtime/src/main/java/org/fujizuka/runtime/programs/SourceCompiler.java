@@ -22,7 +22,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.input.FileErrors;
 
 /** Compiles {@code Program.java}, and the sources beside it that it uses. */
 final class SourceCompiler {
@@ -113,7 +113,7 @@ final class SourceCompiler {
           "cannot read "
               + name
               + ": "
-              + FileFaults.reason(e)
+              + FileErrors.reason(e)
               + ". Give its path from the script's working directory.");
     }
   }

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.recording.Recording;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package org.fujizuka.runtime.result;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import org.fujizuka.jobs.Allocation;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.allocation.Allocation;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.output.PrintedText;
 
 /**

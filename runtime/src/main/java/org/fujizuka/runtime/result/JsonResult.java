@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.Allocation;
-import org.fujizuka.jobs.Findings;
+import org.fujizuka.jobs.allocation.Allocation;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.output.OutputFile;
 

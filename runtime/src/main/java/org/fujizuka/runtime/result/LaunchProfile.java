@@ -13,7 +13,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.protocol.recording.Activity;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.recording.Recording;

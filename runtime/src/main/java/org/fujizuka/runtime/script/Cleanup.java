@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
 
 /** Undoes what a run set up, in reverse order, when it ends and on Ctrl-C alike. */
 public final class Cleanup implements AutoCloseable {

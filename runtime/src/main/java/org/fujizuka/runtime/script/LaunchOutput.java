@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.IntFunction;
-import org.fujizuka.jobs.MpiexecLine;
-import org.fujizuka.jobs.RankPath;
+import org.fujizuka.jobs.mpiexec.MpiexecLine;
+import org.fujizuka.jobs.mpiexec.RankPath;
 import org.fujizuka.runtime.output.RankFiles;
 import org.fujizuka.runtime.shell.Call;
 

@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.MpiexecLine;
-import org.fujizuka.jobs.Seats;
-import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.jobs.mpiexec.MpiexecLine;
+import org.fujizuka.jobs.placement.ProcessSlots;
+import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.launch.Executable;
@@ -33,7 +33,7 @@ import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.runtime.shell.Call;
 import org.fujizuka.runtime.submission.Variation;
-import org.fujizuka.storage.Place;
+import org.fujizuka.storage.file.AreaPath;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the script's calls of {@code mpiexec}. */
@@ -44,7 +44,8 @@ public final class Mpiexec {
   private static final int MOST_INPUT_BYTES = 64 << 20;
 
   /** A call that has its seats. */
-  record Seated(MpiexecLine line, Path directory, int[] counts, Seats seats, LaunchOutput printed) {
+  record Seated(
+      MpiexecLine line, Path directory, int[] counts, ProcessSlots seats, LaunchOutput printed) {
     RankFiles output() {
       return printed.files;
     }
@@ -116,8 +117,8 @@ public final class Mpiexec {
                       + " working directory.");
             });
     int[] counts = line.counts(run.seating());
-    Seats seats = run.seating().launch(counts, line.vcoordFile(), line.policies());
-    Place start = run.storage().placeOf(call.directory(), ".");
+    ProcessSlots seats = run.seating().launch(counts, line.vcoordFile(), line.policies());
+    AreaPath start = run.storage().placeOf(call.directory(), ".");
     if (start.area() == Area.LOCAL && !run.storage().isOnEveryNode(start, seats.nodes())) {
       run.seating().release(seats);
       throw new BadInput(
@@ -195,7 +196,7 @@ public final class Mpiexec {
     } catch (IOException e) {
       throw new BadInput(
           "cannot read the ranks' standard input: "
-              + FileFaults.reason(e)
+              + FileErrors.reason(e)
               + ". Leave it in place.");
     }
   }

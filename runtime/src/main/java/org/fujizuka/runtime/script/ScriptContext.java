@@ -1,7 +1,7 @@
 package org.fujizuka.runtime.script;
 
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.JobFiles;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.shell.SitePaths;
 import org.fujizuka.runtime.shell.StandIns;

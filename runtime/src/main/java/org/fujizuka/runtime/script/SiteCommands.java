@@ -2,8 +2,8 @@ package org.fujizuka.runtime.script;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.fujizuka.jobs.Findings;
-import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.runtime.shell.Call;
 
 /** The site's commands that have no effect here. */

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.MpiexecLine;
+import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.runtime.hosts.HostCapacity;
 import org.fujizuka.runtime.job.Simulation;
 import org.fujizuka.runtime.result.JobStatus;

@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.FileFaults;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.runtime.shell.Call;
 import org.fujizuka.runtime.shell.StandIns;
-import org.fujizuka.storage.Place;
+import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.job.CommonFiles;
 
 /** Carries out one call of {@code llio_transfer}, {@code dir_transfer} or {@code sort_libp}. */
@@ -87,7 +87,7 @@ final class Transfers {
   }
 
   private void transfer(TransferLine line, List<String> names, Consumer<Termination> then) {
-    List<Place> places =
+    List<AreaPath> places =
         names.stream()
             .map(name -> run.storage().placeOf(call.directory(), name))
             .distinct()
@@ -127,7 +127,7 @@ final class Transfers {
           CREATE,
           APPEND);
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(file, e);
+      throw FileErrors.cannotWrite(file, e);
     }
   }
 

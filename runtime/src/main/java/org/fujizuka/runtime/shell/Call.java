@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.script.Wrappers;
 
 /** One run of a stand-in command, which waits for its answer. */
 public record Call(

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.JobScript;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.jobs.script.JobScript;
 
 /** The file that the shell reads: the script, or a copy if that would trip it or is a pipe. */
 public record CleanScript(Path path, boolean isCopy) {
@@ -25,7 +25,7 @@ public record CleanScript(Path path, boolean isCopy) {
               Scratch.watch(Files.createTempFile(directory, ".fujizuka-", ".sh")), script.body()),
           true);
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(requireNonNull(directory), e);
+      throw FileErrors.cannotWrite(requireNonNull(directory), e);
     }
   }
 

@@ -14,8 +14,8 @@ import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.Termination;
 
@@ -46,7 +46,7 @@ public final class CommandMemory {
     try {
       Files.createFile(file);
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(file, e);
+      throw FileErrors.cannotWrite(file, e);
     }
   }
 

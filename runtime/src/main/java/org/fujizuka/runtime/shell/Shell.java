@@ -19,12 +19,12 @@ import org.fujizuka.bridge.process.HostProcess;
 import org.fujizuka.bridge.process.ProcessTree;
 import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobEnvironment;
-import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.jobs.JobScript;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.runtime.hosts.Interrupts;
 import org.fujizuka.runtime.job.JobRun;
 
@@ -125,7 +125,7 @@ public final class Shell {
     } catch (IOException e) {
       throw new BadInput(
           "the script could not be started: "
-              + FileFaults.reason(e)
+              + FileErrors.reason(e)
               + ". Job scripts need Linux, with bash and setsid.");
     }
   }
@@ -203,7 +203,7 @@ public final class Shell {
       Files.writeString(
           errors, message + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException e) {
-      System.err.println("fujizuka: " + FileFaults.cannotWrite(errors, e).getMessage());
+      System.err.println("fujizuka: " + FileErrors.cannotWrite(errors, e).getMessage());
     }
   }
 }

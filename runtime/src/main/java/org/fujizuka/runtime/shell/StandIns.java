@@ -20,8 +20,8 @@ import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.bridge.process.StartFailure;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.workloads.Builtins;
 
 /**
@@ -105,7 +105,7 @@ public final class StandIns {
       standIns.protect(List.of());
       return standIns;
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
+      throw FileErrors.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
     }
   }
 

@@ -18,10 +18,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.jobs.JobId;
-import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.jobs.pjsub.JobId;
+import org.fujizuka.jobs.pjsub.SubJobs;
 import org.fujizuka.runtime.submission.AcceptedJob;
 
 /**
@@ -77,7 +77,7 @@ public record Spool(Path directory) {
         return id;
       }
     } catch (IOException e) {
-      throw FileFaults.cannotWrite(directory, e);
+      throw FileErrors.cannotWrite(directory, e);
     }
   }
 

@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import org.fujizuka.jobs.JobId;
-import org.fujizuka.jobs.JobIds;
+import org.fujizuka.jobs.pjsub.JobId;
+import org.fujizuka.jobs.pjsub.JobIdRange;
 
 /** Waits for the jobs in a spool, or deletes them. */
 public final class SpoolControl {
@@ -21,12 +21,12 @@ public final class SpoolControl {
   }
 
   /** The jobs and sub-jobs that have one of these IDs. */
-  public List<SpoolEntry.Row> named(List<JobIds> ids) {
+  public List<SpoolEntry.Row> named(List<JobIdRange> ids) {
     return SpooledJob.of(spool.entries()).stream().flatMap(job -> job.named(ids).stream()).toList();
   }
 
   /** Waits until all of them have ended, or only one, and until those have their results. */
-  public void await(List<JobIds> ids, boolean anyOne) {
+  public void await(List<JobIdRange> ids, boolean anyOne) {
     while (!isDone(named(ids), anyOne)) {
       LockSupport.parkNanos(POLL_NANOS);
     }

@@ -3,8 +3,8 @@ package org.fujizuka.runtime.spool;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.fujizuka.jobs.JobIds;
-import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.jobs.pjsub.JobIdRange;
+import org.fujizuka.jobs.pjsub.SubJobs;
 
 /** All in the spool that has one ID: one submission, or for a step job one for each step. */
 public record SpooledJob(int number, SubJobs.Model model, List<SpoolEntry> entries) {
@@ -27,7 +27,7 @@ public record SpooledJob(int number, SubJobs.Model model, List<SpoolEntry> entri
   }
 
   /** Its sub-jobs that have one of these IDs. */
-  public List<SpoolEntry.Row> named(List<JobIds> ids) {
+  public List<SpoolEntry.Row> named(List<JobIdRange> ids) {
     // Reading a job's states costs, so it is left out if no ID can match.
     return ids.stream().noneMatch(each -> each.namesWhole(number) || each.job() == number)
         ? List.of()

@@ -1,10 +1,10 @@
 package org.fujizuka.runtime.submission;
 
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.JobScript;
-import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.pjsub.SubJobs;
+import org.fujizuka.jobs.script.JobScript;
 
 /** A script that PJM has accepted, with its job. */
 public record AcceptedJob(JobScript script, Job job, SubJobs subJobs, Findings findings) {

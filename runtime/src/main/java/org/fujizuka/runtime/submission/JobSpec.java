@@ -8,14 +8,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.JobEnvironment;
-import org.fujizuka.jobs.JobFiles;
-import org.fujizuka.jobs.JobId;
-import org.fujizuka.jobs.JobScript;
-import org.fujizuka.jobs.PjsubOptions;
-import org.fujizuka.jobs.SubJobs;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.pjsub.JobId;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.jobs.pjsub.SubJobs;
+import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.protocol.recording.Recording;
 
 /**

@@ -12,11 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.config.Machine;
-import org.fujizuka.jobs.ShellText;
-import org.fujizuka.jobs.ShellVariables;
-import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.jobs.script.ShellText;
+import org.fujizuka.jobs.script.ShellVariables;
+import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.runtime.shell.StandIns;
-import org.fujizuka.storage.Place;
+import org.fujizuka.storage.file.AreaPath;
 
 /**
  * What takes the place of things that only Fugaku has: its paths, programs that cannot run here,
@@ -111,7 +111,7 @@ public record Substitutions(
             System.getProperty("java.home"),
             System.getenv("HOME"),
             Toolchain.standard().directory().toString(),
-            Place.parent(System.getenv().getOrDefault("FUJIZUKA_LAUNCHER", "")))
+            AreaPath.parent(System.getenv().getOrDefault("FUJIZUKA_LAUNCHER", "")))
         .filter(path -> path != null && path.matches("/(local|share)(/[^/]+)+"))
         .forEach(path -> all.putIfAbsent(path, path));
     return all;

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.fujizuka.jobs.JobScript;
+import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.runtime.launch.Executable;
 
 /** What a job runs. */

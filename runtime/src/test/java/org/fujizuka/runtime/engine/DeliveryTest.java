@@ -17,10 +17,10 @@ import org.apache.pekko.actor.typed.BehaviorInterceptor;
 import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.fujizuka.config.Machine;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.PjsubOptions;
-import org.fujizuka.jobs.Seats;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.jobs.placement.ProcessSlots;
 import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
@@ -108,7 +108,8 @@ class DeliveryTest {
                       Map.of(),
                       new byte[0]);
               World company =
-                  new World(Seats.on(job.rankMap().nodesFor(new int[] {48})), List.of(halo), null);
+                  new World(
+                      ProcessSlots.on(job.rankMap().nodesFor(new int[] {48})), List.of(halo), null);
               run.launch(
                   new LaunchRequest(
                       Path.of("/"),

@@ -3,7 +3,7 @@ package org.fujizuka.storage.disk;
 import java.util.HashMap;
 import java.util.Map;
 import org.fujizuka.protocol.storage.Piece;
-import org.fujizuka.storage.Extents;
+import org.fujizuka.storage.file.Extents;
 
 /**
  * The ranges of a file that nodes have written and not flushed, which no other node can count on.

@@ -26,10 +26,10 @@ final class DataCalls {
   }
 
   /** The call's open file, as it is now. */
-  private Descriptor observed(Caller caller, DiskCall call, boolean toWrite) {
+  private Descriptor observed(RankDescriptors caller, DiskCall call, boolean toWrite) {
     Descriptor descriptor = caller.descriptor(call.handle());
     descriptor.require(toWrite);
-    descriptor.file.observe(Host.facts(job.fd(descriptor)));
+    descriptor.file.observe(HostCalls.facts(job.fd(descriptor)));
     return descriptor;
   }
 
@@ -40,7 +40,7 @@ final class DataCalls {
     return new Piece(offset, bytes);
   }
 
-  DiskResult read(Caller caller, DiskCall call) {
+  DiskResult read(RankDescriptors caller, DiskCall call) {
     Descriptor descriptor = observed(caller, call, false);
     HostFile file = descriptor.file;
     long offset = call.number(0);
@@ -70,7 +70,7 @@ final class DataCalls {
         new FileCall.Read(call.handle(), range, call.number(1), descriptor.seenFrom(caller.node)));
   }
 
-  DiskResult readBlock(Caller caller, DiskCall call) {
+  DiskResult readBlock(RankDescriptors caller, DiskCall call) {
     return DiskResult.of(
         readWhole(
             job.fd(caller.descriptor(call.handle())), new Piece(call.number(0), call.number(1))));
@@ -78,11 +78,11 @@ final class DataCalls {
 
   /** What lies before a promised write and past the file's present end is a hole. */
   private static byte[] readWhole(int fd, Piece range) {
-    byte[] data = Host.read(fd, range.offset(), (int) range.length());
+    byte[] data = HostCalls.read(fd, range.offset(), (int) range.length());
     return data.length == range.length() ? data : Arrays.copyOf(data, (int) range.length());
   }
 
-  DiskResult write(Caller caller, DiskCall call) {
+  DiskResult write(RankDescriptors caller, DiskCall call) {
     Descriptor descriptor = observed(caller, call, true);
     HostFile file = descriptor.file;
     int fd = descriptor.fd;
@@ -98,7 +98,7 @@ final class DataCalls {
       file.changedByOthers |= offset != range.offset();
       range = new Piece(offset, range.length());
     } else if (call.data().length > 0) {
-      Host.write(fd, range.offset(), call.data());
+      HostCalls.write(fd, range.offset(), call.data());
     } else if (hasContents) {
       job.queue.transfers.add(file, needed, true);
       job.queue.transfers.promise(file, range.end());
@@ -112,7 +112,7 @@ final class DataCalls {
   /** They take no disk where the file had nothing. */
   private static void writeZeros(int fd, Piece range, long size) {
 
-    Host.blank(fd, Piece.between(range.offset(), Math.min(range.end(), size)));
+    HostCalls.blank(fd, Piece.between(range.offset(), Math.min(range.end(), size)));
     if (range.end() > size) {
       Syscall.FTRUNCATE.call(fd, range.end());
     }
@@ -134,10 +134,10 @@ final class DataCalls {
     }
   }
 
-  private DiskResult written(Caller caller, int handle, Piece range, boolean appends) {
+  private DiskResult written(RankDescriptors caller, int handle, Piece range, boolean appends) {
     Descriptor descriptor = caller.descriptor(handle);
     HostFile file = descriptor.file;
-    file.changed(caller.node, Host.facts(descriptor.fd));
+    file.changed(caller.node, HostCalls.facts(descriptor.fd));
     file.writers.add(caller.node);
     if (file.id.area() != Area.LOCAL
         && !descriptor.mode.direct()
@@ -151,7 +151,7 @@ final class DataCalls {
   }
 
   /** The process has changed the bytes itself, so what they were before is not known. */
-  DiskResult writeMapped(Caller caller, DiskCall call) {
+  DiskResult writeMapped(RankDescriptors caller, DiskCall call) {
     HostFile file = observed(caller, call, true).file;
     file.changedByOthers = true;
     long offset = call.number(0);
@@ -162,7 +162,7 @@ final class DataCalls {
         false);
   }
 
-  DiskResult writeBlock(Caller caller, DiskCall call) {
+  DiskResult writeBlock(RankDescriptors caller, DiskCall call) {
     Descriptor descriptor = caller.descriptor(call.handle());
     int fd = job.fd(descriptor);
     long offset = call.number(0);
@@ -172,22 +172,22 @@ final class DataCalls {
     } else if (call.number(1) != 0) {
       descriptor.file.changedByOthers |= append(fd, data) != offset;
     } else if (Arrays.equals(data, 0, data.length, ZEROS, 0, data.length)) {
-      writeZeros(fd, new Piece(offset, data.length), Host.facts(fd).size());
+      writeZeros(fd, new Piece(offset, data.length), HostCalls.facts(fd).size());
     } else {
-      Host.write(fd, offset, data);
+      HostCalls.write(fd, offset, data);
     }
-    descriptor.file.stamp = Host.facts(fd).stamp();
+    descriptor.file.stamp = HostCalls.facts(fd).stamp();
     return DiskResult.of(0);
   }
 
   /** Writes only the bytes that have changed, since other ranks may own those between them. */
   private static void merge(int fd, long offset, byte[] newAndOld) {
     int length = newAndOld.length / 2;
-    byte[] block = Host.read(fd, offset, length);
+    byte[] block = HostCalls.read(fd, offset, length);
     for (int at = 0; at < block.length; at++) {
       block[at] = newAndOld[at] == newAndOld[length + at] ? block[at] : newAndOld[at];
     }
-    Host.write(fd, offset, block);
+    HostCalls.write(fd, offset, block);
   }
 
   /** The node's client has already waited for FEFS. */
@@ -216,21 +216,21 @@ final class DataCalls {
     }
   }
 
-  DiskResult truncate(Caller caller, DiskCall call, long size) {
+  DiskResult truncate(RankDescriptors caller, DiskCall call, long size) {
     Descriptor descriptor = observed(caller, call, true);
     HostFile file = descriptor.file;
     long oldSize = file.size();
     job.queue.transfers.requireClear(file, LongTransfers.from(range(size, 0).offset()), true);
     job.quota.resize(file, size);
     Syscall.FTRUNCATE.call(descriptor.fd, size);
-    file.changed(caller.node, Host.facts(descriptor.fd));
+    file.changed(caller.node, HostCalls.facts(descriptor.fd));
     job.overwritten.cut(file);
     return DiskResult.of(0)
         .timedAs(new FileCall.Resize(call.handle(), oldSize, file.seenFrom(caller.node)));
   }
 
   /** Room is only counted, so that a file of zeros takes none of the host's. */
-  DiskResult allocate(Caller caller, DiskCall call) {
+  DiskResult allocate(RankDescriptors caller, DiskCall call) {
     Descriptor descriptor = observed(caller, call, true);
     HostFile file = descriptor.file;
     long mode = call.number(0);
@@ -239,8 +239,8 @@ final class DataCalls {
       throw new DiskFault(NOT_SUPPORTED, "");
     } else if ((mode & (PUNCH_HOLE | ZERO_RANGE)) != 0) {
       job.queue.transfers.requireClear(file, range, true);
-      Host.blank(descriptor.fd, range);
-      file.changed(caller.node, Host.facts(descriptor.fd));
+      HostCalls.blank(descriptor.fd, range);
+      file.changed(caller.node, HostCalls.facts(descriptor.fd));
     }
     return truncate(caller, call, Math.max(file.size(), (mode & KEEP_SIZE) != 0 ? 0 : range.end()));
   }

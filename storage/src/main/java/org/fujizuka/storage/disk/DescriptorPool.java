@@ -50,7 +50,7 @@ final class DescriptorPool {
           "a command removed it while the ranks had more files open than this host allows. Raise"
               + " ulimit -n");
     }
-    return Host.open(descriptor.file.path, descriptor.flags, 0);
+    return HostCalls.open(descriptor.file.path, descriptor.flags, 0);
   }
 
   int pin(Descriptor descriptor, FileTable files) {

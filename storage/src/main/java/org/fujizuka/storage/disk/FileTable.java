@@ -14,9 +14,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.protocol.storage.FileId;
-import org.fujizuka.storage.LaunchStorage;
-import org.fujizuka.storage.Place;
-import org.fujizuka.storage.Stripes;
+import org.fujizuka.storage.file.AreaPath;
+import org.fujizuka.storage.file.FileNumbers;
+import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,7 @@ final class FileTable {
 
   /** The entry of a file that exists. */
   HostFile existing(String path, FileFacts facts) {
-    Place place = tree.placeOf(path);
+    AreaPath place = tree.placeOf(path);
     int owner = tree.nodeOf(path);
     HostFile known = byInode.get(facts.inode());
     if (known != null
@@ -64,7 +64,7 @@ final class FileTable {
       known.observe(facts);
       return known;
     }
-    long number = LaunchStorage.number(place.area() + place.path(), launch + ((long) owner << 20));
+    long number = FileNumbers.of(place.area() + place.path(), launch + ((long) owner << 20));
     int firstSio =
         switch (place.area()) {
           case LOCAL -> sioOfNode.applyAsInt(owner);
@@ -78,8 +78,7 @@ final class FileTable {
   HostFile made(String path, FileFacts facts, int node) {
     Area area = tree.placeOf(path).area();
     String keeper = area + "/" + tree.nodeOf(path);
-    long number =
-        LaunchStorage.number(keeper + "/" + created.merge(keeper, 1, Integer::sum), ~launch);
+    long number = FileNumbers.of(keeper + "/" + created.merge(keeper, 1, Integer::sum), ~launch);
     return enter(stripes.identify(area, number, sioOfNode.applyAsInt(node)), path, facts);
   }
 
@@ -119,7 +118,7 @@ final class FileTable {
   }
 
   private static boolean isInPlace(HostFile file) {
-    FileFacts facts = Host.find(file.path);
+    FileFacts facts = HostCalls.find(file.path);
     return facts != null && facts.inode().equals(file.inode);
   }
 
@@ -134,13 +133,13 @@ final class FileTable {
 
   /** Where a directory is now, which a command may have renamed. Throws if it is gone. */
   String follow(String path, FileFacts.Inode inode) {
-    FileFacts there = Host.find(path);
+    FileFacts there = HostCalls.find(path);
     if (there != null && there.inode().equals(inode)) {
       return path;
     }
-    Stream<Map.Entry<String, FileFacts>> beside = Host.below(Place.parent(path), 1);
+    Stream<Map.Entry<String, FileFacts>> beside = HostCalls.below(AreaPath.parent(path), 1);
     String top = tree.top(tree.placeOf(path).area(), tree.nodeOf(path));
-    return Stream.concat(beside, Host.below(top, Integer.MAX_VALUE))
+    return Stream.concat(beside, HostCalls.below(top, Integer.MAX_VALUE))
         .limit(MOST_SEARCHED)
         .filter(found -> found.getValue().inode().equals(inode) && found.getValue().isDirectory())
         .findFirst()
@@ -160,7 +159,7 @@ final class FileTable {
                     .put(file.inode, file));
     byTop.forEach(
         (top, missing) ->
-            Host.filesBelow(top)
+            HostCalls.filesBelow(top)
                 .limit(MOST_SEARCHED)
                 .takeWhile(_ -> !missing.isEmpty())
                 .forEach(
@@ -177,7 +176,7 @@ final class FileTable {
     locate(dirty.stream().map(byId::get).filter(Objects::nonNull).toList());
     for (FileId id : cached) {
       HostFile file = byId.get(id);
-      FileFacts facts = file == null ? null : Host.find(file.path);
+      FileFacts facts = file == null ? null : HostCalls.find(file.path);
       if (file != null
           && file.descriptors.isEmpty()
           && (facts == null

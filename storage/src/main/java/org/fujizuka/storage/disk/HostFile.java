@@ -36,7 +36,7 @@ final class HostFile {
   /** Whether something else than the job's ranks has changed it, which a loss must not undo. */
   boolean changedByOthers;
 
-  /** Whether {@link Overwritten} has some of it. */
+  /** Whether {@link UndoFiles} has some of it. */
   boolean overwritten;
 
   /** Made at the first write that stays in a node's cache. */

@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.Llio;
-import org.fujizuka.jobs.FileFaults;
-import org.fujizuka.jobs.Scratch;
-import org.fujizuka.storage.Place;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.jobs.input.FileErrors;
+import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
@@ -85,8 +85,8 @@ public final class HostTree {
 
   /** A command such as {@code mkdir -p} goes through them one by one. */
   private void makeParents(String site) {
-    for (String path = Place.parent(site); !path.isEmpty(); path = Place.parent(path)) {
-      if (!above.containsKey(path) && Host.find(walk("/", path, scriptNode, false)) == null) {
+    for (String path = AreaPath.parent(site); !path.isEmpty(); path = AreaPath.parent(path)) {
+      if (!above.containsKey(path) && HostCalls.find(walk("/", path, scriptNode, false)) == null) {
         String empty = scratch() + "/above-" + above.size();
         Syscall.MKDIR.attempt(empty, READ_ONLY);
         above.put(path, empty);
@@ -131,7 +131,7 @@ public final class HostTree {
       try {
         scratch = real(Scratch.directory("fujizuka-files-"));
       } catch (IOException e) {
-        throw FileFaults.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
+        throw FileErrors.cannotWrite(Path.of(System.getProperty("java.io.tmpdir")), e);
       }
     }
     return scratch;
@@ -141,7 +141,7 @@ public final class HostTree {
     return switch (area) {
       case CACHE -> job == null ? scratch() + "/job" : job;
       case DIRECT -> {
-        second = second == null ? real(Path.of(top(Area.CACHE, 0), Place.SECOND)) : second;
+        second = second == null ? real(Path.of(top(Area.CACHE, 0), AreaPath.SECOND)) : second;
         yield second;
       }
       case SHARED -> scratch() + SHARED;
@@ -151,7 +151,7 @@ public final class HostTree {
 
   /** Whether it is a top that no other directory of the job lies above. */
   boolean isPrivateTop(String path) {
-    return scratch != null && Place.parent(path).equals(scratch) && isPrivate(path);
+    return scratch != null && AreaPath.parent(path).equals(scratch) && isPrivate(path);
   }
 
   private boolean isPrivate(String path) {
@@ -177,9 +177,9 @@ public final class HostTree {
       return new Mount(first, top(Area.LOCAL, node));
     } else if (hasShared && first.equals(SHARED)) {
       return new Mount(first, top(Area.SHARED, 0));
-    } else if (first.equals("/" + Place.SECOND)) {
+    } else if (first.equals("/" + AreaPath.SECOND)) {
       return new Mount(first, top(Area.DIRECT, 0));
-    } else if (VOLUME.matcher(first).matches() && Host.find(first) == null) {
+    } else if (VOLUME.matcher(first).matches() && HostCalls.find(first) == null) {
       return new Mount(first, child(top(Area.CACHE, 0), first.substring(1)));
     }
     return job == null ? new Mount("", top(Area.CACHE, 0)) : null;
@@ -200,7 +200,7 @@ public final class HostTree {
     if (hasShared) {
       table.addAll(List.of("temporary", SHARED, top(Area.SHARED, 0)));
     }
-    table.addAll(List.of("direct", "/" + Place.SECOND, top(Area.DIRECT, 0)));
+    table.addAll(List.of("direct", "/" + AreaPath.SECOND, top(Area.DIRECT, 0)));
     table.addAll(List.of("volume", "/vol[0-9][0-9][0-9][0-9]", top(Area.CACHE, 0)));
     table.addAll(List.of("room", "/local", "" + localBytes, "room", SHARED, "" + sharedBytes));
     return table;
@@ -223,26 +223,26 @@ public final class HostTree {
         : 0;
   }
 
-  Place placeOf(String path) {
+  AreaPath placeOf(String path) {
     for (Area area : List.of(Area.LOCAL, Area.SHARED, Area.DIRECT)) {
       if (scratch != null || !area.isTemporary()) {
         String top = top(area, area == Area.LOCAL ? nodeOf(path) : 0);
         if (isWithin(path, top)) {
-          return new Place(area, path.substring(Math.min(path.length(), top.length() + 1)));
+          return new AreaPath(area, path.substring(Math.min(path.length(), top.length() + 1)));
         }
       }
     }
     StringBuilder up = new StringBuilder();
     String top = top(Area.CACHE, 0).equals("/") ? "" : top(Area.CACHE, 0);
-    for (; !isWithin(path, top); top = Place.parent(top)) {
+    for (; !isWithin(path, top); top = AreaPath.parent(top)) {
       up.append("../");
     }
-    return new Place(Area.CACHE, up + path.substring(Math.min(path.length(), top.length() + 1)));
+    return new AreaPath(Area.CACHE, up + path.substring(Math.min(path.length(), top.length() + 1)));
   }
 
   /** The path that a job's processes know a path of the host by. */
   public String toSite(String path) {
-    Place place = placeOf(path);
+    AreaPath place = placeOf(path);
     return place.area().isTemporary() ? place.toString().replaceFirst("/$", "") : path;
   }
 
@@ -270,13 +270,13 @@ public final class HostTree {
   }
 
   /** The place of a path that the script names. */
-  public Place placeOf(Path directory, String path) {
+  public AreaPath placeOf(Path directory, String path) {
     return placeOf(walk(ByteText.of(directory), path, scriptNode, true));
   }
 
   /** That of a plain file in the cache's area. */
   public Optional<Stamp> stamp(String cachedPath) {
-    return Optional.ofNullable(Host.find(child(top(Area.CACHE, 0), cachedPath)))
+    return Optional.ofNullable(HostCalls.find(child(top(Area.CACHE, 0), cachedPath)))
         .filter(FileFacts::isRegular)
         .map(facts -> new Stamp(facts.size(), facts.stamp().modifiedNanos(), facts.inode()));
   }

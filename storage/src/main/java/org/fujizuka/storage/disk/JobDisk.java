@@ -22,9 +22,9 @@ import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.protocol.storage.Attributes;
 import org.fujizuka.protocol.storage.FileId;
 import org.fujizuka.protocol.storage.Piece;
-import org.fujizuka.storage.Extents;
-import org.fujizuka.storage.Place;
-import org.fujizuka.storage.Stripes;
+import org.fujizuka.storage.file.AreaPath;
+import org.fujizuka.storage.file.Extents;
+import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +36,8 @@ public final class JobDisk {
   final Llio llio;
   final FileTable files;
   final Quota quota;
-  final Overwritten overwritten;
-  final Function<Place, Optional<Attributes>> common;
+  final UndoFiles overwritten;
+  final Function<AreaPath, Optional<Attributes>> common;
   final List<LaunchDisk> launches = new ArrayList<>();
   private final OpenCalls opens = new OpenCalls(this);
   private final DataCalls data = new DataCalls(this);
@@ -60,7 +60,7 @@ public final class JobDisk {
       HostTree tree,
       Stripes stripes,
       IntUnaryOperator sioOfNode,
-      Function<Place, Optional<Attributes>> common,
+      Function<AreaPath, Optional<Attributes>> common,
       int mostEntries) {
     this.queue = queue;
     this.tree = tree;
@@ -69,7 +69,7 @@ public final class JobDisk {
     llio = stripes.llio();
     files = new FileTable(tree, stripes, sioOfNode);
     quota = new Quota(tree, files, stripes);
-    overwritten = new Overwritten(tree);
+    overwritten = new UndoFiles(tree);
   }
 
   /** Its ranks start in {@code directory}. */
@@ -82,13 +82,13 @@ public final class JobDisk {
 
   void end(LaunchDisk launch) {
     launches.remove(launch);
-    for (Caller caller : launch.callers()) {
+    for (RankDescriptors caller : launch.callers()) {
       Arrays.stream(caller.open.keySet().toIntArray())
           .forEach(handle -> opens.release(caller, handle));
     }
   }
 
-  DiskResult carryOut(Caller caller, DiskCall call) {
+  DiskResult carryOut(RankDescriptors caller, DiskCall call) {
     try {
       return switch (call.operation()) {
         case OPEN -> opens.open(caller, call);
@@ -118,12 +118,12 @@ public final class JobDisk {
   }
 
   /** The host's path for one of a call's. */
-  String resolve(Caller caller, int handle, String path, boolean follows, boolean makes) {
+  String resolve(RankDescriptors caller, int handle, String path, boolean follows, boolean makes) {
     return new PathWalk(tree, caller.node)
         .resolve(path.startsWith("/") ? "/" : startOf(caller, handle), path, follows, makes);
   }
 
-  private String startOf(Caller caller, int handle) {
+  private String startOf(RankDescriptors caller, int handle) {
     if (handle != DiskCall.CURRENT) {
       HostFile file = caller.descriptor(handle).file;
       file.path = files.follow(file.path, file.inode);
@@ -135,7 +135,7 @@ public final class JobDisk {
   }
 
   /** Throws if it is a common file. */
-  void requireChangeable(Place place) {
+  void requireChangeable(AreaPath place) {
     if (common.apply(place).isPresent()) {
       throw new DiskFault(Errno.EBUSY);
     }
@@ -149,9 +149,9 @@ public final class JobDisk {
     return file.isPlain ? file.seenFrom(0) : null;
   }
 
-  void countEntries(Place place, int change) {
+  void countEntries(AreaPath place, int change) {
     if (place.area() != Area.LOCAL
-        && entries.merge(place.area() + Place.parent(place.path()), change, Integer::sum)
+        && entries.merge(place.area() + AreaPath.parent(place.path()), change, Integer::sum)
             > mostEntries) {
       warn(
           "entries",
@@ -180,7 +180,7 @@ public final class JobDisk {
 
   /** The identity of a file of the cache's area, if ranks have used it. */
   public Optional<FileId> idOf(String cachedPath) {
-    return Optional.ofNullable(Host.find(HostTree.child(tree.top(Area.CACHE, 0), cachedPath)))
+    return Optional.ofNullable(HostCalls.find(HostTree.child(tree.top(Area.CACHE, 0), cachedPath)))
         .map(files::known)
         .map(file -> file.id);
   }
@@ -199,7 +199,7 @@ public final class JobDisk {
     files.locate(hit);
     SortedMap<String, Long> lost = new TreeMap<>();
     for (HostFile file : hit) {
-      FileFacts facts = Host.find(file.path);
+      FileFacts facts = HostCalls.find(file.path);
       List<Piece> ranges = requireNonNull(unsaved.get(file.id)).within(0, file.size());
       if (facts != null && facts.inode().equals(file.inode) && !ranges.isEmpty()) {
         lost.put(tree.placeOf(file.path).toString(), Piece.bytes(ranges));
@@ -232,22 +232,22 @@ public final class JobDisk {
   public int[] localNodes() {
     return !tree.isUsed()
         ? new int[0]
-        : Host.list(tree.scratch()).stream()
+        : HostCalls.list(tree.scratch()).stream()
             .filter(entry -> entry.name().matches("local-\\d+"))
             .mapToInt(entry -> tree.nodeOf(tree.scratch() + "/" + entry.name()))
             .sorted()
             .toArray();
   }
 
-  public Stream<Place> filesIn(Area area, int node) {
+  public Stream<AreaPath> filesIn(Area area, int node) {
     return tree.isUsed()
-        ? Host.filesBelow(tree.top(area, node)).map(file -> tree.placeOf(file.getKey()))
+        ? HostCalls.filesBelow(tree.top(area, node)).map(file -> tree.placeOf(file.getKey()))
         : Stream.of();
   }
 
-  public boolean exists(Place place, int node) {
+  public boolean exists(AreaPath place, int node) {
     return place.path().isEmpty()
-        || Host.find(HostTree.child(tree.top(place.area(), node), place.path())) != null;
+        || HostCalls.find(HostTree.child(tree.top(place.area(), node), place.path())) != null;
   }
 
   public void close() {

@@ -16,7 +16,7 @@ public final class LaunchDisk implements Disk {
   private final JobDisk job;
   private final DiskQueue queue;
   private final String directory;
-  private final Int2ObjectMap<Caller> callers = new Int2ObjectOpenHashMap<>();
+  private final Int2ObjectMap<RankDescriptors> callers = new Int2ObjectOpenHashMap<>();
 
   LaunchDisk(JobDisk job, int serial, String directory) {
     this.job = job;
@@ -36,7 +36,7 @@ public final class LaunchDisk implements Disk {
   public DiskResult result(int rank, long windowStartPs) {
     synchronized (queue) {
       queue.runBefore(windowStartPs);
-      Caller caller = callers.get(rank);
+      RankDescriptors caller = callers.get(rank);
       DiskResult result = requireNonNull(caller.result);
       caller.result = null;
       return result;
@@ -52,17 +52,17 @@ public final class LaunchDisk implements Disk {
 
   void carryOut(DiskRequest request) {
     String start = request.directory().isEmpty() ? directory : request.directory();
-    Caller caller =
+    RankDescriptors caller =
         callers.computeIfAbsent(
             request.rank(),
             (int _) ->
-                new Caller(
+                new RankDescriptors(
                     request.node(),
                     job.tree.walk(job.tree.toSite(start), ".", request.node(), true)));
     caller.result = job.carryOut(caller, request.call());
   }
 
-  Collection<Caller> callers() {
+  Collection<RankDescriptors> callers() {
     return callers.values();
   }
 

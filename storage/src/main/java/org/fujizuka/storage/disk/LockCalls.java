@@ -27,13 +27,13 @@ final class LockCalls {
     this.job = job;
   }
 
-  DiskResult lock(Caller caller, DiskCall call) {
+  DiskResult lock(RankDescriptors caller, DiskCall call) {
     Descriptor descriptor = caller.descriptor(call.handle());
     if (descriptor.common != null) {
       throw new DiskFault(Errno.EBUSY);
     }
     int fd = job.queue.descriptors.pin(descriptor, job.files);
-    descriptor.file.observe(Host.facts(fd));
+    descriptor.file.observe(HostCalls.facts(fd));
     DataCalls.flushed(descriptor.file, caller.node);
     DiskResult result;
     try {
@@ -51,7 +51,8 @@ final class LockCalls {
                 call.handle(), MetaOperation.LOCK, descriptor.seenFrom(caller.node)));
   }
 
-  private static DiskResult lockRange(Caller caller, DiskCall call, Descriptor descriptor) {
+  private static DiskResult lockRange(
+      RankDescriptors caller, DiskCall call, Descriptor descriptor) {
     long command = call.number(0);
     boolean tests = command == TEST || command == TEST_OWN;
     if (!tests && !call.releasesLock()) {
@@ -75,9 +76,10 @@ final class LockCalls {
   /** All ranks' files are open in one process here, so a descriptor has to stand for each. */
   private static int holderFor(Descriptor descriptor) {
     try {
-      return Host.open(Host.pathOf(descriptor.fd), FileFlags.READ_WRITE, 0);
+      return HostCalls.open(HostCalls.pathOf(descriptor.fd), FileFlags.READ_WRITE, 0);
     } catch (DiskFault notAllowed) {
-      return Host.open(Host.pathOf(descriptor.fd), descriptor.flags & FileFlags.ACCESS_MASK, 0);
+      return HostCalls.open(
+          HostCalls.pathOf(descriptor.fd), descriptor.flags & FileFlags.ACCESS_MASK, 0);
     }
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.protocol.storage.Piece;
-import org.fujizuka.storage.Extents;
+import org.fujizuka.storage.file.Extents;
 import org.fujizuka.storage.posix.FileFacts;
 
 /**

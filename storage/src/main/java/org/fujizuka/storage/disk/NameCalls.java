@@ -18,7 +18,7 @@ import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.protocol.storage.Attributes;
 import org.fujizuka.protocol.storage.FileCall;
 import org.fujizuka.protocol.storage.MetaOperation;
-import org.fujizuka.storage.Place;
+import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.DirectoryEntry;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
@@ -34,14 +34,14 @@ final class NameCalls {
 
   /** A call on its way: its path on the host, and the file that it has freed. */
   private static final class Call {
-    final Caller caller;
+    final RankDescriptors caller;
     final DiskCall given;
     final String path;
-    final Place place;
+    final AreaPath place;
     int names;
     @Nullable Attributes freed;
 
-    Call(Caller caller, DiskCall given, String path, Place place) {
+    Call(RankDescriptors caller, DiskCall given, String path, AreaPath place) {
       this.caller = caller;
       this.given = given;
       this.path = path;
@@ -55,7 +55,7 @@ final class NameCalls {
     this.job = job;
   }
 
-  static DiskResult failure(DiskFault fault, Place place) {
+  static DiskResult failure(DiskFault fault, AreaPath place) {
     return fault.is(Errno.ENOENT) && place.area() == Area.LOCAL
         ? DiskResult.failing(
             fault.error,
@@ -63,7 +63,7 @@ final class NameCalls {
         : JobDisk.failure(fault);
   }
 
-  DiskResult carryOut(Caller caller, DiskCall given) {
+  DiskResult carryOut(RankDescriptors caller, DiskCall given) {
     if (given.path().isEmpty() && given.handle() != DiskCall.CURRENT) {
       return onOpenFile(caller, given, caller.descriptor(given.handle()));
     }
@@ -88,7 +88,7 @@ final class NameCalls {
             : timed(call));
   }
 
-  private String resolve(Caller caller, DiskCall call) {
+  private String resolve(RankDescriptors caller, DiskCall call) {
     boolean asDirectory =
         call.operation() == DiskCall.Operation.CHDIR || call.operation() == DiskCall.Operation.LIST;
     boolean follows =
@@ -126,14 +126,14 @@ final class NameCalls {
         operation, call.place.area(), call.place.path(), call.names, call.freed);
   }
 
-  private DiskResult onOpenFile(Caller caller, DiskCall given, Descriptor descriptor) {
+  private DiskResult onOpenFile(RankDescriptors caller, DiskCall given, Descriptor descriptor) {
     HostFile file = descriptor.file;
     int fd = job.fd(descriptor);
     Call call = new Call(caller, given, file.path, job.tree.placeOf(file.path));
     if (given.operation() != DiskCall.Operation.STAT) {
-      return apply(call, Host.pathOf(fd)).timedAs(timed(call));
+      return apply(call, HostCalls.pathOf(fd)).timedAs(timed(call));
     }
-    FileFacts facts = Host.facts(fd);
+    FileFacts facts = HostCalls.facts(fd);
     file.observe(facts);
     return DiskResult.of(facts.bytes())
         .timedAs(
@@ -149,18 +149,18 @@ final class NameCalls {
     int flags = given.path().isEmpty() ? 0 : FileFlags.AT_NO_FOLLOW;
     switch (given.operation()) {
       case STAT -> {
-        return DiskResult.of(Host.facts(path).bytes());
+        return DiskResult.of(HostCalls.facts(path).bytes());
       }
       case SPACE -> {
         return DiskResult.of(space(call, path));
       }
       case LIST -> {
-        List<DirectoryEntry> entries = Host.list(path);
+        List<DirectoryEntry> entries = HostCalls.list(path);
         call.names = (int) entries.stream().filter(DirectoryEntry::isChild).count();
         return DiskResult.of(DirectoryEntry.pack(entries));
       }
       case READLINK -> {
-        byte[] text = new byte[Host.PATH_BYTES];
+        byte[] text = new byte[HostCalls.PATH_BYTES];
         return DiskResult.of(
             Arrays.copyOf(text, (int) Syscall.READLINK.call(path, text, text.length)));
       }
@@ -201,11 +201,11 @@ final class NameCalls {
   private void setTimes(Call call, String path, int flags) {
     ByteBuffer times = ByteBuffer.allocate(4 * Long.BYTES).order(ByteOrder.nativeOrder());
     times.asLongBuffer().put(call.given.numbers(), 1, 4);
-    FileFacts before = Host.find(call.path);
+    FileFacts before = HostCalls.find(call.path);
     HostFile file = before == null ? null : job.files.known(before);
     Syscall.UTIMENSAT.call(Syscall.HERE, path, times.array(), flags);
     if (file != null && file.stamp.equals(requireNonNull(before).stamp())) {
-      file.stamp = Host.facts(call.path).stamp();
+      file.stamp = HostCalls.facts(call.path).stamp();
     }
   }
 
@@ -213,7 +213,7 @@ final class NameCalls {
     switch (call.given.operation()) {
       case MKDIR -> {
         Syscall.MKDIR.call(path, call.given.number(0));
-        Umask.undo(path, (int) call.given.number(0), Host.facts(path));
+        Umask.undo(path, (int) call.given.number(0), HostCalls.facts(path));
         job.countEntries(call.place, 1);
       }
       case SYMLINK -> {
@@ -234,7 +234,7 @@ final class NameCalls {
     }
   }
 
-  private static void requireBelowTop(Place place) {
+  private static void requireBelowTop(AreaPath place) {
     if (place.path().isEmpty() && place.area() != Area.CACHE) {
       throw new DiskFault(Errno.EACCES);
     }
@@ -244,7 +244,7 @@ final class NameCalls {
   private void addName(Call call, String path) {
     DiskCall given = call.given;
     String to = job.resolve(call.caller, given.otherHandle(), given.other(), false, true);
-    Place place = job.tree.placeOf(to);
+    AreaPath place = job.tree.placeOf(to);
     if (place.area() != call.place.area()) {
       throw new DiskFault(Errno.EXDEV);
     } else if (given.operation() == DiskCall.Operation.LINK) {
@@ -274,7 +274,7 @@ final class NameCalls {
 
   /** Runs a call that may take a file's last name. */
   private void unname(Call call, String path, Runnable removal) {
-    FileFacts facts = Host.find(path);
+    FileFacts facts = HostCalls.find(path);
     if (facts == null || !facts.isRegular() || facts.links() > 1) {
       removal.run();
       return;
@@ -299,7 +299,7 @@ final class NameCalls {
             HostTree.isWithin(path, from)
                 ? to + path.substring(from.length())
                 : swaps && HostTree.isWithin(path, to) ? from + path.substring(to.length()) : path;
-    FileFacts moved = Host.facts(to);
+    FileFacts moved = HostCalls.facts(to);
     if (moved.isDirectory() || swaps) {
       job.files.rename(renamed);
       job.launches.stream()

@@ -8,7 +8,7 @@ import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.protocol.storage.Attributes;
 import org.fujizuka.protocol.storage.FileCall;
 import org.fujizuka.protocol.storage.MetaOperation;
-import org.fujizuka.storage.Place;
+import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ final class OpenCalls {
     return (flags & wanted) == wanted;
   }
 
-  private String resolve(Caller caller, DiskCall call) {
+  private String resolve(RankDescriptors caller, DiskCall call) {
     if (call.path().isEmpty() && call.handle() != DiskCall.CURRENT) {
       HostFile file = caller.descriptor(call.handle()).file;
       job.files.locate(List.of(file));
@@ -54,15 +54,15 @@ final class OpenCalls {
         enters || has(flags, FileFlags.CREATE));
   }
 
-  DiskResult open(Caller caller, DiskCall call) {
+  DiskResult open(RankDescriptors caller, DiskCall call) {
     int flags = (int) call.number(0);
     String path = resolve(caller, call);
-    FileFacts before = Host.find(path);
+    FileFacts before = HostCalls.find(path);
     if (PathWalk.isOfProcess(path)
         || (before != null && !before.isRegular() && !before.isDirectory() && !before.isLink())) {
       return DiskResult.failing(DiskResult.ON_HOST, path);
     }
-    Place place = job.tree.placeOf(path);
+    AreaPath place = job.tree.placeOf(path);
     FileCall.OnPath lookUp =
         new FileCall.OnPath(
             has(flags, FileFlags.CREATE) ? MetaOperation.CREATE : MetaOperation.OPEN,
@@ -83,13 +83,13 @@ final class OpenCalls {
   }
 
   private DiskResult open(
-      Caller caller,
+      RankDescriptors caller,
       DiskCall call,
       String path,
       @Nullable FileFacts before,
       FileCall.OnPath lookUp) {
     int flags = (int) call.number(0);
-    Place place = new Place(lookUp.area(), lookUp.path());
+    AreaPath place = new AreaPath(lookUp.area(), lookUp.path());
     boolean writes = (flags & FileFlags.ACCESS_MASK) != FileFlags.READ_ONLY;
     if (caller.open.size() >= job.llio.openFiles()) {
       throw new DiskFault(
@@ -107,11 +107,11 @@ final class OpenCalls {
       job.queue.transfers.requireClear(old, LongTransfers.from(0), true);
     }
     int mode = (int) call.number(1);
-    int fd = Host.open(path, flags & (KEPT_FLAGS | FIRST_FLAGS), mode);
+    int fd = HostCalls.open(path, flags & (KEPT_FLAGS | FIRST_FLAGS), mode);
     HostFile file = old == null ? made(fd, path, mode, caller) : old;
     if (old != null && has(flags, FileFlags.TRUNCATE)) {
       job.quota.resize(file, 0);
-      file.changed(caller.node, Host.facts(fd));
+      file.changed(caller.node, HostCalls.facts(fd));
       file.changedByOthers = false;
       job.overwritten.forget(file);
     }
@@ -131,8 +131,8 @@ final class OpenCalls {
     return new DiskResult(
         0,
         caller.lastHandle,
-        Host.facts(job.fd(descriptor)).bytes(),
-        Host.pathOf(fd) + "\0" + path,
+        HostCalls.facts(job.fd(descriptor)).bytes(),
+        HostCalls.pathOf(fd) + "\0" + path,
         descriptor.isTimed()
             ? new FileCall.Open(
                 caller.lastHandle,
@@ -143,14 +143,14 @@ final class OpenCalls {
             : lookUp);
   }
 
-  private HostFile made(int fd, String path, int mode, Caller caller) {
-    Umask.undo(Host.pathOf(fd), mode, Host.facts(fd));
+  private HostFile made(int fd, String path, int mode, RankDescriptors caller) {
+    Umask.undo(HostCalls.pathOf(fd), mode, HostCalls.facts(fd));
     job.countEntries(job.tree.placeOf(path), 1);
-    return job.files.made(path, Host.facts(fd), caller.node);
+    return job.files.made(path, HostCalls.facts(fd), caller.node);
   }
 
   /** The node's client has already waited for what a close waits for. */
-  DiskResult close(Caller caller, int handle) {
+  DiskResult close(RankDescriptors caller, int handle) {
     Descriptor descriptor = caller.descriptor(handle);
     DataCalls.flushed(descriptor.file, caller.node);
     if (descriptor.mode.write() && !job.llio.asyncClose()) {
@@ -161,12 +161,12 @@ final class OpenCalls {
   }
 
   /** Returns the file if that was the last of it. */
-  @Nullable Attributes release(Caller caller, int handle) {
+  @Nullable Attributes release(RankDescriptors caller, int handle) {
     Descriptor descriptor = caller.open.remove(handle);
     HostFile file = descriptor.file;
     file.descriptors.remove(descriptor);
     Optional.ofNullable(caller.lockHolders.remove(file)).ifPresent(Syscall.CLOSE::attempt);
-    FileFacts facts = descriptor.fd == Descriptor.CLOSED ? null : Host.facts(descriptor.fd);
+    FileFacts facts = descriptor.fd == Descriptor.CLOSED ? null : HostCalls.facts(descriptor.fd);
     Optional.ofNullable(facts).ifPresent(file::observe);
     boolean gone =
         file.descriptors.isEmpty() && (!file.isPlain || (facts != null && facts.links() == 0));

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
-import org.fujizuka.storage.Place;
+import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
 
@@ -26,7 +26,7 @@ final class PathWalk {
   private final int node;
   private final Deque<String> names = new ArrayDeque<>();
 
-  private final byte[] target = new byte[Host.PATH_BYTES];
+  private final byte[] target = new byte[HostCalls.PATH_BYTES];
   private int links;
   private boolean moved;
 
@@ -48,7 +48,7 @@ final class PathWalk {
   String resolve(String start, String path, boolean follows, boolean makes) {
     if (path.contains("\0")) {
       throw new DiskFault(Errno.EINVAL, "no file can have this name. Use one with no NUL in it");
-    } else if (path.isEmpty() || path.length() >= Host.PATH_BYTES) {
+    } else if (path.isEmpty() || path.length() >= HostCalls.PATH_BYTES) {
       throw new DiskFault(path.isEmpty() ? Errno.ENOENT : Errno.ENAMETOOLONG);
     }
     String at = enter(start, path);
@@ -65,13 +65,13 @@ final class PathWalk {
   }
 
   private String above(String directory) {
-    FileFacts facts = Host.find(directory);
+    FileFacts facts = HostCalls.find(directory);
     if (facts != null && !facts.isDirectory()) {
       throw new DiskFault(Errno.ENOTDIR);
     }
     return tree.isPrivateTop(directory) || directory.lastIndexOf('/') == 0
         ? "/"
-        : Place.parent(directory);
+        : AreaPath.parent(directory);
   }
 
   /** Goes on by one name, and returns where the walk is then. */

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.protocol.storage.FileId;
-import org.fujizuka.storage.Stripes;
+import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.posix.Errno;
 
 /**
@@ -59,7 +59,7 @@ final class Quota {
     String top = tree.top(area, node);
     long[] sums = new long[area == Area.LOCAL ? 1 : stripes.sios()];
     Stream.concat(
-            Host.filesBelow(top).map(each -> files.existing(each.getKey(), each.getValue())),
+            HostCalls.filesBelow(top).map(each -> files.existing(each.getKey(), each.getValue())),
             unnamed.stream().filter(file -> file.id.area() == area && file.owner == node))
         .distinct()
         .forEach(file -> add(sums, file.id, 0, file.size()));

@@ -19,9 +19,9 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.protocol.storage.Attributes;
 import org.fujizuka.protocol.storage.FileId;
-import org.fujizuka.storage.LaunchStorage;
-import org.fujizuka.storage.Place;
 import org.fujizuka.storage.disk.HostTree;
+import org.fujizuka.storage.file.AreaPath;
+import org.fujizuka.storage.file.FileNumbers;
 
 /** The files that {@code llio_transfer} has copied to every SIO, and its caveats. */
 public final class CommonFiles {
@@ -56,7 +56,7 @@ public final class CommonFiles {
   }
 
   /** What the SIOs hold of a file, if it is common. */
-  public Optional<Attributes> copyOf(Place place) {
+  public Optional<Attributes> copyOf(AreaPath place) {
     return Optional.ofNullable(place.area() == Area.CACHE ? sources.get(place.path()) : null)
         .map(Source::file);
   }
@@ -66,18 +66,18 @@ public final class CommonFiles {
     return sources.keySet().stream().map(host.job().orElseThrow()::resolve).toList();
   }
 
-  public boolean contains(Place place) {
+  public boolean contains(AreaPath place) {
     return place.area() == Area.CACHE && sources.containsKey(place.path());
   }
 
-  public Verdict transfer(List<Place> places) {
+  public Verdict transfer(List<AreaPath> places) {
     caches.dropChanged();
     List<String> complaints = new ArrayList<>();
     List<Attributes> copied = new ArrayList<>();
     // Nothing evicts a common file, and the copies of a deleted source cannot even be purged.
     long room =
         capacity - sources.values().stream().mapToLong(source -> source.file().size()).sum();
-    for (Place place : places) {
+    for (AreaPath place : places) {
       Optional<HostTree.Stamp> stamp = host.stamp(place.path());
       Optional<String> complaint = complaintAbout(place, stamp, room);
       complaint.ifPresent(complaints::add);
@@ -85,8 +85,7 @@ public final class CommonFiles {
         long size = stamp.orElseThrow().size();
         room -= size;
         copied.add(
-            new Attributes(
-                new FileId(Area.CACHE, LaunchStorage.number(place.path(), 1), 0, 0), size, 0));
+            new Attributes(new FileId(Area.CACHE, FileNumbers.of(place.path(), 1), 0, 0), size, 0));
         sources.put(place.path(), new Source(copied.getLast(), stamp));
       }
     }
@@ -94,7 +93,8 @@ public final class CommonFiles {
     return new Verdict(complaints, List.copyOf(copied));
   }
 
-  private Optional<String> complaintAbout(Place place, Optional<HostTree.Stamp> stamp, long room) {
+  private Optional<String> complaintAbout(
+      AreaPath place, Optional<HostTree.Stamp> stamp, long room) {
     Path file = ByteText.path(ByteText.of(host.job().orElseThrow()) + "/" + place.path());
     if (place.area() != Area.CACHE) {
       return unsupported(
@@ -137,7 +137,7 @@ public final class CommonFiles {
                     + " the cache is what they leave, or purge other common files.");
   }
 
-  private static Optional<String> unsupported(Place place, String reason, String remedy) {
+  private static Optional<String> unsupported(AreaPath place, String reason, String remedy) {
     return Optional.of(
         "[WARN] LLIO 6453 llio_transfer File is not supported("
             + place
@@ -147,7 +147,7 @@ public final class CommonFiles {
             + remedy);
   }
 
-  private static String warning(int number, String text, Place place) {
+  private static String warning(int number, String text, AreaPath place) {
     return "[WARN] LLIO " + number + " llio_transfer " + text + "(" + place + "). ";
   }
 
@@ -160,13 +160,13 @@ public final class CommonFiles {
     files.forEach(uncopied::remove);
   }
 
-  private static String missing(Place place) {
+  private static String missing(AreaPath place) {
     return warning(6451, "File does not exist", place);
   }
 
-  public Verdict purge(List<Place> places, long nowPs) {
+  public Verdict purge(List<AreaPath> places, long nowPs) {
     List<String> complaints = new ArrayList<>();
-    for (Place place : places) {
+    for (AreaPath place : places) {
       Optional<HostTree.Stamp> stamp = host.stamp(place.path());
       if (stamp.isEmpty()) {
         complaints.add(

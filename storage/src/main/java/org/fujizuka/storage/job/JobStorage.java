@@ -26,14 +26,15 @@ import org.fujizuka.protocol.storage.CacheState;
 import org.fujizuka.protocol.storage.FileId;
 import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.protocol.storage.StorageSetup;
-import org.fujizuka.storage.Extents;
-import org.fujizuka.storage.LaunchStorage;
-import org.fujizuka.storage.Place;
-import org.fujizuka.storage.Stripes;
 import org.fujizuka.storage.disk.DiskQueue;
 import org.fujizuka.storage.disk.HostTree;
 import org.fujizuka.storage.disk.JobDisk;
 import org.fujizuka.storage.disk.LaunchDisk;
+import org.fujizuka.storage.file.AreaPath;
+import org.fujizuka.storage.file.Extents;
+import org.fujizuka.storage.file.FileNumbers;
+import org.fujizuka.storage.file.Stripes;
+import org.fujizuka.storage.server.StorageLayout;
 
 /** A job's LLIO, from its first launch to its end. */
 public final class JobStorage {
@@ -61,7 +62,7 @@ public final class JobStorage {
     this.host = host;
     this.totals = totals;
     this.warnings = warnings;
-    sios = LaunchStorage.siosOf(job.machine(), job.allocation().block(), job.allocation().nodes());
+    sios = StorageLayout.siosOf(job.machine(), job.allocation().block(), job.allocation().nodes());
     nodes = job.allocation().nodes().length;
     disk =
         new JobDisk(
@@ -87,7 +88,7 @@ public final class JobStorage {
     int[] all = job.allocation().nodes();
     return job.llio().cacheBytes()
         * all.length
-        / LaunchStorage.siosOf(job.machine(), job.allocation().block(), all).length;
+        / StorageLayout.siosOf(job.machine(), job.allocation().block(), all).length;
   }
 
   public HostTree host() {
@@ -98,7 +99,7 @@ public final class JobStorage {
     return common;
   }
 
-  public Place placeOf(Path directory, String path) {
+  public AreaPath placeOf(Path directory, String path) {
     return host.placeOf(directory, path);
   }
 
@@ -119,11 +120,11 @@ public final class JobStorage {
   }
 
   /** What the nodes read to start a program of so many bytes. */
-  public StorageSetup.LoadProgram load(Place program, long bytes) {
+  public StorageSetup.LoadProgram load(AreaPath program, long bytes) {
     return new StorageSetup.LoadProgram(
         common
             .copyOf(program)
-            .orElse(new Attributes(LaunchStorage.program(program.toString()), bytes, 0)));
+            .orElse(new Attributes(FileNumbers.program(program.toString()), bytes, 0)));
   }
 
   /** Nothing stops a command when an area is full, so that is found out afterwards. */
@@ -140,7 +141,7 @@ public final class JobStorage {
               "a command put "
                   + Sizes.text(excess)
                   + " more in "
-                  + new Place(area, "")
+                  + new AreaPath(area, "")
                   + " than it holds, which fails on Fugaku with ENOSPC. Raise --llio "
                   + parameter
                   + ".");
@@ -201,7 +202,7 @@ public final class JobStorage {
   }
 
   /** Whether each of some nodes has a file in its {@code /local}. */
-  public boolean isOnEveryNode(Place file, int[] some) {
+  public boolean isOnEveryNode(AreaPath file, int[] some) {
     return Arrays.stream(some).distinct().allMatch(node -> disk.exists(file, node));
   }
 

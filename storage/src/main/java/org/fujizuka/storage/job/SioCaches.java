@@ -8,8 +8,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.protocol.storage.CacheState;
 import org.fujizuka.protocol.storage.FileId;
-import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.storage.disk.JobDisk;
+import org.fujizuka.storage.file.FileNumbers;
 
 /** What the SIOs cache of the second layer, which one launch leaves to the next. */
 final class SioCaches {
@@ -61,7 +61,7 @@ final class SioCaches {
 
   /** Whether an SIO has part of a file of the second layer, as data or as a program. */
   boolean isCached(String path) {
-    FileId program = LaunchStorage.program(path);
+    FileId program = FileNumbers.program(path);
     FileId data = disk.idOf(path).orElse(program);
     return spans().anyMatch(span -> span.file().equals(program) || span.file().equals(data));
   }

@@ -3,9 +3,9 @@ package org.fujizuka.tools.check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.fujizuka.jobs.Seating;
-import org.fujizuka.jobs.Seats;
-import org.fujizuka.jobs.ShellText;
+import org.fujizuka.jobs.placement.ProcessSlots;
+import org.fujizuka.jobs.placement.SlotAllocator;
+import org.fujizuka.jobs.script.ShellText;
 
 /**
  * Follows which of a script's {@code mpiexec}s run side by side. PLE allows that only if each has a
@@ -14,9 +14,9 @@ import org.fujizuka.jobs.ShellText;
 final class BackgroundLaunches {
   private static final String SEQUENTIALLY = "[ERR.] PLE 0008 plexec must be started sequentially.";
 
-  private final Seating seating;
+  private final SlotAllocator seating;
   private final int mostSideBySide;
-  private final List<Seats> held = new ArrayList<>();
+  private final List<ProcessSlots> held = new ArrayList<>();
 
   // The launches that certainly run in the background: those with a VCOORD file, and any without.
   private int withFile;
@@ -25,7 +25,7 @@ final class BackgroundLaunches {
   /** Whether a launch with a VCOORD file may be running, such as one that a loop started. */
   private boolean perhapsRunning;
 
-  BackgroundLaunches(Seating seating, int mostSideBySide) {
+  BackgroundLaunches(SlotAllocator seating, int mostSideBySide) {
     this.seating = seating;
     this.mostSideBySide = mostSideBySide;
   }
@@ -57,7 +57,7 @@ final class BackgroundLaunches {
   }
 
   /** Keeps the cores of a launch in the background taken, and frees those of any other. */
-  void holdOrRelease(ShellText.Command call, Seats seats) {
+  void holdOrRelease(ShellText.Command call, ProcessSlots seats) {
     if (call.background() && call.certain() && withFile > 0) {
       held.add(seats);
     } else {

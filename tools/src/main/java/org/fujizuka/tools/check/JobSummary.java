@@ -7,12 +7,12 @@ import java.util.stream.Collectors;
 import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.storage.Llio;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.jobs.Allocation;
-import org.fujizuka.jobs.Elapse;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.RankMap;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.jobs.allocation.Allocation;
+import org.fujizuka.jobs.allocation.Shape;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.pjsub.Elapse;
+import org.fujizuka.jobs.placement.RankMap;
 import org.fujizuka.mpi.internal.endpoint.MemoryEstimate;
 
 /** What {@code check} says of an accepted job: its nodes, its ranks, its memory and its SSD. */

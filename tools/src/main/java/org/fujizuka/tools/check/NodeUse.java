@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.Seats;
-import org.fujizuka.jobs.ShellVariables;
-import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.placement.ProcessSlots;
+import org.fujizuka.jobs.script.ShellVariables;
+import org.fujizuka.jobs.script.Wrappers;
 
 /** Counts the nodes that a script's commands use, to warn of those that it only pays for. */
 final class NodeUse {
@@ -38,7 +38,7 @@ final class NodeUse {
     this.job = job;
   }
 
-  void launch(Seats seats) {
+  void launch(ProcessSlots seats) {
     Arrays.stream(seats.nodes()).forEach(used::set);
   }
 

@@ -18,17 +18,17 @@ import java.util.regex.Pattern;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.JobScript;
 import org.fujizuka.jobs.JobVariables;
-import org.fujizuka.jobs.MpiexecLine;
-import org.fujizuka.jobs.Placement;
-import org.fujizuka.jobs.Seating;
-import org.fujizuka.jobs.Seats;
-import org.fujizuka.jobs.ShellText;
-import org.fujizuka.jobs.ShellVariables;
-import org.fujizuka.jobs.Wrappers;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.mpiexec.MpiexecLine;
+import org.fujizuka.jobs.placement.Placement;
+import org.fujizuka.jobs.placement.ProcessSlots;
+import org.fujizuka.jobs.placement.SlotAllocator;
+import org.fujizuka.jobs.script.JobScript;
+import org.fujizuka.jobs.script.ShellText;
+import org.fujizuka.jobs.script.ShellVariables;
+import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.storage.job.JobStorage;
 
 /**
@@ -50,7 +50,7 @@ public final class ScriptCheck {
   private final ShellVariables variables = new ShellVariables();
   private final Set<Integer> unread = new TreeSet<>();
   private final Set<String> transferred = new HashSet<>();
-  private final Seating seating;
+  private final SlotAllocator seating;
   private final Set<List<Object>> judged = new HashSet<>();
   private Path directory = Path.of("").toAbsolutePath();
   private ShellText.Command command = new ShellText.Command(0, List.of(), true, false, false);
@@ -64,7 +64,7 @@ public final class ScriptCheck {
   public ScriptCheck(Job job, JobScript script, Findings findings) {
     this.job = job;
     this.findings = findings;
-    seating = new Seating(job);
+    seating = job.newSlotAllocator();
     background = new BackgroundLaunches(seating, job.machine().site().runningMpiexecs());
     nodes = new NodeUse(job);
     mca = job.machine().mca();
@@ -139,7 +139,7 @@ public final class ScriptCheck {
           transfer(arguments, run.getFirst().endsWith("dir_transfer"));
       case "wait", "kill" -> background.allEnded();
       case "sleep" -> background.mayHaveEnded();
-      case ".", "source", "let" -> variables.doubt();
+      case ".", "source", "let" -> variables.forgetUserVariables();
       case "for", "read", "unset" ->
           arguments.forEach(each -> variables.set(each, ShellVariables.UNKNOWN));
       case "cd" ->
@@ -310,7 +310,7 @@ public final class ScriptCheck {
       unread.add(command.line());
     }
     mca = job.machine().mca().with(line.mca(), this::warn);
-    Seats seats = seating.launch(line.counts(seating), line.vcoordFile(), line.policies());
+    ProcessSlots seats = seating.launch(line.counts(seating), line.vcoordFile(), line.policies());
     nodes.launch(seats);
     background.holdOrRelease(command, seats);
     int ranks = seats.nodes().length;

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.jobs.allocation.Shape;
 
 /**
  * Lays a grid of ranks on a job's shape. Each length of the grid is cut into its prime factors, and

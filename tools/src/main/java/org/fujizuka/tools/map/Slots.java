@@ -6,8 +6,8 @@ import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.Placement;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.jobs.allocation.Shape;
+import org.fujizuka.jobs.placement.Placement;
 
 /**
  * The slots that a job's ranks can take. Each position of the job's shape has the same number of

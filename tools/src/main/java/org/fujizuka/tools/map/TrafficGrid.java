@@ -8,7 +8,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.jobs.allocation.Shape;
 
 /**
  * A grid that the ranks' heavy traffic forms, whatever their numbers: a product of lines and rings.

@@ -11,9 +11,9 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.fujizuka.config.Machine;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.PjsubOptions;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
 import org.junit.jupiter.api.Test;
 
 /** The search alone, on traffic that the tests make up. */

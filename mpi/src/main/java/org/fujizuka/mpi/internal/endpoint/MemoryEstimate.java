@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.endpoint;
 
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.Placement;
 
 /** What the library holds in each process, for a check before the run. */
 public record MemoryEstimate(long leastBytes, long mostBytes) {

@@ -8,7 +8,7 @@ import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mca.Mca.Parameter;
 import org.fujizuka.config.mpi.MemoryFormula;
 import org.fujizuka.config.mpi.RingCosts;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.Placement;
 
 /**
  * The library's buffers, as the user set them or as {@code common_tofu_memory_limit} tunes them.

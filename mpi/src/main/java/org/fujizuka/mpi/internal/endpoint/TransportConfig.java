@@ -5,18 +5,19 @@ import org.fujizuka.config.hardware.Network;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.config.torus.Routes;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.placement.Placement;
 
 /** What the transports of one launch share. */
 public record TransportConfig(
-    Booking booking,
+    JobResources booking,
     Placement placement,
     Routes routes,
     Network network,
     MpiCosts costs,
     Tuning tuning) {
-  public static TransportConfig of(Booking booking, Placement placement, Routes routes, Mca mca) {
+  public static TransportConfig of(
+      JobResources booking, Placement placement, Routes routes, Mca mca) {
     Machine machine = booking.machine();
     return new TransportConfig(
         booking,

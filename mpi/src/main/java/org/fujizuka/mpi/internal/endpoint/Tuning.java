@@ -4,7 +4,7 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mca.Mca.Parameter;
 import org.fujizuka.config.mpi.MpiCosts;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.placement.Placement;
 
 /** The MCA parameters in the form that a message needs. */
 public final class Tuning {

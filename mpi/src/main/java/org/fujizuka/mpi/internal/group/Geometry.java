@@ -3,16 +3,16 @@ package org.fujizuka.mpi.internal.group;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.placement.Placement;
 
 /** Where a launch's ranks and nodes lie, on the machine's axes and in the job's shape. */
 public final class Geometry {
-  private final Booking booking;
+  private final JobResources booking;
   private final Placement placement;
   private final int[] positionOfNode;
 
-  public Geometry(Booking booking, Placement placement) {
+  public Geometry(JobResources booking, Placement placement) {
     this.booking = booking;
     this.placement = placement;
     positionOfNode = new int[booking.block().nodes()];

@@ -3,8 +3,8 @@ package org.fujizuka.mpi.internal.library;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.fujizuka.jobs.Booking;
-import org.fujizuka.jobs.Placement;
+import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Fujitsu;
@@ -64,7 +64,7 @@ public record FujitsuExtensions(MpiProcess process, @Nullable StatisticsPrinter 
   @Override
   public int[] ranks(Comm comm, View view, int... coords) {
     Members members = Communicator.seatOf(comm).peers();
-    Booking booking = process.launch().config().booking();
+    JobResources booking = process.launch().config().booking();
     int[] extents = view == View.LOGICAL ? shape() : booking.block().extents();
     if (coords.length != extents.length) {
       throw new MpiException(

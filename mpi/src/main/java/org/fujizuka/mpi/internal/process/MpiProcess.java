@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.rank.RankProcess;
 import org.fujizuka.config.mca.Mca;
-import org.fujizuka.jobs.MemoryHome;
+import org.fujizuka.jobs.placement.MemoryBinding;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
@@ -84,7 +84,7 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   @Override
-  public Optional<MemoryHome> memoryHome() {
+  public Optional<MemoryBinding> memoryHome() {
     return appContext().cohort().homes().isEmpty()
         ? Optional.empty()
         : Optional.of(appContext().cohort().homes().get(worldRank()));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import org.fujizuka.jobs.LinePrefix;
+import org.fujizuka.jobs.mpiexec.LinePrefix;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's standard streams. */

@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.fujizuka.config.mpi.Collective;
-import org.fujizuka.jobs.Placement;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.jobs.allocation.Shape;
+import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.mpi.internal.group.Geometry;
 
 /** Lays statistics out as the real library does. */

@@ -2,8 +2,8 @@ package org.fujizuka.tools.report.internal;
 
 import java.util.List;
 import java.util.Optional;
-import org.fujizuka.jobs.Findings;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.Totals;
 

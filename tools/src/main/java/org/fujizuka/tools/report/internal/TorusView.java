@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.Shape;
+import org.fujizuka.jobs.allocation.Shape;
 import org.fujizuka.runtime.result.LaunchProfile;
 
 /**

@@ -1,0 +1,196 @@
+package org.fujizuka.jobs.placement;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.jobs.allocation.Allocation;
+
+/** Gives a job's processes their nodes and cores, beside those that are running. */
+public final class SlotAllocator {
+  private static final String TOO_MANY =
+      "[ERR.] PLE 0005 plexec The specified number of processes is too many. ";
+
+  private final Allocation allocation;
+  private final RankMap rankMap;
+  private final Processor processor;
+  private final int[] takenCores;
+  private final int[] takenSeats;
+
+  public SlotAllocator(Processor processor, Allocation allocation, RankMap rankMap) {
+    this.processor = processor;
+    this.allocation = allocation;
+    this.rankMap = rankMap;
+    takenCores = new int[allocation.block().nodes()];
+    takenSeats = new int[takenCores.length];
+  }
+
+  /** What {@code mpiexec} starts with no {@code -n}. */
+  public int mostRanks(Optional<Path> vcoordFile) {
+    return vcoordFile.map(file -> read(file).size()).orElse(rankMap.processes());
+  }
+
+  private List<Vcoord> read(Path file) {
+    return Vcoord.read(file, allocation.shape(), processor.cores());
+  }
+
+  /**
+   * Seats an {@code mpiexec}, until {@link #release}.
+   *
+   * @param counts the ranks of each program
+   * @param policies the NUMA policies of its MCA parameters
+   */
+  public ProcessSlots launch(
+      int[] counts, Optional<Path> vcoordFile, Map<String, String> policies) {
+    if (vcoordFile.isPresent()) {
+      return byLines(first(vcoordFile.get(), counts), policies);
+    } else if (Arrays.stream(counts).asLongStream().sum() > rankMap.processes()) {
+      throw new BadInput(
+          TOO_MANY + "The job allows " + rankMap.processes() + ": lower -n, or raise --mpi proc.");
+    } else if (counts.length > 1
+        && Arrays.stream(counts).map(count -> Math.ceilDiv(count, rankMap.perNode())).sum()
+            > rankMap.shape().count()) {
+      throw new BadInput(
+          TOO_MANY
+              + "Each program gets nodes of its own, and the job has "
+              + rankMap.shape().count()
+              + ": use more, or a VCOORD file.");
+    }
+    int[] nodes = rankMap.nodesFor(counts);
+    return policies.isEmpty()
+        ? take(ProcessSlots.on(nodes))
+        : shared(nodes, Collections.nCopies(nodes.length, new Vcoord(-1, 0, Map.of())), policies);
+  }
+
+  /** Seats spawned processes: by their file, or else on the nodes outside {@code --mpi shape}. */
+  public ProcessSlots spawn(int[] counts, Optional<Path> vcoordFile) {
+    if (vcoordFile.isPresent()) {
+      return byLines(first(vcoordFile.get(), counts), Map.of());
+    }
+    long wanted = Arrays.stream(counts).asLongStream().sum();
+    Set<Integer> inside =
+        Arrays.stream(rankMap.nodesByPosition()).boxed().collect(Collectors.toSet());
+    int[] nodes =
+        Arrays.stream(allocation.nodes())
+            .filter(node -> !inside.contains(node))
+            .flatMap(node -> IntStream.range(takenSeats[node], rankMap.perNode()).map(_ -> node))
+            .limit(wanted)
+            .toArray();
+    if (nodes.length < wanted) {
+      throw new BadInput(
+          TOO_MANY
+              + "The nodes outside --mpi shape have room for "
+              + nodes.length
+              + " more, not "
+              + wanted
+              + ": make the shape smaller than node=, or give a VCOORD file.");
+    }
+    return shared(nodes, Collections.nCopies(nodes.length, new Vcoord(-1, 0, Map.of())), Map.of());
+  }
+
+  private List<Vcoord> first(Path file, int[] counts) {
+    List<Vcoord> lines = read(file);
+    long ranks = Arrays.stream(counts).asLongStream().sum();
+    if (ranks > lines.size()) {
+      throw new BadInput(
+          TOO_MANY
+              + file.getFileName()
+              + " places "
+              + lines.size()
+              + ", not "
+              + ranks
+              + ": add lines, or start fewer.");
+    }
+    return lines.subList(0, (int) ranks);
+  }
+
+  private ProcessSlots byLines(List<Vcoord> lines, Map<String, String> policies) {
+    int[] all = allocation.nodes();
+    int[] cores = takenCores.clone();
+    int[] seats = takenSeats.clone();
+    int perNode = rankMap.perNode();
+    int[] nodes = new int[lines.size()];
+    for (int process = 0, next = 0; process < nodes.length; process++) {
+      Vcoord line = lines.get(process);
+      while (line.position() < 0
+          && next < all.length - 1
+          && (seats[all[next]] >= perNode || cores[all[next]] + line.cores() > processor.cores())) {
+        next++;
+      }
+      int position = line.position() < 0 ? next : line.position();
+      nodes[process] = all[position];
+      if (++seats[nodes[process]] > perNode) {
+        throw crowded(position);
+      }
+      cores[nodes[process]] += Math.max(1, line.cores());
+      if (cores[nodes[process]] > processor.cores()) {
+        throw new BadInput(
+            "process "
+                + process
+                + " of the VCOORD file finds no free cores: its node has "
+                + processor.cores()
+                + ", of which other processes hold "
+                + (cores[nodes[process]] - Math.max(1, line.cores()))
+                + ". Lower core=, or use other nodes.");
+      }
+    }
+    return shared(nodes, lines, policies);
+  }
+
+  private BadInput crowded(int position) {
+    return new BadInput(
+        "[ERR.] PLE 0054 plexec The number of processes exceed the limit on virtual coordinate "
+            + Arrays.stream(allocation.shape().coordinates(position))
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(",", "(", ")"))
+            + ". The job allows "
+            + rankMap.perNode()
+            + " a node, running ones included: raise --mpi max-proc-per-node, or use other nodes.");
+  }
+
+  /** A process that asks for no number of cores gets an equal part of its node. */
+  private ProcessSlots shared(int[] nodes, List<Vcoord> lines, Map<String, String> policies) {
+    int[] here = new int[takenCores.length];
+    Arrays.stream(nodes).forEach(node -> here[node]++);
+    int[] cores =
+        IntStream.range(0, nodes.length)
+            .map(
+                process ->
+                    lines.get(process).cores() > 0
+                        ? lines.get(process).cores()
+                        : Math.max(
+                            1,
+                            processor.cores() / Math.max(rankMap.perNode(), here[nodes[process]])))
+            .toArray();
+    NumaShares numa = NumaShares.of(processor, nodes, cores, lines, policies);
+    return take(
+        new ProcessSlots(
+            nodes,
+            numa.shares(),
+            lines.getFirst().cores() > 0 ? cores : new int[0],
+            numa.bindings()));
+  }
+
+  private ProcessSlots take(ProcessSlots seats) {
+    count(seats, 1);
+    return seats;
+  }
+
+  public void release(ProcessSlots seats) {
+    count(seats, -1);
+  }
+
+  private void count(ProcessSlots seats, int sign) {
+    for (int process = 0; process < seats.nodes().length; process++) {
+      takenCores[seats.nodes()[process]] += sign * seats.coresOf(process);
+      takenSeats[seats.nodes()[process]] += sign;
+    }
+  }
+}

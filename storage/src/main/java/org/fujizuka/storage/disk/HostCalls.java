@@ -1,0 +1,155 @@
+package org.fujizuka.storage.disk;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import org.fujizuka.config.input.ByteText;
+import org.fujizuka.protocol.disk.DiskCall;
+import org.fujizuka.protocol.disk.FileFlags;
+import org.fujizuka.protocol.storage.Piece;
+import org.fujizuka.storage.posix.DirectoryEntry;
+import org.fujizuka.storage.posix.FileFacts;
+import org.jspecify.annotations.Nullable;
+
+/** Common steps on the host's files, by path or by descriptor. Each may throw {@link DiskFault}. */
+final class HostCalls {
+  static final int PATH_BYTES = 4096;
+
+  private static final String OWN_DESCRIPTORS = "/proc/" + ProcessHandle.current().pid() + "/fd/";
+  private static final int BASIC_FACTS = 0x7ff;
+  private static final int EMPTY_PATH = 0x1000;
+  private static final int SEEK_DATA = 3;
+  private static final int SEEK_HOLE = 4;
+  private static final int ENTRY_TYPE_AT = 18;
+
+  private HostCalls() {}
+
+  /** What is there, or null. A last link is not followed. */
+  static @Nullable FileFacts find(String path) {
+    byte[] facts = new byte[FileFacts.BYTES];
+    return Syscall.STATX.attempt(Syscall.HERE, path, FileFlags.AT_NO_FOLLOW, BASIC_FACTS, facts) < 0
+        ? null
+        : new FileFacts(facts);
+  }
+
+  static FileFacts facts(String path) {
+    return facts(Syscall.HERE, path, FileFlags.AT_NO_FOLLOW);
+  }
+
+  static FileFacts facts(int fd) {
+    return facts(fd, "", EMPTY_PATH);
+  }
+
+  private static FileFacts facts(int fd, String path, int flags) {
+    byte[] facts = new byte[FileFacts.BYTES];
+    Syscall.STATX.call(fd, path, flags, BASIC_FACTS, facts);
+    return new FileFacts(facts);
+  }
+
+  static int open(String path, int flags, int mode) {
+    return (int) Syscall.OPEN.call(path, flags | FileFlags.CLOSE_ON_EXEC, mode);
+  }
+
+  /** Opens a file for some work, and makes it private if it is new. */
+  static void using(String path, int flags, IntConsumer work) {
+    int fd = open(path, flags, 0b110_000_000);
+    try {
+      work.accept(fd);
+    } finally {
+      Syscall.CLOSE.attempt(fd);
+    }
+  }
+
+  /** A path that leads to an open file, even one that has lost its name. */
+  static String pathOf(int fd) {
+    return OWN_DESCRIPTORS + fd;
+  }
+
+  /** A directory's entries by name, since the host's order differs from run to run. */
+  static List<DirectoryEntry> list(String path) {
+    long directory = Syscall.OPENDIR.call(path);
+    List<DirectoryEntry> entries = new ArrayList<>();
+    for (long next; (next = Syscall.READDIR.attempt(directory)) > 0; ) {
+      MemorySegment entry = Syscall.at(next);
+      MemorySegment name = entry.asSlice(ENTRY_TYPE_AT + 1);
+      int length = 0;
+      while (name.get(JAVA_BYTE, length) != 0) {
+        length++;
+      }
+      entries.add(
+          new DirectoryEntry(
+              entry.get(JAVA_LONG, 0),
+              entry.get(JAVA_BYTE, ENTRY_TYPE_AT),
+              ByteText.of(name.asSlice(0, length).toArray(JAVA_BYTE))));
+    }
+    Syscall.CLOSEDIR.attempt(directory);
+    entries.sort(Comparator.comparing(DirectoryEntry::isChild).thenComparing(DirectoryEntry::name));
+    return entries;
+  }
+
+  /** The plain files below a directory, by their paths. */
+  static Stream<Map.Entry<String, FileFacts>> filesBelow(String path) {
+    return below(path, Integer.MAX_VALUE).filter(each -> each.getValue().isRegular());
+  }
+
+  /** What is at a path and so many levels below it, as far as it can be read. */
+  static Stream<Map.Entry<String, FileFacts>> below(String path, int levels) {
+    FileFacts facts = find(path);
+    if (facts == null) {
+      return Stream.of();
+    }
+    List<DirectoryEntry> entries;
+    try {
+      entries = facts.isDirectory() && levels > 0 ? list(path) : List.of();
+    } catch (DiskFault unreadable) {
+      entries = List.of();
+    }
+    return Stream.concat(
+        Stream.of(Map.entry(path, facts)),
+        entries.stream()
+            .filter(DirectoryEntry::isChild)
+            .flatMap(entry -> below(path + "/" + entry.name(), levels - 1)));
+  }
+
+  /** Gives fewer bytes only at the file's end. */
+  static byte[] read(int fd, long offset, int bytes) {
+    byte[] data = new byte[bytes];
+    int read = (int) Syscall.PREAD.call(fd, data, bytes, offset);
+    return read == bytes ? data : Arrays.copyOf(data, read);
+  }
+
+  static void write(int fd, long offset, byte[] data) {
+    for (int done = 0; done < data.length; ) {
+      byte[] rest = done == 0 ? data : Arrays.copyOfRange(data, done, data.length);
+      done += (int) Syscall.PWRITE.call(fd, rest, rest.length, offset + done);
+    }
+  }
+
+  /** Goes through the parts of a range that are no holes, in blocks. */
+  static void forEachBlock(int fd, Piece range, Consumer<Piece> work) {
+    for (long at = range.offset(), end; at < range.end(); at = end) {
+      long start = Syscall.LSEEK.attempt(fd, at, SEEK_DATA);
+      if (start < 0 || start >= range.end()) {
+        return;
+      }
+      end = Math.min(range.end(), Syscall.LSEEK.call(fd, start, SEEK_HOLE));
+      for (long block = start; block < end; block += DiskCall.BLOCK_BYTES) {
+        work.accept(new Piece(block, Math.min(end - block, DiskCall.BLOCK_BYTES)));
+      }
+    }
+  }
+
+  /** Makes a range read as zeros. What is a hole stays one, and takes no disk. */
+  static void blank(int fd, Piece range) {
+    forEachBlock(fd, range, block -> write(fd, block.offset(), new byte[(int) block.length()]));
+  }
+}

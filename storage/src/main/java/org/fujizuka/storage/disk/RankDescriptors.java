@@ -1,0 +1,48 @@
+package org.fujizuka.storage.disk;
+
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.util.HashMap;
+import java.util.Map;
+import org.fujizuka.protocol.disk.DiskResult;
+import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.FileFacts;
+import org.jspecify.annotations.Nullable;
+
+/** A rank, as the disk knows it. */
+final class RankDescriptors {
+  final int node;
+  final Int2ObjectMap<Descriptor> open = new Int2ObjectOpenHashMap<>(2);
+
+  /** For each file, the descriptor that holds the locks which POSIX gives to a whole process. */
+  final Map<HostFile, Integer> lockHolders = new HashMap<>(0);
+
+  /** Its working directory on the host. */
+  String directory;
+
+  /** That directory itself, by which it is found if a command renames it. */
+  FileFacts.@Nullable Inode directoryInode;
+
+  int lastHandle;
+  @Nullable DiskResult result;
+
+  RankDescriptors(int node, String directory) {
+    this.node = node;
+    this.directory = directory;
+    enter(directory);
+  }
+
+  void enter(String path) {
+    FileFacts facts = HostCalls.find(path);
+    directory = path;
+    directoryInode = facts == null ? null : facts.inode();
+  }
+
+  Descriptor descriptor(int handle) {
+    Descriptor descriptor = open.get(handle);
+    if (descriptor == null) {
+      throw new DiskFault(Errno.EBADF, "it has been closed. Close it last");
+    }
+    return descriptor;
+  }
+}

@@ -1,0 +1,54 @@
+package org.fujizuka.storage.file;
+
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.fujizuka.config.storage.Area;
+import org.fujizuka.config.storage.Llio;
+import org.fujizuka.protocol.storage.FileId;
+
+/** How files lie on the SIOs of a job with so many nodes. */
+public record Stripes(Llio llio, int sios, int nodes) {
+  public FileId identify(Area area, long number, int firstSio) {
+    return new FileId(
+        area,
+        number,
+        firstSio,
+        area == Area.SHARED || area == Area.CACHE ? Math.min(llio.stripeCount(), sios) : 1);
+  }
+
+  /** The SIO that has a byte of a file that is not common. */
+  public int sioAt(FileId file, long offset) {
+    return sioOf(file, (int) (offset / llio.stripeBytes() % file.stripes()));
+  }
+
+  /** The SIO that has one of a file's stripes. */
+  public int sioOf(FileId file, int stripe) {
+    return (file.firstSio() + stripe) % sios;
+  }
+
+  /** The bytes that one of a file's stripes has when the file has some size. */
+  public long bytesIn(FileId file, int stripe, long size) {
+    long unit = llio.stripeBytes();
+    long round = unit * file.stripes();
+    return size / round * unit + Math.clamp(size % round - stripe * unit, 0, unit);
+  }
+
+  /** Where the run of bytes that one SIO has, from an offset on, ends. */
+  public long end(FileId file, long offset) {
+    return file.stripes() <= 1
+        ? Long.MAX_VALUE
+        : (offset / llio.stripeBytes() + 1) * llio.stripeBytes();
+  }
+
+  /** The SIOs that have part of a range. */
+  public IntStream siosOf(FileId file, long from, long to) {
+    return LongStream.iterate(from, at -> at < to, at -> end(file, at))
+        .limit(file.stripes())
+        .mapToInt(at -> sioAt(file, at));
+  }
+
+  /** Each SIO's equal part of an area that has so many bytes for each node. */
+  public long perSio(long nodeBytes) {
+    return nodeBytes * nodes / sios;
+  }
+}
