@@ -14,5 +14,10 @@
       <artifactId>fujizuka-mpi</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.fujizuka</groupId>
+      <artifactId>fujizuka-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

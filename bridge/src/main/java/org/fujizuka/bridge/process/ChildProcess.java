@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.fujizuka.config.input.ByteText;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * A process of this host with its two pipes. It leads a session, so that its own children end with
@@ -59,7 +60,7 @@ public final class ChildProcess {
       given.add(inputOf(launch.input(), arena));
       for (int stream = 0; stream < (launch.joinsStreams() ? 1 : 2); stream++) {
         MemorySegment ends = arena.allocate(JAVA_INT, 2);
-        Libc.needed(Libc.PIPE2.with(ends.address(), CLOSE_ON_EXEC));
+        StartFailure.check(Libc.PIPE2.with(ends.address(), CLOSE_ON_EXEC));
         pipes.add(ends.getAtIndex(JAVA_INT, 0));
         given.add(ends.getAtIndex(JAVA_INT, 1));
         Libc.FCNTL.with(pipes.topInt(), SET_FLAGS, NON_BLOCKING);
@@ -77,12 +78,15 @@ public final class ChildProcess {
   }
 
   static int memoryFile(Arena arena) {
-    return (int) Libc.needed(Libc.MEMFD_CREATE.with(arena.allocateFrom("fujizuka").address(), 1));
+    return (int)
+        StartFailure.check(
+            StartFailure.require(Libc.MEMFD_CREATE)
+                .with(arena.allocateFrom("fujizuka").address(), 1));
   }
 
   private static int inputOf(byte[] input, Arena arena) {
     int fd = memoryFile(arena);
-    Libc.needed(
+    StartFailure.check(
         Libc.PWRITE.with(fd, arena.allocateFrom(JAVA_BYTE, input).address(), input.length, 0));
     return fd;
   }
@@ -100,8 +104,8 @@ public final class ChildProcess {
       Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.with(actions, descriptors.length);
     }
     if (Files.isDirectory(launch.directory())) {
-      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.with(
-          actions, text(ByteText.of(launch.directory()), arena).address());
+      StartFailure.require(Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP)
+          .with(actions, text(ByteText.of(launch.directory()), arena).address());
     }
     MemorySegment made = arena.allocate(JAVA_INT);
     int errno =
@@ -115,7 +119,7 @@ public final class ChildProcess {
     Libc.POSIX_SPAWN_FILE_ACTIONS_DESTROY.with(actions);
     if (errno != 0) {
       throw SHORTAGES.contains(errno)
-          ? Libc.exhausted(errno)
+          ? StartFailure.exhausted(errno)
           : new StartFailure(
               launch.command().getFirst()
                   + " cannot be run ("

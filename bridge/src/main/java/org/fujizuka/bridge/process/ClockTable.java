@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.fujizuka.bridge.toolchain.Toolchain;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * The shared memory in which processes of this host read the job's clock, and enter what they wait
@@ -103,7 +104,10 @@ public final class ClockTable {
   /** {@code standIns} is their directory, or empty. Throws {@link StartFailure}. */
   public ClockTable(Path nodeLibrary, String standIns) {
     try (Arena arena = Arena.ofConfined()) {
-      String path = keep(Libc.MEMFD_CREATE.with(arena.allocateFrom("fujizuka-clock").address(), 1));
+      String path =
+          keep(
+              StartFailure.require(Libc.MEMFD_CREATE)
+                  .with(arena.allocateFrom("fujizuka-clock").address(), 1));
       try (FileChannel file = FileChannel.open(Path.of(path), READ, WRITE)) {
         table = file.map(FileChannel.MapMode.READ_WRITE, 0, BYTES, Arena.ofAuto());
       } catch (IOException e) {
@@ -122,7 +126,7 @@ public final class ClockTable {
 
   /** Returns the path by which other processes reach a new descriptor. */
   private String keep(int descriptor) {
-    descriptors.add((int) Libc.needed(descriptor));
+    descriptors.add((int) StartFailure.check(descriptor));
     return "/proc/" + ProcessHandle.current().pid() + "/fd/" + descriptor;
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * The shared memory at which a process and its rank take turns; {@code link.c} has the other side.
@@ -70,8 +71,9 @@ public final class Mailbox {
       fd = ChildProcess.memoryFile(arena);
     }
     try {
-      Libc.needed(Libc.FTRUNCATE.with(fd, BYTES));
-      box = Libc.view(Libc.needed(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
+      StartFailure.check(Libc.FTRUNCATE.with(fd, BYTES));
+      box =
+          Libc.view(StartFailure.check(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
       box.set(JAVA_LONG, SYNCHRONOUS, careful ? 1 : 0);
       box.set(JAVA_LONG, MEASURED, measured ? 1 : 0);
       box.set(JAVA_LONG, SINGLE_THREADED, alone ? 1 : 0);

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.data.ForeignMemory;
+import org.fujizuka.storage.posix.Libc;
 
 /** The memory of a rank's process, which rests whenever it is read or written. */
 public final class ProcessMemory implements ForeignMemory {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * A process that leads a session, and all that it starts. The session finds even those that have

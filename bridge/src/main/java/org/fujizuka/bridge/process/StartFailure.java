@@ -1,8 +1,34 @@
 package org.fujizuka.bridge.process;
 
+import org.fujizuka.storage.posix.Libc;
+
 /** A rank's process could not be started. The message says why, and what to do. */
 public final class StartFailure extends RuntimeException {
   StartFailure(String message) {
     super(message, null, false, false);
+  }
+
+  /** Returns the result of a call that a new process needs, or throws if the call failed. */
+  static long check(long result) {
+    if (result == -1) {
+      throw exhausted(Libc.errno());
+    }
+    return result;
+  }
+
+  /** Returns a function that only newer C libraries have, or throws if the host's lacks it. */
+  static Libc require(Libc function) {
+    if (!function.exists()) {
+      throw new StartFailure(function.missingMessage());
+    }
+    return function;
+  }
+
+  static StartFailure exhausted(int errno) {
+    return new StartFailure(
+        "the host refused ("
+            + Libc.describe(errno)
+            + "). Each rank takes a process and two open files: raise ulimit -u and -n, use fewer"
+            + " ranks, or spread them over workers");
   }
 }

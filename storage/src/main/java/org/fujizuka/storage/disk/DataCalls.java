@@ -8,6 +8,7 @@ import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.protocol.storage.FileCall;
 import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.Libc;
 
 /** Reads, writes and resizes a job's open files. */
 final class DataCalls {
@@ -114,23 +115,26 @@ final class DataCalls {
 
     HostCalls.blank(fd, Piece.between(range.offset(), Math.min(range.end(), size)));
     if (range.end() > size) {
-      Syscall.FTRUNCATE.call(fd, range.end());
+      HostCalls.call(Libc.FTRUNCATE, fd, range.end());
     }
   }
 
   /** The kernel does it, so that nothing is lost if a command appends too. Returns the offset. */
   private static long append(int fd, byte[] data) {
-    Syscall.FCNTL.call(fd, SET_FLAGS, FileFlags.APPEND);
+    HostCalls.call(Libc.FCNTL, fd, SET_FLAGS, FileFlags.APPEND);
     try {
       for (int done = 0; done < data.length; ) {
         done +=
             (int)
-                Syscall.WRITE.call(
-                    fd, Arrays.copyOfRange(data, done, data.length), data.length - done);
+                HostCalls.call(
+                    Libc.WRITE,
+                    fd,
+                    Arrays.copyOfRange(data, done, data.length),
+                    data.length - done);
       }
-      return Syscall.LSEEK.call(fd, 0, SEEK_CURRENT) - data.length;
+      return HostCalls.call(Libc.LSEEK, fd, 0, SEEK_CURRENT) - data.length;
     } finally {
-      Syscall.FCNTL.call(fd, SET_FLAGS, 0);
+      HostCalls.call(Libc.FCNTL, fd, SET_FLAGS, 0);
     }
   }
 
@@ -194,7 +198,7 @@ final class DataCalls {
   DiskResult sync(Descriptor descriptor, int node) {
     if (descriptor.hasData && !descriptor.file.id.area().isTemporary()) {
       descriptor.hasData = false;
-      Syscall.FDATASYNC.call(job.fd(descriptor));
+      HostCalls.call(Libc.FDATASYNC, job.fd(descriptor));
     }
     flushed(descriptor.file, node);
     saved(job, descriptor.file, node);
@@ -222,7 +226,7 @@ final class DataCalls {
     long oldSize = file.size();
     job.queue.transfers.requireClear(file, LongTransfers.from(range(size, 0).offset()), true);
     job.quota.resize(file, size);
-    Syscall.FTRUNCATE.call(descriptor.fd, size);
+    HostCalls.call(Libc.FTRUNCATE, descriptor.fd, size);
     file.changed(caller.node, HostCalls.facts(descriptor.fd));
     job.overwritten.cut(file);
     return DiskResult.of(0)

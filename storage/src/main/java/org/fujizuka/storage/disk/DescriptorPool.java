@@ -5,6 +5,7 @@ import java.nio.ByteOrder;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * Keeps the emulator's descriptors within the host's limit. All ranks together may have far more
@@ -20,7 +21,7 @@ final class DescriptorPool {
   private int room() {
     if (room == 0) {
       byte[] limits = new byte[2 * Long.BYTES];
-      Syscall.GETRLIMIT.call(OPEN_FILES_LIMIT, limits);
+      HostCalls.call(Libc.GETRLIMIT, OPEN_FILES_LIMIT, limits);
       long limit = ByteBuffer.wrap(limits).order(ByteOrder.nativeOrder()).getLong();
       // The rest is for the pipes of native ranks.
       room = limit < 0 ? MOST : Math.clamp(limit / 16, 1, MOST);
@@ -62,7 +63,7 @@ final class DescriptorPool {
   void close(Descriptor descriptor) {
     byUse.remove(descriptor);
     if (descriptor.fd != Descriptor.CLOSED) {
-      Syscall.CLOSE.attempt(descriptor.fd);
+      Libc.CLOSE.attempt(descriptor.fd);
       descriptor.fd = Descriptor.CLOSED;
     }
   }

@@ -1,6 +1,7 @@
 package org.fujizuka.storage.disk;
 
 import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.Libc;
 
 /** Ends a call with one of Linux's error numbers. */
 final class DiskFault extends RuntimeException {
@@ -42,7 +43,7 @@ final class DiskFault extends RuntimeException {
           "it is a common file, which can only be read. Run llio_transfer --purge on it first";
       case EACCES, EPERM -> "this user may not do that. Check the permissions";
       case ENAMETOOLONG -> "no file can have this name. Use a shorter one";
-      default -> "the submitter's disk, not Fugaku's, refused it: " + Syscall.describe(error);
+      default -> "the submitter's disk, not Fugaku's, refused it: " + Libc.describe(error);
     };
   }
 }

@@ -18,10 +18,12 @@ import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.posix.DirectoryEntry;
 import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
 /** Common steps on the host's files, by path or by descriptor. Each may throw {@link DiskFault}. */
 final class HostCalls {
+  static final int AT_FDCWD = -100;
   static final int PATH_BYTES = 4096;
 
   private static final String OWN_DESCRIPTORS = "/proc/" + ProcessHandle.current().pid() + "/fd/";
@@ -29,20 +31,30 @@ final class HostCalls {
   private static final int EMPTY_PATH = 0x1000;
   private static final int SEEK_DATA = 3;
   private static final int SEEK_HOLE = 4;
+  private static final int ENTRY_BYTES = 1024;
   private static final int ENTRY_TYPE_AT = 18;
 
   private HostCalls() {}
 
+  /** Like {@link Libc#attempt}, but a failure throws. */
+  static long call(Libc function, Object... arguments) {
+    long result = function.attempt(arguments);
+    if (result < 0) {
+      throw new DiskFault((int) -result, "");
+    }
+    return result;
+  }
+
   /** What is there, or null. A last link is not followed. */
   static @Nullable FileFacts find(String path) {
     byte[] facts = new byte[FileFacts.BYTES];
-    return Syscall.STATX.attempt(Syscall.HERE, path, FileFlags.AT_NO_FOLLOW, BASIC_FACTS, facts) < 0
+    return Libc.STATX.attempt(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW, BASIC_FACTS, facts) < 0
         ? null
         : new FileFacts(facts);
   }
 
   static FileFacts facts(String path) {
-    return facts(Syscall.HERE, path, FileFlags.AT_NO_FOLLOW);
+    return facts(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW);
   }
 
   static FileFacts facts(int fd) {
@@ -51,12 +63,12 @@ final class HostCalls {
 
   private static FileFacts facts(int fd, String path, int flags) {
     byte[] facts = new byte[FileFacts.BYTES];
-    Syscall.STATX.call(fd, path, flags, BASIC_FACTS, facts);
+    call(Libc.STATX, fd, path, flags, BASIC_FACTS, facts);
     return new FileFacts(facts);
   }
 
   static int open(String path, int flags, int mode) {
-    return (int) Syscall.OPEN.call(path, flags | FileFlags.CLOSE_ON_EXEC, mode);
+    return (int) call(Libc.OPEN, path, flags | FileFlags.CLOSE_ON_EXEC, mode);
   }
 
   /** Opens a file for some work, and makes it private if it is new. */
@@ -65,7 +77,7 @@ final class HostCalls {
     try {
       work.accept(fd);
     } finally {
-      Syscall.CLOSE.attempt(fd);
+      Libc.CLOSE.attempt(fd);
     }
   }
 
@@ -76,10 +88,10 @@ final class HostCalls {
 
   /** A directory's entries by name, since the host's order differs from run to run. */
   static List<DirectoryEntry> list(String path) {
-    long directory = Syscall.OPENDIR.call(path);
+    long directory = call(Libc.OPENDIR, path);
     List<DirectoryEntry> entries = new ArrayList<>();
-    for (long next; (next = Syscall.READDIR.attempt(directory)) > 0; ) {
-      MemorySegment entry = Syscall.at(next);
+    for (long next; (next = Libc.READDIR.attempt(directory)) > 0; ) {
+      MemorySegment entry = Libc.view(next, ENTRY_BYTES);
       MemorySegment name = entry.asSlice(ENTRY_TYPE_AT + 1);
       int length = 0;
       while (name.get(JAVA_BYTE, length) != 0) {
@@ -91,7 +103,7 @@ final class HostCalls {
               entry.get(JAVA_BYTE, ENTRY_TYPE_AT),
               ByteText.of(name.asSlice(0, length).toArray(JAVA_BYTE))));
     }
-    Syscall.CLOSEDIR.attempt(directory);
+    Libc.CLOSEDIR.attempt(directory);
     entries.sort(Comparator.comparing(DirectoryEntry::isChild).thenComparing(DirectoryEntry::name));
     return entries;
   }
@@ -123,25 +135,25 @@ final class HostCalls {
   /** Gives fewer bytes only at the file's end. */
   static byte[] read(int fd, long offset, int bytes) {
     byte[] data = new byte[bytes];
-    int read = (int) Syscall.PREAD.call(fd, data, bytes, offset);
+    int read = (int) call(Libc.PREAD, fd, data, bytes, offset);
     return read == bytes ? data : Arrays.copyOf(data, read);
   }
 
   static void write(int fd, long offset, byte[] data) {
     for (int done = 0; done < data.length; ) {
       byte[] rest = done == 0 ? data : Arrays.copyOfRange(data, done, data.length);
-      done += (int) Syscall.PWRITE.call(fd, rest, rest.length, offset + done);
+      done += (int) call(Libc.PWRITE, fd, rest, rest.length, offset + done);
     }
   }
 
   /** Goes through the parts of a range that are no holes, in blocks. */
   static void forEachBlock(int fd, Piece range, Consumer<Piece> work) {
     for (long at = range.offset(), end; at < range.end(); at = end) {
-      long start = Syscall.LSEEK.attempt(fd, at, SEEK_DATA);
+      long start = Libc.LSEEK.attempt(fd, at, SEEK_DATA);
       if (start < 0 || start >= range.end()) {
         return;
       }
-      end = Math.min(range.end(), Syscall.LSEEK.call(fd, start, SEEK_HOLE));
+      end = Math.min(range.end(), call(Libc.LSEEK, fd, start, SEEK_HOLE));
       for (long block = start; block < end; block += DiskCall.BLOCK_BYTES) {
         work.accept(new Piece(block, Math.min(end - block, DiskCall.BLOCK_BYTES)));
       }

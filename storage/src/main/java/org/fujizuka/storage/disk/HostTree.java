@@ -20,6 +20,7 @@ import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +89,7 @@ public final class HostTree {
     for (String path = AreaPath.parent(site); !path.isEmpty(); path = AreaPath.parent(path)) {
       if (!above.containsKey(path) && HostCalls.find(walk("/", path, scriptNode, false)) == null) {
         String empty = scratch() + "/above-" + above.size();
-        Syscall.MKDIR.attempt(empty, READ_ONLY);
+        Libc.MKDIR.attempt(empty, READ_ONLY);
         above.put(path, empty);
       }
     }

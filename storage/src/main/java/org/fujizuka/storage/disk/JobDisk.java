@@ -27,6 +27,7 @@ import org.fujizuka.storage.file.Extents;
 import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
 /** A job's files on the submitter's disk, from its first launch to its end. */
@@ -218,7 +219,7 @@ public final class JobDisk {
         return;
       }
     } catch (DiskFault refused) {
-      why = Syscall.describe(refused.error);
+      why = Libc.describe(refused.error);
     }
     warn("whole", tree.placeOf(file.path) + " is left whole on this host: " + why + ".");
   }

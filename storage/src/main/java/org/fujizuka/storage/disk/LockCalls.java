@@ -8,6 +8,7 @@ import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.protocol.storage.FileCall;
 import org.fujizuka.protocol.storage.MetaOperation;
 import org.fujizuka.storage.posix.Errno;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * Takes and releases locks, which are the kernel's own. None waits: a rank that does asks again.
@@ -39,7 +40,8 @@ final class LockCalls {
     try {
       result =
           call.operation() == DiskCall.Operation.LOCK_FILE
-              ? DiskResult.of(Syscall.FLOCK.call(fd, call.number(0) | FileFlags.LOCK_NON_BLOCKING))
+              ? DiskResult.of(
+                  HostCalls.call(Libc.FLOCK, fd, call.number(0) | FileFlags.LOCK_NON_BLOCKING))
               : lockRange(caller, call, descriptor);
     } catch (DiskFault fault) {
       result = JobDisk.failure(fault);
@@ -69,7 +71,7 @@ final class LockCalls {
         command >= TEST_OWN
             ? descriptor.fd
             : caller.lockHolders.computeIfAbsent(descriptor.file, _ -> holderFor(descriptor));
-    Syscall.FCNTL.call(fd, tests ? TEST_OWN : SET_OWN, range);
+    HostCalls.call(Libc.FCNTL, fd, tests ? TEST_OWN : SET_OWN, range);
     return DiskResult.of(range);
   }
 

@@ -22,6 +22,7 @@ import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.DirectoryEntry;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
 /** The calls on a job's file names, and on the attributes of files. */
@@ -162,22 +163,27 @@ final class NameCalls {
       case READLINK -> {
         byte[] text = new byte[HostCalls.PATH_BYTES];
         return DiskResult.of(
-            Arrays.copyOf(text, (int) Syscall.READLINK.call(path, text, text.length)));
+            Arrays.copyOf(text, (int) HostCalls.call(Libc.READLINK, path, text, text.length)));
       }
       case CHDIR, RESOLVE -> {
         boolean enters = given.operation() == DiskCall.Operation.CHDIR;
-        Syscall.FACCESSAT.call(Syscall.HERE, enters ? path + "/." : path, 0, 0);
+        HostCalls.call(Libc.FACCESSAT, HostCalls.AT_FDCWD, enters ? path + "/." : path, 0, 0);
         if (enters) {
           call.caller.enter(call.path);
         }
         return DiskResult.of(ByteText.bytes(job.tree.toSite(call.path)));
       }
       case ACCESS ->
-          Syscall.FACCESSAT.call(
-              Syscall.HERE, path, given.number(1), given.number(0) & (EFFECTIVE_ACCESS | flags));
-      case SET_MODE -> Syscall.CHMOD.call(path, given.number(1));
+          HostCalls.call(
+              Libc.FACCESSAT,
+              HostCalls.AT_FDCWD,
+              path,
+              given.number(1),
+              given.number(0) & (EFFECTIVE_ACCESS | flags));
+      case SET_MODE -> HostCalls.call(Libc.CHMOD, path, given.number(1));
       case SET_OWNER ->
-          Syscall.FCHOWNAT.call(Syscall.HERE, path, given.number(1), given.number(2), flags);
+          HostCalls.call(
+              Libc.FCHOWNAT, HostCalls.AT_FDCWD, path, given.number(1), given.number(2), flags);
       case SET_TIMES -> setTimes(call, path, flags);
       default -> changeName(call, path);
     }
@@ -186,7 +192,7 @@ final class NameCalls {
 
   private byte[] space(Call call, String path) {
     byte[] space = new byte[SPACE_BYTES];
-    Syscall.STATFS.call(path, space);
+    HostCalls.call(Libc.STATFS, path, space);
     Area area = call.place.area();
     if (area.isTemporary()) {
       long all = job.quota.capacity(area);
@@ -203,7 +209,7 @@ final class NameCalls {
     times.asLongBuffer().put(call.given.numbers(), 1, 4);
     FileFacts before = HostCalls.find(call.path);
     HostFile file = before == null ? null : job.files.known(before);
-    Syscall.UTIMENSAT.call(Syscall.HERE, path, times.array(), flags);
+    HostCalls.call(Libc.UTIMENSAT, HostCalls.AT_FDCWD, path, times.array(), flags);
     if (file != null && file.stamp.equals(requireNonNull(before).stamp())) {
       file.stamp = HostCalls.facts(call.path).stamp();
     }
@@ -212,22 +218,22 @@ final class NameCalls {
   private void changeName(Call call, String path) {
     switch (call.given.operation()) {
       case MKDIR -> {
-        Syscall.MKDIR.call(path, call.given.number(0));
+        HostCalls.call(Libc.MKDIR, path, call.given.number(0));
         Umask.undo(path, (int) call.given.number(0), HostCalls.facts(path));
         job.countEntries(call.place, 1);
       }
       case SYMLINK -> {
-        Syscall.SYMLINK.call(call.given.other(), path);
+        HostCalls.call(Libc.SYMLINK, call.given.other(), path);
         job.countEntries(call.place, 1);
       }
       case RMDIR -> {
         requireBelowTop(call.place);
-        Syscall.RMDIR.call(path);
+        HostCalls.call(Libc.RMDIR, path);
         job.countEntries(call.place, -1);
       }
       case UNLINK -> {
         job.requireChangeable(call.place);
-        unname(call, call.path, () -> Syscall.UNLINK.call(path));
+        unname(call, call.path, () -> HostCalls.call(Libc.UNLINK, path));
         job.countEntries(call.place, -1);
       }
       default -> addName(call, path);
@@ -249,7 +255,7 @@ final class NameCalls {
       throw new DiskFault(Errno.EXDEV);
     } else if (given.operation() == DiskCall.Operation.LINK) {
       int flags = given.path().isEmpty() ? FileFlags.AT_FOLLOW : 0;
-      Syscall.LINKAT.call(Syscall.HERE, path, Syscall.HERE, to, flags);
+      HostCalls.call(Libc.LINKAT, HostCalls.AT_FDCWD, path, HostCalls.AT_FDCWD, to, flags);
       job.countEntries(place, 1);
       return;
     }
@@ -261,10 +267,11 @@ final class NameCalls {
         call,
         to,
         () ->
-            Syscall.RENAMEAT2.call(
-                Syscall.HERE,
+            HostCalls.call(
+                Libc.RENAMEAT2,
+                HostCalls.AT_FDCWD,
                 path,
-                Syscall.HERE,
+                HostCalls.AT_FDCWD,
                 given.other().endsWith("/") ? to + "/" : to,
                 given.number(0)));
     follow(call.path, to, swaps);

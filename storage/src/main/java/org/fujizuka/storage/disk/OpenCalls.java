@@ -11,6 +11,7 @@ import org.fujizuka.protocol.storage.MetaOperation;
 import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and closes a job's files. */
@@ -165,7 +166,7 @@ final class OpenCalls {
     Descriptor descriptor = caller.open.remove(handle);
     HostFile file = descriptor.file;
     file.descriptors.remove(descriptor);
-    Optional.ofNullable(caller.lockHolders.remove(file)).ifPresent(Syscall.CLOSE::attempt);
+    Optional.ofNullable(caller.lockHolders.remove(file)).ifPresent(Libc.CLOSE::attempt);
     FileFacts facts = descriptor.fd == Descriptor.CLOSED ? null : HostCalls.facts(descriptor.fd);
     Optional.ofNullable(facts).ifPresent(file::observe);
     boolean gone =

@@ -10,6 +10,7 @@ import org.fujizuka.config.storage.Area;
 import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * Finds a path on the host name by name, as the kernel does. The kernel cannot do it alone, since a
@@ -80,7 +81,7 @@ final class PathWalk {
     if (OF_PROCESS.contains(next)) {
       return withRest(next);
     }
-    long length = follows ? Syscall.READLINK.attempt(next, target, target.length) : 0;
+    long length = follows ? Libc.READLINK.attempt(next, target, target.length) : 0;
     if (length == -Errno.ENOENT.number && !names.isEmpty() && !(makes && make(next))) {
       return withRest(next);
     } else if (length > 0 && ++links > MOST_LINKS) {
@@ -126,9 +127,9 @@ final class PathWalk {
 
   boolean make(String directory) {
     if (tree.job().isEmpty()) {
-      Syscall.MKDIR.attempt(tree.top(Area.CACHE, 0), ALL_MAY);
+      Libc.MKDIR.attempt(tree.top(Area.CACHE, 0), ALL_MAY);
     }
     return (tree.isPrivateTop(directory) || tree.placeOf(directory).isStanding())
-        && Syscall.MKDIR.attempt(directory, ALL_MAY) == 0;
+        && Libc.MKDIR.attempt(directory, ALL_MAY) == 0;
   }
 }

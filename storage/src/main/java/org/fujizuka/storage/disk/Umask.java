@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * A rank has applied its own umask to the mode that it asks for, so the emulator's must not count.
@@ -28,7 +29,7 @@ final class Umask {
 
   static void undo(String path, int mode, FileFacts made) {
     if ((mode & OWN) != 0) {
-      Syscall.CHMOD.attempt(path, made.permissions() | (mode & OWN));
+      Libc.CHMOD.attempt(path, made.permissions() | (mode & OWN));
     }
   }
 }

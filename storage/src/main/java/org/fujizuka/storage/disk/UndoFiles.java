@@ -3,6 +3,7 @@ package org.fujizuka.storage.disk;
 import java.util.List;
 import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.protocol.storage.Piece;
+import org.fujizuka.storage.posix.Libc;
 
 /**
  * What ranks have written over in files of the second layer. FEFS keeps that until the write-back
@@ -60,7 +61,8 @@ final class UndoFiles {
           twinOf(file),
           FileFlags.WRITE_ONLY,
           twin ->
-              Syscall.FTRUNCATE.call(twin, Math.min(file.size(), HostCalls.facts(twin).size())));
+              HostCalls.call(
+                  Libc.FTRUNCATE, twin, Math.min(file.size(), HostCalls.facts(twin).size())));
     }
   }
 
@@ -68,7 +70,7 @@ final class UndoFiles {
   void forget(HostFile file) {
     if (file.overwritten) {
       file.overwritten = false;
-      Syscall.UNLINK.attempt(twinOf(file));
+      Libc.UNLINK.attempt(twinOf(file));
     }
   }
 
@@ -80,7 +82,7 @@ final class UndoFiles {
         FileFlags.WRITE_ONLY,
         fd -> {
           if (lost.getLast().end() >= file.size()) {
-            Syscall.FTRUNCATE.call(fd, Math.max(lost.getLast().offset(), oldEnd));
+            HostCalls.call(Libc.FTRUNCATE, fd, Math.max(lost.getLast().offset(), oldEnd));
           }
           lost.forEach(range -> HostCalls.blank(fd, range));
           if (file.overwritten) {
