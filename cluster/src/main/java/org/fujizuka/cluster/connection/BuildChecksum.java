@@ -26,13 +26,14 @@ import org.fujizuka.storage.LaunchStorage;
 import org.fujizuka.workloads.Builtins;
 
 /**
- * Names this JVM's model by its classes and resources, since two that differ would give a result of
- * neither.
+ * A checksum of the classes and resources that a worker runs. All JVMs of a run must have the same,
+ * since a mixture of two models would give the result of neither.
  */
 public final class BuildChecksum {
   /** A class of each module that a worker runs. */
   private static final List<Class<?>> MODULES =
       List.of(
+          Fiber.class,
           Fiber.class,
           Machine.class,
           Job.class,
@@ -50,7 +51,7 @@ public final class BuildChecksum {
 
   private BuildChecksum() {}
 
-  /** Of each file, by its name. */
+  /** The checksum of each file, by its name. */
   static SortedMap<String, Long> sums() {
     SortedMap<String, Long> sums = new TreeMap<>();
     try {

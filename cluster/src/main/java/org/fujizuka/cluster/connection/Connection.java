@@ -41,7 +41,7 @@ public final class Connection {
     }
   }
 
-  /** For a line on which nothing but the answer will come. */
+  /** Sends a question and waits for its answer, which must be the next message to arrive. */
   public RunMessage ask(RunMessage question) {
     synchronized (input) {
       send(question);
@@ -88,7 +88,7 @@ public final class Connection {
     }
   }
 
-  /** The frames of one message. */
+  /** Reads the frames of one message. */
   private final class FrameReader extends InputStream {
     private ByteArrayInputStream rest = new ByteArrayInputStream(new byte[0]);
     private boolean last;

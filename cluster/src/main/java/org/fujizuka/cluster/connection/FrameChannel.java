@@ -11,9 +11,9 @@ import org.fujizuka.runtime.hosts.WorkerLost;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frames between two JVMs of a run. Pekko drops a message without a word when a queue is full
- * or a connection breaks, so few frames are in flight, and all are counted: a gap in their numbers
- * shows a loss at once, and the next beat shows the loss of the last.
+ * The frames between two JVMs of a run. Pekko silently drops messages when a queue is full or a
+ * connection breaks. So only a few frames are in flight, and all are numbered. A gap in the numbers
+ * shows a loss at once, and the count in the next heartbeat shows the loss of the last frame.
  */
 public final class FrameChannel {
   /** Half of what Pekko's frame holds. */
@@ -21,7 +21,7 @@ public final class FrameChannel {
 
   static final int IN_FLIGHT = 32;
 
-  /** The ticks, of a second, for which the other side may be silent. */
+  /** The other side may be silent for this many ticks, which come once a second. */
   static final int MAX_SILENT_TICKS = 25;
 
   private final String self;
@@ -33,9 +33,9 @@ public final class FrameChannel {
   private long sent;
   private long acknowledged;
   private long received;
-  private long toldTaken;
+  private long reportedTaken;
   private int silentTicks;
-  private @Nullable String ending;
+  private @Nullable String closeReason;
 
   /**
    * If {@code paced}, a frame is in flight until it is read, which holds a fast writer back. Two
@@ -63,18 +63,18 @@ public final class FrameChannel {
 
   private void awaitUntil(BooleanSupplier condition) {
     try {
-      while (ending == null && !condition.getAsBoolean()) {
+      while (closeReason == null && !condition.getAsBoolean()) {
         wait();
       }
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     }
-    if (ending != null) {
-      throw new WorkerLost(ending);
+    if (closeReason != null) {
+      throw new WorkerLost(closeReason);
     }
   }
 
-  /** Returns the fault that it shows, if any. */
+  /** Takes a frame, and returns a fault if an earlier one is missing. */
   synchronized Optional<String> onFrame(HostMessage.Frame frame) {
     silentTicks = 0;
     if (frame.number() != received) {
@@ -87,17 +87,17 @@ public final class FrameChannel {
     return Optional.empty();
   }
 
-  /** Returns the fault that it shows, if any. */
-  synchronized Optional<String> onHeartbeat(HostMessage.Heartbeat beat) {
+  /** Takes a heartbeat, and returns a fault if a frame is missing. */
+  synchronized Optional<String> onHeartbeat(HostMessage.Heartbeat heartbeat) {
     silentTicks = 0;
-    acknowledged = beat.taken();
+    acknowledged = heartbeat.taken();
     notifyAll();
-    return beat.sent() == received ? Optional.empty() : loss();
+    return heartbeat.sent() == received ? Optional.empty() : loss();
   }
 
-  /** Returns the fault, if the other side has been silent for too long. */
+  /** Sends a heartbeat, and returns a fault if the other side has been silent for too long. */
   synchronized Optional<String> tick() {
-    beat();
+    sendHeartbeat();
     return ++silentTicks > MAX_SILENT_TICKS
         ? Optional.of(
             other
@@ -117,19 +117,19 @@ public final class FrameChannel {
   }
 
   private void acknowledge() {
-    if (taken() - toldTaken >= IN_FLIGHT / 2) {
-      beat();
+    if (taken() - reportedTaken >= IN_FLIGHT / 2) {
+      sendHeartbeat();
     }
   }
 
-  private void beat() {
-    toldTaken = taken();
-    post.accept(new HostMessage.Heartbeat(self, run, sent, toldTaken));
+  private void sendHeartbeat() {
+    reportedTaken = taken();
+    post.accept(new HostMessage.Heartbeat(self, run, sent, reportedTaken));
   }
 
   /** Makes every wait, now and later, throw {@link WorkerLost}. */
   synchronized void close(String reason) {
-    ending = reason;
+    closeReason = reason;
     inbox.clear();
     notifyAll();
   }

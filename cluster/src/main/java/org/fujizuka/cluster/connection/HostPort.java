@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Where a JVM listens. Pekko takes only the one spelling that the JVM itself uses: its IP address.
+ * Where a JVM listens. Pekko accepts only the spelling that the JVM itself uses, its IP address, so
+ * names are resolved first.
  */
 public record HostPort(String host, int port) {
   public static final int MAX_PORT = 65_535;
@@ -43,6 +44,7 @@ public record HostPort(String host, int port) {
     }
   }
 
+  /** An IP address as it stands before a port, with brackets around one of IPv6. */
   public static String textOf(InetAddress address) {
     return address instanceof Inet6Address
         ? "[" + address.getHostAddress() + "]"

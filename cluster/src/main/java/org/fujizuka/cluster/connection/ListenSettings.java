@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param host null for the default
  * @param port 0 for any that is free
  * @param tls the directory of the certificates
- * @param insecure whether it may do without TLS. On loopback the user's own keys serve otherwise
+ * @param insecure whether to use no TLS. Without this and {@code tls}, only loopback is allowed,
+ *     with the user's own keys
  */
 public record ListenSettings(
     @Nullable String host, int port, @Nullable Path tls, boolean insecure) {
@@ -28,7 +29,7 @@ public record ListenSettings(
     }
   }
 
-  /** The address to bind to, once it is known to be allowed. */
+  /** The address to bind to. It refuses one that others cannot reach, or that would lack TLS. */
   public InetAddress address(InetAddress standard) {
     InetAddress address =
         host == null
@@ -48,7 +49,7 @@ public record ListenSettings(
     } else if (address.isLoopbackAddress()
         && host != null
         && !host.matches("(?i)localhost|[\\d.]+|.*:.*")) {
-      // Debian's /etc/hosts says so of a host's own name.
+      // Debian's /etc/hosts maps a host's own name to loopback.
       throw new BadInput(
           "on this host '"
               + host

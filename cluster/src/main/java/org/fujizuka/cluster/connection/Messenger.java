@@ -19,7 +19,9 @@ import org.fujizuka.actors.SameThreadDispatcher;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.protocol.run.HostMessage;
 
-/** A JVM's actor system, and the one actor through which it hears all other JVMs. */
+/**
+ * Sends and receives messages between JVMs. It owns the actor system, and one actor receives all.
+ */
 public final class Messenger {
 
   private static final String SYSTEM = "fujizuka";
@@ -33,12 +35,12 @@ public final class Messenger {
           Thread.ofPlatform().daemon().name("fujizuka-clock").factory());
   private volatile Consumer<HostMessage> receiver = _ -> {};
 
-  public Messenger(ListenSettings listener, InetAddress host, Config more) {
+  public Messenger(ListenSettings listening, InetAddress host, Config more) {
     Config config =
-        more.withFallback(listener.settings(host))
+        more.withFallback(listening.settings(host))
             .withFallback(ConfigFactory.parseResources(Messenger.class, "host.conf"))
             .withFallback(SameThreadDispatcher.settings());
-    requireFree(host, listener.port());
+    requireFree(host, listening.port());
     // Each hand-over between threads delays a window, so messages are handled on Pekko's own.
     system =
         ActorSystem.create(
@@ -49,7 +51,7 @@ public final class Messenger {
     address = addressOf(system.address());
   }
 
-  /** Pekko would report it late, and in its own words. */
+  /** Refuses a port that is in use. Pekko would report that late, and with an obscure message. */
   public static void requireFree(InetAddress host, int port) {
     try {
       new ServerSocket(port, 1, host).close();
@@ -82,17 +84,17 @@ public final class Messenger {
     return Behaviors.same();
   }
 
-  /** The receiver must not block. */
+  /** Sets what handles incoming messages. It must not block. */
   public void setReceiver(Consumer<HostMessage> another) {
     receiver = another;
   }
 
-  /** A pause of this JVM skips ticks, so that it is not taken for another's silence. */
+  /** Ticks are skipped while this JVM is paused, so that it does not find the others silent. */
   public void everySecond(Runnable tick) {
     var _ = clock.scheduleWithFixedDelay(tick, 1, 1, TimeUnit.SECONDS);
   }
 
-  /** At most once, and in order. */
+  /** Delivers a message at most once, and in order. */
   public void send(String to, HostMessage message) {
     if (hosts.size() > REMEMBERED_HOSTS) {
       hosts.clear();

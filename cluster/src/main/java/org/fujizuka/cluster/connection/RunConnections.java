@@ -14,23 +14,23 @@ import java.util.stream.Stream;
 import org.fujizuka.protocol.run.HostMessage;
 import org.jspecify.annotations.Nullable;
 
-/** One JVM's lines to the others of a run. When one line fails, all are cut, on every JVM. */
+/** One JVM's connections to the others of a run. When one fails, all are closed, on every JVM. */
 public final class RunConnections {
-  private final Messenger switchboard;
+  private final Messenger messenger;
   private final long run;
-  private final Map<String, Connection> lines = new LinkedHashMap<>();
-  private final Set<String> departed = ConcurrentHashMap.newKeySet();
+  private final Map<String, Connection> connections = new LinkedHashMap<>();
+  private final Set<String> closed = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable String> fault = new AtomicReference<>();
 
-  public RunConnections(Messenger switchboard, long run, String submitter, List<String> workers) {
-    this.switchboard = switchboard;
+  public RunConnections(Messenger messenger, long run, String submitter, List<String> workers) {
+    this.messenger = messenger;
     this.run = run;
-    String self = switchboard.address();
+    String self = messenger.address();
     Stream.concat(Stream.of(submitter), workers.stream())
         .filter(other -> !other.equals(self))
         .forEach(
             other ->
-                lines.put(
+                connections.put(
                     other,
                     new Connection(
                         new FrameChannel(
@@ -38,46 +38,48 @@ public final class RunConnections {
                             other,
                             run,
                             submitter.equals(self) || submitter.equals(other),
-                            message -> switchboard.send(other, message)))));
+                            message -> messenger.send(other, message)))));
   }
 
   public Connection to(String other) {
-    return requireNonNull(lines.get(other));
+    return requireNonNull(connections.get(other));
   }
 
   public void onMessage(HostMessage.OfRun message) {
-    Connection line = lines.get(message.from());
-    if (message.run() != run || line == null) {
+    Connection connection = connections.get(message.from());
+    if (message.run() != run || connection == null) {
       return;
     }
     switch (message) {
-      case HostMessage.Frame frame -> line.frames().onFrame(frame).ifPresent(this::close);
-      case HostMessage.Heartbeat beat -> line.frames().onHeartbeat(beat).ifPresent(this::close);
-      case HostMessage.Close hangup -> {
-        departed.add(hangup.from());
-        close(hangup.fault());
+      case HostMessage.Frame frame -> connection.frames().onFrame(frame).ifPresent(this::close);
+      case HostMessage.Heartbeat heartbeat ->
+          connection.frames().onHeartbeat(heartbeat).ifPresent(this::close);
+      case HostMessage.Close close -> {
+        closed.add(close.from());
+        close(close.fault());
       }
     }
   }
 
   public void tick() {
     if (fault.get() == null) {
-      // Several may fall silent at once, and the first of them is then no more the cause than the
-      // rest.
-      lines.values().stream()
-          .flatMap(line -> line.frames().tick().stream())
+      // If several fall silent at once, any of them may be the cause, so all are named.
+      connections.values().stream()
+          .flatMap(connection -> connection.frames().tick().stream())
           .reduce((one, other) -> one + "; " + other)
           .ifPresent(this::close);
     }
   }
 
-  /** Ends the run for all, with a fault or with an empty text. Only the first call counts. */
+  /**
+   * Ends the run on every JVM. The reason is empty for an orderly end. Only the first call counts.
+   */
   public void close(String reason) {
     if (fault.compareAndSet(null, reason)) {
-      lines.forEach(
-          (other, line) -> {
-            line.frames().close(reason);
-            switchboard.send(other, new HostMessage.Close(switchboard.address(), run, reason));
+      connections.forEach(
+          (other, connection) -> {
+            connection.frames().close(reason);
+            messenger.send(other, new HostMessage.Close(messenger.address(), run, reason));
           });
     }
   }
@@ -87,9 +89,9 @@ public final class RunConnections {
     return Optional.ofNullable(fault.get());
   }
 
-  /** Waits a little for the others to hang up too, which shows that they have heard. */
+  /** Waits up to a second for the others to close too, which shows that they know of the end. */
   public void awaitOthersClosed() {
-    for (int waited = 0; waited < 200 && departed.size() < lines.size(); waited++) {
+    for (int waited = 0; waited < 200 && closed.size() < connections.size(); waited++) {
       LockSupport.parkNanos(5_000_000);
     }
   }

@@ -22,7 +22,9 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.engine.Monitor;
 
-/** This JVM's share of the work, at {@code /metrics}. No label names a node, a rank or a job. */
+/**
+ * Serves this JVM's share of the work at {@code /metrics}. No label names a node, a rank or a job.
+ */
 public final class MetricsServer implements Monitor, AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);

@@ -34,7 +34,7 @@ public final class Certificates {
 
   private static final int DAYS = 825;
 
-  /** It guards only a store that is deleted at once. */
+  /** This protects only a key store that is deleted as soon as it has been read. */
   private static final String PASSWORD = "temporary";
 
   private Certificates() {}
@@ -130,7 +130,7 @@ public final class Certificates {
             + "-----\n");
   }
 
-  /** Pekko reads the files at each connection, and would say nothing of a bad one. */
+  /** Refuses bad files. Pekko reads them at each connection, and would fail without a message. */
   public static void check(Path directory) {
     X509Certificate own = read(directory.resolve(CERTIFICATE), Certificates::certificate);
     X509Certificate authority = read(directory.resolve(AUTHORITY), Certificates::certificate);

@@ -16,12 +16,15 @@ import org.fujizuka.runtime.hosts.Interrupts;
  * connect. They are made at their first use, and only that user can read them.
  */
 public final class UserKeys {
-  /** They never leave the host, and nobody should have to renew them. */
+  /** The keys never leave the host, so they last for a century and need no renewal. */
   private static final int DAYS = 36_500;
 
   private UserKeys() {}
 
-  /** It goes by the account and by no variable, so that every shell of the user's finds it. */
+  /**
+   * The keys' directory. It depends on the account and on no variable, so that every shell of the
+   * user finds the same.
+   */
   public static synchronized Path directory() {
     Path home = Path.of(System.getProperty("user.home"));
     try {
@@ -51,7 +54,7 @@ public final class UserKeys {
     }
   }
 
-  /** Workers that start side by side each make a set, and the first to finish stays. */
+  /** Workers that start together each make a set of keys. The set that is renamed first is kept. */
   private static void create(Path directory) throws IOException, InterruptedException {
     Path draft =
         Scratch.watch(Files.createTempDirectory(directory.resolveSibling("."), ".fujizuka-"));

@@ -21,7 +21,7 @@ final class DiskService {
   private final Queue<RunMessage.Queued> open =
       new PriorityQueue<>(Comparator.comparingLong(each -> each.request().atPs()));
 
-  /** {@code diskOfLaunch} gives null for one that has ended. */
+  /** {@code diskOfLaunch} returns null for a launch that has ended. */
   DiskService(IntFunction<@Nullable Disk> diskOfLaunch) {
     this.diskOfLaunch = diskOfLaunch;
   }

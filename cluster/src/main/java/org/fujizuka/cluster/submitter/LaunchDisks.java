@@ -11,22 +11,22 @@ final class LaunchDisks implements AutoCloseable {
   private final boolean records;
   private final Map<Disk, RecordedDisk> recorded = new ConcurrentHashMap<>();
 
-  /** {@code records} if a launch may start again. */
+  /** With {@code records}, results are recorded so that a launch can start again. */
   LaunchDisks(boolean records) {
     this.records = records;
   }
 
-  Disk of(Launch stage) {
-    return records ? recorded.computeIfAbsent(stage.disk(), RecordedDisk::new) : stage.disk();
+  Disk of(Launch launch) {
+    return records ? recorded.computeIfAbsent(launch.disk(), RecordedDisk::new) : launch.disk();
   }
 
-  /** All launches start again. */
+  /** Prepares every disk for its launch to start again. */
   void rewind() {
     recorded.values().forEach(RecordedDisk::rewind);
   }
 
-  void forget(Launch stage) {
-    Optional.ofNullable(recorded.remove(stage.disk())).ifPresent(RecordedDisk::close);
+  void forget(Launch launch) {
+    Optional.ofNullable(recorded.remove(launch.disk())).ifPresent(RecordedDisk::close);
   }
 
   @Override

@@ -28,8 +28,8 @@ import org.fujizuka.runtime.hosts.HostFailure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A launch's disk under {@code --retries}. What ranks have done to files cannot be undone. But
- * after a new start they make the same calls again, so those get their recorded results and have no
+ * A launch's disk under {@code --retries}. Changes to files cannot be undone, but a launch that
+ * starts again makes the same calls again. Those calls get their recorded results, and have no
  * second effect. The results are kept in a temporary file.
  */
 public final class RecordedDisk implements Disk, AutoCloseable {

@@ -32,41 +32,41 @@ import org.fujizuka.runtime.hosts.WorkerLost;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a job's launches on hired workers. It is no member of their cluster, so it costs them no
- * gossip to come and go, and its death blocks nothing.
+ * Runs a job's launches on reserved workers. It is not a member of their cluster, so the cluster
+ * need not agree on its coming and going, and its death blocks nothing.
  */
 public final class Submitter implements Hosts {
-  private final WorkerRequest hiring;
+  private final WorkerRequest request;
   private final Parallelism parallelism;
   private final Consumer<String> warnings;
-  private final Messenger switchboard;
-  private final WorkerFinder recruiter;
+  private final Messenger messenger;
+  private final WorkerFinder finder;
   private final LaunchDisks disks;
-  private volatile WorkerFinder.@Nullable Reservation crew;
+  private volatile WorkerFinder.@Nullable Reservation reservation;
   private @Nullable SubmitterPeriod period;
   private int retries;
   private volatile boolean closed;
 
   public Submitter(
       List<HostPort> contacts,
-      WorkerRequest hiring,
+      WorkerRequest request,
       Parallelism parallelism,
       Consumer<String> warnings) {
-    this.hiring = hiring;
+    this.request = request;
     this.parallelism = parallelism;
     this.warnings = warnings;
-    disks = new LaunchDisks(hiring.retries() > 0);
+    disks = new LaunchDisks(request.retries() > 0);
     InetAddress standard =
-        hiring.listening().host() == null
+        request.listening().host() == null
             ? addressTowards(contacts)
             : InetAddress.getLoopbackAddress();
-    switchboard =
+    messenger =
         new Messenger(
-            hiring.listening(), hiring.listening().address(standard), ConfigFactory.empty());
-    recruiter = new WorkerFinder(switchboard, contacts);
+            request.listening(), request.listening().address(standard), ConfigFactory.empty());
+    finder = new WorkerFinder(messenger, contacts);
   }
 
-  /** Workers connect back, so it is the address by which this host reaches them. */
+  /** This host's address on the route to the workers. They connect back to it. */
   private static InetAddress addressTowards(List<HostPort> contacts) {
     InetAddress worker =
         contacts.stream()
@@ -105,46 +105,48 @@ public final class Submitter implements Hosts {
    */
   public void reserve(Consumer<String> waiting, Runnable check) {
     try {
-      if (crew == null) {
-        crew = recruiter.reserve(hiring, waiting, check);
+      if (reservation == null) {
+        reservation = finder.reserve(request, waiting, check);
       }
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     } finally {
-      if (crew == null) {
+      if (reservation == null) {
         close();
       }
     }
   }
 
-  /** Says that a worker is known to have died, which spares the wait for its silence. */
+  /** Ends the run at once because a worker is known to have died, without waiting for a timeout. */
   public void workerDied(String address, String how) {
-    WorkerFinder.Reservation current = crew;
+    WorkerFinder.Reservation current = reservation;
     if (current != null && current.addresses().contains(address)) {
-      current.party().close(address + " " + how);
+      current.connections().close(address + " " + how);
     }
   }
 
   @Override
   public List<Long> heapBytes() {
-    return requireNonNull(crew).workers().stream().map(HostMessage.Offer::heapBytes).toList();
+    return requireNonNull(reservation).workers().stream()
+        .map(HostMessage.Offer::heapBytes)
+        .toList();
   }
 
   @Override
   public List<HostCapacity> capacities() {
-    return requireNonNull(crew).rooms();
+    return requireNonNull(reservation).capacities();
   }
 
   @Override
   public void beginPeriod(Machine machine, Block block, List<Outage> outages, int ranks) {
-    WorkerFinder.Reservation current = requireNonNull(crew);
+    WorkerFinder.Reservation current = requireNonNull(reservation);
     int cores = current.workers().stream().mapToInt(HostMessage.Offer::threads).min().orElseThrow();
     Parallelism chosen = parallelism.resolve(ranks, current.workers().size(), cores);
     int partitions = Layout.of(block, chosen.partitions()).partitions();
     List<String> used = current.addresses().stream().limit(partitions).toList();
     period =
         new SubmitterPeriod(
-            current.party(),
+            current.connections(),
             used,
             new RunMessage.Start(
                 machine.text(),
@@ -157,9 +159,9 @@ public final class Submitter implements Hosts {
   }
 
   @Override
-  public Halt step(SimulationStep change, ProgressListener progress) {
+  public Halt step(SimulationStep step, ProgressListener progress) {
     try {
-      return requireNonNull(period).step(change, progress, warnings);
+      return requireNonNull(period).step(step, progress, warnings);
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
     }
@@ -170,17 +172,17 @@ public final class Submitter implements Hosts {
     String fault = "the run was broken off: " + lost.getMessage() + ".";
     if (closed) {
       throw new CancellationException("the hosts were closed");
-    } else if (retries++ == hiring.retries()) {
+    } else if (retries++ == request.retries()) {
       throw new HostFailure(
           fault
-              + (hiring.retries() == 0
+              + (request.retries() == 0
                   ? " With --retries N it would start again on the workers that remain."
                   : " No retries are left."));
     }
     try {
-      crew =
-          recruiter
-              .reserveAgain(requireNonNull(crew), hiring)
+      reservation =
+          finder
+              .reserveAgain(requireNonNull(reservation), request)
               .orElseThrow(() -> new HostFailure(fault + " No worker is free to start it again."));
     } catch (InterruptedException e) {
       throw Interrupts.cancellation();
@@ -192,12 +194,12 @@ public final class Submitter implements Hosts {
   @Override
   public void close() {
     if (!closed) {
-      recruiter
-          .party()
+      finder
+          .connections()
           .ifPresent(
-              party -> {
-                party.close("");
-                party.awaitOthersClosed();
+              connections -> {
+                connections.close("");
+                connections.awaitOthersClosed();
               });
     }
     closeAtOnce();
@@ -206,8 +208,8 @@ public final class Submitter implements Hosts {
   /** Closes without waiting for the workers to answer, which suits workers that have ended. */
   public void closeAtOnce() {
     closed = true;
-    recruiter.party().ifPresent(party -> party.close(""));
-    switchboard.close();
+    finder.connections().ifPresent(connections -> connections.close(""));
+    messenger.close();
     disks.close();
   }
 }

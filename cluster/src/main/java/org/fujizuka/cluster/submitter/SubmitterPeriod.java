@@ -35,42 +35,41 @@ import org.fujizuka.runtime.launch.World;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The submitter's side of one busy period. In each step a thread for each worker serves it until it
- * halts.
+ * The submitter's side of one busy period. During a step, each worker has a thread here that takes
+ * its output and answers its file calls and fetches, until the worker halts.
  */
 final class SubmitterPeriod {
   private static final long TICK_MILLIS = 200;
 
-  private final RunConnections party;
+  private final RunConnections connections;
   private final List<String> workers;
-  private final Map<Integer, Launch> stages = new HashMap<>();
+  private final Map<Integer, Launch> launches = new HashMap<>();
   private final Map<Integer, List<World.Application>> applications = new HashMap<>();
   private final LaunchDisks disks;
   private final Map<String, DiskService> diskServices = new ConcurrentHashMap<>();
-  private final Set<String> heardWarnings = new ConcurrentSkipListSet<>();
+  private final Set<String> workerWarnings = new ConcurrentSkipListSet<>();
   private RunMessage.@Nullable Start start;
   private volatile RunMessage.@Nullable Reached reached;
 
   SubmitterPeriod(
-      RunConnections party, List<String> workers, RunMessage.Start start, LaunchDisks disks) {
+      RunConnections connections, List<String> workers, RunMessage.Start start, LaunchDisks disks) {
     this.disks = disks;
-    this.party = party;
+    this.connections = connections;
     this.workers = workers;
     this.start = start;
   }
 
-  private Step formOf(SimulationStep change) {
-    List<Step.LaunchForm> arrivals = new ArrayList<>();
-    change
-        .launches()
+  private Step formOf(SimulationStep step) {
+    List<Step.LaunchForm> forms = new ArrayList<>();
+    step.launches()
         .forEach(
-            (launch, stage) -> {
-              JobResources booking = stage.booking();
-              stages.put(launch, stage);
-              applications.put(launch, new ArrayList<>(stage.world().applications()));
-              arrivals.add(
+            (number, launch) -> {
+              JobResources booking = launch.booking();
+              launches.put(number, launch);
+              applications.put(number, new ArrayList<>(launch.world().applications()));
+              forms.add(
                   new Step.LaunchForm(
-                      launch,
+                      number,
                       booking.routed().extents(),
                       booking.shape().lengths(),
                       booking.nodes(),
@@ -78,40 +77,39 @@ final class SubmitterPeriod {
                       booking.megahertz(),
                       booking.ecoState(),
                       booking.memoryLimitBytes(),
-                      stage.startPs(),
-                      stage.world().form(true),
-                      stage.mca().settings(),
-                      List.copyOf(stage.prefixes()),
-                      stage.storage(),
-                      stage.recording()));
+                      launch.startPs(),
+                      launch.world().form(true),
+                      launch.mca().settings(),
+                      List.copyOf(launch.prefixes()),
+                      launch.storage(),
+                      launch.recording()));
             });
-    change
-        .spawns()
+    step.spawns()
         .forEach(
             each ->
                 requireNonNull(applications.get(each.launch()))
                     .addAll(each.world().applications()));
     return new Step(
-        List.copyOf(arrivals),
+        List.copyOf(forms),
         List.copyOf(
-            change.spawns().stream()
+            step.spawns().stream()
                 .map(each -> new Step.Spawn(each.launch(), each.startPs(), each.world().form(true)))
                 .toList()),
-        List.copyOf(change.signals()),
-        List.copyOf(change.leaving()),
-        change.untilPs());
+        List.copyOf(step.signals()),
+        List.copyOf(step.leaving()),
+        step.untilPs());
   }
 
-  Halt step(SimulationStep change, ProgressListener progress, Consumer<String> warnings)
+  Halt step(SimulationStep step, ProgressListener progress, Consumer<String> warnings)
       throws InterruptedException {
     List<RunMessage> messages =
-        Stream.<RunMessage>concat(Stream.ofNullable(start), Stream.of(formOf(change))).toList();
+        Stream.<RunMessage>concat(Stream.ofNullable(start), Stream.of(formOf(step))).toList();
     start = null;
     List<Halt> halts = new ArrayList<>();
     // Closing waits for the threads, so that they do not see a retry discard output.
     try (ExecutorService threads =
         Executors.newThreadPerTaskExecutor(
-            Thread.ofPlatform().daemon().name("fujizuka-line-", 0).factory())) {
+            Thread.ofPlatform().daemon().name("fujizuka-connection-", 0).factory())) {
       CompletionService<Halt> served = new ExecutorCompletionService<>(threads);
       for (String worker : workers) {
         var _ = served.submit(() -> serve(worker, messages));
@@ -133,23 +131,23 @@ final class SubmitterPeriod {
         throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
       } finally {
         if (halts.size() < workers.size()) {
-          party.close("the submitter gave the run up");
+          connections.close("the submitter gave the run up");
         }
       }
     }
-    heardWarnings.forEach(warnings);
-    heardWarnings.clear();
-    change.leaving().forEach(launch -> disks.forget(requireNonNull(stages.remove(launch))));
-    change.leaving().forEach(applications::remove);
+    workerWarnings.forEach(warnings);
+    workerWarnings.clear();
+    step.leaving().forEach(launch -> disks.forget(requireNonNull(launches.remove(launch))));
+    step.leaving().forEach(applications::remove);
     return Halt.of(halts);
   }
 
   private Halt serve(String worker, List<RunMessage> messages) throws IOException {
-    Connection line = party.to(worker);
+    Connection connection = connections.to(worker);
     DiskService disk = diskServices.computeIfAbsent(worker, _ -> new DiskService(this::diskOf));
-    messages.forEach(line::send);
+    messages.forEach(connection::send);
     while (true) {
-      switch (line.receive()) {
+      switch (connection.receive()) {
         case Halt halt -> {
           return halt;
         }
@@ -158,7 +156,7 @@ final class SubmitterPeriod {
                 .pieces()
                 .forEach(
                     piece ->
-                        stage(piece.launch())
+                        launchOf(piece.launch())
                             .output()
                             .write(
                                 piece.rank(),
@@ -166,11 +164,11 @@ final class SubmitterPeriod {
                                 piece.bytes(),
                                 0,
                                 piece.bytes().length));
-        case RunMessage.DiskCalls calls -> line.send(disk.answer(calls));
-        case RunMessage.DiskBlock block -> line.send(disk.answer(block));
-        case RunMessage.Fetch fetch -> line.send(resource(fetch));
+        case RunMessage.DiskCalls calls -> connection.send(disk.answer(calls));
+        case RunMessage.DiskBlock block -> connection.send(disk.answer(block));
+        case RunMessage.Fetch fetch -> connection.send(resource(fetch));
         case RunMessage.Reached now -> reached = now;
-        case RunMessage.Warning warning -> heardWarnings.add(warning.message());
+        case RunMessage.Warning warning -> workerWarnings.add(warning.message());
         case RunMessage.Failed failed ->
             throw new HostFailure("worker " + worker + " " + failed.reason());
         case RunMessage other -> throw new IllegalStateException(worker + " sent " + other);
@@ -179,11 +177,11 @@ final class SubmitterPeriod {
   }
 
   private @Nullable Disk diskOf(int launch) {
-    return stages.containsKey(launch) ? disks.of(stage(launch)) : null;
+    return launches.containsKey(launch) ? disks.of(launchOf(launch)) : null;
   }
 
-  private Launch stage(int launch) {
-    return requireNonNull(stages.get(launch));
+  private Launch launchOf(int launch) {
+    return requireNonNull(launches.get(launch));
   }
 
   private RunMessage.Resource resource(RunMessage.Fetch fetch) throws IOException {

@@ -23,154 +23,165 @@ import org.fujizuka.runtime.hosts.HostFailure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds free workers and hires them, all or none, so that two submitters cannot block each other.
+ * Finds free workers and reserves them, all or none, so that two submitters cannot block each
+ * other.
  */
 final class WorkerFinder {
-  /** Hired workers, in the order of their partitions. */
+  /** Reserved workers, in the order of their partitions. */
   record Reservation(
-      RunConnections party, List<HostMessage.Offer> workers, List<HostCapacity> rooms) {
+      RunConnections connections, List<HostMessage.Offer> workers, List<HostCapacity> capacities) {
     List<String> addresses() {
       return workers.stream().map(HostMessage.Offer::from).toList();
     }
   }
 
+  /** The least pause between two rounds of asking. */
   private static final Duration ROUND = Duration.ofMillis(100);
+
+  /** The user is told of a longer wait than this. */
   private static final Duration QUIET = Duration.ofSeconds(10);
+
+  /** A worker that does not answer within this time is taken to be gone. */
   private static final Duration ANSWER = Duration.ofSeconds(4);
 
+  /** How long a worker may take to free a run that was broken off. */
   private static final Duration FREEING = Duration.ofSeconds(20);
 
-  private record Heard(HostMessage.Offer offer, long atNanos) {}
+  private record TimedOffer(HostMessage.Offer offer, long atNanos) {}
 
-  private final Messenger switchboard;
+  private final Messenger messenger;
   private final List<HostPort> contacts;
-  private final Map<String, Heard> heard = new ConcurrentSkipListMap<>();
+  private final Map<String, TimedOffer> latestOffers = new ConcurrentSkipListMap<>();
   private final BlockingQueue<HostMessage.Reserved> answers = new LinkedBlockingQueue<>();
-  private volatile @Nullable RunConnections party;
+  private volatile @Nullable RunConnections connections;
 
-  WorkerFinder(Messenger switchboard, List<HostPort> contacts) {
+  WorkerFinder(Messenger messenger, List<HostPort> contacts) {
     this.contacts = contacts;
-    this.switchboard = switchboard;
-    switchboard.setReceiver(this::onMessage);
-    switchboard.everySecond(() -> party().ifPresent(RunConnections::tick));
+    this.messenger = messenger;
+    messenger.setReceiver(this::onMessage);
+    messenger.everySecond(() -> connections().ifPresent(RunConnections::tick));
   }
 
-  /** The latest that it has hired or tried to. */
-  Optional<RunConnections> party() {
-    return Optional.ofNullable(party);
+  /** The connections of the latest attempt to reserve workers. */
+  Optional<RunConnections> connections() {
+    return Optional.ofNullable(connections);
   }
 
   private void onMessage(HostMessage message) {
     switch (message) {
-      case HostMessage.Offer offer -> heard.put(offer.from(), new Heard(offer, System.nanoTime()));
+      case HostMessage.Offer offer ->
+          latestOffers.put(offer.from(), new TimedOffer(offer, System.nanoTime()));
       case HostMessage.Reserved answer -> answers.add(answer);
-      case HostMessage.OfRun ofRun -> party().ifPresent(current -> current.onMessage(ofRun));
+      case HostMessage.OfRun ofRun -> connections().ifPresent(current -> current.onMessage(ofRun));
       case HostMessage.Hello _, HostMessage.Reserve _ -> {}
     }
   }
 
-  /** {@code waiting} hears once if it takes long, and {@code check} may throw to give up. */
-  Reservation reserve(WorkerRequest hiring, Consumer<String> waiting, Runnable check)
+  /** {@code waiting} is told once if the wait is long, and {@code check} may throw to give up. */
+  Reservation reserve(WorkerRequest request, Consumer<String> waiting, Runnable check)
       throws InterruptedException {
     long startNanos = System.nanoTime();
     boolean told = false;
     while (true) {
       check.run();
       List<HostMessage.Offer> offers = ask(contacts.stream().flatMap(HostPort::resolved));
-      List<HostMessage.Offer> free = free(offers, hiring);
-      Optional<Reservation> crew =
-          free.size() == hiring.workers() ? tryToReserve(free) : Optional.empty();
-      if (crew.isPresent()) {
-        return crew.get();
-      } else if (since(startNanos).compareTo(hiring.patience()) > 0) {
+      List<HostMessage.Offer> free = free(offers, request);
+      Optional<Reservation> reservation =
+          free.size() == request.workers() ? tryToReserve(free) : Optional.empty();
+      if (reservation.isPresent()) {
+        return reservation.get();
+      } else if (since(startNanos).compareTo(request.patience()) > 0) {
         throw new HostFailure(
             "gave up after "
-                + hiring.patience().toSeconds()
+                + request.patience().toSeconds()
                 + " s: "
-                + shortage(hiring, offers, free.size()));
+                + shortage(request, offers, free.size()));
       } else if (!told && since(startNanos).compareTo(QUIET) > 0) {
         waiting.accept(
             "waiting for up to "
-                + hiring.patience().toSeconds()
+                + request.patience().toSeconds()
                 + " s: "
-                + shortage(hiring, offers, free.size()));
+                + shortage(request, offers, free.size()));
         told = true;
       }
     }
   }
 
   /**
-   * Hires as many as before if it can, and else all that are free once they have had time to be.
+   * Reserves workers after a loss: as many as before if possible, or else all that are free after
+   * the survivors have had time to free the old run.
    */
-  Optional<Reservation> reserveAgain(Reservation old, WorkerRequest hiring)
+  Optional<Reservation> reserveAgain(Reservation old, WorkerRequest request)
       throws InterruptedException {
-    heard.clear();
+    latestOffers.clear();
     long startNanos = System.nanoTime();
     while (true) {
       List<HostMessage.Offer> offers =
           ask(
               Stream.concat(
                   old.addresses().stream(), contacts.stream().flatMap(HostPort::resolved)));
-      List<HostMessage.Offer> free = free(offers, hiring);
+      List<HostMessage.Offer> free = free(offers, request);
       Duration waited = since(startNanos);
       boolean settled =
-          free.size() == hiring.workers()
+          free.size() == request.workers()
               || waited.compareTo(free.size() == offers.size() ? ANSWER : FREEING) > 0;
-      Optional<Reservation> crew =
+      Optional<Reservation> reservation =
           settled && !free.isEmpty() ? tryToReserve(free) : Optional.empty();
-      if (crew.isPresent()
+      if (reservation.isPresent()
           || (settled && offers.isEmpty())
-          || waited.compareTo(hiring.patience().plus(FREEING)) > 0) {
-        return crew;
+          || waited.compareTo(request.patience().plus(FREEING)) > 0) {
+        return reservation;
       }
     }
   }
 
   private static List<HostMessage.Offer> free(
-      List<HostMessage.Offer> offers, WorkerRequest hiring) {
+      List<HostMessage.Offer> offers, WorkerRequest request) {
     return offers.stream()
         .filter(each -> each.free() && each.build().equals(BuildChecksum.NAME))
-        .limit(hiring.workers())
+        .limit(request.workers())
         .toList();
   }
 
-  /** Asks some workers, and all that they have named. Returns the offers heard of late. */
+  /** Asks some workers, and all members that any has named. Returns the recent offers. */
   private List<HostMessage.Offer> ask(Stream<String> workers) throws InterruptedException {
-    Stream.concat(workers, heard.values().stream().flatMap(each -> each.offer().members().stream()))
+    Stream.concat(
+            workers,
+            latestOffers.values().stream().flatMap(each -> each.offer().members().stream()))
         .distinct()
-        .forEach(worker -> switchboard.send(worker, new HostMessage.Hello(switchboard.address())));
-    // At random, so that two submitters do not collide again and again.
+        .forEach(worker -> messenger.send(worker, new HostMessage.Hello(messenger.address())));
+    // The pause is random, so that two submitters do not collide again and again.
     Thread.sleep(ROUND.plusMillis(ThreadLocalRandom.current().nextLong(ROUND.toMillis())));
-    heard.values().removeIf(each -> since(each.atNanos()).compareTo(ANSWER) > 0);
-    return heard.values().stream().map(Heard::offer).toList();
+    latestOffers.values().removeIf(each -> since(each.atNanos()).compareTo(ANSWER) > 0);
+    return latestOffers.values().stream().map(TimedOffer::offer).toList();
   }
 
   private Optional<Reservation> tryToReserve(List<HostMessage.Offer> offers)
       throws InterruptedException {
     long run = ThreadLocalRandom.current().nextLong();
     List<String> workers = offers.stream().map(HostMessage.Offer::from).toList();
-    RunConnections attempt = new RunConnections(switchboard, run, switchboard.address(), workers);
-    party = attempt;
+    RunConnections attempt = new RunConnections(messenger, run, messenger.address(), workers);
+    connections = attempt;
     workers.forEach(
         worker ->
-            switchboard.send(worker, new HostMessage.Reserve(switchboard.address(), run, workers)));
-    List<HostCapacity> rooms = new ArrayList<>();
-    while (rooms.size() < workers.size()) {
+            messenger.send(worker, new HostMessage.Reserve(messenger.address(), run, workers)));
+    List<HostCapacity> capacities = new ArrayList<>();
+    while (capacities.size() < workers.size()) {
       HostMessage.Reserved answer = answers.poll(ANSWER.toMillis(), TimeUnit.MILLISECONDS);
       if (answer == null || (answer.run() == run && !answer.accepted())) {
         attempt.close("");
         return Optional.empty();
       } else if (answer.run() == run) {
         String host = answer.from().substring(0, answer.from().lastIndexOf(':') + 1);
-        rooms.add(
+        capacities.add(
             new HostCapacity(answer.processes(), answer.descriptors(), answer.memoryBytes())
                 .sharedBy(workers.stream().filter(worker -> worker.startsWith(host)).count()));
       }
     }
-    return Optional.of(new Reservation(attempt, offers, List.copyOf(rooms)));
+    return Optional.of(new Reservation(attempt, offers, List.copyOf(capacities)));
   }
 
-  private String shortage(WorkerRequest hiring, List<HostMessage.Offer> offers, int free) {
+  private String shortage(WorkerRequest request, List<HostMessage.Offer> offers, int free) {
     if (offers.isEmpty()) {
       return "no worker answers at "
           + contacts.stream().map(HostPort::toString).collect(Collectors.joining(","))
@@ -179,7 +190,7 @@ final class WorkerFinder {
     }
     return free
         + " of the "
-        + hiring.workers()
+        + request.workers()
         + " workers needed are free, and "
         + offers.size()
         + " answer. "

@@ -18,14 +18,14 @@ import org.fujizuka.cluster.connection.Messenger;
 final class ClusterMembership {
   private static final int TICKS_TO_DOWN = 5;
 
-  private final Messenger switchboard;
+  private final Messenger messenger;
   private final Cluster cluster;
   private Map<Member, Integer> unreachableTicks = Map.of();
 
-  ClusterMembership(Messenger switchboard) {
-    this.switchboard = switchboard;
-    cluster = Cluster.get(switchboard.system());
-    switchboard.everySecond(this::downTheUnreachable);
+  ClusterMembership(Messenger messenger) {
+    this.messenger = messenger;
+    cluster = Cluster.get(messenger.system());
+    messenger.everySecond(this::downTheUnreachable);
   }
 
   /** With no seed, or as the first seed when no other answers, it founds the cluster. */
@@ -37,8 +37,8 @@ final class ClusterMembership {
 
   /** Serves the probes, and finds the others through the Kubernetes API. */
   void bootstrap() {
-    PekkoManagement.get(switchboard.system()).start().toCompletableFuture().join();
-    ClusterBootstrap.get(switchboard.system()).start();
+    PekkoManagement.get(messenger.system()).start().toCompletableFuture().join();
+    ClusterBootstrap.get(messenger.system()).start();
   }
 
   /** The workers that are up and within reach. */
@@ -52,8 +52,9 @@ final class ClusterMembership {
   }
 
   /**
-   * Pekko's split-brain resolver would end a minority, and half of two workers. Workers share no
-   * state, and a run checks its own lines, so here every side of a split lives on.
+   * Pekko's split-brain resolver would stop a minority, and may stop the survivor of two workers.
+   * Workers share no state and a run checks its own connections, so every side of a split may live
+   * on.
    */
   private void downTheUnreachable() {
     Map<Member, Integer> before = unreachableTicks;

@@ -14,8 +14,8 @@ import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.protocol.run.RunMessage;
 
 /**
- * A worker's way to the submitter's disk. Its ranks' calls go there together, at the latest before
- * the window's barrier, and their results come back together. Safe from any thread.
+ * A worker's access to the submitter's disk. Its ranks' calls go there together, at the latest
+ * before the window's barrier, and their results come back together. Safe from any thread.
  */
 final class RemoteDisk {
   private record Rank(int launch, int rank) {}
@@ -58,7 +58,10 @@ final class RemoteDisk {
     return requireNonNull(results.remove(rank));
   }
 
-  /** Returns once the submitter has all calls, so that no other worker's can pass them. */
+  /**
+   * Returns once the submitter has all queued calls, so that no later call of another worker can
+   * overtake them.
+   */
   synchronized void flush() {
     if (!unsent.isEmpty()) {
       send(0);

@@ -27,7 +27,7 @@ final class RemoteOutput {
         add(launch, rank, error, bytes, offset, length);
       }
 
-      /** A launch that starts again does so with new objects here. */
+      /** There is nothing to discard, since a launch that starts again gets a new output here. */
       @Override
       public void discard() {}
     };

@@ -40,10 +40,10 @@ final class ShardedPartitions {
   private final ActorRef<Addressed> region;
   private final AtomicLong launches = new AtomicLong();
 
-  ShardedPartitions(Messenger switchboard) {
-    self = switchboard.address();
+  ShardedPartitions(Messenger messenger) {
+    self = messenger.address();
     region =
-        ClusterSharding.get(switchboard.system())
+        ClusterSharding.get(messenger.system())
             .init(
                 Entity.of(
                         EntityTypeKey.create(Command.class, "partition"),

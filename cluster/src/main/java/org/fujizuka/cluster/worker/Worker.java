@@ -45,26 +45,26 @@ public final class Worker {
   /** How a worker finds the others. */
   public sealed interface Joining {}
 
-  /** By asking these; with none, it founds a cluster. */
+  /** It joins through these workers. With none, it founds a cluster. */
   public record Seeds(List<HostPort> seeds) implements Joining {}
 
-  /** Among the pods of a Helm release, once there are so many. */
+  /** It looks among the pods of a Helm release, once it sees {@code workers} of them. */
   public record Kubernetes(String release, int workers) implements Joining {}
 
   private final int threads;
   private final Monitor monitor;
   private final Consumer<String> log;
-  private final Messenger switchboard;
+  private final Messenger messenger;
   private final ClusterMembership membership;
   private final ShardedPartitions shards;
   private final CompletableFuture<String> end = new CompletableFuture<>();
   private volatile boolean up;
   private volatile boolean leaving;
-  private volatile @Nullable WorkerRun engagement;
+  private volatile @Nullable WorkerRun run;
   private int ticksAlone;
 
   public Worker(
-      ListenSettings listener,
+      ListenSettings listening,
       InetAddress host,
       Joining joining,
       int threads,
@@ -74,19 +74,19 @@ public final class Worker {
     this.monitor = monitor;
     this.log = log;
     List<String> seeds = joining instanceof Seeds given ? resolve(given.seeds()) : List.of();
-    switchboard =
+    messenger =
         new Messenger(
-            listener,
+            listening,
             host,
             settings(host, joining)
                 .withFallback(ConfigFactory.parseResources(Worker.class, "worker.conf")));
-    membership = new ClusterMembership(switchboard);
-    shards = new ShardedPartitions(switchboard);
-    switchboard.setReceiver(this::onMessage);
-    switchboard.everySecond(() -> party().ifPresent(RunConnections::tick));
-    switchboard.everySecond(this::hintIfAlone);
+    membership = new ClusterMembership(messenger);
+    shards = new ShardedPartitions(messenger);
+    messenger.setReceiver(this::onMessage);
+    messenger.everySecond(() -> connections().ifPresent(RunConnections::tick));
+    messenger.everySecond(this::hintIfAlone);
     endWhenShutOut();
-    log.accept("worker " + switchboard.address() + " is looking for its cluster");
+    log.accept("worker " + messenger.address() + " is looking for its cluster");
     if (joining instanceof Kubernetes) {
       membership.bootstrap();
     } else {
@@ -98,7 +98,7 @@ public final class Worker {
             .thenRun(
                 () -> {
                   up = true;
-                  log.accept("worker " + switchboard.address() + " is up");
+                  log.accept("worker " + messenger.address() + " is up");
                 });
   }
 
@@ -135,7 +135,7 @@ public final class Worker {
   }
 
   private void endWhenShutOut() {
-    ActorSystem<HostMessage> system = switchboard.system();
+    ActorSystem<HostMessage> system = messenger.system();
     Runnable shutOut =
         () -> {
           if (!leaving) {
@@ -165,19 +165,19 @@ public final class Worker {
     }
   }
 
-  private Optional<RunConnections> party() {
-    return Optional.ofNullable(engagement).map(WorkerRun::party);
+  private Optional<RunConnections> connections() {
+    return Optional.ofNullable(run).map(WorkerRun::connections);
   }
 
   private boolean isFree() {
-    return up && !leaving && engagement == null;
+    return up && !leaving && run == null;
   }
 
   private void onMessage(HostMessage message) {
-    String self = switchboard.address();
+    String self = messenger.address();
     switch (message) {
       case HostMessage.Hello hello ->
-          switchboard.send(
+          messenger.send(
               hello.from(),
               new HostMessage.Offer(
                   self,
@@ -186,44 +186,44 @@ public final class Worker {
                   isFree(),
                   threads,
                   HostCapacity.heapBytes()));
-      case HostMessage.Reserve hire -> {
+      case HostMessage.Reserve request -> {
         boolean accepted = isFree();
         if (accepted) {
-          WorkerRun hired =
+          WorkerRun reserved =
               new WorkerRun(
-                  new RunConnections(switchboard, hire.run(), hire.from(), hire.workers()),
-                  hire,
+                  new RunConnections(messenger, request.run(), request.from(), request.workers()),
+                  request,
                   self,
                   shards,
                   monitor);
-          engagement = hired;
-          Thread.ofPlatform().daemon().name("fujizuka-run").start(() -> serve(hired, hire));
+          run = reserved;
+          Thread.ofPlatform().daemon().name("fujizuka-run").start(() -> serve(reserved, request));
         }
-        HostCapacity room = HostCapacity.now();
-        switchboard.send(
-            hire.from(),
+        HostCapacity capacity = HostCapacity.now();
+        messenger.send(
+            request.from(),
             new HostMessage.Reserved(
                 self,
-                hire.run(),
+                request.run(),
                 accepted,
-                room.processes(),
-                room.descriptors(),
-                room.memoryBytes()));
+                capacity.processes(),
+                capacity.descriptors(),
+                capacity.memoryBytes()));
       }
-      case HostMessage.OfRun ofRun -> party().ifPresent(current -> current.onMessage(ofRun));
+      case HostMessage.OfRun ofRun -> connections().ifPresent(current -> current.onMessage(ofRun));
       case HostMessage.Offer _, HostMessage.Reserved _ -> {}
     }
   }
 
-  private void serve(WorkerRun hired, HostMessage.Reserve hire) {
-    log.accept("serving " + hire.from() + " as one of " + hire.workers().size());
+  private void serve(WorkerRun reserved, HostMessage.Reserve request) {
+    log.accept("serving " + request.from() + " as one of " + request.workers().size());
     try {
-      if (hired.serve()) {
-        engagement = null;
+      if (reserved.serve()) {
+        run = null;
         log.accept(
             "free again"
-                + hired
-                    .party()
+                + reserved
+                    .connections()
                     .closeReason()
                     .filter(fault -> !fault.isEmpty())
                     .map(fault -> ", since " + fault)
@@ -258,11 +258,11 @@ public final class Worker {
     return end.join();
   }
 
-  /** Tells the run and the cluster, so that neither waits for this worker's silence. */
+  /** Tells the run and the cluster that this worker stops, so that neither waits for a timeout. */
   public void leave() {
     leaving = true;
-    Optional.ofNullable(engagement).ifPresent(current -> current.leave(switchboard.address()));
-    CoordinatedShutdown.get(switchboard.system())
+    Optional.ofNullable(run).ifPresent(current -> current.leave(messenger.address()));
+    CoordinatedShutdown.get(messenger.system())
         .runAll(CoordinatedShutdown.jvmExitReason())
         .toCompletableFuture()
         .completeOnTimeout(org.apache.pekko.Done.done(), LEAVE_SECONDS, TimeUnit.SECONDS)

@@ -12,11 +12,12 @@ import org.fujizuka.runtime.engine.Peers;
 import org.fujizuka.runtime.engine.Share;
 
 /**
- * The barrier between workers. Each sends each other one message a window, with its sums and that
- * worker's batches, so no report can overtake a batch and no coordinator adds a round trip.
+ * The barrier between workers. After each window, a worker sends every other one a single message,
+ * with its own sums and the batches for that worker. So a report cannot overtake a batch, and no
+ * coordinator adds a round trip.
  */
 public final class WorkerBarrier implements Peers {
-  private final RunConnections party;
+  private final RunConnections connections;
   private final List<String> workers;
   private final int self;
   private final int partitions;
@@ -24,14 +25,14 @@ public final class WorkerBarrier implements Peers {
   private final Monitor monitor;
 
   WorkerBarrier(
-      RunConnections party,
+      RunConnections connections,
       List<String> workers,
       int self,
       int partitions,
       RemoteDisk disk,
       Monitor monitor) {
     this.disk = disk;
-    this.party = party;
+    this.connections = connections;
     this.workers = workers;
     this.self = self;
     this.partitions = partitions;
@@ -51,14 +52,16 @@ public final class WorkerBarrier implements Peers {
     for (int step = 1; step < workers.size(); step++) {
       int other = (self + step) % workers.size();
       monitor.exchanged(
-          party.to(workers.get(other)).send(sum.with(byWorker.getOrDefault(other, List.of()))));
+          connections
+              .to(workers.get(other))
+              .send(sum.with(byWorker.getOrDefault(other, List.of()))));
     }
     WindowReport[] theirs = new WindowReport[workers.size() - 1];
     Arrays.setAll(
         theirs,
         i ->
             (WindowReport)
-                party.to(workers.get(Math.floorMod(self - 1 - i, workers.size()))).receive());
+                connections.to(workers.get(Math.floorMod(self - 1 - i, workers.size()))).receive());
     return WindowReport.sum(theirs)
         .with(Arrays.stream(theirs).flatMap(report -> report.batches().stream()).toList());
   }

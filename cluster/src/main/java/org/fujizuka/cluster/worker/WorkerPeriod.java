@@ -32,46 +32,47 @@ import org.fujizuka.runtime.launch.NativeFiles;
 import org.fujizuka.runtime.launch.World;
 
 /**
- * A worker's side of one busy period: it makes the submitter's steps ready to run, and runs them.
+ * A worker's side of one busy period: it rebuilds the submitter's steps from their forms, and runs
+ * them.
  */
 final class WorkerPeriod {
   /** A program, and what it had captured when it arrived. */
-  private record Arrived(Executable executable, byte[] captured) {}
+  private record Received(Executable executable, byte[] captured) {}
 
   final BusyPeriod period;
-  private final Platform ground;
+  private final Platform platform;
   private final Connection submitter;
   private final RemoteDisk disk;
   private final RemoteOutput output;
   private final NativeFiles nativeFiles = new NativeFiles();
-  private final Map<Integer, List<Arrived>> programs = new HashMap<>();
+  private final Map<Integer, List<Received>> programs = new HashMap<>();
   private boolean hasProcesses;
 
-  WorkerPeriod(Platform ground, BusyPeriod period, Connection submitter, RemoteDisk disk) {
+  WorkerPeriod(Platform platform, BusyPeriod period, Connection submitter, RemoteDisk disk) {
     this.disk = disk;
-    this.ground = ground;
+    this.platform = platform;
     this.period = period;
     this.submitter = submitter;
     output = new RemoteOutput(submitter);
   }
 
   Halt step(Step step) throws IOException, ReflectiveOperationException {
-    SortedMap<Integer, Launch> arrivals = new TreeMap<>();
-    for (Step.LaunchForm arrival : step.launches()) {
-      arrivals.put(arrival.launch(), stageOf(arrival));
+    SortedMap<Integer, Launch> launches = new TreeMap<>();
+    for (Step.LaunchForm form : step.launches()) {
+      launches.put(form.launch(), launchOf(form));
     }
-    List<SimulationStep.Spawn> offspring = new ArrayList<>();
+    List<SimulationStep.Spawn> spawns = new ArrayList<>();
     for (Step.Spawn each : step.spawns()) {
-      offspring.add(
+      spawns.add(
           new SimulationStep.Spawn(
-              each.launch(), each.startPs(), companyOf(each.launch(), each.world())));
+              each.launch(), each.startPs(), worldOf(each.launch(), each.world())));
     }
-    SimulationStep change =
-        new SimulationStep(arrivals, offspring, step.signals(), step.leaving(), step.untilPs());
-    hasProcesses |= HostCapacity.isNeededBy(change);
+    SimulationStep ready =
+        new SimulationStep(launches, spawns, step.signals(), step.leaving(), step.untilPs());
+    hasProcesses |= HostCapacity.isNeededBy(ready);
     Halt halt =
         period.step(
-            change,
+            ready,
             (seconds, messages) -> {
               if (hasProcesses) {
                 HostCapacity.requireMemoryLeft();
@@ -96,57 +97,57 @@ final class WorkerPeriod {
     return halt;
   }
 
-  /** No step may be under way. */
+  /** Stops the threads and the actors. No step may be under way. */
   void stop() {
     period.stop();
     nativeFiles.close();
   }
 
-  private Launch stageOf(Step.LaunchForm arrival) throws IOException, ReflectiveOperationException {
-    Machine machine = ground.machine();
+  private Launch launchOf(Step.LaunchForm form) throws IOException, ReflectiveOperationException {
+    Machine machine = platform.machine();
     JobResources booking =
         new JobResources(
             machine,
-            ground.block(),
-            new Block(machine.topology(), arrival.routed()),
-            new Shape(arrival.shape()),
-            arrival.nodeOfPosition(),
-            arrival.beginPs(),
-            arrival.megahertz(),
-            arrival.ecoState(),
-            arrival.memoryLimitBytes());
-    int launch = arrival.launch();
+            platform.block(),
+            new Block(machine.topology(), form.routed()),
+            new Shape(form.shape()),
+            form.nodeOfPosition(),
+            form.beginPs(),
+            form.megahertz(),
+            form.ecoState(),
+            form.memoryLimitBytes());
+    int launch = form.launch();
     return new Launch(
         booking,
-        arrival.startPs(),
-        companyOf(launch, arrival.world()),
-        machine.mca().with(arrival.mca(), _ -> {}),
-        arrival.prefixes(),
-        arrival.storage(),
+        form.startPs(),
+        worldOf(launch, form.world()),
+        machine.mca().with(form.mca(), _ -> {}),
+        form.prefixes(),
+        form.storage(),
         disk.of(launch),
         output.of(launch),
-        arrival.recording());
+        form.recording());
   }
 
-  private World companyOf(int launch, WorldForm cohort)
+  private World worldOf(int launch, WorldForm world)
       throws IOException, ReflectiveOperationException {
-    List<Arrived> arrived = programs.computeIfAbsent(launch, _ -> new ArrayList<>());
-    List<World.Application> parts = new ArrayList<>();
-    for (WorldForm.Application application : cohort.applications()) {
+    List<Received> received = programs.computeIfAbsent(launch, _ -> new ArrayList<>());
+    List<World.Application> applications = new ArrayList<>();
+    for (WorldForm.Application application : world.applications()) {
       Executable executable =
           Executable.fromForm(
               application.program(),
-              new RemoteClassLoader(submitter, launch, arrived.size()),
+              new RemoteClassLoader(submitter, launch, received.size()),
               nativeFiles);
-      arrived.add(new Arrived(executable, capturedBy(executable)));
-      parts.add(
+      received.add(new Received(executable, capturedBy(executable)));
+      applications.add(
           new World.Application(
               application.ranks(), executable, application.environment(), application.input()));
     }
     return new World(
-        new ProcessSlots(cohort.nodes(), cohort.shares(), new int[0], cohort.homes()),
-        parts,
-        cohort.origin());
+        new ProcessSlots(world.nodes(), world.shares(), new int[0], world.homes()),
+        applications,
+        world.origin());
   }
 
   private static byte[] capturedBy(Executable executable) {

@@ -24,12 +24,15 @@ import org.fujizuka.runtime.hosts.HostFailure;
 import org.fujizuka.runtime.hosts.WorkerLost;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's side of one run: the launches that its submitter sends, until either hangs up. */
+/**
+ * A worker's side of one run: it carries out the steps that the submitter sends, until the
+ * connections close.
+ */
 final class WorkerRun {
   private static final Duration STUCK = Duration.ofSeconds(30);
-  private static final int RESERVE_BYTES = 4 << 20;
+  private static final int SPARE_HEAP_BYTES = 4 << 20;
 
-  private final RunConnections party;
+  private final RunConnections connections;
   private final Connection submitter;
   private final List<String> workers;
   private final int self;
@@ -37,25 +40,25 @@ final class WorkerRun {
   private final Monitor monitor;
   private volatile @Nullable WorkerPeriod current;
 
-  /** Given up when the heap runs out, to leave room for saying so. */
+  /** This is released when the heap runs out, to make room for reporting that. */
   @SuppressWarnings("UnusedVariable")
-  private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+  private byte @Nullable [] spareHeap = new byte[SPARE_HEAP_BYTES];
 
   WorkerRun(
-      RunConnections party,
-      HostMessage.Reserve hire,
+      RunConnections connections,
+      HostMessage.Reserve request,
       String address,
       ShardedPartitions shards,
       Monitor monitor) {
-    this.party = party;
+    this.connections = connections;
     this.shards = shards;
     this.monitor = monitor;
-    submitter = party.to(hire.from());
-    workers = hire.workers();
+    submitter = connections.to(request.from());
+    workers = request.workers();
     self = workers.indexOf(address);
   }
 
-  /** Returns whether the run's threads and actors are gone. */
+  /** Serves the run to its end, and returns whether its threads and actors could be freed. */
   boolean serve() {
     try {
       while (true) {
@@ -80,7 +83,7 @@ final class WorkerRun {
     } catch (WorkerLost over) {
       throw over;
     } catch (OutOfMemoryError exhausted) {
-      reserve = null;
+      spareHeap = null;
       submitter.send(
           new RunMessage.Failed(
               "ran out of its "
@@ -91,7 +94,7 @@ final class WorkerRun {
     } catch (MpiException misuse) {
       submitter.send(new RunMessage.Failed("cannot go on: " + misuse.getMessage() + "."));
     } catch (Throwable fault) {
-      if (party.closeReason().isEmpty()) {
+      if (connections.closeReason().isEmpty()) {
         fault.printStackTrace(System.err);
       }
       submitter.send(
@@ -102,7 +105,7 @@ final class WorkerRun {
   private WorkerPeriod open(RunMessage.Start start) {
     Machine machine = Machine.parse(start.machine());
     Block block = new Block(machine.topology(), start.blockExtents());
-    Platform ground =
+    Platform platform =
         new Platform(
             machine,
             block,
@@ -113,32 +116,35 @@ final class WorkerRun {
     List<String> used = workers.subList(0, start.workers());
     RemoteDisk disk = new RemoteDisk(submitter);
     return new WorkerPeriod(
-        ground,
+        platform,
         new BusyPeriod(
-            ground,
+            platform,
             Share.of(start.partitions(), self, used.size(), start.threads()),
-            new WorkerBarrier(party, used, self, start.partitions(), disk, monitor),
+            new WorkerBarrier(connections, used, self, start.partitions(), disk, monitor),
             shards.homeFor(start.partitions(), used),
             monitor),
         submitter,
         disk);
   }
 
-  /** The JVM is ending. If a rank ends it, a retry would only end the other workers too. */
+  /**
+   * Tells the others that this JVM is ending. A rank's {@code System.exit} is reported as a failure
+   * and not as a loss, since a retry would only end the other workers too.
+   */
   void leave(String address) {
     WorkerPeriod latest = current;
-    if (latest != null && latest.period.isExiting() && party.closeReason().isEmpty()) {
+    if (latest != null && latest.period.isExiting() && connections.closeReason().isEmpty()) {
       submitter.send(
           new RunMessage.Failed(
               "was ended by a rank's System.exit. Return from the program, or call Mpi.abort."));
     } else {
-      party.close(address + " was stopped");
+      connections.close(address + " was stopped");
     }
-    party.awaitOthersClosed();
+    connections.awaitOthersClosed();
   }
 
-  RunConnections party() {
-    return party;
+  RunConnections connections() {
+    return connections;
   }
 
   /** Stops the last launch's actors, unless a rank's code keeps a thread from ending. */

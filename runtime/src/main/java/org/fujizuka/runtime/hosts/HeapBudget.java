@@ -7,7 +7,7 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.torus.Block;
 
-/** Refuses a launch whose actors cannot fit their heaps, before any is made. */
+/** Refuses a launch whose actors would not fit the heaps, before any actor is created. */
 public final class HeapBudget {
   // Measured with builtin:patterns, with room for the collector; docs/performance.md has the
   // method.
@@ -19,7 +19,7 @@ public final class HeapBudget {
 
   private HeapBudget() {}
 
-  /** Each heap gets an equal share. */
+  /** Each JVM gets an equal share of the actors, so the smallest heap sets the limit. */
   public static void require(
       Machine machine, Block block, int ranks, int jobNodes, List<Long> heaps) {
     long nodes = Math.min(ranks, jobNodes);

@@ -12,28 +12,30 @@ import org.fujizuka.runtime.launch.World;
 
 /** How many more processes, open files and bytes a JVM's host has for ranks that are processes. */
 public record HostCapacity(long processes, long descriptors, long memoryBytes) {
-  /** The least that one takes. docs/performance.md has the measurement. */
+  /** The least memory that a process takes. docs/performance.md has the measurement. */
   private static final long BYTES_PER_PROCESS = 400 << 10;
 
-  /** For the emulator's own threads and files. */
+  /** This many processes and files are kept for the emulator's own use. */
   private static final int SPARE = 32;
 
-  /** With less, the kernel is about to kill a process, which would pass for the job's fault. */
+  /**
+   * With less memory left, the kernel may kill a process, which would look like the job's fault.
+   */
   private static final long LEAST_BYTES = 128 << 20;
 
   private static final int MOST_COMMANDS = 4096;
 
-  /** What some ranks take. */
+  /** The processes and open files that some ranks need. */
   public record Need(long processes, long descriptors) {
     /** A native rank has a pipe for each of its outputs. */
-    public static Need of(List<World.Application> parts) {
+    public static Need of(List<World.Application> applications) {
       long processes = 0;
       long descriptors = 0;
-      for (World.Application part : parts) {
-        if (part.executable().main() instanceof NativeProgram
-            && part.executable().form().get() instanceof ProgramForm.Native form) {
-          processes += part.ranks();
-          descriptors += part.ranks() * (form.joinsStreams() ? 1L : 2L);
+      for (World.Application application : applications) {
+        if (application.executable().main() instanceof NativeProgram
+            && application.executable().form().get() instanceof ProgramForm.Native form) {
+          processes += application.ranks();
+          descriptors += application.ranks() * (form.joinsStreams() ? 1L : 2L);
         }
       }
       return new Need(processes, descriptors);
@@ -45,13 +47,13 @@ public record HostCapacity(long processes, long descriptors, long memoryBytes) {
     return new HostCapacity(limits.processes(), limits.descriptors(), limits.memoryBytes());
   }
 
-  /** As far as the host's memory can back it. */
+  /** The size to which this JVM's heap can grow, within its limit and the host's free memory. */
   public static long heapBytes() {
     Runtime jvm = Runtime.getRuntime();
     return Math.min(jvm.maxMemory(), jvm.totalMemory() + HostLimits.here().memoryBytes());
   }
 
-  /** Plain commands run beside the script, whatever the hosts. */
+  /** Refuses too many plain commands. They always run on the script's host, never on workers. */
   public static void requireForCommands(int ranks) {
     if (ranks > MOST_COMMANDS) {
       throw new BadInput(
@@ -64,15 +66,15 @@ public record HostCapacity(long processes, long descriptors, long memoryBytes) {
     now().require(new Need(ranks, 0), 1);
   }
 
-  /** Whether a change starts ranks that are processes. */
-  public static boolean isNeededBy(SimulationStep change) {
+  /** Whether a step starts ranks that are processes. */
+  public static boolean isNeededBy(SimulationStep step) {
     return Stream.concat(
-            change.launches().values().stream().map(Launch::world),
-            change.spawns().stream().map(SimulationStep.Spawn::world))
-        .anyMatch(company -> Need.of(company.applications()).processes() > 0);
+            step.launches().values().stream().map(Launch::world),
+            step.spawns().stream().map(SimulationStep.Spawn::world))
+        .anyMatch(world -> Need.of(world.applications()).processes() > 0);
   }
 
-  /** What a program allocates shows only as it runs, so this is for each tick of such a launch. */
+  /** Ends the run if memory is short. Call it regularly while native ranks run and allocate. */
   public static void requireMemoryLeft() {
     if (HostLimits.here().memoryBytes() < LEAST_BYTES) {
       throw new HostFailure(
@@ -81,12 +83,12 @@ public record HostCapacity(long processes, long descriptors, long memoryBytes) {
     }
   }
 
-  /** The part of one of so many JVMs on a host. */
+  /** The share of one JVM, when several run on this host. Each has its own limit of open files. */
   public HostCapacity sharedBy(long jvms) {
     return new HostCapacity(processes / jvms, descriptors, memoryBytes / jvms);
   }
 
-  /** Refuses this host's equal share of a need, if that does not fit. */
+  /** Refuses the ranks if this host cannot hold an equal share of them. */
   public void require(Need all, int hosts) {
     long ranks = Math.ceilDiv(all.processes(), hosts);
     long files = Math.ceilDiv(all.descriptors(), hosts);

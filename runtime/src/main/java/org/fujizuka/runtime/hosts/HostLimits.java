@@ -14,7 +14,10 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** What Linux would still give this process. A limit that cannot be read is taken to be absent. */
+/**
+ * Reads from Linux how many more files, processes and bytes this JVM can have. A limit that cannot
+ * be read is taken to be absent.
+ */
 final class HostLimits {
   private static final long NONE = Long.MAX_VALUE / 4;
 
@@ -36,7 +39,7 @@ final class HostLimits {
         - (open == null ? 0 : open.length);
   }
 
-  /** Threads count too, and each native rank maps its mailbox into the JVM. */
+  /** Threads count against these limits too. Each native rank also takes one memory mapping. */
   long processes() {
     long tasks = number(proc.resolve("loadavg"), ".*/").orElse(0);
     return LongStream.concat(
@@ -55,7 +58,7 @@ final class HostLimits {
         .orElseThrow();
   }
 
-  /** By {@code ulimit -u}, which does not bind root. */
+  /** The room under {@code ulimit -u}, which does not apply to root. */
   private long usersProcesses() {
     OptionalLong user = number(proc.resolve("self/status"), "Uid:");
     OptionalLong most = number(proc.resolve("self/limits"), "Max processes");
@@ -71,7 +74,7 @@ final class HostLimits {
             .sum();
   }
 
-  /** Cached files give way, and so does what can be swapped. */
+  /** The page cache and free swap count as room, since the kernel would use them. */
   long memoryBytes() {
     String info = text(proc.resolve("meminfo"));
     long swap = number(info, "SwapFree:").orElse(0) << 10;
@@ -79,7 +82,7 @@ final class HostLimits {
     return swap + groupsOf("memory").mapToLong(HostLimits::memoryOf).reduce(host, Math::min);
   }
 
-  /** Each figure has a name in the second version of control groups, and one in the first. */
+  /** Reads each figure by its name in both versions of control groups; only one of them exists. */
   private static long memoryOf(Path group) {
     long limit =
         Math.min(
@@ -124,7 +127,7 @@ final class HostLimits {
     return line.find() ? OptionalLong.of(Long.parseLong(line.group(1))) : OptionalLong.empty();
   }
 
-  /** Buffered, since a file of {@code /proc/sys} answers only the first read. */
+  /** The read is buffered, since a file of {@code /proc/sys} answers only the first read. */
   private static String text(Path file) {
     try (BufferedReader in = Files.newBufferedReader(file, StandardCharsets.ISO_8859_1)) {
       return in.readAllAsString();

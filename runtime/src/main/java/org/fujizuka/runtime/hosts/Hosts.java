@@ -19,18 +19,20 @@ public interface Hosts extends AutoCloseable {
   /** The heap of each JVM. */
   List<Long> heapBytes();
 
-  /** What the host of each JVM has for processes. Ask while no launch is under way. */
+  /** The room for native ranks on the host of each JVM. Ask while none of them is running. */
   default List<HostCapacity> capacities() {
     return List.of(HostCapacity.now());
   }
 
-  /** Starts afresh with an idle machine, on as many threads as suit so many ranks. */
+  /** Begins a busy period on an idle machine. The number of ranks decides that of the threads. */
   void beginPeriod(Machine machine, Block block, List<Outage> outages, int ranks);
 
-  /** Runs to the next halt, and tells the caller's own thread of the progress. */
-  Halt step(SimulationStep change, ProgressListener progress);
+  /**
+   * Applies a step and runs to the next halt. {@code progress} is called on the caller's thread.
+   */
+  Halt step(SimulationStep step, ProgressListener progress);
 
-  /** Gets ready to start again, or throws {@link HostFailure}. */
+  /** Prepares to repeat the busy period without a lost worker, or throws {@link HostFailure}. */
   default void recover(WorkerLost lost) {
     throw lost;
   }

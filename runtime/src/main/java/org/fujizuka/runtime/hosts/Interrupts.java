@@ -2,11 +2,11 @@ package org.fujizuka.runtime.hosts;
 
 import java.util.concurrent.CancellationException;
 
-/** An interrupt cancels a run, wherever it finds it waiting. */
+/** Turns an interrupt of any wait into the cancellation of the run. */
 public final class Interrupts {
   private Interrupts() {}
 
-  /** Keeps the thread's interrupt for its caller, and returns what to throw. */
+  /** Sets the thread's interrupt flag again, and returns the exception to throw. */
   public static CancellationException cancellation() {
     Thread.currentThread().interrupt();
     return new CancellationException("the run was interrupted");

@@ -27,7 +27,7 @@ public record Parallelism(int threads, int partitions) {
     return count;
   }
 
-  /** The threads of each of some JVMs with so many cores, and the partitions of all. */
+  /** Replaces each 0 by a choice. The threads are those of one JVM, the partitions those of all. */
   public Parallelism resolve(int ranks, int jvms, int cores) {
     int chosen = threads > 0 ? threads : Math.clamp(ranks / jvms / RANKS_PER_THREAD, 1, cores);
     return new Parallelism(

@@ -1,6 +1,6 @@
 package org.fujizuka.runtime.hosts;
 
-/** Hears a few times a second how far a launch has come. */
+/** Is told a few times a second how far the simulation has come. */
 @FunctionalInterface
 public interface ProgressListener {
   void update(double virtualSeconds, long messages);

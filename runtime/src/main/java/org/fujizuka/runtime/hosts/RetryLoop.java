@@ -7,61 +7,65 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.protocol.run.Halt;
 
 /**
- * Steps the hosts through one busy period. If a worker is lost before any launch has left, it all
- * starts again.
+ * Steps the hosts through one busy period. If a worker is lost, the period is repeated from its
+ * start. That is impossible once a launch has been removed, since its job has used its result.
  */
 public final class RetryLoop {
-  private record Made(long atPs, SimulationStep change) {}
+  private record PastStep(long atPs, SimulationStep step) {}
 
   private final Hosts hosts;
-  private final Runnable open;
+  private final Runnable begin;
   private final Runnable requireRoom;
-  private final List<Made> made = new ArrayList<>();
-  private boolean opened;
-  private boolean someLeft;
+  private final List<PastStep> history = new ArrayList<>();
+  private boolean begun;
+  private boolean someRemoved;
 
-  public RetryLoop(Hosts hosts, Runnable open, Runnable requireRoom) {
+  /**
+   * Creates the loop, and leaves the hosts alone until the first step.
+   *
+   * @param begin begins the busy period on the hosts, for each attempt
+   * @param requireRoom throws if the hosts that remain cannot hold the launches
+   */
+  public RetryLoop(Hosts hosts, Runnable begin, Runnable requireRoom) {
     this.hosts = hosts;
-    this.open = open;
+    this.begin = begin;
     this.requireRoom = requireRoom;
   }
 
-  public Halt step(long nowPs, SimulationStep change, ProgressListener progress) {
+  public Halt step(long nowPs, SimulationStep step, ProgressListener progress) {
     while (true) {
       try {
-        if (!opened) {
-          open.run();
+        if (!begun) {
+          begin.run();
           replay(nowPs, progress);
-          opened = true;
+          begun = true;
         }
-        Halt halt = hosts.step(change, progress);
-        someLeft |= !change.leaving().isEmpty();
-        if (someLeft) {
-          made.clear();
-        } else if (!change.launches().isEmpty()
-            || !change.spawns().isEmpty()
-            || !change.signals().isEmpty()) {
-          made.add(new Made(nowPs, change));
+        Halt halt = hosts.step(step, progress);
+        someRemoved |= !step.leaving().isEmpty();
+        if (someRemoved) {
+          history.clear();
+        } else if (!step.launches().isEmpty()
+            || !step.spawns().isEmpty()
+            || !step.signals().isEmpty()) {
+          history.add(new PastStep(nowPs, step));
         }
         return halt;
       } catch (WorkerLost lost) {
-        recover(lost, change);
+        recover(lost, step);
       }
     }
   }
 
-  /**
-   * A script cannot be wound back, so the machine gets the changes that it got, at the same times.
-   */
+  /** A script cannot be run again, so its earlier steps are repeated at their original times. */
   private void replay(long nowPs, ProgressListener progress) {
-    for (int i = 0; i < made.size(); i++) {
-      long untilPs = i + 1 < made.size() ? made.get(i + 1).atPs() : nowPs;
+    for (int i = 0; i < history.size(); i++) {
+      long untilPs = i + 1 < history.size() ? history.get(i + 1).atPs() : nowPs;
       Halt halt =
           hosts.step(
               new SimulationStep(
-                  made.get(i).change().launches(),
-                  made.get(i).change().spawns(),
-                  made.get(i).change().signals(),
+                  history.get(i).step().launches(),
+                  history.get(i).step().spawns(),
+                  history.get(i).step().signals(),
                   List.of(),
                   untilPs),
               progress);
@@ -72,7 +76,7 @@ public final class RetryLoop {
   }
 
   private void recover(WorkerLost lost, SimulationStep current) {
-    if (someLeft) {
+    if (someRemoved) {
       throw new HostFailure(
           "the run was broken off: "
               + lost.getMessage()
@@ -85,9 +89,9 @@ public final class RetryLoop {
     } catch (BadInput tooFew) {
       throw new HostFailure("too few workers remain: " + tooFew.getMessage());
     }
-    Stream.concat(made.stream().map(Made::change), Stream.of(current))
-        .flatMap(change -> change.launches().values().stream())
-        .forEach(stage -> stage.output().discard());
-    opened = false;
+    Stream.concat(history.stream().map(PastStep::step), Stream.of(current))
+        .flatMap(step -> step.launches().values().stream())
+        .forEach(launch -> launch.output().discard());
+    begun = false;
   }
 }

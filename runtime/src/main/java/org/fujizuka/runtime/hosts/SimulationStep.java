@@ -7,7 +7,14 @@ import org.fujizuka.protocol.run.Step;
 import org.fujizuka.runtime.launch.Launch;
 import org.fujizuka.runtime.launch.World;
 
-/** A {@link Step} with its programs ready to run. */
+/**
+ * What changes on the machine, and how far the simulation then runs. {@link Step} is the form that
+ * travels to workers.
+ *
+ * @param launches the new launches, by their numbers within the busy period
+ * @param leaving the launches to take away; if there are any, no time passes
+ * @param untilPs the latest time at which the hosts halt
+ */
 public record SimulationStep(
     SortedMap<Integer, Launch> launches,
     List<Spawn> spawns,

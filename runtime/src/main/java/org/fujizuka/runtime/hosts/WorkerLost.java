@@ -1,6 +1,6 @@
 package org.fujizuka.runtime.hosts;
 
-/** A fault after which the workers that remain may do better. */
+/** A worker or a connection has failed, so a retry on the remaining workers may succeed. */
 public final class WorkerLost extends HostFailure {
   public WorkerLost(String message) {
     super(message);

@@ -27,7 +27,7 @@ public final class JobLimit {
   private long reachedPs;
   private boolean preempted;
 
-  /** {@code stop} gets the signal that gives warning, or 0 if there is none. */
+  /** At the limit, {@code stop} gets the signal that precedes the kill, or 0 if there is none. */
   JobLimit(Simulation simulation, Job job, ObjIntConsumer<Termination> stop) {
     this.simulation = simulation;
     this.job = job;
@@ -64,17 +64,17 @@ public final class JobLimit {
     }
   }
 
-  /** What ends at the limit has ended in time. */
-  private void plan(long atPs, int signal, Termination ending) {
+  /** The timer fires a picosecond late, so that a job that ends exactly at its limit completes. */
+  private void plan(long atPs, int signal, Termination termination) {
     cancellations.add(
         simulation.at(
             atPs + 1,
             () -> {
               if (reached == null) {
-                reached = ending;
+                reached = termination;
                 reachedPs = atPs;
                 preempted = signal == Step.SIGTERM;
-                stop.accept(ending, signal);
+                stop.accept(termination, signal);
               }
             }));
   }
@@ -92,7 +92,7 @@ public final class JobLimit {
                 + " (PJM CODE 18). Raise the first time in -L elapse."));
   }
 
-  /** When what has survived the signal is killed. */
+  /** The time at which the processes that have survived the signal are killed. */
   public long graceEndPs() {
     return reachedPs + job.machine().site().graceSeconds() * Picos.PER_SECOND;
   }
@@ -101,7 +101,7 @@ public final class JobLimit {
     cancellations.add(simulation.at(graceEndPs(), kill));
   }
 
-  /** Present from the signal on. */
+  /** How the job ends, once it has reached its limit. */
   public Optional<Termination> reached() {
     return Optional.ofNullable(reached);
   }
@@ -110,27 +110,30 @@ public final class JobLimit {
     return preempted;
   }
 
-  /** If all have died of the signal, the job ended with it, though word of that takes a moment. */
+  /**
+   * The time that counts as the job's end. If everything died of the signal, that is the limit
+   * itself, although the signal and the exits take a moment to travel.
+   */
   long endOfJob(long nowPs) {
-    long echoPs = 2 * (job.machine().startPs() + job.machine().exitPs());
-    return reached != null && nowPs - reachedPs <= echoPs ? reachedPs : nowPs;
+    long travelPs = 2 * (job.machine().startPs() + job.machine().exitPs());
+    return reached != null && nowPs - reachedPs <= travelPs ? reachedPs : nowPs;
   }
 
-  /** What some ranks were doing at the signal. */
+  /** Notes what some ranks were doing at the signal. */
   public void note(String activity) {
     activities.add(activity);
   }
 
-  /** Adds the notes to the limit's own ending. */
-  Termination explain(Termination ending) {
-    StringBuilder text = new StringBuilder(ending.message());
+  /** Adds the notes to the message, if the job ended because of this limit. */
+  Termination explain(Termination termination) {
+    StringBuilder text = new StringBuilder(termination.message());
     activities.stream().limit(MOST_LINES).forEach(line -> text.append("\n  ").append(line));
     if (activities.size() > MOST_LINES) {
       text.append("\n  and so on in other launches");
     }
-    return ending.equals(reached)
-        ? new Termination(ending.outcome(), ending.exitStatus(), text.toString())
-        : ending;
+    return termination.equals(reached)
+        ? new Termination(termination.outcome(), termination.exitStatus(), text.toString())
+        : termination;
   }
 
   void cancel() {

@@ -52,7 +52,7 @@ public final class JobRun {
   private final List<CacheState> unsent = new ArrayList<>();
   private long unsentPs;
 
-  /** The errand that copies common files behind the script. */
+  /** The transfer launch that copies common files while the script goes on. */
   private @Nullable LaunchRun copying;
 
   private @Nullable IntConsumer onSignal;
@@ -62,8 +62,8 @@ public final class JobRun {
   private Recording recording = Recording.OFF;
 
   /**
-   * Begins now. {@code onLimit} hears of its elapse limit or its node's failure, and must call
-   * {@link #finish}.
+   * Begins the job now. {@code onLimit} is called at its elapse limit or when one of its nodes
+   * fails, and must call {@link #finish}.
    */
   public JobRun(
       Simulation simulation,
@@ -95,29 +95,29 @@ public final class JobRun {
   }
 
   /**
-   * Lets a script hear of the signal that comes before the kill. A job with none has only ranks
-   * that die of it.
+   * Passes the signal that precedes the kill on to a script. A job without a script ends at the
+   * signal.
    */
   public void listen(IntConsumer toSignal) {
     onSignal = toSignal;
   }
 
-  /** A later job needs the nodes now. */
+  /** Ends the job as at its limit, because a later job needs its nodes now. */
   public void preempt() {
     limit.preempt();
   }
 
-  private void stop(Termination ending, int signal) {
+  private void stop(Termination termination, int signal) {
     launches.forEach(LaunchRun::reachLimit);
     if (signal == 0 || onSignal == null || onWrittenBack != null) {
-      onLimit.accept(ending);
+      onLimit.accept(termination);
       return;
     }
-    limit.afterGrace(() -> onLimit.accept(ending));
+    limit.afterGrace(() -> onLimit.accept(termination));
     onSignal.accept(signal);
     List.copyOf(launches).stream()
         .filter(launches::contains)
-        .forEach(visit -> visit.signal(signal));
+        .forEach(launch -> launch.signal(signal));
     resumeWriteBack();
   }
 
@@ -125,46 +125,48 @@ public final class JobRun {
     return limit;
   }
 
-  /** Refuses so many ranks if their actors cannot fit the hosts' heaps. */
+  /** Refuses a launch if the actors of its ranks would not fit the hosts' heaps. */
   public void requireRoom(int ranks) {
     simulation.requireRoom(ranks, job.allocation().nodes().length);
   }
 
   /**
-   * Starts processes, which take their time unless they have {@code started}, and load their
-   * programs. Returns what kills them.
+   * Launches as {@code mpiexec} does: it starts the processes, loads their programs and runs the
+   * ranks. Returns what kills them.
+   *
+   * @param started whether the time to start the processes has already passed
    */
-  public Runnable start(LaunchRequest order, boolean started, Consumer<Termination> then) {
+  public Runnable start(LaunchRequest request, boolean started, Consumer<Termination> then) {
     List<LaunchRun> own = new ArrayList<>();
-    long readyPs = simulation.nowPs() + (started ? 0 : job.startUpPs(order.world().seats()));
+    long readyPs = simulation.nowPs() + (started ? 0 : job.startUpPs(request.world().seats()));
     Runnable begin =
-        () -> load(order, List.copyOf(order.nodesByFile().entrySet()), readyPs, own, then);
-    // Common files are copied on while the processes start. The ranks fetch what is missing then.
+        () -> load(request, List.copyOf(request.nodesByFile().entrySet()), readyPs, own, then);
+    // The copying of common files goes on while the processes start. Ranks fetch what it misses.
     Runnable cancel = copying == null ? () -> {} : simulation.at(readyPs, begin);
     if (copying == null) {
       begin.run();
     }
     return () -> {
       cancel.run();
-      own.stream().filter(launches::contains).toList().forEach(visit -> visit.kill(false));
+      own.stream().filter(launches::contains).toList().forEach(launch -> launch.kill(false));
       resumeWriteBack();
     };
   }
 
-  /** Loads some programs in turn, and then launches. */
+  /** Loads each program in a transfer launch of its own, and then launches the ranks. */
   private void load(
-      LaunchRequest order,
+      LaunchRequest request,
       List<Map.Entry<Path, IntArrayList>> programs,
       long readyPs,
       List<LaunchRun> own,
       Consumer<Termination> then) {
     if (programs.isEmpty()) {
-      own.add(addLaunch(new StorageSetup.RunRanks(), order, readyPs, then));
+      own.add(addLaunch(new StorageSetup.RunRanks(), request, readyPs, then));
       return;
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
     int[] nodes = next.getValue().toIntArray();
-    AreaPath place = storage.placeOf(order.directory(), ByteText.of(next.getKey()));
+    AreaPath place = storage.placeOf(request.directory(), ByteText.of(next.getKey()));
     if (place.area() == Area.LOCAL && !storage.isOnEveryNode(place, nodes)) {
       then.accept(
           Termination.failed(
@@ -181,17 +183,17 @@ public final class JobRun {
             storage.load(place, bytes),
             LaunchRequest.transfer(nodes, job.machine().mca()),
             readyPs,
-            ending -> {
-              if (ending.outcome() == JobStatus.COMPLETED) {
-                advise(place, nodes, simulation.nowPs() - readyPs);
-                load(order, programs.subList(1, programs.size()), simulation.nowPs(), own, then);
+            termination -> {
+              if (termination.outcome() == JobStatus.COMPLETED) {
+                warnOfSlowLoad(place, nodes, simulation.nowPs() - readyPs);
+                load(request, programs.subList(1, programs.size()), simulation.nowPs(), own, then);
               } else {
-                then.accept(ending);
+                then.accept(termination);
               }
             }));
   }
 
-  private void advise(AreaPath program, int[] nodes, long loadPs) {
+  private void warnOfSlowLoad(AreaPath program, int[] nodes, long loadPs) {
     if (program.area() != Area.LOCAL
         && nodes.length >= job.machine().site().processesToTransfer()
         && !storage.common().contains(program)) {
@@ -206,9 +208,9 @@ public final class JobRun {
     }
   }
 
-  /** Starts processes at once. */
-  public void launch(LaunchRequest order, Consumer<Termination> then) {
-    addLaunch(new StorageSetup.RunRanks(), order, simulation.nowPs(), then);
+  /** Launches ranks at once, with no time to start processes or to load programs. */
+  public void launch(LaunchRequest request, Consumer<Termination> then) {
+    addLaunch(new StorageSetup.RunRanks(), request, simulation.nowPs(), then);
   }
 
   /** Copies common files to every SIO. */
@@ -221,27 +223,27 @@ public final class JobRun {
   }
 
   private LaunchRun addLaunch(
-      StorageSetup.Task task, LaunchRequest order, long startPs, Consumer<Termination> then) {
+      StorageSetup.Task task, LaunchRequest request, long startPs, Consumer<Termination> then) {
     pauseWriteBack();
-    launches.add(new LaunchRun(this, task, order, startPs, then));
+    launches.add(new LaunchRun(this, task, request, startPs, then));
     return launches.getLast();
   }
 
   /**
-   * Takes the SIOs' caches back from the errand that empties them, for the next launch to go on
-   * with.
+   * Stops the transfer launch that runs in the background. The next launch starts from the state in
+   * which it leaves the SIOs' caches.
    */
   public void pauseWriteBack() {
     launches.stream()
-        .filter(visit -> visit.isWriteBack() || visit.equals(copying))
+        .filter(launch -> launch.isWriteBack() || launch.equals(copying))
         .toList()
-        .forEach(visit -> visit.kill(false));
+        .forEach(launch -> launch.kill(false));
   }
 
-  /** Kills every launch, and what FEFS lacks is lost. */
+  /** Kills every launch. Data that has not reached FEFS is lost. */
   public void stopWriteBack() {
     endPs = Math.min(endPs, limit.endOfJob(simulation.nowPs()));
-    List.copyOf(launches).forEach(visit -> visit.kill(true));
+    List.copyOf(launches).forEach(launch -> launch.kill(true));
     if (!unsent.isEmpty() && limit.endOfJob(simulation.nowPs()) == limit.endOfJob(unsentPs)) {
       storage.absorb(storage.order(new StorageSetup.WriteBack(), simulation.nowPs()), unsent, true);
     }
@@ -249,14 +251,15 @@ public final class JobRun {
   }
 
   /**
-   * What the nodes still cached when ranks died at the limit. It is lost if the job ends with them.
+   * Notes what the nodes still cached when ranks died at the limit. That data is lost if the job
+   * ends at the same time.
    */
-  void noteUnsent(List<CacheState> remains) {
-    unsent.addAll(remains);
+  void noteUnsent(List<CacheState> states) {
+    unsent.addAll(states);
     unsentPs = simulation.nowPs();
   }
 
-  /** Between launches, copying common files and write-back are errands of their own. */
+  /** While no other launch runs, a transfer launch copies common files or writes back. */
   public void resumeWriteBack() {
     if (!launches.isEmpty() || endPs != Long.MAX_VALUE) {
       return;
@@ -273,7 +276,8 @@ public final class JobRun {
           new StorageSetup.WriteBack(),
           onFirstNode(),
           simulation.nowPs(),
-          ending -> Optional.of(ending).filter(Termination::isAtLimit).ifPresent(onLimit));
+          termination ->
+              Optional.of(termination).filter(Termination::isAtLimit).ifPresent(onLimit));
     } else if (onWrittenBack != null) {
       onWrittenBack.run();
     }
@@ -282,12 +286,12 @@ public final class JobRun {
   /**
    * Ends the job. Write-back goes on until it is done or the job reaches its limit.
    *
-   * @param then gets the ending given, or that at the limit
+   * @param then gets {@code last}, or the limit's termination if write-back runs into the limit
    */
   public void finish(Termination last, Consumer<Termination> then) {
     List.copyOf(launches).stream()
-        .filter(visit -> last.killsJob() || !visit.isWriteBack())
-        .forEach(visit -> visit.kill(last.isAtLimit()));
+        .filter(launch -> last.killsJob() || !launch.isWriteBack())
+        .forEach(launch -> launch.kill(last.isAtLimit()));
     if (last.killsJob()) {
       close(last, then);
     } else {
@@ -297,11 +301,14 @@ public final class JobRun {
     }
   }
 
-  private void close(Termination ending, Consumer<Termination> then) {
+  private void close(Termination termination, Consumer<Termination> then) {
     limit.cancel();
     endPs = Math.min(endPs, limit.endOfJob(simulation.nowPs()));
     storage.close();
-    storage.overflow().filter(_ -> ending.outcome() != JobStatus.COMPLETED).ifPresent(this::warn);
+    storage
+        .overflow()
+        .filter(_ -> termination.outcome() != JobStatus.COMPLETED)
+        .ifPresent(this::warn);
     if (totals.storage().readBytes() + totals.storage().writtenBytes() > 0
         && !job.machine().storage().caveat().isEmpty()) {
       warn(job.machine().storage().caveat());
@@ -317,21 +324,21 @@ public final class JobRun {
     then.accept(
         storage
             .overflow()
-            .filter(_ -> ending.outcome() == JobStatus.COMPLETED)
+            .filter(_ -> termination.outcome() == JobStatus.COMPLETED)
             .map(Termination::failed)
-            .orElse(limit.explain(ending)));
+            .orElse(limit.explain(termination)));
   }
 
-  void forget(LaunchRun visit) {
-    launches.remove(visit);
-    copying = visit.equals(copying) ? null : copying;
+  void forget(LaunchRun launch) {
+    launches.remove(launch);
+    copying = launch.equals(copying) ? null : copying;
   }
 
   void warn(String message) {
     warnings.accept(message);
   }
 
-  /** For the launches that follow. */
+  /** Sets what the launches that follow record. */
   public void record(Recording wanted) {
     recording = wanted;
   }
@@ -344,7 +351,7 @@ public final class JobRun {
     return job.resources(beginPs);
   }
 
-  /** The time since it began, or once it has ended all that it took. */
+  /** The time for which the job has run, which stops growing at its end. */
   public long elapsedPs() {
     return Math.min(endPs, simulation.nowPs()) - beginPs;
   }

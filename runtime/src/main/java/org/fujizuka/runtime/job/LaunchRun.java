@@ -30,10 +30,10 @@ import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.storage.disk.LaunchDisk;
 import org.jspecify.annotations.Nullable;
 
-/** One launch of a job, from its admission until the job has taken over what it left. */
+/** One launch of a job while it runs. At its end it hands its counts and its caches to the job. */
 final class LaunchRun implements Simulation.LaunchListener {
   private final JobRun run;
-  private final LaunchRequest order;
+  private final LaunchRequest request;
   private final StorageSetup storage;
   private final LaunchDisk disk;
   private final Consumer<Termination> then;
@@ -50,28 +50,28 @@ final class LaunchRun implements Simulation.LaunchListener {
   LaunchRun(
       JobRun run,
       StorageSetup.Task task,
-      LaunchRequest order,
+      LaunchRequest request,
       long startPs,
       Consumer<Termination> then) {
     this.run = run;
-    this.order = order;
+    this.request = request;
     this.then = then;
     this.startPs = startPs;
     placement =
-        new Placement(run.job().allocation().block().nodes(), order.world().seats().nodes());
+        new Placement(run.job().allocation().block().nodes(), request.world().seats().nodes());
     storage = run.storage().order(task, run.simulation().nowPs());
-    disk = run.storage().openDisk(order.directory());
+    disk = run.storage().openDisk(request.directory());
     run.simulation()
         .add(
             new Launch(
                 run.booking(),
                 startPs,
-                order.world(),
-                order.mca(),
-                order.prefixes(),
+                request.world(),
+                request.mca(),
+                request.prefixes(),
                 storage,
                 disk,
-                order.output(),
+                request.output(),
                 run.recording()),
             this);
   }
@@ -83,17 +83,17 @@ final class LaunchRun implements Simulation.LaunchListener {
   @Override
   public void onEnd() {
     List<LaunchResult.Part> parts = run.simulation().remove(this);
-    Termination ending = Termination.of(parts, placement.ranks());
-    if (atLimit && ending.outcome() == JobStatus.DEADLOCK) {
-      ending =
+    Termination termination = Termination.of(parts, placement.ranks());
+    if (atLimit && termination.outcome() == JobStatus.DEADLOCK) {
+      termination =
           Termination.failed("the ranks that outlived the signal waited for each other in vain.");
     }
-    // What ranks notice on the way to a failure is mostly its echo.
-    if (ending.outcome() == JobStatus.COMPLETED) {
+    // After a failure, most of the ranks' warnings would only be consequences of it.
+    if (termination.outcome() == JobStatus.COMPLETED) {
       Warnings.of(parts).forEach(run::warn);
     }
-    leave(parts, ending.isAtLimit());
-    then.accept(ending);
+    handOver(parts, termination.isAtLimit());
+    then.accept(termination);
     run.resumeWriteBack();
   }
 
@@ -101,10 +101,12 @@ final class LaunchRun implements Simulation.LaunchListener {
     atLimit = true;
   }
 
-  /** Only a native rank can catch the job's signal. All else ends at once, but the write-back. */
+  /**
+   * Only native ranks can catch the job's signal. Other launches end at once, except write-back.
+   */
   void signal(int number) {
     if (hasStartedRanks()
-        && order.world().applications().stream()
+        && request.world().applications().stream()
             .anyMatch(part -> part.executable().main() instanceof NativeProgram)) {
       run.simulation().signal(this, number);
     } else if (!isWriteBack()) {
@@ -129,12 +131,12 @@ final class LaunchRun implements Simulation.LaunchListener {
         : List.of();
   }
 
-  /** Ends it now, with no word to whoever waits for it. */
+  /** Ends the launch now, without calling {@code then}. */
   void kill(boolean stopsWriteBack) {
-    leave(run.simulation().remove(this), stopsWriteBack);
+    handOver(run.simulation().remove(this), stopsWriteBack);
   }
 
-  private void leave(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
+  private void handOver(List<LaunchResult.Part> parts, boolean stopsWriteBack) {
     run.forget(this);
     if (atLimit) {
       activities(parts).forEach(run.limit()::note);
@@ -148,17 +150,17 @@ final class LaunchRun implements Simulation.LaunchListener {
             parts.stream().map(LaunchResult.Part::recorded).filter(Objects::nonNull).toList(),
             ofRanks,
             run.recording(),
-            order.world().ranks(),
+            request.world().ranks(),
             run.simulation().nowPs());
     disk.close();
-    List<CacheState> remains = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
-    run.storage().absorb(storage, remains, stopsWriteBack);
+    List<CacheState> states = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
+    run.storage().absorb(storage, states, stopsWriteBack);
     if (atLimit && !stopsWriteBack) {
-      run.noteUnsent(remains.stream().filter(CacheState.Unsent.class::isInstance).toList());
+      run.noteUnsent(states.stream().filter(CacheState.Unsent.class::isInstance).toList());
     }
   }
 
-  /** Without the time that word of its start and of its end takes. */
+  /** The launch's length, without the latencies of its start and its exit. */
   private long lengthPs(List<LaunchResult.Part> parts) {
     Machine machine = run.job().machine();
     boolean finished = parts.stream().allMatch(part -> part.unfinished() == 0);
@@ -173,22 +175,22 @@ final class LaunchRun implements Simulation.LaunchListener {
   }
 
   @Override
-  public void onSpawn(SpawnRequest spawning) {
+  public void onSpawn(SpawnRequest spawn) {
     try {
-      World.Application first = order.world().applications().getFirst();
+      World.Application first = request.world().applications().getFirst();
       List<World.Application> parts =
-          spawning.commands().stream()
+          spawn.commands().stream()
               .map(
                   command ->
                       new World.Application(
                           command.processes(),
                           command.words().isEmpty()
                               ? first.executable()
-                              : order.loader().apply(command.words()),
+                              : request.loader().apply(command.words()),
                           first.environment(),
                           new byte[0]))
               .toList();
-      ProcessSlots seats = seat(spawning);
+      ProcessSlots seats = place(spawn);
       if (seats == null) {
         return;
       }
@@ -208,36 +210,37 @@ final class LaunchRun implements Simulation.LaunchListener {
       }
       run.simulation().requireRoom(seats.nodes().length, 0);
       run.simulation().requireProcesses(parts);
-      order.output().onSpawn(placement.ranks());
+      request.output().onSpawn(placement.ranks());
       placement.append(seats.nodes());
       run.simulation()
           .spawn(
               this,
-              new World(seats, parts, spawning),
+              new World(seats, parts, spawn),
               run.simulation().nowPs() + run.job().startUpPs(seats));
     } catch (BadInput mistake) {
       kill(false);
       then.accept(
           Termination.failed(
               "rank "
-                  + spawning.parents()[spawning.root()]
+                  + spawn.parents()[spawn.root()]
                   + " failed in MPI_Comm_spawn: "
                   + mistake.getMessage()));
       run.resumeWriteBack();
     }
   }
 
-  /** Null if there is no room, which the callers then hear as an error that they may handle. */
-  private @Nullable ProcessSlots seat(SpawnRequest spawning) {
+  /**
+   * Finds cores for the children. With no room, it returns null and the callers get an MPI error.
+   */
+  private @Nullable ProcessSlots place(SpawnRequest spawn) {
     Optional<Path> file =
-        Optional.of(spawning.vcoordFile())
+        Optional.of(spawn.vcoordFile())
             .filter(name -> !name.isEmpty())
-            .map(order.directory()::resolve);
+            .map(request.directory()::resolve);
     try {
       return run.seating()
           .spawn(
-              spawning.commands().stream().mapToInt(SpawnRequest.Command::processes).toArray(),
-              file);
+              spawn.commands().stream().mapToInt(SpawnRequest.Command::processes).toArray(), file);
     } catch (BadInput noRoom) {
       String code = file.isEmpty() ? "FJMPI_ERR_SPAWN_NO_AVAILABLE_NODES" : "MPI_ERR_SPAWN";
       String why = noRoom.getMessage().replaceFirst("\\.?$", " (" + code + ")");
@@ -245,7 +248,7 @@ final class LaunchRun implements Simulation.LaunchListener {
       run.simulation()
           .spawn(
               this,
-              new World(none, List.of(), spawning.refused(why)),
+              new World(none, List.of(), spawn.refused(why)),
               run.simulation().nowPs() + run.job().startUpPs(none));
       return null;
     }

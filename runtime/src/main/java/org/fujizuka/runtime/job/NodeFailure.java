@@ -13,7 +13,7 @@ import org.fujizuka.protocol.run.Outage;
 /**
  * A node that goes down.
  *
- * @param node counts the first job's nodes from 0, and then the idle ones of its block
+ * @param node its number; the first job's nodes count from 0, and the idle ones of its block follow
  */
 public record NodeFailure(int node, double seconds) {
   public NodeFailure {

@@ -17,21 +17,21 @@ import org.fujizuka.runtime.hosts.ProgressListener;
  * 0.
  */
 public final class Scheduler {
-  /** What carries out one job. */
+  /** Carries out one job, such as by running its script. */
   public interface Driver {
     Job job();
 
-    /** False while it waits for an earlier step. It may give up instead, and is over then. */
+    /** Returns false while the job waits for an earlier step, or gives up because of that step. */
     default boolean isDue() {
       return true;
     }
 
-    /** Hears why it cannot start yet. */
+    /** Is told why the job cannot start yet, in PJM's words. */
     default void hold(String reason) {}
 
     void begin(Job placed, Simulation simulation);
 
-    /** Does all that takes no virtual time. */
+    /** Does everything that the job can do without virtual time passing. */
     default void settle() {}
 
     /** How long it waits for its nodes before it is abandoned. */
@@ -39,10 +39,10 @@ public final class Scheduler {
       return Long.MAX_VALUE;
     }
 
-    /** A later job needs its nodes. */
+    /** Is called when a later job needs the nodes. */
     default void preempt() {}
 
-    /** It will never get its nodes. */
+    /** Is called when the job will never get its nodes. */
     void abandon(String message);
 
     boolean isOver();
@@ -61,7 +61,10 @@ public final class Scheduler {
     this.simulation = simulation;
   }
 
-  /** Throws {@link BadInput} before any has begun, and {@link HostFailure} at any time. */
+  /**
+   * Returns when all jobs are over. It may throw {@link BadInput} before any has begun, and {@link
+   * HostFailure} at any time.
+   */
   public static void run(
       Hosts hosts,
       List<? extends Driver> drivers,
@@ -125,7 +128,10 @@ public final class Scheduler {
     planReview();
   }
 
-  /** The queue changes when a job ends, but also at a range's lower end and a wait's end. */
+  /**
+   * Plans the next look at the queue. Besides the end of a job, the queue changes when a job
+   * reaches the least time of its elapse range, and when one has waited as long as it will.
+   */
   private void planReview() {
     cancelReview.run();
     reviewDue = false;
@@ -141,7 +147,7 @@ public final class Scheduler {
       }
     }
     if (atPs < Long.MAX_VALUE) {
-      // The second timer follows all else that is planned for that instant.
+      // The inner timer puts the review after all else that is planned for that time.
       cancelReview =
           simulation.at(atPs, () -> cancelReview = simulation.at(0, () -> reviewDue = true));
     }

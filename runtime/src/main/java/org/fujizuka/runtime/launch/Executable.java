@@ -22,15 +22,15 @@ import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.workloads.Builtins;
 
 /**
- * A program ready to run.
+ * A program that is ready to run in this JVM.
  *
- * @param loader what its threads should see, and where workers get its classes
- * @param form makes what is sent to workers
- * @param file what the nodes load
+ * @param loader the context class loader of its ranks, from which workers also fetch its classes
+ * @param form makes the form in which it is sent to workers
+ * @param file the file that the nodes load before it starts, if it has one
  */
 public record Executable(
     RankProgram main, ClassLoader loader, Supplier<ProgramForm> form, Optional<Path> file) {
-  /** For an errand, which starts no rank. */
+  /** The program of a transfer launch, which starts no rank. */
   static final Executable NONE =
       new Executable(() -> {}, Executable.class.getClassLoader(), ProgramForm.None::new);
 
@@ -42,7 +42,7 @@ public record Executable(
     return new Executable(main, loader, form, Optional.of(path));
   }
 
-  /** A scenario's program, between {@code MPI_Init} and {@code MPI_Finalize}. */
+  /** A scenario's program, which runs between {@code MPI_Init} and {@code MPI_Finalize}. */
   public static Executable of(MpiBody program) {
     RankProgram main =
         () -> {
@@ -84,7 +84,7 @@ public record Executable(
                 type.getName(), List.copyOf(arguments), type.desiredAssertionStatus()));
   }
 
-  /** A native program, on the submitter. */
+  /** A native program whose files are on this host. */
   public static Executable of(ProgramForm.Native form) {
     Path file = ByteText.path(form.program().path());
     return new Executable(
@@ -94,7 +94,7 @@ public record Executable(
         .loadedFrom(file);
   }
 
-  /** On a worker, with a loader that fetches from the submitter. */
+  /** Rebuilds a program on a worker, whose {@code loader} fetches from the submitter. */
   public static Executable fromForm(ProgramForm form, ClassLoader loader, NativeFiles files)
       throws ReflectiveOperationException, IOException {
     return switch (form) {
@@ -127,7 +127,9 @@ public record Executable(
     return bytes.toByteArray();
   }
 
-  /** Java's serial form can run code, which is what a worker is sent it for. */
+  /**
+   * Deserialising can run the submitter's code. That is no risk, since a worker exists to run it.
+   */
   private static MpiBody restore(byte[] bytes, ClassLoader loader)
       throws IOException, ClassNotFoundException {
     try (ObjectInputStream in =

@@ -8,7 +8,12 @@ import org.fujizuka.protocol.disk.Disk;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.protocol.storage.StorageSetup;
 
-/** One launch: where and when it runs, what it runs, and the storage that it finds. */
+/**
+ * A launch as the hosts get it: a {@link LaunchRequest} with its job's nodes, its start time and
+ * the state of the job's storage.
+ *
+ * @param prefixes what stands before each line of output
+ */
 public record Launch(
     JobResources booking,
     long startPs,

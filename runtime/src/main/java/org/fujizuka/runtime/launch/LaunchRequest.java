@@ -13,6 +13,7 @@ import org.fujizuka.mpi.internal.process.RankOutput;
 /**
  * What one {@code mpiexec} asks for.
  *
+ * @param prefixes what stands before each line of output
  * @param loader finds the program of a command that a rank spawns
  */
 public record LaunchRequest(
@@ -22,8 +23,8 @@ public record LaunchRequest(
     List<String> prefixes,
     RankOutput output,
     Function<List<String>, Executable> loader) {
-  /** For an errand, which has no rank to print. */
-  private static final class Silence implements RankOutput {
+  /** The output of a transfer launch, which has no ranks. */
+  private static final class NoOutput implements RankOutput {
     @Override
     public void write(int rank, boolean error, byte[] bytes, int offset, int length) {}
 
@@ -31,7 +32,7 @@ public record LaunchRequest(
     public void discard() {}
   }
 
-  /** For the storage actors of some nodes. */
+  /** A transfer launch: it starts no ranks, and only the storage actors of some nodes work. */
   public static LaunchRequest transfer(int[] nodes, Mca mca) {
     return new LaunchRequest(
         Path.of("/"),
@@ -41,20 +42,21 @@ public record LaunchRequest(
             null),
         mca,
         List.of(),
-        new Silence(),
+        new NoOutput(),
         _ -> Executable.NONE);
   }
 
-  /** The node of each process that runs a file. */
+  /** For each program file, the node of every process that runs it. */
   public Map<Path, IntArrayList> nodesByFile() {
     Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
     int rank = 0;
-    for (World.Application part : world.applications()) {
-      IntArrayList nodes = new IntArrayList(world.seats().nodes(), rank, part.ranks());
-      part.executable()
+    for (World.Application application : world.applications()) {
+      IntArrayList nodes = new IntArrayList(world.seats().nodes(), rank, application.ranks());
+      application
+          .executable()
           .file()
           .ifPresent(file -> byFile.computeIfAbsent(file, _ -> new IntArrayList()).addAll(nodes));
-      rank += part.ranks();
+      rank += application.ranks();
     }
     return byFile;
   }

@@ -14,11 +14,11 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.mpi.internal.javarank.RankStatics;
 import org.fujizuka.mpi.internal.process.RankProgram;
 
-/** Makes the entry point of a class into what a rank runs. */
+/** Turns a class's {@code main} method into a rank's program. */
 public final class MainMethod {
   private MainMethod() {}
 
-  /** Any {@code main} that {@code java} would start. */
+  /** Accepts any {@code main} that {@code java} would start. The result takes the arguments. */
   public static Function<List<String>, RankProgram> bind(Class<?> type)
       throws ReflectiveOperationException {
     Method method =

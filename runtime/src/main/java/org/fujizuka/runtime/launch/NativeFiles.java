@@ -24,7 +24,7 @@ import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.jspecify.annotations.Nullable;
 
-/** The files of native programs on their way from the submitter, and a worker's copies of them. */
+/** Brings a native program and the MPI library from the submitter to a worker's disk. */
 public final class NativeFiles implements AutoCloseable {
   private static final String PROGRAM = "program";
   private static final String LIBRARY = "library";
@@ -43,7 +43,9 @@ public final class NativeFiles implements AutoCloseable {
     }
   }
 
-  /** What workers fetch the two files from. */
+  /**
+   * A class loader that serves the program and the libraries as resources, for workers to fetch.
+   */
   static ClassLoader sourceOf(ProgramForm.Native form) {
     return new ClassLoader(NativeFiles.class.getClassLoader()) {
       @Override
@@ -63,15 +65,15 @@ public final class NativeFiles implements AutoCloseable {
     };
   }
 
-  /** On a worker. */
+  /** Finds or fetches the files of a program on a worker. */
   NativeProgram programOf(ProgramForm.Native form, ClassLoader submitter) throws IOException {
     return new NativeProgram(
         form, find(form.program(), PROGRAM, submitter), find(form.library(), LIBRARY, submitter));
   }
 
   /**
-   * A file that the hosts share stays in its place, from which it may look for libraries of its
-   * own.
+   * A file that is the same on this host is used where it is, since it may look for its own
+   * libraries relative to that path.
    */
   private Path find(ProgramForm.Binary binary, String resource, ClassLoader submitter)
       throws IOException {

@@ -8,7 +8,12 @@ import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.protocol.run.WorldForm;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link WorldForm} with its programs ready to run. */
+/**
+ * The ranks of one {@code MPI_COMM_WORLD}: where they run, and what. {@link WorldForm} is the form
+ * that travels to workers.
+ *
+ * @param origin the call that spawned them, or null if {@code mpiexec} started them
+ */
 public record World(
     ProcessSlots seats, List<Application> applications, @Nullable SpawnRequest origin) {
 
@@ -20,7 +25,9 @@ public record World(
     return seats.nodes().length;
   }
 
-  /** Only one that {@code travels} needs its programs' forms. */
+  /**
+   * Leaves the programs out unless it {@code travels}, since not every program can be serialised.
+   */
   public WorldForm form(boolean travels) {
     return new WorldForm(
         seats.nodes(),
@@ -29,12 +36,14 @@ public record World(
         List.copyOf(
             applications.stream()
                 .map(
-                    part ->
+                    application ->
                         new WorldForm.Application(
-                            part.ranks(),
-                            travels ? part.executable().form().get() : new ProgramForm.None(),
-                            Map.copyOf(part.environment()),
-                            part.input()))
+                            application.ranks(),
+                            travels
+                                ? application.executable().form().get()
+                                : new ProgramForm.None(),
+                            Map.copyOf(application.environment()),
+                            application.input()))
                 .toList()),
         origin);
   }

@@ -20,7 +20,7 @@ public final class JobProfile {
   private LaunchProfile.Times times = LaunchProfile.Times.NONE;
   private int launches;
 
-  /** An errand has no placement. */
+  /** Adds the records of a launch. {@code placement} is null for a transfer launch. */
   public void add(
       List<Recorded> parts,
       @Nullable Placement placement,
@@ -47,17 +47,17 @@ public final class JobProfile {
     return Collections.unmodifiableList(kept);
   }
 
-  /** Those that are not kept included. */
+  /** The number of recorded launches, including those that are not kept. */
   public int launches() {
     return launches;
   }
 
-  /** The sum over all launches of their mean rank's. */
+  /** The times of the mean rank, summed over all launches. */
   public LaunchProfile.Times times() {
     return times;
   }
 
-  /** Those that have served the job, in the order of their nodes. */
+  /** The SIOs that have served the job, in the order of their nodes. */
   public List<Recorded.SioLoad> sios() {
     return List.copyOf(sios.values());
   }

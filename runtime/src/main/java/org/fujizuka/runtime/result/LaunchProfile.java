@@ -58,8 +58,8 @@ public final class LaunchProfile {
   private long toPs;
 
   /**
-   * {@code launched} are its ranks before any was spawned, and {@code parts} are in the order of
-   * their nodes.
+   * {@code launched} is the number of ranks before any was spawned, and {@code parts} are in the
+   * order of their nodes.
    */
   LaunchProfile(
       int number,
@@ -115,7 +115,7 @@ public final class LaunchProfile {
     toPs = Math.max(toPs, lastPs);
   }
 
-  /** Among the job's launches, from 1 as they ended. */
+  /** Its number among the job's launches, which count from 1 in the order of their ends. */
   public int number() {
     return number;
   }
@@ -129,17 +129,17 @@ public final class LaunchProfile {
     return fromPs;
   }
 
-  /** From then until its last rank ended. */
+  /** The time from its first rank's start to its last rank's end. */
   public long lengthPs() {
     return Math.max(1, toPs - fromPs);
   }
 
-  /** By rank. */
+  /** The times of each rank. */
   public List<Times> times() {
     return Collections.unmodifiableList(times);
   }
 
-  /** The mean of some consecutive ranks. */
+  /** The mean times of the ranks from {@code from} to before {@code to}. */
   public Times mean(int from, int to) {
     return times.subList(from, to).stream()
         .reduce(Times.NONE, (sum, each) -> sum.plus(each, 1.0 / (to - from)));
@@ -150,12 +150,12 @@ public final class LaunchProfile {
     return Collections.unmodifiableSortedMap(tracks);
   }
 
-  /** What a rank was in when the launch ended, if that was early. */
+  /** The span that a rank was in when the launch was cut short, if any. */
   public Optional<Span> unfinished(int rank) {
     return Optional.ofNullable(unfinished.get(rank));
   }
 
-  /** The longest first. */
+  /** The waits summed by call, the longest first. */
   public List<Recorded.Wait> waits() {
     return waits.values().stream()
         .sorted(Comparator.comparingDouble(Recorded.Wait::total).reversed())
@@ -167,7 +167,7 @@ public final class LaunchProfile {
     return group;
   }
 
-  /** In no particular order, and a pair may come more than once. */
+  /** Visits the pairs of groups in no particular order. A pair may come more than once. */
   public void forEachPair(PairVisitor visitor) {
     for (long[] part : pairs) {
       for (int at = 0; at < part.length; at += 2) {
@@ -176,7 +176,7 @@ public final class LaunchProfile {
     }
   }
 
-  /** By distance, from 0 for those inside a node. */
+  /** The number of messages by their hops. Those inside a node have 0. */
   public long[] messagesByHops() {
     return IntStream.range(0, hops.length / 2).mapToLong(distance -> hops[2 * distance]).toArray();
   }
@@ -187,12 +187,12 @@ public final class LaunchProfile {
         .toArray();
   }
 
-  /** Of all the block's nodes, each with the same ports. */
+  /** The number of links of all the block's nodes. Every node has equally many. */
   public int links() {
     return linkPs.length;
   }
 
-  /** The part of the launch for which it kept a link busy. */
+  /** The fraction of the launch's time for which a link was busy. */
   public double load(int link) {
     return Math.min(1, linkPs[link] / (double) lengthPs());
   }

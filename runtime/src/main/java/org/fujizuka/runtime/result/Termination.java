@@ -27,7 +27,7 @@ public record Termination(JobStatus outcome, int exitStatus, String message) {
         JobStatus.FAILED, SIGNALLED + signal, "its processes died of signal " + signal + ".");
   }
 
-  /** Whether it stops write-back too. */
+  /** Whether the job was cut off from outside, which stops its write-back too. */
   public boolean isAtLimit() {
     return outcome == JobStatus.ELAPSE_LIMIT || outcome == JobStatus.NODE_FAILURE;
   }
@@ -37,7 +37,7 @@ public record Termination(JobStatus outcome, int exitStatus, String message) {
     return outcome != JobStatus.COMPLETED && outcome != JobStatus.FAILED;
   }
 
-  /** That of a launch that has ended by itself. */
+  /** How a launch ended that nobody killed: by its first failure, in a deadlock, or completed. */
   public static Termination of(List<LaunchResult.Part> parts, int ranks) {
     Optional<LaunchResult.Failure> first =
         parts.stream()

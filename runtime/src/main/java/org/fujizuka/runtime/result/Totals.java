@@ -49,7 +49,7 @@ public final class Totals {
     peakBytes = new long[blockNodes];
   }
 
-  /** An errand has no placement. */
+  /** Adds the counts of a launch. {@code placement} is null for a transfer launch. */
   public void add(List<LaunchResult.Part> parts, @Nullable Placement placement, long lengthPs) {
     programsPs += placement == null ? 0 : lengthPs;
     for (LaunchResult.Part part : parts) {
@@ -89,7 +89,7 @@ public final class Totals {
     return storage;
   }
 
-  /** Empty unless the job is recorded. */
+  /** The profile is empty unless the job is recorded. */
   public JobProfile profile() {
     return profile;
   }
@@ -104,7 +104,7 @@ public final class Totals {
     return peakBytes[node];
   }
 
-  /** The same, on any. */
+  /** The most memory that the job held on any node. */
   public long peakBytes() {
     return Arrays.stream(peakBytes).max().orElse(0);
   }
