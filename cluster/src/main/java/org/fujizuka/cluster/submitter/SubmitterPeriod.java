@@ -64,19 +64,19 @@ final class SubmitterPeriod {
     step.launches()
         .forEach(
             (number, launch) -> {
-              JobResources booking = launch.booking();
+              JobResources resources = launch.resources();
               launches.put(number, launch);
               applications.put(number, new ArrayList<>(launch.world().applications()));
               forms.add(
                   new Step.LaunchForm(
                       number,
-                      booking.routed().extents(),
-                      booking.shape().lengths(),
-                      booking.nodes(),
-                      booking.beginPs(),
-                      booking.megahertz(),
-                      booking.ecoState(),
-                      booking.memoryLimitBytes(),
+                      resources.routed().extents(),
+                      resources.shape().lengths(),
+                      resources.nodes(),
+                      resources.beginPs(),
+                      resources.megahertz(),
+                      resources.ecoState(),
+                      resources.memoryLimitBytes(),
                       launch.startPs(),
                       launch.world().form(true),
                       launch.mca().settings(),

@@ -105,7 +105,7 @@ final class WorkerPeriod {
 
   private Launch launchOf(Step.LaunchForm form) throws IOException, ReflectiveOperationException {
     Machine machine = platform.machine();
-    JobResources booking =
+    JobResources resources =
         new JobResources(
             machine,
             platform.block(),
@@ -118,7 +118,7 @@ final class WorkerPeriod {
             form.memoryLimitBytes());
     int launch = form.launch();
     return new Launch(
-        booking,
+        resources,
         form.startPs(),
         worldOf(launch, form.world()),
         machine.mca().with(form.mca(), _ -> {}),

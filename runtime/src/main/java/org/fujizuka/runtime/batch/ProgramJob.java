@@ -103,7 +103,7 @@ final class ProgramJob implements QueuedJob {
       run.requireRoom(ranks);
       World company =
           new World(
-              run.seating().launch(new int[] {ranks}, Optional.empty(), Map.of()),
+              run.slotAllocator().launch(new int[] {ranks}, Optional.empty(), Map.of()),
               List.of(
                   new World.Application(
                       ranks,

@@ -89,8 +89,8 @@ public final class BusyPeriod {
 
   /** Every JVM makes the same plan. */
   private Consumer<Partition> admit(int launch, Launch stage) {
-    JobResources booking = stage.booking();
-    Placement placement = new Placement(booking.block().nodes(), stage.world().seats().nodes());
+    JobResources booking = stage.resources();
+    Placement placement = new Placement(booking.block().nodes(), stage.world().slots().nodes());
     Routes routes =
         Arrays.equals(booking.routed().extents(), ground.block().extents())
             ? ground.routes()
@@ -133,7 +133,7 @@ public final class BusyPeriod {
     SpawnRequest origin = requireNonNull(offspring.world().origin());
     boolean granted = origin.refusal().isEmpty();
     if (granted) {
-      library.config().placement().append(offspring.world().seats().nodes());
+      library.config().placement().append(offspring.world().slots().nodes());
       cast(library, firstRank, offspring.world());
     }
     return partition -> {

@@ -44,7 +44,7 @@ public final class JobRun {
   private final Job job;
   private final long beginPs;
   private final JobStorage storage;
-  private final SlotAllocator seating;
+  private final SlotAllocator slotAllocator;
   private final Totals totals;
   private final Consumer<String> warnings;
   private final List<LaunchRun> launches = new ArrayList<>();
@@ -77,7 +77,7 @@ public final class JobRun {
     this.onLimit = onLimit;
     beginPs = simulation.nowPs();
     totals = new Totals(job.allocation().block().nodes());
-    seating = job.newSlotAllocator();
+    slotAllocator = job.newSlotAllocator();
     storage =
         new JobStorage(
             job,
@@ -138,7 +138,7 @@ public final class JobRun {
    */
   public Runnable start(LaunchRequest request, boolean started, Consumer<Termination> then) {
     List<LaunchRun> own = new ArrayList<>();
-    long readyPs = simulation.nowPs() + (started ? 0 : job.startUpPs(request.world().seats()));
+    long readyPs = simulation.nowPs() + (started ? 0 : job.startUpPs(request.world().slots()));
     Runnable begin =
         () -> load(request, List.copyOf(request.nodesByFile().entrySet()), readyPs, own, then);
     // The copying of common files goes on while the processes start. Ranks fetch what it misses.
@@ -347,7 +347,7 @@ public final class JobRun {
     return recording;
   }
 
-  JobResources booking() {
+  JobResources resources() {
     return job.resources(beginPs);
   }
 
@@ -369,8 +369,8 @@ public final class JobRun {
     return simulation;
   }
 
-  public SlotAllocator seating() {
-    return seating;
+  public SlotAllocator slotAllocator() {
+    return slotAllocator;
   }
 
   public JobStorage storage() {

@@ -58,13 +58,13 @@ final class LaunchRun implements Simulation.LaunchListener {
     this.then = then;
     this.startPs = startPs;
     placement =
-        new Placement(run.job().allocation().block().nodes(), request.world().seats().nodes());
+        new Placement(run.job().allocation().block().nodes(), request.world().slots().nodes());
     storage = run.storage().order(task, run.simulation().nowPs());
     disk = run.storage().openDisk(request.directory());
     run.simulation()
         .add(
             new Launch(
-                run.booking(),
+                run.resources(),
                 startPs,
                 request.world(),
                 request.mca(),
@@ -141,7 +141,7 @@ final class LaunchRun implements Simulation.LaunchListener {
     if (atLimit) {
       activities(parts).forEach(run.limit()::note);
     }
-    children.values().forEach(run.seating()::release);
+    children.values().forEach(run.slotAllocator()::release);
     Placement ofRanks = storage.task() instanceof StorageSetup.RunRanks ? placement : null;
     run.totals().add(parts, ofRanks, lengthPs(parts));
     run.totals()
@@ -171,7 +171,7 @@ final class LaunchRun implements Simulation.LaunchListener {
 
   @Override
   public void onExit(int rank) {
-    Optional.ofNullable(children.remove(rank)).ifPresent(run.seating()::release);
+    Optional.ofNullable(children.remove(rank)).ifPresent(run.slotAllocator()::release);
   }
 
   @Override
@@ -190,14 +190,14 @@ final class LaunchRun implements Simulation.LaunchListener {
                           first.environment(),
                           new byte[0]))
               .toList();
-      ProcessSlots seats = place(spawn);
-      if (seats == null) {
+      ProcessSlots slots = place(spawn);
+      if (slots == null) {
         return;
       }
-      IntStream.range(0, seats.nodes().length)
-          .forEach(child -> children.put(placement.ranks() + child, seats.only(child)));
+      IntStream.range(0, slots.nodes().length)
+          .forEach(child -> children.put(placement.ranks() + child, slots.only(child)));
       Map<Integer, Long> added =
-          Arrays.stream(seats.nodes())
+          Arrays.stream(slots.nodes())
               .boxed()
               .collect(Collectors.groupingBy(node -> node, Collectors.counting()));
       if (added.entrySet().stream()
@@ -208,15 +208,15 @@ final class LaunchRun implements Simulation.LaunchListener {
                 + Processor.MAX_CORES
                 + " processes on a node, as many as is modelled. Spread them over several.");
       }
-      run.simulation().requireRoom(seats.nodes().length, 0);
+      run.simulation().requireRoom(slots.nodes().length, 0);
       run.simulation().requireProcesses(parts);
       request.output().onSpawn(placement.ranks());
-      placement.append(seats.nodes());
+      placement.append(slots.nodes());
       run.simulation()
           .spawn(
               this,
-              new World(seats, parts, spawn),
-              run.simulation().nowPs() + run.job().startUpPs(seats));
+              new World(slots, parts, spawn),
+              run.simulation().nowPs() + run.job().startUpPs(slots));
     } catch (BadInput mistake) {
       kill(false);
       then.accept(
@@ -238,7 +238,7 @@ final class LaunchRun implements Simulation.LaunchListener {
             .filter(name -> !name.isEmpty())
             .map(request.directory()::resolve);
     try {
-      return run.seating()
+      return run.slotAllocator()
           .spawn(
               spawn.commands().stream().mapToInt(SpawnRequest.Command::processes).toArray(), file);
     } catch (BadInput noRoom) {

@@ -109,7 +109,7 @@ public final class Simulation {
         machine,
         block,
         ranks + entries.stream().mapToInt(entry -> entry.launch.world().ranks()).sum(),
-        nodes + entries.stream().mapToInt(entry -> entry.launch.booking().nodes().length).sum(),
+        nodes + entries.stream().mapToInt(entry -> entry.launch.resources().nodes().length).sum(),
         hosts.heapBytes());
   }
 

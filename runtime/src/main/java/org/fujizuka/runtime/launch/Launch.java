@@ -15,7 +15,7 @@ import org.fujizuka.protocol.storage.StorageSetup;
  * @param prefixes what stands before each line of output
  */
 public record Launch(
-    JobResources booking,
+    JobResources resources,
     long startPs,
     World world,
     Mca mca,

@@ -51,7 +51,7 @@ public record LaunchRequest(
     Map<Path, IntArrayList> byFile = new LinkedHashMap<>();
     int rank = 0;
     for (World.Application application : world.applications()) {
-      IntArrayList nodes = new IntArrayList(world.seats().nodes(), rank, application.ranks());
+      IntArrayList nodes = new IntArrayList(world.slots().nodes(), rank, application.ranks());
       application
           .executable()
           .file()

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param origin the call that spawned them, or null if {@code mpiexec} started them
  */
 public record World(
-    ProcessSlots seats, List<Application> applications, @Nullable SpawnRequest origin) {
+    ProcessSlots slots, List<Application> applications, @Nullable SpawnRequest origin) {
 
   /** Consecutive ranks that run one program, and what each reads as standard input. */
   public record Application(
       int ranks, Executable executable, Map<String, String> environment, byte[] input) {}
 
   public int ranks() {
-    return seats.nodes().length;
+    return slots.nodes().length;
   }
 
   /**
@@ -30,9 +30,9 @@ public record World(
    */
   public WorldForm form(boolean travels) {
     return new WorldForm(
-        seats.nodes(),
-        seats.shares(),
-        seats.bindings(),
+        slots.nodes(),
+        slots.shares(),
+        slots.bindings(),
         List.copyOf(
             applications.stream()
                 .map(

@@ -19,6 +19,7 @@ public final class JobProfile {
   private final SortedMap<Integer, Recorded.SioLoad> sios = new TreeMap<>();
   private LaunchProfile.Times times = LaunchProfile.Times.NONE;
   private int launches;
+  private boolean recorded;
 
   /** Adds the records of a launch. {@code placement} is null for a transfer launch. */
   public void add(
@@ -27,6 +28,7 @@ public final class JobProfile {
       Recording recording,
       int launched,
       long endPs) {
+    recorded |= !recording.equals(Recording.OFF);
     parts.stream()
         .flatMap(part -> part.sios().stream())
         .forEach(sio -> sios.merge(sio.node(), sio, Recorded.SioLoad::and));
@@ -41,6 +43,11 @@ public final class JobProfile {
                 Comparator.comparingLong(LaunchProfile::lengthPs)));
       }
     }
+  }
+
+  /** Whether any launch of the job has run with recording switched on. */
+  public boolean isRecorded() {
+    return recorded;
   }
 
   public List<LaunchProfile> kept() {

@@ -116,11 +116,11 @@ public final class Mpiexec {
                       + " is not a readable file of at most 64 MiB. Give its path from mpiexec's"
                       + " working directory.");
             });
-    int[] counts = line.counts(run.seating());
-    ProcessSlots seats = run.seating().launch(counts, line.vcoordFile(), line.policies());
+    int[] counts = line.counts(run.slotAllocator());
+    ProcessSlots seats = run.slotAllocator().launch(counts, line.vcoordFile(), line.policies());
     AreaPath start = run.storage().placeOf(call.directory(), ".");
     if (start.area() == Area.LOCAL && !run.storage().isOnEveryNode(start, seats.nodes())) {
-      run.seating().release(seats);
+      run.slotAllocator().release(seats);
       throw new BadInput(
           "its working directory "
               + start
@@ -143,7 +143,7 @@ public final class Mpiexec {
   Termination release(Seated seated, Termination ending) {
     running.remove(seated);
 
-    run.seating().release(seated.seats());
+    run.slotAllocator().release(seated.seats());
     Optional<BadInput> lost = seated.output().flush();
     seated.printed().show();
     return lost.isPresent() && ending.outcome() == JobStatus.COMPLETED
