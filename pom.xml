@@ -112,6 +112,11 @@
         <configuration>
           <argLine>${continuations} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=${test.jitLevel}</argLine>
           <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
+          <environmentVariables>
+            <!-- Tests that run scripts with no launcher keep the toolchain out of the user's cache. -->
+            <FUJIZUKA_TOOLCHAIN>${maven.multiModuleProjectDirectory}/.build/native</FUJIZUKA_TOOLCHAIN>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <fujizuka.root>${maven.multiModuleProjectDirectory}</fujizuka.root>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>

@@ -25,5 +25,11 @@
       <version>2.0.17</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>1.14.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

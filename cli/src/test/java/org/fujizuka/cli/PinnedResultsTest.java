@@ -36,7 +36,13 @@ class PinnedResultsTest extends InWorkspace {
   @FieldSource("EXAMPLES")
   void anExampleKeepsItsResult(String line) throws Exception {
     List<String> words = List.of(line.split(" ", -1));
-    here.run(Workspace.example(words.getFirst()), words.stream().skip(1).toArray(String[]::new));
+    // A file outside the job's directory gets its servers by its whole path, which differs by host.
+    try (Stream<Path> files = Files.list(Workspace.ROOT.resolve("examples"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.copy(file, here.directory.resolve(file.getFileName()));
+      }
+    }
+    here.run(words.getFirst(), words.stream().skip(1).toArray(String[]::new));
     assertPinned(words.getFirst().replace(".sh", ".json"), here.read("result.json"));
   }
 
