@@ -1,169 +1,206 @@
 package org.fujizuka.actors;
 
+import static java.util.Objects.requireNonNull;
+
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.Optional;
-import org.apache.pekko.actor.typed.Props;
-import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.pekko.actor.typed.Behavior;
+import org.fujizuka.actors.gate.GateActor;
+import org.fujizuka.actors.launch.ActorSlots;
+import org.fujizuka.actors.launch.PartitionContext;
+import org.fujizuka.actors.network.Links;
+import org.fujizuka.actors.network.TniActor;
+import org.fujizuka.actors.node.NodeActor;
+import org.fujizuka.actors.rank.RankActor;
 import org.fujizuka.actors.server.Server;
+import org.fujizuka.actors.server.ServerActor;
+import org.fujizuka.actors.server.Servers;
+import org.fujizuka.kernel.Event;
+import org.fujizuka.kernel.Timeline;
+import org.fujizuka.kernel.pekko.ActorGroup;
+import org.fujizuka.kernel.pekko.ModelActor;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.Message;
-import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.result.ActorKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's actors. Each starts at its first message. Nodes, TNIs and servers serve all
- * launches.
+ * Finds the actor in a slot of the current node, and starts it at its first message. Nodes, TNIs
+ * and servers serve all launches, while ranks and gates belong to one.
  */
 final class Directory {
-  private static final Props ON_THIS_THREAD = SameThreadDispatcher.props();
-
-  private final Partition partition;
+  private final PartitionContext context;
   private final Timeline timeline;
+  private final Links links;
+  private final ActorGroup group;
+  private final UnaryOperator<Behavior<Message>> wrapper;
   private final int firstNode;
-  private final int slots;
-  private final @Nullable ModelActor[] hardware;
-  private final Long2ObjectMap<ModelActor> servers = new Long2ObjectOpenHashMap<>();
 
-  Directory(Partition partition, Timeline timeline, int firstNode, int nodes, int tnis) {
-    this.partition = partition;
-    this.timeline = timeline;
-    this.firstNode = firstNode;
-    slots = LaunchPlan.tniSlot(tnis);
-    hardware = new ModelActor[nodes * slots];
+  /** The slots below this one are a node's own actor and its TNIs. */
+  private final int firstRankSlot;
+
+  private final @Nullable ModelActor<Message>[] nodesAndTnis;
+  private final Long2ObjectMap<ServerActor> servers = new Long2ObjectOpenHashMap<>();
+  private final Supplier<Servers> currentServers = this::serversOfCurrent;
+
+  /** By launch number, and null for a launch that has been removed. */
+  private @Nullable LaunchActors[] launches = new LaunchActors[0];
+
+  @SuppressWarnings("unchecked") // Java cannot make an array of a generic type.
+  Directory(
+      PartitionContext context,
+      Links links,
+      ActorGroup group,
+      UnaryOperator<Behavior<Message>> wrapper) {
+    this.context = context;
+    this.links = links;
+    this.group = group;
+    this.wrapper = wrapper;
+    timeline = context.timeline();
+    firstNode = timeline.firstNode();
+    firstRankSlot = ActorSlots.rank(context.network(), 0);
+    nodesAndTnis = (ModelActor<Message>[]) new ModelActor<?>[timeline.nodes() * firstRankSlot];
   }
 
-  /**
-   * To an actor of the node and the launch being handled. One that has left gets nothing but its
-   * last packets.
-   */
-  void deliver(int slot, Message message, ActorContext<?> context) {
-    if (slot != LaunchPlan.NODE_SLOT && slot < slots) {
-      partition.tell(hardware(slot, context), message);
-    } else if (timeline.tenant().plan == null) {
+  /** Adds the launch with the next number. */
+  void add(LaunchActors actors) {
+    launches = Arrays.copyOf(launches, launches.length + 1);
+    launches[launches.length - 1] = actors;
+  }
+
+  /** The actors of the current launch. */
+  LaunchActors current() {
+    return requireNonNull(launches[timeline.launch()]);
+  }
+
+  private Servers serversOfCurrent() {
+    return current().servers;
+  }
+
+  /** Stops the current launch's ranks and gates. */
+  void removeCurrent() {
+    current().startedRanks().forEach(group::stop);
+    current().gates.values().forEach(group::stop);
+    launches[timeline.launch()] = null;
+  }
+
+  /** Asks each of the current launch's ranks what it waits for. */
+  void inquireOfRanks() {
+    current().startedRanks().forEach(rank -> group.deliver(rank, RankMessage.Signal.INQUIRE));
+  }
+
+  /** Of a removed launch, only the packets for TNIs are delivered, since they still take time. */
+  void deliver(int slot, Message message) {
+    if (slot != ActorSlots.NODE && slot < firstRankSlot) {
+      group.deliver(nodeOrTni(slot), message);
       return;
-    } else if (slot == LaunchPlan.NODE_SLOT) {
-      partition.tell(hardware(slot, context), message);
-    } else if (slot < LaunchPlan.SERVER_SLOTS) {
-      partition.tell(rank(slot, context), message);
-    } else if (slot == LaunchPlan.GATE_SLOT) {
-      deliverToGate(message, context);
+    }
+    LaunchActors launch = launches[timeline.launch()];
+    if (launch == null) {
+      return;
+    }
+    if (slot == ActorSlots.NODE) {
+      group.deliver(nodeOrTni(slot), message);
+    } else if (slot < ActorSlots.SERVERS) {
+      group.deliver(rank(launch, slot - firstRankSlot), message);
+    } else if (slot == ActorSlots.GATE) {
+      deliverToGate(launch, message);
     } else {
-      partition.tell(server(slot - LaunchPlan.SERVER_SLOTS, context), message);
+      group.deliver(server(slot - ActorSlots.SERVERS), message);
     }
   }
 
   /** The target of a coming delivery, if it is a node, a TNI or a rank that has started. */
-  @Nullable ModelActor started(long target) {
+  @Nullable ModelActor<Message> started(long target) {
     int slot = Event.slot(target);
     int node = Event.node(target) - firstNode;
-    if (slot < slots) {
-      return hardware[node * slots + slot];
+    if (slot < firstRankSlot) {
+      return nodesAndTnis[node * firstRankSlot + slot];
     }
-    Tenant tenant = timeline.tenant(Event.launch(target));
-    return slot < LaunchPlan.SERVER_SLOTS && tenant.plan != null
-        ? tenant.rank(node, slot - slots)
+    LaunchActors launch = launches[Event.launch(target)];
+    return slot < ActorSlots.SERVERS && launch != null
+        ? launch.rank(node, slot - firstRankSlot)
         : null;
   }
 
-  /** Of a target that has {@link #started}, with no need to read the actor. */
+  /** Whether a target for which {@link #started} gives an actor is a rank. */
   boolean isRank(long target) {
-    return Event.slot(target) >= slots;
+    return Event.slot(target) >= firstRankSlot;
   }
 
-  private ModelActor hardware(int slot, ActorContext<?> context) {
-    int address = (timeline.node() - firstNode) * slots + slot;
-    ModelActor actor = hardware[address];
+  private ModelActor<Message> nodeOrTni(int slot) {
+    int at = (timeline.node() - firstNode) * firstRankSlot + slot;
+    ModelActor<Message> actor = nodesAndTnis[at];
     if (actor == null) {
-      actor =
-          slot == LaunchPlan.NODE_SLOT
-              ? spawn(ActorKind.NODE, "node-" + timeline.node(), new NodeActor(partition), context)
-              : spawn(
-                  ActorKind.TNI,
-                  "tni-" + timeline.node() + "-" + (slot - LaunchPlan.tniSlot(0)),
-                  new TniActor(partition, slot),
-                  context);
-      hardware[address] = actor;
+      actor = startNodeOrTni(slot);
+      nodesAndTnis[at] = actor;
     }
     return actor;
   }
 
-  private ModelActor rank(int slot, ActorContext<?> context) {
-    Tenant tenant = timeline.tenant();
-    ModelActor actor = tenant.rank(timeline.node() - firstNode, slot - slots);
+  private ModelActor<Message> startNodeOrTni(int slot) {
+    if (slot == ActorSlots.NODE) {
+      return start(
+          ActorKind.NODE, String.valueOf(timeline.node()), new NodeActor(context, currentServers));
+    }
+    int tni = slot - ActorSlots.tni(0);
+    return start(ActorKind.TNI, timeline.node() + "-" + tni, new TniActor(context, links, tni));
+  }
+
+  private RankActor rank(LaunchActors launch, int index) {
+    RankActor actor = launch.rank(timeline.node() - firstNode, index);
     if (actor == null) {
-      int rank = partition.plan().placement().rankAt(timeline.node(), slot - slots);
-      actor =
-          spawn(
-              ActorKind.RANK,
-              "rank-" + rank + suffix(),
-              new RankActor(partition, rank, slot),
-              context);
-      tenant.seat(timeline.node() - firstNode, slot - slots, actor);
+      actor = new RankActor(context, index, launch.storage.disk(), launch.processes);
+      start(ActorKind.RANK, actor.rank() + launchSuffix(), actor);
+      launch.setRank(timeline.node() - firstNode, index, actor);
     }
     return actor;
   }
 
-  private String suffix() {
-    return timeline.tenant().number == 0 ? "" : "@" + timeline.tenant().number;
-  }
-
-  private ModelActor server(int number, ActorContext<?> context) {
+  private ServerActor server(int number) {
     long address = Server.address(timeline.node(), number);
-    ModelActor actor = servers.get(address);
+    ServerActor actor = servers.get(address);
     if (actor == null) {
-      ActorKind kind = Server.kind(number);
-      actor =
-          spawn(
-              kind,
-              kind.word() + "-" + timeline.node() + "-" + number,
-              new ServerActor(partition, number),
-              context);
+      actor = new ServerActor(number, currentServers);
+      start(Server.kind(number), timeline.node() + "-" + number, actor);
       servers.put(address, actor);
     }
     return actor;
   }
 
-  private void deliverToGate(Message arrived, ActorContext<?> context) {
-    // A signal that met a busy link comes as a head, which has no body, and a tail.
-    Message body =
-        switch (arrived) {
-          case TniMessage.Boundary boundary -> boundary.put().body();
-          case TniMessage.Put put -> put.body();
-          default -> arrived;
-        };
-    if (!(body instanceof GateMessage message)) {
+  private void deliverToGate(LaunchActors launch, Message arrived) {
+    GateMessage message = GateActor.unwrap(arrived);
+    if (message == null) {
       return;
     }
-    Map<Tenant.GateAddress, ModelActor> gates = timeline.tenant().gates;
-    Tenant.GateAddress address = new Tenant.GateAddress(timeline.node(), message.network());
+    LaunchActors.GateAddress address =
+        new LaunchActors.GateAddress(timeline.node(), message.network());
     if (message instanceof GateMessage.Close) {
-      Optional.ofNullable(gates.remove(address)).map(ModelActor::self).ifPresent(context::stop);
+      Optional.ofNullable(launch.gates.remove(address)).ifPresent(group::stop);
     } else {
-      partition.tell(
-          gates.computeIfAbsent(
-              address,
-              _ ->
-                  spawn(
-                      ActorKind.GATE,
-                      "gate-"
-                          + address.node()
-                          + "-"
-                          + Long.toHexString(address.network())
-                          + suffix(),
-                      new GateActor(partition, address.network()),
-                      context)),
-          message);
+      group.deliver(launch.gates.computeIfAbsent(address, this::startGate), message);
     }
   }
 
-  private ModelActor spawn(
-      ActorKind kind, String name, ModelActor behavior, ActorContext<?> context) {
-    partition.tally().started(kind);
-    behavior.start(
-        context.spawn(partition.ground().wrapper().apply(behavior), name, ON_THIS_THREAD));
-    return behavior;
+  private GateActor startGate(LaunchActors.GateAddress address) {
+    return start(
+        ActorKind.GATE,
+        address.node() + "-" + Long.toHexString(address.network()) + launchSuffix(),
+        new GateActor(context, links, address.network()));
+  }
+
+  private String launchSuffix() {
+    return timeline.launch() == 0 ? "" : "@" + timeline.launch();
+  }
+
+  private <A extends ModelActor<Message>> A start(ActorKind kind, String id, A actor) {
+    context.counters().countActor(kind);
+    group.start(actor, wrapper.apply(actor), kind.word() + "-" + id);
+    return actor;
   }
 }

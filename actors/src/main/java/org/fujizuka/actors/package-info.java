@@ -1,4 +1,4 @@
-/** Virtual time, the links, and the node, TNI and rank actors. Internal. */
+/** A partition's hardware, put together from the packages below as the kernel's model. */
 @NullMarked
 package org.fujizuka.actors;
 

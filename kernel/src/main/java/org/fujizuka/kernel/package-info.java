@@ -1,4 +1,7 @@
-/** Virtual time, for any model that keeps its nodes at least one window apart. */
+/**
+ * Virtual time in one partition: events, their queue and the clock, for any model whose nodes are
+ * at least a window apart.
+ */
 @NullMarked
 package org.fujizuka.kernel;
 

@@ -12,7 +12,10 @@ import org.fujizuka.protocol.result.Notice;
 import org.fujizuka.protocol.storage.FileCall;
 import org.jspecify.annotations.Nullable;
 
-/** All that a rank's process can see of the machine and do to it. Its times lie at or after now. */
+/**
+ * All that a rank's process can see of the machine and do to it. No time that it passes may lie
+ * before now.
+ */
 public interface RankContext {
   int rank();
 
@@ -40,9 +43,13 @@ public interface RankContext {
   /** Tells the user something after the launch. A rank gives each kind at most once. */
   void notice(Notice.Kind kind, Supplier<String> text);
 
+  /** Reports a wait that could become a deadlock with larger messages. */
   void note(EagerWait wait);
 
-  /** Asks for {@link RankProcess#wake}; {@code toPoll} if only to go on with a long, vain poll. */
+  /**
+   * Asks for {@link RankProcess#wake}; {@code toPoll} if only to repeat a poll that has long been
+   * failing.
+   */
   void wakeAt(long atPs, boolean toPoll);
 
   /**
@@ -51,8 +58,9 @@ public interface RankContext {
    */
   void yieldToOtherNodes(long clockPs);
 
-  /** Whether its partition is the only one. */
+  /** Whether the rank's partition is the only one. */
   boolean isOnlyPartition();
 
+  /** Ends the rank. {@code cause} says how it failed, if the status is not 0. */
   void exit(long atPs, int status, String cause, boolean finalised);
 }

@@ -16,14 +16,15 @@ public interface RankProcess {
   /** Virtual time has reached the instant that the process asked to be woken at. */
   void wake();
 
-  /** Its job has been sent a signal. */
+  /** Delivers a signal that PJM has sent to the job. */
   void signal(int number);
 
   void receive(PeerMessage message);
 
-  /** Reads what it will need for a message, and changes nothing. The result means nothing. */
+  /** Reads what handling a message will need, and changes nothing. The result is arbitrary. */
   int prefetch(Object message);
 
+  /** Its file call has been answered. */
   void resume();
 
   /** What the process waits for, or null once it has ended. */

@@ -1,14 +1,18 @@
 package org.fujizuka.actors.server;
 
 import java.util.function.Consumer;
+import org.fujizuka.actors.launch.ActorSlots;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.protocol.storage.CacheState;
 
 /** What runs inside an SIO's, a GIO's or a FEFS server's actor, or as a node's LLIO client. */
 public interface Server {
-  /** A node's servers have numbers. Those from {@link #FEFS} on are outside the Tofu network. */
-  int CLIENT = 0;
+  /**
+   * The first of the numbers of a node's servers. Those from {@link #FEFS} on are outside the Tofu
+   * network.
+   */
+  int CLIENT = ActorSlots.LLIO_CLIENT;
 
   int SIO = 1;
   int GIO = 2;
@@ -37,6 +41,6 @@ public interface Server {
 
   void receive(StorageMessage message);
 
-  /** After the launch: tells what it holds. */
+  /** Reports what the server holds when the launch has ended. */
   void report(Consumer<CacheState> out);
 }

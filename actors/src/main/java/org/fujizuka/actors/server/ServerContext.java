@@ -8,20 +8,23 @@ public interface ServerContext {
 
   long nowPs();
 
-  /** When each of some like parts of it is free. All launches that use it see the same. */
+  /**
+   * The times at which each of {@code count} like devices of the server is next free. All launches
+   * that use the server share the array.
+   */
   long[] queues(String name, int count);
 
-  /** Over the Tofu network, or over InfiniBand to and from a FEFS server. */
+  /** Sends over the Tofu network, or over InfiniBand to and from a FEFS server. */
   void send(long address, long bytes, StorageMessage message);
 
-  /** Sends itself a message, which comes after now. */
+  /** Sends the server itself a message, which always arrives after now. */
   void remind(long atPs, StorageMessage message);
 
   void answerRank(int rankIndex, long atPs);
 
-  /** An SIO tells of its SSD's work, which only a recording keeps. */
+  /** Adds to an SIO's SSD time, if the launch is recorded. */
   void recordSsdTime(long picos);
 
-  /** Its part of the errand is done. */
+  /** Reports that the server has done its part of a transfer launch. */
   void finish();
 }

@@ -1,7 +1,6 @@
 package org.fujizuka.actors.statistics;
 
 import java.util.stream.Stream;
-import org.fujizuka.actors.Recorder;
 import org.fujizuka.protocol.recording.Activity;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.recording.Span;
@@ -9,10 +8,11 @@ import org.fujizuka.protocol.recording.Track;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a rank says what it does, in a launch that is recorded. Its times are the rank's own clock.
+ * Records what one rank does, in a launch that is recorded. Times are those of the rank's own
+ * clock.
  */
 public final class RankLog {
-  /** For {@link #begin}: what it waits for is no step of a longer call. */
+  /** The {@code ofCall} of an activity that is not a step of a longer call. */
   public static final long SINGLE = 0;
 
   private final Recorder recorder;
@@ -33,7 +33,7 @@ public final class RankLog {
   private long call;
   private long lastCall;
 
-  public RankLog(Recorder recorder, int rank, long startPs, @Nullable Track track) {
+  RankLog(Recorder recorder, int rank, long startPs, @Nullable Track track) {
     this.recorder = recorder;
     this.rank = rank;
     this.startPs = startPs;
@@ -50,7 +50,7 @@ public final class RankLog {
     bytes = 0;
   }
 
-  /** What has just begun is for one message. */
+  /** Notes the peer and the size of the one message that the current activity waits for. */
   public void concerns(int otherRank, long size) {
     peer = otherRank;
     bytes = size;
@@ -63,7 +63,7 @@ public final class RankLog {
         case IO -> ioPs += atPs - fromPs;
         case WAITING -> {
           waitingPs += atPs - fromPs;
-          recorder.waited(name, atPs - fromPs);
+          recorder.addWait(name, atPs - fromPs);
         }
       }
       if (track != null) {
@@ -77,7 +77,7 @@ public final class RankLog {
   }
 
   public void sent(int to, long size) {
-    recorder.sent(rank, to, size);
+    recorder.addMessage(rank, to, size);
   }
 
   public void exit(long atPs) {
@@ -87,15 +87,15 @@ public final class RankLog {
     }
   }
 
-  public Recorded.RankTimes times() {
+  Recorded.RankTimes times() {
     return new Recorded.RankTimes(rank, startPs, exitPs, computationPs, waitingPs, ioPs);
   }
 
-  public Stream<Span> spans() {
+  Stream<Span> spans() {
     return track == null ? Stream.empty() : track.spans().stream();
   }
 
-  public Stream<Span> unfinished() {
+  Stream<Span> unfinished() {
     return Stream.ofNullable(activity)
         .map(open -> Span.of(rank, open, name, fromPs, Span.UNFINISHED, peer, bytes));
   }

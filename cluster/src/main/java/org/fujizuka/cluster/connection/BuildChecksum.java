@@ -14,7 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
-import org.fujizuka.actors.Partition;
+import org.fujizuka.actors.Hardware;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Job;
@@ -38,7 +38,7 @@ public final class BuildChecksum {
           Machine.class,
           Job.class,
           Message.class,
-          Partition.class,
+          Hardware.class,
           LaunchStorage.class,
           Mpi.class,
           NativeProgram.class,

@@ -15,8 +15,8 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.fujizuka.actors.SameThreadDispatcher;
 import org.fujizuka.config.input.BadInput;
+import org.fujizuka.kernel.pekko.SameThreadDispatcher;
 import org.fujizuka.protocol.run.HostMessage;
 
 /**

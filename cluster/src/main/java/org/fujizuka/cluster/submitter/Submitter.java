@@ -11,7 +11,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import org.fujizuka.actors.Layout;
+import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.cluster.connection.HostPort;
 import org.fujizuka.cluster.connection.Messenger;
 import org.fujizuka.config.Machine;
@@ -142,7 +142,7 @@ public final class Submitter implements Hosts {
     WorkerFinder.Reservation current = requireNonNull(reservation);
     int cores = current.workers().stream().mapToInt(HostMessage.Offer::threads).min().orElseThrow();
     Parallelism chosen = parallelism.resolve(ranks, current.workers().size(), cores);
-    int partitions = Layout.of(block, chosen.partitions()).partitions();
+    int partitions = Platform.layoutOf(machine, block, chosen.partitions()).partitions();
     List<String> used = current.addresses().stream().limit(partitions).toList();
     period =
         new SubmitterPeriod(

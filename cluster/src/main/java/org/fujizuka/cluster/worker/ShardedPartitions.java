@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.cluster.sharding.ShardCoordinator;
 import org.apache.pekko.cluster.sharding.typed.ShardingMessageExtractor;
@@ -14,12 +13,12 @@ import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
 import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
 import org.apache.pekko.dispatch.Futures;
-import org.fujizuka.actors.PartitionActor;
-import org.fujizuka.actors.PartitionActor.Command;
-import org.fujizuka.actors.SameThreadDispatcher;
 import org.fujizuka.cluster.connection.Messenger;
-import org.fujizuka.runtime.engine.PartitionHome;
-import org.fujizuka.runtime.engine.Share;
+import org.fujizuka.kernel.pekko.SameThreadDispatcher;
+import org.fujizuka.kernel.window.PartitionActor;
+import org.fujizuka.kernel.window.PartitionActor.Command;
+import org.fujizuka.kernel.window.PartitionRange;
+import org.fujizuka.kernel.window.PartitionSpawner;
 import scala.collection.immutable.IndexedSeq;
 import scala.concurrent.Future;
 
@@ -59,18 +58,14 @@ final class ShardedPartitions {
         .thenAccept(actor -> actor.tell(new PartitionActor.Stop()));
   }
 
-  PartitionHome homeFor(int partitions, List<String> workers) {
+  PartitionSpawner homeFor(int partitions, List<String> workers) {
     long launch = launches.incrementAndGet();
     return (partition, index) -> {
       ActorRef<Command> actor =
           locate(launch, index, partitions, workers)
               .orTimeout(START_SECONDS, TimeUnit.SECONDS)
               .join();
-      // The shard's thread may still be in the actor, and would then handle what comes next.
-      while (partition.commands() == 0) {
-        actor.tell(new PartitionActor.Occupy(partition, Thread.currentThread()));
-        LockSupport.parkNanos(100_000);
-      }
+      PartitionActor.occupy(actor, partition);
       return actor;
     };
   }
@@ -90,7 +85,7 @@ final class ShardedPartitions {
       return message
               .workers()
               .get(
-                  Share.workerOf(
+                  PartitionRange.jvmOf(
                       message.partition(), message.partitions(), message.workers().size()))
           + "~"
           + message.launch()

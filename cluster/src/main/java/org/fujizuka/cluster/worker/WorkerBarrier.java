@@ -5,18 +5,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.fujizuka.cluster.connection.RunConnections;
-import org.fujizuka.protocol.run.EventBatch;
-import org.fujizuka.protocol.run.WindowReport;
+import org.fujizuka.kernel.EventBatch;
+import org.fujizuka.kernel.WindowReport;
+import org.fujizuka.kernel.window.JvmBarrier;
+import org.fujizuka.kernel.window.PartitionRange;
+import org.fujizuka.protocol.run.RunMessage;
 import org.fujizuka.runtime.engine.Monitor;
-import org.fujizuka.runtime.engine.Peers;
-import org.fujizuka.runtime.engine.Share;
 
 /**
  * The barrier between workers. After each window, a worker sends every other one a single message,
  * with its own sums and the batches for that worker. So a report cannot overtake a batch, and no
  * coordinator adds a round trip.
  */
-public final class WorkerBarrier implements Peers {
+public final class WorkerBarrier implements JvmBarrier {
   private final RunConnections connections;
   private final List<String> workers;
   private final int self;
@@ -48,20 +49,23 @@ public final class WorkerBarrier implements Peers {
             .flatMap(report -> report.batches().stream())
             .collect(
                 Collectors.groupingBy(
-                    batch -> Share.workerOf(batch.partition(), partitions, workers.size())));
+                    batch -> PartitionRange.jvmOf(batch.partition(), partitions, workers.size())));
     for (int step = 1; step < workers.size(); step++) {
       int other = (self + step) % workers.size();
       monitor.exchanged(
           connections
               .to(workers.get(other))
-              .send(sum.with(byWorker.getOrDefault(other, List.of()))));
+              .send(new RunMessage.WindowEnd(sum.with(byWorker.getOrDefault(other, List.of())))));
     }
     WindowReport[] theirs = new WindowReport[workers.size() - 1];
     Arrays.setAll(
         theirs,
         i ->
-            (WindowReport)
-                connections.to(workers.get(Math.floorMod(self - 1 - i, workers.size()))).receive());
+            ((RunMessage.WindowEnd)
+                    connections
+                        .to(workers.get(Math.floorMod(self - 1 - i, workers.size())))
+                        .receive())
+                .report());
     return WindowReport.sum(theirs)
         .with(Arrays.stream(theirs).flatMap(report -> report.batches().stream()).toList());
   }

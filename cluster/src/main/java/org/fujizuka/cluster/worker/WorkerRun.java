@@ -5,21 +5,18 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.UnaryOperator;
-import org.fujizuka.actors.Layout;
 import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.cluster.connection.Connection;
 import org.fujizuka.cluster.connection.RunConnections;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.torus.Block;
-import org.fujizuka.config.torus.Routes;
+import org.fujizuka.kernel.window.PartitionRange;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.protocol.run.HostMessage;
 import org.fujizuka.protocol.run.RunMessage;
 import org.fujizuka.protocol.run.Step;
 import org.fujizuka.runtime.engine.BusyPeriod;
 import org.fujizuka.runtime.engine.Monitor;
-import org.fujizuka.runtime.engine.Share;
 import org.fujizuka.runtime.hosts.HostFailure;
 import org.fujizuka.runtime.hosts.WorkerLost;
 import org.jspecify.annotations.Nullable;
@@ -105,21 +102,14 @@ final class WorkerRun {
   private WorkerPeriod open(RunMessage.Start start) {
     Machine machine = Machine.parse(start.machine());
     Block block = new Block(machine.topology(), start.blockExtents());
-    Platform platform =
-        new Platform(
-            machine,
-            block,
-            new Routes(block),
-            Layout.of(block, start.partitions()),
-            start.outages(),
-            UnaryOperator.identity());
+    Platform platform = Platform.of(machine, block, start.outages(), start.partitions());
     List<String> used = workers.subList(0, start.workers());
     RemoteDisk disk = new RemoteDisk(submitter);
     return new WorkerPeriod(
         platform,
         new BusyPeriod(
             platform,
-            Share.of(start.partitions(), self, used.size(), start.threads()),
+            PartitionRange.of(start.partitions(), self, used.size(), start.threads()),
             new WorkerBarrier(connections, used, self, start.partitions(), disk, monitor),
             shards.homeFor(start.partitions(), used),
             monitor),

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.mpi.RankList;
 
 /**
@@ -18,7 +19,12 @@ import org.fujizuka.protocol.mpi.RankList;
  * in a message must be one of {@code List.of} or {@code Map.of}.
  */
 public final class KryoForms {
-  private static final List<Class<?>> TYPES = reachedFrom(HostMessage.class, RunMessage.class);
+  /**
+   * {@link HostMessage} comes first, so that a greeting has the same numbers in every release.
+   * {@link Message} is named because the kernel's batches do not declare what they carry.
+   */
+  private static final List<Class<?>> TYPES =
+      reachedFrom(HostMessage.class, RunMessage.class, Message.class);
 
   private KryoForms() {}
 
@@ -36,7 +42,7 @@ public final class KryoForms {
   private static List<Class<?>> reachedFrom(Class<?>... roots) {
     Set<Class<?>> found = new LinkedHashSet<>();
     Arrays.stream(roots).forEach(root -> visit(root, found));
-    return found.stream().filter(type -> !type.isInterface()).toList();
+    return found.stream().filter(type -> !type.isInterface() && type != Object.class).toList();
   }
 
   private static void visit(Type type, Set<Class<?>> found) {

@@ -1,6 +1,7 @@
 package org.fujizuka.protocol.run;
 
 import java.util.List;
+import org.fujizuka.kernel.WindowReport;
 import org.fujizuka.protocol.disk.DiskCall;
 import org.fujizuka.protocol.disk.DiskRequest;
 import org.fujizuka.protocol.disk.DiskResult;
@@ -8,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the submitter and the workers of a run say to each other, in order and of any size. */
 public sealed interface RunMessage
-    permits WindowReport,
-        Step,
+    permits Step,
         Halt,
+        RunMessage.WindowEnd,
         RunMessage.DiskCalls,
         RunMessage.DiskBlock,
         RunMessage.DiskResults,
@@ -36,6 +37,9 @@ public sealed interface RunMessage
       int workers,
       int threads)
       implements RunMessage {}
+
+  /** To each other worker, after each window: this worker's sums, and its events for that one. */
+  record WindowEnd(WindowReport report) implements RunMessage {}
 
   /**
    * To the submitter: send a class file or another resource of a program. A launch numbers its

@@ -65,7 +65,9 @@ class KryoFormsTest {
           : Map.of(sample(of[0], random), sample(of[1], random));
     }
     Class<?> plain = (Class<?>) type;
-    if (plain.isArray()) {
+    if (plain == Object.class) {
+      return sample(Message.class, random);
+    } else if (plain.isArray()) {
       Object array = Array.newInstance(plain.componentType(), 1);
       Array.set(array, 0, sample(plain.componentType(), random));
       return array;

@@ -1,21 +1,22 @@
 package org.fujizuka.runtime.engine;
 
+import org.fujizuka.actors.Hardware;
 import org.fujizuka.actors.statistics.CounterValues;
+import org.fujizuka.kernel.window.WindowMonitor;
 
-/** Hears what a JVM's threads do, from all of them, several times a second. */
-public interface Monitor {
-  /** For a run that nobody watches. */
+/** Receives the metrics of this JVM's work. Any of its threads may call it. */
+public interface Monitor extends WindowMonitor<Hardware> {
+  /** Turns the measuring off. */
   Monitor NONE = new Monitor() {};
 
   default void launchStarted() {}
 
-  /** The launch is at this time, after so many more windows. */
-  default void advanced(long nowPs, long windows) {}
+  @Override
+  default void sample(Hardware hardware) {
+    hardware.sampleCounters(this::counted);
+  }
 
-  /** A thread has spent so much more time at the barrier. */
-  default void waited(long nanos) {}
-
-  /** A partition's counts have gone from one reading to another. */
+  /** A partition's counts have gone from one sample to the next. */
   default void counted(CounterValues before, CounterValues now) {}
 
   /** So many more bytes have gone to other workers. */

@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import org.apache.pekko.actor.typed.Behavior;
-import org.fujizuka.actors.Layout;
 import org.fujizuka.actors.launch.Platform;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.torus.Block;
-import org.fujizuka.config.torus.Routes;
-import org.fujizuka.protocol.Message;
+import org.fujizuka.kernel.window.LocalActorSystem;
+import org.fujizuka.kernel.window.PartitionRange;
 import org.fujizuka.protocol.run.Halt;
 import org.fujizuka.protocol.run.Outage;
 import org.fujizuka.runtime.hosts.HostCapacity;
@@ -23,11 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs launches on threads of this JVM. */
 public final class ThisJvm implements Hosts {
-  private final Engine engine = new Engine();
+  private final LocalActorSystem actorSystem = new LocalActorSystem();
   private final Parallelism parallelism;
   private final Monitor monitor;
   private final Runnable onClose;
-  private final UnaryOperator<Behavior<Message>> wrapper;
 
   /**
    * Stopping actors takes seconds in a large job, so it is put off until their memory is needed.
@@ -42,19 +38,10 @@ public final class ThisJvm implements Hosts {
 
   /** Runs {@code onClose} when it is closed, to release what the monitor holds. */
   public ThisJvm(Parallelism parallelism, Monitor monitor, Runnable onClose) {
-    this(parallelism, monitor, onClose, UnaryOperator.identity());
-  }
 
-  /** With a wrapper around the behaviour of every node, TNI and rank. */
-  ThisJvm(
-      Parallelism parallelism,
-      Monitor monitor,
-      Runnable onClose,
-      UnaryOperator<Behavior<Message>> wrapper) {
     this.onClose = onClose;
     this.parallelism = parallelism;
     this.monitor = monitor;
-    this.wrapper = wrapper;
   }
 
   @Override
@@ -69,13 +56,13 @@ public final class ThisJvm implements Hosts {
     }
     hasProcesses = false;
     Parallelism chosen = parallelism.resolve(ranks, 1, Runtime.getRuntime().availableProcessors());
-    Layout layout = Layout.of(block, chosen.partitions());
+    Platform platform = Platform.of(machine, block, outages, chosen.partitions());
     period =
         new BusyPeriod(
-            new Platform(machine, block, new Routes(block), layout, outages, wrapper),
-            Share.of(layout.partitions(), 0, 1, chosen.threads()),
+            platform,
+            PartitionRange.of(platform.layout().partitions(), 0, 1, chosen.threads()),
             null,
-            (partition, _) -> engine.spawn(partition),
+            actorSystem,
             monitor);
   }
 
@@ -96,8 +83,8 @@ public final class ThisJvm implements Hosts {
   @Override
   public void close() {
     onClose.run();
-    Optional.ofNullable(period).ifPresent(BusyPeriod::retire);
+    Optional.ofNullable(period).ifPresent(BusyPeriod::shutdown);
     // A thread that is stuck in a program would keep its actors from stopping.
-    engine.stop(period == null || !period.isRunning());
+    actorSystem.stop(period == null || !period.isRunning());
   }
 }

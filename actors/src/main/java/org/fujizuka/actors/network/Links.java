@@ -1,0 +1,232 @@
+package org.fujizuka.actors.network;
+
+import static java.util.Objects.requireNonNull;
+
+import org.fujizuka.actors.launch.ActorSlots;
+import org.fujizuka.actors.launch.PartitionContext;
+import org.fujizuka.actors.statistics.Recorder;
+import org.fujizuka.config.torus.Routes;
+import org.fujizuka.kernel.Event;
+import org.fujizuka.kernel.Timeline;
+import org.fujizuka.protocol.TniMessage.Boundary;
+import org.fujizuka.protocol.TniMessage.Put;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outgoing links of a partition's nodes. Links are not actors: a short message's hop reads two
+ * tables and writes one word. Only a link with a longer transfer on it has an object. Every method
+ * works on the links of the current node.
+ */
+public final class Links {
+  /** The slot of a boundary that has yet to pass its own node's bus. */
+  private static final int FROM_TNI = 0;
+
+  private final PartitionContext context;
+  private final Timeline timeline;
+  private final @Nullable Detours detours;
+  private final @Nullable Buses buses;
+  private final long hopPs;
+  private final int firstNode;
+  private final int ports;
+
+  /** When each link has sent the short messages that it has taken. */
+  private final long[] freePs;
+
+  private final @Nullable RateShare[] shares;
+  private int liveShares;
+
+  public Links(PartitionContext context) {
+    this.context = context;
+    timeline = context.timeline();
+    firstNode = timeline.firstNode();
+    detours = context.platform().outages().isEmpty() ? null : new Detours(context);
+    hopPs = context.network().hopPs();
+    buses = context.network().busShare() == 0 ? null : new Buses(context.network(), timeline, this);
+    ports = context.platform().routes().ports();
+    freePs = new long[timeline.nodes() * ports];
+    shares = new RateShare[timeline.nodes() * ports];
+  }
+
+  /** Handles any event that is not a delivery. */
+  public void handle(long target, long order, long data, @Nullable Object message) {
+    int slot = Event.slot(target);
+    switch (Event.kind(target)) {
+      case LinkEvent.SHORT_HOP -> shortHop(order, slot, data, requireNonNull(message));
+      case LinkEvent.BOUNDARY_HOP -> boundaryHop(slot, (Boundary) requireNonNull(message));
+      default -> trainDue(slot);
+    }
+  }
+
+  /** The same transfer, on a route that avoids the nodes that are down. */
+  public Put routed(Put put) {
+    return detours == null ? put : detours.around(put);
+  }
+
+  /** Starts a short message on its first link, now or later. */
+  public void inject(Put put, long wirePs, long atPs) {
+    if (detours != null && put.via() != Put.DIRECTLY) {
+      // A short hop never reads its message, so it could not see the detour.
+      injectAsTrain(put, wirePs, atPs);
+      return;
+    }
+    long route = LinkEvent.route(context.launch().routes().address(put.node()), wirePs);
+    int slot = ActorSlots.receiverOf(put);
+    if (atPs == timeline.nowPs()) {
+      shortHop(timeline.nextOrder(), slot, route, put);
+    } else {
+      timeline.send(
+          atPs,
+          timeline.nextOrder(),
+          Event.target(timeline.node(), LinkEvent.SHORT_HOP, slot),
+          route,
+          put);
+    }
+  }
+
+  /** Sends a short message like a long one: as the head and the tail of one train. */
+  void injectAsTrain(Put put, long wirePs, long atPs) {
+    long transfer = timeline.nextOrder();
+    inject(new Boundary(put.withoutBody(), timeline.launch(), transfer, wirePs), atPs);
+    inject(new Boundary(put, timeline.launch(), transfer, 0), atPs + wirePs);
+  }
+
+  /** Takes a boundary from a TNI, now or later. */
+  void inject(Boundary boundary, long atPs) {
+    if (atPs == timeline.nowPs()) {
+      boundaryHop(FROM_TNI, boundary);
+    } else {
+      timeline.schedule(LinkEvent.BOUNDARY_HOP, FROM_TNI, atPs, boundary);
+    }
+  }
+
+  /** Takes a boundary that has passed the node's bus. */
+  void injectFromBus(Boundary boundary, long atPs) {
+    if (atPs == timeline.nowPs()) {
+      enterLink(boundary);
+    } else {
+      timeline.schedule(
+          LinkEvent.BOUNDARY_HOP, ActorSlots.receiverOf(boundary.put()), atPs, boundary);
+    }
+  }
+
+  /** Null if only the TNIs and the links limit a node's rate. */
+  @Nullable Buses buses() {
+    return buses;
+  }
+
+  private void shortHop(long order, int slot, long route, Object put) {
+    Routes routes = context.launch().routes();
+    int node = timeline.node();
+    int step = routes.step(node, LinkEvent.toAddress(route));
+    int link = link(Routes.port(step));
+    record(link, LinkEvent.wirePs(route));
+    RateShare share = liveShares == 0 ? null : shares[link];
+    if (share != null && share.isBusy()) {
+      share.join((Put) put, timeline.launch(), order, LinkEvent.wirePs(route), timeline.nowPs());
+      return;
+    }
+    long startPs = Math.max(timeline.nowPs(), freePs[link]);
+    freePs[link] = startPs + LinkEvent.wirePs(route);
+    int next = Routes.next(node, step);
+    int kind =
+        routes.address(next) == LinkEvent.toAddress(route) ? Event.DELIVERY : LinkEvent.SHORT_HOP;
+    timeline.send(startPs + hopPs, order, Event.target(next, kind, slot), route, put);
+  }
+
+  private void boundaryHop(int slot, Boundary boundary) {
+    if (buses != null && slot == FROM_TNI) {
+      buses.send(boundary);
+    } else {
+      enterLink(boundary);
+    }
+  }
+
+  private void enterLink(Boundary arrived) {
+    Boundary boundary =
+        arrived.put().via() == timeline.node()
+            ? new Boundary(
+                arrived.put().pastVia(),
+                arrived.launch(),
+                arrived.transfer(),
+                arrived.trainPs(),
+                arrived.lostPs())
+            : arrived;
+    Routes routes = context.launch().routes();
+    Put put = boundary.put();
+    int step =
+        routes.step(
+            timeline.node(), routes.address(put.via() == Put.DIRECTLY ? put.node() : put.via()));
+    int link = link(Routes.port(step));
+    record(link, boundary.trainPs());
+    RateShare share = shares[link];
+    if (share == null) {
+      share = new RateShare(new LinkEnd(Routes.port(step), Routes.next(timeline.node(), step)));
+      shares[link] = share;
+      liveShares++;
+    }
+    share.arrive(boundary, timeline.nowPs(), freePs[link]);
+    dropIfIdle(link, share);
+  }
+
+  private void trainDue(int port) {
+    if (buses != null && port >= Buses.OUTWARDS) {
+      buses.trainDue(port);
+      return;
+    }
+    int link = link(port);
+    RateShare share = shares[link];
+    if (share != null) {
+      share.trainDue(timeline.nowPs());
+      dropIfIdle(link, share);
+    }
+  }
+
+  private void dropIfIdle(int link, RateShare share) {
+    if (!share.isBusy()) {
+      shares[link] = null;
+      liveShares--;
+    }
+  }
+
+  private void record(int link, long wirePs) {
+    Recorder recorder = context.launch().recorder();
+    if (recorder != null) {
+      recorder.addLinkTime(link, wirePs);
+    }
+  }
+
+  private int link(int port) {
+    return (timeline.node() - firstNode) * ports + port;
+  }
+
+  /** The far end of one shared link. */
+  private final class LinkEnd implements RateShare.Outlet {
+    private final int port;
+    private final int next;
+
+    LinkEnd(int port, int next) {
+      this.port = port;
+      this.next = next;
+    }
+
+    @Override
+    public void pass(Boundary boundary, long atPs) {
+      Put put = boundary.put();
+      int kind = next == put.node() ? Event.DELIVERY : LinkEvent.BOUNDARY_HOP;
+      // Launches share links, so the boundary may belong to another than the current event's.
+      int current = timeline.switchLaunch(boundary.launch());
+      timeline.send(
+          atPs + hopPs,
+          timeline.nextOrder(),
+          Event.target(next, kind, ActorSlots.receiverOf(put)),
+          0,
+          boundary);
+      timeline.switchLaunch(current);
+    }
+
+    @Override
+    public void remindAt(long atPs) {
+      timeline.schedule(LinkEvent.TRAIN_DUE, port, atPs, null);
+    }
+  }
+}

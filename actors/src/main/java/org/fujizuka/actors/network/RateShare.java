@@ -1,0 +1,168 @@
+package org.fujizuka.actors.network;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.PriorityQueue;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.protocol.TniMessage.Boundary;
+import org.fujizuka.protocol.TniMessage.Put;
+
+/**
+ * Shares the rate of a link, or of a TNI's receiving engine, equally among the transfers that have
+ * a train on it, as if their packets took turns. It is processor sharing, kept by counting the
+ * service that every train has had (Parekh and Gallager, 1993).
+ *
+ * <p>A boundary passes once the train before it has been served here, so a head cuts through and a
+ * tail leaves no sooner than the slowest link so far allows.
+ */
+final class RateShare {
+  /** Takes the boundaries that have passed, and keeps the share's timer. */
+  interface Outlet {
+    void pass(Boundary boundary, long atPs);
+
+    /** Asks for a call of {@link RateShare#trainDue} at that time. */
+    void remindAt(long atPs);
+  }
+
+  /** A transfer with a train in service, and its later boundaries, which wait for that train. */
+  private static final class Flow implements Comparable<Flow> {
+    final long transfer;
+    final Deque<Boundary> waiting = new ArrayDeque<>(2);
+    final boolean storage;
+    long doneAtService;
+
+    /** The share's {@code storageService} when the flow came. */
+    final long storageServiceBefore;
+
+    Flow(Boundary head, long storageServiceBefore) {
+      transfer = head.transfer();
+      storage = head.put().isStorage();
+      this.storageServiceBefore = storageServiceBefore;
+    }
+
+    @Override
+    public int compareTo(Flow other) {
+      int byService = Long.compare(doneAtService, other.doneAtService);
+      return byService != 0 ? byService : Long.compare(transfer, other.transfer);
+    }
+  }
+
+  private final Outlet outlet;
+  private final double scale;
+  private final PriorityQueue<Flow> serving = new PriorityQueue<>(2);
+  private final Long2ObjectMap<Flow> flows = new Long2ObjectOpenHashMap<>(2);
+
+  /** The wire time that each flow in service has had, up to {@code servedUntilPs}. */
+  private long service;
+
+  private long servedUntilPs;
+
+  /** The wire time that storage transfers have had, which the others have waited for. */
+  private long storageService;
+
+  private int storageFlows;
+  private long reminderPs = Long.MAX_VALUE;
+
+  RateShare(Outlet outlet) {
+    this(outlet, 1);
+  }
+
+  /** {@code scale} is a train's time here, as a multiple of its time on a link. */
+  RateShare(Outlet outlet, double scale) {
+    this.scale = scale;
+    this.outlet = outlet;
+  }
+
+  boolean isBusy() {
+    return !serving.isEmpty();
+  }
+
+  /**
+   * Takes the boundary before a train, or after the last. Short messages hold the wire until {@code
+   * freePs}.
+   */
+  void arrive(Boundary boundary, long nowPs, long freePs) {
+    serveUntil(nowPs);
+    if (serving.isEmpty()) {
+      service = 0;
+      servedUntilPs = Math.max(nowPs, freePs);
+    }
+    Flow flow = flows.get(boundary.transfer());
+    if (flow != null) {
+      flow.waiting.add(boundary);
+    } else if (boundary.isTail()) {
+      outlet.pass(boundary, nowPs);
+    } else {
+      flow = new Flow(boundary, storageService);
+      storageFlows += flow.storage ? 1 : 0;
+      flows.put(flow.transfer, flow);
+      start(flow, boundary, Math.max(nowPs, servedUntilPs));
+    }
+    remind();
+  }
+
+  /** Takes a short message that found the share busy: it goes on as a head and a tail. */
+  void join(Put put, int launch, long transfer, long wirePs, long nowPs) {
+    arrive(new Boundary(put.withoutBody(), launch, transfer, wirePs), nowPs, nowPs);
+    arrive(new Boundary(put, launch, transfer, 0), nowPs, nowPs);
+  }
+
+  void trainDue(long nowPs) {
+    // A reminder is never withdrawn, so one for any other time is stale.
+    if (nowPs == reminderPs) {
+      reminderPs = Long.MAX_VALUE;
+      serveUntil(nowPs);
+      remind();
+    }
+  }
+
+  private void start(Flow flow, Boundary head, long atPs) {
+    flow.doneAtService = service + (long) Math.ceil(head.trainPs() * scale);
+    serving.add(flow);
+    outlet.pass(head, atPs);
+  }
+
+  private void serveUntil(long nowPs) {
+    while (!serving.isEmpty() && nextDonePs() <= nowPs) {
+      servedUntilPs = nextDonePs();
+      Flow flow = serving.remove();
+      storageService += (flow.doneAtService - service) * storageFlows;
+      service = flow.doneAtService;
+      Boundary next = flow.waiting.poll();
+      if (next != null && !next.isTail()) {
+        start(flow, next, nowPs);
+      } else {
+        flows.remove(flow.transfer);
+        storageFlows -= flow.storage ? 1 : 0;
+        if (next != null) {
+          long lostPs = flow.storage ? 0 : storageService - flow.storageServiceBefore;
+          outlet.pass(
+              lostPs > next.lostPs()
+                  ? new Boundary(next.put(), next.launch(), next.transfer(), 0, lostPs)
+                  : next,
+              nowPs);
+        }
+      }
+    }
+    if (!serving.isEmpty() && nowPs > servedUntilPs) {
+      long each = (nowPs - servedUntilPs) / serving.size();
+      service += each;
+      storageService += each * storageFlows;
+      servedUntilPs += each * serving.size();
+    }
+  }
+
+  private long nextDonePs() {
+    long left = serving.element().doneAtService - service;
+    return servedUntilPs + Math.min(left, Picos.NEVER / serving.size()) * serving.size();
+  }
+
+  private void remind() {
+    if (!serving.isEmpty() && nextDonePs() < reminderPs) {
+      reminderPs = nextDonePs();
+      outlet.remindAt(reminderPs);
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package org.fujizuka.actors.rank;
+
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.fujizuka.actors.launch.ActorSlots;
+import org.fujizuka.actors.launch.PartitionContext;
+import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.actors.statistics.Recorder;
+import org.fujizuka.kernel.pekko.ModelActor;
+import org.fujizuka.protocol.FileResult;
+import org.fujizuka.protocol.GateMessage;
+import org.fujizuka.protocol.Message;
+import org.fujizuka.protocol.NodeMessage;
+import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.RankMessage;
+import org.fujizuka.protocol.StorageMessage;
+import org.fujizuka.protocol.TniMessage;
+import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.result.EagerWait;
+import org.fujizuka.protocol.result.Notice;
+import org.fujizuka.protocol.result.Stuck;
+import org.fujizuka.protocol.run.Step;
+import org.fujizuka.protocol.storage.FileCall;
+import org.jspecify.annotations.Nullable;
+
+/** The actor of one MPI rank. It runs the rank's process, and posts what that sends. */
+public final class RankActor extends ModelActor<Message> implements RankContext {
+  private final PartitionContext context;
+  private final int rank;
+
+  /** Its place among the ranks of its node. */
+  private final int index;
+
+  private final Disk disk;
+  private final @Nullable RankLog log;
+  private final RankProcess process;
+  private boolean killed;
+
+  /** For the rank with this index on the current node, in the current launch. */
+  public RankActor(
+      PartitionContext context,
+      int index,
+      Disk disk,
+      Function<RankContext, RankProcess> processes) {
+    this.context = context;
+    this.index = index;
+    this.disk = disk;
+    rank = context.plan().placement().rankAt(context.timeline().node(), index);
+    Recorder recorder = context.launch().recorder();
+    log = recorder == null ? null : recorder.openLog(rank, context.timeline().nowPs());
+    process = processes.apply(this);
+  }
+
+  @Override
+  protected void onMessage(Message message) {
+    if (message == RankMessage.Signal.WAKE_TO_POLL) {
+      context.counters().idlePollDone();
+    }
+    if (killed) {
+      return;
+    }
+    switch ((RankMessage) message) {
+      case PeerMessage fromPeer -> process.receive(fromPeer);
+      case RankMessage.Signal signal -> onSignal(signal);
+      case FileResult _ -> process.resume();
+    }
+  }
+
+  private void onSignal(RankMessage.Signal signal) {
+    switch (signal) {
+      case START -> {
+        process
+            .memoryHome()
+            .ifPresent(home -> tellNode(nowPs(), new NodeMessage.Home(index, home)));
+        process.start();
+      }
+      case WAKE, WAKE_TO_POLL -> process.wake();
+      case KILL -> killed = true;
+      case INQUIRE -> reportIfStuck();
+      case AT_LIMIT, TERMINATE -> {
+        reportIfStuck();
+        process.signal(signal == RankMessage.Signal.AT_LIMIT ? Step.SIGXCPU : Step.SIGTERM);
+      }
+    }
+  }
+
+  private void reportIfStuck() {
+    Stuck stuck = process.stuck();
+    if (stuck != null) {
+      context.counters().add(stuck);
+    }
+  }
+
+  @Override
+  public int prefetch(Object message) {
+    return process.prefetch(message);
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public @Nullable RankLog log() {
+    return log;
+  }
+
+  @Override
+  public long nowPs() {
+    return context.timeline().nowPs();
+  }
+
+  @Override
+  public void put(int tni, long atPs, TniMessage.Put put) {
+    context.timeline().post(ActorSlots.tni(tni), atPs + context.network().tniSendPs(), put);
+  }
+
+  @Override
+  public void sendInNode(int rankIndex, long arrivalPs, PeerMessage message) {
+    context.postToRank(rankIndex, arrivalPs, message);
+  }
+
+  @Override
+  public void tellNode(long atPs, NodeMessage message) {
+    context.timeline().post(ActorSlots.NODE, atPs + 1, message);
+  }
+
+  @Override
+  public void callFile(long atPs, FileCall call) {
+    context.timeline().post(ActorSlots.NODE, atPs + 1, new StorageMessage.Call(index, call));
+  }
+
+  @Override
+  public Disk disk() {
+    return disk;
+  }
+
+  @Override
+  public void tellGate(long atPs, GateMessage message) {
+    context.timeline().post(ActorSlots.GATE, atPs + context.network().tniSendPs(), message);
+  }
+
+  @Override
+  public void notice(Notice.Kind kind, Supplier<String> text) {
+    context.counters().notice(kind, rank, text);
+  }
+
+  @Override
+  public void note(EagerWait wait) {
+    context.counters().add(wait);
+  }
+
+  @Override
+  public void wakeAt(long atPs, boolean toPoll) {
+    if (toPoll) {
+      context.counters().idlePollPlanned(atPs);
+    }
+    context.postToRank(
+        index, atPs, toPoll ? RankMessage.Signal.WAKE_TO_POLL : RankMessage.Signal.WAKE);
+  }
+
+  @Override
+  public void yieldToOtherNodes(long clockPs) {
+    context.timeline().yieldToOtherNodes(ActorSlots.rank(context.network(), index), clockPs);
+  }
+
+  @Override
+  public boolean isOnlyPartition() {
+    return context.platform().layout().partitions() == 1;
+  }
+
+  @Override
+  public void exit(long atPs, int status, String cause, boolean finalised) {
+    if (log != null) {
+      log.exit(atPs);
+    }
+    tellNode(atPs, new NodeMessage.RankExited(rank, status, cause, finalised));
+  }
+}

@@ -1,0 +1,257 @@
+package org.fujizuka.kernel;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's pending events: a calendar queue (Brown, 1988) whose buckets are the windows.
+ * Adding and taking an event cost a constant, and allocate nothing. Owned by the partition's
+ * thread.
+ *
+ * <p>Nodes cannot affect each other inside a window, so a window is never sorted as a whole: its
+ * events are put into short sorted lists, one for each node, and taken node by node in address
+ * order, which suits the cache.
+ */
+final class EventQueue {
+  static final int NONE = -1;
+
+  private static final int WHEEL = 1 << 12;
+  private static final int CHUNK_BITS = 5;
+  private static final int CHUNK = 1 << CHUNK_BITS;
+
+  /** An event beyond the wheel, which waits in a heap until the wheel comes near. */
+  private record Far(long timePs, long order, long target, long data, @Nullable Object message) {}
+
+  private final long windowPs;
+  private final int firstNode;
+  private final PriorityQueue<Far> far = new PriorityQueue<>(Comparator.comparingLong(Far::timePs));
+
+  // Events lie in chunks of one pool. A bucket is a list of chunks, the newest first.
+  private long[] words = new long[0];
+
+  /** Not an array of a narrower type, since the type check of each store would read the message. */
+  private @Nullable Object[] messages = new Object[0];
+
+  private int[] nextOfNode = new int[0];
+  private int[] nextChunk = new int[0];
+  private int freeChunk = NONE;
+  private final int[] newestOfBucket = new int[WHEEL];
+  private final Bits filledBuckets = new Bits(WHEEL);
+
+  private final int[] firstOfNode;
+  private final Bits busyNodes;
+  private int cursor;
+
+  private long window;
+  private long windowStartPs;
+
+  /** The end of the window while it is open, and its start otherwise. */
+  private long openUntilPs;
+
+  private long size;
+
+  EventQueue(long windowPs, int firstNode, int nodes) {
+    this.windowPs = windowPs;
+    this.firstNode = firstNode;
+    firstOfNode = new int[nodes];
+    busyNodes = new Bits(nodes);
+    Arrays.fill(firstOfNode, NONE);
+    Arrays.fill(newestOfBucket, NONE);
+  }
+
+  long size() {
+    return size;
+  }
+
+  /** Adds an event. One inside the open window must be for the node being handled. */
+  void add(long timePs, long order, long target, long data, @Nullable Object message) {
+    size++;
+    long ahead = (timePs - windowStartPs) / windowPs;
+    if (ahead >= WHEEL) {
+      far.add(new Far(timePs, order, target, data, message));
+      return;
+    }
+    int event = allocate((int) (window + ahead) & (WHEEL - 1));
+    int at = event * Event.WORDS;
+    words[at] = timePs;
+    words[at + 1] = order;
+    words[at + 2] = target;
+    words[at + 3] = data;
+    messages[event] = message;
+    if (timePs < openUntilPs) {
+      sortIn(event);
+    }
+  }
+
+  private int allocate(int bucket) {
+    int newest = newestOfBucket[bucket];
+    int event = newest + 1;
+    if ((event & (CHUNK - 1)) == 0) {
+      if (freeChunk == NONE) {
+        grow();
+      }
+      int chunk = freeChunk;
+      freeChunk = nextChunk[chunk];
+      nextChunk[chunk] = newest >> CHUNK_BITS;
+      filledBuckets.set(bucket);
+      event = chunk << CHUNK_BITS;
+    }
+    newestOfBucket[bucket] = event;
+    return event;
+  }
+
+  private void grow() {
+    int old = nextChunk.length;
+    int chunks = old + old / 2 + 64;
+    words = Arrays.copyOf(words, Math.multiplyExact(chunks, CHUNK * Event.WORDS));
+    messages = Arrays.copyOf(messages, chunks * CHUNK);
+    nextOfNode = Arrays.copyOf(nextOfNode, chunks * CHUNK);
+    nextChunk = Arrays.copyOf(nextChunk, chunks);
+    for (int chunk = chunks - 1; chunk >= old; chunk--) {
+      nextChunk[chunk] = freeChunk;
+      freeChunk = chunk;
+    }
+  }
+
+  /** The first window that has an event, or {@code Long.MAX_VALUE}. */
+  long nextWindow() {
+    int here = (int) window & (WHEEL - 1);
+    int bucket = filledBuckets.next(here);
+    if (bucket == NONE) {
+      bucket = filledBuckets.next(0);
+    }
+    if (bucket != NONE) {
+      return window + ((bucket - here) & (WHEEL - 1));
+    }
+    return far.isEmpty() ? Long.MAX_VALUE : far.element().timePs() / windowPs;
+  }
+
+  /** Opens a window, which must not be later than {@link #nextWindow}. */
+  void open(long next) {
+    window = next;
+    windowStartPs = next * windowPs;
+    while (!far.isEmpty() && far.element().timePs() < windowStartPs + WHEEL * windowPs) {
+      Far event = far.remove();
+      size--;
+      add(event.timePs(), event.order(), event.target(), event.data(), event.message());
+    }
+    openUntilPs = windowStartPs + windowPs;
+    cursor = 0;
+    int last = newestOfBucket[(int) window & (WHEEL - 1)];
+    while (last >= 0) {
+      for (int event = last & -CHUNK; event <= last; event++) {
+        sortIn(event);
+      }
+      last = nextChunk[last >> CHUNK_BITS] << CHUNK_BITS | (CHUNK - 1);
+    }
+  }
+
+  private void sortIn(int event) {
+    int node = Event.node(target(event)) - firstNode;
+    int before = NONE;
+    int after = firstOfNode[node];
+    while (after != NONE && precedes(after, event)) {
+      before = after;
+      after = nextOfNode[after];
+    }
+    nextOfNode[event] = after;
+    if (before == NONE) {
+      firstOfNode[node] = event;
+      busyNodes.set(node);
+    } else {
+      nextOfNode[before] = event;
+    }
+  }
+
+  private boolean precedes(int one, int other) {
+    return timePs(one) != timePs(other) ? timePs(one) < timePs(other) : order(one) < order(other);
+  }
+
+  /** The open window's next event, or {@link #NONE}. */
+  int take() {
+    int node = busyNodes.next(cursor);
+    if (node == NONE) {
+      return NONE;
+    }
+    cursor = node;
+    int event = firstOfNode[node];
+    if ((firstOfNode[node] = nextOfNode[event]) == NONE) {
+      busyNodes.clear(node);
+    }
+    size--;
+    return event;
+  }
+
+  /**
+   * The first node from this one on that has an event in the open window, or {@link #NONE}. Nodes
+   * count from the partition's first.
+   */
+  int busyNode(int from) {
+    return busyNodes.next(from);
+  }
+
+  /** That node's next event. */
+  int firstOf(int node) {
+    return firstOfNode[node];
+  }
+
+  /** The event after this one at the same node, or {@link #NONE}. */
+  int after(int event) {
+    return nextOfNode[event];
+  }
+
+  /** Keeps a node's events back. */
+  void hold(int node) {
+    busyNodes.clear(node - firstNode);
+  }
+
+  /** Lets them be taken again, and makes that node the next. */
+  void release(int node) {
+    int own = node - firstNode;
+    cursor = own;
+    if (firstOfNode[own] != NONE) {
+      busyNodes.set(own);
+    }
+  }
+
+  boolean hasEvents(int node) {
+    return firstOfNode[node - firstNode] != NONE;
+  }
+
+  /** Ends the window, whose events have all been taken. */
+  void close() {
+    int bucket = (int) window & (WHEEL - 1);
+    for (int chunk = newestOfBucket[bucket] >> CHUNK_BITS; chunk != NONE; ) {
+      int next = nextChunk[chunk];
+      Arrays.fill(messages, chunk << CHUNK_BITS, (chunk + 1) << CHUNK_BITS, null);
+      nextChunk[chunk] = freeChunk;
+      freeChunk = chunk;
+      chunk = next;
+    }
+    newestOfBucket[bucket] = NONE;
+    filledBuckets.clear(bucket);
+    openUntilPs = windowStartPs;
+  }
+
+  long timePs(int event) {
+    return words[event * Event.WORDS];
+  }
+
+  long order(int event) {
+    return words[event * Event.WORDS + 1];
+  }
+
+  long target(int event) {
+    return words[event * Event.WORDS + 2];
+  }
+
+  long data(int event) {
+    return words[event * Event.WORDS + 3];
+  }
+
+  @Nullable Object message(int event) {
+    return messages[event];
+  }
+}

@@ -1,0 +1,70 @@
+package org.fujizuka.kernel.pekko;
+
+import static java.util.Objects.requireNonNull;
+
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The actors of one partition, which are children of the partition's own actor. They can be
+ * started, stopped and delivered to only while that parent handles a command. Owned by the
+ * partition's thread.
+ */
+public final class ActorGroup {
+  private static final Props ON_THIS_THREAD = SameThreadDispatcher.props();
+
+  private @Nullable ActorContext<?> parent;
+  private long commands;
+  private long handled;
+  private @Nullable Throwable fault;
+
+  /** The parent calls this at the start of each command. */
+  public void beginCommand(ActorContext<?> context) {
+    parent = context;
+    commands++;
+  }
+
+  /** How many commands the parent has begun. */
+  public long commands() {
+    return commands;
+  }
+
+  /** Starts an actor. {@code behavior} is the actor itself, or an interceptor around it. */
+  public <T> void start(ModelActor<T> actor, Behavior<T> behavior, String name) {
+    actor.bind(this, requireNonNull(parent).spawn(behavior, name, ON_THIS_THREAD));
+  }
+
+  public void stop(ModelActor<?> actor) {
+    requireNonNull(parent).stop(actor.self());
+  }
+
+  /** Returns when the actor has handled the message, and throws if it has not. */
+  public <T> void deliver(ModelActor<T> actor, T message) {
+    long expected = handled + 1;
+    actor.invoke(message);
+    if (handled != expected) {
+      throw new IllegalStateException(
+          actor.self().path().name() + " did not handle " + message, fault);
+    }
+  }
+
+  void countHandled() {
+    handled++;
+  }
+
+  /** Keeps the fault if it is the first. */
+  public void fail(Throwable another) {
+    if (fault == null) {
+      fault = another;
+    }
+  }
+
+  /**
+   * The first exception that an actor or the parent threw, after which the partition is unusable.
+   */
+  public @Nullable Throwable fault() {
+    return fault;
+  }
+}
