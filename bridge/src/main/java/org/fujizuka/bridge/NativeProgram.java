@@ -83,7 +83,7 @@ public final class NativeProgram implements RankProgram {
   @Override
   public void run() {
     RankServices services = RankServices.current();
-    ProcessSpec launch =
+    ProcessSpec spec =
         new ProcessSpec(
             file,
             form.command(),
@@ -96,7 +96,7 @@ public final class NativeProgram implements RankProgram {
       rank =
           new NativeRank(
               services,
-              launch,
+              spec,
               form,
               lines,
               library.resolveSibling(Toolchain.NODE_LIBRARY),

@@ -16,8 +16,9 @@ import org.fujizuka.config.input.ByteText;
 import org.fujizuka.storage.posix.Libc;
 
 /**
- * A process of this host with its two pipes. It leads a session, so that its own children end with
- * it. The JDK's {@code Process} would take a thread for each, and cannot hand it shared memory.
+ * A rank's process with its output pipes. It leads a session, so that its own children can be
+ * killed with it. The JDK's {@code Process} would take a thread for each rank, and cannot pass it
+ * shared memory.
  */
 public final class ChildProcess {
 
@@ -43,7 +44,7 @@ public final class ChildProcess {
   /** How a process ended: with a status, or of a signal. */
   public record End(boolean signalled, int code) {}
 
-  /** Hears what a process prints. */
+  /** Receives what a process prints. */
   @FunctionalInterface
   public interface Printer {
     void print(boolean error, byte[] bytes);
@@ -53,12 +54,12 @@ public final class ChildProcess {
   private final int pid;
   private boolean reaped;
 
-  /** Its descriptor 3 is {@code shared}. */
-  ChildProcess(ProcessSpec launch, int shared) {
+  /** Starts the process, with the file {@code shared} as its descriptor 3. */
+  ChildProcess(ProcessSpec spec, int shared) {
     IntArrayList given = new IntArrayList();
     try (Arena arena = Arena.ofConfined()) {
-      given.add(inputOf(launch.input(), arena));
-      for (int stream = 0; stream < (launch.joinsStreams() ? 1 : 2); stream++) {
+      given.add(inputOf(spec.input(), arena));
+      for (int stream = 0; stream < (spec.joinsStreams() ? 1 : 2); stream++) {
         MemorySegment ends = arena.allocate(JAVA_INT, 2);
         StartFailure.check(Libc.PIPE2.with(ends.address(), CLOSE_ON_EXEC));
         pipes.add(ends.getAtIndex(JAVA_INT, 0));
@@ -66,8 +67,7 @@ public final class ChildProcess {
         Libc.FCNTL.with(pipes.topInt(), SET_FLAGS, NON_BLOCKING);
       }
       pid =
-          spawn(
-              launch, new int[] {given.getInt(0), given.getInt(1), given.topInt(), shared}, arena);
+          spawn(spec, new int[] {given.getInt(0), given.getInt(1), given.topInt(), shared}, arena);
     } catch (StartFailure fault) {
       pipes.forEach((int fd) -> Libc.CLOSE.with(fd));
       throw fault;
@@ -91,7 +91,7 @@ public final class ChildProcess {
     return fd;
   }
 
-  private static int spawn(ProcessSpec launch, int[] descriptors, Arena arena) {
+  private static int spawn(ProcessSpec spec, int[] descriptors, Arena arena) {
     long actions = arena.allocate(OPAQUE_BYTES, Long.BYTES).address();
     long attributes = arena.allocate(OPAQUE_BYTES, Long.BYTES).address();
     Libc.POSIX_SPAWNATTR_INIT.with(attributes);
@@ -103,25 +103,25 @@ public final class ChildProcess {
     if (Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.exists()) {
       Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.with(actions, descriptors.length);
     }
-    if (Files.isDirectory(launch.directory())) {
+    if (Files.isDirectory(spec.directory())) {
       StartFailure.require(Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP)
-          .with(actions, text(ByteText.of(launch.directory()), arena).address());
+          .with(actions, text(ByteText.of(spec.directory()), arena).address());
     }
     MemorySegment made = arena.allocate(JAVA_INT);
     int errno =
         Libc.POSIX_SPAWN.with(
             made.address(),
-            text(ByteText.of(launch.file()), arena).address(),
+            text(ByteText.of(spec.file()), arena).address(),
             actions,
             attributes,
-            texts(launch.command(), arena),
-            texts(launch.environment().entrySet().stream().map(Object::toString).toList(), arena));
+            texts(spec.command(), arena),
+            texts(spec.environment().entrySet().stream().map(Object::toString).toList(), arena));
     Libc.POSIX_SPAWN_FILE_ACTIONS_DESTROY.with(actions);
     if (errno != 0) {
       throw SHORTAGES.contains(errno)
           ? StartFailure.exhausted(errno)
           : new StartFailure(
-              launch.command().getFirst()
+              spec.command().getFirst()
                   + " cannot be run ("
                   + Libc.describe(errno)
                   + "). Check its permissions, or build it again");
@@ -162,7 +162,10 @@ public final class ChildProcess {
     return any;
   }
 
-  /** Present once it has ended. Its ID stays its own until {@link #close}. */
+  /**
+   * Returns how it ended, if it has. It is not reaped, so its PID is not reused before {@link
+   * #close}.
+   */
   Optional<End> end() {
     MemorySegment info = ProcessMemory.scratch().asSlice(0, 128).fill((byte) 0);
     Libc.WAITID.with(BY_PID, pid, info.address(), WAIT_EXITED | WAIT_WITHOUT_EFFECT);
@@ -172,7 +175,7 @@ public final class ChildProcess {
         : Optional.of(new End(how != ENDED_BY_EXIT, info.get(JAVA_INT, 24)));
   }
 
-  /** Safe to call from any thread. */
+  /** Kills the process's group. Any thread may call this. */
   public synchronized void kill() {
     if (!reaped) {
       Libc.KILL.with(-pid, KILL);

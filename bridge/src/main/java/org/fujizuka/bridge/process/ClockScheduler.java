@@ -13,14 +13,16 @@ import java.util.stream.Collectors;
 import org.fujizuka.config.units.Picos;
 
 /**
- * Says when the clock of some processes may move, and whose wait ends next. Computing takes them no
- * time, so it moves only while all are at rest.
+ * Decides when the virtual clock of a tree of processes may advance, and whose wait ends next.
+ * Their computation takes no virtual time, so the clock advances only while all are idle.
  */
 public final class ClockScheduler {
-  /** A process that computes so long without a rest is taken to wait for the others. */
+  /**
+   * A process that computes this long without blocking is taken to be busy-waiting for the others.
+   */
   private static final long BUSY_LIMIT_TICKS = 10 * HostProcess.TICKS_PER_SECOND;
 
-  /** From then on, whoever is woken has this much of that time to come to rest. */
+  /** After that, each process that is woken gets this much processor time to block again. */
   private static final long GRACE_TICKS = HostProcess.TICKS_PER_SECOND / 20;
 
   private static final long PICOS_PER_TICK = Picos.PER_SECOND / HostProcess.TICKS_PER_SECOND;
@@ -33,10 +35,10 @@ public final class ClockScheduler {
   private final ProcessTree tree;
   private final Consumer<String> warnings;
 
-  /** Each process's processor time, when it was first seen after the last rest. */
+  /** Each process's processor time when it was first seen after the tree was last idle. */
   private final Map<Long, Long> firstTicks = new HashMap<>();
 
-  /** Until when each static program under a timer holds the clock. */
+  /** The host time until which each static program under a timer holds the clock back. */
   private final Map<Long, Long> staticChildDeadlines = new HashMap<>();
 
   private long idleAtPs;
@@ -49,7 +51,7 @@ public final class ClockScheduler {
     this.warnings = warnings;
   }
 
-  /** Whether no process can go on by itself: all rest, and none has run between two looks. */
+  /** Whether all processes are blocked, and none has run between two readings of {@code /proc}. */
   public boolean isIdle() {
     Optional<List<String>> before = tree.idleStates();
     if (before.isEmpty()) {
@@ -68,8 +70,8 @@ public final class ClockScheduler {
   }
 
   /**
-   * A static program sleeps in the host's time. So if it is the child of a process with a timer, as
-   * under {@code timeout}, it gets as much of that as the timer has left.
+   * A static program cannot preload our library, so it sleeps in the host's time. If its parent has
+   * a timer, as under {@code timeout}, it gets as much host time as the timer has left.
    */
   private boolean waitsForStaticChild(List<ClockTable.Entry> entries) {
     List<ClockTable.Entry> timers =
@@ -110,8 +112,8 @@ public final class ClockScheduler {
   }
 
   /**
-   * Whether one process has computed for so long that the clock has to move on to a time all the
-   * same. Else {@code timeout} would never end a loop.
+   * Whether a process has computed for so long that the clock must advance to {@code duePs} anyway.
+   * Otherwise {@code timeout} could never end an endless loop.
    */
   public boolean isOverdue(long duePs) {
     if (System.nanoTime() - checkedNanos < CHECK_PERIOD.toNanos()) {
@@ -141,7 +143,7 @@ public final class ClockScheduler {
     return member.usedTicks() - firstTicks.getOrDefault(member.pid(), member.usedTicks());
   }
 
-  /** When the first wait or timer is due, or {@code Long.MAX_VALUE}. */
+  /** Returns when the first wait or timer is due, or {@code Long.MAX_VALUE} if there is none. */
   public long nextPs() {
     long first = Long.MAX_VALUE;
     for (ClockTable.Entry entry : table.entries()) {
@@ -151,8 +153,9 @@ public final class ClockScheduler {
   }
 
   /**
-   * Moves the clock to the first entry that is due by a time, and gives that to be sent its signal.
-   * Of several at one instant, the older branch of the tree comes first, which no race can change.
+   * Advances the clock to the first entry that is due by {@code byPs}, and returns it so that the
+   * caller can send its signal. Among entries for one instant, the older branch of the process tree
+   * comes first, which no race can change.
    */
   public Optional<ClockTable.Entry> takeDue(long byPs) {
     long duePs = Math.min(byPs, nextPs());
@@ -175,7 +178,7 @@ public final class ClockScheduler {
     return first;
   }
 
-  /** A child comes before its parent, so what ends at a time limit has ended in time. */
+  /** A child comes before its parent, so a command that ends exactly at its time limit succeeds. */
   private static int compareAncestries(List<HostProcess> one, List<HostProcess> other) {
     for (int i = 0; i < Math.min(one.size(), other.size()); i++) {
       int order = BY_AGE.compare(one.get(i), other.get(i));
@@ -197,10 +200,10 @@ public final class ClockScheduler {
 
   /** Whether a process or an ancestor of it has a timer that is due by a time. */
   public boolean hasTimerOver(long pid, long byPs) {
-    List<Long> line =
+    List<Long> ancestors =
         ProcessTree.ancestry(pid, tree.byPid()).stream().map(HostProcess::pid).toList();
     return table.entries().stream()
         .filter(entry -> entry.isPending() && entry.isTimer() && entry.duePs() <= byPs)
-        .anyMatch(entry -> line.contains((long) entry.process()));
+        .anyMatch(entry -> ancestors.contains((long) entry.process()));
   }
 }

@@ -22,8 +22,8 @@ import org.fujizuka.bridge.toolchain.Toolchain;
 import org.fujizuka.storage.posix.Libc;
 
 /**
- * The shared memory in which processes of this host read the job's clock, and enter what they wait
- * for. {@code timetable.h} has the other side.
+ * The shared memory in which the host's processes read the job's virtual clock, and enter their
+ * timed waits and timers. {@code clock_table.h} has the other side.
  */
 public final class ClockTable {
   private static final String VARIABLE = "FUJIZUKA_CLOCK";
@@ -44,7 +44,7 @@ public final class ClockTable {
   private static final int MOST_ENTRIES = 1 << 15;
   private static final int BYTES = ENTRIES + MOST_ENTRIES * ENTRY_BYTES;
 
-  // In an entry.
+  // Offsets within an entry.
   private static final int PROCESS = 4;
   private static final int THREAD = 8;
   private static final int SIGNAL = 12;
@@ -70,10 +70,10 @@ public final class ClockTable {
   }
 
   /**
-   * A wait or a timer, with the signal that it gets at its time.
+   * A wait or a timer, with the signal that it gets when it is due.
    *
-   * @param thread 0 for any
-   * @param duePs since the job began, or negative for a timer that is not set
+   * @param thread the thread that gets the signal, or 0 for any
+   * @param duePs the time since the job began, or a negative number for a timer that is not set
    */
   public record Entry(
       int index, State state, int process, int thread, int signal, long value, long duePs) {
@@ -101,7 +101,10 @@ public final class ClockTable {
   private final MemorySegment table;
   private final List<Integer> descriptors = new ArrayList<>();
 
-  /** {@code standIns} is their directory, or empty. Throws {@link StartFailure}. */
+  /**
+   * Makes a table. {@code standIns} is the directory of the stand-in commands, or empty. Throws
+   * {@link StartFailure}.
+   */
   public ClockTable(Path nodeLibrary, String standIns) {
     try (Arena arena = Arena.ofConfined()) {
       String path =
@@ -144,14 +147,14 @@ public final class ClockTable {
     return table.getString(PATH);
   }
 
-  /** Makes a process with these variables live in this table's time. */
+  /** Adds the variables that make a process use this table's clock. */
   public void addTo(Map<String, String> environment) {
     removeFrom(environment);
     environment.put(VARIABLE, path());
     environment.merge(PRELOAD, table.getString(LIBRARY), (users, ours) -> users + " " + ours);
   }
 
-  /** Takes any table out of a process's variables. */
+  /** Removes the variables that make a process use a table's clock. */
   public static void removeFrom(Map<String, String> environment) {
     environment.remove(VARIABLE);
     String others =
@@ -169,7 +172,7 @@ public final class ClockTable {
     table.set(JAVA_LONG, NOW, Math.max(picos, nowPs()));
   }
 
-  /** It changes whenever a process starts another. */
+  /** Returns a counter that rises whenever a process starts another. */
   public int forks() {
     return table.get(JAVA_INT, FORKS);
   }
@@ -204,7 +207,7 @@ public final class ClockTable {
     return ENTRIES + (long) index * ENTRY_BYTES;
   }
 
-  /** Notes that its time has come. */
+  /** Marks a wait as woken, or sets a timer to its next interval. */
   void expire(Entry entry) {
     long at = offsetOf(entry.index());
     if (entry.isTimer()) {
@@ -221,7 +224,9 @@ public final class ClockTable {
             table, offsetOf(entry.index()), STATES.indexOf(entry.state()), STATES.indexOf(state));
   }
 
-  /** No new process can find it afterwards. The memory stays, since another thread may read it. */
+  /**
+   * Hides the table from new processes. It stays mapped, since another thread may still read it.
+   */
   public synchronized void close() {
     descriptors.forEach(Libc.CLOSE::with);
     descriptors.clear();

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * A live process of this host, as Linux's {@code /proc} shows it.
  *
- * @param startTicks when it began, which tells it from a later one with its ID
+ * @param startTicks when it began, which distinguishes it from a later process with the same PID
  * @param usedTicks its own processor time
  */
 public record HostProcess(
@@ -28,13 +28,16 @@ public record HostProcess(
 
   private static final String STATE = "\nState:\t";
 
-  /** IDs do not come round again so soon. */
+  /** A PID is not reused within this time, so a listing stays valid for that long. */
   private static final Duration LISTING_LIFETIME = Duration.ofSeconds(1);
 
   private static Map<String, Optional<HostProcess>> listed = new HashMap<>();
   private static long listedNanos;
 
-  /** Each as it was when it was first seen, since reading them all takes long. */
+  /**
+   * Lists the host's processes, each as it was when first seen, since reading them all again is
+   * slow.
+   */
   static synchronized List<HostProcess> all() {
     Map<String, Optional<HostProcess>> before =
         System.nanoTime() - listedNanos < LISTING_LIFETIME.toNanos() ? listed : Map.of();
@@ -71,7 +74,8 @@ public record HostProcess(
   }
 
   /**
-   * Text that changes whenever the process runs, or nothing if one of its threads is running now.
+   * Returns a text that changes whenever the process runs, or nothing if one of its threads is
+   * running now.
    */
   Optional<String> idleState() {
     StringBuilder state = new StringBuilder().append(pid);
@@ -107,7 +111,7 @@ public record HostProcess(
     }
   }
 
-  /** Its working directory on the host, with no link in the path. */
+  /** Returns a process's working directory on the host, with symbolic links resolved. */
   public static Optional<Path> directoryOf(long pid) {
     try {
       return Optional.of(Files.readSymbolicLink(Path.of("/proc/" + pid + "/cwd")));
@@ -116,12 +120,12 @@ public record HostProcess(
     }
   }
 
-  /** In octal. */
+  /** Returns a process's umask, in octal. */
   public static Optional<String> umaskOf(long pid) {
     return statusOf(pid, "Umask").findFirst();
   }
 
-  /** Whether it has a handler for a signal, or ignores or blocks it. */
+  /** Whether a process handles, ignores or blocks a signal. */
   public static boolean survives(long pid, int signal) {
     return statusOf(pid, "Sig(Cgt|Ign|Blk)")
         .anyMatch(set -> new BigInteger(set, 16).testBit(signal - 1));

@@ -17,12 +17,16 @@ import java.util.function.BooleanSupplier;
 import org.fujizuka.storage.posix.Libc;
 
 /**
- * The shared memory at which a process and its rank take turns; {@code link.c} has the other side.
- * A switch of processes costs more than all else in a call, so a turn carries several calls, and
- * their small buffers.
+ * The shared memory through which a process calls its rank. They take turns, so only one of the two
+ * runs at a time. {@code mailbox.c} has the other side.
+ *
+ * <p>A context switch costs more than everything else in a call. So one turn carries several calls
+ * with their small send buffers, and the answer carries small writes to the process's memory.
  */
 public final class Mailbox {
   private static final int BYTES = 128 << 10;
+
+  // Offsets in "struct mailbox".
   private static final int TURN = 0;
   private static final int SLEEPS = 4;
   private static final int CALL_AREA_WORDS = 8;
@@ -35,6 +39,7 @@ public final class Mailbox {
   private static final int SINGLE_THREADED = 112;
   private static final int WAITING_CALLERS = 120;
   private static final int AREA = 128;
+
   private static final int CALL_HEADER_WORDS = 6;
   private static final int MOST_QUEUED_WRITE_BYTES = 16 << 10;
   private static final int MOST_QUEUED_WRITES = 64;
@@ -45,26 +50,27 @@ public final class Mailbox {
   private static final long MOST_SLEEP_NANOS = 20_000_000;
   private static final VarHandle WORD = JAVA_INT.varHandle();
 
+  /**
+   * What the process is told at its start.
+   *
+   * @param synchronous whether it waits for the answer to every call, and defers none
+   * @param measured whether it measures its processor time between calls
+   * @param singleThreaded whether the emulator has one thread, for which it may leave a core free
+   */
+  public record Options(boolean synchronous, boolean measured, boolean singleThreaded) {}
+
   private final MemorySegment box;
   private final ChildProcess child;
   private final ChildProcess.Printer printer;
 
-  /** The addresses and lengths of the patches that wait here, side by side. */
+  /** The address and the length of each queued write, in pairs. */
   private final LongArrayList writes = new LongArrayList(0);
 
   private int queuedBytes;
   private boolean closed;
 
-  /**
-   * Starts the process, which has the first turn. {@code alone} says that the emulator has one
-   * thread.
-   */
-  public Mailbox(
-      ProcessSpec launch,
-      boolean careful,
-      boolean measured,
-      boolean alone,
-      ChildProcess.Printer printer) {
+  /** Starts the process, which has the first turn. */
+  public Mailbox(ProcessSpec spec, Options options, ChildProcess.Printer printer) {
     this.printer = printer;
     int fd;
     try (Arena arena = Arena.ofConfined()) {
@@ -74,11 +80,11 @@ public final class Mailbox {
       StartFailure.check(Libc.FTRUNCATE.with(fd, BYTES));
       box =
           Libc.view(StartFailure.check(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
-      box.set(JAVA_LONG, SYNCHRONOUS, careful ? 1 : 0);
-      box.set(JAVA_LONG, MEASURED, measured ? 1 : 0);
-      box.set(JAVA_LONG, SINGLE_THREADED, alone ? 1 : 0);
+      box.set(JAVA_LONG, SYNCHRONOUS, options.synchronous() ? 1 : 0);
+      box.set(JAVA_LONG, MEASURED, options.measured() ? 1 : 0);
+      box.set(JAVA_LONG, SINGLE_THREADED, options.singleThreaded() ? 1 : 0);
       try {
-        child = new ChildProcess(launch, fd);
+        child = new ChildProcess(spec, fd);
       } catch (StartFailure fault) {
         Libc.MUNMAP.with(box.address(), BYTES);
         throw fault;
@@ -92,12 +98,14 @@ public final class Mailbox {
     return child;
   }
 
-  /** From now on the process waits for the answer to every call. */
+  /** Makes the process wait for the answer to every call from now on. */
   public void makeSynchronous() {
     box.set(JAVA_LONG, SYNCHRONOUS, 1);
   }
 
-  /** Whether a thread waits for another's call to end, to make an MPI call of its own. */
+  /**
+   * Whether a thread is waiting for another thread's call to end, to make an MPI call of its own.
+   */
   boolean hasWaitingCaller() {
     return (int) WORD.getVolatile(box, (long) WAITING_CALLERS) != 0;
   }
@@ -112,7 +120,7 @@ public final class Mailbox {
     resume(0);
   }
 
-  /** Lets the process call a function of its own. */
+  /** Makes the process call one of its own functions. The result comes back as a call. */
   public void upcall(long function, long[] arguments) {
     MemorySegment.copy(arguments, 0, box, JAVA_LONG, ARGUMENTS, arguments.length);
     resume(function);
@@ -133,11 +141,12 @@ public final class Mailbox {
   }
 
   /**
-   * Waits for the process's next calls, of which the last needs an answer. There are none if the
-   * process is {@code stalled} first. Throws {@link ProcessEnded}.
+   * Waits for the process's next calls, of which the last needs an answer. Returns none if {@code
+   * stalled} becomes true first. Throws {@link ProcessEnded} if the process ends.
    */
   public List<RawCall> receive(BooleanSupplier stalled) {
-    // It never yields: on a busy host that would give a whole time slice away at each turn.
+    // Spin without yielding: on a busy host, a yield would give away a whole time slice at each
+    // turn.
     for (int i = 0; i < SPINS && !isOurTurn(); i++) {
       Thread.onSpinWait();
     }
@@ -172,7 +181,7 @@ public final class Mailbox {
     WORD.setVolatile(box, (long) SLEEPS, 0);
   }
 
-  /** The calls that have been posted. A process that has ended may have left some. */
+  /** Removes and returns the calls in the mailbox. A process that has ended may have left some. */
   public List<RawCall> take() {
     List<RawCall> calls = new ArrayList<>(2);
     long end = AREA + box.get(JAVA_LONG, CALL_AREA_WORDS) * Long.BYTES;
@@ -180,14 +189,14 @@ public final class Mailbox {
     for (long at = AREA; at < end; ) {
       long[] words = new long[(int) word(at, 2)];
       int bytes = (int) word(at, 5);
-      byte[] carried = bytes < 0 ? null : new byte[bytes];
+      byte[] inlined = bytes < 0 ? null : new byte[bytes];
       calls.add(
-          new RawCall((int) word(at, 0), word(at, 1), word(at, 3), word(at, 4), words, carried));
+          new RawCall((int) word(at, 0), word(at, 1), word(at, 3), word(at, 4), words, inlined));
       MemorySegment.copy(
           box, JAVA_LONG, at + CALL_HEADER_WORDS * Long.BYTES, words, 0, words.length);
       at += (long) (CALL_HEADER_WORDS + words.length) * Long.BYTES;
-      if (carried != null) {
-        MemorySegment.copy(box, JAVA_BYTE, at, carried, 0, bytes);
+      if (inlined != null) {
+        MemorySegment.copy(box, JAVA_BYTE, at, inlined, 0, bytes);
         at += padded(bytes);
       }
     }
@@ -202,7 +211,10 @@ public final class Mailbox {
     return (bytes + Long.BYTES - 1) & -Long.BYTES;
   }
 
-  /** Leaves bytes for the process to copy into place itself. Returns false if they do not fit. */
+  /**
+   * Queues bytes that the process will copy into place when it resumes. Returns false if they do
+   * not fit.
+   */
   boolean queueWrite(long address, byte[] from, int offset, int length) {
     int bytes = 2 * Long.BYTES + padded(length);
     if (length > MOST_QUEUED_WRITE_BYTES
@@ -229,17 +241,16 @@ public final class Mailbox {
     return false;
   }
 
-  /** Takes the patches back, in order. */
+  /** Removes the queued writes, and passes them to {@code writer} in order. */
   void takeQueuedWrites(BiConsumer<long[], byte[]> writer) {
-    long[] withdrawn = writes.toLongArray();
+    long[] taken = writes.toLongArray();
     writes.clear();
     queuedBytes = 0;
-    for (int i = 0, at = AREA; i < withdrawn.length; i += 2) {
+    for (int i = 0, at = AREA; i < taken.length; i += 2) {
       at += 2 * Long.BYTES;
       writer.accept(
-          Arrays.copyOfRange(withdrawn, i, i + 2),
-          box.asSlice(at, withdrawn[i + 1]).toArray(JAVA_BYTE));
-      at += padded((int) withdrawn[i + 1]);
+          Arrays.copyOfRange(taken, i, i + 2), box.asSlice(at, taken[i + 1]).toArray(JAVA_BYTE));
+      at += padded((int) taken[i + 1]);
     }
   }
 

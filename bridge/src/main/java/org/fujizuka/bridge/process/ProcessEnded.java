@@ -1,6 +1,6 @@
 package org.fujizuka.bridge.process;
 
-/** The process has ended where an answer was awaited. */
+/** Thrown when a process ends while its rank waits for its next call. */
 public final class ProcessEnded extends RuntimeException {
   private final ChildProcess.End end;
 

@@ -18,7 +18,7 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.data.ForeignMemory;
 import org.fujizuka.storage.posix.Libc;
 
-/** The memory of a rank's process, which rests whenever it is read or written. */
+/** Reads and writes the memory of a rank's process, which is blocked in a call meanwhile. */
 public final class ProcessMemory implements ForeignMemory {
   private static final int SCRATCH_BYTES = 1 << 20;
   private static final int MOST_PIECES = 1024;
@@ -35,7 +35,7 @@ public final class ProcessMemory implements ForeignMemory {
     this.mailbox = mailbox;
   }
 
-  /** This thread's own, for one call of the C library. */
+  /** Returns this thread's scratch memory, which is valid for one call of the C library. */
   static MemorySegment scratch() {
     return SCRATCH.get();
   }
@@ -59,7 +59,9 @@ public final class ProcessMemory implements ForeignMemory {
     }
   }
 
-  /** Patches that wait in the mailbox must not be passed. */
+  /**
+   * Performs the queued writes first if one overlaps the ranges, so that accesses keep their order.
+   */
   private void flushWritesIn(long[] pieces, int count) {
     for (int i = 0; i < count; i++) {
       if (mailbox.hasQueuedWriteIn(pieces[2 * i], pieces[2 * i] + pieces[2 * i + 1])) {
@@ -128,7 +130,7 @@ public final class ProcessMemory implements ForeignMemory {
                 + " kernel.yama.ptrace_scope 0 or 1");
   }
 
-  /** Some bytes, in the host's order. */
+  /** Reads bytes into a buffer that has the host's byte order. */
   public ByteBuffer bytes(long address, int length) {
     byte[] bytes = new byte[length];
     if (length > 0) {
@@ -143,7 +145,7 @@ public final class ProcessMemory implements ForeignMemory {
     }
   }
 
-  /** So many integers, each of 4 or 8 bytes. */
+  /** Reads {@code count} integers of {@code width} bytes each, which is 4 or 8. */
   public long[] numbers(long address, int count, int width) {
     ByteBuffer bytes = bytes(address, count * width);
     long[] numbers = new long[count];
@@ -164,7 +166,7 @@ public final class ProcessMemory implements ForeignMemory {
     put(address, bytes.array());
   }
 
-  /** A C string. It is read up to the end of one page at a time, since the next may not exist. */
+  /** Reads a C string, one page at a time, since the next page may not be mapped. */
   public String text(long address) {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     while (text.size() < MOST_TEXT_BYTES) {
@@ -183,7 +185,7 @@ public final class ProcessMemory implements ForeignMemory {
     put(address, ByteText.bytes(text + "\0"));
   }
 
-  /** What the process holds now, and the most that it has held. */
+  /** The process's resident size on the host, now and at its peak. */
   public record Resident(long bytes, long peakBytes) {}
 
   public Resident resident() {

@@ -21,12 +21,14 @@ public final class ProcessThreads {
   private static final Set<String> SELF_ENDING_CALLS =
       ARM ? Set.of("101", "115", "260") : Set.of("35", "230", "61");
 
-  /** A thread on its way to rest uses less processor time than this, however busy the host is. */
+  /**
+   * A thread that is about to block uses less processor time than this, however busy the host is.
+   */
   private static final long WORK_TICKS = 3;
 
   private static final long POLL_NANOS = 500_000;
 
-  // Places in a thread's stat after its name, and in its system call.
+  // Indexes of fields in a thread's "stat" file after its name, and in its "syscall" file.
   private static final int USER_TICKS = 11;
   private static final int SYSTEM_TICKS = 12;
   private static final int FUTEX_TIMEOUT = 4;
@@ -39,7 +41,9 @@ public final class ProcessThreads {
     this.mailbox = mailbox;
   }
 
-  /** Whether one computes, or sleeps for a time. One that waits for another thread does not. */
+  /**
+   * Whether a thread computes or is in a timed sleep. A thread that waits for another is not busy.
+   */
   public boolean areBusy() {
     List<State> now = states();
     long startTicks = ticks(now);
@@ -56,7 +60,8 @@ public final class ProcessThreads {
   }
 
   /**
-   * Whether one waits to get into MPI, now or before all are at rest or the patience is used up.
+   * Whether a second thread waits to enter MPI. It watches until all threads are blocked or {@code
+   * patienceNanos} is used up, and subtracts the time that it took.
    */
   public boolean haveSecondCaller(AtomicLong patienceNanos) {
     long startNanos = System.nanoTime();
@@ -96,7 +101,7 @@ public final class ProcessThreads {
         Long.parseLong(fields[USER_TICKS]) + Long.parseLong(fields[SYSTEM_TICKS]));
   }
 
-  /** Empty for a thread that has ended. */
+  /** Returns a file's text, or nothing for a thread that has ended. */
   private static String read(Path file) {
     try {
       return Files.readString(file, ISO_8859_1);

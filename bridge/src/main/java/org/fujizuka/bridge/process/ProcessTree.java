@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import org.fujizuka.storage.posix.Libc;
 
 /**
- * A process that leads a session, and all that it starts. The session finds even those that have
- * lost their parents.
+ * A process that leads a session, and all its descendants. Orphans are still found by their
+ * session.
  */
 public record ProcessTree(long leader) {
   private static final int CORE_LIMIT = 4;
@@ -31,8 +31,8 @@ public record ProcessTree(long leader) {
   }
 
   /**
-   * Sends a signal to the members but some. Parents come first, so that none goes on after the end
-   * of a child before it has had the signal itself.
+   * Sends a signal to all members except {@code spared}. Parents come first, so that none reacts to
+   * a child's end before it has had the signal itself.
    */
   public void signalAll(int signal, Set<Long> spared) {
     Map<Long, HostProcess> members = byPid();
@@ -64,7 +64,9 @@ public record ProcessTree(long leader) {
         || (other.pid() == leader && other.parent() == ProcessHandle.current().pid());
   }
 
-  /** A state for each member, or nothing if one is running. */
+  /**
+   * Returns each member's {@linkplain HostProcess#idleState state}, or nothing if one is running.
+   */
   Optional<List<String>> idleStates() {
     List<String> states = new ArrayList<>();
     for (HostProcess member : members()) {
@@ -77,18 +79,20 @@ public record ProcessTree(long leader) {
     return Optional.of(states);
   }
 
-  /** A process after its ancestors among the members, the oldest first. */
+  /**
+   * Returns a process's ancestors among the members, the oldest first, and then the process itself.
+   */
   static List<HostProcess> ancestry(long pid, Map<Long, HostProcess> members) {
-    List<HostProcess> line = new ArrayList<>();
+    List<HostProcess> ancestry = new ArrayList<>();
     for (HostProcess at = members.get(pid);
-        at != null && line.size() < members.size();
+        at != null && ancestry.size() < members.size();
         at = members.get(at.parent())) {
-      line.addFirst(at);
+      ancestry.addFirst(at);
     }
-    return line;
+    return ancestry;
   }
 
-  /** A process that dies of it leaves no core file. */
+  /** Sends a signal, after turning core files off for the process. */
   public static void signal(long pid, int signal) {
     try (Arena arena = Arena.ofConfined()) {
       Libc.PRLIMIT.with(pid, CORE_LIMIT, arena.allocate(2L * Long.BYTES, Long.BYTES).address());

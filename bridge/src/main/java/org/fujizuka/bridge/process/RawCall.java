@@ -3,14 +3,16 @@ package org.fujizuka.bridge.process;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call as a process has posted it.
+ * A call as it lies in the mailbox.
  *
- * @param site where in the program it was made
+ * @param function its number in {@code functions.txt}
+ * @param site the return address in the program
  * @param cpuNanos the processor time since the last call, if that is measured
- * @param carried the contents of its send buffer, if they came along
+ * @param words its arguments
+ * @param inlined the contents of its send buffer, if they were copied into the mailbox
  */
 public record RawCall(
-    int function, long flags, long site, long cpuNanos, long[] words, byte @Nullable [] carried) {
+    int function, long flags, long site, long cpuNanos, long[] words, byte @Nullable [] inlined) {
   public boolean isFortran() {
     return (flags & 1) != 0;
   }

@@ -18,7 +18,9 @@ public final class SourceLines {
 
   private final Map<Site, String> known = new ConcurrentHashMap<>();
 
-  /** As {@code name:line}, or empty. */
+  /**
+   * Returns the place of the call before a return address as {@code name:line}, or an empty string.
+   */
   public String before(Path file, long returnAddress) {
     return known.computeIfAbsent(new Site(file, returnAddress - 1), SourceLines::find);
   }

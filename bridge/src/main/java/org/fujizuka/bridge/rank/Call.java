@@ -175,9 +175,9 @@ public final class Call {
     }
     int count = count(all.get(at + 1).name());
     Datatype type = type(all.get(at + 2).name()).committed();
-    byte[] carried = raw.carried();
-    return at == 0 && carried != null
-        ? Buffer.of(carried).as(count, type)
+    byte[] inlined = raw.inlined();
+    return at == 0 && inlined != null
+        ? Buffer.of(inlined).as(count, type)
         : at(word(name), count, type);
   }
 

@@ -82,7 +82,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   /** Starts the process. */
   public NativeRank(
       RankServices services,
-      ProcessSpec launch,
+      ProcessSpec spec,
       ProgramForm.Native form,
       SourceLines lines,
       Path nodeLibrary,
@@ -92,15 +92,13 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
     signals = services.listen(this::interrupt);
     this.services = services;
     this.lines = lines;
-    file = launch.file();
+    file = spec.file();
     clock = new RankClock(services, form.computeFactor());
 
     mailbox =
         new Mailbox(
-            launch,
-            services.isWatched(),
-            form.computeFactor() > 0,
-            services.isAlone(),
+            spec,
+            new Mailbox.Options(services.isWatched(), form.computeFactor() > 0, services.isAlone()),
             services::print);
     memory = new ProcessMemory(mailbox);
     memoryMeter = new MemoryMeter(services, memory, clock, this::upcall);

@@ -75,8 +75,8 @@ public final class RankTimers {
    * A process that is blocked on a full output pipe is not idle, so the pipes are emptied first.
    */
   private boolean isIdle() {
-    boolean resting = scheduler.isIdle();
-    return !mailbox.drain() && resting;
+    boolean idle = scheduler.isIdle();
+    return !mailbox.drain() && idle;
   }
 
   /**
