@@ -9,6 +9,7 @@ import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.preset.Constant;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Routes;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -25,7 +26,7 @@ final class MachineCommand implements Runnable {
 
   @Override
   public void run() {
-    Machine machine = name == null ? Machine.standard() : Machine.load(name);
+    Machine machine = name == null ? Machine.standard() : Machine.load(name, Algorithms.ALL);
     Block whole = machine.topology().whole();
     Processor processor = machine.processor();
     List<Constant> constants = machine.constants();

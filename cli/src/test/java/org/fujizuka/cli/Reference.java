@@ -11,6 +11,7 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -113,7 +114,9 @@ final class Reference {
     for (Collective collective : Collective.values()) {
       row(
           code(collective.key()),
-          fugaku.algorithms(collective).map(Reference::code).collect(Collectors.joining(", ")));
+          Algorithms.ALL.names(fugaku.family(), collective).stream()
+              .map(Reference::code)
+              .collect(Collectors.joining(", ")));
     }
   }
 

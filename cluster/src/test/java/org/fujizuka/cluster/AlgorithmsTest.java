@@ -19,6 +19,8 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.internal.collective.Algorithm;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,9 +59,9 @@ class AlgorithmsTest {
   }
 
   private static List<String> algorithms(Collective collective, boolean mpich) {
-    return collective.algorithms().stream()
+    return Algorithms.ALL.of(collective).stream()
         .filter(each -> (each.number() >= 400) == mpich)
-        .map(Collective.Algorithm::name)
+        .map(Algorithm::name)
         .toList();
   }
 

@@ -134,7 +134,7 @@ class AngaraTest {
 
   @Test
   void memoryHasARecordAndARingForEachPeerAndGrowsWithRequests() {
-    Machine angara = Machine.load("angara");
+    Machine angara = Machine.preset("angara");
     for (int ranks : new int[] {32, 1_000_000}) {
       Placement placement = new Placement(ranks, IntStream.range(0, ranks).toArray());
       assertThat(

@@ -149,7 +149,7 @@ class KComputerTest {
     assertThat(late[2]).isEqualTo(1);
     assertThat(late[1] - transfer(PAIR, 0, 1, 2, 0)[1])
         .isCloseTo(
-            2 * Picos.toSeconds(Machine.load("k").mpi().copyPs(13_000)), withinPercentage(1));
+            2 * Picos.toSeconds(Machine.preset("k").mpi().copyPs(13_000)), withinPercentage(1));
     assertThat(transfer(PAIR, 13_000, 2, 1, 0)[2]).isZero();
     assertThat(transfer(PAIR, 14_000, 1, 2, 0)[0]).isGreaterThan(0.999_99);
   }

@@ -3,7 +3,6 @@ package org.fujizuka.config;
 import com.typesafe.config.ConfigException;
 import java.io.File;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -12,6 +11,7 @@ import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.AcpCosts;
+import org.fujizuka.config.mpi.AlgorithmNames;
 import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.config.mpi.MemoryFormula;
@@ -34,7 +34,7 @@ import org.fujizuka.config.torus.Topology;
  * @param title its name in a sentence
  * @param caveat why its times are only estimates, or empty
  * @param startPs how long a launch takes to reach the nodes
- * @param exitPs how long word of an exit or a failure takes to reach the launcher
+ * @param exitPs how long the news of an exit or a failure takes to reach the launcher
  */
 public record Machine(
     String name,
@@ -62,16 +62,22 @@ public record Machine(
     return Standard.MACHINE;
   }
 
-  /** It is read at its first use. */
+  /** Holds the default machine, which is read at its first use. */
   private static final class Standard {
-    static final Machine MACHINE = load(Presets.NAMES.getFirst());
+    static final Machine MACHINE = preset(Presets.NAMES.getFirst());
   }
 
-  /** Loads a preset by name, or a HOCON file of changes to one. */
-  public static Machine load(String nameOrFile) {
+  /** One of the built-in presets. A name that comes from a user goes to {@link #load}. */
+  public static Machine preset(String name) {
+    return of(new Preset(name, Presets.named(name).orElseThrow()), AlgorithmNames.UNCHECKED);
+  }
+
+  /** Loads a preset by name, or a HOCON file of changes to one, whose rules may name algorithms. */
+  public static Machine load(String nameOrFile, AlgorithmNames algorithms) {
     File file = new File(nameOrFile);
-    Optional<SortedMap<String, Constant>> builtIn = Presets.named(nameOrFile);
-    if (builtIn.isEmpty() && !MachineFile.isOne(file)) {
+    if (Presets.nameOf(nameOrFile).isPresent()) {
+      return preset(nameOrFile);
+    } else if (!MachineFile.isOne(file)) {
       throw new BadInput(
           "machine '"
               + nameOrFile
@@ -79,41 +85,43 @@ public record Machine(
               + String.join(", ", Presets.NAMES)
               + ".");
     }
-    return of(file, () -> builtIn.orElseGet(() -> open(file).machine()));
+    return of(file, () -> open(file).machine(), algorithms);
   }
 
-  /** With the resource groups and limits of a site file. */
-  public Machine atSite(String name) {
+  /** This machine with the resource groups and limits of a site file. */
+  public Machine atSite(String name, AlgorithmNames algorithms) {
     File file = new File(name);
     if (!MachineFile.isOne(file)) {
       throw new BadInput(
           file + " is not a file of at most 1 MiB. Name a copy of fugaku-site.conf.");
     }
-    return of(file, () -> open(file).over(Preset.parse(text).constants()));
+    return of(file, () -> open(file).over(Preset.parse(text).constants()), algorithms);
   }
 
   private static MachineFile open(File file) {
     return new MachineFile(file, Stream.concat(Mca.presetKeys(), Selection.presetKeys()).toList());
   }
 
-  private static Machine of(File file, Supplier<SortedMap<String, Constant>> constants) {
+  private static Machine of(
+      File file, Supplier<SortedMap<String, Constant>> constants, AlgorithmNames algorithms) {
     try {
-      return of(new Preset(file.toString(), constants.get()));
+      return of(new Preset(file.toString(), constants.get()), algorithms);
     } catch (ConfigException e) {
       throw MachineFile.mistake(file.toString(), e);
     }
   }
 
-  /** In the order of their keys. */
+  /** Every constant with its mark, in the order of the keys. */
   public List<Constant> constants() {
     return List.copyOf(Preset.parse(text).constants().values());
   }
 
+  /** Rebuilds a machine from its {@link #text}. */
   public static Machine parse(String text) {
-    return of(Preset.parse(text));
+    return of(Preset.parse(text), AlgorithmNames.UNCHECKED);
   }
 
-  private static Machine of(Preset preset) {
+  private static Machine of(Preset preset, AlgorithmNames algorithms) {
     Topology topology = Topology.of(preset);
     Network network = Network.of(preset);
     return new Machine(
@@ -127,7 +135,7 @@ public record Machine(
         network,
         MpiCosts.of(preset),
         CollectiveCosts.of(preset),
-        Selection.of(preset),
+        new Selection(preset, algorithms),
         Gates.of(preset),
         MemoryFormula.of(preset),
         Mca.defaults(preset),

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.hardware.Network;
 import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.mpi.AlgorithmNames;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.config.units.Picos;
@@ -53,13 +54,13 @@ class MachineTest {
   @ParameterizedTest
   @ValueSource(strings = {"fugaku", "k", "angara"})
   void aPresetsLinesLoadBackAsThatPreset(String name) throws IOException {
-    Machine preset = Machine.load(name);
+    Machine preset = Machine.load(name, AlgorithmNames.UNCHECKED);
     assertThat(load("extends = " + name + "\n" + preset.text()).text()).isEqualTo(preset.text());
   }
 
   @Test
   void theSeminarsMachineDiffersOnlyInItsEagerLimitAndPowerDefaults() {
-    assertThat(Machine.load("fugaku-seminar").constants())
+    assertThat(Machine.preset("fugaku-seminar").constants())
         .filteredOn(each -> !Machine.standard().text().contains(each.line()))
         .extracting(each -> each.key() + " " + each.text())
         .containsExactly(
@@ -149,20 +150,20 @@ class MachineTest {
   @ParameterizedTest
   @ValueSource(strings = {"fugaku", "k", "angara"})
   void aPrintedMachineIsAFileForTheSameMachine(String name) throws IOException {
-    Machine machine = Machine.load(name);
+    Machine machine = Machine.load(name, AlgorithmNames.UNCHECKED);
     assertThat(load("extends = " + name + "\n" + machine.text()).text()).isEqualTo(machine.text());
   }
 
   @Test
   void kAndAngaraHaveTheirPublishedSizes() {
-    Machine k = Machine.load("k");
+    Machine k = Machine.preset("k");
     assertThat(k.topology().whole().nodes()).isEqualTo(82_944);
     assertThat(82_944 * k.processor().flopsPerSecond(2000, 0))
         .isCloseTo(10.62e15, withinPercentage(0.1));
     assertThat(new Routes(k.topology().whole()).ports()).isEqualTo(10);
     assertThat(k.network().tnis()).isEqualTo(4);
     assertThat(k.topology().whole().logicalShape()).containsExactly(48, 54, 32);
-    Block angara = Machine.load("angara").topology().whole();
+    Block angara = Machine.preset("angara").topology().whole();
     Routes routes = new Routes(angara);
     assertThat(angara.nodes()).isEqualTo(32);
     assertThat(IntStream.range(0, 32).map(node -> routes.hops(0, node)).max()).hasValue(5);
@@ -171,6 +172,8 @@ class MachineTest {
   }
 
   private Machine load(String text) throws IOException {
-    return Machine.load(Files.writeString(directory.resolve("machine.conf"), text).toString());
+    return Machine.load(
+        Files.writeString(directory.resolve("machine.conf"), text).toString(),
+        AlgorithmNames.UNCHECKED);
   }
 }

@@ -14,6 +14,7 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.Spelling;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.runtime.submission.Variation;
 
 /** One {@code --vary}: a name, and what each of its values changes. */
@@ -102,7 +103,11 @@ public record Axis(String name, List<Value> values) {
       var _ = machines.apply(Optional.of(value));
       return new Variation(List.of(), List.of(), Map.of(), Optional.of(value));
     } else if (name.startsWith("mca.")) {
-      var _ = machines.apply(Optional.empty()).mca().with(Map.of(inner, value), _ -> {});
+      var _ =
+          machines
+              .apply(Optional.empty())
+              .mca()
+              .with(Map.of(inner, value), Algorithms.ALL, _ -> {});
       return new Variation(List.of(), List.of(), Map.of(inner, value), Optional.empty());
     } else if (name.startsWith("env.")) {
       return Variation.ofOptions(List.of("-x", inner + "=" + value), List.of());

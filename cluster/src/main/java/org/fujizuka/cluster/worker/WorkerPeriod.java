@@ -18,6 +18,7 @@ import org.fujizuka.config.torus.Block;
 import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.jobs.allocation.Shape;
 import org.fujizuka.jobs.placement.ProcessSlots;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.protocol.run.Halt;
 import org.fujizuka.protocol.run.ProgramForm;
 import org.fujizuka.protocol.run.RunMessage;
@@ -121,7 +122,7 @@ final class WorkerPeriod {
         resources,
         form.startPs(),
         worldOf(launch, form.world()),
-        machine.mca().with(form.mca(), _ -> {}),
+        machine.mca().with(form.mca(), Algorithms.ALL, _ -> {}),
         form.prefixes(),
         form.storage(),
         disk.of(launch),

@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 import org.fujizuka.config.preset.Preset;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that choose a collective's algorithm. The preset explains their form. Immutable. */
+/** The rules that choose a collective's algorithm. fugaku-selection.conf explains their form. */
 public final class Selection {
-  /** An algorithm, and its segments' size or 0. */
-  public record Candidate(Collective.Algorithm algorithm, long segmentBytes) {}
+  /** An algorithm's name as a rule spells it, and the size of its segments, or 0 for none. */
+  public record Candidate(String algorithm, long segmentBytes) {}
 
-  /** What a rule can ask of a call. {@code bytes} is of the vector, or of the mean block. */
+  /** What a rule can ask of a call. {@code bytes} is the size of the vector or the mean block. */
   public record Call(int ranks, int nodes, double bytes, long totalBytes) {}
 
   private record Rule(Predicate<Call> applies, List<Candidate> candidates) {}
@@ -34,13 +34,10 @@ public final class Selection {
   private final Map<Collective, List<Rule>> rules;
   private final Map<Collective, List<Rule>> stockRules;
 
-  private Selection(Preset preset) {
-    rules = read(preset, RULES);
-    stockRules = read(preset, "mpi.selection.stock-rules.");
-  }
-
-  public static Selection of(Preset preset) {
-    return new Selection(preset);
+  /** Reads a machine's rules, and refuses one that names an unknown algorithm. */
+  public Selection(Preset preset, AlgorithmNames algorithms) {
+    rules = read(preset, RULES, algorithms);
+    stockRules = read(preset, "mpi.selection.stock-rules.", algorithms);
   }
 
   /** The keys under which a preset may give a collective's rules. */
@@ -48,11 +45,10 @@ public final class Selection {
     return Arrays.stream(Collective.values()).map(each -> RULES + each.key());
   }
 
-  /** In the order of preference. The last is applicable to every call. */
+  /** The candidates of the first rule that holds, and then those of the first stock rule. */
   public List<Candidate> candidates(Collective collective, Call call) {
     List<Candidate> all = new ArrayList<>(first(rules.get(collective), call));
     all.addAll(first(stockRules.get(collective), call));
-    all.add(new Candidate(collective.algorithms().getFirst(), 0));
     return all;
   }
 
@@ -65,39 +61,53 @@ public final class Selection {
     return List.of();
   }
 
-  private static Map<Collective, List<Rule>> read(Preset preset, String prefix) {
+  private static Map<Collective, List<Rule>> read(
+      Preset preset, String prefix, AlgorithmNames algorithms) {
     Map<Collective, List<Rule>> tables = new EnumMap<>(Collective.class);
     for (Collective collective : Collective.values()) {
       String key = prefix + collective.key();
-      if (preset.has(key)) {
-        tables.put(
-            collective,
-            preset.texts(key).stream()
-                .map(
-                    text ->
-                        rule(collective, text)
-                            .orElseThrow(
-                                () ->
-                                    preset.wrong(
-                                        key,
-                                        "rules such as \"P<=32 m<=4K: NAME/1K NAME\", with"
-                                            + " algorithms of "
-                                            + collective.key()
-                                            + ", not \""
-                                            + text
-                                            + "\"")))
-                .toList());
+      if (!preset.has(key)) {
+        continue;
       }
+      List<Rule> table = new ArrayList<>();
+      for (String text : preset.texts(key)) {
+        table.add(
+            rule(text)
+                .filter(rule -> namesKnownAlgorithms(rule, collective, algorithms))
+                .orElseThrow(() -> preset.wrong(key, expected(collective, text))));
+      }
+      tables.put(collective, List.copyOf(table));
     }
     return tables;
   }
 
-  private static Optional<Rule> rule(Collective collective, String text) {
+  /**
+   * A rule may name an algorithm of any library, though MCA parameters force only the machine's.
+   */
+  private static boolean namesKnownAlgorithms(
+      Rule rule, Collective collective, AlgorithmNames algorithms) {
+    return rule.candidates().stream()
+        .map(Candidate::algorithm)
+        .allMatch(
+            word ->
+                Arrays.stream(MpiFamily.values())
+                    .anyMatch(family -> algorithms.has(family, collective, word)));
+  }
+
+  private static String expected(Collective collective, String found) {
+    return "rules such as \"P<=32 m<=4K: NAME/1K NAME\", with algorithms of "
+        + collective.key()
+        + ", not \""
+        + found
+        + "\"";
+  }
+
+  private static Optional<Rule> rule(String text) {
     int colon = text.indexOf(':');
     List<Optional<Predicate<Call>>> conditions =
         words(text.substring(0, Math.max(0, colon))).map(Selection::condition).toList();
     List<Optional<Candidate>> candidates =
-        words(text.substring(colon + 1)).map(word -> candidate(collective, word)).toList();
+        words(text.substring(colon + 1)).map(Selection::candidate).toList();
     if (colon < 0
         || conditions.contains(Optional.empty())
         || candidates.contains(Optional.empty())) {
@@ -139,12 +149,10 @@ public final class Selection {
         });
   }
 
-  private static Optional<Candidate> candidate(Collective collective, String word) {
+  private static Optional<Candidate> candidate(String word) {
     Matcher parts = CANDIDATE.matcher(word);
     return parts.matches()
-        ? collective
-            .algorithm(parts.group(1))
-            .map(algorithm -> new Candidate(algorithm, parts.group(2) == null ? 0 : size(parts, 2)))
+        ? Optional.of(new Candidate(parts.group(1), parts.group(2) == null ? 0 : size(parts, 2)))
         : Optional.empty();
   }
 

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.mpi.AlgorithmNames;
 import org.fujizuka.config.mpi.Collective;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +25,9 @@ class McaTest {
 
   private Mca with(String name, String value) {
     warnings.clear();
-    return Machine.standard().mca().with(Map.of(name, value), warnings::add);
+    return Machine.standard()
+        .mca()
+        .with(Map.of(name, value), AlgorithmNames.UNCHECKED, warnings::add);
   }
 
   private static Mca.Parameter parameter(String name) {
@@ -75,7 +78,11 @@ class McaTest {
           .hasSize(value.contains(">") ? 1 : 0)
           .allMatch(text -> text.endsWith("takes as " + taken + "."));
       // Workers get the settings in this form.
-      assertThat(Machine.standard().mca().with(mca.settings(), _ -> {}).get(parameter(name)))
+      assertThat(
+              Machine.standard()
+                  .mca()
+                  .with(mca.settings(), AlgorithmNames.UNCHECKED, _ -> {})
+                  .get(parameter(name)))
           .isEqualTo(taken);
     }
   }
@@ -104,38 +111,6 @@ class McaTest {
     for (String value : values.split(" ", -1)) {
       assertThat(with(name, value).settings()).isEmpty();
       assertThat(warnings).singleElement().asString().contains(name + " has no effect, since ");
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "allgather, 3dtorus_sm 3dtorus_fm 3dtorus gtbc neighbor ring recursive_doubling bruck linear,"
-        + " two_proc",
-    "allgatherv, 3dtorus_sm 3dtorus_fm 3dtorus gtvbc neighbor ring bruck default, two_proc",
-    "allreduce, trinaryx3 trix3 trinaryx6 trix6 rdbc ring recursive_doubling nonoverlapping"
-        + " basic_linear, rabenseifner segmented_ring",
-    "alltoall, crp blacc6d blacc3d doublespread modified_bruck pairwise linear, two_proc"
-        + " linear_sync",
-    "alltoallv, doublespread pairwise basic_linear, ''",
-    "barrier, two_proc bruck recursive_doubling, tree linear",
-    "bcast, bintree6d bin6d trinaryx3 trix3 bintree3d bin3d trinaryx6 trix6 binomial binary_tree"
-        + " split_binary_tree pipeline chain basic_linear, knomial",
-    "gather, simple binomial basic_linear, linear_sync",
-    "gatherv, simple default, ''",
-    "reduce, trinaryx3 trix3 trinaryx6 trix6 in-order_binary binomial binary pipeline chain linear,"
-        + " rabenseifner",
-    "reduce_scatter, ring recursive_halving non-overlapping, ''",
-    "scan, recursive_doubling linear, ''",
-    "scatter, use_bcast binomial basic_linear, ''",
-    "scatterv, basic_linear, linear_sync"
-  })
-  void anAlgorithmIsForcedOrNamedAsNotModelled(String key, String modelled, String others) {
-    Collective collective = Collective.valueOf(key.toUpperCase(Locale.ROOT));
-    for (String algorithm : (modelled + " " + others).strip().split(" ", -1)) {
-      boolean built = List.of(modelled.split(" ", -1)).contains(algorithm);
-      Mca mca = with("coll_select_" + key + "_algorithm", algorithm);
-      assertThat(mca.algorithm(collective).isPresent()).as(algorithm).isEqualTo(built);
-      assertThat(warnings).hasSize(built ? 0 : 1).allMatch(text -> text.contains("no effect"));
     }
   }
 
@@ -179,6 +154,6 @@ class McaTest {
             directory.resolve("own.conf"),
             "mpi.mca { pml_ob1_use_hasty_rendezvous = 1, common_tofu_large_recv_buf_size = 16777216"
                 + " }");
-    assertThat(Machine.load(file.toString()).mca().isOn(hasty)).isTrue();
+    assertThat(Machine.load(file.toString(), AlgorithmNames.UNCHECKED).mca().isOn(hasty)).isTrue();
   }
 }

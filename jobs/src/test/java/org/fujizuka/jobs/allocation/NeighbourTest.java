@@ -71,7 +71,7 @@ class NeighbourTest {
   @ParameterizedTest
   @ValueSource(strings = {"4x4", "8x8", "128x128", "288x288", "48x54x32", "6x6x4"})
   void onK(String shape) {
-    Machine k = Machine.load("k");
+    Machine k = Machine.preset("k");
     Findings findings = new Findings();
     PjsubOptions options = new PjsubOptions(k, findings);
     options.add(List.of("-L", "rscgrp=" + Job.groupFor(k, shape) + ",node=" + shape), 0);

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.job.Simulation;
 import org.fujizuka.runtime.launch.Executable;
@@ -115,7 +116,7 @@ final class ProgramJob implements QueuedJob {
           new LaunchRequest(
               spec.chosenDirectory().orElse(Path.of("/")),
               company,
-              placed.machine().mca().with(spec.variation().mca(), findings::warn),
+              placed.machine().mca().with(spec.variation().mca(), Algorithms.ALL, findings::warn),
               List.of(),
               output,
               ProgramJob::spawnable);

@@ -21,6 +21,7 @@ import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.jobs.placement.ProcessSlots;
 import org.fujizuka.jobs.script.Wrappers;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.launch.Executable;
@@ -254,7 +255,7 @@ public final class Mpiexec {
         run.job()
             .machine()
             .mca()
-            .with(variation.over(seated.line().mca()), context.findings()::warn);
+            .with(variation.over(seated.line().mca()), Algorithms.ALL, context.findings()::warn);
     try {
       run.requireRoom(seated.ranks());
       run.simulation().requireProcesses(parts);

@@ -29,6 +29,7 @@ import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.jobs.script.ShellText;
 import org.fujizuka.jobs.script.ShellVariables;
 import org.fujizuka.jobs.script.Wrappers;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.storage.job.JobStorage;
 
 /**
@@ -309,7 +310,7 @@ public final class ScriptCheck {
         .anyMatch(program -> program.command().getFirst().startsWith(ShellVariables.UNKNOWN))) {
       unread.add(command.line());
     }
-    mca = job.machine().mca().with(line.mca(), this::warn);
+    mca = job.machine().mca().with(line.mca(), Algorithms.ALL, this::warn);
     ProcessSlots seats = seating.launch(line.counts(seating), line.vcoordFile(), line.policies());
     nodes.launch(seats);
     background.holdOrRelease(command, seats);

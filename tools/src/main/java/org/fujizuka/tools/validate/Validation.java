@@ -6,6 +6,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.fujizuka.config.Machine;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.tools.internal.Refusals;
 
 /**
@@ -88,13 +89,13 @@ public final class Validation {
    * @throws IllegalArgumentException if that machine cannot be loaded
    */
   public Validation machine(String presetOrFile) {
-    var _ = Refusals.asIllegalArgument(() -> Machine.load(presetOrFile));
+    var _ = Refusals.asIllegalArgument(() -> Machine.load(presetOrFile, Algorithms.ALL));
     return new Validation(rows, presetOrFile, slowRows);
   }
 
   /** Whether the machine is a Fugaku. On another, the errors only show how that differs. */
   public boolean isOnFugaku() {
-    return Machine.load(machine).title().equals(Machine.standard().title());
+    return Machine.load(machine, Algorithms.ALL).title().equals(Machine.standard().title());
   }
 
   /** The chosen rows, those that a run would leave out included. */

@@ -27,7 +27,7 @@ public record Fold(int core, int extra) {
   }
 
   /** The first member that one of the core, or its end, stands for. */
-  int firstOf(int inCore) {
+  public int firstOf(int inCore) {
     return inCore + Math.min(inCore, extra);
   }
 }

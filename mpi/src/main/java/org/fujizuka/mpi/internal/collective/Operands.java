@@ -8,7 +8,7 @@ import org.fujizuka.mpi.Buffer;
  * @param data a vector, which the result replaces; or this rank's block of a gather or a scatter
  * @param parts a block for each rank: those that are gathered, scattered or sent
  * @param received the blocks that an all-to-all receives
- * @param segmentBytes the pieces that a pipeline moves, or 0 for all at once
+ * @param segmentBytes the size of the pieces that a pipeline moves, or 0 to move all at once
  */
 public record Operands(Buffer data, Parts parts, Parts received, int root, long segmentBytes) {
   public static final Operands NONE = of(Buffer.ofSize(0), 0);
@@ -23,6 +23,11 @@ public record Operands(Buffer data, Parts parts, Parts received, int root, long 
 
   public static Operands of(Parts parts) {
     return of(Parts.NONE.whole(), parts, 0);
+  }
+
+  /** Copies the block that a rank sends to itself, which is how every all-to-all starts. */
+  public void copyOwnBlock(Team team) {
+    team.copy(parts.get(team.rank()), received.get(team.rank()));
   }
 
   public Operands inSegments(long bytes) {

@@ -36,7 +36,7 @@ public record Parts(Buffer whole, int count, long unit, long @Nullable [] offset
     return new Parts(other, count, unit, offsets);
   }
 
-  long offset(int index) {
+  public long offset(int index) {
     if (offsets != null) {
       return offsets[index];
     }
@@ -48,12 +48,12 @@ public record Parts(Buffer whole, int count, long unit, long @Nullable [] offset
     return range(index, index + 1);
   }
 
-  Buffer range(int from, int to) {
+  public Buffer range(int from, int to) {
     long start = offset(from);
     return whole.slice(start, offset(to) - start);
   }
 
-  boolean isEven() {
+  public boolean isEven() {
     return offsets == null;
   }
 }

@@ -3,12 +3,12 @@ package org.fujizuka.mpi.internal.collective;
 import org.fujizuka.mpi.Buffer;
 
 /** A vector in the pieces that a pipeline moves. */
-record Segments(Buffer data, long bytes, int count) {
+public record Segments(Buffer data, long bytes, int count) {
   /** More would take too long to emulate, so beyond it the segments grow. */
   private static final int MOST = 1 << 16;
 
   /** The size becomes the nearest number of whole elements, and counts only from one element. */
-  static Segments of(Team team, Buffer data, long wantedBytes) {
+  public static Segments of(Team team, Buffer data, long wantedBytes) {
     long element = team.elementBytes();
     long bytes =
         wantedBytes < element
@@ -20,7 +20,7 @@ record Segments(Buffer data, long bytes, int count) {
     return new Segments(data, bytes, (int) Math.ceilDiv(data.bytes(), bytes));
   }
 
-  Buffer get(int index) {
+  public Buffer get(int index) {
     return data.slice(index * bytes, Math.min(bytes, data.bytes() - index * bytes));
   }
 }

@@ -2,19 +2,20 @@ package org.fujizuka.mpi.internal.collective;
 
 import java.util.List;
 import org.fujizuka.config.mpi.Collective;
+import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.jspecify.annotations.Nullable;
 
-/** The ranks of one collective call, and what an algorithm can do among them. */
+/** One rank's view of a collective call: who takes part, and what an algorithm can do. */
 public interface Team {
   /** A send or a receive that may not have finished. */
   interface Transfer {}
 
-  /** A line of work that goes on beside others. */
+  /** A sequence of transfers that runs side by side with others, such as those of one tree. */
   @FunctionalInterface
-  interface Lane {
-    /** Does what can be done now. Returns what must finish first for more, or null at the end. */
+  interface Pipeline {
+    /** Does what can be done now. Returns the transfer to wait for next, or null at the end. */
     @Nullable Transfer advance();
   }
 
@@ -22,22 +23,33 @@ public interface Team {
 
   int size();
 
+  /** The nodes that the ranks are on. */
   Footprint footprint();
+
+  CollectiveCosts costs();
 
   /** The TNIs that the library may use on a node. */
   int tnis();
 
-  /** What a vector is cut at: the size of a reduction's elements, and otherwise 1. */
+  /** A vector is cut only at multiples of this: the size of a reduction's elements, or else 1. */
   long elementBytes();
 
   boolean isCommutative();
 
   boolean hasBuiltInOperation();
 
-  /** Those of this team on this rank's node. */
+  /**
+   * Whether every rank's types are predefined. All must ask, since the first time costs messages.
+   */
+  boolean hasPredefinedTypes();
+
+  /** Whether the user has promised that all ranks give the same count. */
+  boolean hasSameCounts();
+
+  /** The ranks of this team that are on this rank's node. */
   Team ofNode();
 
-  /** The first rank on each node, for a caller that is one. */
+  /** The first rank of each node. Only those ranks may ask. */
   Team ofLeaders();
 
   /** The same ranks, whose sends are puts into fixed slots: at most one to each peer. */
@@ -50,17 +62,18 @@ public interface Team {
   /** Writes into the peer's {@link #expect} with the same tag. It ends when the data has left. */
   Transfer put(Buffer data, int peer, int tag, int tni);
 
-  /** The same, but it ends when the data has landed. */
+  /** Like {@link #put}, but it ends when the data has arrived. */
   Transfer deliver(Buffer data, int peer, int tag, int tni);
 
+  /** Offers a buffer for the peer's put with the same tag. It ends when the data has arrived. */
   Transfer expect(Buffer data, int peer, int tag);
 
   void await(Transfer transfer);
 
-  /** Runs lanes until all have ended. */
-  void interleave(List<? extends Lane> lanes);
+  /** Runs pipelines side by side until all have ended. */
+  void interleave(List<? extends Pipeline> pipelines);
 
-  /** New bytes, with contents if this rank's call has them. They count as {@link #hold} does. */
+  /** Allocates and {@linkplain #hold holds} a buffer. It is only a size if the program's are. */
   Buffer scratch(long bytes);
 
   /** Counts bytes against the node's memory until the algorithm ends. */
@@ -71,10 +84,19 @@ public interface Team {
     hold(-scratch.bytes());
   }
 
+  /** Copies inside this rank, and spends the time of that. */
   void copy(Buffer from, Buffer to);
 
   /** Sets {@code right} to {@code left} op {@code right}. */
   void combine(Buffer left, Buffer right);
+
+  /** Spends processor time. */
+  void spend(long picos);
+
+  /** Spends the time of registering buffers with the TNIs, which a Tofu algorithm's puts need. */
+  default void registerBuffers() {
+    spend(costs().directSetupPs());
+  }
 
   /** Spends the time of looking up or moving so many ranks' blocks one by one. */
   void handleBlocks(long blocks);
@@ -97,7 +119,16 @@ public interface Team {
     await(sending);
   }
 
-  /** The rank so many after this one, round the ring. */
+  /** Moves data from one rank to another, unless they are the same. Every rank may call it. */
+  default void pass(Buffer data, int from, int to) {
+    if (from != to && rank() == from) {
+      send(data, to);
+    } else if (from != to && rank() == to) {
+      recv(data, from);
+    }
+  }
+
+  /** The rank that is so many steps after this one, where rank 0 follows the last. */
   default int after(int steps) {
     return Math.floorMod(rank() + steps, size());
   }

@@ -4,12 +4,17 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** One rank's place in one of Open MPI's trees. The root's parent is {@link #NONE}. */
-record Tree(int parent, int[] children) {
-  static final int NONE = -1;
-  private static final int CHAINS = 4;
+public record Tree(int parent, int[] children) {
+  public static final int NONE = -1;
+
+  /** A kind of tree, such as {@code Tree::binomial}, which gives a rank its place for any root. */
+  @FunctionalInterface
+  public interface Shape {
+    Tree place(Team team, int root);
+  }
 
   /** The team's rank when the root is counted as 0. */
-  static int relative(Team team, int root) {
+  public static int relative(Team team, int root) {
     return team.after(-root);
   }
 
@@ -20,21 +25,22 @@ record Tree(int parent, int[] children) {
         children.filter(child -> child < size).map(child -> (child + root) % size).toArray());
   }
 
-  static Tree flat(Team team, int root) {
+  public static Tree flat(Team team, int root) {
     return rooted(team, root, 0, IntStream.range(1, team.rank() == root ? team.size() : 1));
   }
 
-  static Tree pipeline(Team team, int root) {
+  public static Tree pipeline(Team team, int root) {
     int v = relative(team, root);
     return rooted(team, root, v - 1, IntStream.of(v + 1));
   }
 
-  static Tree chain(Team team, int root) {
+  public static Tree chain(Team team, int root) {
     int v = relative(team, root);
+    int chains = team.costs().chains();
     int others = team.size() - 1;
     int[] heads =
-        IntStream.range(0, CHAINS)
-            .map(i -> 1 + others / CHAINS * i + Math.min(i, others % CHAINS))
+        IntStream.range(0, chains)
+            .map(i -> 1 + others / chains * i + Math.min(i, others % chains))
             .toArray();
     return v == 0
         ? rooted(team, root, NONE, Arrays.stream(heads))
@@ -45,7 +51,7 @@ record Tree(int parent, int[] children) {
             IntStream.of(v + 1).filter(next -> Arrays.binarySearch(heads, next) < 0));
   }
 
-  static Tree binary(Team team, int root) {
+  public static Tree binary(Team team, int root) {
     int v = relative(team, root);
     int width = Integer.highestOneBit(v + 1);
     return rooted(
@@ -55,7 +61,7 @@ record Tree(int parent, int[] children) {
         IntStream.of(v + width, v + 2 * width));
   }
 
-  static Tree binomial(Team team, int root) {
+  public static Tree binomial(Team team, int root) {
     int v = relative(team, root);
     return rooted(
         team,
@@ -65,7 +71,7 @@ record Tree(int parent, int[] children) {
   }
 
   /** Each subtree is a run of ranks, of at most {@link #span}. The nearest child comes first. */
-  static Tree inOrderBinomial(Team team, int root) {
+  public static Tree inOrderBinomial(Team team, int root) {
     int v = relative(team, root);
     return rooted(
         team,
@@ -75,7 +81,7 @@ record Tree(int parent, int[] children) {
   }
 
   /** The ranks in an in-order binomial subtree. */
-  static int span(int v, int size) {
+  public static int span(int v, int size) {
     return v == 0 ? size : Math.min(Integer.lowestOneBit(v), size - v);
   }
 
@@ -84,7 +90,7 @@ record Tree(int parent, int[] children) {
   }
 
   /** Its root is the last rank, and each rank's first child has the higher ranks. */
-  static Tree inOrderBinary(Team team) {
+  public static Tree inOrderBinary(Team team) {
     int parent = NONE;
     for (int low = 0, top = team.size() - 1; ; ) {
       int middle = low + (top - low + 1) / 2;

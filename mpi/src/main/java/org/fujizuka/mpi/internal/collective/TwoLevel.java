@@ -2,63 +2,54 @@ package org.fujizuka.mpi.internal.collective;
 
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.internal.group.Footprint;
 
 /**
- * MPICH's collectives for several ranks on a node: inside each node, and among the nodes' first
- * ranks.
+ * The steps of which MPICH's two-level algorithms are composed. Some run inside each node, and some
+ * among the nodes' leaders, which are their first ranks. The selection rules choose the algorithm
+ * of each step.
  */
-final class TwoLevel {
+public final class TwoLevel {
   private TwoLevel() {}
 
-  static void barrier(Team team) {
-    Team node = team.ofNode();
-    nest(node, Collective.BARRIER, Operands.NONE);
-    if (node.rank() == 0) {
-      nest(team.ofLeaders(), Collective.BARRIER, Operands.NONE);
-    }
-    nest(node, Collective.BCAST, Operands.of(Buffer.ofSize(1), 0));
+  /** A collective among the ranks of each node, with the leader as its root. */
+  public static Algorithm.Body inNode(Collective collective) {
+    return (team, operands) -> nest(team.ofNode(), collective, Operands.of(operands.data(), 0));
   }
 
-  static void allreduce(Team team, Buffer data) {
-    Team node = team.ofNode();
-    nest(node, Collective.REDUCE, Operands.of(data, 0));
-    if (node.rank() == 0) {
-      nest(team.ofLeaders(), Collective.ALLREDUCE, Operands.of(data, 0));
-    }
-    nest(node, Collective.BCAST, Operands.of(data, 0));
+  /** A collective among the leaders. Its root, if it has one, is the leader of the root's node. */
+  public static Algorithm.Body amongLeaders(Collective collective) {
+    return (team, operands) -> {
+      Footprint nodes = team.footprint();
+      if (nodes.indexOnNode(team.rank()) == 0) {
+        int root = collective.isRooted() ? nodes.nodeOf(operands.root()) : 0;
+        nest(team.ofLeaders(), collective, Operands.of(operands.data(), root));
+      }
+    };
   }
 
-  static void bcast(Team team, Buffer data, int root) {
-    int rootNode = team.footprint().nodeOf(root);
-    pass(team, data, root, team.footprint().rankAt(rootNode, 0));
-    Team node = team.ofNode();
-    if (node.rank() == 0) {
-      nest(team.ofLeaders(), Collective.BCAST, Operands.of(data, rootNode));
-    }
-    nest(node, Collective.BCAST, Operands.of(data, 0));
+  /** Each leader releases the ranks of its node, with a broadcast of one byte. */
+  public static Algorithm.Body releaseNode() {
+    return (team, _) -> nest(team.ofNode(), Collective.BCAST, Operands.of(Buffer.ofSize(1), 0));
   }
 
-  static void reduce(Team team, Buffer data, int root) {
-    int rootNode = team.footprint().nodeOf(root);
-    Team node = team.ofNode();
-    nest(node, Collective.REDUCE, Operands.of(data, 0));
-    if (node.rank() == 0) {
-      nest(team.ofLeaders(), Collective.REDUCE, Operands.of(data, rootNode));
-    }
-    pass(team, data, team.footprint().rankAt(rootNode, 0), root);
+  public static Algorithm.Body rootToItsLeader() {
+    return (team, operands) ->
+        team.pass(operands.data(), operands.root(), leaderOfRoot(team, operands));
   }
 
-  private static void nest(Team team, Collective collective, Operands operands) {
-    if (team.size() > 1) {
-      team.nest(collective, operands);
-    }
+  public static Algorithm.Body leaderToRoot() {
+    return (team, operands) ->
+        team.pass(operands.data(), leaderOfRoot(team, operands), operands.root());
   }
 
-  static void pass(Team team, Buffer data, int from, int to) {
-    if (from != to && team.rank() == from) {
-      team.send(data, to);
-    } else if (from != to && team.rank() == to) {
-      team.recv(data, from);
+  private static int leaderOfRoot(Team team, Operands operands) {
+    return team.footprint().rankAt(team.footprint().nodeOf(operands.root()), 0);
+  }
+
+  private static void nest(Team level, Collective collective, Operands operands) {
+    if (level.size() > 1) {
+      level.nest(collective, operands);
     }
   }
 }

@@ -1,7 +1,4 @@
-/**
- * The collectives' algorithms, one a file, as blocking sends and receives on packed bytes. Fujitsu
- * has published only the names and principles of its Tofu algorithms, so their patterns are ours.
- */
+/** What a collective algorithm is and works with: its team, its operands, trees and segments. */
 @NullMarked
 package org.fujizuka.mpi.internal.collective;
 

@@ -6,10 +6,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
-import org.fujizuka.mpi.internal.collective.BinomialGather;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
 import org.fujizuka.mpi.internal.collective.call.Invocation;
+import org.fujizuka.mpi.internal.collective.rooted.BinomialGather;
+import org.fujizuka.mpi.internal.collective.rooted.BinomialScatter;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.protocol.mpi.RankList;
@@ -36,12 +37,12 @@ public final class Split {
     Operands asked =
         Operands.of(
             Buffer.of(new int[] {colour, key}), Parts.even(Buffer.of(wishes), call.size(), 1), 0);
-    call.withScratch(() -> BinomialGather.gather(call, asked));
+    call.withScratch(() -> BinomialGather.run(call, asked));
     if (call.rank() == 0) {
       call.attachGroup(sort(call, wishes, places));
     }
     Operands told = Operands.of(Buffer.of(place), Parts.even(Buffer.of(places), call.size(), 1), 0);
-    call.withScratch(() -> BinomialGather.scatter(call, told));
+    call.withScratch(() -> BinomialScatter.run(call, told));
     return colour == Comm.UNDEFINED
         ? Optional.empty()
         : Optional.of(

@@ -13,6 +13,15 @@ public final class Counters {
   /** The number that stands for the barrier gates among the algorithms. */
   public static final int GATES = 200;
 
+  /** How a collective ran, which decides the row that counts it. */
+  public enum Category {
+    GATES,
+    STOCK,
+    TOFU,
+    /** The Tofu all-to-all on the six physical axes, which has a row of its own. */
+    SIX_D
+  }
+
   private static final double MEBIBYTE = 1 << 20;
 
   private final double[] values = new double[Row.ALL.size()];
@@ -53,22 +62,25 @@ public final class Counters {
 
   public void countCollective(
       Collective collective,
-      Collective.Algorithm algorithm,
+      Category category,
+      int algorithm,
       long bytes,
       String nodes,
       int ranks,
       long picos) {
-    boolean gates = algorithm.number() == GATES;
+    boolean gates = category == Category.GATES;
     if (collective == Collective.BARRIER) {
       add(gates ? Row.GATE_BARRIERS : Row.SOFT_BARRIERS, 1);
-    } else if (algorithm.name().equals("blacc6d")) {
+    } else if (category == Category.SIX_D) {
       add(Row.SIX_D, 1);
     } else {
-      add((gates ? Row.ON_GATES : algorithm.isTofu() ? Row.TOFU : Row.STOCK).get(collective), 1);
+      add(
+          (gates ? Row.ON_GATES : category == Category.TOFU ? Row.TOFU : Row.STOCK).get(collective),
+          1);
     }
     if (collecting) {
       calls.merge(
-          new CallKind(collective, algorithm.number(), CallKind.binOf(bytes), nodes, ranks),
+          new CallKind(collective, algorithm, CallKind.binOf(bytes), nodes, ranks),
           new CallKind.Times(1, 1, Picos.toSeconds(picos)),
           (old, one) ->
               new CallKind.Times(old.calls() + 1, old.calls() + 1, old.seconds() + one.seconds()));

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.runtime.result.LaunchProfile;
 
@@ -127,13 +128,14 @@ final class Adviser {
             .filter(each -> longest.call().equals("MPI_" + each.title()))
             .findAny();
     boolean betweenTwo = longest.call().matches("MPI_(.?[sS]end.*|Recv|Wait.*|Test.*|.*[pP]robe)");
-    if (collective.isPresent() && collective.get().algorithms().size() > 1) {
+    if (collective.isPresent() && Algorithms.ALL.of(collective.get()).size() > 1) {
       add(
           "Try other algorithms for " + longest.call(),
           "Run `fujizuka compare SCRIPT --vary mca.coll_select_"
               + collective.get().key()
               + "_algorithm=-,"
-              + job.machine().mca().algorithms(collective.get()).collect(Collectors.joining(","))
+              + String.join(
+                  ",", Algorithms.ALL.names(job.machine().mca().family(), collective.get()))
               + "`.",
           evidence,
           ".");

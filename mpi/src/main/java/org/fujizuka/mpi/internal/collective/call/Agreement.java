@@ -3,8 +3,8 @@ package org.fujizuka.mpi.internal.collective.call;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
-import org.fujizuka.mpi.internal.collective.TreeBcast;
-import org.fujizuka.mpi.internal.collective.TreeReduce;
+import org.fujizuka.mpi.internal.collective.reduction.TreeReduce;
+import org.fujizuka.mpi.internal.collective.rooted.TreeBcast;
 
 /**
  * Lets the ranks of a call find out whether something holds on all of them. None returns before all

@@ -11,9 +11,9 @@ import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Op;
-import org.fujizuka.mpi.internal.collective.LinearGather;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.rooted.LinearScatter;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +133,7 @@ public enum InterCollectives implements CollectiveOperations {
     if (call.rank() == 0) {
       exchangeWithRemoteLeader(call, data, theirs.whole());
     }
-    LinearGather.scatter(call, Operands.of(own, theirs, 0));
+    LinearScatter.run(call, Operands.of(own, theirs, 0));
   }
 
   @Override

@@ -17,14 +17,14 @@ final class Interleaver {
   private int running;
   private @Nullable Throwable fault;
 
-  Interleaver(MpiProcess process, Context context, List<? extends Team.Lane> lanes) {
+  Interleaver(MpiProcess process, Context context, List<? extends Team.Pipeline> lanes) {
     this.process = process;
     end = Operation.waitingFor(Stuck.Need.COLLECTIVE, context, Comm.ANY_SOURCE);
     running = lanes.size();
     lanes.forEach(this::advance);
   }
 
-  private void advance(Team.Lane lane) {
+  private void advance(Team.Pipeline lane) {
     try {
       while (lane.advance() instanceof Operation next) {
         if (!next.isDone()) {

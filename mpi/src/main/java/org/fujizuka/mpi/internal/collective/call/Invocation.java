@@ -173,8 +173,17 @@ public final class Invocation implements Team {
     return buffer;
   }
 
-  boolean isPredefined() {
-    return predefined;
+  @Override
+  public boolean hasPredefinedTypes() {
+    if (allPredefined == null) {
+      allPredefined = Agreement.allHold(this, predefined);
+    }
+    return allPredefined;
+  }
+
+  @Override
+  public boolean hasSameCounts() {
+    return process.launch().selector().needsSameCount();
   }
 
   public void reduceWith(Operator with, TypeMap elements) {
@@ -190,10 +199,12 @@ public final class Invocation implements Team {
     return type;
   }
 
+  @Override
   public CollectiveCosts costs() {
     return process.launch().machine().collectives();
   }
 
+  @Override
   public void spend(long picos) {
     process.endpoint().spend(picos);
   }
@@ -302,7 +313,7 @@ public final class Invocation implements Team {
   }
 
   @Override
-  public void interleave(List<? extends Lane> lanes) {
+  public void interleave(List<? extends Team.Pipeline> lanes) {
     Interleaver running = new Interleaver(process, context, lanes);
     await(running.end());
     running.rethrow();

@@ -1,0 +1,45 @@
+package org.fujizuka.mpi.internal.collective.exchange;
+
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Rotation;
+import org.fujizuka.mpi.internal.collective.Team;
+
+/** A rank sends all the blocks that it has to the rank 1, 2, 4, and so on behind it. */
+public final class BruckAllgather {
+  private BruckAllgather() {}
+
+  public static void run(Team team, Operands operands) {
+    gather(team, operands.parts(), false);
+  }
+
+  /** The v form describes each message block by block, where the plain one has only a count. */
+  public static void runV(Team team, Operands operands) {
+    gather(team, operands.parts(), true);
+  }
+
+  private static void gather(Team team, Parts parts, boolean blockByBlock) {
+    Buffer rotated = team.scratch(parts.whole().bytes());
+    team.copy(parts.get(team.rank()), rotated.slice(0, span(team, parts, 1)));
+    for (int distance = 1; distance < team.size(); distance *= 2) {
+      int blocks = Math.min(distance, team.size() - distance);
+      long held = span(team, parts, distance);
+      team.handleBlocks(blockByBlock ? 2L * blocks : 0);
+      team.exchange(
+          rotated.slice(0, span(team, parts, blocks)),
+          team.after(-distance),
+          rotated.slice(held, span(team, parts, distance + blocks) - held),
+          team.after(distance));
+    }
+    Rotation.back(team, rotated, parts);
+  }
+
+  /** The bytes of so many blocks, starting with this rank's own. */
+  private static long span(Team team, Parts parts, int blocks) {
+    int end = team.rank() + blocks;
+    return parts.offset(Math.min(end, team.size()))
+        - parts.offset(team.rank())
+        + parts.offset(Math.max(0, end - team.size()));
+  }
+}

@@ -1,0 +1,16 @@
+package org.fujizuka.mpi.internal.collective.reduction;
+
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Team;
+import org.fujizuka.mpi.internal.collective.rooted.TreeBcast;
+
+/** A linear reduce on rank 0, and then a linear broadcast. */
+public final class LinearAllreduce {
+  private LinearAllreduce() {}
+
+  public static void run(Team team, Operands operands) {
+    Operands onFirstRank = Operands.of(operands.data(), 0);
+    LinearReduce.run(team, onFirstRank);
+    TreeBcast.linear(team, onFirstRank);
+  }
+}

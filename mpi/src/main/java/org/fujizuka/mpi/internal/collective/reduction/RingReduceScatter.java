@@ -1,0 +1,28 @@
+package org.fujizuka.mpi.internal.collective.reduction;
+
+import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Team;
+
+/** Each block goes once round the ring, and every rank on its way combines its own part into it. */
+public final class RingReduceScatter {
+  private RingReduceScatter() {}
+
+  public static void run(Team team, Operands operands) {
+    // The receive buffer has room for one block only, so the sums need another.
+    team.hold(operands.parts().whole().bytes());
+    circulate(team, operands.parts(), 0);
+  }
+
+  /** Leaves each rank with the finished block that is {@code ahead} places after its own. */
+  static void circulate(Team team, Parts blocks, int ahead) {
+    for (int step = 1; step < team.size(); step++) {
+      Buffer block = blocks.get(team.after(ahead - step - 1));
+      Buffer inbox = team.scratch(block.bytes());
+      team.exchange(blocks.get(team.after(ahead - step)), team.after(1), inbox, team.after(-1));
+      team.combine(inbox, block);
+      team.release(inbox);
+    }
+  }
+}
