@@ -42,10 +42,9 @@ public record Job(
     RankMap rankMap,
     Llio llio,
     CheaperShapes cheaper) {
-  private static final int DEFAULT_PRIORITY = 127;
 
   /**
-   * Judges a submission as PJM would.
+   * Checks a submission as PJM would, and allocates its nodes on an empty machine.
    *
    * @param directory where a hostfile's relative path starts
    * @param scatterSeed scatters the nodes of a {@code noncont} job
@@ -169,12 +168,14 @@ public record Job(
     return resourceGroup.name();
   }
 
-  /** {@code -p}: of two jobs that wait, that with more goes first. */
+  /**
+   * The value of {@code -p}. Of two waiting jobs, the one with the higher priority starts first.
+   */
   public int priority() {
-    return options.valueOf("-p").map(Integer::parseInt).orElse(DEFAULT_PRIORITY);
+    return options.valueOf("-p").map(Integer::parseInt).orElse(machine.site().defaultPriority());
   }
 
-  /** What the job may use of a node, after its own limit and a larger page cache. */
+  /** The memory that the job may use on a node, given its own limit and an enlarged page cache. */
   public long usableMemoryBytes() {
     long addedCacheBytes =
         Math.max(0, llio.nodeCacheBytes() - machine.storage().defaults().nodeCacheBytes());
@@ -191,7 +192,7 @@ public record Job(
     return options.isInteractive();
   }
 
-  /** When it is ended, if no later job needs its nodes before that. */
+  /** The elapse limit. With a range, a waiting job may evict this one earlier. */
   public long elapseSeconds() {
     return elapse.limitSeconds();
   }
@@ -239,8 +240,11 @@ public record Job(
     return machine().packaging().nodeId(allocation().block(), node);
   }
 
-  /** Until the last of some nodes has its processes. */
-  public long startUpPs(ProcessSlots seats) {
-    return machine().startUp().picos(Arrays.stream(seats.nodes()).distinct().count());
+  /**
+   * The time that {@code mpiexec} takes to start processes in these slots, without loading the
+   * program.
+   */
+  public long startUpPs(ProcessSlots slots) {
+    return machine().startUp().picos(Arrays.stream(slots.nodes()).distinct().count());
   }
 }

@@ -11,7 +11,7 @@ import org.fujizuka.jobs.files.JobFiles;
 import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.jobs.script.JobScript;
 
-/** What a job keeps of its submitter's variables. */
+/** Decides which of the submitter's environment variables a job inherits. */
 public final class JobEnvironment {
   /** A login on a node would set these, and this host's values stand for that. */
   private static final String LOGIN = "HOME|LOGNAME|USER|SHELL|PATH|HOSTNAME|TMPDIR";
@@ -45,7 +45,7 @@ public final class JobEnvironment {
             && !JobVariables.isReserved(name));
   }
 
-  /** Those of the submitter's variables that a job has too. */
+  /** Returns the submitter's variables that the job inherits. */
   public static Map<String, String> inherited(Job job, Map<String, String> submitter) {
     return submitter.entrySet().stream()
         .filter(each -> inherits(job, each.getKey()))

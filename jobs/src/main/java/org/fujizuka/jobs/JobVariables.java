@@ -22,7 +22,10 @@ public final class JobVariables {
   private static final List<String> OF_SUBMITTER =
       List.of("HOME", "LANG", "LOGNAME", "MAIL", "PATH", "SHELL", "TZ");
 
-  /** Those that only some jobs get. No other job can take them from {@code -x} or {@code -X}. */
+  /**
+   * The variables that only some jobs get. Other jobs cannot take them from {@code -x} or {@code
+   * -X}.
+   */
   private static final Pattern RESERVED =
       Pattern.compile(
           "PJM_(O_\\w+|BULKNUM|STEPNUM|ADAPTIVE_\\w+|AT|ASSIGN_ONLINE_NODE|MAILOPTION|MAILSENDTO"
@@ -73,7 +76,10 @@ public final class JobVariables {
     return with(ofShape(job), pjm);
   }
 
-  /** Those of {@code -x}, and those that are known before the job has an ID. */
+  /**
+   * Returns the variables of {@code -x}, and the {@code PJM_} variables that are known before the
+   * job has an ID.
+   */
   public static Map<String, String> ofShape(Job job) {
     Map<String, Object> pjm = new LinkedHashMap<>();
     pjm.put("ENVIRONMENT", job.isInteractive() ? "INTERACT" : "BATCH");

@@ -25,9 +25,9 @@ public final class StatsFile {
    * @param exitCode the script's, or empty if it was killed
    * @param pjmCode empty where the real system would have gone on waiting
    * @param placement that of the job's largest {@code mpiexec}
-   * @param sentBytes what each node of the block gave to the network
-   * @param receivedBytes what each took from it
-   * @param peakBytes the most memory that each node's ledger held
+   * @param sentBytes the bytes that each node of the block sent
+   * @param receivedBytes the bytes that each node received
+   * @param peakBytes each node's peak memory use
    */
   public record Usage(
       OptionalInt exitCode,

@@ -19,15 +19,15 @@ import org.fujizuka.storage.server.StorageLayout;
 /** The storage of one launch, as the actors see it: it creates each server and client on demand. */
 public final class LaunchStorage implements StorageSystem {
   private final Placement placement;
-  private final StorageSetup order;
+  private final StorageSetup setup;
   private final Disk disk;
   private final StorageLayout layout;
 
-  public LaunchStorage(JobResources booking, Placement placement, StorageSetup order, Disk disk) {
+  public LaunchStorage(JobResources resources, Placement placement, StorageSetup setup, Disk disk) {
     this.placement = placement;
-    this.order = order;
+    this.setup = setup;
     this.disk = disk;
-    layout = new StorageLayout(booking, order);
+    layout = new StorageLayout(resources, setup);
   }
 
   @Override
@@ -54,12 +54,12 @@ public final class LaunchStorage implements StorageSystem {
 
   @Override
   public boolean startsRanks() {
-    return order.task() instanceof StorageSetup.RunRanks;
+    return setup.task() instanceof StorageSetup.RunRanks;
   }
 
   @Override
   public boolean hasTransfer(long address) {
-    return switch (order.task()) {
+    return switch (setup.task()) {
       case StorageSetup.RunRanks _ -> false;
       case StorageSetup.LoadProgram _ ->
           Server.number(address) == Server.CLIENT && placement.ranksOn(Server.node(address)) > 0;
@@ -70,13 +70,13 @@ public final class LaunchStorage implements StorageSystem {
 
   @Override
   public boolean resumes(long address) {
-    return !order.caches().isEmpty()
+    return !setup.caches().isEmpty()
         && layout.spans(layout.sioIndex(address)).stream().anyMatch(CacheState.Span::dirty);
   }
 
   @Override
   public long resumePs() {
-    return order.resumePs();
+    return setup.resumePs();
   }
 
   @Override

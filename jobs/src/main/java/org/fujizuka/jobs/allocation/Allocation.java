@@ -35,7 +35,7 @@ public record Allocation(
         && IntStream.range(0, lengths.length).anyMatch(axis -> shape.length(axis) > lengths[axis]);
   }
 
-  /** On other nodes, of a block that it shares with other jobs. */
+  /** Returns this allocation on other nodes, in a block that it shares with other jobs. */
   public Allocation movedTo(Block shared, int[] others) {
     return new Allocation(
         shared,

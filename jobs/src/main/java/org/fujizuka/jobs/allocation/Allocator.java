@@ -19,7 +19,10 @@ import org.fujizuka.config.torus.Topology;
 import org.fujizuka.jobs.allocation.BlockFit.Fit;
 import org.fujizuka.jobs.input.Findings;
 
-/** Chooses a job's nodes on an empty machine, always from its origin, which is a rack's too. */
+/**
+ * Chooses a job's nodes on an empty machine. The block starts at the origin, which is also the
+ * corner of a rack.
+ */
 public final class Allocator {
   private final Machine machine;
   private final Topology topology;
@@ -73,7 +76,7 @@ public final class Allocator {
     }
     Fit fit =
         hasEveryDimension()
-            ? turned()
+            ? fitAllDimensions()
             : search
                 .refolded(shape)
                 .or(
@@ -93,10 +96,10 @@ public final class Allocator {
     }
     Shape allocated = new Shape(fit.block().logicalShape());
     String caveat = hasEveryDimension() ? "" : "the smallest block that fits, so a lower bound";
-    return allocation(fit.block(), lay(fit, true), allocated, caveat);
+    return allocation(fit.block(), layOut(fit, true), allocated, caveat);
   }
 
-  private Fit turned() {
+  private Fit fitAllDimensions() {
     boolean strict = request.forbidsRotation();
     Optional<Fit> upright = search.upright(shape);
     if (upright.isPresent() && (strict || request.mode() == Site.Mode.MESH)) {
@@ -123,8 +126,8 @@ public final class Allocator {
       return line("");
     }
     if (hasEveryDimension() || shape.dimensions() > 2) {
-      Fit fit = turned();
-      return allocation(fit.block(), lay(fit, false), shape, "");
+      Fit fit = fitAllDimensions();
+      return allocation(fit.block(), layOut(fit, false), shape, "");
     }
     // PJM rounds one side up, and reports it as Y unless it had to turn the shape.
     int multiple = machine.site().mesh2dMultiple();
@@ -140,7 +143,7 @@ public final class Allocator {
             .or(() -> search.refolded(shape))
             .or(() -> search.refoldedOpen(shape))
             .orElseThrow(this::tooLarge);
-    return allocation(fit.block(), lay(fit, false), allocated, "");
+    return allocation(fit.block(), layOut(fit, false), allocated, "");
   }
 
   private Shape padded(int x, int y) {
@@ -151,14 +154,14 @@ public final class Allocator {
     return new Shape(lengths);
   }
 
-  /** Exactly the nodes asked for, one after another along a path through a compact block. */
+  /** Allocates exactly the nodes asked for, along a path through a compact block. */
   private Allocation line(String caveat) {
     Block block = search.compact(shape.count()).orElseThrow(this::tooLarge);
     int[] everyAxis = IntStream.range(0, topology.dimensions()).toArray();
     return allocation(block, Folding.path(block, everyAxis, shape.count()), shape, caveat);
   }
 
-  /** Random nodes from a run of units that fills the first axis first. */
+  /** Draws random nodes from a run of Tofu units that fills the first axis first. */
   private Allocation scattered(long seed) {
     int units = Math.ceilDiv(shape.count(), topology.unitNodes()) * machine.site().scatterFactor();
     int[] used = topology.unitExtents();
@@ -190,7 +193,7 @@ public final class Allocator {
     return allocation(block, nodes, shape, "scattered with seed " + seed);
   }
 
-  private int[] lay(Fit fit, boolean rings) {
+  private int[] layOut(Fit fit, boolean rings) {
     int[] nodes = new int[shape.count()];
     int stride = 1;
     for (int dimension = 0; dimension < shape.dimensions(); dimension++) {

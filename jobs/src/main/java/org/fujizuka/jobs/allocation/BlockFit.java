@@ -41,12 +41,12 @@ final class BlockFit {
     this.granule = granule;
   }
 
-  /** The shape with each dimension on its own logical axis. */
+  /** Fits the shape with each dimension on its own logical axis. */
   Optional<Fit> upright(Shape shape) {
     return fit(shape, topology.logicalAxes());
   }
 
-  /** The best order of the shape's dimensions on the logical axes; upright on a tie. */
+  /** Fits the shape in its best rotation. The upright one wins a tie. */
   Optional<Fit> rotated(Shape shape) {
     int count = shape.dimensions();
     return assignments(count, count)
@@ -56,12 +56,15 @@ final class BlockFit {
         .min(SMALLEST);
   }
 
-  /** The best way to deal the physical axes out to the dimensions so that every ring closes. */
+  /**
+   * Finds the best assignment of physical axes to the shape's dimensions in which every ring
+   * closes.
+   */
   Optional<Fit> refolded(Shape shape) {
     return refolded(shape, fit -> fit.closings(Closing.FAR) == 0);
   }
 
-  /** The same where rings need not close, or cannot. */
+  /** Like {@link #refolded(Shape)}, but the rings need not close. */
   Optional<Fit> refoldedOpen(Shape shape) {
     return refolded(shape, _ -> true);
   }
@@ -81,7 +84,7 @@ final class BlockFit {
                 .thenComparingInt(Fit::span));
   }
 
-  /** The block nearest to a cube that holds this many nodes, whatever it wastes. */
+  /** Finds the most cube-like block that holds this many nodes, however many it leaves idle. */
   Optional<Block> compact(int nodes) {
     return smallest(granule, IntStream.range(0, granule.length).toArray(), nodes, true)
         .map(extents -> new Block(topology, extents));
@@ -114,7 +117,10 @@ final class BlockFit {
     return Optional.of(new Fit(new Block(topology, extents), axes, shape));
   }
 
-  /** Grows some axes to hold a length: with the fewest nodes first, or the least span first. */
+  /**
+   * Grows some axes until they hold {@code length} nodes, minimising either the nodes or the span
+   * first.
+   */
   private Optional<int[]> smallest(int[] extents, int[] axes, int length, boolean spanFirst) {
     List<int[]> found = new ArrayList<>();
     grow(extents.clone(), axes, axes.length - 1, length, found);
@@ -127,7 +133,7 @@ final class BlockFit {
                 : nodes.thenComparing(span).thenComparingInt(this::openSpan));
   }
 
-  /** The span on axes that are no rings, which real allocations keep short. */
+  /** The span on the axes that are not rings, which real allocations keep short. */
   private int openSpan(int[] extents) {
     return IntStream.range(0, extents.length)
         .filter(axis -> !topology.axis(axis).ring())

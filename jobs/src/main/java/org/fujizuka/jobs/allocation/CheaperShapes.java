@@ -7,9 +7,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.site.Site;
 
-/** Looks for a request near a job's that leaves fewer nodes idle. */
+/** Looks for a shape close to a job's own that leaves fewer nodes idle. */
 public final class CheaperShapes {
-  /** A value of {@code node=}, its nodes, and those that it is charged for. */
+  /** A shape for {@code node=}, and the number of nodes that it is charged for. */
   public record Offer(Shape shape, int allocated) {}
 
   private static final double LEAST_SHARE = 0.9;
@@ -24,10 +24,7 @@ public final class CheaperShapes {
     this.group = group;
   }
 
-  /**
-   * The one with the most nodes among those that cost less, and have at least nine tenths of the
-   * job's.
-   */
+  /** Returns the largest shape that costs less and has at least nine tenths of the job's nodes. */
   public Optional<Offer> best() {
     Shape own = allocation.shape();
     if (allocation.mode() != Site.Mode.TORUS || allocation.allocated() == own.count()) {

@@ -5,7 +5,7 @@ import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Packaging;
 
 /**
- * All that the model needs to know of a job.
+ * The nodes and hardware settings of a running job: all that the actors need to know about it.
  *
  * @param routed the size of the box that its routes stay in
  * @param beginPs when the job began
@@ -23,7 +23,7 @@ public record JobResources(
     int megahertz,
     int ecoState,
     long memoryLimitBytes) {
-  /** The peak of one of the block's nodes. An I/O node ignores the job's frequency. */
+  /** Returns the peak rate of one of the block's nodes. An I/O node ignores the job's frequency. */
   public double flopsPerSecond(int node) {
     boolean plain =
         machine.packaging().role(block.coordinates(node)).equals(Packaging.COMPUTE_NODE);

@@ -14,7 +14,7 @@ import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.jobs.pjsub.OptionValue;
 
 /**
- * A checked {@code -L node=}: a shape and three choices.
+ * A checked {@code -L node=}: the shape, the allocation mode and the constraints.
  *
  * @param constraints those of {@code strict}, {@code strict-io} and {@code io-exclusive} that it
  *     has, all of which need a torus

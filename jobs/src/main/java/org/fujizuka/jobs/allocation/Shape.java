@@ -37,7 +37,7 @@ public record Shape(int[] lengths) {
     return lengths[dimension];
   }
 
-  /** The positions, or {@code Integer.MAX_VALUE} if there are more. */
+  /** Returns the number of positions, or {@code Integer.MAX_VALUE} if there are more. */
   public int count() {
     long count = 1;
     for (int length : lengths) {
@@ -91,7 +91,7 @@ public record Shape(int[] lengths) {
     return coordinates;
   }
 
-  /** As PJM's reports give it: {@code 12:2x3x2}, or a bare count in one dimension. */
+  /** Formats the shape as PJM's reports do: {@code 12:2x3x2}, or a bare count in one dimension. */
   String counted() {
     return lengths.length == 1 ? toString() : count() + ":" + this;
   }

@@ -21,7 +21,7 @@ import org.fujizuka.jobs.script.JobScript;
 /**
  * A job's ID, its name and its own files.
  *
- * @param shell the one that runs its script
+ * @param shell the shell that runs the job's script
  * @param err the same as {@code out} under {@code -j}. An interactive job makes neither
  * @param stats present under {@code -s} or {@code -S}
  * @param lostFiles where to list what was not written back, if not in {@code err}
@@ -126,8 +126,8 @@ public record JobFiles(
   }
 
   /**
-   * The next ID above {@code least} that no file in the directory has. Making {@code output.ID} is
-   * atomic, so two jobs that start together get different ones.
+   * Claims the next ID above {@code least} that no file in the directory has. Making {@code
+   * output.ID} is atomic, so two jobs that start together get different ones.
    */
   public static int claimId(Path directory, int least) {
     try (Stream<Path> entries = Files.list(directory)) {

@@ -33,7 +33,7 @@ public record PathFields(Map<String, String> values) {
     return new PathFields(more);
   }
 
-  /** An unknown field stays as it is. */
+  /** Fills in the fields of a pattern. An unknown field stays as it is. */
   public String expand(String pattern) {
     return FIELD
         .matcher(pattern)

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Temporary files and directories, which go however this JVM ends. Safe from any thread. */
+/** Temporary files and directories that are removed even if this JVM is killed. Thread-safe. */
 public final class Scratch {
   /** Each is an absolute path, or the number of a session. */
   private static final Set<String> WATCHED = new LinkedHashSet<>();
@@ -26,18 +26,21 @@ public final class Scratch {
     return watch(Files.createTempDirectory(prefix).toAbsolutePath());
   }
 
-  /** Has a file or a directory removed if the JVM ends before it is forgotten. */
+  /** Registers a file or directory for removal if the JVM ends before {@link #forget} is called. */
   public static Path watch(Path path) {
     add(path.toAbsolutePath().toString());
     return path;
   }
 
-  /** Has a session's processes killed first, since they could make the files again. */
+  /**
+   * Registers a session whose processes are killed before the removal, since they could create the
+   * files again.
+   */
   public static void watchSession(long leader) {
     add(Long.toString(leader));
   }
 
-  /** For what has been renamed, or is to stay. */
+  /** Stops watching a path that has been renamed or is to be kept. */
   public static void forget(Path path) {
     drop(path.toAbsolutePath().toString());
   }
@@ -51,27 +54,27 @@ public final class Scratch {
       watcher = new ScratchWatcher();
     }
     if (WATCHED.add(item)) {
-      watcher.note("+" + item);
+      watcher.append("+" + item);
     }
   }
 
   private static synchronized void drop(String item) {
     if (WATCHED.remove(item) && watcher != null) {
-      watcher.note("-" + item);
+      watcher.append("-" + item);
       if (WATCHED.isEmpty()) {
-        watcher.dismiss();
+        watcher.stop();
         watcher = null;
       }
     }
   }
 
-  /** Removes one with all that it holds, or says that it cannot. Links are not followed. */
+  /** Removes a tree without following links, and prints a message if that fails. */
   public static void remove(Path root) {
     delete(root);
     forget(root);
   }
 
-  /** Before an exit, so that whoever waits for it finds nothing left. */
+  /** Removes everything before an exit, so that whoever waits for the exit finds nothing left. */
   public static synchronized void removeAll() {
     List.copyOf(WATCHED).stream().map(Path::of).filter(Path::isAbsolute).forEach(Scratch::remove);
   }

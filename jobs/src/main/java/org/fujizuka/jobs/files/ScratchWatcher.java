@@ -66,20 +66,20 @@ final class ScratchWatcher {
     }
   }
 
-  /** A record is {@code +} or {@code -}, and an item. */
-  void note(String record) {
+  /** Appends a record: {@code +} or {@code -}, followed by a path or a session's number. */
+  void append(String record) {
     try {
       if (records != null) {
         records.write((record + "\0").getBytes(UTF_8));
       }
     } catch (IOException full) {
       // A list that lacks a record could name what is to stay.
-      dismiss();
+      stop();
     }
   }
 
-  /** Once nothing is left to watch. */
-  void dismiss() {
+  /** Deletes the list and stops the process, once nothing is left to watch. */
+  void stop() {
     var _ = list != null && list.toFile().delete();
     if (process != null) {
       process.destroyForcibly().onExit().join();
@@ -107,7 +107,10 @@ final class ScratchWatcher {
     }
   }
 
-  /** Another user's list says nothing of what this one may lose. */
+  /**
+   * Cleans up after a dead JVM. Another user's list is ignored, since it could name this user's
+   * files.
+   */
   private static void sweep(Path other, Path own) {
     try {
       if (!Files.isRegularFile(other, LinkOption.NOFOLLOW_LINKS)

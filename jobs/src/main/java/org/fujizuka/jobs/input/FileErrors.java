@@ -8,7 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.fujizuka.config.input.BadInput;
 
-/** Says in a user's words why a file could not be used. */
+/** Words the reason why a file could not be used, for a message to the user. */
 public final class FileErrors {
   private FileErrors() {}
 

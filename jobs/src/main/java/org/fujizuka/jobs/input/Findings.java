@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.fujizuka.config.input.BadInput;
 
-/** What a user is told about a job besides its result, each thing once and in order. */
+/** The warnings, errors and refusals about a job, in order and without repeats. */
 public final class Findings {
   /** How bad a finding is. */
   public enum Severity {

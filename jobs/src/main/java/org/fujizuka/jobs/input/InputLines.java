@@ -10,9 +10,12 @@ import java.nio.file.Path;
 import java.util.function.Function;
 import org.fujizuka.config.input.BadInput;
 
-/** Reads a user's file of short lines, however it was saved, in bounded memory. */
+/**
+ * Reads a user's file of short lines, in bounded memory, with any line ends and with or without a
+ * byte-order mark.
+ */
 public final class InputLines {
-  /** Hears of each line that is not blank, stripped. */
+  /** Receives each line that is not blank, without its surrounding spaces. */
   @FunctionalInterface
   public interface Visitor {
     void line(int number, String text);
@@ -67,7 +70,7 @@ public final class InputLines {
     }
   }
 
-  /** For a file that a command names. */
+  /** Reads a file that a command names. {@code what} says in a message what kind of file it is. */
   public static void read(Path file, String what, Visitor visitor) {
     try {
       read(file, problem -> new BadInput(file.getFileName() + ":" + problem), visitor);

@@ -10,15 +10,15 @@ public final class LinePrefix {
 
   private LinePrefix() {}
 
-  /** Where bytes go. */
+  /** Receives the output. */
   @FunctionalInterface
   public interface Sink {
     void write(byte[] bytes, int offset, int length);
   }
 
   /**
-   * Passes bytes on with a prefix before each line. Returns whether the next byte starts a line, as
-   * {@code atStart} says of the first.
+   * Writes bytes with a prefix before each line. {@code atStart} says whether the first byte starts
+   * a line, and the result says whether the next byte will.
    */
   public static boolean write(
       byte[] bytes, int offset, int length, boolean atStart, Supplier<byte[]> prefix, Sink sink) {
@@ -37,7 +37,7 @@ public final class LinePrefix {
     return starts;
   }
 
-  /** The date is the virtual time since the job began. */
+  /** Builds a prefix. Its date is the virtual time since the job began. */
   public static String of(List<String> kinds, long jobPs, int rank, String nodeId) {
     long micros = jobPs / 1_000_000;
     long seconds = micros / 1_000_000;

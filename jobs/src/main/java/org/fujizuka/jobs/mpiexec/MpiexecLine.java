@@ -31,7 +31,7 @@ public record MpiexecLine(
     Optional<Path> vcoordFile,
     List<String> prefixes) {
   /**
-   * One of its programs.
+   * One program of the call.
    *
    * @param environment what its ranks see: the caller's variables, then those of {@code -x}
    */
@@ -39,7 +39,9 @@ public record MpiexecLine(
 
   private static final int MANY_RANKS = 10_000;
 
-  /** {@code fileOf} finds a file that it names. */
+  /**
+   * Parses the words after {@code mpiexec}. {@code fileOf} resolves the names of files among them.
+   */
   public static MpiexecLine parse(
       List<String> words,
       Map<String, String> caller,
@@ -57,10 +59,10 @@ public record MpiexecLine(
     return !words.isEmpty() && words.getFirst().matches("--?(version|help|V|h)");
   }
 
-  /** The ranks of each program. */
-  public int[] counts(SlotAllocator seating) {
+  /** Returns the number of ranks of each program. */
+  public int[] counts(SlotAllocator allocator) {
     return programs.stream()
-        .mapToInt(program -> program.ranks().orElseGet(() -> seating.mostRanks(vcoordFile)))
+        .mapToInt(program -> program.ranks().orElseGet(() -> allocator.mostRanks(vcoordFile)))
         .toArray();
   }
 

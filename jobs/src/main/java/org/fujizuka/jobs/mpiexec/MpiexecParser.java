@@ -39,7 +39,7 @@ final class MpiexecParser {
     DEBUGGER("fjdbg-sig fjdbg-out-dir gdbx", 1),
     /** Every call's arguments are checked anyway. */
     DEBUG("debuglib", 0),
-    /** Of other MPIs. */
+    /** Options of other MPI libraries. */
     FOREIGN("bind-to map-by rank-by npernode ppn N host hostfile machinefile wdir am", 1),
     /** Anything else is taken for a flag. */
     OTHER("", 0);

@@ -19,7 +19,8 @@ public record RankPath(Path directory, String pattern, JobFiles job, int call) {
       Pattern.compile("%(?:0(\\d{1,2}))?(?:/(0*[1-9]\\d{0,8}))?([rRSm])|%\\p{Alpha}");
 
   /**
-   * Processes are numbered on through all spawns, and {@code spawns} has the first of each spawn.
+   * Returns a process's file. Processes are numbered consecutively across spawns, and {@code
+   * spawns} holds the number of the first process of each spawn.
    */
   public Path of(int process, NavigableSet<Integer> spawns) {
     int spawn = spawns.headSet(process, true).size();

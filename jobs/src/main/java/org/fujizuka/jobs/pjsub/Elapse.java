@@ -12,8 +12,9 @@ import org.fujizuka.config.site.Site.Group;
 /**
  * A job's {@code -L elapse=}: one limit, or a range.
  *
- * @param scheduledSeconds what it is scheduled and charged by; after that a later job may end it
- * @param limitSeconds when it is ended in any case
+ * @param scheduledSeconds the time by which the job is scheduled and charged; after it, a waiting
+ *     job may evict this one
+ * @param limitSeconds the time at which the job is ended in any case
  */
 public record Elapse(long scheduledSeconds, long limitSeconds, boolean isRange) {
   private static final Pattern COLONS = Pattern.compile("(?:(?:(\\d+):)?(\\d+):)?(\\d+)");
@@ -74,7 +75,7 @@ public record Elapse(long scheduledSeconds, long limitSeconds, boolean isRange) 
     return sum.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
   }
 
-  /** Hours of at least so many digits, minutes and seconds. */
+  /** Formats a time as H:MM:SS, with at least {@code hourDigits} digits for the hours. */
   public static String clock(long seconds, int hourDigits) {
     return String.format(
         Locale.ROOT,
@@ -84,7 +85,7 @@ public record Elapse(long scheduledSeconds, long limitSeconds, boolean isRange) 
         seconds % 60);
   }
 
-  /** As PJM shows it. */
+  /** Formats the limit or the range as PJM shows it. */
   public String text(int hourDigits) {
     return (isRange ? clock(scheduledSeconds, hourDigits) + "-" : "")
         + clock(limitSeconds, hourDigits);

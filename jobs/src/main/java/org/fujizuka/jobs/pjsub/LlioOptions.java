@@ -12,7 +12,7 @@ import org.fujizuka.config.storage.Llio;
 import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.jobs.input.Findings;
 
-/** Judges the {@code --llio} parameters. */
+/** Parses and checks the {@code --llio} parameters. */
 public final class LlioOptions {
   public static final String LOST_FILES = "uncompleted-fileinfo-path";
   public static final String PERF_PATH = "perf-path";
@@ -193,7 +193,7 @@ public final class LlioOptions {
     return (long) bytes;
   }
 
-  /** A size as {@code pjsub} reads it: in MiB unless it has a unit. */
+  /** Parses a size as {@code pjsub} does: in MiB unless it has a unit. */
   public static double bytesOf(OptionValue setting) {
     Matcher parts = SIZE.matcher(setting.value());
     if (setting.value().equalsIgnoreCase("unlimited")) {
@@ -218,7 +218,7 @@ public final class LlioOptions {
         .orElse(standard);
   }
 
-  /** A soft limit, which a hard one may follow after a slash. */
+  /** Parses the soft limit of {@code SOFT[/HARD]}. */
   private static int openFiles(OptionValue setting) {
     String soft = setting.value().split("/", 2)[0];
     if (soft.matches("0+")) {

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import org.fujizuka.config.input.BadInput;
 
 /**
- * One thing that a job asks for, such as {@code node=12}, with where it was asked.
+ * One option or parameter of a submission, such as {@code node=12}, with the line that gave it.
  *
  * @param option the {@code pjsub} option that carried it
  * @param line the script's line, or 0 on the command line

@@ -56,9 +56,9 @@ enum PjsubOption {
   /** What an option does here. */
   enum Effect {
     MODELLED,
-    /** It concerns the site's accounts, mail and login nodes, and not how a job runs. */
+    /** The option concerns the site's accounts, mail and login nodes, and not how a job runs. */
     SITE,
-    /** It would change how a job runs, so it gets a warning. */
+    /** The option would change how a job runs but is not modelled, so it gets a warning. */
     NONE
   }
 
@@ -85,7 +85,7 @@ enum PjsubOption {
     return spellings().getFirst();
   }
 
-  /** Those that are modelled. */
+  /** The option's parameters that are modelled. */
   List<String> parameters() {
     return switch (this) {
       case RESOURCES ->
@@ -111,7 +111,7 @@ enum PjsubOption {
     };
   }
 
-  /** Whether PJM passes it over on a {@code #PJM} line. */
+  /** Whether PJM ignores the option on a {@code #PJM} line. */
   boolean isIgnoredInScript() {
     return this == PREFIX || this == DELIMITER || this == VERBOSE;
   }

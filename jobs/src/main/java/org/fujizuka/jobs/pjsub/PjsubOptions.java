@@ -55,8 +55,9 @@ public final class PjsubOptions {
   }
 
   /**
-   * Takes the scripts out of a command line: the words that are no option's argument. After an
-   * unknown option, a word is one if it is a file or the last.
+   * Removes the scripts from a command line and returns them. A script is a word that is not an
+   * option or an option's argument. After an unknown option, a word counts as a script if it names
+   * a file or is the last.
    */
   public static List<String> removeScripts(List<String> words) {
     List<String> scripts = new ArrayList<>();
@@ -310,7 +311,7 @@ public final class PjsubOptions {
     return Optional.ofNullable(unmodelled.get(name));
   }
 
-  /** Each {@code --sparam}, since they add up. */
+  /** Returns every {@code --sparam}, since a later one does not replace an earlier one. */
   List<OptionValue> subJobParameters() {
     return List.copyOf(subJobParameters);
   }
@@ -319,7 +320,10 @@ public final class PjsubOptions {
     return settings.containsKey(PjsubOption.INTERACT.key());
   }
 
-  /** For a job that is no script: its limit may be a second, and is by default its group's. */
+  /**
+   * Lifts the site's least elapse limit, for a job submitted from Java. The default becomes the
+   * group's maximum.
+   */
   public void allowAnyElapse() {
     anyElapse = true;
   }
@@ -331,7 +335,7 @@ public final class PjsubOptions {
     return isInteractive() ? machine.site().interactive() : machine.site().batch();
   }
 
-  /** As if it had not been given. */
+  /** Removes a setting, as if it had not been given. */
   public void drop(String name) {
     settings.remove(name);
   }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.fujizuka.config.site.Site;
 import org.fujizuka.jobs.input.Findings;
 
-/** What {@code pjsub} asks of its plain options, alone and together. */
+/** Checks the values of {@code pjsub}'s simple options, and which options may be combined. */
 public final class PjsubRules {
   public static final int MOST_NAME_BYTES = 63;
 
@@ -54,7 +54,7 @@ public final class PjsubRules {
 
   private PjsubRules() {}
 
-  /** Also drops what an interactive job ignores. */
+  /** Checks the options, and drops those that an interactive job ignores. */
   public static void check(PjsubOptions options, Findings findings) {
     if (options.isInteractive()) {
       NOT_INTERACTIVE.stream()

@@ -14,11 +14,14 @@ import java.util.stream.Stream;
  * A step's {@code sd=}: the step is deleted if an earlier one has ended in a certain way.
  *
  * @param onPjmCode whether it looks at the PJM code, and not the exit status
- * @param steps those that it looks at; empty for the one that ran last
+ * @param steps the steps whose ends it tests; empty for the one that ran last
  */
 public record StepRule(
     boolean onPjmCode, String operator, List<Integer> values, Scope scope, List<Integer> steps) {
-  /** What is deleted: this step, also those that look at it, or all from it on. */
+  /**
+   * What is deleted: this step, this step and those that depend on it, or all steps from this one
+   * on.
+   */
   public enum Scope {
     ONE,
     AFTER,
@@ -36,7 +39,7 @@ public record StepRule(
           "(ec|pc)(==|!=|<=|>=|<|>)(-?\\d{1,9}(?:,-?\\d{1,9}){0,99})"
               + "(?::(one|after|all)?((?::\\d{1,8}){0,99}))?");
 
-  /** Empty for {@code NONE}. */
+  /** Parses the value of {@code sd=}. The result is empty for {@code NONE}. */
   static Optional<StepRule> parse(String text, OptionValue setting) {
     Matcher parts = FORM.matcher(text.replaceAll("\\s", ""));
     if (text.matches("(NONE|None|none)(:.*)?")) {
@@ -62,7 +65,10 @@ public record StepRule(
         .toList();
   }
 
-  /** How a step is deleted after these, if it is. Of several rules that hold, the widest counts. */
+  /**
+   * Returns the scope with which a step is deleted after the {@code earlier} steps, or empty if it
+   * runs. Of several rules that hold, the widest counts.
+   */
   public static Optional<Scope> deletes(List<StepRule> rules, List<Earlier> earlier) {
     if (earlier.stream().anyMatch(each -> each.deleted().equals(Optional.of(Scope.ALL)))) {
       return Optional.of(Scope.ALL);
@@ -78,7 +84,10 @@ public record StepRule(
         : earlier.stream().filter(each -> steps.contains(each.step()));
   }
 
-  /** A deleted step takes those that look at it along only under {@code after}. */
+  /**
+   * Tests one earlier step. A deleted one deletes the steps that depend on it only under {@code
+   * after}.
+   */
   private Optional<Scope> verdict(Earlier step) {
     return step.deleted().isPresent()
         ? step.deleted().filter(Scope.AFTER::equals)

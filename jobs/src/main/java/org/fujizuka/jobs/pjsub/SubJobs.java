@@ -14,13 +14,13 @@ import org.fujizuka.jobs.input.Findings;
 /**
  * What {@code --bulk}, {@code --step} and {@code --sparam} ask for.
  *
- * @param first the first number of a bulk job, or a step's own if it gives one, or else -1
- * @param parameters a step's, such as {@code jnam} and {@code jid}
+ * @param first a bulk job's first number, or a step's number if it gives one, or else -1
+ * @param parameters a step's parameters, such as {@code jnam} and {@code jid}
  * @param rules a step is deleted if any of them holds
  */
 public record SubJobs(
     Model model, int first, int last, Map<String, String> parameters, List<StepRule> rules) {
-  /** By its letters in {@code pjstat}. */
+  /** The job model, as {@code pjstat} abbreviates it: normal, bulk or step. */
   public enum Model {
     NM,
     BU,
@@ -68,7 +68,10 @@ public record SubJobs(
     return text.matches("\\d+") ? OptionalLong.of(Long.parseLong(text)) : OptionalLong.empty();
   }
 
-  /** As a further step of a job. The command line's {@code sn=} is only the first step's. */
+  /**
+   * Returns this step as a further step of {@code job}. An {@code sn=} on the command line applies
+   * only to the first step.
+   */
   public SubJobs joining(int job, PjsubOptions options) {
     Map<String, String> all = new TreeMap<>(parameters);
     all.put("jid", Integer.toString(job));
@@ -78,7 +81,7 @@ public record SubJobs(
     return new SubJobs(model, inherited ? -1 : first, inherited ? -1 : last, all, rules);
   }
 
-  /** This step's number, after the highest so far or else -1. */
+  /** Returns this step's number, given the job's highest so far, which is -1 if it has no step. */
   public int numberAfter(int highest) {
     int number = first >= 0 ? first : highest + 1;
     requireStepNumber(number);

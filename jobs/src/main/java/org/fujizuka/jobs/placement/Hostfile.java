@@ -25,7 +25,7 @@ final class Hostfile {
     this.shape = shape;
   }
 
-  /** Every position of the shape once, in the file's order. */
+  /** Returns the positions in the file's order. Each position of the shape must be there once. */
   int[] byChip() {
     int[] positions =
         read(shape.count(), 1, "is repeated. List each node once, or use rank-map-bynode.");
@@ -40,7 +40,7 @@ final class Hostfile {
     return positions;
   }
 
-  /** Positions to deal ranks to in turn, starting again at the end. */
+  /** Returns the positions that get ranks in turn. The list is repeated if there are more ranks. */
   int[] byNode(int processes, int mostPerNode) {
     int[] positions =
         read(

@@ -11,8 +11,8 @@ import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.input.BadInput;
 
 /**
- * Each process's part of its node, from its cores and its NUMA policies, as {@link ProcessSlots}
- * has it.
+ * Computes each process's share of its node from its cores and its NUMA policies, in the form that
+ * {@link ProcessSlots} holds.
  */
 record NumaShares(float[] shares, List<MemoryBinding> bindings) {
   /** {@code defaults} are the policies of a line that has none. */
@@ -28,8 +28,7 @@ record NumaShares(float[] shares, List<MemoryBinding> bindings) {
     Map<Integer, int[]> sharers = new HashMap<>();
     int[] firstGroup = new int[nodes.length];
     for (int process = 0; process < nodes.length; process++) {
-      // The next group for those that take turns, and the next core for those that lie side by
-      // side.
+      // The node's next free group, for cyclic policies, and its next free core, for share_band.
       int[] next = nextOnNode.computeIfAbsent(nodes[process], _ -> new int[2]);
       String policy = policy(lines.get(process), defaults, Vcoord.NUMA);
       int spanned = Math.ceilDiv(cores[process], groupCores);
@@ -47,7 +46,7 @@ record NumaShares(float[] shares, List<MemoryBinding> bindings) {
       }
     }
     float[] shares = new float[2 * nodes.length];
-    List<MemoryBinding> homes = new ArrayList<>();
+    List<MemoryBinding> bindings = new ArrayList<>();
     for (int process = 0; process < nodes.length; process++) {
       int[] users = requireNonNull(sharers.get(nodes[process]));
       double local =
@@ -58,7 +57,7 @@ record NumaShares(float[] shares, List<MemoryBinding> bindings) {
               .sum();
       String memory = policy(lines.get(process), defaults, Vcoord.MEMORY);
       int spanned = Math.ceilDiv(cores[process], groupCores);
-      homes.add(new MemoryBinding(firstGroup[process] % groups, spanned, memory));
+      bindings.add(new MemoryBinding(firstGroup[process] % groups, spanned, memory));
       // A process that spans the node has no memory that is not local.
       double remote =
           spanned >= groups
@@ -71,7 +70,8 @@ record NumaShares(float[] shares, List<MemoryBinding> bindings) {
           (float) (local / (1 - remote + remote / processor.remoteMemoryShare()));
     }
     return new NumaShares(
-        shares, homes.stream().anyMatch(MemoryBinding::isBound) ? List.copyOf(homes) : List.of());
+        shares,
+        bindings.stream().anyMatch(MemoryBinding::isBound) ? List.copyOf(bindings) : List.of());
   }
 
   private static String policy(Vcoord line, Map<String, String> defaults, String name) {

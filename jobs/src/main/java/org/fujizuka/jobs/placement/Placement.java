@@ -5,8 +5,8 @@ import java.util.stream.IntStream;
 import org.fujizuka.config.hardware.Processor;
 
 /**
- * Which node each rank runs on, and its index among that node's ranks. It only changes while the
- * machine stands still, when ranks are spawned.
+ * Which node each rank runs on, and its index among that node's ranks. It changes only when ranks
+ * are spawned, while the simulation is halted.
  */
 public final class Placement {
   private static final int INDEX_BITS = Integer.numberOfTrailingZeros(Processor.MAX_CORES);

@@ -3,12 +3,12 @@ package org.fujizuka.jobs.placement;
 import java.util.List;
 
 /**
- * Where some processes run.
+ * The nodes, cores and memory that a group of processes has been given.
  *
- * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
- *     empty for equal parts
- * @param cores those that each keeps from other processes; empty if one each
- * @param bindings where each takes its memory from; empty unless one is bound
+ * @param shares two values for each process: its share of the node's cores and of the node's memory
+ *     bandwidth; empty for equal shares
+ * @param cores the number of cores that each process reserves; empty if each has one
+ * @param bindings where each process takes its memory from; empty unless one is bound
  */
 public record ProcessSlots(int[] nodes, float[] shares, int[] cores, List<MemoryBinding> bindings) {
   public static ProcessSlots on(int[] nodes) {
@@ -19,7 +19,7 @@ public record ProcessSlots(int[] nodes, float[] shares, int[] cores, List<Memory
     return cores.length == 0 ? 1 : cores[process];
   }
 
-  /** What one of them has taken. */
+  /** Returns the slot of one process, so that it can be released alone. */
   public ProcessSlots only(int process) {
     return new ProcessSlots(
         new int[] {nodes[process]}, new float[0], new int[] {coresOf(process)}, List.of());

@@ -125,7 +125,8 @@ public final class RankMap {
   }
 
   /**
-   * The node of each rank, for programs of so many ranks. Of several, each gets nodes of its own.
+   * Returns the node of each rank, given each program's number of ranks. Different programs do not
+   * share a node.
    */
   public int[] nodesFor(int[] counts) {
     IntStream.Builder nodes = IntStream.builder();

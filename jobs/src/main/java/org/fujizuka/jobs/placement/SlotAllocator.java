@@ -13,7 +13,9 @@ import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.allocation.Allocation;
 
-/** Gives a job's processes their nodes and cores, beside those that are running. */
+/**
+ * Gives a job's new processes their nodes and cores, and tracks those that running processes hold.
+ */
 public final class SlotAllocator {
   private static final String TOO_MANY =
       "[ERR.] PLE 0005 plexec The specified number of processes is too many. ";
@@ -21,18 +23,18 @@ public final class SlotAllocator {
   private final Allocation allocation;
   private final RankMap rankMap;
   private final Processor processor;
-  private final int[] takenCores;
-  private final int[] takenSeats;
+  private final int[] usedCores;
+  private final int[] usedSlots;
 
   public SlotAllocator(Processor processor, Allocation allocation, RankMap rankMap) {
     this.processor = processor;
     this.allocation = allocation;
     this.rankMap = rankMap;
-    takenCores = new int[allocation.block().nodes()];
-    takenSeats = new int[takenCores.length];
+    usedCores = new int[allocation.block().nodes()];
+    usedSlots = new int[usedCores.length];
   }
 
-  /** What {@code mpiexec} starts with no {@code -n}. */
+  /** The number of ranks that {@code mpiexec} starts with no {@code -n}. */
   public int mostRanks(Optional<Path> vcoordFile) {
     return vcoordFile.map(file -> read(file).size()).orElse(rankMap.processes());
   }
@@ -42,7 +44,7 @@ public final class SlotAllocator {
   }
 
   /**
-   * Seats an {@code mpiexec}, until {@link #release}.
+   * Allocates the slots of an {@code mpiexec}. They stay in use until {@link #release}.
    *
    * @param counts the ranks of each program
    * @param policies the NUMA policies of its MCA parameters
@@ -50,7 +52,7 @@ public final class SlotAllocator {
   public ProcessSlots launch(
       int[] counts, Optional<Path> vcoordFile, Map<String, String> policies) {
     if (vcoordFile.isPresent()) {
-      return byLines(first(vcoordFile.get(), counts), policies);
+      return takeByVcoords(firstLines(vcoordFile.get(), counts), policies);
     } else if (Arrays.stream(counts).asLongStream().sum() > rankMap.processes()) {
       throw new BadInput(
           TOO_MANY + "The job allows " + rankMap.processes() + ": lower -n, or raise --mpi proc.");
@@ -66,13 +68,17 @@ public final class SlotAllocator {
     int[] nodes = rankMap.nodesFor(counts);
     return policies.isEmpty()
         ? take(ProcessSlots.on(nodes))
-        : shared(nodes, Collections.nCopies(nodes.length, new Vcoord(-1, 0, Map.of())), policies);
+        : takeWithShares(
+            nodes, Collections.nCopies(nodes.length, new Vcoord(-1, 0, Map.of())), policies);
   }
 
-  /** Seats spawned processes: by their file, or else on the nodes outside {@code --mpi shape}. */
+  /**
+   * Allocates the slots of spawned processes: by their VCOORD file, or else on the nodes outside
+   * {@code --mpi shape}.
+   */
   public ProcessSlots spawn(int[] counts, Optional<Path> vcoordFile) {
     if (vcoordFile.isPresent()) {
-      return byLines(first(vcoordFile.get(), counts), Map.of());
+      return takeByVcoords(firstLines(vcoordFile.get(), counts), Map.of());
     }
     long wanted = Arrays.stream(counts).asLongStream().sum();
     Set<Integer> inside =
@@ -80,7 +86,7 @@ public final class SlotAllocator {
     int[] nodes =
         Arrays.stream(allocation.nodes())
             .filter(node -> !inside.contains(node))
-            .flatMap(node -> IntStream.range(takenSeats[node], rankMap.perNode()).map(_ -> node))
+            .flatMap(node -> IntStream.range(usedSlots[node], rankMap.perNode()).map(_ -> node))
             .limit(wanted)
             .toArray();
     if (nodes.length < wanted) {
@@ -92,10 +98,11 @@ public final class SlotAllocator {
               + wanted
               + ": make the shape smaller than node=, or give a VCOORD file.");
     }
-    return shared(nodes, Collections.nCopies(nodes.length, new Vcoord(-1, 0, Map.of())), Map.of());
+    return takeWithShares(
+        nodes, Collections.nCopies(nodes.length, new Vcoord(-1, 0, Map.of())), Map.of());
   }
 
-  private List<Vcoord> first(Path file, int[] counts) {
+  private List<Vcoord> firstLines(Path file, int[] counts) {
     List<Vcoord> lines = read(file);
     long ranks = Arrays.stream(counts).asLongStream().sum();
     if (ranks > lines.size()) {
@@ -111,23 +118,23 @@ public final class SlotAllocator {
     return lines.subList(0, (int) ranks);
   }
 
-  private ProcessSlots byLines(List<Vcoord> lines, Map<String, String> policies) {
+  private ProcessSlots takeByVcoords(List<Vcoord> lines, Map<String, String> policies) {
     int[] all = allocation.nodes();
-    int[] cores = takenCores.clone();
-    int[] seats = takenSeats.clone();
+    int[] cores = usedCores.clone();
+    int[] slots = usedSlots.clone();
     int perNode = rankMap.perNode();
     int[] nodes = new int[lines.size()];
     for (int process = 0, next = 0; process < nodes.length; process++) {
       Vcoord line = lines.get(process);
       while (line.position() < 0
           && next < all.length - 1
-          && (seats[all[next]] >= perNode || cores[all[next]] + line.cores() > processor.cores())) {
+          && (slots[all[next]] >= perNode || cores[all[next]] + line.cores() > processor.cores())) {
         next++;
       }
       int position = line.position() < 0 ? next : line.position();
       nodes[process] = all[position];
-      if (++seats[nodes[process]] > perNode) {
-        throw crowded(position);
+      if (++slots[nodes[process]] > perNode) {
+        throw tooManyOnNode(position);
       }
       cores[nodes[process]] += Math.max(1, line.cores());
       if (cores[nodes[process]] > processor.cores()) {
@@ -141,10 +148,10 @@ public final class SlotAllocator {
                 + ". Lower core=, or use other nodes.");
       }
     }
-    return shared(nodes, lines, policies);
+    return takeWithShares(nodes, lines, policies);
   }
 
-  private BadInput crowded(int position) {
+  private BadInput tooManyOnNode(int position) {
     return new BadInput(
         "[ERR.] PLE 0054 plexec The number of processes exceed the limit on virtual coordinate "
             + Arrays.stream(allocation.shape().coordinates(position))
@@ -156,8 +163,9 @@ public final class SlotAllocator {
   }
 
   /** A process that asks for no number of cores gets an equal part of its node. */
-  private ProcessSlots shared(int[] nodes, List<Vcoord> lines, Map<String, String> policies) {
-    int[] here = new int[takenCores.length];
+  private ProcessSlots takeWithShares(
+      int[] nodes, List<Vcoord> lines, Map<String, String> policies) {
+    int[] here = new int[usedCores.length];
     Arrays.stream(nodes).forEach(node -> here[node]++);
     int[] cores =
         IntStream.range(0, nodes.length)
@@ -178,19 +186,19 @@ public final class SlotAllocator {
             numa.bindings()));
   }
 
-  private ProcessSlots take(ProcessSlots seats) {
-    count(seats, 1);
-    return seats;
+  private ProcessSlots take(ProcessSlots slots) {
+    count(slots, 1);
+    return slots;
   }
 
-  public void release(ProcessSlots seats) {
-    count(seats, -1);
+  public void release(ProcessSlots slots) {
+    count(slots, -1);
   }
 
-  private void count(ProcessSlots seats, int sign) {
-    for (int process = 0; process < seats.nodes().length; process++) {
-      takenCores[seats.nodes()[process]] += sign * seats.coresOf(process);
-      takenSeats[seats.nodes()[process]] += sign;
+  private void count(ProcessSlots slots, int sign) {
+    for (int process = 0; process < slots.nodes().length; process++) {
+      usedCores[slots.nodes()[process]] += sign * slots.coresOf(process);
+      usedSlots[slots.nodes()[process]] += sign;
     }
   }
 }

@@ -22,30 +22,31 @@ import org.fujizuka.jobs.Job;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts jobs by priority and then first come, first served, with backfill: a later job may go
- * first if, by the elapse limits, that cannot delay the first that waits. A job that runs on beyond
- * the lower end of its range gives way. Jobs are known by their places in the list.
+ * Starts jobs by priority, and then first come, first served, with backfill: a later job may start
+ * first if, by the elapse limits, it cannot delay the first waiting job. A job that has run past
+ * the lower end of its elapse range is evicted when a waiting job needs its nodes. Jobs are
+ * identified by their index in the list.
  */
 public final class JobQueue {
-  /** The PJM code of a job that has had to give way. */
+  /** The PJM code of a job that has been evicted. */
   public static final int PJM_CODE_EVICTED = 18;
 
-  /** The limit of a job that has been told to leave, which is before all others. */
-  private static final long LEAVING = 1;
+  /** The limit given to an evicted job. It is earlier than any real limit. */
+  private static final long EVICTED_LIMIT_PS = 1;
 
-  /** Its nodes are its own until {@code limitPs}. */
-  private record Running(NodeFinder.Spot spot, long limitPs) {}
+  /** A running job, whose nodes cannot be taken before {@code limitPs}. */
+  private record Running(NodeFinder.Location location, long limitPs) {}
 
-  /** When and where the first job that waits can start at the latest. */
+  /** The latest time at which a waiting job can start, and the nodes that it would get. */
   private record Reservation(long atPs, BitSet nodes) {}
 
   private final List<Job> jobs;
-  private final NodeFinder placer;
+  private final NodeFinder finder;
   private final Block whole;
   private final Block block;
 
-  /** Each job's place, if the machine can hold them all at once. */
-  private final Map<Integer, NodeFinder.Spot> fixed = new HashMap<>();
+  /** Each job's location, if the machine can hold all jobs at once; otherwise empty. */
+  private final Map<Integer, NodeFinder.Location> placed = new HashMap<>();
 
   private final Set<Integer> waiting = new TreeSet<>();
   private final Map<Integer, Running> running = new TreeMap<>();
@@ -53,34 +54,39 @@ public final class JobQueue {
   private final Set<Integer> evicted = new TreeSet<>();
   private final BitSet down = new BitSet();
 
-  /** {@code nodesFail} says that places cannot be settled beforehand. */
+  /**
+   * If {@code nodesFail}, jobs are not placed in advance, since their nodes may be down by then.
+   */
   public JobQueue(List<Job> jobs, OptionalLong scatterSeed, boolean nodesFail) {
     this.jobs = jobs;
-    placer = new NodeFinder(jobs, scatterSeed);
+    finder = new NodeFinder(jobs, scatterSeed);
     whole = jobs.getFirst().machine().topology().whole();
     IntStream.range(0, jobs.size()).forEach(waiting::add);
-    block = jobs.size() == 1 ? jobs.getFirst().allocation().block() : settle(nodesFail);
+    block = jobs.size() == 1 ? jobs.getFirst().allocation().block() : placeInAdvance(nodesFail);
   }
 
-  /** Returns the box of whole shelves that the jobs need. */
-  private Block settle(boolean nodesFail) {
+  /**
+   * Tries to place all jobs at once. Returns the box of whole shelves that holds them, or else the
+   * whole machine.
+   */
+  private Block placeInAdvance(boolean nodesFail) {
     BitSet busy = new BitSet();
-    for (boolean loose : new boolean[] {false, true}) {
-      placer.keepClearOf(busy);
+    for (boolean noncont : new boolean[] {false, true}) {
+      finder.keepClearOf(busy);
       waiting.stream()
-          .filter(index -> NodeFinder.isLoose(jobs.get(index)) == loose)
+          .filter(index -> NodeFinder.isNoncont(jobs.get(index)) == noncont)
           .forEach(
               index ->
-                  placer
+                  finder
                       .find(jobs.get(index), busy)
                       .ifPresent(
-                          spot -> {
-                            fixed.put(index, spot);
-                            busy.or(spot.claimed());
+                          location -> {
+                            placed.put(index, location);
+                            busy.or(location.claimed());
                           }));
     }
-    if (nodesFail || fixed.size() < jobs.size()) {
-      fixed.clear();
+    if (nodesFail || placed.size() < jobs.size()) {
+      placed.clear();
       return whole;
     }
     int[] shelf = jobs.getFirst().machine().packaging().shelfExtents();
@@ -107,7 +113,10 @@ public final class JobQueue {
     return block;
   }
 
-  /** The jobs that start now, on their nodes. */
+  /**
+   * Returns the jobs that start now, moved to their nodes. Only jobs that are {@code due} are
+   * considered.
+   */
   public SortedMap<Integer, Job> start(long nowPs, IntPredicate due) {
     SortedMap<Integer, Job> starting = new TreeMap<>();
     Reservation reservation = null;
@@ -127,12 +136,12 @@ public final class JobQueue {
         barred.or(reservation.nodes());
       }
       busy.or(barred);
-      Optional<NodeFinder.Spot> spot =
+      Optional<NodeFinder.Location> location =
           jobs.size() == 1
-              ? Optional.of(new NodeFinder.Spot(new int[0], new BitSet()))
-              : Optional.ofNullable(fixed.get(index)).or(() -> placer.find(job, busy));
-      if (spot.isPresent()) {
-        running.put(index, new Running(spot.get(), limitPs));
+              ? Optional.of(new NodeFinder.Location(new int[0], new BitSet()))
+              : Optional.ofNullable(placed.get(index)).or(() -> finder.find(job, busy));
+      if (location.isPresent()) {
+        running.put(index, new Running(location.get(), limitPs));
         waiting.remove(index);
         reasons.remove(index);
         starting.put(
@@ -141,7 +150,7 @@ public final class JobQueue {
                 ? job
                 : job.movedTo(
                     block,
-                    Arrays.stream(spot.get().nodes())
+                    Arrays.stream(location.get().nodes())
                         .map(node -> block.nodeAt(whole.coordinates(node)))
                         .toArray()));
       } else {
@@ -162,7 +171,10 @@ public final class JobQueue {
         .toList();
   }
 
-  /** Evicts the jobs that keep one from starting only by running on. Returns its nodes. */
+  /**
+   * Evicts the jobs that block {@code job} only by running past their lower limit. Returns the
+   * nodes that it will get.
+   */
   private BitSet makeRoom(Job job, BitSet barred, long nowPs) {
     Reservation room = reserve(job, barred, nowPs);
     if (room == null) {
@@ -170,24 +182,26 @@ public final class JobQueue {
     }
     for (Map.Entry<Integer, Running> each : running.entrySet()) {
       Running other = each.getValue();
-      if (other.limitPs() != LEAVING
+      if (other.limitPs() != EVICTED_LIMIT_PS
           && jobs.get(each.getKey()).elapse().isRange()
-          && other.spot().claimed().intersects(room.nodes())) {
+          && other.location().claimed().intersects(room.nodes())) {
         evicted.add(each.getKey());
-        each.setValue(new Running(other.spot(), LEAVING));
+        each.setValue(new Running(other.location(), EVICTED_LIMIT_PS));
       }
     }
     return room.nodes();
   }
 
-  /** The running jobs that must leave since the last call. */
+  /** Returns the running jobs that have been evicted since the last call. */
   public List<Integer> takeEvicted() {
     List<Integer> all = List.copyOf(evicted);
     evicted.clear();
     return all;
   }
 
-  /** When a running job next comes to the lower end of its range, if another waits. */
+  /**
+   * Returns when the next running job reaches the lower end of its range, if any job is waiting.
+   */
   public OptionalLong nextReviewPs(long nowPs) {
     return running.entrySet().stream()
         .filter(each -> !reasons.isEmpty() && jobs.get(each.getKey()).elapse().isRange())
@@ -204,7 +218,7 @@ public final class JobQueue {
     BitSet busy = (BitSet) down.clone();
     running.values().stream()
         .filter(each -> each.limitPs() > picos)
-        .forEach(each -> busy.or(each.spot().claimed()));
+        .forEach(each -> busy.or(each.location().claimed()));
     return busy;
   }
 
@@ -218,8 +232,8 @@ public final class JobQueue {
             atPs -> {
               BitSet busy = busyAt(atPs);
               busy.or(barred);
-              return placer.find(job, busy).stream()
-                  .map(spot -> new Reservation(atPs, spot.claimed()));
+              return finder.find(job, busy).stream()
+                  .map(location -> new Reservation(atPs, location.claimed()));
             })
         .findFirst()
         .orElse(null);
@@ -230,14 +244,14 @@ public final class JobQueue {
     return Collections.unmodifiableMap(reasons);
   }
 
-  /** It has ended, or given up waiting. */
+  /** Removes a job that has ended, or has given up waiting. */
   public void end(int index) {
     waiting.remove(index);
     reasons.remove(index);
     running.remove(index);
   }
 
-  /** No job gets this node any more. */
+  /** Records that a node has failed, so that no later job gets it. */
   public void markDown(int node) {
     down.set(whole.nodeAt(block.coordinates(node)));
   }

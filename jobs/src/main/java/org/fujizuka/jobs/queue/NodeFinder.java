@@ -17,18 +17,15 @@ import org.fujizuka.config.torus.Topology;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.allocation.Allocation;
 
-/**
- * Finds a job's nodes among those that other jobs leave. Nodes have their numbers in the whole
- * machine.
- */
+/** Finds free nodes for a job among other jobs. Nodes are numbered in the whole machine. */
 final class NodeFinder {
   /**
    * Where a job lies.
    *
    * @param nodes the node at each position of its shape
-   * @param claimed all that it keeps from other jobs
+   * @param claimed all nodes that other jobs cannot have, idle ones included
    */
-  record Spot(int[] nodes, BitSet claimed) {}
+  record Location(int[] nodes, BitSet claimed) {}
 
   private final Block whole;
   private final OptionalLong scatterSeed;
@@ -37,12 +34,12 @@ final class NodeFinder {
   private final long scatterPool;
 
   /**
-   * An axis that is no ring. Jobs with no shape start further up it than the others, whose links
-   * they would cross.
+   * An axis that is not a ring. Noncont jobs start further up it than torus and mesh jobs, so that
+   * their routes do not cross those jobs' links.
    */
   private final int rowAxis;
 
-  private int firstLooseRow;
+  private int firstNoncontRow;
 
   NodeFinder(List<Job> jobs, OptionalLong scatterSeed) {
     Machine machine = jobs.getFirst().machine();
@@ -52,7 +49,7 @@ final class NodeFinder {
     scatterPool =
         machine.site().scatterFactor()
             * jobs.stream()
-                .filter(NodeFinder::isLoose)
+                .filter(NodeFinder::isNoncont)
                 .mapToLong(job -> job.allocation().nodes().length)
                 .sum();
     rowAxis =
@@ -62,38 +59,41 @@ final class NodeFinder {
             .orElse(0);
   }
 
-  static boolean isLoose(Job job) {
+  static boolean isNoncont(Job job) {
     return job.allocation().mode() == Site.Mode.NONCONT;
   }
 
-  Optional<Spot> find(Job job, BitSet busy) {
-    return isLoose(job)
-        ? loose(job.allocation().nodes().length, busy)
-        : boxed(job.allocation(), busy);
+  Optional<Location> find(Job job, BitSet busy) {
+    return isNoncont(job)
+        ? findNoncont(job.allocation().nodes().length, busy)
+        : findBox(job.allocation(), busy);
   }
 
-  /** Keeps later jobs with no shape above the rows that these nodes are in. */
+  /** Makes later noncont jobs prefer the rows above these nodes. */
   void keepClearOf(BitSet nodes) {
-    firstLooseRow = nodes.stream().map(node -> whole.coordinate(node, rowAxis) + 1).max().orElse(0);
+    firstNoncontRow =
+        nodes.stream().map(node -> whole.coordinate(node, rowAxis) + 1).max().orElse(0);
   }
 
-  private Optional<Spot> loose(int count, BitSet busy) {
+  private Optional<Location> findNoncont(int count, BitSet busy) {
     List<Integer> free =
         IntStream.concat(
                 IntStream.range(0, whole.nodes())
-                    .filter(node -> whole.coordinate(node, rowAxis) >= firstLooseRow),
+                    .filter(node -> whole.coordinate(node, rowAxis) >= firstNoncontRow),
                 IntStream.range(0, whole.nodes())
-                    .filter(node -> whole.coordinate(node, rowAxis) < firstLooseRow))
+                    .filter(node -> whole.coordinate(node, rowAxis) < firstNoncontRow))
             .filter(node -> !busy.get(node))
             .limit(scatterSeed.isPresent() ? scatterPool : count)
             .boxed()
             .collect(Collectors.toCollection(ArrayList::new));
     scatterSeed.ifPresent(seed -> Collections.shuffle(free, new Random(seed)));
     int[] nodes = free.stream().limit(count).mapToInt(node -> node).sorted().toArray();
-    return nodes.length < count ? Optional.empty() : Optional.of(new Spot(nodes, setOf(nodes, 0)));
+    return nodes.length < count
+        ? Optional.empty()
+        : Optional.of(new Location(nodes, setOf(nodes, 0)));
   }
 
-  private Optional<Spot> boxed(Allocation allocation, BitSet busy) {
+  private Optional<Location> findBox(Allocation allocation, BitSet busy) {
     Block own = allocation.block();
     int[] nodes =
         Arrays.stream(allocation.nodes())
@@ -120,7 +120,7 @@ final class NodeFinder {
         .findFirst()
         .map(
             corner ->
-                new Spot(
+                new Location(
                     Arrays.stream(nodes).map(node -> corner + node).toArray(),
                     setOf(claimed, corner)));
   }

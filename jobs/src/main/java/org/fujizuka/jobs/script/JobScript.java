@@ -62,7 +62,7 @@ public record JobScript(
     return new JobScript(path, body, cleaned, shell(text), directives(text, prefix, findings));
   }
 
-  /** What an interactive job with no script runs: a shell on the terminal. */
+  /** Returns the script of an interactive job that has none: a shell on the terminal. */
   public static JobScript prompt() {
     // A start-up file could take the stand-ins off the PATH. Errors are shown only from the first
     // prompt on, since bash begins by complaining that it has no job control.
@@ -86,7 +86,7 @@ public record JobScript(
         .anyMatch(line -> line.contains("mpi") && RANK_COUNT.matcher(line).find());
   }
 
-  /** What its job is called unless it says otherwise. */
+  /** The job's default name. */
   public String name() {
     return path.equals(STANDARD_INPUT) ? "STDIN" : String.valueOf(path.getFileName());
   }

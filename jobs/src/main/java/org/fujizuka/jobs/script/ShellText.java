@@ -148,7 +148,7 @@ public final class ShellText {
     }
   }
 
-  /** With its quotes, and with whole substitutions. */
+  /** Reads one word, keeping its quotes and any substitutions in it whole. */
   private String word() {
     int from = at;
     char quote = 0;

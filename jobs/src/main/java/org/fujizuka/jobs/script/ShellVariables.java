@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 
 /** The variables that a script is known to have at some point, and the expansion of its words. */
 public final class ShellVariables {
-  /** Stands in a word for what only a run would tell. */
+  /** Marks the part of a word whose value is known only when the script runs. */
   public static final String UNKNOWN = "\uE000";
 
   private static final int MOST_CHARACTERS = 4096;
@@ -26,7 +26,10 @@ public final class ShellVariables {
     values.put(name, value.length() > MOST_CHARACTERS ? UNKNOWN : value);
   }
 
-  /** After a command that may have set any. PJM's and the libraries' are taken to stay. */
+  /**
+   * Forgets the values after a command that may have set any variable. Those of PJM, OpenMP and MPI
+   * are assumed to stay.
+   */
   public void forgetUserVariables() {
     values.keySet().removeIf(name -> !name.matches("(PJM|OMP|OMPI|PLE)_.*"));
   }
@@ -35,7 +38,7 @@ public final class ShellVariables {
     return Optional.ofNullable(values.get(name)).filter(ShellVariables::isKnown);
   }
 
-  /** Those that are known, and whose names match. */
+  /** Returns the known variables whose names match a pattern. */
   public Map<String, String> named(String pattern) {
     return values.entrySet().stream()
         .filter(each -> each.getKey().matches(pattern) && isKnown(each.getValue()))
@@ -47,8 +50,8 @@ public final class ShellVariables {
   }
 
   /**
-   * What the shell would make of a word: several, if it {@code splits} and a bare variable holds
-   * blanks.
+   * Expands a word as the shell would. If {@code splits}, an unquoted variable with blanks gives
+   * several words.
    */
   public List<String> expand(String word, boolean splits) {
     StringBuilder text = new StringBuilder();

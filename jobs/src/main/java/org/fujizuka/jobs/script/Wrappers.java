@@ -15,7 +15,10 @@ public final class Wrappers {
 
   private Wrappers() {}
 
-  /** The command that is left without them, which may be none. {@code dropped} hears of each. */
+  /**
+   * Strips the wrappers from a command, which may leave it empty. {@code dropped} gets the name of
+   * each.
+   */
   public static List<String> unwrap(List<String> words, Consumer<String> dropped) {
     int at = 0;
     while (at < words.size() && NAMES.contains(baseName(words.get(at)))) {

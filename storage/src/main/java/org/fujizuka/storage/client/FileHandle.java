@@ -12,7 +12,7 @@ import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.file.AreaPath;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's open file, and the calls on it. Each waits for the file's turn on this node. */
+/** A rank's open file in the LLIO client. All calls on one file from one node are serialized. */
 final class FileHandle {
   final NodeFile file;
   final AreaPath place;
@@ -32,9 +32,9 @@ final class FileHandle {
     return mode.direct();
   }
 
-  /** Does some work in the file's turn. The work runs what it is given when it is over. */
-  private void inTurn(Consumer<Runnable> work, Runnable then) {
-    file.turns.take(
+  /** Runs some work in the file's queue. The work calls its argument when it is done. */
+  private void runSerially(Consumer<Runnable> work, Runnable then) {
+    file.queue.submit(
         release ->
             work.accept(
                 () -> {
@@ -43,13 +43,13 @@ final class FileHandle {
                 }));
   }
 
-  /** Asks the keeper of the name, and takes note of the attributes that come back. */
-  private void tell(MetaOperation operation, @Nullable Attributes latest, Runnable then) {
+  /** Sends a metadata request, and adopts the {@code latest} attributes when the reply comes. */
+  private void askMetadata(MetaOperation operation, @Nullable Attributes latest, Runnable then) {
     if (file.id.isCommon()) {
       then.run();
       return;
     }
-    client.askKeeper(
+    client.askMetadata(
         new Meta(operation, place.area(), place.path(), file.id, client.node(), 0),
         () -> {
           if (latest != null) {
@@ -62,14 +62,14 @@ final class FileHandle {
   /** Cached data is stale once another node has changed the file. */
   private void adopt(Attributes latest) {
     if (latest.version() > file.version) {
-      pages.forget(file);
+      pages.invalidate(file);
       file.version = latest.version();
     }
     file.knownSize = latest.size();
   }
 
   void opened(FileCall.Open call, Runnable then) {
-    inTurn(
+    runSerially(
         done -> {
           adopt(call.file());
           if (call.cutBytes() > 0) {
@@ -84,15 +84,15 @@ final class FileHandle {
   /** {@code then} gets the bytes that the caller has yet to copy into the cache. */
   void write(FileCall.Write call, LongConsumer then) {
     file.writing.add(call.range());
-    file.turns.take(
+    file.queue.submit(
         release -> {
           Runnable write = () -> writeAt(call, then.andThen(_ -> release.run()));
-          Runnable append = () -> tell(MetaOperation.APPEND, call.file(), write);
+          Runnable append = () -> askMetadata(MetaOperation.APPEND, call.file(), write);
           if (!call.appends() || place.area() == Area.LOCAL) {
             write.run();
           } else if (file.writtenEnd > file.knownSize) {
             // An append has to land behind what this node has written.
-            tell(MetaOperation.SYNC, null, append);
+            askMetadata(MetaOperation.SYNC, null, append);
           } else {
             append.run();
           }
@@ -110,7 +110,7 @@ final class FileHandle {
         copied -> {
           file.writing.remove(range);
           if (mode.coherent() && grows) {
-            tell(MetaOperation.SYNC, call.file(), () -> then.accept(copied));
+            askMetadata(MetaOperation.SYNC, call.file(), () -> then.accept(copied));
           } else {
             then.accept(copied);
           }
@@ -119,7 +119,7 @@ final class FileHandle {
 
   /** {@code then} gets the bytes that the caller has yet to copy from the cache. */
   void read(FileCall.Read call, LongConsumer then) {
-    file.turns.take(
+    file.queue.submit(
         release -> {
           LongConsumer done = then.andThen(_ -> release.run());
           Runnable read =
@@ -127,7 +127,7 @@ final class FileHandle {
                   ? () -> done.accept(0)
                   : () -> pages.read(file, call.range(), mode, done);
           if (call.range().offset() + call.wanted() > file.size()) {
-            tell(MetaOperation.GETATTR, call.file(), read);
+            askMetadata(MetaOperation.GETATTR, call.file(), read);
           } else {
             read.run();
           }
@@ -136,23 +136,26 @@ final class FileHandle {
 
   void apply(FileCall.OnFile call, Runnable then) {
     MetaOperation operation = call.operation();
-    inTurn(
+    runSerially(
         done -> {
-          Runnable tell = () -> tell(operation, call.file(), done);
+          Runnable ask = () -> askMetadata(operation, call.file(), done);
           switch (operation) {
-            case SYNC -> settle(operation, true, done);
+            case SYNC -> flush(operation, true, done);
             case CLOSE ->
-                settle(operation, mode.write() && !client.layout.llio().asyncClose(), done);
+                flush(operation, mode.write() && !client.layout.llio().asyncClose(), done);
             // Whoever takes a lock next must see what was written under it.
-            case LOCK, UNLOCK -> settle(MetaOperation.SYNC, false, tell);
-            default -> tell.run();
+            case LOCK, UNLOCK -> flush(MetaOperation.SYNC, false, ask);
+            default -> ask.run();
           }
         },
         then);
   }
 
-  /** Sends the cached writes, waits for their write-back if asked to, and makes them known. */
-  private void settle(MetaOperation operation, boolean toFefs, Runnable then) {
+  /**
+   * Sends the cached writes to the SIOs, waits for their write-back if {@code toFefs}, and then
+   * tells the metadata server the new size.
+   */
+  private void flush(MetaOperation operation, boolean toFefs, Runnable then) {
     pages.flush(
         file,
         () -> {
@@ -167,7 +170,7 @@ final class FileHandle {
               sios,
               new Flush(file.id),
               () ->
-                  tell(
+                  askMetadata(
                       operation,
                       null,
                       () -> {
@@ -179,12 +182,15 @@ final class FileHandle {
   }
 
   void resize(FileCall.Resize call, Runnable then) {
-    inTurn(done -> resize(call.oldSize(), call.file(), done), then);
+    runSerially(done -> resize(call.oldSize(), call.file(), done), then);
   }
 
   private void resize(long oldSize, Attributes latest, Runnable then) {
-    pages.cut(file.id, latest.size());
+    pages.truncate(file.id, latest.size());
     file.writtenEnd = Math.min(file.writtenEnd, latest.size());
-    tell(MetaOperation.SETATTR, latest, () -> client.cut(file.id, latest.size(), oldSize, then));
+    askMetadata(
+        MetaOperation.SETATTR,
+        latest,
+        () -> client.truncate(file.id, latest.size(), oldSize, then));
   }
 }

@@ -25,14 +25,19 @@ import org.fujizuka.storage.server.StorageActor;
 import org.fujizuka.storage.server.StorageLayout;
 import org.jspecify.annotations.Nullable;
 
-/** The LLIO client of one node. It gives each of its ranks' file calls its time. */
+/**
+ * The LLIO client of one node. It turns its ranks' file calls into requests to the servers, and so
+ * determines how long each call takes.
+ */
 public final class LlioClient extends StorageActor {
-  /** A rank that waits in a call, which began with its wait for the disk. */
-  private final class Caller {
+  /**
+   * A call in which a rank waits. It began one window ago, when the rank queued it for the disk.
+   */
+  private final class PendingCall {
     private final int rankIndex;
-    private final long startPs = nowPs() - layout.diskPs();
+    private final long startPs = nowPs() - layout.diskWaitPs();
 
-    Caller(int rankIndex) {
+    PendingCall(int rankIndex) {
       this.rankIndex = rankIndex;
     }
 
@@ -40,9 +45,9 @@ public final class LlioClient extends StorageActor {
       return (long) rankIndex << Integer.SIZE | handle;
     }
 
-    /** Returns the call's whole time. */
+    /** Wakes the rank after the call's own cost, and returns the call's total time. */
     private long answer(long callPs) {
-      long endPs = nowPs() + Math.max(1, callPs - layout.diskPs());
+      long endPs = nowPs() + Math.max(1, callPs - layout.diskWaitPs());
       context.answerRank(rankIndex, endPs);
       return endPs - startPs;
     }
@@ -51,7 +56,7 @@ public final class LlioClient extends StorageActor {
       countMetadata(area, operation, answer(costs.metadataCallPs()));
     }
 
-    /** Lets it go on, once it has copied so many bytes to or from the page cache. */
+    /** Ends a read or write, after the rank has copied so many bytes to or from the page cache. */
     void end(FileHandle handle, boolean write, long bytes, long copied) {
       readBytes += write ? 0 : bytes;
       writtenBytes += write ? bytes : 0;
@@ -65,7 +70,7 @@ public final class LlioClient extends StorageActor {
   private final StorageCosts.Client costs;
   private final Map<Long, NodeFile> files = new TreeMap<>();
   private final Long2ObjectMap<FileHandle> handles = new Long2ObjectOpenHashMap<>(2);
-  private final @Nullable PerfCounters profile;
+  private final @Nullable PerfCounters perf;
   private int mostOpen;
   private long readBytes;
   private long writtenBytes;
@@ -75,7 +80,7 @@ public final class LlioClient extends StorageActor {
     costs = layout.costs().client();
     sio = layout.sioOf(node());
     pages = new PageCache(this);
-    profile = layout.llio().perf() ? new PerfCounters() : null;
+    perf = layout.llio().perf() ? new PerfCounters() : null;
   }
 
   int openFiles() {
@@ -83,42 +88,42 @@ public final class LlioClient extends StorageActor {
   }
 
   @Override
-  public void prompt(StorageMessage message) {
+  public void onCallOrSignal(StorageMessage message) {
     if (!(message instanceof StorageMessage.Call called)) {
-      load(((StorageSetup.LoadProgram) layout.order().task()).program());
+      load(((StorageSetup.LoadProgram) layout.setup().task()).program());
       return;
     }
-    Caller caller = new Caller(called.rankIndex());
+    PendingCall pending = new PendingCall(called.rankIndex());
     switch (called.call()) {
-      case FileCall.Open open -> open(open, caller);
+      case FileCall.Open open -> open(open, pending);
       case FileCall.Read read -> {
-        FileHandle handle = handles.get(caller.key(read.handle()));
-        handle.read(read, copied -> caller.end(handle, false, read.range().length(), copied));
+        FileHandle handle = handles.get(pending.key(read.handle()));
+        handle.read(read, copied -> pending.end(handle, false, read.range().length(), copied));
       }
       case FileCall.Write write -> {
-        FileHandle handle = handles.get(caller.key(write.handle()));
-        handle.write(write, copied -> caller.end(handle, true, write.range().length(), copied));
+        FileHandle handle = handles.get(pending.key(write.handle()));
+        handle.write(write, copied -> pending.end(handle, true, write.range().length(), copied));
       }
       case FileCall.Resize resize -> {
-        FileHandle handle = handles.get(caller.key(resize.handle()));
-        handle.resize(resize, () -> caller.end(handle.place.area(), MetaOperation.SETATTR));
+        FileHandle handle = handles.get(pending.key(resize.handle()));
+        handle.resize(resize, () -> pending.end(handle.place.area(), MetaOperation.SETATTR));
       }
       case FileCall.OnFile call -> {
-        long key = caller.key(call.handle());
+        long key = pending.key(call.handle());
         FileHandle handle =
             call.operation() == MetaOperation.CLOSE ? handles.remove(key) : handles.get(key);
-        handle.apply(call, () -> caller.end(handle.place.area(), call.operation()));
+        handle.apply(call, () -> pending.end(handle.place.area(), call.operation()));
       }
       case FileCall.OnPath call ->
-          askKeeper(
+          askMetadata(
               new Meta(call.operation(), call.area(), call.path(), null, node(), call.names()),
-              () -> discard(call.freed(), () -> caller.end(call.area(), call.operation())));
-      case FileCall.Discard call -> discard(call.file(), () -> caller.answer(0));
+              () -> discard(call.freed(), () -> pending.end(call.area(), call.operation())));
+      case FileCall.Discard call -> discard(call.file(), () -> pending.answer(0));
     }
   }
 
-  /** Looks a file up at this node's SIO, which has a copy if it is common. */
-  private void lookUpCopy(MetaOperation operation, Area area, Runnable then) {
+  /** Looks a file up through this node's SIO. For a common file, the SIO answers by itself. */
+  private void lookUpAtSio(MetaOperation operation, Area area, Runnable then) {
     ask(layout.sio(sio), new Meta(operation, area, "", null, node(), 0), _ -> then.run());
   }
 
@@ -129,7 +134,7 @@ public final class LlioClient extends StorageActor {
   private void load(Attributes program) {
     NodeFile file = new NodeFile(program);
     long startPs = nowPs();
-    lookUpCopy(
+    lookUpAtSio(
         MetaOperation.STAT,
         file.id.isCommon() ? Area.LOCAL : Area.CACHE,
         () -> {
@@ -154,7 +159,7 @@ public final class LlioClient extends StorageActor {
         });
   }
 
-  private void open(FileCall.Open call, Caller caller) {
+  private void open(FileCall.Open call, PendingCall pending) {
     FileCall.OnPath name = call.lookUp();
     FileId id = call.file().id();
     Runnable opened =
@@ -165,19 +170,22 @@ public final class LlioClient extends StorageActor {
                   files.computeIfAbsent(id.number(), _ -> new NodeFile(call.file())),
                   new AreaPath(name.area(), name.path()),
                   call.mode());
-          handles.put(caller.key(call.handle()), handle);
+          handles.put(pending.key(call.handle()), handle);
           mostOpen = Math.max(mostOpen, handles.size());
-          handle.opened(call, () -> caller.end(name.area(), MetaOperation.OPEN));
+          handle.opened(call, () -> pending.end(name.area(), MetaOperation.OPEN));
         };
     if (id.isCommon()) {
-      lookUpCopy(MetaOperation.OPEN, Area.LOCAL, opened);
+      lookUpAtSio(MetaOperation.OPEN, Area.LOCAL, opened);
     } else {
-      askKeeper(new Meta(name.operation(), name.area(), name.path(), id, node(), 0), opened);
+      askMetadata(new Meta(name.operation(), name.area(), name.path(), id, node(), 0), opened);
     }
   }
 
-  /** Asks whoever keeps the area's names. The node itself knows the attributes in its own area. */
-  void askKeeper(Meta meta, Runnable then) {
+  /**
+   * Sends a metadata request on its way to the area's server. A node knows the attributes of files
+   * in its own {@code /local} without asking.
+   */
+  void askMetadata(Meta meta, Runnable then) {
     if (meta.area() == Area.LOCAL
         && (meta.operation() == MetaOperation.STAT || meta.operation() == MetaOperation.GETATTR)) {
       then.run();
@@ -189,22 +197,22 @@ public final class LlioClient extends StorageActor {
     }
   }
 
-  /** Drops the data of a file that is gone. */
+  /** Drops the data of a deleted file. */
   private void discard(@Nullable Attributes freed, Runnable then) {
     if (freed == null) {
       then.run();
       return;
     }
     files.remove(freed.id().number());
-    pages.cut(freed.id(), 0);
-    cut(freed.id(), 0, freed.size(), then);
+    pages.truncate(freed.id(), 0);
+    truncate(freed.id(), 0, freed.size(), then);
   }
 
   /**
-   * Drops a file's data from an offset on: at the SIOs first, so that no write-back follows the
-   * cut.
+   * Drops a file's data from an offset on. The SIOs drop it before FEFS does, so that no late
+   * write-back restores it.
    */
-  void cut(FileId file, long offset, long size, Runnable then) {
+  void truncate(FileId file, long offset, long size, Runnable then) {
     Cut cut = new Cut(file, offset);
     askAll(
         file.area() == Area.DIRECT
@@ -227,14 +235,14 @@ public final class LlioClient extends StorageActor {
       boolean direct,
       long bytes,
       long picos) {
-    if (profile != null && bytes > 0) {
-      profile.countData(file.id.area(), table, write, direct, bytes, picos);
+    if (perf != null && bytes > 0) {
+      perf.countData(file.id.area(), table, write, direct, bytes, picos);
     }
   }
 
   private void countMetadata(Area area, MetaOperation operation, long picos) {
-    if (profile != null) {
-      profile.countMetadata(area, operation, picos);
+    if (perf != null) {
+      perf.countMetadata(area, operation, picos);
     }
   }
 
@@ -248,10 +256,6 @@ public final class LlioClient extends StorageActor {
     }
     out.accept(
         new CacheState.Usage(
-            sio,
-            readBytes,
-            writtenBytes,
-            mostOpen,
-            profile == null ? new long[0] : profile.counters()));
+            sio, readBytes, writtenBytes, mostOpen, perf == null ? new long[0] : perf.counters()));
   }
 }

@@ -13,16 +13,16 @@ import org.fujizuka.storage.server.SerialQueue;
 final class NodeFile {
 
   final FileId id;
-  final SerialQueue turns = new SerialQueue();
+  final SerialQueue queue = new SerialQueue();
 
   /** The SIOs that may not have written back what this node gave them. */
   final IntSet unsynced = new IntRBTreeSet();
 
-  // What the keeper of the name has last told.
+  // The attributes that the metadata server last reported.
   long knownSize;
   long version;
 
-  /** The end of what has been written here since the keeper of the name was last told. */
+  /** The end of what has been written here since the metadata server was last told. */
   long writtenEnd;
 
   /** The writes that have begun, and are neither cached nor sent yet. */
@@ -30,8 +30,7 @@ final class NodeFile {
 
   boolean flushPlanned;
 
-  // Where a sequential reader goes on, how far it has been read ahead for, and by how much at a
-  // time.
+  // Read-ahead: the offset of the next sequential read, the end of the window, and its size.
   long nextRead;
   long aheadEnd;
   long aheadBytes;

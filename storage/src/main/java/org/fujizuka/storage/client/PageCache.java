@@ -11,14 +11,11 @@ import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.file.BlockCache;
 
 /**
- * A node's way to the data of its files. Written data stays here until the cache is full, the file
- * is closed or synced, or it grows old. Each method is called in the file's turn.
+ * A node's page cache, with its read-ahead. Written data stays here until the cache is full, the
+ * file is closed or synced, or the data grows old. Reads, writes and flushes are called from a task
+ * of the file's {@link NodeFile#queue}.
  */
 final class PageCache {
-  private static final long LEAST_AHEAD_BYTES = 128 << 10;
-
-  /** Read-ahead grows by this factor, and to this many requests. */
-  private static final int AHEAD_FACTOR = 4;
 
   private final LlioClient client;
   private final Llio llio;
@@ -29,21 +26,21 @@ final class PageCache {
     this.client = client;
     llio = client.layout.llio();
     costs = client.layout.costs().client();
-    cache = new BlockCache(llio.nodeCacheBytes(), costs.requestBytes());
+    cache = new BlockCache(llio.nodeCacheBytes(), client.layout.costs(), false);
   }
 
   /** {@code then} gets the bytes that the caller has yet to copy into the cache. */
   void write(NodeFile file, Piece piece, FileCall.Mode mode, LongConsumer then) {
     boolean cached =
         !mode.direct() && !mode.coherent() && piece.length() <= llio.cachedWriteBytes();
-    if (cached && keep(file, piece)) {
+    if (cached && tryCache(file, piece)) {
       then.accept(piece.length());
       return;
     }
     flush(
         file,
         () -> {
-          if (cached && keep(file, piece)) {
+          if (cached && tryCache(file, piece)) {
             then.accept(piece.length());
           } else {
             writeThrough(file, piece, mode.direct(), then);
@@ -56,16 +53,16 @@ final class PageCache {
     new Transfer(client, file, true, direct, () -> then.accept(0)).start(List.of(piece));
   }
 
-  private boolean keep(NodeFile file, Piece piece) {
+  private boolean tryCache(NodeFile file, Piece piece) {
     if (!cache.write(file.id, List.of(piece))) {
       return false;
     }
     if (!file.flushPlanned) {
       file.flushPlanned = true;
-      client.at(
+      client.runAt(
           client.nowPs() + costs.dirtyPs(),
           () ->
-              file.turns.take(
+              file.queue.submit(
                   release -> {
                     file.flushPlanned = false;
                     flush(file, release);
@@ -86,20 +83,20 @@ final class PageCache {
             true,
             false,
             () -> {
-              dirty.forEach(piece -> cache.cleaned(file.id, piece));
+              dirty.forEach(piece -> cache.markClean(file.id, piece));
 
               then.run();
             })
         .start(dirty);
   }
 
-  /** Drops what may be stale. */
-  void forget(NodeFile file) {
+  /** Drops a file's clean data, which another node may have changed. */
+  void invalidate(NodeFile file) {
     cache.dropClean(file.id, 0, Long.MAX_VALUE);
     file.aheadEnd = 0;
   }
 
-  void cut(FileId file, long offset) {
+  void truncate(FileId file, long offset) {
     cache.drop(file, offset, Long.MAX_VALUE);
   }
 
@@ -151,19 +148,21 @@ final class PageCache {
       // Open files share half the cache, or each would push out what was read ahead for the others.
       long most =
           Math.min(
-              AHEAD_FACTOR * costs.requestBytes(),
+              costs.readAheadRequests() * costs.requestBytes(),
               llio.nodeCacheBytes() / 2 / Math.max(1, client.openFiles()));
       file.aheadBytes =
           Math.min(
               most,
-              Math.max(LEAST_AHEAD_BYTES, AHEAD_FACTOR * Math.max(file.aheadBytes, read.length())));
+              Math.max(
+                  costs.readAheadLeastBytes(),
+                  costs.readAheadGrowth() * Math.max(file.aheadBytes, read.length())));
       file.aheadEnd = Math.min(file.size(), read.end() + file.aheadBytes);
       Piece ahead = Piece.between(read.end(), file.aheadEnd);
-      file.turns.take(release -> fetch(file, ahead, release));
+      file.queue.submit(release -> fetch(file, ahead, release));
     }
   }
 
-  /** What has not reached an SIO. */
+  /** Returns the written ranges that have not reached an SIO. */
   List<Piece> unsent(NodeFile file) {
     return List.copyOf(
         Stream.concat(cache.dirty(file.id).stream(), file.writing.stream()).toList());

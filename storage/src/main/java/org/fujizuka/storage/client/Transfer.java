@@ -15,8 +15,9 @@ import org.fujizuka.storage.server.PerfCounters;
 import org.fujizuka.storage.server.StorageLayout;
 
 /**
- * Moves ranges of one file between a node and its servers. They go in batches of a request's size,
- * a few at a time, each cut by stripes. The calling core has to copy each batch.
+ * Moves ranges of one file between a node and its servers. The ranges are cut into batches of at
+ * most one request's size, of which a few are in flight at a time. Each batch is copied by the
+ * calling core and split among the SIOs by its stripes.
  */
 final class Transfer {
   private final LlioClient client;
@@ -51,9 +52,9 @@ final class Transfer {
       List<Piece> batch = left.take(costs.requestBytes());
       double copyPs = Piece.bytes(batch) * costs.psPerByte();
       if (write) {
-        client.after(core, copyPs, () -> send(batch, this::finishBatch));
+        client.useDevice(core, copyPs, () -> send(batch, this::finishBatch));
       } else {
-        send(batch, () -> client.after(core, copyPs, this::finishBatch));
+        send(batch, () -> client.useDevice(core, copyPs, this::finishBatch));
       }
     }
     if (batches == 0) {

@@ -6,7 +6,8 @@ import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.file.Extents;
 
 /**
- * The ranges of a file that nodes have written and not flushed, which no other node can count on.
+ * The ranges of a file that nodes have written and not flushed. On Fugaku, other nodes may not see
+ * them yet.
  */
 final class CachedWrites {
   private final Extents all = new Extents();

@@ -26,11 +26,13 @@ final class DataCalls {
     this.job = job;
   }
 
-  /** The call's open file, as it is now. */
-  private Descriptor observed(RankDescriptors caller, DiskCall call, boolean toWrite) {
+  /**
+   * Returns the call's descriptor, after checking its mode and refreshing the file's attributes.
+   */
+  private Descriptor refreshed(RankDescriptors caller, DiskCall call, boolean toWrite) {
     Descriptor descriptor = caller.descriptor(call.handle());
     descriptor.require(toWrite);
-    descriptor.file.observe(HostCalls.facts(job.fd(descriptor)));
+    descriptor.file.observe(HostCalls.stat(job.fd(descriptor)));
     return descriptor;
   }
 
@@ -42,13 +44,13 @@ final class DataCalls {
   }
 
   DiskResult read(RankDescriptors caller, DiskCall call) {
-    Descriptor descriptor = observed(caller, call, false);
+    Descriptor descriptor = refreshed(caller, call, false);
     HostFile file = descriptor.file;
     long offset = call.number(0);
     Piece range = range(offset, Math.clamp(file.size() - offset, 0, call.number(1)));
     byte[] data = {};
     if (call.number(2) != 0) {
-      job.queue.transfers.requireClear(file, range, false);
+      job.queue.transfers.requireNoOverlap(file, range, false);
       if (range.length() <= DiskCall.MOST_CARRIED_BYTES) {
         data = readWhole(descriptor.fd, range);
       } else {
@@ -77,23 +79,26 @@ final class DataCalls {
             job.fd(caller.descriptor(call.handle())), new Piece(call.number(0), call.number(1))));
   }
 
-  /** What lies before a promised write and past the file's present end is a hole. */
+  /**
+   * Pads a short read with zeros: the file may not yet have grown to the size that a long write
+   * reserved.
+   */
   private static byte[] readWhole(int fd, Piece range) {
     byte[] data = HostCalls.read(fd, range.offset(), (int) range.length());
     return data.length == range.length() ? data : Arrays.copyOf(data, (int) range.length());
   }
 
   DiskResult write(RankDescriptors caller, DiskCall call) {
-    Descriptor descriptor = observed(caller, call, true);
+    Descriptor descriptor = refreshed(caller, call, true);
     HostFile file = descriptor.file;
     int fd = descriptor.fd;
     boolean appends = call.number(0) == DiskCall.AT_END;
     boolean hasContents = call.number(2) != 0;
     Piece range = range(appends ? file.size() : call.number(0), call.number(1));
     Piece needed = appends ? LongTransfers.from(file.stamp.size()) : range;
-    job.queue.transfers.requireClear(file, needed, true);
+    job.queue.transfers.requireNoOverlap(file, needed, true);
     job.quota.resize(file, Math.max(file.size(), range.end()));
-    job.overwritten.keep(file, fd, range);
+    job.undoFiles.saveOldData(file, fd, range);
     if (call.data().length > 0 && appends) {
       long offset = append(fd, call.data());
       file.changedByOthers |= offset != range.offset();
@@ -102,7 +107,7 @@ final class DataCalls {
       HostCalls.write(fd, range.offset(), call.data());
     } else if (hasContents) {
       job.queue.transfers.add(file, needed, true);
-      job.queue.transfers.promise(file, range.end());
+      job.queue.transfers.reserveSize(file, range.end());
     } else {
       writeZeros(fd, range, file.stamp.size());
     }
@@ -110,16 +115,19 @@ final class DataCalls {
     return written(caller, call.handle(), range, appends);
   }
 
-  /** They take no disk where the file had nothing. */
+  /** Writes zeros, which take no space on the host where the file had no data. */
   private static void writeZeros(int fd, Piece range, long size) {
 
-    HostCalls.blank(fd, Piece.between(range.offset(), Math.min(range.end(), size)));
+    HostCalls.zero(fd, Piece.between(range.offset(), Math.min(range.end(), size)));
     if (range.end() > size) {
       HostCalls.call(Libc.FTRUNCATE, fd, range.end());
     }
   }
 
-  /** The kernel does it, so that nothing is lost if a command appends too. Returns the offset. */
+  /**
+   * Appends with {@code O_APPEND}, so that nothing is lost if a command appends too. Returns the
+   * offset.
+   */
   private static long append(int fd, byte[] data) {
     HostCalls.call(Libc.FCNTL, fd, SET_FLAGS, FileFlags.APPEND);
     try {
@@ -141,7 +149,7 @@ final class DataCalls {
   private DiskResult written(RankDescriptors caller, int handle, Piece range, boolean appends) {
     Descriptor descriptor = caller.descriptor(handle);
     HostFile file = descriptor.file;
-    file.changed(caller.node, HostCalls.facts(descriptor.fd));
+    file.changed(caller.node, HostCalls.stat(descriptor.fd));
     file.writers.add(caller.node);
     if (file.id.area() != Area.LOCAL
         && !descriptor.mode.direct()
@@ -154,9 +162,11 @@ final class DataCalls {
         .timedAs(new FileCall.Write(handle, range, appends, file.seenFrom(caller.node)));
   }
 
-  /** The process has changed the bytes itself, so what they were before is not known. */
+  /**
+   * Accounts for a write through a mapping. The old bytes are gone, so the write cannot be undone.
+   */
   DiskResult writeMapped(RankDescriptors caller, DiskCall call) {
-    HostFile file = observed(caller, call, true).file;
+    HostFile file = refreshed(caller, call, true).file;
     file.changedByOthers = true;
     long offset = call.number(0);
     return written(
@@ -176,11 +186,11 @@ final class DataCalls {
     } else if (call.number(1) != 0) {
       descriptor.file.changedByOthers |= append(fd, data) != offset;
     } else if (Arrays.equals(data, 0, data.length, ZEROS, 0, data.length)) {
-      writeZeros(fd, new Piece(offset, data.length), HostCalls.facts(fd).size());
+      writeZeros(fd, new Piece(offset, data.length), HostCalls.stat(fd).size());
     } else {
       HostCalls.write(fd, offset, data);
     }
-    descriptor.file.stamp = HostCalls.facts(fd).stamp();
+    descriptor.file.stamp = HostCalls.stat(fd).stamp();
     return DiskResult.of(0);
   }
 
@@ -194,57 +204,60 @@ final class DataCalls {
     HostCalls.write(fd, offset, block);
   }
 
-  /** The node's client has already waited for FEFS. */
+  /** Completes a sync. The node's client has already waited for FEFS. */
   DiskResult sync(Descriptor descriptor, int node) {
     if (descriptor.hasData && !descriptor.file.id.area().isTemporary()) {
       descriptor.hasData = false;
       HostCalls.call(Libc.FDATASYNC, job.fd(descriptor));
     }
-    flushed(descriptor.file, node);
-    saved(job, descriptor.file, node);
+    markFlushed(descriptor.file, node);
+    markWrittenBack(job, descriptor.file, node);
     return DiskResult.of(0);
   }
 
-  /** A node has sent all that it has written. */
-  static void flushed(HostFile file, int node) {
+  /** Records that a node has sent all its cached writes. */
+  static void markFlushed(HostFile file, int node) {
     if (file.cachedWrites != null) {
       file.cachedWrites.flush(node);
     }
   }
 
-  /** FEFS has all that a node has written. */
-  static void saved(JobDisk job, HostFile file, int node) {
+  /** Records that all of a node's writes have reached FEFS. */
+  static void markWrittenBack(JobDisk job, HostFile file, int node) {
     file.writers.remove(node);
     if (file.writers.isEmpty()) {
-      job.overwritten.forget(file);
+      job.undoFiles.forget(file);
     }
   }
 
   DiskResult truncate(RankDescriptors caller, DiskCall call, long size) {
-    Descriptor descriptor = observed(caller, call, true);
+    Descriptor descriptor = refreshed(caller, call, true);
     HostFile file = descriptor.file;
     long oldSize = file.size();
-    job.queue.transfers.requireClear(file, LongTransfers.from(range(size, 0).offset()), true);
+    job.queue.transfers.requireNoOverlap(file, LongTransfers.from(range(size, 0).offset()), true);
     job.quota.resize(file, size);
     HostCalls.call(Libc.FTRUNCATE, descriptor.fd, size);
-    file.changed(caller.node, HostCalls.facts(descriptor.fd));
-    job.overwritten.cut(file);
+    file.changed(caller.node, HostCalls.stat(descriptor.fd));
+    job.undoFiles.truncate(file);
     return DiskResult.of(0)
         .timedAs(new FileCall.Resize(call.handle(), oldSize, file.seenFrom(caller.node)));
   }
 
-  /** Room is only counted, so that a file of zeros takes none of the host's. */
+  /**
+   * Handles {@code fallocate}. The space counts against the quota, but is not allocated on the
+   * host.
+   */
   DiskResult allocate(RankDescriptors caller, DiskCall call) {
-    Descriptor descriptor = observed(caller, call, true);
+    Descriptor descriptor = refreshed(caller, call, true);
     HostFile file = descriptor.file;
     long mode = call.number(0);
     Piece range = range(call.number(1), call.number(2));
     if ((mode & ~(KEEP_SIZE | PUNCH_HOLE | ZERO_RANGE)) != 0) {
       throw new DiskFault(NOT_SUPPORTED, "");
     } else if ((mode & (PUNCH_HOLE | ZERO_RANGE)) != 0) {
-      job.queue.transfers.requireClear(file, range, true);
-      HostCalls.blank(descriptor.fd, range);
-      file.changed(caller.node, HostCalls.facts(descriptor.fd));
+      job.queue.transfers.requireNoOverlap(file, range, true);
+      HostCalls.zero(descriptor.fd, range);
+      file.changed(caller.node, HostCalls.stat(descriptor.fd));
     }
     return truncate(caller, call, Math.max(file.size(), (mode & KEEP_SIZE) != 0 ? 0 : range.end()));
   }

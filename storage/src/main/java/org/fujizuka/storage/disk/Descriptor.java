@@ -12,12 +12,12 @@ final class Descriptor {
 
   final HostFile file;
 
-  /** Those with which it can be opened again. */
+  /** The flags with which to reopen the file. */
   final int flags;
 
   final FileCall.Mode mode;
 
-  /** What the SIOs hold, if it is a common file. */
+  /** The attributes of the SIOs' copy, for a common file. */
   final @Nullable Attributes common;
 
   /** The host's descriptor, which {@link DescriptorPool} may take back while it is not used. */
@@ -37,9 +37,9 @@ final class Descriptor {
     this.common = common;
   }
 
-  /** Whether its node's LLIO client knows it. */
+  /** Whether the node's LLIO client has a handle for this descriptor, and so times its calls. */
   boolean isTimed() {
-    return file.isPlain && (flags & FileFlags.PATH_ONLY) == 0;
+    return file.isRegular && (flags & FileFlags.PATH_ONLY) == 0;
   }
 
   Attributes seenFrom(int node) {
@@ -47,7 +47,7 @@ final class Descriptor {
   }
 
   void require(boolean toWrite) {
-    if (!file.isPlain) {
+    if (!file.isRegular) {
       throw new DiskFault(toWrite ? Errno.EBADF : Errno.EISDIR);
     } else if (!isTimed()
         || (flags & FileFlags.ACCESS_MASK)

@@ -29,7 +29,7 @@ final class DescriptorPool {
     return room;
   }
 
-  /** The host's descriptor, which stays good until the next call of this. */
+  /** Returns the host's descriptor, which is valid until the next call of this method. */
   int use(Descriptor descriptor, FileTable files) {
     if (descriptor.fd == Descriptor.CLOSED) {
       descriptor.fd = reopen(descriptor, files);

@@ -6,8 +6,8 @@ import java.util.Queue;
 import org.fujizuka.protocol.disk.DiskRequest;
 
 /**
- * Puts the file calls of all jobs on a machine in one order, that of virtual time. All that is done
- * to the disk while ranks run is done under this object's lock.
+ * Executes the file calls of all jobs on a machine in the order of virtual time. While ranks run,
+ * all access to the disk holds this object's lock.
  */
 public final class DiskQueue {
   private record Waiting(LaunchDisk launch, DiskRequest request) {}
@@ -29,7 +29,7 @@ public final class DiskQueue {
   void runBefore(long picos) {
     while (!waiting.isEmpty() && waiting.element().request().atPs() < picos) {
       Waiting next = waiting.remove();
-      next.launch().carryOut(next.request());
+      next.launch().execute(next.request());
     }
     transfers.clear();
   }

@@ -31,7 +31,7 @@ final class FileTable {
   private final Map<FileFacts.Inode, HostFile> byInode = new HashMap<>();
   private final Map<FileId, HostFile> byId = new HashMap<>();
 
-  /** Those that something else has changed or deleted, so that no cache should keep them. */
+  /** The files that a command or another job has changed or deleted, which no cache should keep. */
   private final Set<FileId> dropped = new HashSet<>();
 
   /** How many files the present launch has made, by area and node. */
@@ -77,8 +77,8 @@ final class FileTable {
   /** The entry of a file that a rank has just made, which starts on its node's SIO. */
   HostFile made(String path, FileFacts facts, int node) {
     Area area = tree.placeOf(path).area();
-    String keeper = area + "/" + tree.nodeOf(path);
-    long number = FileNumbers.of(keeper + "/" + created.merge(keeper, 1, Integer::sum), ~launch);
+    String owner = area + "/" + tree.nodeOf(path);
+    long number = FileNumbers.of(owner + "/" + created.merge(owner, 1, Integer::sum), ~launch);
     return enter(stripes.identify(area, number, sioOfNode.applyAsInt(node)), path, facts);
   }
 
@@ -118,7 +118,7 @@ final class FileTable {
   }
 
   private static boolean isInPlace(HostFile file) {
-    FileFacts facts = HostCalls.find(file.path);
+    FileFacts facts = HostCalls.statOrNull(file.path);
     return facts != null && facts.inode().equals(file.inode);
   }
 
@@ -131,15 +131,17 @@ final class FileTable {
     return isInPlace(file);
   }
 
-  /** Where a directory is now, which a command may have renamed. Throws if it is gone. */
+  /**
+   * Returns the present path of a directory that a command may have renamed. Throws if it is gone.
+   */
   String follow(String path, FileFacts.Inode inode) {
-    FileFacts there = HostCalls.find(path);
+    FileFacts there = HostCalls.statOrNull(path);
     if (there != null && there.inode().equals(inode)) {
       return path;
     }
     Stream<Map.Entry<String, FileFacts>> beside = HostCalls.below(AreaPath.parent(path), 1);
-    String top = tree.top(tree.placeOf(path).area(), tree.nodeOf(path));
-    return Stream.concat(beside, HostCalls.below(top, Integer.MAX_VALUE))
+    String root = tree.root(tree.placeOf(path).area(), tree.nodeOf(path));
+    return Stream.concat(beside, HostCalls.below(root, Integer.MAX_VALUE))
         .limit(MOST_SEARCHED)
         .filter(found -> found.getValue().inode().equals(inode) && found.getValue().isDirectory())
         .findFirst()
@@ -147,19 +149,19 @@ final class FileTable {
         .getKey();
   }
 
-  /** Looks for those of some files that a command has moved, as far as a short search goes. */
+  /** Finds the new paths of files that a command has moved, with a bounded search. */
   void locate(Collection<HostFile> files) {
-    Map<String, Map<FileFacts.Inode, HostFile>> byTop = new TreeMap<>();
+    Map<String, Map<FileFacts.Inode, HostFile>> byRoot = new TreeMap<>();
     files.stream()
         .filter(file -> !isInPlace(file))
         .forEach(
             file ->
-                byTop
-                    .computeIfAbsent(tree.top(file.id.area(), file.owner), _ -> new HashMap<>())
+                byRoot
+                    .computeIfAbsent(tree.root(file.id.area(), file.owner), _ -> new HashMap<>())
                     .put(file.inode, file));
-    byTop.forEach(
-        (top, missing) ->
-            HostCalls.filesBelow(top)
+    byRoot.forEach(
+        (root, missing) ->
+            HostCalls.filesBelow(root)
                 .limit(MOST_SEARCHED)
                 .takeWhile(_ -> !missing.isEmpty())
                 .forEach(
@@ -169,14 +171,14 @@ final class FileTable {
   }
 
   /**
-   * Drops those of some files that a command has changed or deleted, and returns all that have been
-   * dropped. One with data on its way to FEFS is followed if it has been renamed.
+   * Drops the cached files that a command has changed or deleted, and returns all files dropped so
+   * far. A dirty file is followed if it has been renamed.
    */
   Set<FileId> dropChanged(Set<FileId> cached, Set<FileId> dirty) {
     locate(dirty.stream().map(byId::get).filter(Objects::nonNull).toList());
     for (FileId id : cached) {
       HostFile file = byId.get(id);
-      FileFacts facts = file == null ? null : HostCalls.find(file.path);
+      FileFacts facts = file == null ? null : HostCalls.statOrNull(file.path);
       if (file != null
           && file.descriptors.isEmpty()
           && (facts == null

@@ -21,7 +21,7 @@ import org.fujizuka.storage.posix.FileFacts;
 import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
-/** Common steps on the host's files, by path or by descriptor. Each may throw {@link DiskFault}. */
+/** System calls on the host's files, by path or by descriptor. Each may throw {@link DiskFault}. */
 final class HostCalls {
   static final int AT_FDCWD = -100;
   static final int PATH_BYTES = 4096;
@@ -45,23 +45,26 @@ final class HostCalls {
     return result;
   }
 
-  /** What is there, or null. A last link is not followed. */
-  static @Nullable FileFacts find(String path) {
+  /**
+   * Returns a file's attributes, or null if it does not exist. A link at the path's end is not
+   * followed.
+   */
+  static @Nullable FileFacts statOrNull(String path) {
     byte[] facts = new byte[FileFacts.BYTES];
     return Libc.STATX.attempt(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW, BASIC_FACTS, facts) < 0
         ? null
         : new FileFacts(facts);
   }
 
-  static FileFacts facts(String path) {
-    return facts(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW);
+  static FileFacts stat(String path) {
+    return stat(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW);
   }
 
-  static FileFacts facts(int fd) {
-    return facts(fd, "", EMPTY_PATH);
+  static FileFacts stat(int fd) {
+    return stat(fd, "", EMPTY_PATH);
   }
 
-  private static FileFacts facts(int fd, String path, int flags) {
+  private static FileFacts stat(int fd, String path, int flags) {
     byte[] facts = new byte[FileFacts.BYTES];
     call(Libc.STATX, fd, path, flags, BASIC_FACTS, facts);
     return new FileFacts(facts);
@@ -71,7 +74,7 @@ final class HostCalls {
     return (int) call(Libc.OPEN, path, flags | FileFlags.CLOSE_ON_EXEC, mode);
   }
 
-  /** Opens a file for some work, and makes it private if it is new. */
+  /** Opens a file, runs some work on it and closes it. A new file gets mode 0600. */
   static void using(String path, int flags, IntConsumer work) {
     int fd = open(path, flags, 0b110_000_000);
     try {
@@ -86,7 +89,7 @@ final class HostCalls {
     return OWN_DESCRIPTORS + fd;
   }
 
-  /** A directory's entries by name, since the host's order differs from run to run. */
+  /** Lists a directory sorted by name, since the host's order differs from run to run. */
   static List<DirectoryEntry> list(String path) {
     long directory = call(Libc.OPENDIR, path);
     List<DirectoryEntry> entries = new ArrayList<>();
@@ -113,9 +116,9 @@ final class HostCalls {
     return below(path, Integer.MAX_VALUE).filter(each -> each.getValue().isRegular());
   }
 
-  /** What is at a path and so many levels below it, as far as it can be read. */
+  /** Walks a tree down to {@code levels} levels, and skips what cannot be read. */
   static Stream<Map.Entry<String, FileFacts>> below(String path, int levels) {
-    FileFacts facts = find(path);
+    FileFacts facts = statOrNull(path);
     if (facts == null) {
       return Stream.of();
     }
@@ -132,7 +135,7 @@ final class HostCalls {
             .flatMap(entry -> below(path + "/" + entry.name(), levels - 1)));
   }
 
-  /** Gives fewer bytes only at the file's end. */
+  /** Reads a range. The result is shorter only at the file's end. */
   static byte[] read(int fd, long offset, int bytes) {
     byte[] data = new byte[bytes];
     int read = (int) call(Libc.PREAD, fd, data, bytes, offset);
@@ -146,7 +149,7 @@ final class HostCalls {
     }
   }
 
-  /** Goes through the parts of a range that are no holes, in blocks. */
+  /** Visits the parts of a range that are not holes, block by block. */
   static void forEachBlock(int fd, Piece range, Consumer<Piece> work) {
     for (long at = range.offset(), end; at < range.end(); at = end) {
       long start = Libc.LSEEK.attempt(fd, at, SEEK_DATA);
@@ -160,8 +163,8 @@ final class HostCalls {
     }
   }
 
-  /** Makes a range read as zeros. What is a hole stays one, and takes no disk. */
-  static void blank(int fd, Piece range) {
+  /** Overwrites a range with zeros. Holes stay holes. */
+  static void zero(int fd, Piece range) {
     forEachBlock(fd, range, block -> write(fd, block.offset(), new byte[(int) block.length()]));
   }
 }

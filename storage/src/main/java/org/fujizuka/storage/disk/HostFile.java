@@ -15,7 +15,7 @@ final class HostFile {
 
   final FileId id;
   final FileFacts.Inode inode;
-  final boolean isPlain;
+  final boolean isRegular;
 
   /** The node whose {@code /local} has it, or else 0. */
   final int owner;
@@ -30,13 +30,18 @@ final class HostFile {
 
   FileFacts.Stamp stamp;
 
-  /** What the long writes of this window will make it. It grows only as their data arrives. */
-  long promisedSize;
+  /**
+   * The size that this window's long writes have reserved. The real file grows as their data
+   * arrives.
+   */
+  long reservedSize;
 
-  /** Whether something else than the job's ranks has changed it, which a loss must not undo. */
+  /**
+   * Whether anything but the job's ranks has changed the file. If so, lost writes are not undone.
+   */
   boolean changedByOthers;
 
-  /** Whether {@link UndoFiles} has some of it. */
+  /** Whether {@link UndoFiles} holds some of its old data. */
   boolean overwritten;
 
   /** Made at the first write that stays in a node's cache. */
@@ -51,12 +56,12 @@ final class HostFile {
     this.owner = owner;
     this.path = path;
     inode = facts.inode();
-    isPlain = facts.isRegular();
+    isRegular = facts.isRegular();
     stamp = facts.stamp();
   }
 
   long size() {
-    return Math.max(stamp.size(), promisedSize);
+    return Math.max(stamp.size(), reservedSize);
   }
 
   Attributes seenFrom(int node) {
@@ -64,8 +69,8 @@ final class HostFile {
   }
 
   /**
-   * Takes note of how it is before a call. Only a new size outdates the caches, since the host's
-   * times do not repeat.
+   * Records the file's attributes before a call. Only a new size invalidates the nodes' caches,
+   * since the host's timestamps differ from run to run.
    */
   void observe(FileFacts now) {
     changedByOthers |= !now.stamp().equals(stamp);

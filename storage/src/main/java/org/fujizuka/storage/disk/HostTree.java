@@ -24,7 +24,8 @@ import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the areas lie on the submitter's disk. Its paths are absolute and have no links in them.
+ * Maps the site's storage areas to directories on the submitter's disk. The host's paths are
+ * absolute and contain no links.
  */
 public final class HostTree {
   private static final Pattern VOLUME = Pattern.compile("/vol\\d{4}(/.*)?", Pattern.DOTALL);
@@ -32,7 +33,7 @@ public final class HostTree {
   private static final String SHARED = "/share";
   private static final int READ_ONLY = 0b101_000_000;
 
-  /** What shows that a file has been changed or replaced. */
+  /** The attributes that reveal whether a file has been changed or replaced. */
   public record Stamp(long size, long modifiedNanos, FileFacts.Inode inode) {}
 
   private final @Nullable String job;
@@ -53,10 +54,11 @@ public final class HostTree {
   private final boolean hasLocal;
   private final boolean hasShared;
   private @Nullable String scratch;
-  private @Nullable String second;
+  private @Nullable String directRoot;
 
   /**
-   * @param job the job's directory, which is the second layer; without one that starts empty
+   * @param job the job's directory, which is the second layer; if absent, the second layer starts
+   *     empty
    * @param scratch holds the temporary areas; if absent, one is made at the first use
    * @param scriptNode the node whose {@code /local} the script sees
    * @param mounted the directory that stands for each of some of the site's paths
@@ -84,10 +86,11 @@ public final class HostTree {
     mounted.keySet().stream().sorted().forEach(this::makeParents);
   }
 
-  /** A command such as {@code mkdir -p} goes through them one by one. */
+  /** Creates stand-ins for a mount's missing parents, which {@code mkdir -p} visits one by one. */
   private void makeParents(String site) {
     for (String path = AreaPath.parent(site); !path.isEmpty(); path = AreaPath.parent(path)) {
-      if (!above.containsKey(path) && HostCalls.find(walk("/", path, scriptNode, false)) == null) {
+      if (!above.containsKey(path)
+          && HostCalls.statOrNull(walk("/", path, scriptNode, false)) == null) {
         String empty = scratch() + "/above-" + above.size();
         Libc.MKDIR.attempt(empty, READ_ONLY);
         above.put(path, empty);
@@ -103,10 +106,10 @@ public final class HostTree {
     }
   }
 
-  static boolean isWithin(String path, String top) {
-    return top.equals("/")
-        || (path.startsWith(top)
-            && (path.length() == top.length() || path.charAt(top.length()) == '/'));
+  static boolean isWithin(String path, String root) {
+    return root.equals("/")
+        || (path.startsWith(root)
+            && (path.length() == root.length() || path.charAt(root.length()) == '/'));
   }
 
   static String child(String directory, String name) {
@@ -138,20 +141,24 @@ public final class HostTree {
     return scratch;
   }
 
-  String top(Area area, int node) {
+  String root(Area area, int node) {
     return switch (area) {
       case CACHE -> job == null ? scratch() + "/job" : job;
       case DIRECT -> {
-        second = second == null ? real(Path.of(top(Area.CACHE, 0), AreaPath.SECOND)) : second;
-        yield second;
+        directRoot =
+            directRoot == null ? real(Path.of(root(Area.CACHE, 0), AreaPath.SECOND)) : directRoot;
+        yield directRoot;
       }
       case SHARED -> scratch() + SHARED;
       case LOCAL -> scratch() + "/local-" + node;
     };
   }
 
-  /** Whether it is a top that no other directory of the job lies above. */
-  boolean isPrivateTop(String path) {
+  /**
+   * Whether a path is the root of an area in the scratch directory, whose parent counts as {@code
+   * /}.
+   */
+  boolean isPrivateRoot(String path) {
     return scratch != null && AreaPath.parent(path).equals(scratch) && isPrivate(path);
   }
 
@@ -162,7 +169,7 @@ public final class HostTree {
   /** A path of the site, and the directory that stands for it. */
   record Mount(String site, String host) {}
 
-  /** What an absolute path starts with, if that is one of the site's paths. */
+  /** Returns the mount that an absolute path lies under, or null if the path is the host's own. */
   @Nullable Mount mountOf(String path, int node) {
     if (above.containsKey(path)) {
       return new Mount(path, above.get(path));
@@ -175,20 +182,20 @@ public final class HostTree {
     int slash = path.indexOf('/', 1);
     String first = slash < 0 ? path : path.substring(0, slash);
     if (hasLocal && first.equals("/local")) {
-      return new Mount(first, top(Area.LOCAL, node));
+      return new Mount(first, root(Area.LOCAL, node));
     } else if (hasShared && first.equals(SHARED)) {
-      return new Mount(first, top(Area.SHARED, 0));
+      return new Mount(first, root(Area.SHARED, 0));
     } else if (first.equals("/" + AreaPath.SECOND)) {
-      return new Mount(first, top(Area.DIRECT, 0));
-    } else if (VOLUME.matcher(first).matches() && HostCalls.find(first) == null) {
-      return new Mount(first, child(top(Area.CACHE, 0), first.substring(1)));
+      return new Mount(first, root(Area.DIRECT, 0));
+    } else if (VOLUME.matcher(first).matches() && HostCalls.statOrNull(first) == null) {
+      return new Mount(first, child(root(Area.CACHE, 0), first.substring(1)));
     }
-    return job == null ? new Mount("", top(Area.CACHE, 0)) : null;
+    return job == null ? new Mount("", root(Area.CACHE, 0)) : null;
   }
 
   /**
-   * The same mounts as {@code site_paths.c} reads them: for each its kind, the site's path and the
-   * host's. {@code more} come before the site's own.
+   * Returns the mounts in the form that {@code site_paths.c} reads: for each its kind, the site's
+   * path and the host's path. The entries of {@code more} come before the site's own.
    */
   public List<String> mountTable(List<String> more) {
     List<String> table = new ArrayList<>(List.of("private", scratch(), scratch()));
@@ -199,19 +206,19 @@ public final class HostTree {
       table.addAll(List.of("local", "/local", scratch() + "/local-"));
     }
     if (hasShared) {
-      table.addAll(List.of("temporary", SHARED, top(Area.SHARED, 0)));
+      table.addAll(List.of("temporary", SHARED, root(Area.SHARED, 0)));
     }
-    table.addAll(List.of("direct", "/" + AreaPath.SECOND, top(Area.DIRECT, 0)));
-    table.addAll(List.of("volume", "/vol[0-9][0-9][0-9][0-9]", top(Area.CACHE, 0)));
+    table.addAll(List.of("direct", "/" + AreaPath.SECOND, root(Area.DIRECT, 0)));
+    table.addAll(List.of("volume", "/vol[0-9][0-9][0-9][0-9]", root(Area.CACHE, 0)));
     table.addAll(List.of("room", "/local", "" + localBytes, "room", SHARED, "" + sharedBytes));
     return table;
   }
 
   /** The path by which a job finds a temporary area. */
   public String nameOf(Area area) {
-    String top = top(area, scriptNode);
-    new PathWalk(this, scriptNode).make(top);
-    return (area == Area.LOCAL ? hasLocal : hasShared) ? toSite(top) : top;
+    String root = root(area, scriptNode);
+    new PathWalk(this, scriptNode).make(root);
+    return (area == Area.LOCAL ? hasLocal : hasShared) ? toSite(root) : root;
   }
 
   /** The node whose {@code /local} has a path, or else 0. */
@@ -227,27 +234,28 @@ public final class HostTree {
   AreaPath placeOf(String path) {
     for (Area area : List.of(Area.LOCAL, Area.SHARED, Area.DIRECT)) {
       if (scratch != null || !area.isTemporary()) {
-        String top = top(area, area == Area.LOCAL ? nodeOf(path) : 0);
-        if (isWithin(path, top)) {
-          return new AreaPath(area, path.substring(Math.min(path.length(), top.length() + 1)));
+        String root = root(area, area == Area.LOCAL ? nodeOf(path) : 0);
+        if (isWithin(path, root)) {
+          return new AreaPath(area, path.substring(Math.min(path.length(), root.length() + 1)));
         }
       }
     }
     StringBuilder up = new StringBuilder();
-    String top = top(Area.CACHE, 0).equals("/") ? "" : top(Area.CACHE, 0);
-    for (; !isWithin(path, top); top = AreaPath.parent(top)) {
+    String root = root(Area.CACHE, 0).equals("/") ? "" : root(Area.CACHE, 0);
+    for (; !isWithin(path, root); root = AreaPath.parent(root)) {
       up.append("../");
     }
-    return new AreaPath(Area.CACHE, up + path.substring(Math.min(path.length(), top.length() + 1)));
+    return new AreaPath(
+        Area.CACHE, up + path.substring(Math.min(path.length(), root.length() + 1)));
   }
 
-  /** The path that a job's processes know a path of the host by. */
+  /** Translates a path of the host to the path that the job's processes see. */
   public String toSite(String path) {
     AreaPath place = placeOf(path);
     return place.area().isTemporary() ? place.toString().replaceFirst("/$", "") : path;
   }
 
-  /** Where a path that a process of some node names lies on the host. */
+  /** Translates a path that a process on {@code node} names to the host's path. */
   String walk(String directory, String path, int node, boolean follows) {
     String whole = path.startsWith("/") ? path : directory + "/" + path;
     try {
@@ -258,26 +266,27 @@ public final class HostTree {
   }
 
   /**
-   * A name that the script gives, or the host's path for it if it leads through one of the site's.
+   * Translates a name in the script to the host's path if it leads through a mount, and otherwise
+   * returns it unchanged.
    */
   public String toHost(String directory, String name) {
     PathWalk walk = new PathWalk(this, scriptNode);
     try {
       String host = walk.resolve(directory, name, true, false);
-      return walk.hasMoved() ? host : name;
+      return walk.hasCrossedMount() ? host : name;
     } catch (DiskFault unfit) {
       return name;
     }
   }
 
-  /** The place of a path that the script names. */
+  /** Returns the area and path of a file that the script names. */
   public AreaPath placeOf(Path directory, String path) {
     return placeOf(walk(ByteText.of(directory), path, scriptNode, true));
   }
 
-  /** That of a plain file in the cache's area. */
+  /** Returns the stamp of a regular file in the cached area. */
   public Optional<Stamp> stamp(String cachedPath) {
-    return Optional.ofNullable(HostCalls.find(child(top(Area.CACHE, 0), cachedPath)))
+    return Optional.ofNullable(HostCalls.statOrNull(child(root(Area.CACHE, 0), cachedPath)))
         .filter(FileFacts::isRegular)
         .map(facts -> new Stamp(facts.size(), facts.stamp().modifiedNanos(), facts.inode()));
   }

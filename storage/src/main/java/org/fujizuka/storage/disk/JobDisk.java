@@ -37,7 +37,7 @@ public final class JobDisk {
   final Llio llio;
   final FileTable files;
   final Quota quota;
-  final UndoFiles overwritten;
+  final UndoFiles undoFiles;
   final Function<AreaPath, Optional<Attributes>> common;
   final List<LaunchDisk> launches = new ArrayList<>();
   private final OpenCalls opens = new OpenCalls(this);
@@ -46,14 +46,14 @@ public final class JobDisk {
   private final NameCalls names = new NameCalls(this);
   private final int mostEntries;
 
-  /** The names that ranks have added to each directory. */
+  /** How many names the ranks have added to each directory. */
   private final Map<String, Integer> entries = new HashMap<>();
 
-  /** The first of each kind since they were last taken. */
+  /** The first warning of each kind since {@link #takeWarnings}. */
   private final Map<String, String> warnings = new TreeMap<>();
 
   /**
-   * @param common what the SIOs hold of a file, if {@code llio_transfer} has copied it
+   * @param common gives the SIOs' copy of a file, if {@code llio_transfer} has copied it
    * @param mostEntries the site's limit for a directory
    */
   public JobDisk(
@@ -70,13 +70,13 @@ public final class JobDisk {
     llio = stripes.llio();
     files = new FileTable(tree, stripes, sioOfNode);
     quota = new Quota(tree, files, stripes);
-    overwritten = new UndoFiles(tree);
+    undoFiles = new UndoFiles(tree);
   }
 
-  /** Its ranks start in {@code directory}. */
+  /** Opens the disk for a launch whose ranks start in {@code directory}. */
   public LaunchDisk launch(int serial, String directory) {
     files.startLaunch(serial);
-    quota.forget();
+    quota.invalidate();
     launches.add(new LaunchDisk(this, serial, directory));
     return launches.getLast();
   }
@@ -89,7 +89,7 @@ public final class JobDisk {
     }
   }
 
-  DiskResult carryOut(RankDescriptors caller, DiskCall call) {
+  DiskResult execute(RankDescriptors caller, DiskCall call) {
     try {
       return switch (call.operation()) {
         case OPEN -> opens.open(caller, call);
@@ -103,7 +103,7 @@ public final class JobDisk {
         case TRUNCATE -> data.truncate(caller, call, call.number(0));
         case ALLOCATE -> data.allocate(caller, call);
         case LOCK_RANGE, LOCK_FILE -> locks.lock(caller, call);
-        default -> names.carryOut(caller, call);
+        default -> names.execute(caller, call);
       };
     } catch (DiskFault fault) {
       return failure(fault);
@@ -118,7 +118,7 @@ public final class JobDisk {
     return queue.descriptors.use(descriptor, files);
   }
 
-  /** The host's path for one of a call's. */
+  /** Translates a path in a rank's call to the host's path. */
   String resolve(RankDescriptors caller, int handle, String path, boolean follows, boolean makes) {
     return new PathWalk(tree, caller.node)
         .resolve(path.startsWith("/") ? "/" : startOf(caller, handle), path, follows, makes);
@@ -135,19 +135,19 @@ public final class JobDisk {
     return caller.directory;
   }
 
-  /** Throws if it is a common file. */
+  /** Throws {@code EBUSY} for a common file, which may not be changed. */
   void requireChangeable(AreaPath place) {
     if (common.apply(place).isPresent()) {
       throw new DiskFault(Errno.EBUSY);
     }
   }
 
-  /** A file has lost its last name and its last user. Returns what the caches should drop. */
+  /** Forgets a file that has no name and no user left. Returns what the caches should drop. */
   @Nullable Attributes free(HostFile file) {
     quota.release(file);
-    overwritten.forget(file);
+    undoFiles.forget(file);
     files.forget(file);
-    return file.isPlain ? file.seenFrom(0) : null;
+    return file.isRegular ? file.seenFrom(0) : null;
   }
 
   void countEntries(AreaPath place, int change) {
@@ -174,21 +174,23 @@ public final class JobDisk {
     return taken;
   }
 
-  /** Those of the cached files that are no longer what the caches hold. */
+  /** Returns the files that commands have changed or deleted, whose cached data is stale. */
   public Set<FileId> outdated(Set<FileId> cached, Set<FileId> dirty) {
     return files.dropChanged(cached, dirty);
   }
 
   /** The identity of a file of the cache's area, if ranks have used it. */
   public Optional<FileId> idOf(String cachedPath) {
-    return Optional.ofNullable(HostCalls.find(HostTree.child(tree.top(Area.CACHE, 0), cachedPath)))
+    return Optional.ofNullable(
+            HostCalls.statOrNull(HostTree.child(tree.root(Area.CACHE, 0), cachedPath)))
         .map(files::known)
         .map(file -> file.id);
   }
 
   /**
-   * Write-back has stopped for good: takes what FEFS lacks out of the files. One that a command or
-   * another job has changed too is left as it is. Returns the bytes lost, by file.
+   * Removes the data that never reached FEFS from the host's files, after write-back has stopped
+   * for good. A file that a command or another job has also changed is left as it is. Returns the
+   * lost bytes of each file.
    */
   public SortedMap<String, Long> lose(Map<FileId, Extents> unsaved) {
     List<HostFile> hit =
@@ -200,7 +202,7 @@ public final class JobDisk {
     files.locate(hit);
     SortedMap<String, Long> lost = new TreeMap<>();
     for (HostFile file : hit) {
-      FileFacts facts = HostCalls.find(file.path);
+      FileFacts facts = HostCalls.statOrNull(file.path);
       List<Piece> ranges = requireNonNull(unsaved.get(file.id)).within(0, file.size());
       if (facts != null && facts.inode().equals(file.inode) && !ranges.isEmpty()) {
         lost.put(tree.placeOf(file.path).toString(), Piece.bytes(ranges));
@@ -215,7 +217,7 @@ public final class JobDisk {
     String why = "something else has changed it too";
     try {
       if (!file.changedByOthers) {
-        overwritten.undo(file, ranges);
+        undoFiles.undo(file, ranges);
         return;
       }
     } catch (DiskFault refused) {
@@ -224,7 +226,7 @@ public final class JobDisk {
     warn("whole", tree.placeOf(file.path) + " is left whole on this host: " + why + ".");
   }
 
-  /** The bytes by which a temporary area holds more than it can. */
+  /** Returns the bytes by which a temporary area exceeds its capacity. */
   public long excess(Area area, int node) {
     return tree.isUsed() ? Math.max(0, quota.usage(area, node) - quota.capacity(area)) : 0;
   }
@@ -242,13 +244,14 @@ public final class JobDisk {
 
   public Stream<AreaPath> filesIn(Area area, int node) {
     return tree.isUsed()
-        ? HostCalls.filesBelow(tree.top(area, node)).map(file -> tree.placeOf(file.getKey()))
+        ? HostCalls.filesBelow(tree.root(area, node)).map(file -> tree.placeOf(file.getKey()))
         : Stream.of();
   }
 
   public boolean exists(AreaPath place, int node) {
     return place.path().isEmpty()
-        || HostCalls.find(HostTree.child(tree.top(place.area(), node), place.path())) != null;
+        || HostCalls.statOrNull(HostTree.child(tree.root(place.area(), node), place.path()))
+            != null;
   }
 
   public void close() {

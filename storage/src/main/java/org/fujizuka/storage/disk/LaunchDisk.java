@@ -46,11 +46,11 @@ public final class LaunchDisk implements Disk {
   @Override
   public DiskResult move(int rank, DiskCall block) {
     synchronized (queue) {
-      return job.carryOut(callers.get(rank), block);
+      return job.execute(callers.get(rank), block);
     }
   }
 
-  void carryOut(DiskRequest request) {
+  void execute(DiskRequest request) {
     String start = request.directory().isEmpty() ? directory : request.directory();
     RankDescriptors caller =
         callers.computeIfAbsent(
@@ -59,14 +59,14 @@ public final class LaunchDisk implements Disk {
                 new RankDescriptors(
                     request.node(),
                     job.tree.walk(job.tree.toSite(start), ".", request.node(), true)));
-    caller.result = job.carryOut(caller, request.call());
+    caller.result = job.execute(caller, request.call());
   }
 
   Collection<RankDescriptors> callers() {
     return callers.values();
   }
 
-  /** Its ranks are gone, and the kernel closes what they have left open. */
+  /** Cancels the queued calls and closes the files that the launch's ranks left open. */
   public void close() {
     synchronized (queue) {
       queue.cancel(this);

@@ -10,9 +10,7 @@ import org.fujizuka.protocol.storage.MetaOperation;
 import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.Libc;
 
-/**
- * Takes and releases locks, which are the kernel's own. None waits: a rank that does asks again.
- */
+/** Takes and releases the host kernel's file locks. No call blocks: a waiting rank polls. */
 final class LockCalls {
   // The commands of fcntl. Those from TEST_OWN on are for a lock that an open file owns.
   private static final int TEST = 5;
@@ -34,8 +32,8 @@ final class LockCalls {
       throw new DiskFault(Errno.EBUSY);
     }
     int fd = job.queue.descriptors.pin(descriptor, job.files);
-    descriptor.file.observe(HostCalls.facts(fd));
-    DataCalls.flushed(descriptor.file, caller.node);
+    descriptor.file.observe(HostCalls.stat(fd));
+    DataCalls.markFlushed(descriptor.file, caller.node);
     DiskResult result;
     try {
       result =
@@ -75,7 +73,7 @@ final class LockCalls {
     return DiskResult.of(range);
   }
 
-  /** All ranks' files are open in one process here, so a descriptor has to stand for each. */
+  /** Opens a descriptor to own one rank's POSIX locks, since all ranks share this process. */
   private static int holderFor(Descriptor descriptor) {
     try {
       return HostCalls.open(HostCalls.pathOf(descriptor.fd), FileFlags.READ_WRITE, 0);

@@ -11,7 +11,7 @@ import org.fujizuka.storage.posix.FileFacts;
 
 /**
  * The long reads and writes of one window. Their ranks move the data later, each on its own thread,
- * so a call that would meet one of them has to wait for the next window.
+ * so a call that overlaps one of them has to wait for the next window.
  */
 final class LongTransfers {
   private final Map<FileFacts.Inode, Extents> reads = new HashMap<>();
@@ -19,18 +19,19 @@ final class LongTransfers {
 
   private final List<HostFile> growing = new ArrayList<>();
 
-  /** All of a file from an offset on, which is what an append or a cut needs. */
+  /** Returns the range from an offset to infinity, which an append or a truncation affects. */
   static Piece from(long offset) {
     return Piece.between(offset, Long.MAX_VALUE);
   }
 
-  void requireClear(HostFile file, Piece range, boolean toWrite) {
-    if (meets(writes, file, range) || (toWrite && meets(reads, file, range))) {
+  void requireNoOverlap(HostFile file, Piece range, boolean toWrite) {
+    if (overlaps(writes, file, range) || (toWrite && overlaps(reads, file, range))) {
       throw new DiskFault(DiskResult.AGAIN, "another rank is moving this data");
     }
   }
 
-  private static boolean meets(Map<FileFacts.Inode, Extents> moving, HostFile file, Piece range) {
+  private static boolean overlaps(
+      Map<FileFacts.Inode, Extents> moving, HostFile file, Piece range) {
     Extents ranges = moving.get(file.inode);
     return ranges != null && !ranges.within(range.offset(), range.end()).isEmpty();
   }
@@ -38,12 +39,12 @@ final class LongTransfers {
   void clear() {
     reads.clear();
     writes.clear();
-    growing.forEach(file -> file.promisedSize = 0);
+    growing.forEach(file -> file.reservedSize = 0);
     growing.clear();
   }
 
-  void promise(HostFile file, long size) {
-    file.promisedSize = Math.max(file.promisedSize, size);
+  void reserveSize(HostFile file, long size) {
+    file.reservedSize = Math.max(file.reservedSize, size);
     growing.add(file);
   }
 

@@ -33,7 +33,7 @@ final class NameCalls {
   private static final int SPACE_BYTES = 120;
   private static final int SPACE_BLOCK_BYTES = 4096;
 
-  /** A call on its way: its path on the host, and the file that it has freed. */
+  /** A call in progress, with its path on the host and the file that it has deleted, if any. */
   private static final class Call {
     final RankDescriptors caller;
     final DiskCall given;
@@ -64,7 +64,7 @@ final class NameCalls {
         : JobDisk.failure(fault);
   }
 
-  DiskResult carryOut(RankDescriptors caller, DiskCall given) {
+  DiskResult execute(RankDescriptors caller, DiskCall given) {
     if (given.path().isEmpty() && given.handle() != DiskCall.CURRENT) {
       return onOpenFile(caller, given, caller.descriptor(given.handle()));
     }
@@ -134,7 +134,7 @@ final class NameCalls {
     if (given.operation() != DiskCall.Operation.STAT) {
       return apply(call, HostCalls.pathOf(fd)).timedAs(timed(call));
     }
-    FileFacts facts = HostCalls.facts(fd);
+    FileFacts facts = HostCalls.stat(fd);
     file.observe(facts);
     return DiskResult.of(facts.bytes())
         .timedAs(
@@ -144,13 +144,16 @@ final class NameCalls {
                 : timed(call));
   }
 
-  /** {@code path} is what the kernel gets. Only that of an open file is still a link to follow. */
+  /**
+   * Makes the system call. Links in {@code path} are resolved already, except the {@code /proc}
+   * link that names an open file.
+   */
   private DiskResult apply(Call call, String path) {
     DiskCall given = call.given;
     int flags = given.path().isEmpty() ? 0 : FileFlags.AT_NO_FOLLOW;
     switch (given.operation()) {
       case STAT -> {
-        return DiskResult.of(HostCalls.facts(path).bytes());
+        return DiskResult.of(HostCalls.stat(path).bytes());
       }
       case SPACE -> {
         return DiskResult.of(space(call, path));
@@ -169,7 +172,7 @@ final class NameCalls {
         boolean enters = given.operation() == DiskCall.Operation.CHDIR;
         HostCalls.call(Libc.FACCESSAT, HostCalls.AT_FDCWD, enters ? path + "/." : path, 0, 0);
         if (enters) {
-          call.caller.enter(call.path);
+          call.caller.changeDirectory(call.path);
         }
         return DiskResult.of(ByteText.bytes(job.tree.toSite(call.path)));
       }
@@ -207,11 +210,11 @@ final class NameCalls {
   private void setTimes(Call call, String path, int flags) {
     ByteBuffer times = ByteBuffer.allocate(4 * Long.BYTES).order(ByteOrder.nativeOrder());
     times.asLongBuffer().put(call.given.numbers(), 1, 4);
-    FileFacts before = HostCalls.find(call.path);
+    FileFacts before = HostCalls.statOrNull(call.path);
     HostFile file = before == null ? null : job.files.known(before);
     HostCalls.call(Libc.UTIMENSAT, HostCalls.AT_FDCWD, path, times.array(), flags);
     if (file != null && file.stamp.equals(requireNonNull(before).stamp())) {
-      file.stamp = HostCalls.facts(call.path).stamp();
+      file.stamp = HostCalls.stat(call.path).stamp();
     }
   }
 
@@ -219,7 +222,7 @@ final class NameCalls {
     switch (call.given.operation()) {
       case MKDIR -> {
         HostCalls.call(Libc.MKDIR, path, call.given.number(0));
-        Umask.undo(path, (int) call.given.number(0), HostCalls.facts(path));
+        Umask.undo(path, (int) call.given.number(0), HostCalls.stat(path));
         job.countEntries(call.place, 1);
       }
       case SYMLINK -> {
@@ -227,26 +230,26 @@ final class NameCalls {
         job.countEntries(call.place, 1);
       }
       case RMDIR -> {
-        requireBelowTop(call.place);
+        requireBelowRoot(call.place);
         HostCalls.call(Libc.RMDIR, path);
         job.countEntries(call.place, -1);
       }
       case UNLINK -> {
         job.requireChangeable(call.place);
-        unname(call, call.path, () -> HostCalls.call(Libc.UNLINK, path));
+        removeName(call, call.path, () -> HostCalls.call(Libc.UNLINK, path));
         job.countEntries(call.place, -1);
       }
       default -> addName(call, path);
     }
   }
 
-  private static void requireBelowTop(AreaPath place) {
+  private static void requireBelowRoot(AreaPath place) {
     if (place.path().isEmpty() && place.area() != Area.CACHE) {
       throw new DiskFault(Errno.EACCES);
     }
   }
 
-  /** A renaming or a link. */
+  /** Renames a file, or makes a hard link. */
   private void addName(Call call, String path) {
     DiskCall given = call.given;
     String to = job.resolve(call.caller, given.otherHandle(), given.other(), false, true);
@@ -259,11 +262,11 @@ final class NameCalls {
       job.countEntries(place, 1);
       return;
     }
-    requireBelowTop(call.place);
+    requireBelowRoot(call.place);
     job.requireChangeable(call.place);
     job.requireChangeable(place);
     boolean swaps = (given.number(0) & EXCHANGE) != 0;
-    unname(
+    removeName(
         call,
         to,
         () ->
@@ -274,14 +277,14 @@ final class NameCalls {
                 HostCalls.AT_FDCWD,
                 given.other().endsWith("/") ? to + "/" : to,
                 given.number(0)));
-    follow(call.path, to, swaps);
+    updatePaths(call.path, to, swaps);
     job.countEntries(call.place, -1);
     job.countEntries(place, 1);
   }
 
-  /** Runs a call that may take a file's last name. */
-  private void unname(Call call, String path, Runnable removal) {
-    FileFacts facts = HostCalls.find(path);
+  /** Runs a call that may remove a file's last name, and frees the file if nobody has it open. */
+  private void removeName(Call call, String path, Runnable removal) {
+    FileFacts facts = HostCalls.statOrNull(path);
     if (facts == null || !facts.isRegular() || facts.links() > 1) {
       removal.run();
       return;
@@ -295,18 +298,18 @@ final class NameCalls {
     if (!stays && file.descriptors.isEmpty()) {
       call.freed = job.free(file);
     } else if (!stays) {
-      job.quota.unname(file);
+      job.quota.addUnlinked(file);
     }
   }
 
-  /** Brings the paths that are kept up to date after a renaming. */
-  private void follow(String from, String to, boolean swaps) {
+  /** Updates the remembered paths of files and working directories after a rename. */
+  private void updatePaths(String from, String to, boolean swaps) {
     UnaryOperator<String> renamed =
         path ->
             HostTree.isWithin(path, from)
                 ? to + path.substring(from.length())
                 : swaps && HostTree.isWithin(path, to) ? from + path.substring(to.length()) : path;
-    FileFacts moved = HostCalls.facts(to);
+    FileFacts moved = HostCalls.stat(to);
     if (moved.isDirectory() || swaps) {
       job.files.rename(renamed);
       job.launches.stream()

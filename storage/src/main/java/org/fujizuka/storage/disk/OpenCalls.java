@@ -58,7 +58,7 @@ final class OpenCalls {
   DiskResult open(RankDescriptors caller, DiskCall call) {
     int flags = (int) call.number(0);
     String path = resolve(caller, call);
-    FileFacts before = HostCalls.find(path);
+    FileFacts before = HostCalls.statOrNull(path);
     if (PathWalk.isOfProcess(path)
         || (before != null && !before.isRegular() && !before.isDirectory() && !before.isLink())) {
       return DiskResult.failing(DiskResult.ON_HOST, path);
@@ -105,16 +105,16 @@ final class OpenCalls {
         before == null || has(flags, FileFlags.UNNAMED) ? null : job.files.existing(path, before);
     long cutBytes = old != null && has(flags, FileFlags.TRUNCATE) ? old.size() : 0;
     if (old != null && cutBytes > 0) {
-      job.queue.transfers.requireClear(old, LongTransfers.from(0), true);
+      job.queue.transfers.requireNoOverlap(old, LongTransfers.from(0), true);
     }
     int mode = (int) call.number(1);
     int fd = HostCalls.open(path, flags & (KEPT_FLAGS | FIRST_FLAGS), mode);
     HostFile file = old == null ? made(fd, path, mode, caller) : old;
     if (old != null && has(flags, FileFlags.TRUNCATE)) {
       job.quota.resize(file, 0);
-      file.changed(caller.node, HostCalls.facts(fd));
+      file.changed(caller.node, HostCalls.stat(fd));
       file.changedByOthers = false;
-      job.overwritten.forget(file);
+      job.undoFiles.forget(file);
     }
     Descriptor descriptor =
         new Descriptor(
@@ -127,12 +127,12 @@ final class OpenCalls {
     caller.open.put(++caller.lastHandle, descriptor);
     if (has(flags, FileFlags.UNNAMED)) {
       descriptor.pinned = true;
-      job.quota.unname(file);
+      job.quota.addUnlinked(file);
     }
     return new DiskResult(
         0,
         caller.lastHandle,
-        HostCalls.facts(job.fd(descriptor)).bytes(),
+        HostCalls.stat(job.fd(descriptor)).bytes(),
         HostCalls.pathOf(fd) + "\0" + path,
         descriptor.isTimed()
             ? new FileCall.Open(
@@ -145,32 +145,32 @@ final class OpenCalls {
   }
 
   private HostFile made(int fd, String path, int mode, RankDescriptors caller) {
-    Umask.undo(HostCalls.pathOf(fd), mode, HostCalls.facts(fd));
+    Umask.undo(HostCalls.pathOf(fd), mode, HostCalls.stat(fd));
     job.countEntries(job.tree.placeOf(path), 1);
-    return job.files.made(path, HostCalls.facts(fd), caller.node);
+    return job.files.made(path, HostCalls.stat(fd), caller.node);
   }
 
-  /** The node's client has already waited for what a close waits for. */
+  /** Completes a close. The node's client has already flushed the file. */
   DiskResult close(RankDescriptors caller, int handle) {
     Descriptor descriptor = caller.descriptor(handle);
-    DataCalls.flushed(descriptor.file, caller.node);
+    DataCalls.markFlushed(descriptor.file, caller.node);
     if (descriptor.mode.write() && !job.llio.asyncClose()) {
-      DataCalls.saved(job, descriptor.file, caller.node);
+      DataCalls.markWrittenBack(job, descriptor.file, caller.node);
     }
     Attributes freed = release(caller, handle);
     return DiskResult.of(0).timedAs(freed == null ? null : new FileCall.Discard(freed));
   }
 
-  /** Returns the file if that was the last of it. */
+  /** Closes a descriptor. Returns the file's attributes if it has no name and no user left. */
   @Nullable Attributes release(RankDescriptors caller, int handle) {
     Descriptor descriptor = caller.open.remove(handle);
     HostFile file = descriptor.file;
     file.descriptors.remove(descriptor);
     Optional.ofNullable(caller.lockHolders.remove(file)).ifPresent(Libc.CLOSE::attempt);
-    FileFacts facts = descriptor.fd == Descriptor.CLOSED ? null : HostCalls.facts(descriptor.fd);
+    FileFacts facts = descriptor.fd == Descriptor.CLOSED ? null : HostCalls.stat(descriptor.fd);
     Optional.ofNullable(facts).ifPresent(file::observe);
     boolean gone =
-        file.descriptors.isEmpty() && (!file.isPlain || (facts != null && facts.links() == 0));
+        file.descriptors.isEmpty() && (!file.isRegular || (facts != null && facts.links() == 0));
     job.queue.descriptors.close(descriptor);
     return gone ? job.free(file) : null;
   }

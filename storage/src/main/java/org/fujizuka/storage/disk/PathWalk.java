@@ -20,7 +20,7 @@ final class PathWalk {
   private static final int MOST_LINKS = 40;
   private static final int ALL_MAY = 0b111_111_111;
 
-  /** Their files mean something else to each process. */
+  /** Directories whose contents differ from process to process. */
   private static final Set<String> OF_PROCESS = Set.of("/proc", "/dev", "/sys");
 
   private final HostTree tree;
@@ -29,7 +29,7 @@ final class PathWalk {
 
   private final byte[] target = new byte[HostCalls.PATH_BYTES];
   private int links;
-  private boolean moved;
+  private boolean crossedMount;
 
   PathWalk(HostTree tree, int node) {
     this.tree = tree;
@@ -37,13 +37,13 @@ final class PathWalk {
   }
 
   static boolean isOfProcess(String path) {
-    return OF_PROCESS.stream().anyMatch(top -> HostTree.isWithin(path, top));
+    return OF_PROCESS.stream().anyMatch(root -> HostTree.isWithin(path, root));
   }
 
   /**
-   * Gives a path with no link in it, which need not exist.
+   * Returns the host's path, with no links in it. The file need not exist.
    *
-   * @param follows whether its last name may be a link
+   * @param follows whether to follow a link at the path's end
    * @param makes whether the directories that Fugaku would have are made on the way
    */
   String resolve(String start, String path, boolean follows, boolean makes) {
@@ -66,16 +66,16 @@ final class PathWalk {
   }
 
   private String above(String directory) {
-    FileFacts facts = HostCalls.find(directory);
+    FileFacts facts = HostCalls.statOrNull(directory);
     if (facts != null && !facts.isDirectory()) {
       throw new DiskFault(Errno.ENOTDIR);
     }
-    return tree.isPrivateTop(directory) || directory.lastIndexOf('/') == 0
+    return tree.isPrivateRoot(directory) || directory.lastIndexOf('/') == 0
         ? "/"
         : AreaPath.parent(directory);
   }
 
-  /** Goes on by one name, and returns where the walk is then. */
+  /** Resolves one name, and returns the path reached. */
   private String step(String at, String name, boolean follows, boolean makes) {
     String next = HostTree.child(at, name);
     if (OF_PROCESS.contains(next)) {
@@ -90,9 +90,9 @@ final class PathWalk {
     return length > 0 ? enter(at, ByteText.of(Arrays.copyOf(target, (int) length))) : next;
   }
 
-  /** Whether it has gone through one of the site's paths. */
-  boolean hasMoved() {
-    return moved;
+  /** Whether the walk has gone through a mount. */
+  boolean hasCrossedMount() {
+    return crossedMount;
   }
 
   /** Ends the walk, and leaves the names that remain to the kernel. */
@@ -102,7 +102,10 @@ final class PathWalk {
     return whole;
   }
 
-  /** Puts a path's names first, and returns where it starts. */
+  /**
+   * Pushes a path's names in front of the remaining ones, and returns the directory where it
+   * starts.
+   */
   private String enter(String at, String path) {
     List.of(path.split("/", -1)).reversed().stream()
         .filter(name -> !name.isEmpty() && (names.isEmpty() || !name.equals(".")))
@@ -110,16 +113,16 @@ final class PathWalk {
     return path.startsWith("/") ? "/" : at;
   }
 
-  /** From the root, goes to the directory that stands for the next names, if there is one. */
+  /** At the root, consumes the names of a mount, if they match one, and returns its directory. */
   private String mount(boolean makes) {
     HostTree.Mount mount = tree.mountOf("/" + String.join("/", names), node);
     if (mount == null) {
       return "/";
     }
     mount.site().chars().filter(letter -> letter == '/').forEach(_ -> names.pop());
-    moved |= !mount.site().equals(mount.host());
+    crossedMount |= !mount.site().equals(mount.host());
     if (!mount.site().equals(mount.host())
-        && (makes || names.isEmpty() || tree.isPrivateTop(mount.host()))) {
+        && (makes || names.isEmpty() || tree.isPrivateRoot(mount.host()))) {
       make(mount.host());
     }
     return mount.host();
@@ -127,9 +130,9 @@ final class PathWalk {
 
   boolean make(String directory) {
     if (tree.job().isEmpty()) {
-      Libc.MKDIR.attempt(tree.top(Area.CACHE, 0), ALL_MAY);
+      Libc.MKDIR.attempt(tree.root(Area.CACHE, 0), ALL_MAY);
     }
-    return (tree.isPrivateTop(directory) || tree.placeOf(directory).isStanding())
+    return (tree.isPrivateRoot(directory) || tree.placeOf(directory).isGroupDirectory())
         && Libc.MKDIR.attempt(directory, ALL_MAY) == 0;
   }
 }

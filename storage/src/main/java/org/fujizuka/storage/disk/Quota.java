@@ -13,8 +13,8 @@ import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.posix.Errno;
 
 /**
- * The room in the temporary areas: each node's {@code /local}, and each SIO's part of {@code
- * /share}. Commands use them too, so they are measured anew before a call is refused.
+ * Enforces the capacity of the temporary areas: each node's {@code /local}, and each SIO's part of
+ * {@code /share}. Commands use them too, so an area is measured again before a call is refused.
  */
 final class Quota {
   private final HostTree tree;
@@ -22,12 +22,13 @@ final class Quota {
   private final Stripes stripes;
 
   /**
-   * The bytes in use, by an area's top: one sum for {@code /local}, and one an SIO for the other.
+   * The bytes in use, by an area's root: one sum for {@code /local}, and one for each SIO for
+   * {@code /share}.
    */
   private final Map<String, long[]> used = new HashMap<>();
 
-  /** Those that have lost their names but are still open, which a measurement would miss. */
-  private final Set<HostFile> unnamed = new HashSet<>();
+  /** The files that are deleted but still open, which a measurement would miss. */
+  private final Set<HostFile> unlinked = new HashSet<>();
 
   Quota(HostTree tree, FileTable files, Stripes stripes) {
     this.tree = tree;
@@ -35,16 +36,16 @@ final class Quota {
     this.stripes = stripes;
   }
 
-  /** Commands may have changed the areas. */
-  void forget() {
+  /** Forgets the sums, since commands may have changed the areas. */
+  void invalidate() {
     used.clear();
   }
 
-  void unname(HostFile file) {
-    unnamed.add(file);
+  void addUnlinked(HostFile file) {
+    unlinked.add(file);
   }
 
-  /** The room of one sum. */
+  /** The capacity of one node's {@code /local}, or of one SIO's part of {@code /share}. */
   private long room(Area area) {
     return area == Area.LOCAL
         ? stripes.llio().localBytes()
@@ -56,14 +57,14 @@ final class Quota {
   }
 
   private long[] measure(Area area, int node) {
-    String top = tree.top(area, node);
+    String root = tree.root(area, node);
     long[] sums = new long[area == Area.LOCAL ? 1 : stripes.sios()];
     Stream.concat(
-            HostCalls.filesBelow(top).map(each -> files.existing(each.getKey(), each.getValue())),
-            unnamed.stream().filter(file -> file.id.area() == area && file.owner == node))
+            HostCalls.filesBelow(root).map(each -> files.existing(each.getKey(), each.getValue())),
+            unlinked.stream().filter(file -> file.id.area() == area && file.owner == node))
         .distinct()
         .forEach(file -> add(sums, file.id, 0, file.size()));
-    used.put(top, sums);
+    used.put(root, sums);
     return sums;
   }
 
@@ -72,7 +73,7 @@ final class Quota {
     return Arrays.stream(measure(area, node)).sum();
   }
 
-  /** Returns whether all that it has raised still fits. */
+  /** Accounts for a change of a file's size. Returns whether every sum that grew still fits. */
   private boolean add(long[] sums, FileId file, long from, long to) {
     boolean fits = true;
     for (int stripe = 0; stripe < file.stripes(); stripe++) {
@@ -84,26 +85,28 @@ final class Quota {
     return fits;
   }
 
-  /** Before a file gets another size. Throws if there is no room for that. */
+  /**
+   * Accounts for a file's new size before it changes. Throws {@code ENOSPC} if there is no room.
+   */
   void resize(HostFile file, long size) {
     Area area = file.id.area();
-    if (!area.isTemporary() || !file.isPlain) {
+    if (!area.isTemporary() || !file.isRegular) {
       return;
     }
-    String top = tree.top(area, file.owner);
-    long[] sums = used.get(top);
+    String root = tree.root(area, file.owner);
+    long[] sums = used.get(root);
     if ((sums != null && add(sums, file.id, file.size(), size)) || size <= file.size()) {
       return;
     } else if (!add(measure(area, file.owner), file.id, file.size(), size)) {
-      used.remove(top);
+      used.remove(root);
       throw new DiskFault(Errno.ENOSPC, shortage(area));
     }
   }
 
-  /** A file has lost its last name and its last user. */
+  /** Frees the space of a file that has no name and no user left. */
   void release(HostFile file) {
     resize(file, 0);
-    unnamed.remove(file);
+    unlinked.remove(file);
   }
 
   private String shortage(Area area) {

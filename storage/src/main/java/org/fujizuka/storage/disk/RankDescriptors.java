@@ -9,7 +9,7 @@ import org.fujizuka.storage.posix.Errno;
 import org.fujizuka.storage.posix.FileFacts;
 import org.jspecify.annotations.Nullable;
 
-/** A rank, as the disk knows it. */
+/** A rank's open files and its working directory. */
 final class RankDescriptors {
   final int node;
   final Int2ObjectMap<Descriptor> open = new Int2ObjectOpenHashMap<>(2);
@@ -17,10 +17,10 @@ final class RankDescriptors {
   /** For each file, the descriptor that holds the locks which POSIX gives to a whole process. */
   final Map<HostFile, Integer> lockHolders = new HashMap<>(0);
 
-  /** Its working directory on the host. */
+  /** The working directory's path on the host. */
   String directory;
 
-  /** That directory itself, by which it is found if a command renames it. */
+  /** The working directory's inode, by which it is found again if a command renames it. */
   FileFacts.@Nullable Inode directoryInode;
 
   int lastHandle;
@@ -29,11 +29,11 @@ final class RankDescriptors {
   RankDescriptors(int node, String directory) {
     this.node = node;
     this.directory = directory;
-    enter(directory);
+    changeDirectory(directory);
   }
 
-  void enter(String path) {
-    FileFacts facts = HostCalls.find(path);
+  void changeDirectory(String path) {
+    FileFacts facts = HostCalls.statOrNull(path);
     directory = path;
     directoryInode = facts == null ? null : facts.inode();
   }

@@ -9,7 +9,7 @@ import org.fujizuka.storage.posix.FileFacts;
 import org.fujizuka.storage.posix.Libc;
 
 /**
- * A rank has applied its own umask to the mode that it asks for, so the emulator's must not count.
+ * Undoes the effect of the emulator's umask, since a rank has already applied its own to the mode.
  */
 final class Umask {
   private static final int OWN = read();

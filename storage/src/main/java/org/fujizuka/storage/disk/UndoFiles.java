@@ -6,8 +6,9 @@ import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.posix.Libc;
 
 /**
- * What ranks have written over in files of the second layer. FEFS keeps that until the write-back
- * arrives, so a file gets it back if its job is killed first. Each file has a sparse twin here.
+ * Saves the data that ranks overwrite in second-layer files. FEFS would keep the old data until the
+ * write-back arrives, so it is restored if the job is killed first. Each file has a sparse undo
+ * file with the same offsets.
  */
 final class UndoFiles {
   private final HostTree tree;
@@ -16,18 +17,18 @@ final class UndoFiles {
     this.tree = tree;
   }
 
-  private String twinOf(HostFile file) {
+  private String undoPath(HostFile file) {
     return tree.scratch() + "/overwritten-" + Long.toHexString(file.id.number());
   }
 
-  /** Before a range of an open file is written. */
-  void keep(HostFile file, int fd, Piece range) {
+  /** Saves the old data of a range that is about to be written. */
+  void saveOldData(HostFile file, int fd, Piece range) {
     if (file.id.area().isTemporary() || file.changedByOthers || range.offset() >= file.size()) {
       return;
     }
     try {
       if (file.overwritten) {
-        HostCalls.using(twinOf(file), FileFlags.WRITE_ONLY, twin -> HostCalls.blank(twin, range));
+        HostCalls.using(undoPath(file), FileFlags.WRITE_ONLY, undo -> HostCalls.zero(undo, range));
       }
       HostCalls.forEachBlock(
           fd,
@@ -39,9 +40,9 @@ final class UndoFiles {
                 FileFlags.READ_ONLY,
                 from ->
                     HostCalls.using(
-                        twinOf(file),
+                        undoPath(file),
                         FileFlags.WRITE_ONLY | FileFlags.CREATE,
-                        twin -> copy(from, twin, block)));
+                        undo -> copy(from, undo, block)));
           });
     } catch (DiskFault noRoom) {
       // The write itself can still succeed. A loss will then be listed, but not carried out.
@@ -54,29 +55,29 @@ final class UndoFiles {
     HostCalls.write(to, block.offset(), HostCalls.read(from, block.offset(), (int) block.length()));
   }
 
-  /** The file has been cut, which FEFS hears of at once. */
-  void cut(HostFile file) {
+  /** Follows a truncation, which reaches FEFS at once and so cannot be undone. */
+  void truncate(HostFile file) {
     if (file.overwritten) {
       HostCalls.using(
-          twinOf(file),
+          undoPath(file),
           FileFlags.WRITE_ONLY,
-          twin ->
+          undo ->
               HostCalls.call(
-                  Libc.FTRUNCATE, twin, Math.min(file.size(), HostCalls.facts(twin).size())));
+                  Libc.FTRUNCATE, undo, Math.min(file.size(), HostCalls.stat(undo).size())));
     }
   }
 
-  /** FEFS has all of the file, or it is gone. */
+  /** Deletes the undo file, once the file is written back or deleted. */
   void forget(HostFile file) {
     if (file.overwritten) {
       file.overwritten = false;
-      Libc.UNLINK.attempt(twinOf(file));
+      Libc.UNLINK.attempt(undoPath(file));
     }
   }
 
-  /** Takes some ranges, in rising order, out of a file, which is then as FEFS has it. */
+  /** Restores a file to what FEFS has. The {@code lost} ranges are in rising order. */
   void undo(HostFile file, List<Piece> lost) {
-    long oldEnd = file.overwritten ? HostCalls.facts(twinOf(file)).size() : 0;
+    long oldEnd = file.overwritten ? HostCalls.stat(undoPath(file)).size() : 0;
     HostCalls.using(
         file.path,
         FileFlags.WRITE_ONLY,
@@ -84,15 +85,15 @@ final class UndoFiles {
           if (lost.getLast().end() >= file.size()) {
             HostCalls.call(Libc.FTRUNCATE, fd, Math.max(lost.getLast().offset(), oldEnd));
           }
-          lost.forEach(range -> HostCalls.blank(fd, range));
+          lost.forEach(range -> HostCalls.zero(fd, range));
           if (file.overwritten) {
             HostCalls.using(
-                twinOf(file),
+                undoPath(file),
                 FileFlags.READ_ONLY,
-                twin ->
+                undo ->
                     lost.forEach(
                         range ->
-                            HostCalls.forEachBlock(twin, range, block -> copy(twin, fd, block))));
+                            HostCalls.forEachBlock(undo, range, block -> copy(undo, fd, block))));
           }
         });
   }

@@ -6,48 +6,43 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
+import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.protocol.storage.CacheState;
 import org.fujizuka.protocol.storage.FileId;
 import org.fujizuka.protocol.storage.Piece;
 
 /**
- * A node's page cache, or the cache on an SSD. Dirty data stays until it is cleaned, and clean data
- * goes block by block, the least recently used first.
+ * Tracks which ranges a node's page cache or an SSD's cache holds. Dirty data stays until it is
+ * marked clean. Clean data is evicted block by block, the least recently used first.
  */
 public final class BlockCache {
-  private record Spot(FileId file, long block) {}
+  private record Block(FileId file, long block) {}
 
-  /** All that is held of a file, and the ranges of it that are dirty. */
-  private record Held(Extents all, Extents dirty) {}
+  /** The cached ranges of a file, and those of them that are dirty. */
+  private record CachedFile(Extents all, Extents dirty) {}
 
-  /** A small cache has small blocks, or one eviction would empty it. */
-  private static final int LEAST_BLOCKS = 8;
-
-  private static final Held NOTHING = new Held(new Extents(), new Extents());
+  private static final CachedFile NOTHING = new CachedFile(new Extents(), new Extents());
 
   private final long capacity;
   private final long blockBytes;
   private final boolean keepsCommonFiles;
-  private final Map<FileId, Held> files = new LinkedHashMap<>(2);
-  private final SequencedSet<Spot> byUse = new LinkedHashSet<>(2);
+  private final Map<FileId, CachedFile> files = new LinkedHashMap<>(2);
+  private final SequencedSet<Block> byUse = new LinkedHashSet<>(2);
   private long bytes;
   private long dirtyBytes;
 
-  public BlockCache(long capacity, long mostBlockBytes) {
-    this(capacity, mostBlockBytes, false);
-  }
-
-  public BlockCache(long capacity, long mostBlockBytes, boolean keepsCommonFiles) {
+  /** A block has a request's size, but less in a small cache, which one eviction would empty. */
+  public BlockCache(long capacity, StorageCosts costs, boolean keepsCommonFiles) {
     this.keepsCommonFiles = keepsCommonFiles;
     this.capacity = capacity;
-    blockBytes = Math.clamp(capacity / LEAST_BLOCKS, 1, mostBlockBytes);
+    blockBytes = Math.clamp(capacity / costs.cacheLeastBlocks(), 1, costs.client().requestBytes());
   }
 
-  private Held held(FileId file) {
+  private CachedFile held(FileId file) {
     return files.getOrDefault(file, NOTHING);
   }
 
-  /** Returns false, and takes nothing, if dirty data leaves no room. */
+  /** Adds dirty data. Returns false, and adds nothing, if other dirty data leaves no room. */
   public boolean write(FileId file, List<Piece> pieces) {
     if (dirtyBytes + Piece.bytes(pieces) > capacity) {
       return false;
@@ -57,7 +52,7 @@ public final class BlockCache {
     return true;
   }
 
-  /** Keeps what has been read, where it holds nothing newer. */
+  /** Adds clean data that has been read, except where the cache already holds something newer. */
   public void fill(FileId file, List<Piece> pieces) {
     for (Piece piece : pieces) {
       if (piece.length() <= capacity) {
@@ -67,9 +62,10 @@ public final class BlockCache {
     }
   }
 
-  /** Takes a piece whether or not there is room. */
+  /** Adds a range without checking the capacity. */
   public void put(FileId file, Piece piece, boolean dirty) {
-    Held held = files.computeIfAbsent(file, _ -> new Held(new Extents(), new Extents()));
+    CachedFile held =
+        files.computeIfAbsent(file, _ -> new CachedFile(new Extents(), new Extents()));
     change(
         file,
         held,
@@ -84,7 +80,7 @@ public final class BlockCache {
     }
   }
 
-  private void change(FileId file, Held held, Runnable change) {
+  private void change(FileId file, CachedFile held, Runnable change) {
     bytes -= held.all().bytes();
     dirtyBytes -= held.dirty().bytes();
     change.run();
@@ -97,25 +93,25 @@ public final class BlockCache {
 
   private void touch(FileId file, Piece range) {
     for (long block = range.offset() / blockBytes; block * blockBytes < range.end(); block++) {
-      byUse.addLast(new Spot(file, block));
+      byUse.addLast(new Block(file, block));
     }
   }
 
-  /** A common file stays until it is purged. */
+  /** Evicts clean blocks until the data fits. An SIO never evicts a common file. */
   private void evict() {
-    List<Spot> kept = new ArrayList<>(0);
+    List<Block> kept = new ArrayList<>(0);
     while (bytes > capacity && !byUse.isEmpty()) {
-      Spot spot = byUse.removeFirst();
-      if (keepsCommonFiles && spot.file().isCommon()) {
-        kept.add(spot);
+      Block block = byUse.removeFirst();
+      if (keepsCommonFiles && block.file().isCommon()) {
+        kept.add(block);
       } else {
-        dropClean(spot.file(), spot.block() * blockBytes, (spot.block() + 1) * blockBytes);
+        dropClean(block.file(), block.block() * blockBytes, (block.block() + 1) * blockBytes);
       }
     }
     kept.forEach(byUse::addLast);
   }
 
-  /** The parts of a range that it holds. */
+  /** Returns the cached parts of a range, and marks them as recently used. */
   public List<Piece> read(FileId file, Piece range) {
     List<Piece> hits = held(file).all().within(range.offset(), range.end());
     hits.forEach(hit -> touch(file, hit));
@@ -130,32 +126,32 @@ public final class BlockCache {
     return held(file).dirty().all();
   }
 
-  /** A dirty range has reached the next layer. */
-  public void cleaned(FileId file, Piece range) {
-    Held held = held(file);
+  /** Marks a range as clean, after it has reached the next layer. */
+  public void markClean(FileId file, Piece range) {
+    CachedFile held = held(file);
     change(file, held, () -> held.dirty().remove(range.offset(), range.end()));
     touch(file, range);
   }
 
   public void drop(FileId file, long from, long to) {
-    Held held = held(file);
+    CachedFile held = held(file);
     change(file, held, () -> held.dirty().remove(from, to));
     dropClean(file, from, to);
   }
 
   public void dropClean(FileId file, long from, long to) {
-    Held held = held(file);
+    CachedFile held = held(file);
     for (Piece range : clean(held, from, to)) {
       change(file, held, () -> held.all().remove(range.offset(), range.end()));
       for (long block = range.offset() / blockBytes; block * blockBytes < range.end(); block++) {
         if (held.all().within(block * blockBytes, (block + 1) * blockBytes).isEmpty()) {
-          byUse.remove(new Spot(file, block));
+          byUse.remove(new Block(file, block));
         }
       }
     }
   }
 
-  private static List<Piece> clean(Held held, long from, long to) {
+  private static List<Piece> clean(CachedFile held, long from, long to) {
     List<Piece> ranges = new ArrayList<>(2);
     held.all()
         .within(from, to)
@@ -163,19 +159,19 @@ public final class BlockCache {
     return ranges;
   }
 
-  /** All that it holds, in the order in which {@link #put} would make it again. */
+  /** Returns the contents in an order from which {@link #put} rebuilds the same cache. */
   public List<CacheState.Span> spans() {
     List<CacheState.Span> spans = new ArrayList<>();
-    for (Spot spot : byUse) {
+    for (Block block : byUse) {
       for (Piece range :
-          clean(held(spot.file()), spot.block() * blockBytes, (spot.block() + 1) * blockBytes)) {
+          clean(held(block.file()), block.block() * blockBytes, (block.block() + 1) * blockBytes)) {
         boolean joins =
             !spans.isEmpty()
-                && spans.getLast().file().equals(spot.file())
+                && spans.getLast().file().equals(block.file())
                 && spans.getLast().to() == range.offset();
         spans.add(
             new CacheState.Span(
-                spot.file(),
+                block.file(),
                 joins ? spans.removeLast().from() : range.offset(),
                 range.end(),
                 false));

@@ -7,9 +7,9 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.fujizuka.protocol.storage.Piece;
 
-/** The ranges of one file that some place holds. Neighbours are joined. */
+/** A set of byte ranges of one file. Adjacent ranges are joined. */
 public final class Extents {
-  /** Where each range ends, by its start. */
+  /** Maps the start of each range to its end. */
   private final NavigableMap<Long, Long> ends = new TreeMap<>();
 
   private long bytes;
@@ -62,7 +62,7 @@ public final class Extents {
     return overlapping(0, Long.MAX_VALUE);
   }
 
-  /** What it holds between two offsets. */
+  /** Returns the parts of the set between two offsets. */
   public List<Piece> within(long from, long to) {
     List<Piece> pieces = overlapping(from, to);
     pieces.replaceAll(
@@ -70,7 +70,7 @@ public final class Extents {
     return pieces;
   }
 
-  /** Removes and returns its first so many bytes. */
+  /** Removes and returns the lowest ranges, up to {@code most} bytes in all. */
   public List<Piece> take(long most) {
     List<Piece> taken = new ArrayList<>(2);
     for (long left = most; left > 0 && !ends.isEmpty(); left -= taken.getLast().length()) {
@@ -81,7 +81,7 @@ public final class Extents {
     return taken;
   }
 
-  /** What it lacks between two offsets. */
+  /** Returns the ranges between two offsets that are not in the set. */
   public List<Piece> gaps(long from, long to) {
     List<Piece> gaps = new ArrayList<>(2);
     long at = from;

@@ -8,7 +8,7 @@ import org.fujizuka.protocol.storage.FileId;
 public final class FileNumbers {
   private FileNumbers() {}
 
-  /** A number for a file that no partitioning changes. */
+  /** Hashes a path and a salt. */
   public static long of(String path, long salt) {
     long hash = salt;
     for (int i = 0; i < path.length(); i++) {
@@ -18,8 +18,8 @@ public final class FileNumbers {
   }
 
   /**
-   * Every program lies on the first SIO and object server, so that its path does not affect a
-   * result.
+   * Returns a program's identity. Every program lies on the first SIO and the first object server,
+   * so that its path does not affect a result.
    */
   public static FileId program(String path) {
     return new FileId(Area.CACHE, of(path, 0) << Integer.SIZE, 0, 1);

@@ -6,7 +6,7 @@ import org.fujizuka.config.storage.Area;
 import org.fujizuka.config.storage.Llio;
 import org.fujizuka.protocol.storage.FileId;
 
-/** How files lie on the SIOs of a job with so many nodes. */
+/** How a job's files are striped over its SIOs. */
 public record Stripes(Llio llio, int sios, int nodes) {
   public FileId identify(Area area, long number, int firstSio) {
     return new FileId(
@@ -26,14 +26,14 @@ public record Stripes(Llio llio, int sios, int nodes) {
     return (file.firstSio() + stripe) % sios;
   }
 
-  /** The bytes that one of a file's stripes has when the file has some size. */
+  /** Returns how many bytes of a file of the given size lie in one of its stripes. */
   public long bytesIn(FileId file, int stripe, long size) {
     long unit = llio.stripeBytes();
     long round = unit * file.stripes();
     return size / round * unit + Math.clamp(size % round - stripe * unit, 0, unit);
   }
 
-  /** Where the run of bytes that one SIO has, from an offset on, ends. */
+  /** Returns the first offset after {@code offset} that lies on another SIO. */
   public long end(FileId file, long offset) {
     return file.stripes() <= 1
         ? Long.MAX_VALUE
@@ -47,7 +47,7 @@ public record Stripes(Llio llio, int sios, int nodes) {
         .mapToInt(at -> sioAt(file, at));
   }
 
-  /** Each SIO's equal part of an area that has so many bytes for each node. */
+  /** Returns each SIO's share of an area that has {@code nodeBytes} for each of the job's nodes. */
   public long perSio(long nodeBytes) {
     return nodeBytes * nodes / sios;
   }

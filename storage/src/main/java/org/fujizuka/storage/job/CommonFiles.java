@@ -23,9 +23,9 @@ import org.fujizuka.storage.disk.HostTree;
 import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.file.FileNumbers;
 
-/** The files that {@code llio_transfer} has copied to every SIO, and its caveats. */
+/** The files that {@code llio_transfer} has copied to every SIO, and the rules for using them. */
 public final class CommonFiles {
-  /** What a call has to say, and the files that it copies. A complaint makes it fail. */
+  /** The error messages of a call, any of which makes it fail, and the files that it copies. */
   public record Verdict(List<String> complaints, List<Attributes> copied) {}
 
   private record Source(Attributes file, Optional<HostTree.Stamp> stamp) {}
@@ -55,13 +55,13 @@ public final class CommonFiles {
     this.warnings = warnings;
   }
 
-  /** What the SIOs hold of a file, if it is common. */
+  /** Returns the attributes of the SIOs' copy, if the file is common. */
   public Optional<Attributes> copyOf(AreaPath place) {
     return Optional.ofNullable(place.area() == Area.CACHE ? sources.get(place.path()) : null)
         .map(Source::file);
   }
 
-  /** On the submitter's disk. */
+  /** Returns the common files' paths on the submitter's disk. */
   public List<Path> paths() {
     return sources.keySet().stream().map(host.job().orElseThrow()::resolve).toList();
   }
@@ -151,7 +151,7 @@ public final class CommonFiles {
     return "[WARN] LLIO " + number + " llio_transfer " + text + "(" + place + "). ";
   }
 
-  /** The files that the SIOs have yet to copy behind the script. */
+  /** Returns the files that the SIOs have yet to copy in the background. */
   public List<Attributes> uncopied() {
     return List.copyOf(uncopied);
   }
@@ -187,7 +187,7 @@ public final class CommonFiles {
     return new Verdict(complaints, List.of());
   }
 
-  /** Warns of what has been done to the sources since the last look, at this time or later. */
+  /** Warns if a common file, or one that was purged just now, has been changed or deleted. */
   public void inspect(long nowPs) {
     sources.forEach(
         (path, source) -> {

@@ -36,7 +36,7 @@ import org.fujizuka.storage.file.FileNumbers;
 import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.server.StorageLayout;
 
-/** A job's LLIO, from its first launch to its end. */
+/** A job's storage across all its launches: its files, its SIOs' caches and its common files. */
 public final class JobStorage {
   private static final int MOST_NAMED = 8;
 
@@ -103,23 +103,23 @@ public final class JobStorage {
     return host.placeOf(directory, path);
   }
 
-  /** A plain command is about to run on a node. */
+  /** Records that a plain command is about to run on a node, where it may fill {@code /local}. */
   public void admitCommand(int node) {
     commandNodes.add(node);
   }
 
-  /** What the next launch starts from. */
+  /** Returns the state that the next launch starts from, and lends it the SIOs' caches. */
   public StorageSetup order(StorageSetup.Task task, long nowPs) {
     measure(commandNodes.stream().mapToInt(node -> node));
     return new StorageSetup(job.llio(), sios, nodes, nowPs, task, caches.lend());
   }
 
-  /** For the next launch, whose ranks start in a directory. */
+  /** Opens the disk for the next launch, whose ranks start in {@code directory}. */
   public LaunchDisk openDisk(Path directory) {
     return disk.launch(++launches, ByteText.of(directory));
   }
 
-  /** What the nodes read to start a program of so many bytes. */
+  /** Returns the task that makes the nodes read a program of the given size. */
   public StorageSetup.LoadProgram load(AreaPath program, long bytes) {
     return new StorageSetup.LoadProgram(
         common
@@ -127,7 +127,10 @@ public final class JobStorage {
             .orElse(new Attributes(FileNumbers.program(program.toString()), bytes, 0)));
   }
 
-  /** Nothing stops a command when an area is full, so that is found out afterwards. */
+  /**
+   * Checks for overfull areas. Commands write to the host directly, so they cannot be stopped in
+   * time.
+   */
   private void measure(IntStream localNodes) {
     localNodes.forEach(node -> measure(Area.LOCAL, node, "localtmp-size"));
     measure(Area.SHARED, 0, "sharedtmp-size");
@@ -154,12 +157,13 @@ public final class JobStorage {
   }
 
   /**
-   * Takes over what a launch has left. If write-back has {@code stopped}, what FEFS lacks is lost.
+   * Takes back the caches and the counters of a launch that has ended. If write-back has {@code
+   * stopped}, the data that has not reached FEFS is lost.
    */
-  public void absorb(StorageSetup order, List<CacheState> remains, boolean stopped) {
+  public void absorb(StorageSetup setup, List<CacheState> states, boolean stopped) {
     long open = 0;
     SortedSet<String> excesses = new TreeSet<>();
-    for (CacheState each : remains) {
+    for (CacheState each : states) {
       if (each instanceof CacheState.Usage usage) {
         totals.add(usage);
         open += usage.mostOpenFiles();
@@ -178,20 +182,20 @@ public final class JobStorage {
               + allowed
               + ", past which Fugaku may fail it. Close files sooner, or use more nodes.");
     }
-    caches.takeBack(order.caches(), remains);
+    caches.takeBack(setup.caches(), states);
     if (stopped) {
-      lose(remains);
+      lose(states);
     }
   }
 
-  private void lose(List<CacheState> remains) {
+  private void lose(List<CacheState> states) {
     caches.dropChanged();
     Map<FileId, Extents> unsaved = new LinkedHashMap<>();
     Function<FileId, Extents> of = file -> unsaved.computeIfAbsent(file, _ -> new Extents());
     caches
         .dirty()
         .forEach(span -> of.apply(span.file()).put(Piece.between(span.from(), span.to())));
-    for (CacheState each : remains) {
+    for (CacheState each : states) {
       if (each instanceof CacheState.Unsent unsent) {
         unsent.pieces().forEach(of.apply(unsent.file())::put);
       }
@@ -201,7 +205,7 @@ public final class JobStorage {
     caches.evict(unsaved.keySet());
   }
 
-  /** Whether each of some nodes has a file in its {@code /local}. */
+  /** Whether each of the given nodes has the file in its {@code /local}. */
   public boolean isOnEveryNode(AreaPath file, int[] some) {
     return Arrays.stream(some).distinct().allMatch(node -> disk.exists(file, node));
   }
@@ -212,7 +216,7 @@ public final class JobStorage {
     return caches.dirty().findAny().isPresent();
   }
 
-  /** Drops the job's LLIO. */
+  /** Deletes the temporary areas, and warns about the files that were left there. */
   public void close() {
     int[] localNodes = disk.localNodes();
     measure(Arrays.stream(localNodes));
@@ -238,7 +242,7 @@ public final class JobStorage {
     }
   }
 
-  /** The first few of some names. */
+  /** Lists the first few names, and counts the rest. */
   public static String some(Collection<String> names) {
     return names.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
         + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
@@ -256,7 +260,7 @@ public final class JobStorage {
                             "\nNode ID : "
                                 + job.nodeId(all[sio])
                                 + "\n"
-                                + totals.profile(sio).tables())
+                                + totals.perfOf(sio).tables())
                     .collect(
                         Collectors.joining(
                             "", "LLIO Performance Information\n\nSIO Infomation\n", "")));

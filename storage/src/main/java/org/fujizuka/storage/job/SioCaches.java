@@ -11,7 +11,7 @@ import org.fujizuka.protocol.storage.FileId;
 import org.fujizuka.storage.disk.JobDisk;
 import org.fujizuka.storage.file.FileNumbers;
 
-/** What the SIOs cache of the second layer, which one launch leaves to the next. */
+/** The contents of the SIOs' second-layer caches, which pass from one launch to the next. */
 final class SioCaches {
   private final JobDisk disk;
   private final Map<Integer, CacheState.SioCache> caches = new TreeMap<>();
@@ -28,11 +28,14 @@ final class SioCaches {
     return lent;
   }
 
-  /** An SIO that took no part in a launch has no remains, and still has what it was lent. */
-  void takeBack(List<CacheState.SioCache> lent, List<CacheState> remains) {
+  /**
+   * Takes the caches back. An SIO that took no part in the launch reports nothing, and keeps what
+   * it was lent.
+   */
+  void takeBack(List<CacheState.SioCache> lent, List<CacheState> states) {
     Map<Integer, CacheState.SioCache> returned = new TreeMap<>();
     lent.forEach(cache -> returned.put(cache.sio(), cache));
-    for (CacheState each : remains) {
+    for (CacheState each : states) {
       if (each instanceof CacheState.SioCache cache) {
         returned.put(cache.sio(), cache);
       }
@@ -54,7 +57,7 @@ final class SioCaches {
     return caches.values().stream().flatMap(cache -> cache.spans().stream());
   }
 
-  /** What FEFS still lacks. */
+  /** Returns the ranges that have not been written back. */
   Stream<CacheState.Span> dirty() {
     return spans().filter(CacheState.Span::dirty);
   }

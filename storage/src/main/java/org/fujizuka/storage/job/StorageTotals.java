@@ -8,9 +8,9 @@ import java.util.TreeMap;
 import org.fujizuka.protocol.storage.CacheState;
 import org.fujizuka.storage.server.PerfCounters;
 
-/** What a job's file calls add up to. */
+/** The sums of a job's file calls, for its result. */
 public final class StorageTotals {
-  private final Map<Integer, PerfCounters> profiles = new HashMap<>();
+  private final Map<Integer, PerfCounters> perfBySio = new HashMap<>();
   private long readBytes;
   private long writtenBytes;
   private final SortedMap<String, Long> lost = new TreeMap<>();
@@ -19,7 +19,7 @@ public final class StorageTotals {
     readBytes += usage.readBytes();
     writtenBytes += usage.writtenBytes();
     if (usage.counters().length > 0) {
-      profiles.computeIfAbsent(usage.sio(), _ -> new PerfCounters()).add(usage.counters());
+      perfBySio.computeIfAbsent(usage.sio(), _ -> new PerfCounters()).add(usage.counters());
     }
   }
 
@@ -40,7 +40,7 @@ public final class StorageTotals {
     return Collections.unmodifiableSortedMap(lost);
   }
 
-  PerfCounters profile(int sio) {
-    return profiles.getOrDefault(sio, new PerfCounters());
+  PerfCounters perfOf(int sio) {
+    return perfBySio.getOrDefault(sio, new PerfCounters());
   }
 }

@@ -12,7 +12,7 @@ import org.fujizuka.config.input.ByteText;
 public record DirectoryEntry(long inode, byte type, String name) {
   private static final int HEAD_BYTES = Long.BYTES + 1;
 
-  /** Whether it is more than {@code .} or {@code ..}. */
+  /** Whether the name is other than {@code .} or {@code ..}. */
   public boolean isChild() {
     return !name.equals(".") && !name.equals("..");
   }

@@ -35,7 +35,7 @@ public enum Errno {
     this.number = number;
   }
 
-  /** A rarer one counts as {@link #EIO}. */
+  /** An error that is not listed counts as {@link #EIO}. */
   public static Errno of(int number) {
     return Arrays.stream(values()).filter(each -> each.number == number).findFirst().orElse(EIO);
   }

@@ -7,10 +7,10 @@ import java.nio.ByteOrder;
 public record FileFacts(byte[] bytes) {
   public static final int BYTES = 256;
 
-  /** What tells a file from every other that exists. */
+  /** Identifies a file among all that exist at one time. */
   public record Inode(long device, long number) {}
 
-  /** What shows that a file has been changed. */
+  /** The attributes that reveal whether a file has been changed. */
   public record Stamp(long size, long modifiedNanos) {}
 
   private ByteBuffer fields() {

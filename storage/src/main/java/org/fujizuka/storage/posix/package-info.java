@@ -1,4 +1,4 @@
-/** Linux's own forms for files, which a file call's result carries as numbers and bytes. */
+/** The C library, and the Linux structures and error numbers that file calls use. Internal. */
 @NullMarked
 package org.fujizuka.storage.posix;
 

@@ -4,22 +4,23 @@ import org.fujizuka.actors.server.ServerContext;
 import org.fujizuka.config.units.Picos;
 
 /**
- * Some like things, such as disks, that each serve one request at a time in the order of arrival.
+ * A first-come, first-served queue in front of one or more identical units, such as disks. Each
+ * unit serves one request at a time.
  */
 public final class Device {
   private final long[] freePs;
 
-  /** One that nobody else uses. */
+  /** Creates a single unit that is not shared. */
   public Device() {
     freePs = new long[1];
   }
 
-  /** A part of a server, which other launches use too. */
+  /** Creates a server's device. All launches that use the server share its queue. */
   Device(ServerContext server, String name, int count) {
     freePs = server.queues(name, count);
   }
 
-  /** Returns when the first that is free has done this much more work. */
+  /** Gives some work to the unit that is free first, and returns the time at which it is done. */
   long serve(long nowPs, double picos) {
     int first = 0;
     for (int other = 1; other < freePs.length; other++) {

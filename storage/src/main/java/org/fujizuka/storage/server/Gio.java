@@ -30,12 +30,12 @@ public final class Gio extends StorageActor {
   void serve(Request request, Consumer<Reply> reply) {
     switch (request) {
       case Meta meta ->
-          after(
+          useDevice(
               metadata,
               (double) costPs(costs(meta.area()), meta.operation()),
               () -> ask(layout.metadataServer(meta.area()), meta, reply));
       case Write write ->
-          after(
+          useDevice(
               outward,
               Piece.bytes(write.pieces()) * rates(write.file()).writePsPerByte(),
               () -> ask(layout.objectServer(write.file()), write, reply));
@@ -44,7 +44,7 @@ public final class Gio extends StorageActor {
               layout.objectServer(read.file()),
               read,
               data ->
-                  after(
+                  useDevice(
                       inward,
                       data.bytes() * rates(read.file()).readPsPerByte(),
                       () -> reply.accept(data)));

@@ -18,20 +18,20 @@ import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.file.FileNumbers;
 
 /**
- * A volume's metadata servers. Each has its own queue and some of the directories; one actor stands
- * for all.
+ * A volume's metadata servers, all in one actor. Each server has its own queue, and directories are
+ * hashed over them.
  */
 public final class MetadataServer extends StorageActor {
-  /** Who has one file open. */
-  private static final class Crowd {
+  /** Counts the nodes and processes that have one file open. */
+  private static final class Openers {
     final Map<Integer, Integer> byNode = new HashMap<>(2);
     int processes;
   }
 
   private final List<Device> queues;
 
-  private final Map<FileId, Crowd> crowds = new HashMap<>();
-  private final Map<String, String> excesses = new TreeMap<>();
+  private final Map<FileId, Openers> openFiles = new HashMap<>();
+  private final Map<String, String> exceededLimits = new TreeMap<>();
 
   public MetadataServer(ServerContext context, StorageLayout layout, StorageCosts.Volume volume) {
     super(context, layout);
@@ -46,7 +46,7 @@ public final class MetadataServer extends StorageActor {
     Meta meta = (Meta) request;
     Device queue =
         queues.get(Math.floorMod(FileNumbers.of(AreaPath.parent(meta.path()), 0), queues.size()));
-    after(
+    useDevice(
         queue,
         (double) costPs(layout.costs().fefs().metadata(), meta.operation()),
         () -> reply.accept(apply(meta)));
@@ -65,15 +65,15 @@ public final class MetadataServer extends StorageActor {
   }
 
   private void count(FileId file, Meta meta, int change) {
-    Crowd crowd = crowds.computeIfAbsent(file, _ -> new Crowd());
-    crowd.byNode.merge(meta.node(), change, (old, more) -> old + more == 0 ? null : old + more);
-    crowd.processes += change;
+    Openers openers = openFiles.computeIfAbsent(file, _ -> new Openers());
+    openers.byNode.merge(meta.node(), change, (old, more) -> old + more == 0 ? null : old + more);
+    openers.processes += change;
     StorageCosts.Limits limits = layout.costs().limits();
-    if (crowd.processes == 0) {
-      crowds.remove(file);
-    } else if (crowd.byNode.size() > limits.nodesOnAFile()
-        || crowd.processes > limits.processesOnAFile()) {
-      excesses.computeIfAbsent(
+    if (openers.processes == 0) {
+      openFiles.remove(file);
+    } else if (openers.byNode.size() > limits.nodesOnAFile()
+        || openers.processes > limits.processesOnAFile()) {
+      exceededLimits.computeIfAbsent(
           "sharing",
           _ ->
               new AreaPath(meta.area(), meta.path())
@@ -89,6 +89,6 @@ public final class MetadataServer extends StorageActor {
   @Override
   public void report(Consumer<CacheState> out) {
 
-    excesses.forEach((limit, text) -> out.accept(new CacheState.LimitExceeded(limit, text)));
+    exceededLimits.forEach((limit, text) -> out.accept(new CacheState.LimitExceeded(limit, text)));
   }
 }

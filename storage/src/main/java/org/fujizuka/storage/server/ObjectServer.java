@@ -35,6 +35,6 @@ public final class ObjectServer extends StorageActor {
 
   private void onDisk(List<Piece> pieces, Runnable then) {
     StorageCosts.Fefs fefs = layout.costs().fefs();
-    after(disks, fefs.diskAccessPs() + Piece.bytes(pieces) * fefs.diskPsPerByte(), then);
+    useDevice(disks, fefs.diskAccessPs() + Piece.bytes(pieces) * fefs.diskPsPerByte(), then);
   }
 }

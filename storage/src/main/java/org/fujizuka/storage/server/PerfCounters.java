@@ -12,7 +12,7 @@ import org.fujizuka.protocol.storage.MetaOperation;
  * .llio_perf} file.
  */
 public final class PerfCounters {
-  /** Which time of an I/O call is meant. */
+  /** Whether a table counts the whole time of a call, or only its time on the network. */
   public enum Table {
     CALL,
     NETWORK
@@ -100,8 +100,8 @@ public final class PerfCounters {
   }
 
   /**
-   * One SIO's part of the file. The site's script finds a table by its first line, and a value by
-   * its field.
+   * Formats one SIO's part of the file. The site's script finds a table by its first line and a
+   * value by its column, so neither may change.
    */
   public String tables() {
     StringBuilder out = new StringBuilder();

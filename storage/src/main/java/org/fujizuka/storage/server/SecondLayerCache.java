@@ -19,13 +19,13 @@ import org.fujizuka.storage.file.Extents;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an SIO holds of FEFS. All that it asks of FEFS about one file goes in turn, so no request
- * passes another. Write-back starts at once, with one request in flight for each file.
+ * An SIO's cache of FEFS. Its requests to FEFS about one file are serialized, so none overtakes
+ * another. Write-back starts at once, with one request in flight for each file.
  */
 final class SecondLayerCache {
-  /** The work on one file. */
-  private static final class Traffic {
-    final SerialQueue turns = new SerialQueue();
+  /** The pending work on one file. */
+  private static final class FileState {
+    final SerialQueue queue = new SerialQueue();
 
     /** The dirty ranges that no write-back has taken yet. */
     final Extents unsent = new Extents();
@@ -38,7 +38,7 @@ final class SecondLayerCache {
   private final BlockCache cache;
   private final Device outward;
   private final Device inward;
-  private final Map<FileId, Traffic> files = new LinkedHashMap<>();
+  private final Map<FileId, FileState> files = new LinkedHashMap<>();
   private final Set<FileId> writingBack = new HashSet<>();
   private @Nullable Runnable onClean;
   private long hits;
@@ -50,20 +50,17 @@ final class SecondLayerCache {
     outward = new Device(sio.context, "outward", 1);
     inward = new Device(sio.context, "inward", 1);
     cache =
-        new BlockCache(
-            layout.stripes().perSio(layout.llio().cacheBytes()),
-            layout.costs().client().requestBytes(),
-            true);
+        new BlockCache(layout.stripes().perSio(layout.llio().cacheBytes()), layout.costs(), true);
     for (CacheState.Span span : layout.spans(sio.index)) {
       cache.put(span.file(), Piece.between(span.from(), span.to()), span.dirty());
       if (span.dirty()) {
-        traffic(span.file()).unsent.put(Piece.between(span.from(), span.to()));
+        stateOf(span.file()).unsent.put(Piece.between(span.from(), span.to()));
       }
     }
   }
 
-  private Traffic traffic(FileId file) {
-    return files.computeIfAbsent(file, _ -> new Traffic());
+  private FileState stateOf(FileId file) {
+    return files.computeIfAbsent(file, _ -> new FileState());
   }
 
   void resume() {
@@ -80,7 +77,7 @@ final class SecondLayerCache {
 
   void flush(FileId file, Runnable then) {
     if (writingBack.contains(file)) {
-      traffic(file).flushes.add(then);
+      stateOf(file).flushes.add(then);
     } else {
       then.run();
     }
@@ -90,14 +87,14 @@ final class SecondLayerCache {
   void write(Write write, Consumer<Reply> reply) {
     FileId file = write.file();
     if (!write.direct() && cache.write(file, write.pieces())) {
-      write.pieces().forEach(traffic(file).unsent::put);
+      write.pieces().forEach(stateOf(file).unsent::put);
       sio.writeSsd(Piece.bytes(write.pieces()), () -> reply.accept(Reply.DONE));
       writeBack(file);
       return;
     }
-    traffic(file)
-        .turns
-        .take(
+    stateOf(file)
+        .queue
+        .submit(
             release -> {
               write.pieces().forEach(piece -> drop(file, piece.offset(), piece.end()));
               send(
@@ -111,11 +108,11 @@ final class SecondLayerCache {
 
   private void drop(FileId file, long from, long to) {
     cache.drop(file, from, to);
-    traffic(file).unsent.remove(from, to);
+    stateOf(file).unsent.remove(from, to);
   }
 
   private void send(Write write, Runnable then) {
-    sio.after(
+    sio.useDevice(
         outward,
         Piece.bytes(write.pieces()) * layout.costs().sio().fefs().writePsPerByte(),
         () -> sio.ask(layout.gioOf(sio.node()), write, _ -> then.run()));
@@ -123,17 +120,17 @@ final class SecondLayerCache {
 
   private void writeBack(FileId file) {
     if (writingBack.add(file)) {
-      traffic(file).turns.take(release -> writeBackSome(file, release));
+      stateOf(file).queue.submit(release -> writeBackSome(file, release));
     }
   }
 
   private void writeBackSome(FileId file, Runnable release) {
-    Traffic traffic = traffic(file);
-    List<Piece> ranges = traffic.unsent.take(layout.costs().client().requestBytes());
+    FileState state = stateOf(file);
+    List<Piece> ranges = state.unsent.take(layout.costs().client().requestBytes());
     if (ranges.isEmpty()) {
       writingBack.remove(file);
-      traffic.flushes.forEach(Runnable::run);
-      traffic.flushes.clear();
+      state.flushes.forEach(Runnable::run);
+      state.flushes.clear();
       if (writingBack.isEmpty() && onClean != null) {
         onClean.run();
       }
@@ -147,14 +144,14 @@ final class SecondLayerCache {
             send(
                 write,
                 () -> {
-                  // What has been written again meanwhile is still dirty.
+                  // A range that was written again meanwhile stays dirty.
                   ranges.forEach(
                       range ->
-                          traffic
+                          state
                               .unsent
                               .gaps(range.offset(), range.end())
-                              .forEach(safe -> cache.cleaned(file, safe)));
-                  traffic.turns.take(next -> writeBackSome(file, next));
+                              .forEach(safe -> cache.markClean(file, safe)));
+                  state.queue.submit(next -> writeBackSome(file, next));
                   release.run();
                 }));
   }
@@ -173,7 +170,7 @@ final class SecondLayerCache {
     if (!read.direct() && gaps(read).isEmpty()) {
       fetch(read, reply, () -> {});
     } else {
-      traffic(read.file()).turns.take(release -> fetch(read, reply, release));
+      stateOf(read.file()).queue.submit(release -> fetch(read, reply, release));
     }
   }
 
@@ -214,7 +211,7 @@ final class SecondLayerCache {
           layout.gioOf(sio.node()),
           missing,
           fetched ->
-              sio.after(
+              sio.useDevice(
                   inward,
                   Piece.bytes(gaps) * layout.costs().sio().fefs().readPsPerByte(),
                   () -> arrived.accept(fetched)));
@@ -222,9 +219,9 @@ final class SecondLayerCache {
   }
 
   void cut(Cut cut, Consumer<Reply> reply) {
-    traffic(cut.file())
-        .turns
-        .take(
+    stateOf(cut.file())
+        .queue
+        .submit(
             release -> {
               drop(cut.file(), cut.offset(), Long.MAX_VALUE);
               reply.accept(Reply.DONE);

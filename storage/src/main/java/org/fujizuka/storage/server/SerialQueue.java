@@ -3,36 +3,38 @@ package org.fujizuka.storage.server;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Lets the work on one file go one task at a time, in the order of asking. */
+/** Runs the tasks on one file one at a time, in the order in which they were submitted. */
 public final class SerialQueue {
-  /** Work that may wait for messages. It runs {@code release} when it is over. */
+  /** A task may wait for messages. It calls {@code release} when it is done. */
   @FunctionalInterface
   public interface Task {
     void start(Runnable release);
   }
 
   private final Deque<Task> waiting = new ArrayDeque<>(1);
-  private boolean taken;
+  private boolean busy;
   private boolean starting;
 
-  public void take(Task task) {
+  public void submit(Task task) {
     waiting.add(task);
     startNext();
   }
 
-  /** A loop, since a long line of tasks that end at once would overflow the stack. */
+  /**
+   * Uses a loop, because recursion through many tasks that end at once would overflow the stack.
+   */
   private void startNext() {
     if (starting) {
       return;
     }
     starting = true;
-    while (!taken && !waiting.isEmpty()) {
-      taken = true;
+    while (!busy && !waiting.isEmpty()) {
+      busy = true;
       waiting
           .remove()
           .start(
               () -> {
-                taken = false;
+                busy = false;
                 startNext();
               });
     }

@@ -37,17 +37,17 @@ public final class Sio extends StorageActor {
   }
 
   @Override
-  public void prompt(StorageMessage signal) {
+  public void onCallOrSignal(StorageMessage signal) {
     if (signal == StorageMessage.Signal.RESUME) {
       cache.resume();
-    } else if (layout.order().task() instanceof StorageSetup.CopyToSios spread) {
-      copy(spread.files(), 0, 0);
+    } else if (layout.setup().task() instanceof StorageSetup.CopyToSios task) {
+      copy(task.files(), 0, 0);
     } else {
       cache.whenClean(context::finish);
     }
   }
 
-  /** Reads the common files through its cache, one request after another. */
+  /** Copies the common files by reading them through the cache, one request after another. */
   private void copy(List<Attributes> files, int file, long offset) {
     if (file == files.size()) {
       context.finish();
@@ -71,12 +71,12 @@ public final class Sio extends StorageActor {
   void serve(Request request, Consumer<Reply> reply) {
     switch (request) {
       case Meta meta when meta.area() == Area.LOCAL ->
-          after(
+          useDevice(
               metadata,
               (double) costPs(costs.metadata(), meta.operation()),
               () -> reply.accept(Reply.DONE));
       case Meta meta ->
-          after(
+          useDevice(
               metadata,
               (double) costs.metadata().lookupPs(),
               () -> ask(layout.gioOf(node()), meta, reply));
@@ -103,7 +103,7 @@ public final class Sio extends StorageActor {
 
   private void useSsd(double transferPs, Runnable then) {
     context.recordSsdTime((long) (costs.ssdAccessPs() + transferPs));
-    after(ssd, costs.ssdAccessPs() + transferPs, then);
+    useDevice(ssd, costs.ssdAccessPs() + transferPs, then);
   }
 
   @Override

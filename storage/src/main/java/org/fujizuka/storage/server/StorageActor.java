@@ -13,36 +13,40 @@ import org.fujizuka.protocol.storage.CacheState;
 import org.fujizuka.protocol.storage.MetaOperation;
 import org.fujizuka.protocol.storage.Piece;
 
-/** What all storage actors share: requests and their replies, and work that ends later. */
+/**
+ * The base of the storage servers and the LLIO client. It matches replies to requests and runs
+ * timers, so that a subclass can say what follows each step with a callback.
+ */
 public abstract class StorageActor implements Server {
   public final ServerContext context;
   public final StorageLayout layout;
-  private final Int2ObjectMap<Consumer<StorageMessage.Answer>> asked =
+  private final Int2ObjectMap<Consumer<StorageMessage.Answer>> awaitedReplies =
       new Int2ObjectOpenHashMap<>(2);
-  private final Int2ObjectMap<Runnable> due = new Int2ObjectOpenHashMap<>(2);
-  private int tickets;
+  private final Int2ObjectMap<Runnable> timers = new Int2ObjectOpenHashMap<>(2);
+  private int lastTicket;
 
   public StorageActor(ServerContext context, StorageLayout layout) {
     this.context = context;
     this.layout = layout;
   }
 
+  /** Handles another actor's request, and calls {@code reply} when the work is done. */
   void serve(Request request, Consumer<Reply> reply) {
     throw new IllegalStateException("no server for " + request);
   }
 
-  /** A rank's call, or a signal. */
-  public void prompt(StorageMessage message) {
+  /** Handles a rank's call, or a signal from the launch. */
+  public void onCallOrSignal(StorageMessage message) {
     throw new IllegalStateException("no server for " + message);
   }
 
   @Override
   public final void receive(StorageMessage message) {
     switch (message) {
-      case StorageMessage.Due done -> due.remove(done.ticket()).run();
-      case StorageMessage.Answer answer -> asked.remove(answer.ticket()).accept(answer);
+      case StorageMessage.Due done -> timers.remove(done.ticket()).run();
+      case StorageMessage.Answer answer -> awaitedReplies.remove(answer.ticket()).accept(answer);
       case StorageMessage.Ask ask -> onAsk(ask.from(), ask.ticket(), ask.request());
-      case StorageMessage.Call _, StorageMessage.Signal _ -> prompt(message);
+      case StorageMessage.Call _, StorageMessage.Signal _ -> onCallOrSignal(message);
     }
   }
 
@@ -69,15 +73,15 @@ public abstract class StorageActor implements Server {
   }
 
   public final void askTimed(long address, Request request, Consumer<StorageMessage.Answer> then) {
-    asked.put(++tickets, then);
+    awaitedReplies.put(++lastTicket, then);
     long payload = request instanceof StorageMessage.Write write ? Piece.bytes(write.pieces()) : 0;
     context.send(
         address,
         headerBytes() + payload,
-        new StorageMessage.Ask(context.address(), tickets, request));
+        new StorageMessage.Ask(context.address(), lastTicket, request));
   }
 
-  /** Asks several servers at once, and goes on when all have replied. */
+  /** Sends a request to several servers at once, and runs {@code then} when all have replied. */
   public final void askAll(long[] addresses, Request request, Runnable then) {
     int[] missing = {addresses.length};
     for (long address : addresses) {
@@ -95,14 +99,14 @@ public abstract class StorageActor implements Server {
     }
   }
 
-  public final void at(long picos, Runnable then) {
-    due.put(++tickets, then);
-    context.remind(picos, new StorageMessage.Due(tickets));
+  public final void runAt(long picos, Runnable then) {
+    timers.put(++lastTicket, then);
+    context.remind(picos, new StorageMessage.Due(lastTicket));
   }
 
-  /** Goes on once a device has done some work. */
-  public final void after(Device device, double picos, Runnable then) {
-    at(device.serve(nowPs(), picos), then);
+  /** Queues some work on a device, and runs {@code then} when the device has done it. */
+  public final void useDevice(Device device, double picos, Runnable then) {
+    runAt(device.serve(nowPs(), picos), then);
   }
 
   public final long nowPs() {

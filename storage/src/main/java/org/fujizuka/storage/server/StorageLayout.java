@@ -18,23 +18,23 @@ import org.fujizuka.protocol.storage.StorageSetup;
 import org.fujizuka.storage.file.Stripes;
 
 /**
- * What the storage actors of one launch share: who is where, and what the last launch left. Nothing
- * in it changes.
+ * The immutable data that the storage actors of one launch share: the servers' addresses, the
+ * model's constants, and what the SIOs cached when the launch began.
  */
 public final class StorageLayout {
-  private final JobResources booking;
-  private final StorageSetup order;
+  private final JobResources resources;
+  private final StorageSetup setup;
   private final Stripes stripes;
   private final Map<Integer, List<CacheState.Span>> caches = new HashMap<>();
 
-  public StorageLayout(JobResources booking, StorageSetup order) {
-    this.booking = booking;
-    this.order = order;
-    stripes = new Stripes(order.llio(), order.sios().length, order.nodes());
-    order.caches().forEach(cache -> caches.put(cache.sio(), cache.spans()));
+  public StorageLayout(JobResources resources, StorageSetup setup) {
+    this.resources = resources;
+    this.setup = setup;
+    stripes = new Stripes(setup.llio(), setup.sios().length, setup.nodes());
+    setup.caches().forEach(cache -> caches.put(cache.sio(), cache.spans()));
   }
 
-  /** The nodes of the SIOs that serve some nodes, in rising order. */
+  /** Returns the nodes, in rising order, of the SIOs that serve the given nodes. */
   public static int[] siosOf(Machine machine, Block block, int[] nodes) {
     return Arrays.stream(nodes)
         .map(node -> machine.packaging().server("SIO", block, node))
@@ -43,34 +43,34 @@ public final class StorageLayout {
         .toArray();
   }
 
-  /** Its place among the job's SIOs, or less than 0. */
+  /** Returns an SIO's index among the job's SIOs, or a negative number for any other address. */
   public int sioIndex(long address) {
     return Server.number(address) == Server.SIO
-        ? Arrays.binarySearch(order.sios(), Server.node(address))
+        ? Arrays.binarySearch(setup.sios(), Server.node(address))
         : -1;
   }
 
   public int sioOf(int node) {
     return Arrays.binarySearch(
-        order.sios(), booking.machine().packaging().server("SIO", booking.block(), node));
+        setup.sios(), resources.machine().packaging().server("SIO", resources.block(), node));
   }
 
   public long sio(int index) {
-    return Server.address(order.sios()[index], Server.SIO);
+    return Server.address(setup.sios()[index], Server.SIO);
   }
 
   public long gioOf(int node) {
     return Server.address(
-        booking.machine().packaging().server("GIO", booking.block(), node), Server.GIO);
+        resources.machine().packaging().server("GIO", resources.block(), node), Server.GIO);
   }
 
   long metadataServer(Area area) {
-    return outside(area == Area.DIRECT ? Server.FEFS + 1 : Server.FEFS);
+    return fefsAddress(area == Area.DIRECT ? Server.FEFS + 1 : Server.FEFS);
   }
 
-  /** A file lies on one object server. */
+  /** Returns the address of the one object server that holds a file. */
   long objectServer(FileId file) {
-    return outside(
+    return fefsAddress(
         firstObjectServer(file.area())
             + Math.floorMod((int) file.number(), costs().fefs().of(file.area()).objectServers()));
   }
@@ -79,34 +79,39 @@ public final class StorageLayout {
     return Server.FEFS + 2 + (area == Area.DIRECT ? costs().fefs().cached().objectServers() : 0);
   }
 
-  /** Scattered over the block, to spread their work over the partitions. */
-  private long outside(int number) {
+  /**
+   * FEFS servers are scattered over the block's nodes, to spread their events over the partitions.
+   */
+  private long fefsAddress(int number) {
     return Server.address(
-        Math.floorMod(HashCommon.murmurHash3(number), booking.block().nodes()), number);
+        Math.floorMod(HashCommon.murmurHash3(number), resources.block().nodes()), number);
   }
 
   public Stripes stripes() {
     return stripes;
   }
 
-  /** The part of a call's time in which its rank waits for the disk. */
-  public long diskPs() {
-    return booking.machine().network().hopPs();
+  /**
+   * The time that a rank has already waited for the host's disk when its call reaches the client:
+   * one window.
+   */
+  public long diskWaitPs() {
+    return resources.machine().network().hopPs();
   }
 
   public List<CacheState.Span> spans(int sio) {
     return caches.getOrDefault(sio, List.of());
   }
 
-  public StorageSetup order() {
-    return order;
+  public StorageSetup setup() {
+    return setup;
   }
 
   public Llio llio() {
-    return order.llio();
+    return setup.llio();
   }
 
   public StorageCosts costs() {
-    return booking.machine().storage();
+    return resources.machine().storage();
   }
 }
