@@ -97,7 +97,12 @@ const charts = {
         "rank",
       ),
       seconds,
-      PARTS.slice(0, -1).map((name, part) => ({ name, stack: "all", barCategoryGap: "0%", data: rankTimes.times.map((each) => each[part]) })),
+      PARTS.slice(0, -1).map((name, part) => ({
+        name,
+        stack: "all",
+        barCategoryGap: "0%",
+        data: rankTimes.times.map((each) => each[part]),
+      })),
     ),
 
   /** @type {(timeline: Timeline, shown: number[], length: number) => Options} */
