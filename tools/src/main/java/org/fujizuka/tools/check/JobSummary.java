@@ -17,7 +17,7 @@ import org.fujizuka.mpi.internal.endpoint.MemoryEstimate;
 
 /** What {@code check} says of an accepted job: its nodes, its ranks, its memory and its SSD. */
 public final class JobSummary {
-  private static final int LARGE_NODES = 385;
+
   private static final int MOST_LISTED = 20;
 
   private final Job job;
@@ -33,24 +33,24 @@ public final class JobSummary {
     allocation = job.allocation();
   }
 
-  /** Its advice goes to the findings. */
+  /** The summary's lines. Warnings and errors that come up on the way go to the findings. */
   public static List<String> of(Job job, ScriptCheck body, Findings findings) {
-    JobSummary sheet = new JobSummary(job, body, findings);
-    sheet.nodes();
-    sheet.adviseOnShape();
-    sheet.ranks();
+    JobSummary summary = new JobSummary(job, body, findings);
+    summary.nodes();
+    summary.adviseOnShape();
+    summary.ranks();
     Llio llio = job.llio();
-    sheet.row(
+    summary.row(
         "LLIO",
         "%s in /local, %s in /share and %s of cache, for each node",
         Sizes.text(llio.localBytes()),
         Sizes.text(llio.sharedBytes()),
         Sizes.text(llio.cacheBytes()));
     if (!job.options().administrative().isEmpty()) {
-      sheet.row("site", "not judged here: %s", String.join(" ", job.options().administrative()));
+      summary.row("site", "not judged here: %s", String.join(" ", job.options().administrative()));
     }
     if (!body.unread().isEmpty()) {
-      sheet.row(
+      summary.row(
           "unread",
           "line %s%s: only a run, or Fugaku's files, would tell",
           body.unread().stream()
@@ -59,7 +59,7 @@ public final class JobSummary {
               .collect(Collectors.joining(", ")),
           body.unread().size() > MOST_LISTED ? " and more" : "");
     }
-    return sheet.lines;
+    return summary.lines;
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // That annotation is not on the class path.
@@ -102,7 +102,7 @@ public final class JobSummary {
                     offer.shape(),
                     offer.shape().count(),
                     offer.allocated()));
-    if (idle > 0 && allocation.shape().count() >= LARGE_NODES) {
+    if (idle > 0 && allocation.shape().count() >= job.machine().site().largeJobNodes()) {
       findings.warn(
           job.options().lineOf("node"),
           String.format(
@@ -119,7 +119,7 @@ public final class JobSummary {
   private void adviseOnShape() {
     int line = job.options().lineOf("node");
     Shape shape = allocation.shape();
-    if (shape.count() >= LARGE_NODES
+    if (shape.count() >= job.machine().site().largeJobNodes()
         && shape.dimensions() < job.machine().topology().logicalAxes().size()) {
       findings.warn(
           line,

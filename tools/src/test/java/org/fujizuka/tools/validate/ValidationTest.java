@@ -2,6 +2,7 @@ package org.fujizuka.tools.validate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,6 +61,15 @@ class ValidationTest {
             "extends = fugaku-seminar\nnetwork.link-bytes-per-second = 1 GB/s\n");
     assertThat(pingPong.machine(slow.toString()).run().getFirst().errors().worstFactor())
         .isGreaterThan(5);
+  }
+
+  /** The example of docs/seism3d.md. */
+  @Test
+  void aKernelOfSeism3dTakesItsDeclaredBytesOverTheMemoryBandwidth() {
+    Prediction first =
+        ALL.only("seism3d/original", "fitted").run(Suite.APPLICATIONS).rows().getFirst();
+    assertThat(first.measurement().point()).isEqualTo("a");
+    assertThat(first.value()).isCloseTo(155.7 * (60 * 80 * 4000) * 200 / 46e9, within(1e-3));
   }
 
   @Test
