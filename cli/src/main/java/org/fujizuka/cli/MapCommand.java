@@ -3,22 +3,14 @@ package org.fujizuka.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import org.fujizuka.cluster.Emulator;
-import org.fujizuka.config.input.BadInput;
-import org.fujizuka.config.site.Site;
-import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.files.Scratch;
-import org.fujizuka.protocol.recording.Recording;
-import org.fujizuka.runtime.output.AtomicFile;
+import org.fujizuka.cluster.Outcome;
+import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.Submission;
 import org.fujizuka.runtime.output.BadUsage;
 import org.fujizuka.runtime.output.OutputFile;
-import org.fujizuka.runtime.result.JobReport;
-import org.fujizuka.runtime.result.JobStatus;
-import org.fujizuka.runtime.submission.Variation;
-import org.fujizuka.tools.map.ProposedPlacement;
+import org.fujizuka.tools.map.RankMapResult;
+import org.fujizuka.tools.map.RankMapSearch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,12 +26,6 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     footer = {"", "Example: fujizuka map --output ranks.txt job.sh"})
 final class MapCommand implements Callable<Integer> {
-  /** The last digit that is shown. */
-  private static final long LEAST_GAIN_PS = 1_000_000;
-
-  private static final Recording PAIRS = new Recording(Recording.Depth.PAIRS, new int[] {0});
-  private static final Recording LAUNCHES = new Recording(Recording.Depth.GROUPS, new int[] {0});
-
   @Option(
       names = "--output",
       paramLabel = "FILE",
@@ -48,113 +34,115 @@ final class MapCommand implements Callable<Integer> {
               + " .hostfile.")
   @Nullable Path output;
 
-  @Mixin Trials trials = new Trials();
+  @Mixin RepeatedJobOptions job = new RepeatedJobOptions();
+
+  private static final class Progress extends ToolListener implements RankMapSearch.Listener {
+    @Override
+    public void onFirstRun() {
+      Terminal.reply("running the job as it is");
+    }
+
+    @Override
+    public void onSearch() {
+      Terminal.reply("searching");
+    }
+
+    @Override
+    public void onSearchEnd(Result before, double hopsBefore, boolean noncont) {
+      if (noncont) {
+        Terminal.complain(
+            "a noncont job gets other nodes each time, so only the choice of the ranks that share a"
+                + " node carries over. Ask for :torus.");
+      }
+      Terminal.say(
+          String.format(
+              Locale.ROOT,
+              "%-10s %12s %12s %12s",
+              "placement",
+              "hops/byte",
+              "programs/s",
+              "job/s"));
+      printRow("as it is", hopsBefore, before);
+    }
+
+    @Override
+    void onWorkersFailed(int run) {
+      complainOfFailure(run == 1, Outcome.FAILED);
+    }
+  }
 
   @Override
   public Integer call() {
-    String script = trials.prepare("map");
+    String script = job.script("map");
+    Submission submission = job.scenario().submitScript(Path.of(script));
     Path file = output != null ? output : Path.of(Path.of(script).getFileName() + ".hostfile");
     new OutputFile(OutputFile.Kind.HOSTFILE, file).check(List.of(script));
     if (file.toString().matches("(?s).*[,\"\\p{Cc}].*")) {
       throw new BadUsage(
           "--mpi cannot name the file " + file + ". Give an --output with no comma or quote");
-    } else if (trials.options().isEmpty()) {
-      return Main.REFUSED;
     }
-    try (Emulator emulator = trials.open()) {
-      Terminal.reply("running the job as it is");
-      JobReport before = trials.run(Variation.NONE, OptionalLong.empty(), PAIRS, emulator);
-      if (before.outcome() != JobStatus.COMPLETED) {
-        Terminal.complain(
-            "the job's status is "
-                + before.status()
-                + ". Let it complete under 'fujizuka run' first.");
-        return before.exitStatus();
+    Progress progress = new Progress();
+    RankMapSearch search = RankMapSearch.of(submission).listener(progress);
+    return progress.exitStatusOf(
+        () -> conclude(progress.onEmulator(submission, search::run), file));
+  }
+
+  private static int conclude(RankMapResult map, Path file) {
+    Result last = map.after().orElse(map.before());
+    switch (map.conclusion()) {
+      case FAILED_BEFORE, FAILED_AFTER -> complainOfFailure(map.after().isEmpty(), last.outcome());
+      case NOT_SHORTER ->
+          Terminal.say("No placement with shorter ways was found. Nothing is written.");
+      case NOT_FASTER -> {
+        printRow("found", map.hopsAfter(), last);
+        Terminal.say("Its ways are shorter, but the programs are no faster. Nothing is written.");
       }
-      return improve(before, file, emulator);
+      case FASTER -> {
+        printRow("found", map.hopsAfter(), last);
+        map.writeHostfile(file);
+        printGain(map, last, file);
+      }
     }
+    return last.exitStatus();
   }
 
-  private int improve(JobReport before, Path file, Emulator emulator) {
-    Job job = before.job().orElseThrow();
-    Terminal.reply("searching");
-    ProposedPlacement proposal = ProposedPlacement.search(job, before.totals().profile().kept());
-    if (job.allocation().mode() == Site.Mode.NONCONT) {
-      Terminal.complain(
-          "a noncont job gets other nodes each time, so only the choice of the ranks that share a"
-              + " node carries over. Ask for :torus.");
-    }
-    Terminal.say(
-        String.format(
-            Locale.ROOT, "%-10s %12s %12s %12s", "placement", "hops/byte", "programs/s", "job/s"));
-    show("as it is", proposal.hopsBefore(), before);
-    if (!proposal.isShorter()) {
-      Terminal.say("No placement with shorter ways was found. Nothing is written.");
-      return 0;
-    }
-    Path draft = Scratch.watch(Path.of(".fujizuka-" + ProcessHandle.current().pid() + ".hostfile"));
-    AtomicFile.write(draft, out -> out.write(proposal.hostfile()));
-    JobReport after =
-        trials.run(
-            Variation.ofOptions(
-                List.of("--mpi", proposal.parameters(draft)), ProposedPlacement.REPLACED_OPTIONS),
-            OptionalLong.empty(),
-            LAUNCHES,
-            emulator);
-    if (after.outcome() != JobStatus.COMPLETED) {
-      Terminal.complain(
-          "with the new placement the job's status is " + after.status() + ". Nothing is written.");
-      return after.exitStatus();
-    }
-    if (after.totals().profile().launches() != before.totals().profile().launches()) {
-      throw new BadInput(
-          "the script made other launches the second time, so its two runs cannot be compared. Let"
-              + " it start afresh on each run.");
-    }
-    show("found", proposal.hopsAfter(), after);
-    conclude(before, after, proposal, file);
-    return 0;
+  private static void complainOfFailure(boolean firstRun, Outcome outcome) {
+    String status = outcome.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    Terminal.complain(
+        firstRun
+            ? "the job's status is " + status + ". Let it complete under 'fujizuka run' first."
+            : "with the new placement the job's status is " + status + ". Nothing is written.");
   }
 
-  /**
-   * The programs' time decides, since it grows with a real run's length and the start-up does not.
-   */
-  private static void conclude(
-      JobReport before, JobReport after, ProposedPlacement proposal, Path file) {
-    long gainPs = before.totals().programsPs() - after.totals().programsPs();
-    if (gainPs < LEAST_GAIN_PS) {
-      Terminal.say("Its ways are shorter, but the programs are no faster. Nothing is written.");
-      return;
-    }
-    new OutputFile(OutputFile.Kind.HOSTFILE, file).write(out -> out.write(proposal.hostfile()));
-    long lossPs = after.times().elapsedPs() - before.times().elapsedPs();
-    if (lossPs > 0) {
+  private static void printGain(RankMapResult map, Result after, Path file) {
+    double lossSeconds = after.seconds() - map.before().seconds();
+    if (lossSeconds > 0) {
       Terminal.say(
           String.format(
               Locale.ROOT,
               "The job as a whole is %.6f s slower, outside its programs. The map pays only in a"
                   + " longer run.",
-              Picos.toSeconds(lossPs)));
+              lossSeconds));
     }
     Terminal.say(
         String.format(
             Locale.ROOT,
             "It saves %.6f s%s, %.1f %% of the programs' time. In place of any rank-map options,"
                 + " write:%n#PJM --mpi \"%s\"",
-            Picos.toSeconds(gainPs),
+            map.savedSeconds(),
             after.isEstimate() ? " (an estimate)" : "",
-            100.0 * gainPs / before.totals().programsPs(),
-            proposal.parameters(file)));
+            100 * map.savedSeconds() / map.before().programSeconds(),
+            map.mpiParameters(file)));
   }
 
-  private static void show(String title, double hops, JobReport report) {
+  private static void printRow(String title, double hops, Result result) {
     Terminal.say(
         String.format(
             Locale.ROOT,
             "%-10s %12.3f %12.6f %12.6f",
             title,
             hops,
-            Picos.toSeconds(report.totals().programsPs()),
-            Picos.toSeconds(report.times().elapsedPs())));
+            result.programSeconds(),
+            result.seconds()));
   }
 }

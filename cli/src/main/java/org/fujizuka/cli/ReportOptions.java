@@ -3,21 +3,18 @@ package org.fujizuka.cli;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.output.BadUsage;
 import org.fujizuka.runtime.output.OutputFile;
-import org.fujizuka.tools.compare.Ranking;
-import org.fujizuka.tools.report.internal.Page;
-import org.fujizuka.tools.report.internal.ReportedJob;
-import org.fujizuka.tools.report.internal.TraceWriter;
+import org.fujizuka.tools.report.Report;
+import org.fujizuka.tools.report.Trace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -47,14 +44,17 @@ final class ReportOptions {
     return Stream.concat(OutputFile.Kind.REPORT.at(report), OutputFile.Kind.TRACE.at(trace));
   }
 
-  Recording recording() {
+  /** Makes the scenario record its jobs, if one of the files is wanted. */
+  Scenario applyTo(Scenario scenario) {
     boolean wanted = report != null || trace != null;
     if (ranks != null && !wanted) {
       throw new BadUsage("--trace-ranks goes with --report or --trace");
     }
-    return wanted
-        ? new Recording(Recording.Depth.GROUPS, ranks == null ? new int[0] : parse(ranks))
-        : Recording.OFF;
+    return wanted ? scenario.recorded(tracedRanks()) : scenario;
+  }
+
+  private int[] tracedRanks() {
+    return ranks == null ? new int[0] : parse(ranks);
   }
 
   private static int[] parse(String list) {
@@ -83,40 +83,26 @@ final class ReportOptions {
     return IntStream.rangeClosed(first, Math.min(last, first + Recording.MOST_TRACED));
   }
 
-  Scenario applyTo(Scenario scenario) {
-    Recording recording = recording();
-    return recording.depth() == Recording.Depth.NONE
-        ? scenario
-        : scenario.recorded(recording.tracedRanks());
-  }
-
   void write(List<Result> results) {
-    write(
-        results.stream().map(result -> ReportedJob.of(Internals.reportOf(result), "")).toList(),
-        Optional.empty());
+    write(results, file -> Report.write(file, results), file -> Trace.write(file, results));
   }
 
-  /** {@code ranking} is that of {@code compare}. */
-  void write(List<ReportedJob> jobs, Optional<Ranking> ranking) {
-    int most =
-        jobs.stream()
-            .flatMap(job -> job.totals().profile().kept().stream())
-            .mapToInt(launch -> launch.placement().ranks())
-            .max()
-            .orElse(Integer.MAX_VALUE);
-    Arrays.stream(recording().tracedRanks())
-        .filter(rank -> rank >= most)
+  /** {@code results} are those that the two files show. */
+  void write(List<Result> results, Consumer<Path> writeReport, Consumer<Path> writeTrace) {
+    int last = Trace.lastRank(results).orElse(Integer.MAX_VALUE);
+    Arrays.stream(tracedRanks())
+        .filter(rank -> rank > last)
         .findFirst()
         .ifPresent(
             rank ->
                 Terminal.complain(
-                    "--trace-ranks has rank " + rank + ", but the last is " + (most - 1) + "."));
+                    "--trace-ranks has rank " + rank + ", but the last is " + last + "."));
     if (report != null) {
-      new OutputFile(OutputFile.Kind.REPORT, report).write(out -> Page.write(out, jobs, ranking));
+      writeReport.accept(report);
       Terminal.say("Report: " + report);
     }
     if (trace != null) {
-      new OutputFile(OutputFile.Kind.TRACE, trace).write(out -> TraceWriter.write(out, jobs));
+      writeTrace.accept(trace);
       Terminal.say("Trace: " + trace);
     }
   }

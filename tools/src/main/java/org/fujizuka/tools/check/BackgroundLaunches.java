@@ -14,7 +14,7 @@ import org.fujizuka.jobs.script.ShellText;
 final class BackgroundLaunches {
   private static final String SEQUENTIALLY = "[ERR.] PLE 0008 plexec must be started sequentially.";
 
-  private final SlotAllocator seating;
+  private final SlotAllocator allocator;
   private final int mostSideBySide;
   private final List<ProcessSlots> held = new ArrayList<>();
 
@@ -25,8 +25,8 @@ final class BackgroundLaunches {
   /** Whether a launch with a VCOORD file may be running, such as one that a loop started. */
   private boolean perhapsRunning;
 
-  BackgroundLaunches(SlotAllocator seating, int mostSideBySide) {
-    this.seating = seating;
+  BackgroundLaunches(SlotAllocator allocator, int mostSideBySide) {
+    this.allocator = allocator;
     this.mostSideBySide = mostSideBySide;
   }
 
@@ -57,11 +57,11 @@ final class BackgroundLaunches {
   }
 
   /** Keeps the cores of a launch in the background taken, and frees those of any other. */
-  void holdOrRelease(ShellText.Command call, ProcessSlots seats) {
+  void holdOrRelease(ShellText.Command call, ProcessSlots slots) {
     if (call.background() && call.certain() && withFile > 0) {
-      held.add(seats);
+      held.add(slots);
     } else {
-      seating.release(seats);
+      allocator.release(slots);
     }
   }
 
@@ -78,7 +78,7 @@ final class BackgroundLaunches {
 
   /** Called after {@code wait} or {@code kill}. */
   void allEnded() {
-    held.forEach(seating::release);
+    held.forEach(allocator::release);
     held.clear();
     withFile = 0;
     withoutFile = false;

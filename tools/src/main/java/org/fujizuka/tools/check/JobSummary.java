@@ -16,50 +16,66 @@ import org.fujizuka.jobs.placement.RankMap;
 import org.fujizuka.mpi.internal.endpoint.MemoryEstimate;
 
 /** What {@code check} says of an accepted job: its nodes, its ranks, its memory and its SSD. */
-public final class JobSummary {
+final class JobSummary {
 
   private static final int MOST_LISTED = 20;
 
   private final Job job;
-  private final ScriptCheck body;
+  private final LaunchSettings launches;
   private final Findings findings;
   private final Allocation allocation;
   private final List<String> lines = new ArrayList<>();
 
-  private JobSummary(Job job, ScriptCheck body, Findings findings) {
+  private JobSummary(Job job, LaunchSettings launches, Findings findings) {
     this.job = job;
-    this.body = body;
+    this.launches = launches;
     this.findings = findings;
     allocation = job.allocation();
   }
 
-  /** The summary's lines. Warnings and errors that come up on the way go to the findings. */
-  public static List<String> of(Job job, ScriptCheck body, Findings findings) {
-    JobSummary summary = new JobSummary(job, body, findings);
+  /** Warnings and errors that come up on the way go to the findings. */
+  static JobSummary of(Job job, LaunchSettings launches, Findings findings) {
+    JobSummary summary = new JobSummary(job, launches, findings);
     summary.nodes();
     summary.adviseOnShape();
     summary.ranks();
+    summary.storage();
+    summary.notJudged();
+    return summary;
+  }
+
+  Job job() {
+    return job;
+  }
+
+  List<String> lines() {
+    return lines;
+  }
+
+  private void storage() {
     Llio llio = job.llio();
-    summary.row(
+    row(
         "LLIO",
         "%s in /local, %s in /share and %s of cache, for each node",
         Sizes.text(llio.localBytes()),
         Sizes.text(llio.sharedBytes()),
         Sizes.text(llio.cacheBytes()));
+  }
+
+  private void notJudged() {
     if (!job.options().administrative().isEmpty()) {
-      summary.row("site", "not judged here: %s", String.join(" ", job.options().administrative()));
+      row("site", "not judged here: %s", String.join(" ", job.options().administrative()));
     }
-    if (!body.unread().isEmpty()) {
-      summary.row(
+    if (!launches.unreadLines().isEmpty()) {
+      row(
           "unread",
           "line %s%s: only a run, or Fugaku's files, would tell",
-          body.unread().stream()
+          launches.unreadLines().stream()
               .limit(MOST_LISTED)
               .map(String::valueOf)
               .collect(Collectors.joining(", ")),
-          body.unread().size() > MOST_LISTED ? " and more" : "");
+          launches.unreadLines().size() > MOST_LISTED ? " and more" : "");
     }
-    return summary.lines;
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // That annotation is not on the class path.
@@ -146,8 +162,9 @@ public final class JobSummary {
         map.processes(),
         map.perNode(),
         processor.cores() / map.perNode(),
-        body.threads().map(count -> "; OMP_NUM_THREADS=" + count).orElse(""));
-    MemoryEstimate each = MemoryEstimate.of(job.machine(), body.mca(), map.place(map.processes()));
+        launches.threads().map(count -> "; OMP_NUM_THREADS=" + count).orElse(""));
+    MemoryEstimate each =
+        MemoryEstimate.of(job.machine(), launches.mca(), map.place(map.processes()));
     long least = each.leastBytes() * map.perNode();
     long most = each.mostBytes() * map.perNode();
     row(

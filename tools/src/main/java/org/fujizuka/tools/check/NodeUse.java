@@ -38,8 +38,8 @@ final class NodeUse {
     this.job = job;
   }
 
-  void launch(ProcessSlots seats) {
-    Arrays.stream(seats.nodes()).forEach(used::set);
+  void launch(ProcessSlots slots) {
+    Arrays.stream(slots.nodes()).forEach(used::set);
   }
 
   /** Called for a line that may use any node, after which no warning is given. */

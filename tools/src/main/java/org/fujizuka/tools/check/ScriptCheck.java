@@ -30,13 +30,16 @@ import org.fujizuka.jobs.script.ShellText;
 import org.fujizuka.jobs.script.ShellVariables;
 import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.mpi.internal.collective.selection.Algorithms;
+import org.fujizuka.runtime.submission.AcceptedJob;
+import org.fujizuka.runtime.submission.JobSpec;
+import org.fujizuka.runtime.submission.Variation;
 import org.fujizuka.storage.job.JobStorage;
 
 /**
  * Judges a script's {@code mpiexec}, {@code llio_transfer} and {@code export} lines without running
  * them.
  */
-public final class ScriptCheck {
+final class ScriptCheck {
 
   private static final Pattern ASSIGNMENT =
       Pattern.compile("([A-Za-z_]\\w*)([-+*/%]?)=(.*)", Pattern.DOTALL);
@@ -48,12 +51,13 @@ public final class ScriptCheck {
 
   private final Job job;
   private final Findings findings;
+  private final Variation variation;
   private final ShellVariables variables = new ShellVariables();
   private final Set<Integer> unread = new TreeSet<>();
   private final Set<String> transferred = new HashSet<>();
-  private final SlotAllocator seating;
+  private final SlotAllocator allocator;
   private final Set<List<Object>> judged = new HashSet<>();
-  private Path directory = Path.of("").toAbsolutePath();
+  private Path directory;
   private ShellText.Command command = new ShellText.Command(0, List.of(), true, false, false);
 
   private final BackgroundLaunches background;
@@ -62,14 +66,27 @@ public final class ScriptCheck {
   private Mca mca;
   private Optional<String> threads = Optional.empty();
 
-  public ScriptCheck(Job job, JobScript script, Findings findings) {
-    this.job = job;
-    this.findings = findings;
-    seating = job.newSlotAllocator();
-    background = new BackgroundLaunches(seating, job.machine().site().runningMpiexecs());
+  private ScriptCheck(JobSpec spec, AcceptedJob accepted) {
+    job = accepted.job();
+    findings = accepted.findings();
+    variation = spec.variation();
+    directory = spec.directory();
+    allocator = job.newSlotAllocator();
+    background = new BackgroundLaunches(allocator, job.machine().site().runningMpiexecs());
     nodes = new NodeUse(job);
     mca = job.machine().mca();
     JobVariables.ofShape(job).forEach(variables::set);
+  }
+
+  /** Reads the script, and adds what it finds to the job's findings. */
+  static LaunchSettings of(JobSpec spec, AcceptedJob accepted) {
+    ScriptCheck check = new ScriptCheck(spec, accepted);
+    check.readAll(accepted.script());
+    return new LaunchSettings(
+        check.mca, check.threads.or(() -> check.variables.get("OMP_NUM_THREADS")), check.unread);
+  }
+
+  private void readAll(JobScript script) {
     for (ShellText.Command each : ShellText.commands(new String(script.body(), UTF_8))) {
       if (each.certain() && each.words().getFirst().equals("exit")) {
         break;
@@ -78,21 +95,6 @@ public final class ScriptCheck {
       read();
     }
     nodes.warnOfUnusedNodes(findings);
-  }
-
-  /** The lines that could not be judged in full. */
-  public Set<Integer> unread() {
-    return unread;
-  }
-
-  /** The MCA parameters of the last {@code mpiexec}. */
-  Mca mca() {
-    return mca;
-  }
-
-  /** {@code OMP_NUM_THREADS} for the last {@code mpiexec}, or else at the script's end. */
-  Optional<String> threads() {
-    return threads.or(() -> variables.get("OMP_NUM_THREADS"));
   }
 
   private void warn(String message) {
@@ -310,14 +312,15 @@ public final class ScriptCheck {
         .anyMatch(program -> program.command().getFirst().startsWith(ShellVariables.UNKNOWN))) {
       unread.add(command.line());
     }
-    mca = job.machine().mca().with(line.mca(), Algorithms.ALL, this::warn);
-    ProcessSlots seats = seating.launch(line.counts(seating), line.vcoordFile(), line.policies());
-    nodes.launch(seats);
-    background.holdOrRelease(command, seats);
-    int ranks = seats.nodes().length;
+    mca = job.machine().mca().with(variation.over(line.mca()), Algorithms.ALL, this::warn);
+    ProcessSlots slots =
+        allocator.launch(line.counts(allocator), line.vcoordFile(), line.policies());
+    nodes.launch(slots);
+    background.holdOrRelease(command, slots);
+    int ranks = slots.nodes().length;
     line.checkOutput(ranks, this::warn);
     threads = Optional.ofNullable(line.programs().getFirst().environment().get("OMP_NUM_THREADS"));
-    int perNode = new Placement(job.allocation().block().nodes(), seats.nodes()).mostPerNode();
+    int perNode = new Placement(job.allocation().block().nodes(), slots.nodes()).mostPerNode();
     int cores = job.machine().processor().cores();
     threads
         .filter(count -> count.matches("\\d{1,6}") && Long.parseLong(count) * perNode > cores)

@@ -7,8 +7,11 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -16,12 +19,10 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 import org.fujizuka.config.units.Sizes;
-import org.fujizuka.tools.compare.Ranking.Measure;
-import org.fujizuka.tools.compare.Ranking.Row;
-import org.fujizuka.tools.compare.Ranking.Run;
+import org.fujizuka.tools.report.internal.ComparisonView;
 
-/** A ranking as a table and as CSV. */
-public final class RankingText {
+/** Lays a ranking out as a table, as CSV and for the report. */
+final class RankingText {
   private static final List<String> CSV_COLUMNS =
       List.of(
           "status",
@@ -43,8 +44,8 @@ public final class RankingText {
   private RankingText() {}
 
   /** The header, and then the rows. */
-  public static List<List<String>> cells(Ranking ranking) {
-    boolean ranges = ranking.rows().stream().anyMatch(row -> row.runs().size() > 1);
+  private static List<List<String>> cells(Ranking ranking) {
+    boolean ranges = ranking.rows().stream().anyMatch(row -> row.runs() > 1);
     List<List<String>> lines = new ArrayList<>();
     lines.add(
         join(
@@ -52,15 +53,13 @@ public final class RankingText {
             Stream.of(
                 "time/s", "range/s", "programs/s", "node-hours", "memory/node", "job", "status"),
             ranges));
-    for (Row row : ranking.rows()) {
-      DoubleSummaryStatistics range = row.range(Run::seconds);
+    for (VariantResult row : ranking.rows()) {
+      DoubleSummaryStatistics range = row.rangeOf(RunSummary::seconds);
       Stream<String> figures =
           Stream.of(
               placed(ranking, row, Measure.TIME, seconds(row.median(Measure.TIME))),
-              row.runs().size() > 1
-                  ? seconds(range.getMin()) + " to " + seconds(range.getMax())
-                  : "-",
-              seconds(row.median(Run::programSeconds)),
+              row.runs() > 1 ? seconds(range.getMin()) + " to " + seconds(range.getMax()) : "-",
+              seconds(row.programSeconds()),
               placed(
                   ranking,
                   row,
@@ -69,27 +68,34 @@ public final class RankingText {
                       .round(new MathContext(4))
                       .toPlainString()),
               placed(ranking, row, Measure.MEMORY, Sizes.text((long) row.median(Measure.MEMORY))));
-      Run first = row.runs().getFirst();
       lines.add(
           join(
-              row.values(),
+              values(row),
               Stream.concat(
                   figures.map(figure -> row.isCompleted() ? figure : "-"),
                   Stream.of(
-                      first.id(),
-                      row.status()
-                          + (first.estimate() ? " (an estimate)" : "")
-                          + (first.findings() == 0
+                      row.jobId().orElse("-"),
+                      status(row)
+                          + (row.isEstimate() ? " (an estimate)" : "")
+                          + (row.findings().size() == 0
                               ? ""
                               : ", "
-                                  + first.findings()
-                                  + (first.findings() == 1 ? " finding" : " findings")))),
+                                  + row.findings().size()
+                                  + (row.findings().size() == 1 ? " finding" : " findings")))),
               ranges));
     }
     return lines;
   }
 
-  /** The second of the figures is the range. */
+  private static List<String> values(VariantResult row) {
+    return List.copyOf(row.variant().values().values());
+  }
+
+  private static String status(VariantResult row) {
+    return row.outcome().name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Joins one line. The second figure is the range, which is dropped unless {@code ranges}. */
   private static List<String> join(List<String> values, Stream<String> figures, boolean ranges) {
     List<String> line = new ArrayList<>(Stream.concat(values.stream(), figures).toList());
     if (!ranges) {
@@ -102,11 +108,11 @@ public final class RankingText {
     return String.format(Locale.ROOT, "%.6f", value);
   }
 
-  private static String placed(Ranking ranking, Row row, Measure measure, String figure) {
+  private static String placed(Ranking ranking, VariantResult row, Measure measure, String figure) {
     return figure + " (" + ranking.place(row, measure) + ")";
   }
 
-  public static Stream<String> table(Ranking ranking) {
+  static Stream<String> table(Ranking ranking) {
     List<List<String>> lines = cells(ranking);
     String format =
         IntStream.range(0, lines.getFirst().size())
@@ -123,19 +129,44 @@ public final class RankingText {
         .map(line -> String.format(Locale.ROOT, format, line.toArray()).stripTrailing());
   }
 
-  public static void writeCsv(Writer out, Ranking ranking) throws IOException {
+  static ComparisonView view(Ranking ranking) {
+    List<VariantResult> completed =
+        ranking.rows().stream().filter(VariantResult::isCompleted).toList();
+    Map<String, List<double[]>> figures = new LinkedHashMap<>();
+    for (Measure measure : Measure.values()) {
+      figures.put(measure.word(), rangesOf(completed, measure::of));
+    }
+    figures.put("time in programs", rangesOf(completed, RunSummary::programSeconds));
+    return new ComparisonView(
+        ranking.order().word(),
+        cells(ranking),
+        completed.stream().map(row -> String.join(" ", values(row))).toList(),
+        figures);
+  }
+
+  private static List<double[]> rangesOf(
+      List<VariantResult> rows, ToDoubleFunction<RunSummary> figure) {
+    return rows.stream()
+        .map(
+            row ->
+                new double[] {
+                  row.rangeOf(figure).getMin(), row.medianOf(figure), row.rangeOf(figure).getMax()
+                })
+        .toList();
+  }
+
+  static void writeCsv(Writer out, Ranking ranking) throws IOException {
     CSVPrinter csv = new CSVPrinter(out, CSVFormat.RFC4180);
     csv.printRecord(Stream.concat(ranking.names().stream(), CSV_COLUMNS.stream()).toList());
-    for (Row row : ranking.rows()) {
-      Run first = row.runs().getFirst();
+    for (VariantResult row : ranking.rows()) {
       Stream<String> figures =
           DoubleStream.concat(
                   DoubleStream.of(
                       row.median(Measure.TIME),
-                      row.range(Run::seconds).getMin(),
-                      row.range(Run::seconds).getMax(),
-                      row.median(Run::programSeconds),
-                      first.chargedNodes(),
+                      row.rangeOf(RunSummary::seconds).getMin(),
+                      row.rangeOf(RunSummary::seconds).getMax(),
+                      row.programSeconds(),
+                      row.chargedNodes(),
                       row.median(Measure.NODE_HOURS),
                       row.median(Measure.MEMORY)),
                   Arrays.stream(Measure.values())
@@ -147,14 +178,14 @@ public final class RankingText {
                           : "");
       csv.printRecord(
           Stream.of(
-                  row.values().stream().map(RankingText::asText),
-                  Stream.of(row.status()),
+                  values(row).stream().map(RankingText::asText),
+                  Stream.of(status(row)),
                   figures,
                   Stream.of(
-                      "" + row.runs().size(),
-                      "" + first.estimate(),
-                      first.id().replace("-", ""),
-                      "" + first.findings()))
+                      "" + row.runs(),
+                      "" + row.isEstimate(),
+                      row.jobId().orElse(""),
+                      "" + row.findings().size()))
               .flatMap(cells -> cells)
               .toList());
     }

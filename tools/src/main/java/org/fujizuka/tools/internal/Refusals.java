@@ -17,4 +17,12 @@ public final class Refusals {
       throw new IllegalArgumentException(refusal.getMessage(), refusal);
     }
   }
+
+  public static void asIllegalArgument(Runnable work) {
+    try {
+      work.run();
+    } catch (BadInput refusal) {
+      throw new IllegalArgumentException(refusal.getMessage(), refusal);
+    }
+  }
 }

@@ -18,9 +18,9 @@ import org.fujizuka.runtime.result.LaunchProfile;
  * The best placement that the search has found for a job. Its measure is the hops that an average
  * byte travels.
  */
-public final class ProposedPlacement {
+final class ProposedPlacement {
   /** The job's own options that a hostfile replaces. */
-  public static final List<String> REPLACED_OPTIONS =
+  static final List<String> REPLACED_OPTIONS =
       List.of("rank-map-bychip", "rank-map-bynode", "rank-map-hostfile");
 
   /** Saving a smaller fraction of the hops is not worth a second run. */
@@ -39,7 +39,7 @@ public final class ProposedPlacement {
   }
 
   /** Throws {@link BadInput} if no launch is placed by the job's rank map. */
-  public static ProposedPlacement search(Job job, List<LaunchProfile> launches) {
+  static ProposedPlacement search(Job job, List<LaunchProfile> launches) {
     int[] nodes = nodeOfRank(job);
     List<LaunchProfile> mapped =
         launches.stream()
@@ -88,20 +88,20 @@ public final class ProposedPlacement {
     return job.rankMap().nodesFor(new int[] {job.rankMap().processes()});
   }
 
-  public double hopsBefore() {
+  double hopsBefore() {
     return hopsBefore;
   }
 
-  public double hopsAfter() {
+  double hopsAfter() {
     return hopsAfter;
   }
 
-  public boolean isShorter() {
+  boolean isShorter() {
     return hopsAfter < hopsBefore * (1 - LEAST_GAIN);
   }
 
   /** The hostfile has a line for each rank, and then one for each slot that is left. */
-  public String hostfile() {
+  String hostfile() {
     BitSet taken = new BitSet();
     Arrays.stream(slotOfRank).forEach(taken::set);
     return IntStream.concat(
@@ -119,7 +119,7 @@ public final class ProposedPlacement {
    * The parameters of {@code --mpi} that use the hostfile. Only {@code rank-map-bynode} lets a file
    * name a node twice.
    */
-  public String parameters(Path file) {
+  String parameters(Path file) {
     return (slots.perNode() > 1 ? "rank-map-bynode," : "") + "rank-map-hostfile=" + file;
   }
 }

@@ -15,6 +15,7 @@ import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.result.JobProfile;
+import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.Totals;
 
 /**
@@ -53,14 +54,16 @@ record JobView(
 
   /** {@code detail} scales the number of points in each launch's charts; it is at most 1. */
   static JobView of(ReportedJob reported, double detail) {
-    JobProfile profile = reported.totals().profile();
+    JobReport report = reported.report();
+    JobProfile profile = report.totals().profile();
     Optional<RecordedJob> ran = reported.recorded();
-    double outside = Math.max(0, Picos.toSeconds(reported.elapsedPs()) - profile.times().total());
+    double outside =
+        Math.max(0, Picos.toSeconds(report.times().elapsedPs()) - profile.times().total());
     return new JobView(
         reported.title(),
-        reported.status(),
+        report.status(),
         ran.map(JobView::facts).orElse(List.of()),
-        notes(reported.findings()),
+        notes(report.findings().entries()),
         ran.map(Sections::of).orElse(List.of()),
         DoubleStream.concat(
                 Arrays.stream(Numbers.of(profile.times())),
@@ -68,9 +71,9 @@ record JobView(
             .toArray(),
         ran.map(each -> memory(each.totals(), each.job()))
             .orElse(new Memory(0, 1, List.of(), new long[0])),
-        sios(reported),
+        sios(report),
         profile.kept().stream()
-            .map(launch -> LaunchView.of(launch, reported.job().orElseThrow(), detail))
+            .map(launch -> LaunchView.of(launch, report.job().orElseThrow(), detail))
             .toList(),
         profile.launches() - profile.kept().size());
   }
@@ -130,8 +133,8 @@ record JobView(
         Arrays.stream(fullest).mapToLong(totals::peakBytes).toArray());
   }
 
-  private static Sios sios(ReportedJob reported) {
-    List<Recorded.SioLoad> all = reported.totals().profile().sios();
+  private static Sios sios(JobReport report) {
+    List<Recorded.SioLoad> all = report.totals().profile().sios();
     int group = Math.max(1, Math.ceilDiv(all.size(), MOST_BARS));
     List<Recorded.SioLoad> busiest =
         Numbers.greatest(all.size(), group, index -> (double) all.get(index).ssdPs())
@@ -139,14 +142,15 @@ record JobView(
             .toList();
     return new Sios(
         group,
-        busiest.stream().map(sio -> reported.job().orElseThrow().nodeId(sio.node())).toList(),
+        busiest.stream().map(sio -> report.job().orElseThrow().nodeId(sio.node())).toList(),
         busiest.stream().mapToLong(Recorded.SioLoad::takenBytes).toArray(),
         busiest.stream().mapToLong(Recorded.SioLoad::givenBytes).toArray(),
         busiest.stream()
             .mapToDouble(
                 sio ->
                     Numbers.rounded(
-                        Math.min(1, sio.ssdPs() / Math.max(1.0, (double) reported.elapsedPs()))))
+                        Math.min(
+                            1, sio.ssdPs() / Math.max(1.0, (double) report.times().elapsedPs()))))
             .toArray());
   }
 }

@@ -2,44 +2,53 @@ package org.fujizuka.tools.report.internal;
 
 import java.util.List;
 import java.util.Optional;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Result;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.runtime.batch.Batch;
 import org.fujizuka.runtime.result.JobReport;
-import org.fujizuka.runtime.result.Totals;
+import org.fujizuka.runtime.result.LaunchProfile;
 
-/**
- * A job as the report and the trace see it.
- *
- * @param job absent if it was refused
- * @param beginPs when it began, on the machine's clock
- */
-public record ReportedJob(
-    String title,
-    String status,
-    List<Findings.Entry> findings,
-    Optional<Job> job,
-    long beginPs,
-    long elapsedPs,
-    Totals totals) {
-  /** {@code note} follows the job's name. */
-  public static ReportedJob of(JobReport report, String note) {
-    return new ReportedJob(
+/** A job under its title in the report and the trace. It may have been refused. */
+public record ReportedJob(String title, JobReport report) {
+  /** {@code note} follows the job's name in its title. */
+  public static ReportedJob of(Result result, String note) {
+    JobReport report = Internals.reportOf(result);
+    String name =
         report
-                .files()
-                .map(each -> "Job " + each.id() + " (" + each.name() + ")")
-                .orElse(report.script())
-            + note,
-        report.status(),
-        report.findings().entries(),
-        report.job(),
-        report.times().waitedPs(),
-        report.times().elapsedPs(),
-        report.totals());
+            .files()
+            .map(each -> "Job " + each.id() + " (" + each.name() + ")")
+            .orElse(report.script());
+    return new ReportedJob(name + note, report);
+  }
+
+  public static List<ReportedJob> of(List<Result> results) {
+    return results.stream().map(result -> of(result, "")).toList();
+  }
+
+  /** Looks only at the first jobs, since one run records no more than those. */
+  static void requireRecorded(List<ReportedJob> jobs) {
+    if (jobs.isEmpty()) {
+      throw new IllegalArgumentException("give at least one result to show");
+    }
+    for (ReportedJob job : jobs.subList(0, Math.min(jobs.size(), Batch.MOST_RECORDED_JOBS))) {
+      if (job.report.totals().programsPs() > 0 && !job.report.totals().profile().isRecorded()) {
+        throw new IllegalArgumentException(
+            job.title + " was not recorded. Run it from a scenario with recorded().");
+      }
+    }
+  }
+
+  List<LaunchProfile> launches() {
+    return report.totals().profile().kept();
   }
 
   /** Empty if the job never ran. */
   Optional<RecordedJob> recorded() {
-    return job.filter(_ -> elapsedPs > 0)
-        .map(ran -> new RecordedJob(ran, status, elapsedPs, totals));
+    long elapsedPs = report.times().elapsedPs();
+    return report
+        .job()
+        .filter(_ -> elapsedPs > 0)
+        .map(job -> new RecordedJob(job, report.status(), elapsedPs, report.totals()));
   }
 }

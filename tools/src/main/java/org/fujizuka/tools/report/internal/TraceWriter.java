@@ -5,11 +5,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.fujizuka.protocol.recording.Span;
+import org.fujizuka.runtime.output.OutputFile;
 import org.fujizuka.runtime.result.LaunchProfile;
+import org.fujizuka.tools.internal.Refusals;
 
 /**
  * Writes the file of {@code --trace} in the Trace Event Format: a process for each launch, and a
@@ -28,7 +31,13 @@ public final class TraceWriter {
     this.json = json;
   }
 
-  public static void write(Writer out, List<ReportedJob> jobs) throws IOException {
+  public static void write(Path file, List<ReportedJob> jobs) {
+    ReportedJob.requireRecorded(jobs);
+    Refusals.asIllegalArgument(
+        () -> new OutputFile(OutputFile.Kind.TRACE, file).write(out -> write(out, jobs)));
+  }
+
+  private static void write(Writer out, List<ReportedJob> jobs) throws IOException {
     JsonGenerator json =
         new JsonFactory()
             .createGenerator(out)
@@ -38,7 +47,7 @@ public final class TraceWriter {
     json.writeArrayFieldStart("traceEvents");
     TraceWriter trace = new TraceWriter(json);
     for (ReportedJob job : jobs) {
-      for (LaunchProfile launch : job.totals().profile().kept()) {
+      for (LaunchProfile launch : job.launches()) {
         trace.write(job, launch);
       }
     }
@@ -49,15 +58,17 @@ public final class TraceWriter {
 
   private void write(ReportedJob job, LaunchProfile launch) throws IOException {
     process++;
+    // A job begins on the machine's clock when its wait in the queue ends.
+    long beginPs = job.report().times().waitedPs();
     name("process_name", 0, job.title() + ", launch " + launch.number());
     for (Map.Entry<Integer, List<Span>> track : launch.tracks().entrySet()) {
       name("thread_name", track.getKey(), "rank " + track.getKey());
       for (Span span : track.getValue()) {
-        write(span, span.name(), job.beginPs());
+        write(span, span.name(), beginPs);
       }
       Span open = launch.unfinished(track.getKey()).orElse(null);
       if (open != null) {
-        write(open, open.name() + " (never ended)", job.beginPs());
+        write(open, open.name() + " (never ended)", beginPs);
       }
     }
   }

@@ -1,0 +1,111 @@
+package org.fujizuka.tools.internal;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.fujizuka.cluster.Emulator;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.RunListener;
+import org.fujizuka.cluster.Submission;
+import org.fujizuka.config.input.BadInput;
+import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.jobs.pjsub.SubJobs;
+import org.fujizuka.runtime.result.JobReport;
+import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.submission.JobSpec;
+
+/**
+ * Runs one submission several times with changes, each time as a job of its own. The listener gets
+ * each distinct finding only once, when the first run that has it ends.
+ */
+public final class RepeatedRuns {
+  private final Submission submission;
+  private final Emulator emulator;
+  private final RunListener listener;
+  private final Set<Findings.Entry> reported = new HashSet<>();
+  private boolean anyLaunch;
+
+  public RepeatedRuns(Submission submission, Emulator emulator, RunListener listener) {
+    this.submission = submission;
+    this.emulator = emulator;
+    this.listener = listener;
+  }
+
+  /**
+   * Returns the job's options. If they cannot be read, or ask for a bulk job, it gives the findings
+   * to the listener and throws {@link BadInput}.
+   */
+  public static PjsubOptions requireSingleJob(Submission submission, RunListener listener) {
+    JobSpec spec = Internals.specOf(submission);
+    Findings findings = new Findings();
+    try {
+      PjsubOptions options = spec.options(spec.machine(), findings);
+      if (SubJobs.of(options).model() == SubJobs.Model.BU) {
+        throw new BadInput(
+            "a bulk job is many jobs. Try a copy without --bulk, and give its number with -x"
+                + " PJM_BULKNUM=N.");
+      }
+      return options;
+    } catch (BadInput refusal) {
+      findings.refuse(refusal);
+      findings
+          .entries()
+          .forEach(each -> listener.onFinding(submission.name(), Internals.findingOf(each)));
+      throw refusal;
+    }
+  }
+
+  /** Runs {@code changed}, which is the submission's own description with some changes. */
+  public Result run(JobSpec changed) {
+    RunListener filter =
+        new RunListener() {
+          @Override
+          public void onProgress(double virtualSeconds, long messages) {
+            listener.onProgress(virtualSeconds, messages);
+          }
+
+          @Override
+          public void onWorkerNews(String line) {
+            listener.onWorkerNews(line);
+          }
+
+          @Override
+          public void onInteractiveMessage(String line) {
+            listener.onInteractiveMessage(line);
+          }
+
+          @Override
+          public void onResult(Result result) {
+            report(result);
+          }
+        };
+    return emulator.run(List.of(Internals.withSpec(submission, changed)), filter).getFirst();
+  }
+
+  private void report(Result result) {
+    JobReport report = Internals.reportOf(result);
+    warnIfNotComparable(report);
+    report.findings().entries().stream()
+        .filter(reported::add)
+        .forEach(each -> listener.onFinding(submission.name(), Internals.findingOf(each)));
+    listener.onResult(result);
+  }
+
+  private void warnIfNotComparable(JobReport report) {
+    Findings findings = report.findings();
+    if (report.computeFactor().orElse(0) > 0) {
+      findings.warn(
+          "measured computation varies from run to run, so a small gain may be noise. Try it with"
+              + " --compute none too.");
+    }
+    boolean launched = report.totals().programsPs() > 0;
+    if (report.outcome() == JobStatus.COMPLETED && !launched && anyLaunch) {
+      findings.warn(
+          "this run started no MPI program, though an earlier one did. Let the script start afresh"
+              + " on each run.");
+    }
+    anyLaunch |= launched;
+  }
+}
