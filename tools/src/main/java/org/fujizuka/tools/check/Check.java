@@ -12,6 +12,7 @@ import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.input.Findings;
+import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.submission.AcceptedJob;

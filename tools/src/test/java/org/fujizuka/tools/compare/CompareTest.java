@@ -65,8 +65,10 @@ class CompareTest {
     sizes.writeCsv(directory.resolve("table.csv"));
     sizes.writeReport(directory.resolve("page.html"));
     assertThat(Files.readAllLines(directory.resolve("table.csv"))).hasSize(1 + 4);
-    assertThat(Files.readString(directory.resolve("page.html")))
-        .containsSubsequence("program: node=480:torus", "program: node=24:torus");
+    String page = Files.readString(directory.resolve("page.html"));
+    assertThat(page.indexOf("program: node=480:torus"))
+        .as("the best variant stands before the first")
+        .isBetween(0, page.indexOf("program: node=24:torus"));
   }
 
   @Test

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Result;
-import org.fujizuka.jobs.Job;
 import org.fujizuka.runtime.batch.Batch;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.LaunchProfile;
