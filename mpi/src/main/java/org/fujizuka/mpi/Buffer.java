@@ -2,9 +2,6 @@ package org.fujizuka.mpi;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import org.fujizuka.mpi.internal.data.Foreign;
-import org.fujizuka.mpi.internal.data.Packing;
-import org.fujizuka.mpi.internal.data.TypeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,40 +14,37 @@ public final class Buffer {
   public static final Buffer IN_PLACE = new Buffer(0, Datatype.BYTE, null);
 
   private static final long MAX_BYTES = 1L << 46;
+  private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
 
   private final long count;
   private final long bytes;
   private final Datatype type;
   private final @Nullable MemorySegment memory;
 
-  private final @Nullable Foreign foreign;
-
-  static {
-    Foreign.connect(
-        new Foreign.Buffers() {
-          @Override
-          public Buffer at(Foreign place, long count, Datatype type) {
-            return new Buffer(count, type, null, place);
-          }
-
-          @Override
-          public @Nullable Foreign placeOf(Buffer buffer) {
-            return buffer.foreign;
-          }
-        });
-  }
+  private final DataProvider.@Nullable Address address;
 
   private Buffer(long count, Datatype type, @Nullable MemorySegment memory) {
     this(count, type, memory, null);
   }
 
   private Buffer(
-      long count, Datatype type, @Nullable MemorySegment memory, @Nullable Foreign foreign) {
-    this.foreign = foreign;
+      long count,
+      Datatype type,
+      @Nullable MemorySegment memory,
+      DataProvider.@Nullable Address address) {
+    this.address = address;
     this.count = count;
     this.bytes = count * type.size();
     this.type = type;
     this.memory = memory;
+  }
+
+  static Buffer at(DataProvider.Address address, long count, Datatype type) {
+    return new Buffer(ofSize(count, type).count, type, null, address);
+  }
+
+  DataProvider.@Nullable Address address() {
+    return address;
   }
 
   /** So many bytes with no contents, which take no memory. At most 64 TiB. */
@@ -97,7 +91,7 @@ public final class Buffer {
   }
 
   private static Buffer of(MemorySegment memory, Datatype type) {
-    if (memory.byteSize() > Packing.MOST_REAL_BYTES) {
+    if (memory.byteSize() > MAX_ARRAY_BYTES) {
       throw new MpiException(
           "a buffer with contents must be under 2 GiB; use Buffer.ofSize for "
               + memory.byteSize()
@@ -110,10 +104,10 @@ public final class Buffer {
   public Buffer as(long elements, Datatype other) {
     Buffer sized = ofSize(elements, other);
     if (memory == null) {
-      return foreign == null ? sized : new Buffer(elements, other, null, foreign);
+      return address == null ? sized : new Buffer(elements, other, null, address);
     }
-    TypeMap map = (TypeMap) other;
-    if (sized.bytes > 0 && (map.firstByte() < 0 || map.spanBytes(elements) > memory.byteSize())) {
+
+    if (sized.bytes > 0 && !Providers.DATA.fits(other, elements, memory.byteSize())) {
       throw new MpiException(
           elements
               + " elements of "
@@ -131,15 +125,15 @@ public final class Buffer {
    */
   public Buffer slice(long offsetBytes, long lengthBytes) {
     Objects.checkFromIndexSize(offsetBytes, lengthBytes, bytes);
-    if (!((TypeMap) type).isDense()) {
+    if (!Providers.DATA.isDense(type)) {
       throw new MpiException(
           "a buffer of " + type + " has gaps and cannot be sliced. Slice first, then call as");
     }
     MemorySegment part = memory == null ? null : memory.asSlice(offsetBytes, lengthBytes);
     long size = type.size();
     return size > 1 && offsetBytes % size == 0 && lengthBytes % size == 0
-        ? new Buffer(lengthBytes / size, type, part, foreignFrom(offsetBytes))
-        : new Buffer(lengthBytes, Datatype.BYTE, part, foreignFrom(offsetBytes));
+        ? new Buffer(lengthBytes / size, type, part, addressFrom(offsetBytes))
+        : new Buffer(lengthBytes, Datatype.BYTE, part, addressFrom(offsetBytes));
   }
 
   /** A view of some of this buffer's elements. */
@@ -149,11 +143,11 @@ public final class Buffer {
         elements,
         type,
         memory == null ? null : memory.asSlice(elements == 0 ? 0 : first * type.extent()),
-        foreignFrom(first * type.extent()));
+        addressFrom(first * type.extent()));
   }
 
-  private @Nullable Foreign foreignFrom(long offsetBytes) {
-    return foreign == null ? null : foreign.plus(offsetBytes);
+  private DataProvider.@Nullable Address addressFrom(long offsetBytes) {
+    return address == null ? null : address.plus(offsetBytes);
   }
 
   public long count() {

@@ -3,38 +3,35 @@ package org.fujizuka.mpi;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.fujizuka.mpi.internal.data.Basic;
-import org.fujizuka.mpi.internal.data.Constructors;
-import org.fujizuka.mpi.internal.data.TypeMap;
 
 /**
  * What the elements of a {@link Buffer} are. A derived type is ready when made: there is nothing to
  * commit or free. Displacements and strides are in elements of the old type unless named bytes.
  */
 public interface Datatype {
-  Datatype BYTE = Basic.BYTE;
+  Datatype BYTE = Providers.DATA.predefinedType("BYTE");
 
   /** {@code MPI_C_BOOL}: one byte, 0 or 1. */
-  Datatype BOOLEAN = Basic.BOOLEAN;
+  Datatype BOOLEAN = Providers.DATA.predefinedType("BOOLEAN");
 
-  Datatype INT8 = Basic.INT8;
-  Datatype SHORT = Basic.SHORT;
-  Datatype INT = Basic.INT;
-  Datatype LONG = Basic.LONG;
-  Datatype UNSIGNED = Basic.UNSIGNED;
-  Datatype UNSIGNED_LONG = Basic.UNSIGNED_LONG;
-  Datatype FLOAT = Basic.FLOAT;
-  Datatype DOUBLE = Basic.DOUBLE;
-  Datatype FLOAT_COMPLEX = Basic.FLOAT_COMPLEX;
-  Datatype DOUBLE_COMPLEX = Basic.DOUBLE_COMPLEX;
+  Datatype INT8 = Providers.DATA.predefinedType("INT8");
+  Datatype SHORT = Providers.DATA.predefinedType("SHORT");
+  Datatype INT = Providers.DATA.predefinedType("INT");
+  Datatype LONG = Providers.DATA.predefinedType("LONG");
+  Datatype UNSIGNED = Providers.DATA.predefinedType("UNSIGNED");
+  Datatype UNSIGNED_LONG = Providers.DATA.predefinedType("UNSIGNED_LONG");
+  Datatype FLOAT = Providers.DATA.predefinedType("FLOAT");
+  Datatype DOUBLE = Providers.DATA.predefinedType("DOUBLE");
+  Datatype FLOAT_COMPLEX = Providers.DATA.predefinedType("FLOAT_COMPLEX");
+  Datatype DOUBLE_COMPLEX = Providers.DATA.predefinedType("DOUBLE_COMPLEX");
 
   /** {@code MPI_2INT}. This and the next four are a value and an {@code int}, laid out as in C. */
-  Datatype INT_INT = Basic.INT_INT;
+  Datatype INT_INT = Providers.DATA.predefinedType("INT_INT");
 
-  Datatype SHORT_INT = Basic.SHORT_INT;
-  Datatype LONG_INT = Basic.LONG_INT;
-  Datatype FLOAT_INT = Basic.FLOAT_INT;
-  Datatype DOUBLE_INT = Basic.DOUBLE_INT;
+  Datatype SHORT_INT = Providers.DATA.predefinedType("SHORT_INT");
+  Datatype LONG_INT = Providers.DATA.predefinedType("LONG_INT");
+  Datatype FLOAT_INT = Providers.DATA.predefinedType("FLOAT_INT");
+  Datatype DOUBLE_INT = Providers.DATA.predefinedType("DOUBLE_INT");
 
   /** {@code MPI_Type_size}: the bytes of data in one element. */
   long size();
@@ -53,7 +50,7 @@ public interface Datatype {
   }
 
   static Datatype hvector(long count, long blockLength, long strideBytes, Datatype old) {
-    return Constructors.vector(count, blockLength, strideBytes, (TypeMap) old);
+    return Providers.DATA.vector(count, blockLength, strideBytes, old);
   }
 
   static Datatype indexed(int[] blockLengths, int[] displacements, Datatype old) {
@@ -64,7 +61,7 @@ public interface Datatype {
   }
 
   static Datatype hindexed(int[] blockLengths, long[] displacementBytes, Datatype old) {
-    return Constructors.fields(
+    return Providers.DATA.struct(
         blockLengths, displacementBytes, Collections.nCopies(blockLengths.length, old));
   }
 
@@ -73,15 +70,15 @@ public interface Datatype {
    * would, unless a field has been resized.
    */
   static Datatype struct(int[] blockLengths, long[] displacementBytes, Datatype... types) {
-    return Constructors.fields(blockLengths, displacementBytes, List.of(types));
+    return Providers.DATA.struct(blockLengths, displacementBytes, List.of(types));
   }
 
   /** {@code MPI_Type_create_subarray} in C's order: the last index changes fastest. */
   static Datatype subarray(int[] sizes, int[] subsizes, int[] starts, Datatype old) {
-    return Constructors.subarray(sizes, subsizes, starts, (TypeMap) old);
+    return Providers.DATA.subarray(sizes, subsizes, starts, old);
   }
 
   static Datatype resized(Datatype old, long lowerBoundBytes, long extentBytes) {
-    return Constructors.resized((TypeMap) old, lowerBoundBytes, extentBytes);
+    return Providers.DATA.resized(old, lowerBoundBytes, extentBytes);
   }
 }

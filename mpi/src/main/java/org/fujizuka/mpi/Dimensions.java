@@ -4,11 +4,11 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
 /** {@code MPI_Dims_create}. */
-public final class Dimensions {
+final class Dimensions {
   private Dimensions() {}
 
   /** As in Open MPI: each prime factor, the largest first, goes to the shortest side. */
-  public static int[] fill(int ranks, int[] lengths) {
+  static int[] fill(int ranks, int[] lengths) {
     double fixed =
         Arrays.stream(lengths)
             .filter(length -> length != 0)

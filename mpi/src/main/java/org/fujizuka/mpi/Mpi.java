@@ -1,7 +1,6 @@
 package org.fujizuka.mpi;
 
 import java.util.Optional;
-import org.fujizuka.mpi.internal.library.RankEntry;
 
 /**
  * One rank's MPI library and its virtual clock. Java code takes no virtual time; a program declares
@@ -17,7 +16,7 @@ import org.fujizuka.mpi.internal.library.RankEntry;
 public interface Mpi extends AutoCloseable {
   /** {@code MPI_Init}. Every rank calls it once, and it returns when all have. */
   static Mpi init() {
-    return RankEntry.initMpi();
+    return Providers.MPI.initMpi();
   }
 
   /** {@code MPI_COMM_WORLD}. */

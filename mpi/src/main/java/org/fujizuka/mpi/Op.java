@@ -1,29 +1,27 @@
 package org.fujizuka.mpi;
 
 import java.lang.foreign.MemorySegment;
-import org.fujizuka.mpi.internal.data.Predefined;
-import org.fujizuka.mpi.internal.data.UserOperator;
 
 /** What a reduction does to two elements. */
 public interface Op {
-  Op MAX = Predefined.MAX;
-  Op MIN = Predefined.MIN;
-  Op SUM = Predefined.SUM;
-  Op PROD = Predefined.PROD;
-  Op LAND = Predefined.LAND;
-  Op LOR = Predefined.LOR;
-  Op LXOR = Predefined.LXOR;
-  Op BAND = Predefined.BAND;
-  Op BOR = Predefined.BOR;
-  Op BXOR = Predefined.BXOR;
-  Op MAXLOC = Predefined.MAXLOC;
-  Op MINLOC = Predefined.MINLOC;
+  Op MAX = Providers.DATA.predefinedOp("MAX");
+  Op MIN = Providers.DATA.predefinedOp("MIN");
+  Op SUM = Providers.DATA.predefinedOp("SUM");
+  Op PROD = Providers.DATA.predefinedOp("PROD");
+  Op LAND = Providers.DATA.predefinedOp("LAND");
+  Op LOR = Providers.DATA.predefinedOp("LOR");
+  Op LXOR = Providers.DATA.predefinedOp("LXOR");
+  Op BAND = Providers.DATA.predefinedOp("BAND");
+  Op BOR = Providers.DATA.predefinedOp("BOR");
+  Op BXOR = Providers.DATA.predefinedOp("BXOR");
+  Op MAXLOC = Providers.DATA.predefinedOp("MAXLOC");
+  Op MINLOC = Providers.DATA.predefinedOp("MINLOC");
 
   /** For one-sided calls only: the origin's value. */
-  Op REPLACE = Predefined.REPLACE;
+  Op REPLACE = Providers.DATA.predefinedOp("REPLACE");
 
   /** For one-sided calls only: the target's value. */
-  Op NO_OP = Predefined.NO_OP;
+  Op NO_OP = Providers.DATA.predefinedOp("NO_OP");
 
   /** A program's own operation, which must be associative and must not call MPI. */
   @FunctionalInterface
@@ -37,6 +35,6 @@ public interface Op {
 
   /** {@code MPI_Op_create}. One that is not commutative is applied in the order of the ranks. */
   static Op of(boolean commutative, Combiner combiner) {
-    return new UserOperator(commutative, combiner);
+    return Providers.DATA.userOp(commutative, combiner);
   }
 }

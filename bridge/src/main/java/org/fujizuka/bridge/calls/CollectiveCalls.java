@@ -19,7 +19,7 @@ import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.InterComm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.collective.call.PersistentCollective;
+import org.fujizuka.mpi.internal.library.PersistentView;
 
 /**
  * The blocking, non-blocking and persistent collectives. An argument that MPI ignores on a rank is
@@ -42,7 +42,7 @@ final class CollectiveCalls {
     comm = call.comm();
     if (call.has("info")) {
       call.hints(call.word("info"));
-      requests = PersistentCollective.viewOf(comm, call.function.name());
+      requests = PersistentView.of(comm, call.function.name());
     } else {
       requests = comm;
     }

@@ -4,7 +4,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Group;
-import org.fujizuka.mpi.internal.library.RankEntry;
 
 /**
  * One process's ACP library. It works with MPI or without. A thread, which takes a core, moves data
@@ -51,12 +50,12 @@ public interface Acp extends AutoCloseable {
 
   /** {@code acp_init}. Every process calls it once, and it returns when all have. */
   static Acp init() {
-    return RankEntry.initAcp(OptionalInt.empty());
+    return AcpProviders.ACP.initAcp(OptionalInt.empty());
   }
 
   /** The same with {@code --acp-size-smem}. */
   static Acp init(int starterBytes) {
-    return RankEntry.initAcp(OptionalInt.of(starterBytes));
+    return AcpProviders.ACP.initAcp(OptionalInt.of(starterBytes));
   }
 
   int rank();

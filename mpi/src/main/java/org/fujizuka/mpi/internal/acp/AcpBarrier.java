@@ -16,18 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** ACP's barrier: up a tree of the processes and down again, by their threads. */
 final class AcpBarrier {
-  private static final int RADIX = 8;
 
-  private final AcpHost host;
+  private final AcpProcess host;
   private final AcpChannels channels;
   private final int own;
   private final List<AcpMessage.Arrive> arrivals = new ArrayList<>(0);
   private @Nullable Operation waiting;
   private @Nullable RankList order;
 
-  AcpBarrier(AcpHost host, AcpChannels lanes) {
+  AcpBarrier(AcpProcess host, AcpChannels channels) {
     this.host = host;
-    this.channels = lanes;
+    this.channels = channels;
     own = host.world().rankOf(host.endpoint().rank());
   }
 
@@ -40,9 +39,13 @@ final class AcpBarrier {
     return order;
   }
 
+  private int radix() {
+    return host.endpoint().config().machine().acp().barrierRadix();
+  }
+
   private IntStream children() {
     return IntStream.rangeClosed(
-        RADIX * own + 1, Math.min(host.world().size() - 1, RADIX * own + RADIX));
+        radix() * own + 1, Math.min(host.world().size() - 1, radix() * own + radix()));
   }
 
   void onArrive(AcpMessage.Arrive arrival) {
@@ -64,7 +67,7 @@ final class AcpBarrier {
     if (own == 0) {
       onRelease(new AcpMessage.Release(claims.length == 0 ? null : orderOf(claims)));
     } else {
-      send((own - 1) / RADIX, claims.length / 2, new AcpMessage.Arrive(call, claims));
+      send((own - 1) / radix(), claims.length / 2, new AcpMessage.Arrive(call, claims));
     }
   }
 

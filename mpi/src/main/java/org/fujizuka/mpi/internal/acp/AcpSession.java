@@ -17,6 +17,7 @@ import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.endpoint.Tuning;
 import org.fujizuka.mpi.internal.group.GroupView;
 import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.transport.AcpChannels;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.PeerMessage;
@@ -33,7 +34,7 @@ public final class AcpSession extends GlobalMemory {
   private static final Context CONTEXT = Context.of(0, Context.Use.LIBRARY);
   private static final int MOST_STARTER_BYTES = 1 << 30;
 
-  private final AcpHost host;
+  private final AcpProcess host;
   private final Endpoint endpoint;
   private final AcpChannels channels;
   private final AcpBarrier barrier;
@@ -53,8 +54,8 @@ public final class AcpSession extends GlobalMemory {
   private boolean closed;
   private boolean closeDue;
 
-  public AcpSession(AcpHost host) {
-    this.host = host;
+  public AcpSession(MpiProcess process) {
+    host = new AcpProcess(process);
     endpoint = host.endpoint();
     channels = new AcpChannels(endpoint);
     barrier = new AcpBarrier(host, channels);
@@ -356,7 +357,7 @@ public final class AcpSession extends GlobalMemory {
     return requireNonNull(regions);
   }
 
-  AcpHost host() {
+  AcpProcess host() {
     return host;
   }
 

@@ -25,9 +25,9 @@ final class CopyEngine implements CommandQueue.Executor {
   private final AcpCosts costs;
   private @Nullable CommandQueue queue;
 
-  CopyEngine(Endpoint endpoint, AcpChannels lanes, Regions regions) {
+  CopyEngine(Endpoint endpoint, AcpChannels channels, Regions regions) {
     this.endpoint = endpoint;
-    this.channels = lanes;
+    this.channels = channels;
     this.regions = regions;
     costs = endpoint.config().machine().acp();
   }

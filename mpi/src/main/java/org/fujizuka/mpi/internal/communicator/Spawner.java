@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
-import org.fujizuka.mpi.InterComm;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.call.Arguments;
@@ -15,7 +14,7 @@ import org.fujizuka.mpi.internal.collective.call.Invocation;
 import org.fujizuka.mpi.internal.collective.rooted.TreeBcast;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
-import org.fujizuka.mpi.internal.library.InterCommunicator;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.NodeMessage;
@@ -37,11 +36,11 @@ public final class Spawner {
     return Context.of(Ids.of(id, -1), Context.Use.LIBRARY);
   }
 
-  public static InterComm spawn(
+  public static CommState spawn(
       Invocation outer, List<List<String>> commands, int[] processes, String vcoordFile, int root) {
     Arguments.checkRoot(outer, root, outer.size());
-    Invocation call = outer.among(outer.members);
-    long id = Ids.of(call.id(), call.members.id());
+    Invocation call = outer.among(outer.members());
+    long id = Ids.of(call.id(), call.members().id());
     int[] children = new int[2];
     byte[] refusal = new byte[REFUSAL_BYTES];
     if (call.rank() == root) {
@@ -51,29 +50,30 @@ public final class Spawner {
         throw call.error(
             "each command needs 1 process or more (MPI_ERR_ARG). Give a count for each");
       }
-      List<SpawnRequest.Command> asked =
+      List<SpawnRequest.Command> wanted =
           IntStream.range(0, processes.length)
               .mapToObj(i -> new SpawnRequest.Command(processes[i], List.copyOf(commands.get(i))))
               .toList();
-      Operation asking = new Operation(call.context(), Buffer.of(refusal), Comm.ANY_SOURCE, 0);
-      call.process
+      Operation request = new Operation(call.context(), Buffer.of(refusal), Comm.ANY_SOURCE, 0);
+      call.process()
           .endpoint()
           .tellNode(
               new NodeMessage.Spawn(
                   new SpawnRequest(
                       id,
-                      call.members.stream().toArray(),
+                      call.members().stream().toArray(),
                       root,
-                      List.copyOf(asked),
+                      List.copyOf(wanted),
                       vcoordFile,
-                      call.process
+                      call.process()
                           .transport()
                           .operationIds()
-                          .register(asking.waitingFor(Stuck.Need.COLLECTIVE)),
+                          .register(request.waitingFor(Stuck.Need.COLLECTIVE)),
                       "")));
-      call.await(asking);
-      if (asking.answer() instanceof PeerMessage.Answer answer && answer.granted()) {
-        call.await(call.seat.receive(startupContext(id), Buffer.of(children), Comm.ANY_SOURCE, 0));
+      call.await(request);
+      if (request.answer() instanceof PeerMessage.Answer answer && answer.granted()) {
+        call.await(
+            call.comm().receive(startupContext(id), Buffer.of(children), Comm.ANY_SOURCE, 0));
       }
     }
     TreeBcast.binomial(call, Operands.of(Buffer.of(children), root));
@@ -81,31 +81,28 @@ public final class Spawner {
       TreeBcast.binomial(call, Operands.of(Buffer.of(refusal), root));
       throw call.error(new String(refusal, UTF_8).trim());
     }
-    return new InterCommunicator(
-        call.process,
+    return new CommState(
+        call.process(),
         id,
-        call.members,
-        call.process.launch().table().strided(children[0], 1, children[1]));
+        call.members(),
+        call.process().launch().table().strided(children[0], 1, children[1]));
   }
 
   /** In a child's {@code MPI_Init}. */
-  public static InterComm connectToParents(MpiProcess process, Members world, SpawnRequest origin) {
-    InterCommunicator parents =
-        new InterCommunicator(
-            process, origin.id(), world, process.launch().table().of(origin.parents()));
+  public static CommState connectToParents(MpiProcess process, Members world, SpawnRequest origin) {
+    CommState parents =
+        new CommState(process, origin.id(), world, process.launch().table().of(origin.parents()));
     if (parents.rank() == 0) {
       process
           .waits()
           .await(
               "MPI_Init",
-              parents
-                  .seat()
-                  .send(
-                      startupContext(origin.id()),
-                      Buffer.of(new int[] {world.world(0), world.size()}),
-                      origin.root(),
-                      0,
-                      SendMode.STANDARD));
+              parents.send(
+                  startupContext(origin.id()),
+                  Buffer.of(new int[] {world.world(0), world.size()}),
+                  origin.root(),
+                  0,
+                  SendMode.STANDARD));
     }
     return parents;
   }

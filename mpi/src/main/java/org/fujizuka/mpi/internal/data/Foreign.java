@@ -1,43 +1,24 @@
 package org.fujizuka.mpi.internal.data;
 
-import static java.util.Objects.requireNonNull;
-
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import org.fujizuka.mpi.Buffer;
+import org.fujizuka.mpi.DataProvider;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.MpiException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a buffer starts in another process. The library reads and writes it there when it would an
  * array.
  */
-public record Foreign(ForeignMemory memory, long address) {
+public record Foreign(ForeignMemory memory, long address) implements DataProvider.Address {
 
   private static final int PIECES_AT_ONCE = 1024;
 
-  /** What {@link Buffer} keeps out of the public API. */
-  public interface Buffers {
-    Buffer at(Foreign place, long count, Datatype type);
-
-    @Nullable Foreign placeOf(Buffer buffer);
-  }
-
-  private static @Nullable Buffers buffers;
-
-  public static void connect(Buffers access) {
-    buffers = access;
-  }
-
-  static @Nullable Foreign of(Buffer buffer) {
-    return requireNonNull(buffers).placeOf(buffer);
-  }
-
   public Buffer buffer(long count, Datatype type) {
-    Buffer sized = Buffer.ofSize(count, type);
-    return requireNonNull(buffers).at(this, sized.count(), type);
+    return DataFactory.buffer(this, count, type);
   }
 
+  @Override
   public Foreign plus(long bytes) {
     return new Foreign(memory, address + bytes);
   }

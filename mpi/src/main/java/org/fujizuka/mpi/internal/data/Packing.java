@@ -14,13 +14,25 @@ public final class Packing {
 
   private Packing() {}
 
+  /** A buffer that a call cannot do without. */
+  @SuppressWarnings("ReferenceEquality")
+  public static Buffer required(@Nullable Buffer buffer) {
+    if (buffer == null) {
+      throw new NullPointerException("the buffer is null (MPI_ERR_BUFFER)");
+    }
+    if (buffer == Buffer.IN_PLACE) {
+      throw new MpiException("MPI_IN_PLACE is not allowed here (MPI_ERR_BUFFER). Pass a buffer");
+    }
+    return buffer;
+  }
+
   public static boolean isDense(Buffer buffer) {
     return ((TypeMap) buffer.type()).isDense();
   }
 
   /** Whether it is more than a size. */
   public static boolean hasContents(Buffer buffer) {
-    return buffer.memory() != null || Foreign.of(buffer) != null;
+    return buffer.memory() != null || DataFactory.foreignOf(buffer) != null;
   }
 
   /** The pieces that packing has to visit, or 0 if there is nothing to pack. */
@@ -43,7 +55,7 @@ public final class Packing {
   public static byte @Nullable [] read(Buffer buffer) {
     MemorySegment memory = buffer.memory();
     if (memory == null) {
-      Foreign place = Foreign.of(buffer);
+      Foreign place = DataFactory.foreignOf(buffer);
       return place == null ? null : place.read(buffer);
     }
     requireUsable(memory, false);
@@ -68,7 +80,7 @@ public final class Packing {
   /** Fills the buffer from its start, as far as the data goes. */
   public static void write(Buffer buffer, byte @Nullable [] data) {
     MemorySegment memory = buffer.memory();
-    Foreign place = Foreign.of(buffer);
+    Foreign place = DataFactory.foreignOf(buffer);
     if (data != null && place != null) {
       place.write(buffer, data);
     }

@@ -43,7 +43,8 @@ public final class ProgramFault {
   private static boolean isProgram(StackTraceElement frame) {
     return !frame
         .getClassName()
-        .matches("(jdk\\.internal\\.vm|org\\.fujizuka\\.(kernel|mpi|cli|cluster\\.internal))\\..*");
+        .matches(
+            "(jdk\\.internal\\.vm|org\\.fujizuka\\.(kernel|mpi|runtime\\.(launch|programs)))\\..*");
   }
 
   /** Throws on the program's fiber what its code has thrown elsewhere, if anything. */

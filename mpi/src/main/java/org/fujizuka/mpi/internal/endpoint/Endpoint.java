@@ -38,12 +38,12 @@ public final class Endpoint {
   /** A bit for each kind of notice that has been given. */
   private int noticed;
 
-  public Endpoint(TransportConfig fabric, RankContext context) {
-    this.config = fabric;
+  public Endpoint(TransportConfig config, RankContext context) {
+    this.config = config;
     this.context = context;
     rank = context.rank();
-    node = fabric.placement().node(rank);
-    index = fabric.placement().indexOnNode(rank);
+    node = config.placement().node(rank);
+    index = config.placement().indexOnNode(rank);
   }
 
   public TransportConfig config() {
@@ -99,7 +99,7 @@ public final class Endpoint {
 
   /** The TNI that this rank uses at a position of its order of preference. */
   public int tni(int choice) {
-    return (index + choice % config.tuning().tnis) % config.network().tnis();
+    return (index + choice % config.tuning().tnis()) % config.network().tnis();
   }
 
   /** Spends the time of a send, and sends this much payload. Returns when it will have left. */
@@ -172,7 +172,7 @@ public final class Endpoint {
     long bestPs = Math.max(clockPs, firstFreePs);
     if (bestPs > clockPs) {
       if (otherFreePs == null) {
-        otherFreePs = new long[config.tuning().tnis];
+        otherFreePs = new long[config.tuning().tnis()];
       }
       for (int choice = 1; choice < otherFreePs.length; choice++) {
         if (Math.max(clockPs, otherFreePs[choice]) < bestPs) {

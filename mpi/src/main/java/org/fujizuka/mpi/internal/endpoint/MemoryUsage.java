@@ -25,7 +25,7 @@ public final class MemoryUsage {
 
   public MemoryUsage(Endpoint endpoint) {
     this.endpoint = endpoint;
-    plan = endpoint.config().tuning().memory;
+    plan = endpoint.config().tuning().memory();
   }
 
   public boolean hasRoomForFastPeer() {
@@ -87,7 +87,7 @@ public final class MemoryUsage {
 
   /** As in Fujitsu's library, a work area that is too small is not used at all. */
   private long scratchBeyondWorkArea() {
-    return scratchBytes > endpoint.config().tuning().workAreaBytes ? scratchBytes : 0;
+    return scratchBytes > endpoint.config().tuning().workAreaBytes() ? scratchBytes : 0;
   }
 
   /** The most that the library has held. */

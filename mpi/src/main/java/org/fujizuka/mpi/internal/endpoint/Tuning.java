@@ -6,31 +6,36 @@ import org.fujizuka.config.mca.Mca.Parameter;
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.jobs.placement.Placement;
 
-/** The MCA parameters in the form that a message needs. */
-public final class Tuning {
-  public final MemoryPlan memory;
-
-  /** The sends to a peer after which it may turn fast. */
-  public final int fastAfterSends;
-
-  public final long savingEagerLimit;
-  public final long savingPs;
-
-  /** Replaces the limit that depends on distance, unless it is negative. */
-  public final long fixedEagerLimit;
-
-  /** What fits a Large buffer that has been made smaller. */
-  public final long largeEagerLimit;
-
-  /** The collectives' scratch space that is set aside from the start. */
-  final long workAreaBytes;
-
-  private final int timeoutSeconds;
-  public final int tnis;
-  public final boolean hasty;
-  public final boolean multiPath;
-
-  private Tuning(Machine machine, Mca mca, MemoryPlan memory) {
+/**
+ * The MCA parameters, in the form that a message needs. A message is eager below a limit.
+ *
+ * @param fastAfterSends the sends to a peer after which its connection may switch to fast mode
+ * @param savingEagerLimit the limit in memory-saving mode
+ * @param savingPs the extra time of a send in memory-saving mode
+ * @param fixedEagerLimit replaces the limit that depends on distance, unless it is negative
+ * @param largeEagerLimit caps the limit in fast mode when the Large buffer has been made smaller
+ * @param workAreaBytes the collectives' scratch space that is allocated at the start
+ * @param timeoutSeconds the longest that a rank may wait in a call, or 0 for no limit
+ * @param tnis the TNIs that a process may use
+ * @param showsDecisions 1 prints the algorithms chosen on the world, and 2 those on all
+ *     communicators
+ */
+public record Tuning(
+    MemoryPlan memory,
+    int fastAfterSends,
+    long savingEagerLimit,
+    long savingPs,
+    long fixedEagerLimit,
+    long largeEagerLimit,
+    long workAreaBytes,
+    int timeoutSeconds,
+    int tnis,
+    boolean hasty,
+    boolean multiPath,
+    boolean sameCounts,
+    int showsDecisions) {
+  public static Tuning of(Machine machine, Mca mca, Placement placement) {
+    MemoryPlan memory = MemoryPlan.of(machine, mca, placement);
     MpiCosts costs = machine.mpi();
     int header = costs.headerBytes();
     int given = mca.getOrElse(Parameter.BTL_TOFU_EAGER_LIMIT, -1);
@@ -38,56 +43,55 @@ public final class Tuning {
         memory.shared()
             ? mca.get(Parameter.COMMON_TOFU_MEDIUM_RECV_BUF_SIZE)
             : memory.savingBytes();
-    this.memory = memory;
-    fastAfterSends =
+    int fastAfterSends =
         !costs.memorySaving()
             ? 0
             : Math.max(
                 0,
                 mca.get(Parameter.COMMON_TOFU_FASTMODE_THRESHOLD) - costs.setupCountsAsMessages());
-    savingEagerLimit =
+    long savingEagerLimit =
         !costs.memorySaving()
             ? Long.MAX_VALUE
             : mediumBytes / costs.mediumBufferSlots() - header + 1;
-    savingPs = memory.shared() ? costs.sharedBufferPs() : costs.memorySavingPs();
-    fixedEagerLimit =
+    long savingPs = memory.shared() ? costs.sharedBufferPs() : costs.memorySavingPs();
+    long fixedEagerLimit =
         given < 0
             ? -1
             : costs.firstRendezvousBytes(
                 Math.min(
                     Math.max(given, costs.leastEagerLimitBytes()), costs.mostEagerLimitBytes()),
                 true);
-    largeEagerLimit =
+    long largeEagerLimit =
         costs.rings() == null && memory.largeBytes() < machine.memory().pooledLargeBufferBytes()
             ? costs.firstRendezvousBytes(
                 (long) (memory.largeBytes() * costs.largeBufferEagerShare()), true)
             : Long.MAX_VALUE;
     int mostTnis = mca.get(Parameter.COMMON_TOFU_MAX_TNIS);
-    tnis = Math.min(machine.network().tnis(), mostTnis < 1 ? Integer.MAX_VALUE : mostTnis);
-    workAreaBytes = (long) mca.get(Parameter.COLL_TUNED_PREALLOC_SIZE) << 20;
-    timeoutSeconds = mca.get(Parameter.OPAL_PROGRESS_TIMEOUT);
-    hasty = mca.isOn(Parameter.PML_OB1_USE_HASTY_RENDEZVOUS);
-    multiPath =
+    int tnis = Math.min(machine.network().tnis(), mostTnis < 1 ? Integer.MAX_VALUE : mostTnis);
+    long workAreaBytes = (long) mca.get(Parameter.COLL_TUNED_PREALLOC_SIZE) << 20;
+    int timeoutSeconds = mca.get(Parameter.OPAL_PROGRESS_TIMEOUT);
+    boolean hasty = mca.isOn(Parameter.PML_OB1_USE_HASTY_RENDEZVOUS);
+    boolean multiPath =
         mca.isOn(Parameter.COMMON_TOFU_USE_MULTI_PATH)
             || (costs.splitsOverTnis() && mca.isGiven(Parameter.COMMON_TOFU_MAX_TNIS));
-  }
-
-  public static Tuning of(Machine machine, Mca mca, Placement placement) {
-    return new Tuning(machine, mca, MemoryPlan.of(machine, mca, placement));
+    return new Tuning(
+        memory,
+        fastAfterSends,
+        savingEagerLimit,
+        savingPs,
+        fixedEagerLimit,
+        largeEagerLimit,
+        workAreaBytes,
+        timeoutSeconds,
+        tnis,
+        hasty,
+        multiPath,
+        mca.isOn(Parameter.COLL_TUNED_BCAST_SAME_COUNT),
+        mca.get(Parameter.COLL_SELECT_SHOW_DECISION_PROCESS));
   }
 
   /** What a process of a world holds with so many peers, as many of them fast as may be. */
   public long memoryBytes(int peers, int ranks) {
     return memory.bytes(peers, Math.min(peers, memory.maxFastPeers()), ranks + 1L);
-  }
-
-  /** The longest that a rank may wait in a call, or 0 for no limit. */
-  public int timeoutSeconds() {
-    return timeoutSeconds;
-  }
-
-  /** The TNIs that a process may use. */
-  public int tnis() {
-    return tnis;
   }
 }

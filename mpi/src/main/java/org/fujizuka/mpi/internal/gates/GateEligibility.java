@@ -6,7 +6,6 @@ import org.fujizuka.config.mca.Mca.Parameter;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.mpi.Buffer;
-import org.fujizuka.mpi.internal.collective.call.Invocation;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Predefined;
 import org.fujizuka.protocol.result.Notice;
@@ -17,8 +16,8 @@ import org.fujizuka.protocol.result.Notice;
  * @param objection why they cannot, whatever the size, with the remedy; or empty
  */
 record GateEligibility(long bytes, long mostBytes, String objection) {
-  static GateEligibility of(Invocation call, Collective collective, Buffer data) {
-    Mca mca = call.process.launch().mca();
+  static GateEligibility of(GateCall call, Collective collective, Buffer data) {
+    Mca mca = call.process().launch().mca();
     long once = bytesAtOnce(call, collective);
     String objection =
         switch (collective) {
@@ -35,12 +34,12 @@ record GateEligibility(long bytes, long mostBytes, String objection) {
         };
     return new GateEligibility(
         data.bytes(),
-        (once == 0 ? call.process.launch().machine().gates().operandBytes() : once)
+        (once == 0 ? call.process().launch().machine().gates().operandBytes() : once)
             * mca.get(Parameter.COLL_TBI_REPEAT_MAX),
         objection);
   }
 
-  private static String objectionToReduction(Invocation call, Mca mca) {
+  private static String objectionToReduction(GateCall call, Mca mca) {
     if (mca.isOn(Parameter.COLL_BASE_REDUCE_COMMUTE_SAFE)) {
       return "coll_base_reduce_commute_safe is 1. Set it to 0 if the order of the operands does not"
           + " matter.";
@@ -54,8 +53,8 @@ record GateEligibility(long bytes, long mostBytes, String objection) {
   }
 
   /** What one use of the gates takes, or 0. */
-  static long bytesAtOnce(Invocation call, Collective collective) {
-    Gates gates = call.process.launch().machine().gates();
+  static long bytesAtOnce(GateCall call, Collective collective) {
+    Gates gates = call.process().launch().machine().gates();
     if (collective == Collective.BARRIER || collective == Collective.BCAST) {
       return gates.operandBytes();
     }
@@ -70,11 +69,11 @@ record GateEligibility(long bytes, long mostBytes, String objection) {
     return bytes <= mostBytes && objection.isEmpty();
   }
 
-  void warnIfNear(Invocation call) {
+  void warnIfNear(GateCall call) {
     if (bytes <= mostBytes && !objection.isEmpty()) {
       warn(call, Notice.Kind.UNFIT_FOR_GATES, objection);
     } else if (bytes > mostBytes && bytes <= 2 * mostBytes && objection.isEmpty()) {
-      int repeats = call.process.launch().mca().get(Parameter.COLL_TBI_REPEAT_MAX);
+      int repeats = call.process().launch().mca().get(Parameter.COLL_TBI_REPEAT_MAX);
       warn(
           call,
           Notice.Kind.TOO_LARGE_FOR_GATES,
@@ -88,8 +87,8 @@ record GateEligibility(long bytes, long mostBytes, String objection) {
     }
   }
 
-  static void warn(Invocation call, Notice.Kind kind, String reason) {
-    call.process
+  static void warn(GateCall call, Notice.Kind kind, String reason) {
+    call.process()
         .endpoint()
         .notice(
             kind, () -> call.call() + " missed the barrier gates and ran in software: " + reason);

@@ -22,14 +22,14 @@ public final class GateLogic {
   private GateLogic() {}
 
   public static Operand combine(Operand left, Operand right) {
-    GateMessage.Mismatch rival =
+    GateMessage.Mismatch mismatch =
         left.call().agreesWith(right.call())
             ? (left.mismatch() == null ? right.mismatch() : left.mismatch())
             : new GateMessage.Mismatch(right.rank(), right.call());
     byte[] result = null;
     byte[] from = left.data();
     byte[] to = right.data();
-    if (rival == null && from != null && to != null && from.length == to.length) {
+    if (mismatch == null && from != null && to != null && from.length == to.length) {
       result = to.clone();
       Predefined.valueOf(left.operation())
           .combine(
@@ -38,9 +38,9 @@ public final class GateLogic {
               result.length,
               Basic.valueOf(left.type()));
     }
-    return result == null && rival == null && left.data() == null
+    return result == null && mismatch == null && left.data() == null
         ? left
-        : new Operand(left.rank(), left.call(), left.operation(), left.type(), result, rival);
+        : new Operand(left.rank(), left.call(), left.operation(), left.type(), result, mismatch);
   }
 
   /** A butterfly along each axis in turn, so that signals stay near. Odd nodes are folded in. */

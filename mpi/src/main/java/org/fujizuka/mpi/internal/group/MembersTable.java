@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.fujizuka.protocol.mpi.RankList;
@@ -50,10 +51,10 @@ public final class MembersTable {
             () -> IntStream.range(0, size).map(i -> of.world(first + i * stride)).toArray());
   }
 
-  public Members slice(RankList roster, int offset, int size) {
+  public Members slice(RankList group, int offset, int size) {
     return derived(
-        Ids.of(Ids.of(roster.id(), offset), size),
-        () -> Arrays.copyOfRange(roster.ranks(), offset, offset + size));
+        Ids.of(Ids.of(group.id(), offset), size),
+        () -> Arrays.copyOfRange(group.ranks(), offset, offset + size));
   }
 
   /** The set in the order of its logical coordinates, if it fills a box of these lengths once. */
@@ -61,6 +62,25 @@ public final class MembersTable {
     long key = Ids.of(Ids.of(set.id(), "grid".hashCode()), Ids.of(lengths));
     return Optional.of(derived(key, () -> geometry.inGridOrder(set, lengths)))
         .filter(ordered -> ordered.id() != none.id());
+  }
+
+  /** The members of a set that share a node with one of them. */
+  public Members onNodeOf(Members set, int rank) {
+    Footprint nodes = set.footprint();
+    int node = nodes.nodeOf(rank);
+    return byNode(set, node, nodes.ranksOn(node), index -> nodes.rankAt(node, index));
+  }
+
+  /** The first member of a set on each of its nodes. */
+  public Members nodeLeaders(Members set) {
+    Footprint nodes = set.footprint();
+    return byNode(set, -1, nodes.nodes(), node -> nodes.rankAt(node, 0));
+  }
+
+  private Members byNode(Members set, int key, int size, IntUnaryOperator member) {
+    return derived(
+        Ids.of(Ids.of(set.id(), "level".hashCode()), key),
+        () -> IntStream.range(0, size).map(member).map(set::world).toArray());
   }
 
   /** The set that {@code key} names. Its ranks are worked out only if no rank has it yet. */

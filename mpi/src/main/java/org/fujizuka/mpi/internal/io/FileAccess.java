@@ -8,6 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
 
@@ -17,10 +18,6 @@ import org.fujizuka.mpi.internal.data.Packing;
  * @param ranges offsets and lengths side by side, in rising order
  */
 record FileAccess(long[] ranges, Buffer data) {
-  private static final long MOST_JOINED_BYTES = 64 << 20;
-
-  /** A read takes a gap up to this size along, to save a request. */
-  private static final long SIEVED_BYTES = 64 << 10;
 
   private record Range(long offset, Buffer data) {
     long end() {
@@ -72,7 +69,8 @@ record FileAccess(long[] ranges, Buffer data) {
    * Carries several out with few calls. Returns where a read met the file's end, or {@code
    * Long.MAX_VALUE}.
    */
-  static long perform(List<FileAccess> accesses, RankFile file, boolean write) {
+  static long perform(
+      List<FileAccess> accesses, RankFile file, boolean write, StorageCosts.Collective costs) {
     List<Range> all = new ArrayList<>();
     for (FileAccess access : accesses) {
       long taken = 0;
@@ -88,8 +86,8 @@ record FileAccess(long[] ranges, Buffer data) {
       long start = all.get(from).offset();
       long end = all.get(to++).end();
       while (to < all.size()
-          && all.get(to).offset() <= end + (write ? 0 : SIEVED_BYTES)
-          && (all.get(to).end() <= end || all.get(to).end() - start <= MOST_JOINED_BYTES)) {
+          && all.get(to).offset() <= end + (write ? 0 : costs.sieveBytes())
+          && (all.get(to).end() <= end || all.get(to).end() - start <= costs.mostJoinedBytes())) {
         end = Math.max(end, all.get(to++).end());
       }
       long moved = move(all.subList(from, to), start, end, file, write);

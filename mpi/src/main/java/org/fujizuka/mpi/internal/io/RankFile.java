@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal.io;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.OpenFile;
 import org.fujizuka.mpi.StorageException;
-import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.protocol.disk.DiskCall;
 import org.fujizuka.protocol.disk.DiskCall.Operation;
 import org.fujizuka.protocol.disk.DiskResult;
@@ -31,14 +31,14 @@ public final class RankFile implements OpenFile {
   }
 
   void require(String name, boolean toWrite, long offset) {
-    if (!storage.disk.isOpen(handle) || (toWrite && !writable)) {
+    if (!storage.disk().isOpen(handle) || (toWrite && !writable)) {
       throw new StorageException(
           "EBADF",
           name
               + " "
               + path
               + " (EBADF): "
-              + (storage.disk.isOpen(handle)
+              + (storage.disk().isOpen(handle)
                   ? "it is open for reading only. Open it with FileMode.WRITE"
                   : "it has been closed. Close it last"));
     } else if (offset < 0 || offset > MOST_BYTES) {
@@ -58,7 +58,7 @@ public final class RankFile implements OpenFile {
   public long readAt(long offset, Buffer buffer) {
     require("read", false, offset);
     return RankStorage.checked(
-            "read", path, storage.disk.read(handle, offset, CommState.required(buffer)))
+            "read", path, storage.disk().read(handle, offset, Packing.required(buffer)))
         .value();
   }
 
@@ -75,12 +75,12 @@ public final class RankFile implements OpenFile {
   /** Returns where it was written. */
   private long put(long offset, Buffer buffer) {
     require("write", true, offset);
-    return CommState.required(buffer).bytes() == 0
+    return Packing.required(buffer).bytes() == 0
         ? offset
         : RankStorage.checked(
                 "write",
                 path,
-                storage.disk.write(handle, appends ? DiskCall.AT_END : offset, buffer))
+                storage.disk().write(handle, appends ? DiskCall.AT_END : offset, buffer))
             .value();
   }
 
@@ -119,8 +119,9 @@ public final class RankFile implements OpenFile {
   public boolean tryLock() {
     require("lock", false, 0);
     DiskResult result =
-        storage.disk.call(
-            "lock", DiskCall.onFile(Operation.LOCK_FILE, handle, FileFlags.LOCK_EXCLUSIVE));
+        storage
+            .disk()
+            .call("lock", DiskCall.onFile(Operation.LOCK_FILE, handle, FileFlags.LOCK_EXCLUSIVE));
     return result.error() != Errno.EAGAIN.number
         && RankStorage.checked("lock", path, result).error() == 0;
   }
@@ -132,7 +133,7 @@ public final class RankFile implements OpenFile {
 
   @Override
   public void close() {
-    if (storage.disk.isOpen(handle)) {
+    if (storage.disk().isOpen(handle)) {
       apply("close", Operation.CLOSE, 0);
     }
   }

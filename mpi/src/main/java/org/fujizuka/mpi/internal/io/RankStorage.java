@@ -24,7 +24,7 @@ public final class RankStorage implements Storage {
   private static final int DIRECTORY_MODE = 0b111_111_111;
   private static final String USUAL_UMASK = "022";
 
-  public final RankDisk disk;
+  private final RankDisk disk;
   private final int umask;
 
   public RankStorage(MpiProcess process, RankContext context) {
@@ -37,6 +37,10 @@ public final class RankStorage implements Storage {
                 .environment()
                 .getOrDefault(RankDisk.UMASK, USUAL_UMASK),
             8);
+  }
+
+  public RankDisk disk() {
+    return disk;
   }
 
   DiskResult call(String name, String path, DiskCall call) {

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.fujizuka.config.storage.StorageCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
@@ -16,8 +18,8 @@ import org.fujizuka.mpi.MpiFile;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.StorageException;
 import org.fujizuka.mpi.internal.collective.call.Agreement;
+import org.fujizuka.mpi.internal.collective.call.Invocation;
 import org.fujizuka.mpi.internal.data.Packing;
-import org.fujizuka.mpi.internal.library.Communicator;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.jspecify.annotations.Nullable;
 
@@ -28,26 +30,27 @@ import org.jspecify.annotations.Nullable;
 public final class SharedFile implements MpiFile {
   private static final FileView BYTES = new FileView(0, Datatype.BYTE, Datatype.BYTE);
 
-  private final Communicator comm;
+  private final Comm comm;
   private final RankFile file;
   private FileView view = BYTES;
   private long position;
   private boolean closed;
 
-  private SharedFile(Communicator comm, RankFile file) {
+  private SharedFile(Comm comm, RankFile file) {
     this.comm = comm;
     this.file = file;
   }
 
   /** Rank 0 goes first, since it alone makes or empties the file. */
-  public static MpiFile open(Communicator parent, String path, Set<FileMode> modes) {
+  public static MpiFile open(
+      Supplier<Comm> duplicate, RankStorage storage, String path, Set<FileMode> modes) {
     if (modes.contains(FileMode.APPEND)) {
       throw new MpiException(
           "MPI_File_open: FileMode.APPEND is not for MPI-IO (MPI_ERR_AMODE). Seek to the file's"
               + " size instead");
     }
-    Communicator comm = new Communicator(parent.duplicate("MPI_File_open"));
-    RankStorage storage = comm.seat().process.storage();
+    Comm comm = duplicate.get();
+
     Set<FileMode> later =
         modes.stream()
             .map(
@@ -109,7 +112,7 @@ public final class SharedFile implements MpiFile {
   private long access(long offset, Buffer buffer, boolean write, boolean collective) {
     file.require(write ? "write" : "read", write, 0);
     // An aggregator sends whole ranges, also past the file's end.
-    boolean inPlace = Packing.isDense(CommState.required(buffer)) && (write || !collective);
+    boolean inPlace = Packing.isDense(Packing.required(buffer)) && (write || !collective);
     Buffer packed =
         inPlace
             ? buffer
@@ -120,15 +123,12 @@ public final class SharedFile implements MpiFile {
     if (collective) {
       synchronise(write ? "MPI_File_write_all" : "MPI_File_read_all");
     }
+    StorageCosts.Collective costs =
+        CommState.of(comm).process().launch().machine().storage().collective();
     long bytes =
         collective
-            ? new TwoPhase(
-                    comm,
-                    file,
-                    write,
-                    comm.seat().process.launch().machine().storage().collective())
-                .run(own)
-            : own.bytesBefore(FileAccess.perform(List.of(own), file, write));
+            ? new TwoPhase(comm, file, write, costs).run(own)
+            : own.bytesBefore(FileAccess.perform(List.of(own), file, write, costs));
     if (!write && !inPlace) {
       Packing.copy(packed.slice(0, bytes), buffer);
     }
@@ -139,7 +139,7 @@ public final class SharedFile implements MpiFile {
    * So that a report names the call that a rank is in, and not the collectives that carry it out.
    */
   private void synchronise(String call) {
-    Agreement.allHold(comm.seat().nextCollective(call), true);
+    Agreement.allHold(Invocation.next(CommState.of(comm), call), true);
   }
 
   private long advance(long bytes) {

@@ -60,7 +60,7 @@ final class TwoPhase {
 
   private void perform(List<FileAccess> accesses) {
     try {
-      fileEnd = FileAccess.perform(accesses, file, write);
+      fileEnd = FileAccess.perform(accesses, file, write, costs);
     } catch (StorageException failed) {
       fault = failed;
     }

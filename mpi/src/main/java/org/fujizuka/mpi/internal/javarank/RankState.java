@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Properties;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
-import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +39,8 @@ public final class RankState {
   }
 
   static @Nullable RankState find() {
-    MpiProcess process = Fiber.owner(MpiProcess.class);
-    return process == null ? INHERITED.get() : process.state();
+    JavaRank rank = Fiber.owner(JavaRank.class);
+    return rank == null ? INHERITED.get() : rank.state();
   }
 
   static RankState current() {

@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 
 /**
@@ -51,7 +50,7 @@ public final class RankStream extends PrintStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-      MpiProcess process = Fiber.owner(MpiProcess.class);
+      MpiProcess process = MpiProcess.current();
       if (process == null) {
         outside.write(bytes, offset, length);
         outside.flush();
@@ -70,7 +69,7 @@ public final class RankStream extends PrintStream {
     }
 
     private InputStream own() {
-      MpiProcess process = Fiber.owner(MpiProcess.class);
+      MpiProcess process = MpiProcess.current();
       return process == null ? outside : process.console().input();
     }
 

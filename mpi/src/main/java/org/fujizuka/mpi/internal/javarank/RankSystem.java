@@ -2,10 +2,8 @@ package org.fujizuka.mpi.internal.javarank;
 
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
@@ -47,18 +45,16 @@ public final class RankSystem {
   }
 
   private static PrintStream stream(int which, PrintStream standard) {
-    MpiProcess process = Fiber.owner(MpiProcess.class);
-    return process == null
-        ? standard
-        : Objects.requireNonNullElse(process.ownStreams()[which], standard);
+    JavaRank rank = Fiber.owner(JavaRank.class);
+    return rank == null ? standard : Objects.requireNonNullElse(rank.ownStreams()[which], standard);
   }
 
-  private static MpiProcess owner(String call) {
-    MpiProcess process = Fiber.owner(MpiProcess.class);
-    if (process == null) {
+  private static JavaRank owner(String call) {
+    JavaRank rank = Fiber.owner(JavaRank.class);
+    if (rank == null) {
       throw new MpiException(call + " was called outside a rank. Call it from main's thread");
     }
-    return process;
+    return rank;
   }
 
   public static @Nullable String getenv(String name) {
@@ -66,21 +62,11 @@ public final class RankSystem {
   }
 
   public static Map<String, String> getenv() {
-    MpiProcess process = Fiber.owner(MpiProcess.class);
+    MpiProcess process = MpiProcess.current();
     if (process == null) {
       return System.getenv();
     }
-    return environmentOf(process);
-  }
-
-  public static Map<String, String> environmentOf(MpiProcess process) {
-    Map<String, String> environment =
-        new TreeMap<>(process.appContext().application().environment());
-    environment.put("PMIX_RANK", Integer.toString(process.worldRank()));
-    environment.put(
-        "PLE_RANK_ON_NODE",
-        Integer.toString(process.launch().config().placement().indexOnNode(process.rank())));
-    return Collections.unmodifiableMap(environment);
+    return process.environment();
   }
 
   /** Replaces {@code System.exit} in a library, which is not checked before the run. */
@@ -105,7 +91,7 @@ public final class RankSystem {
   }
 
   private static void countLock(int change) {
-    MpiProcess process = Fiber.owner(MpiProcess.class);
+    MpiProcess process = MpiProcess.current();
     if (process != null) {
       process.countLock(change);
     }

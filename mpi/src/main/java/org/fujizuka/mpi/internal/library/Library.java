@@ -1,65 +1,45 @@
 package org.fujizuka.mpi.internal.library;
 
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.rank.RankProcess;
-import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
-import org.fujizuka.mpi.internal.collective.call.CollectiveRunner;
+import org.fujizuka.mpi.internal.collective.selection.AlgorithmSelector;
 import org.fujizuka.mpi.internal.endpoint.TransportConfig;
 import org.fujizuka.mpi.internal.group.Geometry;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.group.MembersTable;
 import org.fujizuka.mpi.internal.javarank.RankStream;
 import org.fujizuka.mpi.internal.process.AppContext;
-import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.fujizuka.mpi.internal.process.LaunchContext;
 import org.fujizuka.mpi.internal.process.NativeProcesses;
 import org.fujizuka.mpi.internal.process.RankOutput;
 import org.fujizuka.mpi.internal.process.RankProgram;
 import org.fujizuka.protocol.run.WorldForm;
 
-/** What all ranks of one launch share: the programs, the machine and the library's settings. */
-public record Library(
-    TransportConfig config,
-    Mca mca,
-    Geometry geometry,
-    MembersTable table,
-    CollectiveRunner selector,
-    NavigableMap<Integer, AppContext> applications,
-    List<String> prefixes,
-    RankOutput output,
-    NativeProcesses nativeProcesses) {
+/** The MPI library of one launch. The runtime gives it the programs, and asks it for each rank. */
+public final class Library {
+  private final LaunchContext launch;
 
-  public static Library of(
-      TransportConfig fabric, Mca mca, List<String> prefixes, RankOutput output) {
-    Geometry geometry = new Geometry(fabric.booking(), fabric.placement());
-    return new Library(
-        fabric,
-        mca,
-        geometry,
-        new MembersTable(geometry),
-        new CollectiveRunner(fabric.machine(), mca),
-        new TreeMap<>(),
-        prefixes,
-        output,
-        new NativeProcesses());
+  private Library(LaunchContext launch) {
+    this.launch = launch;
   }
 
-  /**
-   * Says what a cohort's ranks run, while the machine stands still. There is a program for each
-   * application.
-   */
-  public void addPrograms(int firstRank, WorldForm cohort, List<RankProgram> programs) {
-    Members world = table.strided(firstRank, 1, cohort.nodes().length);
-    for (int application = 0, rank = firstRank; application < programs.size(); application++) {
-      applications.put(
-          rank,
-          new AppContext(
-              programs.get(application), cohort.applications().get(application), cohort, world));
-      rank += cohort.applications().get(application).ranks();
-    }
+  public static Library of(
+      TransportConfig config, Mca mca, List<String> prefixes, RankOutput output) {
+    Geometry geometry = new Geometry(config.booking(), config.placement());
+    return new Library(
+        new LaunchContext(
+            config,
+            mca,
+            geometry,
+            new MembersTable(geometry),
+            new AlgorithmSelector(config.machine().selection(), mca),
+            new TreeMap<>(),
+            prefixes,
+            output,
+            new NativeProcesses()));
   }
 
   /** Fails with the remedy unless this JVM can run ranks, and gives them their own output. */
@@ -72,15 +52,32 @@ public record Library(
     RankStream.install();
   }
 
+  /**
+   * Says what a form's ranks run, while the machine stands still. There is a program for each
+   * application.
+   */
+  public void addPrograms(int firstRank, WorldForm form, List<RankProgram> programs) {
+    Members world = launch.table().strided(firstRank, 1, form.nodes().length);
+    for (int application = 0, rank = firstRank; application < programs.size(); application++) {
+      launch
+          .applications()
+          .put(
+              rank,
+              new AppContext(
+                  programs.get(application), form.applications().get(application), form, world));
+      rank += form.applications().get(application).ranks();
+    }
+  }
+
   public RankProcess process(RankContext context) {
-    return new MpiProcess(this, context);
+    return new Rank(launch, context);
   }
 
-  public Machine machine() {
-    return config.machine();
+  public TransportConfig config() {
+    return launch.config();
   }
 
-  public void printError(int rank, byte[] bytes) {
-    output.write(rank, true, bytes, 0, bytes.length);
+  public NativeProcesses nativeProcesses() {
+    return launch.nativeProcesses();
   }
 }

@@ -4,25 +4,25 @@ import java.util.OptionalInt;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.MpiProvider;
 import org.fujizuka.mpi.acp.Acp;
-import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.fujizuka.mpi.acp.AcpProvider;
 
 /** Where a program first enters a library, which finds its rank by the calling fiber. */
-public final class RankEntry {
-  private RankEntry() {}
+public final class RankEntry implements MpiProvider, AcpProvider {
 
-  /** {@code MPI_Init} for the calling rank. */
-  public static Mpi initMpi() {
-    return caller("MPI_Init", "MPI").initialise();
+  @Override
+  public Mpi initMpi() {
+    return RankMpi.open(caller("MPI_Init", "MPI"));
   }
 
-  /** {@code acp_init} for the calling rank. */
-  public static Acp initAcp(OptionalInt starterBytes) {
+  @Override
+  public Acp initAcp(OptionalInt starterBytes) {
     return caller("acp_init", "ACP").acp().open(starterBytes);
   }
 
-  private static MpiProcess caller(String call, String library) {
-    MpiProcess process = Fiber.owner(MpiProcess.class);
+  private static Rank caller(String call, String library) {
+    Rank process = Fiber.owner(Rank.class);
     if (process == null) {
       throw new MpiException(
           call

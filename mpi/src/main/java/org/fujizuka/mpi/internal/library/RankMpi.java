@@ -20,7 +20,6 @@ import org.fujizuka.mpi.internal.gates.GateNetwork;
 import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
-import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.request.Requests;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Operation;
@@ -37,27 +36,28 @@ public final class RankMpi implements Mpi {
   // Every message's context is read at its receiver, so all ranks share these two.
   private static final Context WORLD = Context.of(0, Context.Use.PROGRAM);
   private static final Context INIT =
-      Invocation.contextOf(CollectiveCall.plain("MPI_Init", WORLD.id(), -1));
+      CommState.contextOf(CollectiveCall.plain("MPI_Init", WORLD.id(), -1));
 
-  private final MpiProcess process;
+  private final Rank process;
   private final Communicator world;
   private final @Nullable StatisticsPrinter statistics;
   private final @Nullable InterComm parent;
   private @Nullable Comm self;
 
-  private RankMpi(CommState seat, @Nullable InterComm parent) {
+  private RankMpi(CommState state, @Nullable InterComm parent) {
     this.parent = parent;
-    process = seat.process;
-    world = new Communicator(seat, true);
+    process = Rank.of(state);
+    world = new Communicator(state, true);
     Counters counters = process.transport().counters();
-    statistics = counters != null ? new StatisticsPrinter(seat, counters) : null;
+    statistics = counters != null ? new StatisticsPrinter(state, counters) : null;
   }
 
   /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */
-  public static RankMpi open(MpiProcess process) {
+  public static RankMpi open(Rank process) {
+    process.initialise();
     Members members = process.appContext().world();
-    SpawnRequest origin = process.appContext().cohort().origin();
-    CommState seat =
+    SpawnRequest origin = process.appContext().form().origin();
+    CommState state =
         new CommState(
             process,
             origin == null
@@ -65,24 +65,27 @@ public final class RankMpi implements Mpi {
                 : Context.of(Ids.of(origin.id(), members.id()), Context.Use.PROGRAM),
             members,
             null);
-    seat.gates = GateNetwork.ofWorld(seat);
+    state.setGates(GateNetwork.ofWorld(process, state.id(), members));
     Mca mca = process.launch().mca();
     process.waits().progressEngine().setMode(mca.get(Mca.Parameter.OPAL_PROGRESS_THREAD_MODE));
-    Invocation init = new Invocation(seat, seat.members, INIT);
+    Invocation init = new Invocation(state, state.members(), INIT);
     DoublingBarrier.run(init, Operands.NONE);
     if (mca.isOn(Mca.Parameter.MPI_PRECONNECT_MPI)) {
       connectToAll(init);
     }
     return new RankMpi(
-        seat, origin == null ? null : Spawner.connectToParents(process, members, origin));
+        state,
+        origin == null
+            ? null
+            : new InterCommunicator(Spawner.connectToParents(process, members, origin)));
   }
 
   /** As in Open MPI, a rank trades a byte with those 1, 2, 3 and so on places away. */
   private static void connectToAll(Invocation init) {
     Buffer token = Buffer.ofSize(1);
     for (int distance = 1; distance <= init.size() / 2; distance++) {
-      Operation receive = init.receiveFrom(init.members.world(init.after(-distance)), token, 1);
-      init.await(init.sendTo(init.members.world(init.after(distance)), token, 1));
+      Operation receive = init.receiveFrom(init.members().world(init.after(-distance)), token, 1);
+      init.await(init.sendTo(init.members().world(init.after(distance)), token, 1));
       init.await(receive);
     }
   }
@@ -201,7 +204,7 @@ public final class RankMpi implements Mpi {
   @Override
   public void detachBuffer() {
     process.enter("MPI_Buffer_detach");
-    process.attachedBuffer().detach(world.seat().context);
+    process.attachedBuffer().detach(world.state().context());
   }
 
   @Override

@@ -11,10 +11,8 @@ import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.io.RankDisk;
-import org.fujizuka.mpi.internal.javarank.RankSystem;
 import org.fujizuka.mpi.internal.pointtopoint.SendRequest;
 import org.fujizuka.mpi.internal.process.AppContext;
-import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.process.NativeProcesses;
 import org.fujizuka.mpi.internal.process.RankSignals;
 import org.fujizuka.mpi.internal.request.AbstractRequest;
@@ -22,19 +20,19 @@ import org.fujizuka.protocol.result.Notice;
 
 /** What a rank offers a program that runs outside the JVM, also before {@code MPI_Init}. */
 public final class RankServices {
-  private final MpiProcess process;
+  private final Rank process;
 
-  private RankServices(MpiProcess process) {
+  private RankServices(Rank process) {
     this.process = process;
   }
 
   /** Those of the calling rank. */
   public static RankServices current() {
-    return new RankServices(requireNonNull(Fiber.owner(MpiProcess.class)));
+    return new RankServices(requireNonNull(Fiber.owner(Rank.class)));
   }
 
-  public void host(NativeProcesses.NativeProcess guest) {
-    process.launch().nativeProcesses().add(process.rank(), guest);
+  public void host(NativeProcesses.NativeProcess nativeProcess) {
+    process.launch().nativeProcesses().add(process.rank(), nativeProcess);
   }
 
   /** From now on signals go to the process, and do not end the rank by themselves. */
@@ -43,7 +41,7 @@ public final class RankServices {
   }
 
   public Map<String, String> environment() {
-    return RankSystem.environmentOf(process);
+    return process.environment();
   }
 
   public byte[] input() {
@@ -64,7 +62,7 @@ public final class RankServices {
   }
 
   public RankDisk disk() {
-    return process.storage().disk;
+    return process.storage().disk();
   }
 
   /** Its node's number. */
@@ -97,7 +95,7 @@ public final class RankServices {
   /** Its part of its node's cores. */
   public int cores() {
     int all = process.launch().machine().processor().cores();
-    float[] shares = process.appContext().cohort().shares();
+    float[] shares = process.appContext().form().shares();
     return Math.max(
         1,
         shares.length == 0
@@ -141,8 +139,8 @@ public final class RankServices {
 
   /** {@code MPI_Request_get_status}: a test that leaves the request live. */
   public Optional<Status> peek(Request request) {
-    AbstractRequest handle = (AbstractRequest) request;
-    return handle.poll("MPI_Request_get_status") ? Optional.of(handle.status()) : Optional.empty();
+    AbstractRequest own = (AbstractRequest) request;
+    return own.poll("MPI_Request_get_status") ? Optional.of(own.status()) : Optional.empty();
   }
 
   /** Whether a wait or a test has yet to report it. */

@@ -10,6 +10,7 @@ import org.fujizuka.mpi.internal.collective.call.Agreement;
 import org.fujizuka.mpi.internal.collective.call.Arguments;
 import org.fujizuka.mpi.internal.collective.call.Invocation;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.process.LaunchContext;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.StatisticsText;
@@ -24,7 +25,7 @@ final class StatisticsPrinter {
   private static final String CALL = "FJMPI_Collection_print";
 
   private final MpiProcess process;
-  private final Library library;
+  private final LaunchContext launch;
   private final CommState world;
   private final Counters counters;
   private final boolean inSections;
@@ -36,9 +37,9 @@ final class StatisticsPrinter {
   StatisticsPrinter(CommState world, Counters counters) {
     this.world = world;
     this.counters = counters;
-    process = world.process;
-    library = process.launch();
-    int mode = library.mca().get(Mca.Parameter.MPI_PRINT_STATS);
+    process = world.process();
+    launch = process.launch();
+    int mode = launch.mca().get(Mca.Parameter.MPI_PRINT_STATS);
     inSections = mode > 2;
     summarised = mode % 2 == 1;
     counters.setCollecting(!inSections);
@@ -70,7 +71,7 @@ final class StatisticsPrinter {
     }
     Summary summary = snapshot();
     if (summarised) {
-      Invocation call = world.nextCollective(CALL);
+      Invocation call = Invocation.next(world, CALL);
       gather(call, summary);
       Agreement.allHold(call, true);
     }
@@ -96,11 +97,11 @@ final class StatisticsPrinter {
                     sheet.counts(summary);
                   }
                   if (process.rank() == 0) {
-                    sheet.mapping(library.geometry(), library.config().placement());
+                    sheet.mapping(launch.geometry(), launch.config().placement());
                   }
                 });
     if (summarised) {
-      new Invocation(world, world.members, CollectiveCall.plain("MPI_Finalize", world.id(), -2))
+      new Invocation(world, world.members(), CollectiveCall.plain("MPI_Finalize", world.id(), -2))
           .inBackground(
               call -> {
                 gather(call, summary);
@@ -136,13 +137,13 @@ final class StatisticsPrinter {
   }
 
   private void print(boolean withHead, Consumer<StatisticsText> body) {
-    if (summarised ? process.rank() == 0 : library.mca().statisticsRanks().test(process.rank())) {
-      StatisticsText sheet = new StatisticsText(summarised ? world.members.size() : 0);
+    if (summarised ? process.rank() == 0 : launch.mca().statisticsRanks().test(process.rank())) {
+      StatisticsText sheet = new StatisticsText(summarised ? world.members().size() : 0);
       if (withHead) {
-        sheet.head(library.config().booking().shape());
+        sheet.head(launch.config().booking().shape());
       }
       body.accept(sheet);
-      library.printError(process.rank(), sheet.bytes());
+      launch.printError(process.rank(), sheet.bytes());
     }
   }
 }

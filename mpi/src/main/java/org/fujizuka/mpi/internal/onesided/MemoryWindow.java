@@ -21,11 +21,12 @@ import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Window;
 import org.fujizuka.mpi.internal.collective.Parts;
 import org.fujizuka.mpi.internal.collective.call.Agreement;
+import org.fujizuka.mpi.internal.collective.call.Invocation;
+import org.fujizuka.mpi.internal.communicator.CommFactory;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.Predefined;
 import org.fujizuka.mpi.internal.data.TypeMap;
-import org.fujizuka.mpi.internal.library.Communicator;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
@@ -42,34 +43,32 @@ public final class MemoryWindow implements Window {
   private record Pending(String call, int target, Operation operation) {}
 
   /** The target's part of an access, and what is done to it. */
-  private record Target(int target, long displacement, Datatype layout, @Nullable Op op) {}
+  private record Target(int rank, long displacement, Datatype layout, @Nullable Op op) {}
 
-  private final Communicator comm;
-  private final CommState seat;
+  private final CommState comm;
   private final Map<Integer, List<Pending>> pending = new TreeMap<>();
   private final Set<Integer> locked = new TreeSet<>();
   private final Int2IntMap atomicsSent = new Int2IntOpenHashMap(0);
   private boolean fenced;
   private boolean lockedAll;
 
-  private MemoryWindow(Communicator comm) {
+  private MemoryWindow(CommState comm) {
     this.comm = comm;
-    seat = comm.seat();
   }
 
-  public static Window create(Communicator parent, Buffer memory) {
+  public static Window create(CommState parent, Buffer memory) {
     if (!Packing.isDense(memory)) {
       throw new MpiException(
           "MPI_Win_create: the memory has gaps (MPI_ERR_BUFFER). Pass a plain array");
     }
-    MemoryWindow window = new MemoryWindow(new Communicator(parent.duplicate("MPI_Win_create")));
-    window.seat.process.transport().openWindow(window.seat.id(), memory);
+    MemoryWindow window = new MemoryWindow(CommFactory.duplicate(parent, "MPI_Win_create"));
+    window.comm.process().transport().openWindow(window.comm.id(), new WindowTarget(memory));
     window.synchronise("MPI_Win_create");
     return window;
   }
 
   private void synchronise(String call) {
-    Agreement.allHold(seat.nextCollective(call), true);
+    Agreement.allHold(Invocation.next(comm, call), true);
   }
 
   @Override
@@ -153,24 +152,22 @@ public final class MemoryWindow implements Window {
   }
 
   private static void requireSame(String call, Buffer one, Buffer other) {
-    if (CommState.required(one).bytes() != CommState.required(other).bytes()) {
+    if (Packing.required(one).bytes() != Packing.required(other).bytes()) {
       throw new MpiException(
           call + ": its buffers differ in size (MPI_ERR_COUNT). Make them alike");
     }
   }
 
-  private void access(String call, AccessKind kind, Buffer sent, Buffer fetched, Target aim) {
-    seat.check(call, aim.target(), 0, true);
-    if (aim.target() == Comm.PROC_NULL) {
+  private void access(String call, AccessKind kind, Buffer sent, Buffer fetched, Target target) {
+    comm.check(call, target.rank(), 0, true);
+    if (target.rank() == Comm.PROC_NULL) {
       return;
     }
-    requireEpoch(call, aim.target());
+    requireEpoch(call, target.rank());
     long bytes =
-        CommState.required(fetched).bytes() > 0
-            ? fetched.bytes()
-            : CommState.required(sent).bytes();
-    TypeMap layout = (TypeMap) aim.layout();
-    if (aim.displacement() < 0
+        Packing.required(fetched).bytes() > 0 ? fetched.bytes() : Packing.required(sent).bytes();
+    TypeMap layout = (TypeMap) target.layout();
+    if (target.displacement() < 0
         || layout.size() == 0
         || bytes % layout.size() != 0
         || layout.firstByte() < 0) {
@@ -182,33 +179,33 @@ public final class MemoryWindow implements Window {
     }
     long elements = bytes / layout.size();
     Operation operation =
-        new Operation(seat.context, fetched, seat.members.world(aim.target()), Comm.ANY_TAG)
+        new Operation(comm.context(), fetched, comm.members().world(target.rank()), Comm.ANY_TAG)
             .waitingFor(Stuck.Need.PROGRESS);
-    Transport transport = seat.process.transport();
-    String type = aim.op() == null ? "" : elementsOf(call, aim.op(), sent).name();
-    seat.process.endpoint().spend(transport.packPs(sent) + transport.packPs(fetched));
+    Transport transport = comm.process().transport();
+    String type = target.op() == null ? "" : elementsOf(call, target.op(), sent).name();
+    comm.process().endpoint().spend(transport.packPs(sent) + transport.packPs(fetched));
     transport.access(
-        seat.members.world(aim.target()),
+        comm.members().world(target.rank()),
         sent.bytes(),
         new PeerMessage.Access(
-            seat.process.rank(),
-            seat.id(),
+            comm.process().rank(),
+            comm.id(),
             kind == AccessKind.PUT || kind == AccessKind.GET
                 ? 0
-                : atomicsSent.mergeInt(aim.target(), 1, Integer::sum) - 1,
+                : atomicsSent.mergeInt(target.rank(), 1, Integer::sum) - 1,
             transport.operationIds().register(operation),
             kind,
-            aim.displacement(),
+            target.displacement(),
             bytes,
             elements == 0 ? 0 : layout.spanBytes(elements),
             runs(layout, elements),
-            aim.op() instanceof Predefined op ? op.name() : "",
+            target.op() instanceof Predefined op ? op.name() : "",
             type,
             Packing.read(sent)));
     pending
-        .computeIfAbsent(aim.target(), _ -> new ArrayList<>(1))
-        .add(new Pending(call, aim.target(), operation));
-    seat.process.waits().progress();
+        .computeIfAbsent(target.rank(), _ -> new ArrayList<>(1))
+        .add(new Pending(call, target.rank(), operation));
+    comm.process().waits().progress();
   }
 
   private static Basic elementsOf(String call, Op op, Buffer sent) {
@@ -258,17 +255,17 @@ public final class MemoryWindow implements Window {
   }
 
   private void requestLock(String call, AccessKind kind, int target) {
-    Transport transport = seat.process.transport();
-    Operation asking =
-        Operation.waitingFor(Stuck.Need.LOCK, seat.context, seat.members.world(target));
+    Transport transport = comm.process().transport();
+    Operation request =
+        Operation.waitingFor(Stuck.Need.LOCK, comm.context(), comm.members().world(target));
     transport.access(
-        seat.members.world(target),
+        comm.members().world(target),
         0,
         new PeerMessage.Access(
-            seat.process.rank(),
-            seat.id(),
+            comm.process().rank(),
+            comm.id(),
             0,
-            transport.operationIds().register(asking),
+            transport.operationIds().register(request),
             kind,
             0,
             0,
@@ -277,16 +274,16 @@ public final class MemoryWindow implements Window {
             "",
             "",
             null));
-    seat.process.waits().await(call, asking);
+    comm.process().waits().await(call, request);
   }
 
   private void complete(String call, int target) {
-    seat.check(call, target, 0, true);
+    comm.check(call, target, 0, true);
     complete(call, requireNonNullElse(pending.remove(target), List.of()));
   }
 
   private void completeAll(String call) {
-    seat.enter(call);
+    comm.enter(call);
     List<Pending> due = pending.values().stream().flatMap(List::stream).toList();
     pending.clear();
     complete(call, due);
@@ -295,15 +292,15 @@ public final class MemoryWindow implements Window {
   private void complete(String call, List<Pending> due) {
     if (due.isEmpty()) {
       // A program may call this in a loop until its own window changes.
-      seat.process
+      comm.process()
           .waits()
           .poll(
               call,
-              List.of(Operation.waitingFor(Stuck.Need.MESSAGE, seat.context, Comm.ANY_SOURCE)),
+              List.of(Operation.waitingFor(Stuck.Need.MESSAGE, comm.context(), Comm.ANY_SOURCE)),
               () -> false);
       return;
     }
-    seat.process.waits().awaitAll(call, due.stream().map(Pending::operation).toList());
+    comm.process().waits().awaitAll(call, due.stream().map(Pending::operation).toList());
     for (Pending each : due) {
       if (each.operation().answer() instanceof PeerMessage.Answer answer && !answer.granted()) {
         throw new MpiException(
@@ -326,7 +323,7 @@ public final class MemoryWindow implements Window {
 
   @Override
   public void lock(Lock kind, int target) {
-    seat.check("MPI_Win_lock", target, 0, true);
+    comm.check("MPI_Win_lock", target, 0, true);
     if (target != Comm.PROC_NULL) {
       require("MPI_Win_lock", !lockedAll && locked.add(target), "the target is locked already");
       requestLock(
@@ -347,10 +344,10 @@ public final class MemoryWindow implements Window {
 
   @Override
   public void lockAll() {
-    seat.enter("MPI_Win_lock_all");
+    comm.enter("MPI_Win_lock_all");
     require("MPI_Win_lock_all", !lockedAll && locked.isEmpty(), "a target is locked already");
     lockedAll = true;
-    requireEpoch("MPI_Win_lock_all", seat.rank);
+    requireEpoch("MPI_Win_lock_all", comm.rank());
   }
 
   @Override
@@ -381,7 +378,7 @@ public final class MemoryWindow implements Window {
 
   @Override
   public Group group() {
-    return comm.group();
+    return comm.groupOf(comm.members());
   }
 
   @Override
@@ -389,7 +386,7 @@ public final class MemoryWindow implements Window {
     completeAll("MPI_Win_free");
     require("MPI_Win_free", !lockedAll && locked.isEmpty(), "a target is still locked");
     synchronise("MPI_Win_free");
-    seat.process.transport().closeWindow(seat.id());
-    seat.free();
+    comm.process().transport().closeWindow(comm.id());
+    comm.free();
   }
 }

@@ -13,18 +13,14 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.Predefined;
+import org.fujizuka.mpi.internal.transport.AccessHandler;
 import org.fujizuka.mpi.internal.transport.Receiver;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.Access;
 import org.fujizuka.protocol.PeerMessage.AccessKind;
 
 /** One window at its target: its memory, its lock, and the order of each origin's atomic calls. */
-public final class WindowTarget {
-  /** Carries an answer with so much payload to an origin. */
-  @FunctionalInterface
-  public interface Answers {
-    void send(int origin, long bytes, PeerMessage.Answer answer);
-  }
+public final class WindowTarget implements AccessHandler {
 
   private final Buffer window;
   private final Deque<Access> waiting = new ArrayDeque<>(0);
@@ -37,6 +33,7 @@ public final class WindowTarget {
     this.window = window;
   }
 
+  @Override
   public void serve(Access access, Answers answers) {
     switch (access.kind()) {
       case LOCK_SHARED, LOCK_EXCLUSIVE -> {

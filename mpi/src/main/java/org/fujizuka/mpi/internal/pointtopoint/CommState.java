@@ -1,35 +1,37 @@
 package org.fujizuka.mpi.internal.pointtopoint;
 
+import static java.util.Objects.requireNonNull;
+
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.Group;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.SendMode;
-import org.fujizuka.mpi.internal.collective.call.Invocation;
+import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.gates.GateNetwork;
+import org.fujizuka.mpi.internal.group.GroupView;
+import org.fujizuka.mpi.internal.group.Ids;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.mpi.CollectiveCall;
 import org.fujizuka.protocol.mpi.Context;
-import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's place in a communicator. It checks peers and tags, and numbers the collective calls.
  */
 public final class CommState {
-  /** Stands for an operation that had nothing to do. No one waits for it, so ranks can share it. */
-  public static final Operation FINISHED = finished();
 
-  public final MpiProcess process;
-  public final Members members;
+  private final MpiProcess process;
+  private final Members members;
 
   /** The other group of an inter-communicator. */
-  public final @Nullable Members remote;
+  private final @Nullable Members remote;
 
-  public final int rank;
-  public final Context context;
-  public GateNetwork gates = GateNetwork.NONE;
+  private final int rank;
+  private final Context context;
+  private GateNetwork gates = GateNetwork.NONE;
   private int calls;
   private int callsEnteredByAll;
   private boolean freed;
@@ -47,12 +49,51 @@ public final class CommState {
     process.transport().memory().addMembers(allMembers());
   }
 
-  private static Operation finished() {
-    Operation operation =
-        Operation.waitingFor(
-            Stuck.Need.MESSAGE, Context.of(0, Context.Use.LIBRARY), Comm.PROC_NULL);
-    operation.finish(0);
-    return operation;
+  /** The state behind a communicator that a program has passed. */
+  public static CommState of(Comm comm) {
+    return ((PointToPointCalls) requireNonNull(comm, "the communicator is null (MPI_ERR_COMM)"))
+        .state();
+  }
+
+  /** The context that keeps the messages of one collective call apart from all others. */
+  public static Context contextOf(CollectiveCall call) {
+    return new Context(Ids.of(call.communicator(), call.number()), Context.Use.LIBRARY, call, null);
+  }
+
+  public MpiProcess process() {
+    return process;
+  }
+
+  /** The local group. */
+  public Members members() {
+    return members;
+  }
+
+  /** The remote group, or null for an intra-communicator. */
+  public @Nullable Members remote() {
+    return remote;
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  /** The context of the program's own messages. */
+  public Context context() {
+    return context;
+  }
+
+  public GateNetwork gates() {
+    return gates;
+  }
+
+  public void setGates(GateNetwork reserved) {
+    gates = reserved;
+  }
+
+  /** The group that the program gets for a set of ranks. */
+  public Group groupOf(Members set) {
+    return new GroupView(set, process.launch().table(), process.rank());
   }
 
   private int allMembers() {
@@ -76,17 +117,26 @@ public final class CommState {
     }
   }
 
+  /** Enters a call that an inter-communicator does not allow. */
+  public void requireIntra(String call) {
+    enter(call);
+    if (remote != null) {
+      throw new MpiException(
+          call + " needs an intra-communicator (MPI_ERR_COMM). Merge this one first");
+    }
+  }
+
   public void free() {
     freed = true;
-    gates.release();
+    gates.release(process.endpoint(), id());
     process.transport().memory().addMembers(-allMembers());
   }
 
-  /** Starts the next collective call. */
-  public Invocation nextCollective(String name) {
+  /** Enters the next collective call on this communicator, and gives it its number. */
+  public CollectiveCall nextCollective(String name) {
     enter(name);
     process.waits().onOperationStarted();
-    return new Invocation(this, members, CollectiveCall.plain(name, id(), calls++));
+    return CollectiveCall.plain(name, id(), calls++);
   }
 
   /** The call has returned, which it cannot do before every rank has entered it. */
@@ -109,18 +159,6 @@ public final class CommState {
     }
   }
 
-  /** A buffer that a call cannot do without. */
-  @SuppressWarnings("ReferenceEquality")
-  public static Buffer required(@Nullable Buffer buffer) {
-    if (buffer == null) {
-      throw new NullPointerException("the buffer is null (MPI_ERR_BUFFER)");
-    }
-    if (buffer == Buffer.IN_PLACE) {
-      throw new MpiException("MPI_IN_PLACE is not allowed here (MPI_ERR_BUFFER). Pass a buffer");
-    }
-    return buffer;
-  }
-
   public Operation send(Context in, Buffer buffer, int destination, int tag, SendMode mode) {
     return send(in, buffer, destination, tag, mode, false);
   }
@@ -129,16 +167,16 @@ public final class CommState {
       Context in, Buffer buffer, int destination, int tag, SendMode mode, boolean blocking) {
     process.waits().onOperationStarted();
     if (destination == Comm.PROC_NULL) {
-      return FINISHED;
+      return Operation.FINISHED;
     }
     if (mode == SendMode.BUFFERED) {
-      process.attachedBuffer().send(in, required(buffer), peers().world(destination), tag);
-      return FINISHED;
+      process.attachedBuffer().send(in, Packing.required(buffer), peers().world(destination), tag);
+      return Operation.FINISHED;
     }
     Operation send =
         new Operation(
             mode == SendMode.READY ? Context.of(in.id(), Context.Use.READY_SEND) : in,
-            required(buffer),
+            Packing.required(buffer),
             peers().world(destination),
             tag);
     process
@@ -150,9 +188,9 @@ public final class CommState {
   public Operation receive(Context in, Buffer buffer, int source, int tag) {
     process.waits().onOperationStarted();
     if (source == Comm.PROC_NULL) {
-      return FINISHED;
+      return Operation.FINISHED;
     }
-    Operation receive = matching(in, required(buffer), source, tag);
+    Operation receive = matching(in, Packing.required(buffer), source, tag);
     process.transport().receiver().post(receive.afterCollectives(callsEnteredByAll));
     return receive;
   }

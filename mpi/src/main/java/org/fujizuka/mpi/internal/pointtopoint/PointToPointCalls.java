@@ -15,7 +15,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 
 /** A communicator's sends, receives and probes. */
 public interface PointToPointCalls extends Comm {
-  CommState seat();
+  CommState state();
 
   private static String name(SendMode mode, boolean blocking) {
     return switch (mode) {
@@ -33,22 +33,22 @@ public interface PointToPointCalls extends Comm {
 
   @Override
   default void send(Buffer buffer, int destination, int tag, SendMode mode) {
-    CommState seat = seat();
+    CommState comm = state();
     String call = name(mode, true);
-    seat.check(call, destination, tag, true);
-    Operation send = seat.send(seat.context, buffer, destination, tag, mode, true);
-    seat.process.waits().await(call, send);
-    seat.process.transport().waitedFor(send);
+    comm.check(call, destination, tag, true);
+    Operation send = comm.send(comm.context(), buffer, destination, tag, mode, true);
+    comm.process().waits().await(call, send);
+    comm.process().transport().waitedFor(send);
   }
 
   @Override
   default Status recv(Buffer buffer, int source, int tag) {
-    CommState seat = seat();
-    seat.check("MPI_Recv", source, tag, false);
-    Operation receive = seat.receive(seat.context, buffer, source, tag);
-    seat.process.waits().await("MPI_Recv", receive);
-    seat.process.transport().waitedFor(receive);
-    return MessageStatus.received("MPI_Recv", seat, receive);
+    CommState comm = state();
+    comm.check("MPI_Recv", source, tag, false);
+    Operation receive = comm.receive(comm.context(), buffer, source, tag);
+    comm.process().waits().await("MPI_Recv", receive);
+    comm.process().transport().waitedFor(receive);
+    return MessageStatus.received("MPI_Recv", comm.peers(), receive);
   }
 
   @Override
@@ -58,42 +58,42 @@ public interface PointToPointCalls extends Comm {
 
   @Override
   default Request isend(Buffer buffer, int destination, int tag, SendMode mode) {
-    seat().check(name(mode, false), destination, tag, true);
-    SendRequest handle =
-        new SendRequest(seat(), name(mode, false), CommState.required(buffer), destination, tag);
-    handle.send(seat().context, mode);
-    return handle;
+    state().check(name(mode, false), destination, tag, true);
+    SendRequest request =
+        new SendRequest(state(), name(mode, false), Packing.required(buffer), destination, tag);
+    request.send(state().context(), mode);
+    return request;
   }
 
   @Override
   default Request irecv(Buffer buffer, int source, int tag) {
-    seat().check("MPI_Irecv", source, tag, false);
-    ReceiveRequest handle = new ReceiveRequest(seat(), "MPI_Irecv");
-    handle.receive(seat().context, buffer, source, tag);
-    return handle;
+    state().check("MPI_Irecv", source, tag, false);
+    ReceiveRequest request = new ReceiveRequest(state(), "MPI_Irecv");
+    request.receive(state().context(), buffer, source, tag);
+    return request;
   }
 
   @Override
   default Status sendrecv(
       Buffer send, int destination, int sendTag, Buffer receive, int source, int receiveTag) {
-    CommState seat = seat();
+    CommState comm = state();
     String call = "MPI_Sendrecv";
-    seat.check(call, destination, sendTag, true);
-    seat.check(call, source, receiveTag, false);
-    Operation receiving = seat.receive(seat.context, receive, source, receiveTag);
-    Operation sending = seat.send(seat.context, send, destination, sendTag, SendMode.STANDARD);
+    comm.check(call, destination, sendTag, true);
+    comm.check(call, source, receiveTag, false);
+    Operation receiving = comm.receive(comm.context(), receive, source, receiveTag);
+    Operation sending = comm.send(comm.context(), send, destination, sendTag, SendMode.STANDARD);
     // The receive nearly always ends last, so this order puts the fiber aside once, not twice.
-    seat.process.waits().await(call, receiving);
-    seat.process.waits().await(call, sending);
-    return MessageStatus.received(call, seat, receiving);
+    comm.process().waits().await(call, receiving);
+    comm.process().waits().await(call, sending);
+    return MessageStatus.received(call, comm.peers(), receiving);
   }
 
   @Override
   default Status sendrecvReplace(
       Buffer buffer, int destination, int sendTag, int source, int receiveTag) {
-    seat().enter("MPI_Sendrecv_replace");
-    Endpoint endpoint = seat().process.endpoint();
-    endpoint.spend(endpoint.config().costs().copyPs(CommState.required(buffer).bytes()));
+    state().enter("MPI_Sendrecv_replace");
+    Endpoint endpoint = state().process().endpoint();
+    endpoint.spend(endpoint.config().costs().copyPs(Packing.required(buffer).bytes()));
     return sendrecv(Packing.packed(buffer), destination, sendTag, buffer, source, receiveTag);
   }
 
@@ -104,35 +104,35 @@ public interface PointToPointCalls extends Comm {
 
   @Override
   default PersistentRequest sendInit(Buffer buffer, int destination, int tag, SendMode mode) {
-    seat().check("MPI_Send_init", destination, tag, true);
+    state().check("MPI_Send_init", destination, tag, true);
     return new SendRequest.Persistent(
-        seat(), seat().context, CommState.required(buffer), destination, tag, mode);
+        state(), state().context(), Packing.required(buffer), destination, tag, mode);
   }
 
   @Override
   default PersistentRequest recvInit(Buffer buffer, int source, int tag) {
-    seat().check("MPI_Recv_init", source, tag, false);
+    state().check("MPI_Recv_init", source, tag, false);
     return new ReceiveRequest.Persistent(
-        seat(), seat().context, CommState.required(buffer), source, tag);
+        state(), state().context(), Packing.required(buffer), source, tag);
   }
 
   @Override
   default Status probe(int source, int tag) {
-    return Probe.await(seat(), "MPI_Probe", source, tag, false).status();
+    return Probe.await(state(), "MPI_Probe", source, tag, false).status();
   }
 
   @Override
   default Optional<Status> iprobe(int source, int tag) {
-    return Probe.poll(seat(), "MPI_Iprobe", source, tag, false).map(Probe::status);
+    return Probe.poll(state(), "MPI_Iprobe", source, tag, false).map(Probe::status);
   }
 
   @Override
   default ProbedMessage mprobe(int source, int tag) {
-    return Probe.await(seat(), "MPI_Mprobe", source, tag, true);
+    return Probe.await(state(), "MPI_Mprobe", source, tag, true);
   }
 
   @Override
   default Optional<ProbedMessage> improbe(int source, int tag) {
-    return Probe.poll(seat(), "MPI_Improbe", source, tag, true).map(probe -> probe);
+    return Probe.poll(state(), "MPI_Improbe", source, tag, true).map(probe -> probe);
   }
 }

@@ -3,44 +3,49 @@ package org.fujizuka.mpi.internal.pointtopoint;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Status;
+import org.fujizuka.mpi.internal.process.LiveRequests;
 import org.fujizuka.mpi.internal.request.AbstractRequest;
 import org.fujizuka.mpi.internal.request.MessageStatus;
-import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.mpi.Context;
-import org.jspecify.annotations.Nullable;
 
 /** A receive's request. */
 public class ReceiveRequest extends AbstractRequest {
-  private @Nullable Operation cancelled;
+  private final CommState comm;
+  private boolean cancelled;
 
-  ReceiveRequest(CommState seat, String origin) {
-    super(seat, origin);
+  ReceiveRequest(CommState comm, String origin) {
+    super(comm.process(), origin);
+    this.comm = comm;
+  }
+
+  @Override
+  protected final LiveRequests.Kind kind() {
+    return LiveRequests.Kind.RECEIVE;
   }
 
   final void receive(Context context, Buffer buffer, int source, int tag) {
-    begin(seat.receive(context, buffer, source, tag));
-    seat.process.waits().progress();
+    begin(comm.receive(context, buffer, source, tag));
+    cancelled = false;
+    process.waits().progress();
   }
 
   @Override
   public final void cancel() {
     super.cancel();
-    seat.process.waits().progress();
-    if (seat.process.transport().receiver().cancel(operation())) {
-      cancelled = operation();
+    process.waits().progress();
+    if (process.transport().receiver().cancel(operation())) {
+      cancelled = true;
     }
   }
 
   @Override
   public final void check(String call) {
-    MessageStatus.requireFit(call, seat, operation());
+    MessageStatus.requireFit(call, comm.peers(), operation());
   }
 
   @Override
   public final Status status() {
-    return operation().equals(cancelled)
-        ? MessageStatus.CANCELLED
-        : MessageStatus.of(seat, operation());
+    return cancelled ? MessageStatus.CANCELLED : MessageStatus.of(comm.peers(), operation());
   }
 
   /** {@code MPI_Recv_init}. */
@@ -50,8 +55,8 @@ public class ReceiveRequest extends AbstractRequest {
     private final int source;
     private final int tag;
 
-    public Persistent(CommState seat, Context context, Buffer buffer, int source, int tag) {
-      super(seat, "MPI_Start");
+    public Persistent(CommState comm, Context context, Buffer buffer, int source, int tag) {
+      super(comm, "MPI_Start");
       this.context = context;
       this.buffer = buffer;
       this.source = source;

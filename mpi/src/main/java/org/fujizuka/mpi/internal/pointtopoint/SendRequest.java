@@ -10,45 +10,53 @@ import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.data.Packing;
+import org.fujizuka.mpi.internal.process.LiveRequests;
 import org.fujizuka.mpi.internal.request.AbstractRequest;
 import org.fujizuka.mpi.internal.request.MessageStatus;
 import org.fujizuka.protocol.mpi.Context;
 
 /** A send's request. Under {@code mpi_check_buffer_write} it watches the buffer. */
 public class SendRequest extends AbstractRequest {
-  private static final long UNWATCHED = -1;
+  private final CommState comm;
 
-  final Buffer buffer;
-  final int destination;
-  final int tag;
-  private long checksum = UNWATCHED;
+  private final Buffer buffer;
+  private final int destination;
+  private final int tag;
+  private boolean watched;
+  private int checksum;
 
-  SendRequest(CommState seat, String origin, Buffer buffer, int destination, int tag) {
-    super(seat, origin);
+  SendRequest(CommState comm, String origin, Buffer buffer, int destination, int tag) {
+    super(comm.process(), origin);
+    this.comm = comm;
     this.buffer = buffer;
     this.destination = destination;
     this.tag = tag;
   }
 
   final void send(Context context, SendMode mode) {
-    boolean watched =
+    watched =
         Packing.hasContents(buffer)
-            && seat.process.launch().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
-    checksum = watched ? checksum() : UNWATCHED;
-    begin(seat.send(context, buffer, destination, tag, mode));
-    seat.process.waits().progress();
+            && process.launch().mca().isOn(Mca.Parameter.MPI_CHECK_BUFFER_WRITE);
+    checksum = watched ? checksum() : 0;
+    begin(comm.send(context, buffer, destination, tag, mode));
+    process.waits().progress();
   }
 
-  private long checksum() {
+  @Override
+  protected final LiveRequests.Kind kind() {
+    return LiveRequests.Kind.SEND;
+  }
+
+  private int checksum() {
     CRC32C sum = new CRC32C();
     sum.update(requireNonNull(Packing.read(buffer)));
-    return sum.getValue();
+    return (int) sum.getValue();
   }
 
   @Override
   public final void check(String call) {
-    if (checksum != UNWATCHED && checksum != checksum()) {
-      seat.process.abort(
+    if (watched && checksum != checksum()) {
+      process.abort(
           1,
           "wrote to the buffer of its "
               + origin()
@@ -62,14 +70,14 @@ public class SendRequest extends AbstractRequest {
               + call
               + " (mpi_check_buffer_write). Wait for the send first, or send a copy");
     }
-    checksum = UNWATCHED;
+    watched = false;
   }
 
   @Override
   public final Status status() {
     return destination == Comm.PROC_NULL
         ? MessageStatus.OF_PROC_NULL
-        : new MessageStatus(seat.rank, tag, buffer.bytes(), false);
+        : new MessageStatus(comm.rank(), tag, buffer.bytes(), false);
   }
 
   /** {@code MPI_Send_init}. */
@@ -78,8 +86,8 @@ public class SendRequest extends AbstractRequest {
     private final SendMode mode;
 
     public Persistent(
-        CommState seat, Context context, Buffer buffer, int destination, int tag, SendMode mode) {
-      super(seat, "MPI_Start", buffer, destination, tag);
+        CommState comm, Context context, Buffer buffer, int destination, int tag, SendMode mode) {
+      super(comm, "MPI_Start", buffer, destination, tag);
       this.context = context;
       this.mode = mode;
     }

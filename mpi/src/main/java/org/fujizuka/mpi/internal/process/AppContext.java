@@ -9,4 +9,4 @@ import org.fujizuka.protocol.run.WorldForm;
  * @param world their {@code MPI_COMM_WORLD}
  */
 public record AppContext(
-    RankProgram program, WorldForm.Application application, WorldForm cohort, Members world) {}
+    RankProgram program, WorldForm.Application application, WorldForm form, Members world) {}

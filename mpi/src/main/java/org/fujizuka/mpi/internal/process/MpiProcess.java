@@ -2,25 +2,18 @@ package org.fujizuka.mpi.internal.process;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.PrintStream;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.rank.RankProcess;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.placement.MemoryBinding;
 import org.fujizuka.kernel.Fiber;
-import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
-import org.fujizuka.mpi.internal.acp.AcpProcess;
-import org.fujizuka.mpi.internal.acp.AcpSession;
 import org.fujizuka.mpi.internal.diagnosis.ProgramFault;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
-import org.fujizuka.mpi.internal.io.RankStorage;
-import org.fujizuka.mpi.internal.javarank.RankState;
-import org.fujizuka.mpi.internal.library.Library;
-import org.fujizuka.mpi.internal.library.RankMpi;
-import org.fujizuka.mpi.internal.pointtopoint.AttachedBuffer;
-import org.fujizuka.mpi.internal.request.LiveRequests;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.PeerMessage;
@@ -31,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * One rank's process: it runs the program on a fiber, from its start to its exit. Owned by its
  * partition's thread.
  */
-public final class MpiProcess implements RankProcess, Fiber.Owner {
+public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   private enum Phase {
     BEFORE_INIT,
     INITIALISED,
     FINALISED
   }
 
-  private final Library launch;
+  private final LaunchContext launch;
   private final RankContext context;
   private final Endpoint endpoint;
   private final Transport transport;
@@ -47,34 +40,59 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   private Phase phase = Phase.BEFORE_INIT;
   private boolean ended;
   private int heldLocks;
-  private @Nullable PrintStream @Nullable [] ownStreams;
-  private @Nullable RankState state;
+
   private @Nullable LiveRequests liveRequests;
   private @Nullable AttachedBuffer attachedBuffer;
-  private @Nullable RankStorage storage;
+
   private @Nullable RankConsole console;
   private @Nullable RankClock clock;
-  private @Nullable AcpSession acp;
 
+  /** Null for a rank that runs in the JVM. */
   @Nullable RankSignals signals;
 
-  public MpiProcess(Library library, RankContext context) {
-    this.launch = library;
+  @SuppressWarnings("this-escape") // Waits only stores the reference.
+  protected MpiProcess(LaunchContext launch, RankContext context) {
+    this.launch = launch;
     this.context = context;
-    endpoint = new Endpoint(library.config(), context);
+    endpoint = new Endpoint(launch.config(), context);
     transport =
         new Transport(
-            endpoint, library.mca().isOn(Mca.Parameter.MPI_PRINT_STATS) ? new Counters() : null);
+            endpoint, launch.mca().isOn(Mca.Parameter.MPI_PRINT_STATS) ? new Counters() : null);
     waits = new Waits(this, context, endpoint, transport);
   }
 
-  public Mpi initialise() {
+  /** The process whose fiber is calling, or null on any other thread. */
+  public static @Nullable MpiProcess current() {
+    return Fiber.owner(MpiProcess.class);
+  }
+
+  /** Called before any of the program's code may run on this thread. */
+  protected abstract void beforeProgramRuns();
+
+  /** Closes the files that the program has left open, which takes virtual time. */
+  protected abstract void closeFiles();
+
+  protected abstract boolean isInFileCall();
+
+  /** Runs the action on the program's fiber when the current file call ends. */
+  protected abstract void afterFileCall(Runnable action);
+
+  /** Handles a message for ACP, on the clock of its thread. */
+  protected abstract void receiveAcp(PeerMessage.Global message);
+
+  /** Lets ACP finish its work once the program has returned. */
+  protected abstract void finishAcp();
+
+  /** Whether the program is between {@code acp_init} and {@code acp_finalize}. */
+  protected abstract boolean usesAcp();
+
+  /** Records that the program has called {@code MPI_Init}. */
+  public void initialise() {
     if (phase != Phase.BEFORE_INIT) {
       throw new MpiException(
           "MPI_Init was called twice. Pass on the Mpi that the first call returned");
     }
     phase = Phase.INITIALISED;
-    return RankMpi.open(this);
   }
 
   @Override
@@ -85,20 +103,16 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
 
   @Override
   public Optional<MemoryBinding> memoryHome() {
-    return appContext().cohort().homes().isEmpty()
+    return appContext().form().homes().isEmpty()
         ? Optional.empty()
-        : Optional.of(appContext().cohort().homes().get(worldRank()));
+        : Optional.of(appContext().form().homes().get(worldRank()));
   }
 
   private void runProgram() {
     try {
       appContext().program().run();
-      if (storage != null) {
-        storage.disk.closeAll();
-      }
-      if (acp != null) {
-        acp.finish();
-      }
+      closeFiles();
+      finishAcp();
       if (usesAcp()) {
         end(1, "ended without acp_finalize. Close its Acp, as try (Acp acp = Acp.init()) does");
       }
@@ -125,9 +139,7 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   public void exit(int status, String cause, boolean alone) {
-    if (storage != null) {
-      storage.disk.closeAll();
-    }
+    closeFiles();
     end(status, cause, alone);
     pause();
   }
@@ -147,7 +159,7 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   @Override
   public void wake() {
     endpoint.catchUp();
-    enterState();
+    beforeProgramRuns();
     // A wake is left over if the program caught the error of a call that could not block.
     if (fiber != null) {
       fiber.run();
@@ -158,11 +170,11 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   public void receive(PeerMessage message) {
     // On the real machine a finished rank still waits, and answers, inside MPI_Finalize.
     boolean goesOn = false;
-    enterState();
+    beforeProgramRuns();
     try {
       goesOn =
           message instanceof PeerMessage.Global global
-              ? waits.runOnAcpThread(() -> acp().receive(global))
+              ? waits.runOnAcpThread(() -> receiveAcp(global))
               : waits.receive(message, ended && phase == Phase.FINALISED);
     } catch (MpiException mistake) {
       endpoint.fail("failed: " + mistake.getMessage());
@@ -181,18 +193,12 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   @Override
-  public void resume() {
-    storage().disk.resume();
-    wake();
-  }
-
-  @Override
   public void signal(int number) {
     if (signals != null && !ended && launch.nativeProcesses().survives(rank(), number)) {
       signals.post(number);
       wake();
-    } else if (fiber != null && storage != null && storage.disk.isInCall()) {
-      storage.disk.afterCall(
+    } else if (fiber != null && isInFileCall()) {
+      afterFileCall(
           () -> {
             die(number);
             Fiber.pause();
@@ -208,9 +214,7 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   private void die(int signal) {
     launch.nativeProcesses().close(rank());
     heldLocks = 0;
-    if (storage != null) {
-      storage.disk.closeAll();
-    }
+    closeFiles();
     end(RankSignals.DEATH_STATUS + signal, "died of signal " + signal, true);
   }
 
@@ -226,7 +230,7 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   public void requireOwner(String name) {
-    if (Fiber.owner(MpiProcess.class) != this) {
+    if (MpiProcess.current() != this) {
       throw new MpiException(
           name
               + " was called from another rank or thread than the one that owns this object. Call"
@@ -293,27 +297,6 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
     return true;
   }
 
-  /** What the program has put in the places of {@code System.out} and {@code System.err}. */
-  public @Nullable PrintStream[] ownStreams() {
-    if (ownStreams == null) {
-      ownStreams = new PrintStream[2];
-    }
-    return ownStreams;
-  }
-
-  private void enterState() {
-    if (state != null) {
-      state.enter();
-    }
-  }
-
-  public RankState state() {
-    if (state == null) {
-      state = new RankState();
-    }
-    return state;
-  }
-
   public LiveRequests liveRequests() {
     if (liveRequests == null) {
       liveRequests = new LiveRequests();
@@ -328,13 +311,6 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
     return attachedBuffer;
   }
 
-  public RankStorage storage() {
-    if (storage == null) {
-      storage = new RankStorage(this, context);
-    }
-    return storage;
-  }
-
   public RankConsole console() {
     if (console == null) {
       console = new RankConsole(this);
@@ -347,17 +323,6 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
       clock = new RankClock(this);
     }
     return clock;
-  }
-
-  public AcpSession acp() {
-    if (acp == null) {
-      acp = new AcpSession(new AcpProcess(this));
-    }
-    return acp;
-  }
-
-  boolean usesAcp() {
-    return acp != null && acp.isOpen();
   }
 
   public int worldRank() {
@@ -392,7 +357,19 @@ public final class MpiProcess implements RankProcess, Fiber.Owner {
     return waits;
   }
 
-  public Library launch() {
+  public LaunchContext launch() {
     return launch;
+  }
+
+  protected RankContext context() {
+    return context;
+  }
+
+  public Map<String, String> environment() {
+    Map<String, String> environment = new TreeMap<>(appContext().application().environment());
+    environment.put("PMIX_RANK", Integer.toString(worldRank()));
+    environment.put(
+        "PLE_RANK_ON_NODE", Integer.toString(launch().config().placement().indexOnNode(rank())));
+    return Collections.unmodifiableMap(environment);
   }
 }

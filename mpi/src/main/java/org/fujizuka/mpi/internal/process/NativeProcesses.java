@@ -38,25 +38,25 @@ public final class NativeProcesses {
   private final Map<Integer, NativeProcess> byRank = new ConcurrentHashMap<>();
   private final AtomicLong patienceNanos = new AtomicLong(PATIENCE_NANOS);
 
-  public void add(int rank, NativeProcess guest) {
-    byRank.put(rank, guest);
+  public void add(int rank, NativeProcess process) {
+    byRank.put(rank, process);
   }
 
   String placeOf(int rank) {
-    NativeProcess guest = byRank.get(rank);
-    return guest == null ? "" : guest.place();
+    NativeProcess process = byRank.get(rank);
+    return process == null ? "" : process.place();
   }
 
   boolean hasBusyThreads(int rank) {
-    NativeProcess guest = byRank.get(rank);
-    return guest != null && guest.hasBusyThreads();
+    NativeProcess process = byRank.get(rank);
+    return process != null && process.hasBusyThreads();
   }
 
   /** For the launch's end, when all ranks together get a little while to bring their threads in. */
   boolean hasSecondCaller(int rank) {
-    NativeProcess guest = byRank.get(rank);
+    NativeProcess process = byRank.get(rank);
 
-    return guest != null && guest.hasSecondCaller(patienceNanos);
+    return process != null && process.hasSecondCaller(patienceNanos);
   }
 
   boolean survives(int rank, int signal) {

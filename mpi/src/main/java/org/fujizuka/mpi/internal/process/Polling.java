@@ -1,39 +1,39 @@
 package org.fujizuka.mpi.internal.process;
 
+import org.fujizuka.config.mpi.PollingLimits;
+
 /**
- * One rank's failed polls: how long the next takes, and whether they have begun to look endless.
+ * One rank's run of failed polls: how long the next one takes, and whether the run looks like a
+ * hang.
  */
 final class Polling {
-  /** This many polls in a row take the plain time. Then the time grows with their number. */
-  private static final int PLAIN_POLLS = 1_000;
-
-  /** With work between them, all ranks together may fail so many polls before they look endless. */
-  private static final long POLLS_OF_THE_JOB = 2_000_000;
-
-  private static final long LEAST_POLLS = 10_000;
-
-  /** With nothing between them, this many look endless. */
-  private static final long BARE_POLLS = 1_000;
-
+  private final PollingLimits limits;
   private final long hangThreshold;
 
   private long inARow;
   private long failed;
+
+  /** A poll that follows some work counts 1. One that does not counts for many. */
   private long weightedFailures;
+
   private boolean workedSincePoll;
   private boolean computedSincePoll;
 
-  Polling(int ranks) {
-    hangThreshold = Math.max(LEAST_POLLS, POLLS_OF_THE_JOB / ranks);
+  Polling(PollingLimits limits, int ranks) {
+    this.limits = limits;
+    hangThreshold = Math.max(limits.hangPollsOfRank(), limits.hangPollsOfJob() / ranks);
   }
 
-  /** Counts a failed poll, and returns its length. */
+  /**
+   * Counts a failed poll and returns its time, which grows so that a long wait needs few events.
+   */
   long fail(long plainPs) {
-    weightedFailures += workedSincePoll ? 1 : hangThreshold / BARE_POLLS;
+    weightedFailures +=
+        workedSincePoll ? 1 : Math.max(1, hangThreshold / limits.hangPollsWithoutWork());
     failed++;
     workedSincePoll = false;
     computedSincePoll = false;
-    return plainPs * (1 + inARow++ / PLAIN_POLLS);
+    return plainPs * (1 + inARow++ / limits.plainPolls());
   }
 
   /** The program looked at the clock, so its loop may have a time-out. */
@@ -52,7 +52,7 @@ final class Polling {
 
   /** True once in a while, and for the first time before the polls can look endless. */
   boolean isAtCheckpoint() {
-    return failed % (BARE_POLLS / 2) == 0;
+    return failed % (limits.hangPollsWithoutWork() / 2) == 0;
   }
 
   boolean looksEndless() {

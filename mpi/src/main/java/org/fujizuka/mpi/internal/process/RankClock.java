@@ -3,7 +3,6 @@ package org.fujizuka.mpi.internal.process;
 import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.endpoint.TransportConfig;
@@ -11,10 +10,6 @@ import org.fujizuka.protocol.result.Notice;
 
 /** The clock that a program reads, in any language, and the computation that it declares. */
 public final class RankClock {
-  /**
-   * This many readings in a row each take as long as a poll. Then the step grows with their number.
-   */
-  private static final int PLAIN_READINGS = 1_000;
 
   private static final int READINGS_TO_WARN = 10_000;
 
@@ -28,8 +23,7 @@ public final class RankClock {
   }
 
   public double seconds() {
-    return Picos.toSeconds(
-        process.equals(Fiber.owner(MpiProcess.class)) ? readPs(true) : process.jobPs());
+    return Picos.toSeconds(process.equals(MpiProcess.current()) ? readPs(true) : process.jobPs());
   }
 
   /**
@@ -39,9 +33,10 @@ public final class RankClock {
   public long readPs(boolean mayWait) {
     Endpoint endpoint = process.endpoint();
     readings = endpoint.clockPs() == lastReadingPs ? readings + 1 : 0;
+    int plainReadings = endpoint.config().costs().polling().plainClockReadings();
     long pollPs = endpoint.config().costs().pollPs();
-    if (readings > PLAIN_READINGS && mayWait) {
-      process.waits().compute(pollPs * (1 + readings / PLAIN_READINGS));
+    if (readings > plainReadings && mayWait) {
+      process.waits().compute(pollPs * (1 + readings / plainReadings));
     } else if (readings > 0) {
       endpoint.spend(pollPs);
     }
@@ -66,22 +61,22 @@ public final class RankClock {
   }
 
   public void compute(double flops, double bytes) {
-    TransportConfig fabric = process.launch().config();
-    Processor processor = fabric.machine().processor();
+    TransportConfig config = process.launch().config();
+    Processor processor = config.machine().processor();
     int node = process.endpoint().node();
-    int ranks = fabric.placement().ranksOn(node);
+    int ranks = config.placement().ranksOn(node);
     if (nodeFlopsPerSecond == 0) {
-      nodeFlopsPerSecond = fabric.booking().flopsPerSecond(node);
+      nodeFlopsPerSecond = config.booking().flopsPerSecond(node);
     }
     int threads =
-        (fabric.costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD ? ranks : 0)
+        (config.costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD ? ranks : 0)
             + (process.usesAcp() ? ranks : 0);
     // A rank that has one core shares it with its thread.
     double flopsSeconds =
         amount(flops, "flops")
             / (nodeFlopsPerSecond * Math.max(0.5, 1 - threads / (double) processor.cores()));
     double memorySeconds = amount(bytes, "bytes") / processor.memoryBytesPerSecond();
-    float[] shares = process.appContext().cohort().shares();
+    float[] shares = process.appContext().form().shares();
     int own = 2 * process.worldRank();
     compute(
         shares.length == 0

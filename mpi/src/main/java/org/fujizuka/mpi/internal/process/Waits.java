@@ -9,7 +9,6 @@ import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
-import org.fujizuka.mpi.internal.request.RequestArray;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.PeerMessage;
@@ -191,7 +190,7 @@ public final class Waits implements Runnable {
   }
 
   /** Blocks until any of some requests has finished. */
-  public void awaitAny(String name, RequestArray requests) {
+  public void awaitAny(String name, OperationSet requests) {
     enterWait(name, null);
     if (!requests.hasFinished()) {
       several = requests.operations();
@@ -298,7 +297,8 @@ public final class Waits implements Runnable {
     if (polling == null
         || (polling.isAtCheckpoint()
             && process.launch().nativeProcesses().hasBusyThreads(process.rank()))) {
-      polling = new Polling(endpoint.config().placement().ranks());
+      polling =
+          new Polling(endpoint.config().costs().polling(), endpoint.config().placement().ranks());
     }
     begin(Activity.WAITING, name, name.hashCode());
     endpoint.spend(polling.fail(endpoint.config().costs().pollPs()));

@@ -4,16 +4,17 @@ import java.util.List;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
-import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.process.LiveRequests;
+import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.process.Waits;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Request}: what the program holds of an operation. */
 public abstract class AbstractRequest implements Request {
-  public final CommState seat;
+  protected final MpiProcess process;
   private final String origin;
-  private Operation operation = CommState.FINISHED;
+  private Operation operation = Operation.FINISHED;
   private boolean live;
   private boolean freed;
   private boolean endUnclaimed;
@@ -24,10 +25,12 @@ public abstract class AbstractRequest implements Request {
   int index;
 
   /** It is not live yet. */
-  public AbstractRequest(CommState seat, String origin) {
-    this.seat = seat;
+  public AbstractRequest(MpiProcess process, String origin) {
+    this.process = process;
     this.origin = origin;
   }
+
+  protected abstract LiveRequests.Kind kind();
 
   /** Throws, or fails the job, if the finished operation went wrong. */
   public abstract void check(String call);
@@ -37,9 +40,9 @@ public abstract class AbstractRequest implements Request {
   public final void begin(Operation started) {
     operation = started;
     live = true;
-    seat.process.liveRequests().add(this, 1);
-    seat.process.transport().memory().addRequests(1);
-    seat.process.waits().progressEngine().countRequests(1);
+    process.liveRequests().add(kind(), 1);
+    process.transport().memory().addRequests(1);
+    process.waits().progressEngine().countRequests(1);
     updateArray();
   }
 
@@ -58,7 +61,7 @@ public abstract class AbstractRequest implements Request {
   }
 
   public final void requireIdle() {
-    seat.process.enter("MPI_Start");
+    process.enter("MPI_Start");
     if (freed) {
       throw new MpiException(
           "MPI_Start: the request has been freed (MPI_ERR_REQUEST). Free it last");
@@ -75,8 +78,8 @@ public abstract class AbstractRequest implements Request {
 
   /** Like a test, but it leaves the request live. */
   public final boolean poll(String call) {
-    seat.process.enter(call);
-    Waits waits = seat.process.waits();
+    process.enter(call);
+    Waits waits = process.waits();
     return waits.poll(call, List.of(operation), () -> waits.isComplete(operation));
   }
 
@@ -100,19 +103,19 @@ public abstract class AbstractRequest implements Request {
   private void retire() {
     if (live) {
       live = false;
-      seat.process.liveRequests().add(this, -1);
-      seat.process.transport().memory().addRequests(-1);
-      seat.process.waits().progressEngine().countRequests(-1);
+      process.liveRequests().add(kind(), -1);
+      process.transport().memory().addRequests(-1);
+      process.waits().progressEngine().countRequests(-1);
       updateArray();
     }
   }
 
   @Override
   public final Status await() {
-    seat.process.enter("MPI_Wait");
-    seat.process.waits().await("MPI_Wait", operation);
+    process.enter("MPI_Wait");
+    process.waits().await("MPI_Wait", operation);
     if (live) {
-      seat.process.transport().waitedFor(operation);
+      process.transport().waitedFor(operation);
     }
     report("MPI_Wait");
     return status();
@@ -129,12 +132,12 @@ public abstract class AbstractRequest implements Request {
 
   @Override
   public void cancel() {
-    seat.process.enter("MPI_Cancel");
+    process.enter("MPI_Cancel");
   }
 
   @Override
   public void free() {
-    seat.process.enter("MPI_Request_free");
+    process.enter("MPI_Request_free");
     freed = true;
     retire();
   }

@@ -4,7 +4,7 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.Status;
-import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.PeerMessage;
 
@@ -19,28 +19,27 @@ public record MessageStatus(int source, int tag, long bytes, boolean isCancelled
       new MessageStatus(Comm.PROC_NULL, Comm.ANY_TAG, 0, false);
 
   /** Of a finished probe or receive. */
-  public static MessageStatus of(CommState seat, Operation operation) {
+  public static MessageStatus of(Members peers, Operation operation) {
     PeerMessage.Matchable message = operation.matched();
     return message == null
         ? OF_PROC_NULL
-        : new MessageStatus(
-            seat.peers().rankOf(message.source()), message.tag(), message.bytes(), false);
+        : new MessageStatus(peers.rankOf(message.source()), message.tag(), message.bytes(), false);
   }
 
-  public static MessageStatus received(String call, CommState seat, Operation receive) {
-    requireFit(call, seat, receive);
-    return of(seat, receive);
+  public static MessageStatus received(String call, Members peers, Operation receive) {
+    requireFit(call, peers, receive);
+    return of(peers, receive);
   }
 
-  public static void requireFit(String call, CommState seat, Operation receive) {
+  public static void requireFit(String call, Members peers, Operation receive) {
     if (receive.isTruncated()) {
-      MessageStatus receipt = of(seat, receive);
+      MessageStatus status = of(peers, receive);
       throw new MpiException(
           call
               + ": the message of "
-              + receipt.bytes
+              + status.bytes
               + " bytes from rank "
-              + receipt.source
+              + status.source
               + " does not fit the buffer of "
               + receive.buffer().bytes()
               + " bytes (MPI_ERR_TRUNCATE). Receive into a larger buffer");

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.fujizuka.mpi.internal.process.OperationSet;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What is known of an array of requests that a program passes again and again. The requests report
  * their own changes, so a call need not look into any of them.
  */
-public final class RequestArray {
+public final class RequestArray implements OperationSet {
   private final BitSet live = new BitSet();
   private final BitSet done = new BitSet();
   private @Nullable Request[] requests = new Request[0];
@@ -27,9 +27,9 @@ public final class RequestArray {
   /** The one that some of these requests are in already, or else a new one. */
   static RequestArray of(MpiProcess process, String call, Request[] given) {
     RequestArray array = null;
-    for (int place = given.length - 1; place >= 0 && array == null; place--) {
-      if (given[place] instanceof AbstractRequest handle && handle.seat.process.equals(process)) {
-        array = handle.array;
+    for (int index = given.length - 1; index >= 0 && array == null; index--) {
+      if (given[index] instanceof AbstractRequest request && request.process.equals(process)) {
+        array = request.array;
       }
     }
     array = array == null ? new RequestArray() : array;
@@ -48,41 +48,41 @@ public final class RequestArray {
     }
     size = given.length;
     @Nullable Request[] known = requests;
-    for (int place = 0; place < given.length; place++) {
-      if (given[place] != known[place] || given[place] == null) {
-        remove(place);
-        if (given[place] != Requests.NONE) {
-          insert(Requests.own(process, call, given, place), place);
+    for (int index = 0; index < given.length; index++) {
+      if (given[index] != known[index] || given[index] == null) {
+        remove(index);
+        if (given[index] != Requests.NONE) {
+          insert(Requests.owned(process, call, given, index), index);
         }
-        known[place] = given[place];
+        known[index] = given[index];
       }
     }
   }
 
-  private void remove(int place) {
-    if (requests[place] instanceof AbstractRequest handle) {
-      handle.array = null;
+  private void remove(int index) {
+    if (requests[index] instanceof AbstractRequest request) {
+      request.array = null;
     }
-    requests[place] = null;
-    live.clear(place);
-    done.clear(place);
+    requests[index] = null;
+    live.clear(index);
+    done.clear(index);
   }
 
   /** A request is in one place of one array at a time. */
-  private void insert(AbstractRequest handle, int place) {
-    if (handle.array != null) {
-      handle.array.remove(handle.index);
+  private void insert(AbstractRequest request, int index) {
+    if (request.array != null) {
+      request.array.remove(request.index);
     }
-    handle.array = this;
-    handle.index = place;
-    handle.updateArray();
+    request.array = this;
+    request.index = index;
+    request.updateArray();
   }
 
-  void update(AbstractRequest handle) {
-    boolean finished = handle.isLive() && handle.operation().isDone();
-    live.set(handle.index, handle.isLive());
-    done.set(handle.index, finished);
-    readyPs[handle.index] = handle.operation().readyPs();
+  void update(AbstractRequest request) {
+    boolean finished = request.isLive() && request.operation().isDone();
+    live.set(request.index, request.isLive());
+    done.set(request.index, finished);
+    readyPs[request.index] = request.operation().readyPs();
     if (finished && waiter != null) {
       Runnable told = waiter;
       waiter = null;
@@ -91,12 +91,13 @@ public final class RequestArray {
   }
 
   /** Sets or removes what hears of the next end of a request. */
+  @Override
   public void setWaiter(@Nullable Runnable other) {
     waiter = other;
   }
 
-  AbstractRequest get(int place) {
-    return (AbstractRequest) requireNonNull(requests[place]);
+  AbstractRequest get(int index) {
+    return (AbstractRequest) requireNonNull(requests[index]);
   }
 
   /** The next place with a live request, or -1. */
@@ -104,20 +105,22 @@ public final class RequestArray {
     return live.nextSetBit(from);
   }
 
+  @Override
   public boolean hasFinished() {
     return !done.isEmpty();
   }
 
   /** The next place whose request has finished by a time, or -1. */
   int nextComplete(int from, long clockPs) {
-    int place = done.nextSetBit(from);
-    while (place >= 0 && readyPs[place] > clockPs) {
-      place = done.nextSetBit(place + 1);
+    int index = done.nextSetBit(from);
+    while (index >= 0 && readyPs[index] > clockPs) {
+      index = done.nextSetBit(index + 1);
     }
-    return place;
+    return index;
   }
 
   /** When the first of the finished ones is over, and no earlier than a time. */
+  @Override
   public long firstCompletionPs(long clockPs) {
     long first = Long.MAX_VALUE;
     for (int at = done.nextSetBit(0); at >= 0 && first > clockPs; at = done.nextSetBit(at + 1)) {
@@ -130,19 +133,20 @@ public final class RequestArray {
     if (!done.equals(live)) {
       return false;
     }
-    int place = done.length() - 1;
-    while (place >= 0 && readyPs[place] <= clockPs) {
-      place = done.previousSetBit(place - 1);
+    int index = done.length() - 1;
+    while (index >= 0 && readyPs[index] <= clockPs) {
+      index = done.previousSetBit(index - 1);
     }
-    return place < 0;
+    return index < 0;
   }
 
   /** A view of the operations, for the report of a hang. */
+  @Override
   public List<Operation> operations() {
     return new AbstractList<>() {
       @Override
-      public Operation get(int place) {
-        return live.get(place) ? RequestArray.this.get(place).operation() : CommState.FINISHED;
+      public Operation get(int index) {
+        return live.get(index) ? RequestArray.this.get(index).operation() : Operation.FINISHED;
       }
 
       @Override

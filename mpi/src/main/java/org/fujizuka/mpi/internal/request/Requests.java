@@ -6,7 +6,7 @@ import java.util.List;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
-import org.fujizuka.mpi.internal.pointtopoint.SendRequest;
+import org.fujizuka.mpi.internal.process.LiveRequests;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.process.Waits;
 import org.fujizuka.mpi.internal.transport.Operation;
@@ -47,21 +47,21 @@ public final class Requests {
     waits = process.waits();
   }
 
-  static AbstractRequest own(MpiProcess process, String call, Request[] requests, int place) {
-    if (requests[place] instanceof AbstractRequest handle && handle.seat.process.equals(process)) {
-      return handle;
+  static AbstractRequest owned(MpiProcess process, String call, Request[] requests, int index) {
+    if (requests[index] instanceof AbstractRequest own && own.process.equals(process)) {
+      return own;
     }
     throw new MpiException(
         call
             + ": request "
-            + place
+            + index
             + " is null or another rank's (MPI_ERR_REQUEST). Pass what this rank's isend or"
             + " irecv returned");
   }
 
   /** Whether a wait or a test has yet to report it. */
   public static boolean isLive(Request request) {
-    return request instanceof AbstractRequest handle && handle.isLive();
+    return request instanceof AbstractRequest own && own.isLive();
   }
 
   /**
@@ -69,22 +69,22 @@ public final class Requests {
    * requests a call has ended, with no look at all of them beforehand.
    */
   public static boolean claimEnd(Request request) {
-    return request instanceof AbstractRequest handle && handle.claimEnd();
+    return request instanceof AbstractRequest own && own.claimEnd();
   }
 
   public void awaitAll() {
     List<Operation> live = new ArrayList<>(requests.length);
-    for (int place = 0; place < requests.length; place++) {
-      if (!NONE.equals(requests[place]) && own(process, call, requests, place).isLive()) {
-        live.add(((AbstractRequest) requests[place]).operation());
+    for (int index = 0; index < requests.length; index++) {
+      if (!NONE.equals(requests[index]) && owned(process, call, requests, index).isLive()) {
+        live.add(((AbstractRequest) requests[index]).operation());
       }
     }
     waits.awaitAll(call, live);
     boolean sendsAlone = true;
     for (Request request : requests) {
-      if (request instanceof AbstractRequest handle) {
-        sendsAlone &= handle instanceof SendRequest || !handle.isLive();
-        handle.report(call);
+      if (request instanceof AbstractRequest own) {
+        sendsAlone &= own.kind() == LiveRequests.Kind.SEND || !own.isLive();
+        own.report(call);
       }
     }
     if (sendsAlone) {
@@ -123,13 +123,13 @@ public final class Requests {
 
   private int[] report(RequestArray array, int most) {
     IntArrayList finished = new IntArrayList();
-    for (int place = -1; finished.size() < most; ) {
-      place = array.nextComplete(place + 1, clockPs());
-      if (place < 0) {
+    for (int index = -1; finished.size() < most; ) {
+      index = array.nextComplete(index + 1, clockPs());
+      if (index < 0) {
         break;
       }
-      array.get(place).report(call);
-      finished.add(place);
+      array.get(index).report(call);
+      finished.add(index);
     }
     return finished.toIntArray();
   }

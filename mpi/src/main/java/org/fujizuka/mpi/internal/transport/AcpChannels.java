@@ -35,17 +35,17 @@ public final class AcpChannels {
   }
 
   private void emit(int process, int colour, long bytes, AcpMessage body, long atPs) {
-    TransportConfig fabric = endpoint.config();
-    int tnis = fabric.network().tnis();
+    TransportConfig config = endpoint.config();
+    int tnis = config.network().tnis();
     int sequence =
         body instanceof AcpMessage.Ordered
             ? channels().countSend(channels().find(channelOf(process, colour)))
             : -1;
     endpoint.emit(
         process,
-        bytes - fabric.costs().headerBytes(),
+        bytes - config.costs().headerBytes(),
         (endpoint.index() + colour) % tnis,
-        (fabric.placement().indexOnNode(process) + colour) % tnis,
+        (config.placement().indexOnNode(process) + colour) % tnis,
         TniMessage.Put.DIRECTLY,
         atPs,
         new PeerMessage.Global(endpoint.rank(), colour, sequence, body));

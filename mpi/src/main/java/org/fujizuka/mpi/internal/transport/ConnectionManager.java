@@ -18,9 +18,9 @@ final class ConnectionManager extends ConnectionTable {
   private final Tuning tuning;
   private long coldSends;
 
-  ConnectionManager(Endpoint endpoint, MemoryUsage holdings) {
+  ConnectionManager(Endpoint endpoint, MemoryUsage memory) {
     this.endpoint = endpoint;
-    this.memory = holdings;
+    this.memory = memory;
     tuning = endpoint.config().tuning();
   }
 
@@ -50,7 +50,7 @@ final class ConnectionManager extends ConnectionTable {
   boolean switchToFastIfDue(int connection, int sequence) {
     int state = state(connection);
     if (state == ConnectionTable.MEMORY_SAVING
-        && sequence >= tuning.fastAfterSends
+        && sequence >= tuning.fastAfterSends()
         && memory.hasRoomForFastPeer()) {
       setState(connection, ConnectionTable.FAST);
       memory.turnedFast();
@@ -66,7 +66,7 @@ final class ConnectionManager extends ConnectionTable {
       return Need.RECEIVE_IN_FAST_MODE;
     }
     coldSends += memory.hasRoomForFastPeer() ? 1 : 0;
-    endpoint.spend(tuning.savingPs);
+    endpoint.spend(tuning.savingPs());
     return Need.RECEIVE_IN_MEMORY_SAVING_MODE;
   }
 
@@ -86,22 +86,22 @@ final class ConnectionManager extends ConnectionTable {
   }
 
   long eagerLimit(int peer, Need mode) {
-    TransportConfig fabric = endpoint.config();
-    MpiCosts costs = fabric.costs();
+    TransportConfig config = endpoint.config();
+    MpiCosts costs = config.costs();
     if (mode == Need.RECEIVE_IN_NODE) {
       return costs.inNodeEagerLimitBytes();
     }
     long limit =
-        tuning.fixedEagerLimit >= 0
-            ? tuning.fixedEagerLimit
+        tuning.fixedEagerLimit() >= 0
+            ? tuning.fixedEagerLimit()
             : costs.firstRendezvousBytes(
                 costs.eagerLimitBytes()
                     + (long) costs.eagerLimitBytesPerHop()
-                        * fabric.routes().hops(endpoint.node(), fabric.placement().node(peer)),
+                        * config.routes().hops(endpoint.node(), config.placement().node(peer)),
                 false);
     return Math.min(
         limit,
-        mode == Need.RECEIVE_IN_FAST_MODE ? tuning.largeEagerLimit : tuning.savingEagerLimit);
+        mode == Need.RECEIVE_IN_FAST_MODE ? tuning.largeEagerLimit() : tuning.savingEagerLimit());
   }
 
   /** Names the peers that had the messages to turn fast, and found no room. */
@@ -109,7 +109,7 @@ final class ConnectionManager extends ConnectionTable {
     if (memory.hasRoomForFastPeer()) {
       return;
     }
-    IntSummaryStatistics left = savingPeers(tuning.fastAfterSends).summaryStatistics();
+    IntSummaryStatistics left = savingPeers(tuning.fastAfterSends()).summaryStatistics();
     if (left.getCount() > 0) {
       endpoint.notice(
           Notice.Kind.MEMORY_SAVING_PEERS,
@@ -119,7 +119,7 @@ final class ConnectionManager extends ConnectionTable {
                   + " busy peers, such as rank "
                   + left.getMin()
                   + ", stayed in the slower memory-saving mode, since only "
-                  + tuning.memory.maxFastPeers()
+                  + tuning.memory().maxFastPeers()
                   + " may be fast. Raise common_tofu_max_fastmode_procs (with a smaller"
                   + " common_tofu_large_recv_buf_size if memory is short), or raise"
                   + " common_tofu_fastmode_threshold so that only the busiest turn fast.");

@@ -25,7 +25,7 @@ public final class DirectPuts {
   public void put(Operation put, int tni, boolean confirmed) {
     endpoint.spend(costs.putPs());
     long bytes = put.buffer.bytes();
-    int both = tni % endpoint.config().tuning().tnis;
+    int both = tni % endpoint.config().tuning().tnis();
     endpoint.emit(
         put.peer,
         bytes,

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Operation extends MatchQueue.Entry<Operation> implements Team.Transfer {
   public static final Buffer NOTHING = Buffer.ofSize(0);
 
+  /** Stands for an operation that had nothing to do. No one waits for it, so all ranks share it. */
+  public static final Operation FINISHED = finished();
+
   final Buffer buffer;
 
   /** What it lacks, or null once it has finished. */
@@ -53,6 +56,13 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
   public Operation(Context context, Buffer buffer, int peer, int tag) {
     super(context, peer, tag);
     this.buffer = buffer;
+  }
+
+  private static Operation finished() {
+    Operation operation =
+        waitingFor(Need.MESSAGE, Context.of(0, Context.Use.LIBRARY), Comm.PROC_NULL);
+    operation.finish(0);
+    return operation;
   }
 
   /** One that moves no data of its own. */

@@ -50,7 +50,7 @@ public final class Receiver {
       accept(receive, waiting.message);
       return;
     }
-    if (endpoint.config().tuning().hasty
+    if (endpoint.config().tuning().hasty()
         && posted.peek(receive.context.id(), receive.peer, receive.tag) == null) {
       transport.rendezvous().invite(receive);
     }

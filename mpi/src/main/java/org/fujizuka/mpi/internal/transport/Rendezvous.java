@@ -24,7 +24,7 @@ final class Rendezvous {
   private final Transport transport;
   private final Endpoint endpoint;
   private final ConnectionManager peers;
-  private final OperationIds tickets;
+  private final OperationIds operationIds;
   private final List<ReceiveReady> invitations = new ArrayList<>(0);
 
   /** Receives whose data is awaited. Each takes the next TNI, so that they can overlap. */
@@ -36,14 +36,14 @@ final class Rendezvous {
     this.transport = transport;
     this.endpoint = endpoint;
     this.peers = peers;
-    tickets = transport.operationIds();
+    operationIds = transport.operationIds();
   }
 
   void start(Operation send, boolean invited) {
     register(send.peer);
     endpoint.spend(transport.packPs(send.buffer));
     long bytes = send.buffer.bytes();
-    int ticket = tickets.register(send);
+    int ticket = operationIds.register(send);
     endpoint.transmit(
         send.peer,
         invited ? bytes : 0,
@@ -100,7 +100,7 @@ final class Rendezvous {
     receive.need = Stuck.Need.PROGRESS;
     nextTni = incoming++ == 0 ? 0 : nextTni + 1;
     register(request.source());
-    int ticket = tickets.register(receive);
+    int ticket = operationIds.register(receive);
     endpoint.transmit(
         request.source(),
         0,
@@ -113,7 +113,7 @@ final class Rendezvous {
 
   /** The TNI reads the send's buffer, whatever the program is doing. */
   void onGet(PeerMessage.RendezvousGet get) {
-    Operation send = tickets.get(get.send());
+    Operation send = operationIds.get(get.send());
     send.need = Stuck.Need.PROGRESS;
     endpoint.replyFromTni(
         get.source(),
@@ -129,13 +129,13 @@ final class Rendezvous {
   }
 
   void onReply(PeerMessage.RendezvousReply reply) {
-    Operation send = tickets.get(reply.send());
+    Operation send = operationIds.get(reply.send());
     send.need = Stuck.Need.PROGRESS;
-    TransportConfig fabric = endpoint.config();
+    TransportConfig config = endpoint.config();
     long bytes = send.buffer.bytes();
     int[] detours =
-        fabric.tuning().multiPath && !endpoint.sharesNodeWith(send.peer)
-            ? detours(fabric, send)
+        config.tuning().multiPath() && !endpoint.sharesNodeWith(send.peer)
+            ? detours(config, send)
             : new int[0];
     int parts = 1 + detours.length;
     endpoint.transmit(
@@ -144,12 +144,12 @@ final class Rendezvous {
         reply.tni(),
         new RendezvousData(reply.send(), reply.receive(), parts, Packing.read(send.buffer)));
     for (int part = 1; part < parts; part++) {
-      endpoint.spend(fabric.costs().sendPs());
+      endpoint.spend(config.costs().sendPs());
       endpoint.emit(
           send.peer,
           bytes / parts,
           endpoint.tni(part),
-          (reply.tni() + part) % fabric.network().tnis(),
+          (reply.tni() + part) % config.network().tnis(),
           detours[part - 1],
           endpoint.clockPs(),
           new RendezvousData(reply.send(), reply.receive(), parts, null));
@@ -157,12 +157,12 @@ final class Rendezvous {
   }
 
   /** Neighbours in this node's unit from which the route to the peer is another one. */
-  private int[] detours(TransportConfig fabric, Operation send) {
-    Routes routes = fabric.routes();
+  private int[] detours(TransportConfig config, Operation send) {
+    Routes routes = config.routes();
     int node = endpoint.node();
-    int target = fabric.placement().node(send.peer);
+    int target = config.placement().node(send.peer);
     IntUnaryOperator onward = from -> Routes.next(from, routes.step(from, routes.address(target)));
-    int unitNodes = fabric.machine().topology().unitNodes();
+    int unitNodes = config.machine().topology().unitNodes();
     int first = node - node % unitNodes;
     int[] all =
         IntStream.range(first, first + unitNodes)
@@ -172,18 +172,18 @@ final class Rendezvous {
                         && via != target
                         && via != onward.applyAsInt(node)
                         && onward.applyAsInt(via) != node)
-            .limit(fabric.tuning().tnis - 1L)
+            .limit(config.tuning().tnis() - 1L)
             .toArray();
-    return fabric.network().isShort(send.buffer.bytes() / (all.length + 1)) ? new int[0] : all;
+    return config.network().isShort(send.buffer.bytes() / (all.length + 1)) ? new int[0] : all;
   }
 
   void onData(RendezvousData data) {
-    Operation receive = tickets.get(data.receive());
+    Operation receive = operationIds.get(data.receive());
     Packing.write(receive.buffer, data.data());
     if (++receive.parts < data.parts()) {
       return;
     }
-    tickets.remove(data.receive());
+    operationIds.remove(data.receive());
     incoming--;
     PeerMessage.Matchable request = requireNonNull(receive.matched());
     endpoint.spend(

@@ -116,7 +116,7 @@ final class Sender {
     long afterPs = mode == Need.RECEIVE_IN_NODE ? 0 : costs.afterSendPs();
     boolean fits = bytes < peers.eagerLimit(send.peer, mode);
     boolean invited =
-        endpoint.config().tuning().hasty && transport.rendezvous().takeInvitation(send);
+        endpoint.config().tuning().hasty() && transport.rendezvous().takeInvitation(send);
     count(send, fits);
     if (!fits) {
       send.need = send.synchronous ? Need.RECEIVE : mode;

@@ -11,7 +11,6 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.endpoint.MemoryUsage;
-import org.fujizuka.mpi.internal.onesided.WindowTarget;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.PeerMessage.AccessKind;
@@ -35,7 +34,7 @@ public final class Transport {
   private @Nullable Rendezvous rendezvous;
   private @Nullable DirectPuts directPuts;
   private @Nullable EagerWaits eagerWaits;
-  private @Nullable Long2ObjectMap<WindowTarget> windows;
+  private @Nullable Long2ObjectMap<AccessHandler> windows;
   private @Nullable Operation lastEagerSend;
 
   public Transport(Endpoint endpoint, @Nullable Counters counters) {
@@ -103,7 +102,7 @@ public final class Transport {
       case PeerMessage.Answer answer -> answer(answer.ticket(), answer);
       case PeerMessage.Access access -> {
         endpoint.spend(endpoint.config().costs().copyPs(access.bytes()));
-        exposure(access)
+        handlerOf(access)
             .serve(
                 access,
                 (origin, bytes, answer) ->
@@ -135,7 +134,7 @@ public final class Transport {
         && access.runs() == null
         && access.operation().isEmpty()
         && access.kind() != AccessKind.COMPARE_AND_SWAP) {
-      exposure(access).serve(access, endpoint::replyFromTni);
+      handlerOf(access).serve(access, endpoint::replyFromTni);
       return true;
     }
     return false;
@@ -169,18 +168,18 @@ public final class Transport {
     };
   }
 
-  public void openWindow(long window, Buffer memory) {
+  public void openWindow(long window, AccessHandler handler) {
     if (windows == null) {
       windows = new Long2ObjectOpenHashMap<>(1);
     }
-    windows.put(window, new WindowTarget(memory));
+    windows.put(window, handler);
   }
 
   public void closeWindow(long window) {
     requireNonNull(windows).remove(window);
   }
 
-  private WindowTarget exposure(PeerMessage.Access access) {
+  private AccessHandler handlerOf(PeerMessage.Access access) {
     return requireNonNull(windows).get(access.window());
   }
 

@@ -15,12 +15,13 @@ public final class Agreement {
 
   /** Through the gates where the call may use them. */
   public static boolean allHold(Invocation call, boolean holds) {
-    if (!call.isBlocking() || !call.seat.gates.isOpen()) {
+    if (!call.isBlocking() || !call.comm.gates().isOpen()) {
       return allHoldInSoftware(call, holds);
     }
     byte[] objection = {(byte) (holds ? 0 : 1)};
-    call.seat.gates.run(
-        call.among(call.members), Collective.ALLREDUCE, Operands.of(Buffer.of(objection), 0));
+    call.comm
+        .gates()
+        .run(call.among(call.members), Collective.ALLREDUCE, Operands.of(Buffer.of(objection), 0));
     return objection[0] == 0;
   }
 

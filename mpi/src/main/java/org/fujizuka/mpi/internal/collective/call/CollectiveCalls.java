@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's collectives, blocking and not. */
 public interface CollectiveCalls extends Comm {
-  CommState seat();
+  CommState state();
 
   private CollectiveOperations bodies() {
-    return seat().remote == null ? IntraCollectives.INSTANCE : InterCollectives.INSTANCE;
+    return state().remote() == null ? IntraCollectives.INSTANCE : InterCollectives.INSTANCE;
   }
 
   /** What every non-blocking call does with its work. */
   default Request start(String name, Consumer<Invocation> body) {
-    return CollectiveRequest.start(seat(), name, body);
+    return CollectiveRequest.start(state(), name, body);
   }
 
   private static IntFunction<Blocks> cut(Invocation call, @Nullable Buffer whole) {
@@ -38,7 +38,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void barrier() {
-    Invocation call = seat().nextCollective("MPI_Barrier");
+    Invocation call = Invocation.next(state(), "MPI_Barrier");
     bodies().barrier(call);
   }
 
@@ -49,7 +49,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void bcast(Buffer buffer, int root) {
-    Invocation call = seat().nextCollective("MPI_Bcast");
+    Invocation call = Invocation.next(state(), "MPI_Bcast");
     bodies().bcast(call, buffer, root);
   }
 
@@ -60,7 +60,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void reduce(Buffer send, @Nullable Buffer receive, Op op, int root) {
-    Invocation call = seat().nextCollective("MPI_Reduce");
+    Invocation call = Invocation.next(state(), "MPI_Reduce");
     bodies().reduce(call, send, receive, op, root);
   }
 
@@ -71,7 +71,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void allreduce(Buffer send, Buffer receive, Op op) {
-    Invocation call = seat().nextCollective("MPI_Allreduce");
+    Invocation call = Invocation.next(state(), "MPI_Allreduce");
     bodies().reduceOnAll(call, Collective.ALLREDUCE, send, receive, op);
   }
 
@@ -84,7 +84,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void reduceScatter(Buffer send, Buffer receive, int[] counts, Op op) {
-    Invocation call = seat().nextCollective("MPI_Reduce_scatter");
+    Invocation call = Invocation.next(state(), "MPI_Reduce_scatter");
     bodies().reduceScatter(call, send, receive, counts, op);
   }
 
@@ -96,7 +96,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void reduceScatterBlock(Buffer send, Buffer receive, Op op) {
-    Invocation call = seat().nextCollective("MPI_Reduce_scatter_block");
+    Invocation call = Invocation.next(state(), "MPI_Reduce_scatter_block");
     bodies().reduceScatter(call, send, receive, null, op);
   }
 
@@ -108,7 +108,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void scan(Buffer send, Buffer receive, Op op) {
-    Invocation call = seat().nextCollective("MPI_Scan");
+    Invocation call = Invocation.next(state(), "MPI_Scan");
     bodies().reduceOnAll(call, Collective.SCAN, send, receive, op);
   }
 
@@ -120,7 +120,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void exscan(Buffer send, Buffer receive, Op op) {
-    Invocation call = seat().nextCollective("MPI_Exscan");
+    Invocation call = Invocation.next(state(), "MPI_Exscan");
     bodies().reduceOnAll(call, Collective.EXSCAN, send, receive, op);
   }
 
@@ -132,7 +132,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void gather(Buffer send, @Nullable Buffer receive, int root) {
-    Invocation call = seat().nextCollective("MPI_Gather");
+    Invocation call = Invocation.next(state(), "MPI_Gather");
     bodies().gather(call, Collective.GATHER, send, cut(call, receive), root);
   }
 
@@ -145,7 +145,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void gatherv(Buffer send, @Nullable Blocks receive, int root) {
-    Invocation call = seat().nextCollective("MPI_Gatherv");
+    Invocation call = Invocation.next(state(), "MPI_Gatherv");
     bodies().gather(call, Collective.GATHERV, send, listed(call, receive), root);
   }
 
@@ -158,7 +158,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void scatter(@Nullable Buffer send, Buffer receive, int root) {
-    Invocation call = seat().nextCollective("MPI_Scatter");
+    Invocation call = Invocation.next(state(), "MPI_Scatter");
     bodies().scatter(call, Collective.SCATTER, cut(call, send), receive, root);
   }
 
@@ -171,7 +171,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void scatterv(@Nullable Blocks send, Buffer receive, int root) {
-    Invocation call = seat().nextCollective("MPI_Scatterv");
+    Invocation call = Invocation.next(state(), "MPI_Scatterv");
     bodies().scatter(call, Collective.SCATTERV, listed(call, send), receive, root);
   }
 
@@ -184,7 +184,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void allgather(Buffer send, Buffer receive) {
-    Invocation call = seat().nextCollective("MPI_Allgather");
+    Invocation call = Invocation.next(state(), "MPI_Allgather");
     bodies().allgather(call, Collective.ALLGATHER, send, cut(call, receive));
   }
 
@@ -197,7 +197,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void allgatherv(Buffer send, Blocks receive) {
-    Invocation call = seat().nextCollective("MPI_Allgatherv");
+    Invocation call = Invocation.next(state(), "MPI_Allgatherv");
     bodies().allgather(call, Collective.ALLGATHERV, send, listed(call, receive));
   }
 
@@ -210,7 +210,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void alltoall(Buffer send, Buffer receive) {
-    Invocation call = seat().nextCollective("MPI_Alltoall");
+    Invocation call = Invocation.next(state(), "MPI_Alltoall");
     bodies()
         .alltoall(
             call,
@@ -234,7 +234,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void alltoallv(Blocks send, Blocks receive) {
-    Invocation call = seat().nextCollective("MPI_Alltoallv");
+    Invocation call = Invocation.next(state(), "MPI_Alltoallv");
     bodies().alltoall(call, Collective.ALLTOALLV, sent(call, send), listed(call, receive));
   }
 
@@ -248,7 +248,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void alltoallw(Blocks send, Blocks receive) {
-    Invocation call = seat().nextCollective("MPI_Alltoallw");
+    Invocation call = Invocation.next(state(), "MPI_Alltoallw");
     bodies().alltoall(call, Collective.ALLTOALLW, sent(call, send), listed(call, receive));
   }
 

@@ -6,6 +6,8 @@ import org.fujizuka.mpi.PersistentRequest;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Status;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.process.LiveRequests;
+import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.request.AbstractRequest;
 import org.fujizuka.mpi.internal.request.MessageStatus;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +16,19 @@ import org.jspecify.annotations.Nullable;
 public class CollectiveRequest extends AbstractRequest {
   private @Nullable BackgroundTask task;
 
-  CollectiveRequest(CommState seat, String name) {
-    super(seat, name);
+  CollectiveRequest(MpiProcess process, String name) {
+    super(process, name);
   }
 
-  static Request start(CommState seat, String name, Consumer<Invocation> body) {
-    CollectiveRequest handle = new CollectiveRequest(seat, name);
-    handle.run(seat.nextCollective(name), body);
-    return handle;
+  @Override
+  protected final LiveRequests.Kind kind() {
+    return LiveRequests.Kind.COLLECTIVE;
+  }
+
+  static Request start(CommState comm, String name, Consumer<Invocation> body) {
+    CollectiveRequest request = new CollectiveRequest(comm.process(), name);
+    request.run(Invocation.next(comm, name), body);
+    return request;
   }
 
   final void run(Invocation call, Consumer<Invocation> body) {
@@ -29,7 +36,7 @@ public class CollectiveRequest extends AbstractRequest {
     started.rethrow();
     task = started;
     begin(started.end());
-    seat.process.waits().progress();
+    process.waits().progress();
   }
 
   @Override

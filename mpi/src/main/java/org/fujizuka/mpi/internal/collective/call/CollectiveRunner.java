@@ -4,8 +4,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
-import org.fujizuka.config.Machine;
-import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
@@ -17,43 +15,26 @@ import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.StatisticsText;
 import org.fujizuka.protocol.result.Notice;
 
-/**
- * Chooses between the gates and the algorithms for each collective, runs it and counts it.
- * Immutable.
- */
-public final class CollectiveRunner {
+/** Runs a collective on the gates or with the selected algorithm, and counts it. */
+final class CollectiveRunner {
   private static final Set<Collective> SYNCHRONISING =
       EnumSet.of(
           Collective.BARRIER, Collective.ALLREDUCE, Collective.ALLGATHER, Collective.ALLTOALL);
 
-  private final AlgorithmSelector algorithms;
-  private final boolean sameCount;
-
-  /** 1 for the choices on the world, 2 for all. */
-  private final int showsDecisions;
-
-  public CollectiveRunner(Machine machine, Mca mca) {
-    algorithms = new AlgorithmSelector(machine.selection(), mca);
-    sameCount = mca.isOn(Mca.Parameter.COLL_TUNED_BCAST_SAME_COUNT);
-    showsDecisions = mca.get(Mca.Parameter.COLL_SELECT_SHOW_DECISION_PROCESS);
-  }
-
-  boolean needsSameCount() {
-    return sameCount;
-  }
+  private CollectiveRunner() {}
 
   /** Runs a call of the program's. */
-  void run(Invocation call, Collective collective, Operands operands, boolean onGates) {
+  static void run(Invocation call, Collective collective, Operands operands, boolean onGates) {
     long startPs = call.process.endpoint().clockPs();
     Algorithm ran = null;
     if (onGates) {
       show(call, collective, operands, "barrier gates", Counters.GATES, 0);
-      call.seat.gates.run(call, collective, operands);
+      call.comm.gates().run(call, collective, operands);
     } else {
       ran = runInSoftware(call, collective, operands);
     }
     if (call.isBlocking() && SYNCHRONISING.contains(collective)) {
-      call.seat.synchronisedBy(call.call());
+      call.comm.synchronisedBy(call.call());
     }
     Counters counters = call.process.transport().counters();
     if (counters != null && call.isBlocking()) {
@@ -70,7 +51,8 @@ public final class CollectiveRunner {
     }
   }
 
-  Algorithm runInSoftware(Invocation call, Collective collective, Operands operands) {
+  static Algorithm runInSoftware(Invocation call, Collective collective, Operands operands) {
+    AlgorithmSelector algorithms = call.process.launch().selector();
     call.spend(call.costs().selectPs());
     AlgorithmSelector.Choice choice =
         call.isLevel
@@ -112,14 +94,15 @@ public final class CollectiveRunner {
     };
   }
 
-  private void show(
+  private static void show(
       Invocation call,
       Collective collective,
       Operands operands,
       String name,
       int number,
       long segmentBytes) {
-    if (showsDecisions > (call.seat.id() == 0 ? 0 : 1) && call.rank() == 0) {
+    if (call.process.launch().config().tuning().showsDecisions() > (call.comm.id() == 0 ? 0 : 1)
+        && call.rank() == 0) {
       call.process
           .launch()
           .printError(

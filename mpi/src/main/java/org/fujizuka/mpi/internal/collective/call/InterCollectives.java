@@ -26,7 +26,7 @@ public enum InterCollectives implements CollectiveOperations {
   INSTANCE;
 
   private static Members remote(Invocation call) {
-    return requireNonNull(call.seat.remote);
+    return requireNonNull(call.comm.remote());
   }
 
   /** Whether this rank is in the group that has no root. */

@@ -10,25 +10,25 @@ import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an algorithm's lanes side by side, each whenever what it waits for has finished. */
+/** Runs an algorithm's pipelines side by side, each whenever what it waits for has finished. */
 final class Interleaver {
   private final MpiProcess process;
   private final Operation end;
   private int running;
   private @Nullable Throwable fault;
 
-  Interleaver(MpiProcess process, Context context, List<? extends Team.Pipeline> lanes) {
+  Interleaver(MpiProcess process, Context context, List<? extends Team.Pipeline> pipelines) {
     this.process = process;
     end = Operation.waitingFor(Stuck.Need.COLLECTIVE, context, Comm.ANY_SOURCE);
-    running = lanes.size();
-    lanes.forEach(this::advance);
+    running = pipelines.size();
+    pipelines.forEach(this::advance);
   }
 
-  private void advance(Team.Pipeline lane) {
+  private void advance(Team.Pipeline pipeline) {
     try {
-      while (lane.advance() instanceof Operation next) {
+      while (pipeline.advance() instanceof Operation next) {
         if (!next.isDone()) {
-          next.setWaiter(() -> process.waits().progressEngine().later(() -> advance(lane)));
+          next.setWaiter(() -> process.waits().progressEngine().later(() -> advance(pipeline)));
           return;
         }
       }

@@ -28,23 +28,14 @@ enum IntraCollectives implements CollectiveOperations {
     return bytes == 0;
   }
 
-  private static void run(
-      Invocation call, Collective collective, Operands operands, boolean onGates) {
-    call.process.launch().selector().run(call, collective, operands, onGates);
-  }
-
-  private static boolean needsSameCount(Invocation call) {
-    return call.process.launch().selector().needsSameCount();
-  }
-
   @Override
   public void barrier(Invocation call) {
     call.spend(call.costs().entryPs());
-    run(
+    CollectiveRunner.run(
         call,
         Collective.BARRIER,
         Operands.NONE,
-        call.seat.gates.takes(call, Collective.BARRIER, Operation.NOTHING));
+        call.comm.gates().takes(call, Collective.BARRIER, Operation.NOTHING));
   }
 
   @Override
@@ -54,7 +45,7 @@ enum IntraCollectives implements CollectiveOperations {
       return;
     }
     Arguments.declare(call, root, null, buffer);
-    boolean onGates = call.seat.gates.takes(call, Collective.BCAST, buffer);
+    boolean onGates = call.comm.gates().takes(call, Collective.BCAST, buffer);
     if (onGates) {
       Arguments.declare(
           call,
@@ -63,11 +54,11 @@ enum IntraCollectives implements CollectiveOperations {
           buffer,
           Hazard.TYPES_ON_GATES,
           ((TypeMap) buffer.type()).signature().times(buffer.count()).hash());
-    } else if (needsSameCount(call)) {
+    } else if (call.hasSameCounts()) {
       Arguments.declare(call, root, null, buffer, Hazard.SAME_COUNT, buffer.count());
     }
     Buffer data = Arguments.stage(call, buffer, call.rank() == root);
-    run(call, Collective.BCAST, Operands.of(data, root), onGates);
+    CollectiveRunner.run(call, Collective.BCAST, Operands.of(data, root), onGates);
     if (call.rank() != root) {
       Arguments.unstage(call, data, buffer);
     }
@@ -107,12 +98,12 @@ enum IntraCollectives implements CollectiveOperations {
     }
     Arguments.declare(call, root, op, vector);
     Buffer data = workingCopy(call, vector);
-    run(
+    CollectiveRunner.run(
         call,
         collective,
         Operands.of(data, Math.max(0, root)),
         (collective == Collective.REDUCE || collective == Collective.ALLREDUCE)
-            && call.seat.gates.takes(call, collective, vector));
+            && call.comm.gates().takes(call, collective, vector));
     if (receive != null && (collective != Collective.EXSCAN || call.rank() > 0)) {
       call.spend(call.process.transport().packPs(receive));
       Packing.copy(data, receive);
@@ -140,7 +131,7 @@ enum IntraCollectives implements CollectiveOperations {
     }
     Arguments.declare(call, -1, op, vector);
     Parts parts = shares.over(workingCopy(call, vector));
-    run(
+    CollectiveRunner.run(
         call,
         counts == null ? Collective.REDUCE_SCATTER_BLOCK : Collective.REDUCE_SCATTER,
         Operands.of(parts),
@@ -186,7 +177,7 @@ enum IntraCollectives implements CollectiveOperations {
             : Arguments.stage(call, blocks, !gathers);
     Buffer data = Arguments.stage(call, own, gathers);
     call.spend(equal || blocks == null ? 0 : call.size() * call.costs().countPs());
-    run(call, collective, Operands.of(data, parts, root), false);
+    CollectiveRunner.run(call, collective, Operands.of(data, parts, root), false);
     if (!gathers) {
       Arguments.unstage(call, data, own);
     } else if (blocks != null) {
@@ -207,7 +198,7 @@ enum IntraCollectives implements CollectiveOperations {
     if (isEmpty(call, parts.whole().bytes())) {
       return;
     }
-    if (needsSameCount(call)) {
+    if (call.hasSameCounts()) {
       if (own.count() != place.count()) {
         throw call.error(
             "it sends "
@@ -230,7 +221,7 @@ enum IntraCollectives implements CollectiveOperations {
       Arguments.declare(call, -1, null, equal ? own : parts.whole());
     }
     call.copy(own, parts.get(call.rank()));
-    run(call, collective, Operands.of(parts), false);
+    CollectiveRunner.run(call, collective, Operands.of(parts), false);
     Arguments.unstage(call, parts, blocks);
   }
 
@@ -262,7 +253,7 @@ enum IntraCollectives implements CollectiveOperations {
         () -> {
           // In place, the real library swaps blocks pair by pair through one spare.
           call.hold(send == null ? own.bytes() : 0);
-          run(call, collective, operands, false);
+          CollectiveRunner.run(call, collective, operands, false);
         });
     Arguments.unstage(call, received, incoming);
   }

@@ -1,22 +1,27 @@
-package org.fujizuka.mpi.internal.request;
+package org.fujizuka.mpi.internal.process;
 
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
-import org.fujizuka.mpi.internal.pointtopoint.ReceiveRequest;
-import org.fujizuka.mpi.internal.pointtopoint.SendRequest;
 import org.fujizuka.protocol.result.Notice;
 
 /** Counts the requests that the program has neither seen finish nor freed. */
 public final class LiveRequests {
+  /** What a request does. */
+  public enum Kind {
+    SEND,
+    RECEIVE,
+    COLLECTIVE
+  }
+
   private int sends;
   private int receives;
   private int collectives;
 
-  void add(AbstractRequest handle, int change) {
-    if (handle instanceof SendRequest) {
+  public void add(Kind kind, int change) {
+    if (kind == Kind.SEND) {
       sends += change;
-    } else if (handle instanceof ReceiveRequest) {
+    } else if (kind == Kind.RECEIVE) {
       receives += change;
     } else {
       collectives += change;

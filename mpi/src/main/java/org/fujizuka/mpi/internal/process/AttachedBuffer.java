@@ -1,10 +1,9 @@
-package org.fujizuka.mpi.internal.pointtopoint;
+package org.fujizuka.mpi.internal.process;
 
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.data.Packing;
-import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.result.Stuck;
@@ -17,7 +16,7 @@ public final class AttachedBuffer {
   private long usedBytes;
   private int sends;
   private @Nullable Operation emptied;
-  private Operation latest = CommState.FINISHED;
+  private Operation latest = Operation.FINISHED;
 
   public AttachedBuffer(MpiProcess process) {
     this.process = process;
@@ -34,7 +33,7 @@ public final class AttachedBuffer {
   }
 
   /** Sends a copy. */
-  void send(Context context, Buffer buffer, int peer, int tag) {
+  public void send(Context context, Buffer buffer, int peer, int tag) {
     long bytes = buffer.bytes();
     process.waits().progress();
     if (usedBytes + bytes > roomBytes) {

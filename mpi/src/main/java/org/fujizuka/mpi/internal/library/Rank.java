@@ -1,0 +1,111 @@
+package org.fujizuka.mpi.internal.library;
+
+import java.io.PrintStream;
+import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.mpi.internal.acp.AcpSession;
+import org.fujizuka.mpi.internal.io.RankStorage;
+import org.fujizuka.mpi.internal.javarank.JavaRank;
+import org.fujizuka.mpi.internal.javarank.RankState;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.process.LaunchContext;
+import org.fujizuka.mpi.internal.process.MpiProcess;
+import org.fujizuka.protocol.PeerMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's process with the parts that are built on it: its files, ACP and a Java program's state.
+ * Each part is made at its first use, since a job may have 600,000 ranks.
+ */
+final class Rank extends MpiProcess implements JavaRank {
+  private @Nullable RankState state;
+  private @Nullable PrintStream @Nullable [] ownStreams;
+  private @Nullable RankStorage storage;
+  private @Nullable AcpSession acp;
+
+  Rank(LaunchContext launch, RankContext context) {
+    super(launch, context);
+  }
+
+  /** The rank that a communicator belongs to. Every process of the library is one. */
+  static Rank of(CommState comm) {
+    return (Rank) comm.process();
+  }
+
+  @Override
+  public RankState state() {
+    if (state == null) {
+      state = new RankState();
+    }
+    return state;
+  }
+
+  @Override
+  public @Nullable PrintStream[] ownStreams() {
+    if (ownStreams == null) {
+      ownStreams = new PrintStream[2];
+    }
+    return ownStreams;
+  }
+
+  @Override
+  protected void beforeProgramRuns() {
+    if (state != null) {
+      state.enter();
+    }
+  }
+
+  RankStorage storage() {
+    if (storage == null) {
+      storage = new RankStorage(this, context());
+    }
+    return storage;
+  }
+
+  @Override
+  public void resume() {
+    storage().disk().resume();
+    wake();
+  }
+
+  @Override
+  protected void closeFiles() {
+    if (storage != null) {
+      storage.disk().closeAll();
+    }
+  }
+
+  @Override
+  protected boolean isInFileCall() {
+    return storage != null && storage.disk().isInCall();
+  }
+
+  @Override
+  protected void afterFileCall(Runnable action) {
+    storage().disk().afterCall(action);
+  }
+
+  /** Another rank's message may arrive before this rank's {@code acp_init}. */
+  AcpSession acp() {
+    if (acp == null) {
+      acp = new AcpSession(this);
+    }
+    return acp;
+  }
+
+  @Override
+  protected void receiveAcp(PeerMessage.Global message) {
+    acp().receive(message);
+  }
+
+  @Override
+  protected void finishAcp() {
+    if (acp != null) {
+      acp.finish();
+    }
+  }
+
+  @Override
+  protected boolean usesAcp() {
+    return acp != null && acp.isOpen();
+  }
+}

@@ -1,0 +1,64 @@
+package org.fujizuka.mpi.internal.topology;
+
+import java.util.Arrays;
+import java.util.Optional;
+import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.collective.call.Invocation;
+import org.fujizuka.mpi.internal.communicator.CommFactory;
+import org.fujizuka.mpi.internal.group.Members;
+import org.fujizuka.mpi.internal.group.MembersTable;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+
+/** Makes communicators on grids. Both methods are collective. */
+public final class CartFactory {
+  /** A rank's part of a new Cartesian communicator. */
+  public record Result(CommState state, Grid grid, boolean reordered) {}
+
+  private CartFactory() {}
+
+  /** {@code MPI_Cart_create}. The result is empty on the ranks beyond the grid. */
+  public static Optional<Result> create(
+      CommState parent, int[] dims, boolean[] periods, boolean reorder) {
+    String name = "MPI_Cart_create";
+    parent.requireIntra(name);
+    double cells = Arrays.stream(dims).asDoubleStream().reduce(1, (a, b) -> a * b);
+    if (dims.length != periods.length
+        || Arrays.stream(dims).anyMatch(length -> length < 1)
+        || cells > parent.members().size()) {
+      throw new MpiException(
+          name
+              + ": a grid of "
+              + Arrays.toString(dims)
+              + " does not fit "
+              + parent.members().size()
+              + " ranks (MPI_ERR_DIMS). Give a length of 1 or more and a period for each"
+              + " dimension");
+    }
+    Invocation call = Invocation.next(parent, name);
+    call.declare(
+        call.call()
+            .with(
+                "a grid of "
+                    + Arrays.toString(dims)
+                    + " and periods "
+                    + Arrays.toString(periods)
+                    + (reorder ? ", reordered" : "")));
+    MembersTable table = parent.process().launch().table();
+    Optional<Members> ordered =
+        reorder && cells == parent.members().size()
+            ? table.inGridOrder(parent.members(), dims)
+            : Optional.empty();
+    return CommFactory.subset(
+            call, ordered.orElseGet(() -> table.range(parent.members(), 0, 1, (int) cells)))
+        .map(
+            made -> new Result(made, new Grid(dims.clone(), periods.clone()), ordered.isPresent()));
+  }
+
+  /** {@code MPI_Cart_sub}. */
+  public static Result sub(CommState parent, Grid grid, boolean[] remain) {
+    Grid sub = grid.sub(remain);
+    int colour = grid.firstOfSub(parent.rank(), remain);
+    return new Result(
+        CommFactory.split(parent, "MPI_Cart_sub", colour, parent.rank()).orElseThrow(), sub, false);
+  }
+}

@@ -1,0 +1,5 @@
+/** Cartesian grids with their neighbour collectives, and the coordinates of ranks on the torus. */
+@NullMarked
+package org.fujizuka.mpi.internal.topology;
+
+import org.jspecify.annotations.NullMarked;
