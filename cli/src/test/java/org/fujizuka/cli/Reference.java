@@ -7,10 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.mca.TextParameter;
+import org.fujizuka.config.mca.UnmodelledMca;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.jobs.pjsub.PjsubOptions;
+import org.fujizuka.mpi.internal.collective.Algorithm;
+import org.fujizuka.mpi.internal.collective.Requirement;
 import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -46,6 +51,7 @@ final class Reference {
     page.options();
     page.directives();
     page.mca();
+    page.algorithms();
     return page.text.toString();
   }
 
@@ -95,29 +101,72 @@ final class Reference {
 
   private void mca() {
     Mca fugaku = Machine.standard().mca();
-    table("MCA parameters", "Parameter", "Range");
+    table("MCA parameters", "Parameter", "Values", "Default", "Meaning");
     for (Mca.Parameter parameter : Mca.Parameter.values()) {
-
-      row(
-          code(parameter.key()),
-          parameter.least() == Integer.MIN_VALUE
-              ? "any"
-              : parameter.most() == Integer.MAX_VALUE
-                  ? "from " + parameter.least()
-                  : parameter.least() + " to " + parameter.most());
+      int usual = fugaku.get(parameter);
+      row(code(parameter.key()), range(parameter), usual == 0 ? "" : "" + usual, parameter.help());
+    }
+    for (TextParameter parameter : TextParameter.values()) {
+      row(code(parameter.pattern()), parameter.describeValues(), "", parameter.help());
     }
     text.append(
-        "\n"
-            + "[MPI](mpi.md#mca-parameters) and [Collectives](collectives.md#parameters) give their"
-            + " defaults and effects.\n");
-    table("Algorithms", "`coll_select_NAME_algorithm`", "Values on Fugaku");
-    for (Collective collective : Collective.values()) {
-      row(
-          code(collective.key()),
-          Algorithms.ALL.names(fugaku.family(), collective).stream()
-              .map(Reference::code)
-              .collect(Collectors.joining(", ")));
+        """
+
+        The defaults are Fugaku's. A number with none counts as 0, unless its meaning says otherwise. `COLLECTIVE` is one of those
+        under [Algorithms](#algorithms). [MPI](mpi.md#mca-parameters) says how to set a parameter.
+        """);
+    table("MCA parameters with no effect", "Parameter", "Why");
+    new TreeMap<>(UnmodelledMca.REASONS).forEach((name, reason) -> row(code(name), reason));
+  }
+
+  private static String range(Mca.Parameter parameter) {
+    if (parameter.least() == Integer.MIN_VALUE) {
+      return "any";
     }
+    return parameter.most() == Integer.MAX_VALUE
+        ? "from " + parameter.least()
+        : parameter.least() + " to " + parameter.most();
+  }
+
+  private void algorithms() {
+    table("Algorithms", "Collective", "Number", "Name", "From", "Needs", "Scratch space");
+    for (Collective collective : Collective.values()) {
+      for (Algorithm algorithm : Algorithms.ALL.of(collective)) {
+        row(
+            code(collective.key()),
+            Integer.toString(algorithm.number()),
+            Stream.concat(Stream.of(algorithm.name()), algorithm.shortNames().stream())
+                .map(Reference::code)
+                .collect(Collectors.joining(", ")),
+            switch (algorithm.origin()) {
+              case OPEN_MPI -> "Open MPI";
+              case TOFU -> "Fujitsu, Tofu";
+              case FUJITSU -> "Fujitsu";
+              case MPICH -> "MPICH";
+            },
+            needs(algorithm),
+            algorithm.scratch().describe());
+      }
+    }
+    text.append(
+        """
+
+        Every machine has Open MPI's algorithms. `fugaku` and `k` add Fujitsu's, and `angara` adds MPICH's.
+        [Collectives](collectives.md#algorithms) explains the columns.
+        """);
+  }
+
+  private static String needs(Algorithm algorithm) {
+    return Stream.concat(
+            algorithm.requirements().stream().map(Requirement::description),
+            Stream.ofNullable(algorithm.substitute())
+                .map(
+                    other ->
+                        other.unless().description()
+                            + ", or else "
+                            + code(other.algorithm().name())
+                            + " runs"))
+        .collect(Collectors.joining("; "));
   }
 
   private void table(String title, String... columns) {

@@ -1,6 +1,7 @@
 package org.fujizuka.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -14,10 +15,13 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.fujizuka.config.Machine;
 import org.fujizuka.config.mpi.Collective;
+import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Datatype;
+import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.selection.Algorithms;
@@ -212,6 +216,44 @@ class AlgorithmsTest {
                 + " \\(\\d+\\), segment size "
                 + segment
                 + "\n");
+  }
+
+  /** The worked example of docs/model/collectives.md. */
+  @Test
+  void anAllreduceTakesTheTimeOfItsExchangesAndOfTheLibrarysOwnWork() {
+    int steps = 3;
+    int bytes = 1024;
+    double[] seconds = new double[2];
+    Runs.completed(
+        Scenario.onNodes("2x2x2:torus"),
+        mpi -> {
+          Comm world = mpi.world();
+          Buffer vector = Buffer.ofSize(bytes / Double.BYTES, Datatype.DOUBLE);
+          Buffer result = Buffer.ofSize(bytes / Double.BYTES, Datatype.DOUBLE);
+          Runnable exchanges =
+              () -> {
+                for (int step = 0; step < steps; step++) {
+                  int partner = world.rank() ^ (1 << step);
+                  mpi.awaitAll(world.irecv(result, partner, 0), world.isend(vector, partner, 0));
+                }
+              };
+          // By the last round every connection is in fast mode.
+          for (int round = 1; round <= 20; round++) {
+            Runs.waitUntil(mpi, round);
+            double plain = Runs.timed(mpi, exchanges);
+            Runs.waitUntil(mpi, round + 0.5);
+            double collective = Runs.timed(mpi, () -> world.allreduce(vector, result, Op.SUM));
+            if (world.rank() == 0) {
+              seconds[0] = plain;
+              seconds[1] = collective;
+            }
+          }
+        });
+
+    CollectiveCosts costs = Machine.standard().collectives();
+    double eachStepPs = 2 * costs.messagePs() + bytes * costs.combinePsPerByte();
+    assertThat(1e12 * (seconds[1] - seconds[0]))
+        .isCloseTo(costs.entryPs() + costs.selectPs() + steps * eachStepPs, within(10.0));
   }
 
   @Test

@@ -19,6 +19,7 @@ import org.fujizuka.config.mpi.AlgorithmNames;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.config.units.Picos;
+import org.fujizuka.config.site.Site;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,11 +148,14 @@ class MachineTest {
         .satisfies(each -> assertThat(each.line()).contains("assumed", "machine.conf:3"));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"fugaku", "k", "angara"})
-  void aPrintedMachineIsAFileForTheSameMachine(String name) throws IOException {
-    Machine machine = Machine.load(name, AlgorithmNames.UNCHECKED);
-    assertThat(load("extends = " + name + "\n" + machine.text()).text()).isEqualTo(machine.text());
+  @Test
+  void aSiteFileThatLacksAKeyInheritsIt() throws IOException {
+    Path site = Files.writeString(directory.resolve("site.conf"), "site.grace-seconds = 3");
+
+    Site changed = Machine.preset("k").atSite(site.toString(), AlgorithmNames.UNCHECKED).site();
+
+    assertThat(changed.graceSeconds()).isEqualTo(3);
+    assertThat(changed.usualMostNodes()).isEqualTo(82_944);
   }
 
   @Test

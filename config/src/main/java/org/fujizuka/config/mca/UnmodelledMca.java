@@ -6,13 +6,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The MCA parameters of Fujitsu's guide that have no effect here, each with the reason. */
-final class UnmodelledMca {
+public final class UnmodelledMca {
   private static final String SHAPE = "a job keeps the dimensions that it asked for";
   private static final String PACKETS = "packets follow the machine's network constants";
   private static final String ABORT = "a failed job ends at once, with its cause";
   private static final String MPIEXEC = "only mpiexec reads it";
 
-  private static final Map<String, String> REASONS =
+  /** Each reason completes "it has no effect, since ...". */
+  public static final Map<String, String> REASONS =
       Map.ofEntries(
           entry("coll_select_dectree_file", "the machine's tables choose the algorithms"),
           entry("coll_select_get_tuning_info", "MPI_Comm_get_info does not name algorithms"),

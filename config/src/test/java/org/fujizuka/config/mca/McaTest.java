@@ -1,5 +1,6 @@
 package org.fujizuka.config.mca;
 
+import org.junit.jupiter.params.provider.EnumSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -112,6 +113,29 @@ class McaTest {
       assertThat(with(name, value).settings()).isEmpty();
       assertThat(warnings).singleElement().asString().contains(name + " has no effect, since ");
     }
+  }
+
+  /** This covers a new parameter without a change here. */
+  @ParameterizedTest
+  @EnumSource(Mca.Parameter.class)
+  void everyDeclaredParameterHasADefaultInItsRangeAndTakesBothEndsOfIt(Mca.Parameter parameter) {
+    assertThat(Machine.standard().mca().get(parameter))
+        .as("give mpi.mca.%s a default in fugaku.conf", parameter.key())
+        .isBetween(parameter.least(), parameter.most());
+    assertThat(UnmodelledMca.REASONS).as("remove it from UnmodelledMca").doesNotContainKey(parameter.key());
+    for (int value : new int[] {parameter.least(), parameter.most()}) {
+      Mca mca = with(parameter.key(), Integer.toString(value));
+      if (warnings.stream().noneMatch(text -> text.contains("mpi.lacking-parameters"))) {
+        assertThat(warnings).isEmpty();
+        assertThat(mca.get(parameter)).isEqualTo(value);
+      }
+    }
+  }
+
+  @Test
+  void aMisspeltNameGetsTheNearestOne() {
+    assertThat(with("eager_limit", "1k").settings()).isEmpty();
+    assertThat(warnings).singleElement().asString().endsWith("The nearest that is: btl_tofu_eager_limit.");
   }
 
   @Test
