@@ -15,7 +15,8 @@ public record Pages(
     String fallbackPolicy,
     long mmapThresholdBytes,
     long trimThresholdBytes,
-    long topPadBytes) {
+    long topPadBytes,
+    long threadStackBytes) {
   private static final int LEAST_BYTES = 4 << 10;
   private static final int MOST_BYTES = 32 << 20;
 
@@ -27,7 +28,8 @@ public record Pages(
         policy(preset, "node.pages.fallback-policy"),
         preset.bytes("node.pages.mmap-threshold-bytes"),
         preset.bytes("node.pages.trim-threshold-bytes"),
-        preset.bytes("node.pages.top-pad-bytes"));
+        preset.bytes("node.pages.top-pad-bytes"),
+        preset.count("node.pages.thread-stack-bytes", 1 << 16, 1 << 30));
   }
 
   /** Whether a text says how .bss, stacks and the heap are backed. */

@@ -50,8 +50,7 @@ public final class Mca {
         McaRange.only(0, Integer.MAX_VALUE),
         "The peers that the memory limit plans for; all ranks if it is not set."),
     COMMON_TOFU_USE_MEMORY_POOL(
-        McaRange.orElse(0, 1, 1),
-        "1 changes the Large buffer's default to 1048064."),
+        McaRange.orElse(0, 1, 1), "1 changes the Large buffer's default to 1048064."),
     COMMON_TOFU_USE_MULTI_PATH(
         McaRange.SWITCH,
         "1 cuts a rendezvous into parts, which leave through the node's neighbours in its unit."),
@@ -60,7 +59,8 @@ public final class Mca {
         "The TNIs that a rank sends through; all, for a value below 1 or above their number."),
     BTL_TOFU_EAGER_LIMIT(
         McaRange.nearest(0, Integer.MAX_VALUE),
-        "The eager limit in fast mode, with the header, of which 256 to 512,000 takes effect. If it" + " is not set, the limit grows with distance."),
+        "The eager limit in fast mode, with the header, of which 256 to 512,000 takes effect. If it"
+            + " is not set, the limit grows with distance."),
     PML_OB1_USE_HASTY_RENDEZVOUS(
         McaRange.SWITCH,
         "On K only: 1 lets a receive that names its source and tag invite the data."),

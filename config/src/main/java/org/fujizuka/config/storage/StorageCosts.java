@@ -43,7 +43,8 @@ public record StorageCosts(
       long dirtyPs,
       long readAheadLeastBytes,
       int readAheadGrowth,
-      int readAheadRequests) {}
+      int readAheadRequests,
+      long lockRetryPs) {}
 
   /** One server's time for each kind of metadata operation. */
   public record Metadata(long createPs, long lookupPs, long removePs) {}
@@ -141,7 +142,8 @@ public record StorageCosts(
         Picos.ofSeconds(preset.number(at + "dirty-seconds", 1e-6, 1e6)),
         preset.count(at + "read-ahead-least-bytes", 0, 1 << 30),
         preset.count(at + "read-ahead-growth", 1, 1024),
-        preset.count(at + "read-ahead-requests", 1, 1024));
+        preset.count(at + "read-ahead-requests", 1, 1024),
+        preset.picos(at + "lock-retry-us"));
   }
 
   private static Rates rates(Preset preset, String at) {

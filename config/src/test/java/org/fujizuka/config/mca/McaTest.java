@@ -1,6 +1,5 @@
 package org.fujizuka.config.mca;
 
-import org.junit.jupiter.params.provider.EnumSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The tables of MCA parameters in sections 4.2 and 8.4 of Fujitsu's MPI guide. */
 class McaTest {
@@ -122,7 +122,9 @@ class McaTest {
     assertThat(Machine.standard().mca().get(parameter))
         .as("give mpi.mca.%s a default in fugaku.conf", parameter.key())
         .isBetween(parameter.least(), parameter.most());
-    assertThat(UnmodelledMca.REASONS).as("remove it from UnmodelledMca").doesNotContainKey(parameter.key());
+    assertThat(UnmodelledMca.REASONS)
+        .as("remove it from UnmodelledMca")
+        .doesNotContainKey(parameter.key());
     for (int value : new int[] {parameter.least(), parameter.most()}) {
       Mca mca = with(parameter.key(), Integer.toString(value));
       if (warnings.stream().noneMatch(text -> text.contains("mpi.lacking-parameters"))) {
@@ -135,7 +137,10 @@ class McaTest {
   @Test
   void aMisspeltNameGetsTheNearestOne() {
     assertThat(with("eager_limit", "1k").settings()).isEmpty();
-    assertThat(warnings).singleElement().asString().endsWith("The nearest that is: btl_tofu_eager_limit.");
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .endsWith("The nearest that is: btl_tofu_eager_limit.");
   }
 
   @Test
