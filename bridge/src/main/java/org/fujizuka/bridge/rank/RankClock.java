@@ -14,7 +14,7 @@ public final class RankClock {
   private boolean frozen;
 
   /** {@code factor} is the virtual seconds for each second of the host's processor time. */
-  public RankClock(RankServices services, double factor) {
+  RankClock(RankServices services, double factor) {
     this.services = services;
     this.factor = factor;
     startPs = services.nowPs();
@@ -28,7 +28,7 @@ public final class RankClock {
    * Charges the processor time that was used before a call. A call that declares a time replaces
    * the measured time both before and after it.
    */
-  public void chargeCpuTime(long cpuNanos, boolean declares) {
+  void chargeCpuTime(long cpuNanos, boolean declares) {
     pendingPs +=
         declares || declared ? 0 : (long) (Math.max(0, cpuNanos) * PICOS_PER_NANO * factor);
     declared = declares;
@@ -39,7 +39,7 @@ public final class RankClock {
     }
   }
 
-  public boolean isFrozen() {
+  boolean isFrozen() {
     return frozen;
   }
 

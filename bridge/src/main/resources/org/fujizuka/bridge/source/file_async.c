@@ -1,4 +1,4 @@
-/* POSIX's asynchronous calls on a rank's file. Each is inlined out at once, so it has ended when the program asks. */
+/* POSIX's asynchronous calls on a rank's file. Each is carried out at once, so it has ended when the program asks. */
 #include <aio.h>
 #include <pthread.h>
 #include <signal.h>
