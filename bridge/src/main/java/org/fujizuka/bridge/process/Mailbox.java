@@ -37,6 +37,7 @@ public final class Mailbox {
   private static final int SYNCHRONOUS = 96;
   private static final int MEASURED = 104;
   private static final int SINGLE_THREADED = 112;
+  private static final int THREAD_STACK_BYTES = 116;
   private static final int WAITING_CALLERS = 120;
   private static final int AREA = 128;
 
@@ -56,8 +57,10 @@ public final class Mailbox {
    * @param synchronous whether it waits for the answer to every call, and defers none
    * @param measured whether it measures its processor time between calls
    * @param singleThreaded whether the emulator has one thread, for which it may leave a core free
+   * @param threadStackBytes the default size of its threads' stacks
    */
-  public record Options(boolean synchronous, boolean measured, boolean singleThreaded) {}
+  public record Options(
+      boolean synchronous, boolean measured, boolean singleThreaded, long threadStackBytes) {}
 
   private final MemorySegment box;
   private final ChildProcess child;
@@ -82,7 +85,8 @@ public final class Mailbox {
           Libc.view(StartFailure.check(Libc.MMAP.call(0, BYTES, READ_AND_WRITE, 1, fd, 0)), BYTES);
       box.set(JAVA_LONG, SYNCHRONOUS, options.synchronous() ? 1 : 0);
       box.set(JAVA_LONG, MEASURED, options.measured() ? 1 : 0);
-      box.set(JAVA_LONG, SINGLE_THREADED, options.singleThreaded() ? 1 : 0);
+      box.set(JAVA_INT, SINGLE_THREADED, options.singleThreaded() ? 1 : 0);
+      box.set(JAVA_INT, THREAD_STACK_BYTES, Math.toIntExact(options.threadStackBytes()));
       try {
         child = new ChildProcess(spec, fd);
       } catch (StartFailure fault) {

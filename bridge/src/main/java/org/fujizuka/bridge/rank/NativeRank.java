@@ -98,7 +98,11 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
     mailbox =
         new Mailbox(
             spec,
-            new Mailbox.Options(services.isWatched(), form.computeFactor() > 0, services.isAlone()),
+            new Mailbox.Options(
+                services.isWatched(),
+                form.computeFactor() > 0,
+                services.isAlone(),
+                services.processor().pages().threadStackBytes()),
             services::print);
     memory = new ProcessMemory(mailbox);
     memoryMeter = new MemoryMeter(services, memory, clock, this::upcall);

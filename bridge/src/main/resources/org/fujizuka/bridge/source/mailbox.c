@@ -24,7 +24,8 @@ static struct mailbox {
   long called_words, queued_words, result;
   long (*upcall)(long, long, long, long, long, long, long);
   long arguments[7];
-  long synchronous, measured, single_threaded;
+  long synchronous, measured;
+  int single_threaded, thread_stack_bytes;
   atomic_long waiting_callers;
   /* It holds calls on the way to the emulator, and queued writes to this process's memory on the way back. */
   long area[AREA_WORDS];
@@ -175,7 +176,7 @@ static void join_job(pid_t emulator) {
   }
   is_rank = true;
   rpc_attach(malloc, free, locate, combine_wide, deliver_signal);
-  start_memory();
+  start_memory(box->thread_stack_bytes);
 }
 
 __attribute__((constructor)) static void start(int count, char **arguments) {

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MEBIBYTE = 1 << 20, COUNTED_STEP = 64 << 10, THREAD_STACK_BYTES = 8 * MEBIBYTE };
+enum { MEBIBYTE = 1 << 20, COUNTED_STEP = 64 << 10 };
 enum { LEAST_DEFERRED_BYTES = 1 << 30 };
 
 /* The wrappers define it in a program that would not have the large page library. */
@@ -149,10 +149,10 @@ static void in_parent(void) { pthread_mutex_unlock(&lock); }
 
 static void in_child(void) { lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
 
-void start_memory(void) {
+void start_memory(long thread_stack_bytes) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+  pthread_attr_setstacksize(&attributes, thread_stack_bytes);
   pthread_setattr_default_np(&attributes);
   /* If the program has an allocator of its own, the emulator uses the resident size instead. */
   if (!is_heap_counted()) return;

@@ -33,7 +33,10 @@ static bool is_in_stand_ins(const char *script) {
          (!strncmp(script + length, "/bin/", 5) || !strncmp(script + length, "/rank-bin/", 10));
 }
 
-/* A job's stack has no limit. Threads then have 8 MiB on Fugaku, where this host's C library may give 2. */
+/*
+ * A job's stack has no limit, and then this host's C library may give a thread only 2 MiB. A command's threads get 8 MiB
+ * so that they do not overflow here. Unlike a rank's stacks, these do not count against the node.
+ */
 static void lift_stack_limit(bool is_leader) {
   struct rlimit stack;
   pthread_attr_t attributes;

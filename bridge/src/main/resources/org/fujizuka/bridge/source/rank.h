@@ -22,7 +22,7 @@ enum { TURNS_PER_CORE_CHOICE = 64 };
 
 void set_up_process(int emulator);
 void choose_cores(void);
-void start_memory(void);
+void start_memory(long thread_stack_bytes);
 void exec_stand_in(char *stand_in, int count, char **arguments);
 long cpu_nanos(void);
 long deliver_signal(long signal, long value);

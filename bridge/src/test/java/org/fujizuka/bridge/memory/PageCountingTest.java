@@ -48,15 +48,35 @@ class PageCountingTest {
   void byDefaultTheHeapCountsWhenAllocatedAndStaticDataWhenTouched() {
     long field = inLargePages(1_000_000_000);
     long pool = inLargePages(100 * MIB + PAGES.topPadBytes());
-    assertThat(steps(Map.of())).containsExactly(field, 0L, pool, 3 * inLargePages(1), 0L, -field);
+    assertThat(steps(program, 6, Map.of()))
+        .containsExactly(field, 0L, pool, 3 * inLargePages(1), 0L, -field);
     assertThat(List.of(field, pool)).as("the manual's figures").containsExactly(954L, 102L);
   }
 
   @Test
   void onDemandOnlyTheTouchedPagesOfTheHeapCount() {
     long touched = inLargePages(3 * MIB);
-    assertThat(steps(Map.of("XOS_MMM_L_PAGING_POLICY", "demand:demand:demand")))
+    assertThat(steps(program, 6, Map.of("XOS_MMM_L_PAGING_POLICY", "demand:demand:demand")))
         .containsExactly(0L, touched, 0L, 3 * inLargePages(1), 0L, -touched);
+  }
+
+  @Test
+  void aPrepagedThreadStackCountsWithThePresetsSize(@TempDir Path here) throws IOException {
+    String source =
+        """
+        #include <mpi.h>
+        #include <pthread.h>
+        static void *work(void *unused) { MPI_Barrier(MPI_COMM_WORLD); return unused; }
+        int main(void) {
+          pthread_t thread;
+          MPI_Barrier(MPI_COMM_WORLD);
+          pthread_create(&thread, 0, work, 0);
+          pthread_join(thread, 0);
+        }
+        """;
+    Path threaded = TestToolchain.compile("mpifccpx", here.resolve("threaded.c"), source);
+    assertThat(steps(threaded, 1, Map.of("XOS_MMM_L_PAGING_POLICY", "demand:prepage:prepage")))
+        .containsExactly(inLargePages(PAGES.threadStackBytes()));
   }
 
   /** Returns the MiB of the large pages that hold so many bytes. */
@@ -65,8 +85,8 @@ class PageCountingTest {
   }
 
   /** Returns the change in MiB at each step of the program. */
-  private static List<Long> steps(Map<String, String> variables) {
-    long[] held = new long[7];
+  private static List<Long> steps(Path program, int count, Map<String, String> variables) {
+    long[] held = new long[count + 1];
     try (FakeRank rank = new FakeRank(program, variables, false)) {
       for (int step = 0; step < held.length; step++) {
         var _ = rank.nextTurn();

@@ -13,6 +13,8 @@ import org.fujizuka.config.hardware.Pages;
 
 /** Plays the emulator's side of the mailbox for a real process, with no model behind it. */
 public final class FakeRank implements AutoCloseable {
+  private static final Pages PAGES = Machine.standard().processor().pages();
+
   final Mailbox mailbox;
   final ProcessMemory memory;
   final StringBuilder output = new StringBuilder();
@@ -27,7 +29,7 @@ public final class FakeRank implements AutoCloseable {
         new Mailbox(
             new ProcessSpec(
                 program, List.of("program"), this.variables, Path.of("/"), new byte[0], true),
-            new Mailbox.Options(synchronous, false, false),
+            new Mailbox.Options(synchronous, false, false, PAGES.threadStackBytes()),
             (_, bytes) -> output.append(new String(bytes, UTF_8)));
     memory = new ProcessMemory(mailbox);
   }
@@ -40,8 +42,7 @@ public final class FakeRank implements AutoCloseable {
       if (!Abi.FUNCTIONS.get(last.function()).isRpc()) {
         return calls;
       } else if (nameOf(last).equals("rpc_paging")) {
-        Pages pages = Machine.standard().processor().pages();
-        PagingVariables paging = new PagingVariables(pages, variables, last.words()[0] != 0);
+        PagingVariables paging = new PagingVariables(PAGES, variables, last.words()[0] != 0);
         measureFunction = last.words()[1];
         memory.putNumbers(last.words()[2], Long.BYTES, paging.settings().words());
       }
