@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every algorithm of every collective, against a serial reference. */
+/** Every algorithm through the whole library and the network, against a serial reference. */
 class AlgorithmsTest {
   private static final int MOST_RANKS = 17;
   private static final Set<Collective> ROOTED =
@@ -64,7 +64,7 @@ class AlgorithmsTest {
 
   private static List<String> algorithms(Collective collective, boolean mpich) {
     return Algorithms.ALL.of(collective).stream()
-        .filter(each -> (each.number() >= 400) == mpich)
+        .filter(each -> (each.origin() == Algorithm.Origin.MPICH) == mpich)
         .map(Algorithm::name)
         .toList();
   }

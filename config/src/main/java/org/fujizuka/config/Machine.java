@@ -77,7 +77,7 @@ public record Machine(
     File file = new File(nameOrFile);
     if (Presets.nameOf(nameOrFile).isPresent()) {
       return preset(nameOrFile);
-    } else if (!MachineFile.isOne(file)) {
+    } else if (!MachineFile.isUsable(file)) {
       throw new BadInput(
           "machine '"
               + nameOrFile
@@ -91,11 +91,11 @@ public record Machine(
   /** This machine with the resource groups and limits of a site file. */
   public Machine atSite(String name, AlgorithmNames algorithms) {
     File file = new File(name);
-    if (!MachineFile.isOne(file)) {
+    if (!MachineFile.isUsable(file)) {
       throw new BadInput(
           file + " is not a file of at most 1 MiB. Name a copy of fugaku-site.conf.");
     }
-    return of(file, () -> open(file).over(Preset.parse(text).constants()), algorithms);
+    return of(file, () -> open(file).appliedTo(Preset.parse(text).constants()), algorithms);
   }
 
   private static MachineFile open(File file) {
@@ -107,7 +107,7 @@ public record Machine(
     try {
       return of(new Preset(file.toString(), constants.get()), algorithms);
     } catch (ConfigException e) {
-      throw MachineFile.mistake(file.toString(), e);
+      throw MachineFile.badInput(file.toString(), e);
     }
   }
 

@@ -60,7 +60,7 @@ public record Network(
     return Math.max(trainPackets, Math.ceilDiv(packets(bytes), maxTrains)) * packetBytes;
   }
 
-  /** Whether a message is so small a train that it may hold a link without sharing it. */
+  /** Whether a message is one short train, which takes an idle link without sharing it. */
   public boolean isShort(long bytes) {
     return bytes <= (long) Math.min(trainPackets, shortPackets) * packetBytes;
   }

@@ -47,12 +47,12 @@ public record Processor(
   /** A file that lists fewer states than its preset need not name a default. */
   private static int defaultEcoState(Preset preset, int states) {
     String key = "node.default-eco-state";
-    return !preset.isOwn(key) && preset.count(key, 0) >= states
+    return !preset.isSetByUser(key) && preset.count(key, 0) >= states
         ? 0
         : preset.count(key, 0, states - 1);
   }
 
-  /** The peak of a whole node. */
+  /** The peak floating-point rate of a whole node. */
   public double flopsPerSecond(int atMegahertz, int ecoState) {
     return cores * flopsPerCycle * atMegahertz * 1e6 * ecoStatePipes.get(ecoState);
   }

@@ -13,8 +13,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 
 /**
- * File names and arguments are bytes, which need not be UTF-8. In their text a byte that is not
- * stands as a lone surrogate, as in Python, so that no two names become one.
+ * Converts file names and arguments, which are bytes and need not be UTF-8, to strings and back. An
+ * invalid byte becomes a lone surrogate, as in Python, so that different names stay different.
  */
 public final class ByteText {
   private static final int ESCAPES = 0xdc00;
@@ -46,7 +46,7 @@ public final class ByteText {
     return out.toByteArray();
   }
 
-  /** The JDK keeps a path's bytes, but only a URI gives or takes them all. */
+  /** The JDK keeps a path's invalid bytes, but exposes them only through its URI. */
   public static String of(Path path) {
     String text = path.toString();
     if (text.indexOf('\ufffd') < 0) {

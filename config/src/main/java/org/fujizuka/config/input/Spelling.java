@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Finds what a user meant. */
+/** Finds the known name that is nearest to a misspelt one. */
 public final class Spelling {
   private static final int MOST_COMPARED = 100;
 

@@ -155,7 +155,7 @@ public final class Mca {
     List<String> lacking = new ArrayList<>(preset.words("mpi.lacking-parameters"));
     // A file that gives a default for a lacking parameter, by its full name, adds it to the
     // library.
-    lacking.removeIf(name -> preset.has(DEFAULTS + name) && preset.isOwn(DEFAULTS + name));
+    lacking.removeIf(name -> preset.has(DEFAULTS + name) && preset.isSetByUser(DEFAULTS + name));
     McaParser.Library library =
         new McaParser.Library(
             preset.text("title"),
@@ -163,7 +163,7 @@ public final class Mca {
             List.copyOf(lacking));
     for (Parameter parameter : Parameter.values()) {
       String key = DEFAULTS + parameter.key();
-      if (preset.has(key) && preset.isOwn(key) && library.lacks(parameter.key())) {
+      if (preset.has(key) && preset.isSetByUser(key) && library.lacks(parameter.key())) {
         throw preset.wrong(
             key, "left out, since mpi.lacking-parameters says that this library has none");
       } else if (preset.has(key)) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The values of a numeric MCA parameter.
  *
- * @param outside what the library takes in place of any other value, or null if it takes none
+ * @param outside gives the value that replaces one outside the range; null if that is an error
  */
 record McaRange(int least, int most, @Nullable IntUnaryOperator outside) {
   static final McaRange ANY = nearest(Integer.MIN_VALUE, Integer.MAX_VALUE);
@@ -21,20 +21,23 @@ record McaRange(int least, int most, @Nullable IntUnaryOperator outside) {
 
   private static final Pattern NUMBER = Pattern.compile("([-+]?\\d{1,30})([kmg]?)");
 
+  /** A value outside the range is an error. */
   static McaRange only(int least, int most) {
     return new McaRange(least, most, null);
   }
 
+  /** A value outside the range counts as the nearest end, with a warning. */
   static McaRange nearest(int least, int most) {
     return new McaRange(least, most, value -> Math.clamp(value, least, most));
   }
 
+  /** A value outside the range counts as {@code other}, with a warning. */
   static McaRange orElse(int least, int most, int other) {
     return new McaRange(least, most, _ -> other);
   }
 
-  /** Reads a user's value, and remarks on one that counts as another. */
-  int parse(String name, String text, Consumer<String> remarks) {
+  /** Reads a user's value, and warns if the library takes it as another. */
+  int parse(String name, String text, Consumer<String> warnings) {
     BigInteger value = number(text.toLowerCase(Locale.ROOT));
     if (value != null) {
       int near = (int) value.doubleValue();
@@ -42,7 +45,7 @@ record McaRange(int least, int most, @Nullable IntUnaryOperator outside) {
         return near;
       } else if (outside != null) {
         int taken = outside.applyAsInt(near);
-        remarks.accept("is '" + text + "', which the library takes as " + taken + ".");
+        warnings.accept("is '" + text + "', which the library takes as " + taken + ".");
         return taken;
       }
     }
@@ -68,7 +71,7 @@ record McaRange(int least, int most, @Nullable IntUnaryOperator outside) {
         : null;
   }
 
-  /** A machine's default. */
+  /** Reads a machine's default from its preset. */
   int read(Preset preset, String key) {
     boolean capped = outside != null && outside.applyAsInt(Integer.MAX_VALUE) == most && most > 1;
     return Math.min(most, preset.count(key, least, capped ? Integer.MAX_VALUE : most));

@@ -2,7 +2,7 @@ package org.fujizuka.config.mpi;
 
 import org.fujizuka.config.preset.Preset;
 
-/** ACP's limits, sizes and processor times. The preset says what each one is. */
+/** ACP's limits, sizes and processor times. The preset explains each one. */
 public record AcpCosts(
     boolean hardwareAtomics,
     int queueEntries,
@@ -15,7 +15,7 @@ public record AcpCosts(
     int addressBytes,
     int instructionBytes,
     int barrierRadix) {
-  /** As many as a global address has bits for. */
+  /** A global address has two bits for its colour. */
   public static final int MOST_COLOURS = 4;
 
   public static AcpCosts of(Preset preset) {

@@ -3,7 +3,7 @@ package org.fujizuka.config.mpi;
 import java.util.List;
 import org.fujizuka.config.preset.Preset;
 
-/** A TNI's barrier gates: how many, what they can reduce, and their times. See the preset. */
+/** A TNI's barrier gates: how many, what they can reduce, and their times. */
 public record Gates(
     int inputGates,
     int relayGates,
@@ -13,7 +13,7 @@ public record Gates(
     long callPs,
     long operationPs,
     long relayPs) {
-  /** Operations and kinds of type that gates take; {@code elements} is 0 for as many as fit. */
+  /** Operations and types that the gates reduce. {@code elements} is 0 for as many as fit. */
   public record Reduction(List<String> operations, List<String> types, int elements) {}
 
   public static Gates of(Preset preset) {

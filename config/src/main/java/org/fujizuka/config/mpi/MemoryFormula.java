@@ -3,7 +3,7 @@ package org.fujizuka.config.mpi;
 import java.util.List;
 import org.fujizuka.config.preset.Preset;
 
-/** The terms of the MPI library's memory. See the preset. */
+/** The terms of the formula for the MPI library's memory. The preset explains each one. */
 public record MemoryFormula(
     int peerBytes,
     int smallBufferBytes,

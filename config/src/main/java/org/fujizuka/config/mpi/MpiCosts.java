@@ -3,7 +3,7 @@ package org.fujizuka.config.mpi;
 import org.fujizuka.config.preset.Preset;
 import org.jspecify.annotations.Nullable;
 
-/** The MPI library's limits and processor times. The preset says what each one is. */
+/** The MPI library's limits and processor times. The preset explains each one. */
 public record MpiCosts(
     int headerBytes,
     int eagerLimitBytes,
@@ -37,9 +37,9 @@ public record MpiCosts(
     boolean splitsOverTnis,
     PollingLimits polling,
     @Nullable RingCosts rings) {
-  /** How a message is held against the eager limit. */
+  /** How a message is compared with the eager limit. */
   public enum EagerRule {
-    /** Its payload is below it. A limit that the user has set counts the header. */
+    /** The payload is below the limit. A limit that the user has set includes the header. */
     BELOW,
     UP_TO,
     UP_TO_WITH_HEADER
@@ -91,7 +91,7 @@ public record MpiCosts(
         RingCosts.of(preset));
   }
 
-  /** One copy between a program's buffer and the library's. */
+  /** The time of one copy between a program's buffer and the library's. */
   public long copyPs(long bytes) {
     return bytes <= inlineBytes
         ? 0
@@ -99,12 +99,12 @@ public record MpiCosts(
             + (long) (Math.min(bytes, copyColdBytes) * copyColdPsPerByte + bytes * copyPsPerByte);
   }
 
-  /** The least payload that is not eager under a limit. */
-  public long firstRendezvousBytes(long limit, boolean usersOwn) {
+  /** The smallest payload that is too large to be eager under a limit. */
+  public long firstRendezvousBytes(long limit, boolean setByUser) {
     return Math.max(
         0,
         switch (eagerRule) {
-          case BELOW -> usersOwn ? limit - headerBytes : limit;
+          case BELOW -> setByUser ? limit - headerBytes : limit;
           case UP_TO -> limit + 1;
           case UP_TO_WITH_HEADER -> limit + 1 - headerBytes;
         });

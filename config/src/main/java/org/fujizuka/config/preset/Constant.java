@@ -25,14 +25,14 @@ public record Constant(String key, ConfigValue value, Mark mark, String reason) 
     }
   }
 
-  /** The value as a machine file would have it. */
+  /** The value as it is written in a machine file. */
   public String text() {
     return value.unwrapped() instanceof Double number
         ? Units.plain(number)
         : value.render(ConfigRenderOptions.concise());
   }
 
-  /** As a line of a machine file. */
+  /** The key, the value and the mark, as a line of a machine file. */
   public String line() {
     return key
         + " { value = "
@@ -49,7 +49,7 @@ public record Constant(String key, ConfigValue value, Mark mark, String reason) 
     return new Constant(key, value, Mark.ASSUMED, SET_IN + place);
   }
 
-  boolean isUsers() {
+  boolean isSetByUser() {
     return reason.startsWith(SET_IN);
   }
 

@@ -37,7 +37,7 @@ public final class MachineFile {
   private static final long MAX_BYTES = 1 << 20;
   private static final String AXES = "topology.axes";
 
-  /** Stands for the lengths in {@link #AXES}. */
+  /** A short way to set the lengths in {@link #AXES}. */
   private static final String SHAPE = "topology.shape";
 
   private final File file;
@@ -59,7 +59,7 @@ public final class MachineFile {
     }
   }
 
-  public static boolean isOne(File file) {
+  public static boolean isUsable(File file) {
     return file.isFile() && file.length() <= MAX_BYTES;
   }
 
@@ -69,7 +69,7 @@ public final class MachineFile {
       if (text.indexOf('\0') >= 0) {
         throw new BadInput(file + ":1: the file is binary or UTF-16. Save it as UTF-8.");
       } else if (INCLUDE.matcher(text).find()) {
-        // HOCON would pass over a missing file in silence, and fetch a URL.
+        // HOCON would silently skip a missing file, and would fetch a URL.
         throw new BadInput(file + ": a machine file cannot include another. Copy its lines in.");
       }
       return text;
@@ -86,11 +86,11 @@ public final class MachineFile {
         : Presets.nameOf(String.valueOf(base.unwrapped()))
             .orElseThrow(
                 () ->
-                    mistake(
+                    badInput(
                         base, "extends must be one of " + String.join(", ", Presets.NAMES) + "."));
   }
 
-  /** That preset, changed. */
+  /** The constants of that preset, with the file's changes. */
   public SortedMap<String, Constant> machine() {
     SortedMap<String, Constant> constants = Presets.read(preset());
     constants.put(
@@ -103,7 +103,7 @@ public final class MachineFile {
     return applied(changes.withoutPath(Presets.EXTENDS), constants);
   }
 
-  public SortedMap<String, Constant> over(SortedMap<String, Constant> base) {
+  public SortedMap<String, Constant> appliedTo(SortedMap<String, Constant> base) {
     return applied(changes, new TreeMap<>(base));
   }
 
@@ -134,7 +134,7 @@ public final class MachineFile {
                   && !inner.containsKey(Presets.VALUE)) {
                 apply(key + ".", inner, constants);
               } else {
-                throw mistake(
+                throw badInput(
                     value,
                     "'"
                         + key
@@ -160,7 +160,7 @@ public final class MachineFile {
             || object.keySet().stream().allMatch(MachineFile::isValueOrMark))) {
       if (!object.keySet().stream().allMatch(MachineFile::isValueOrMark)
           || object.size() > (object.containsKey(Presets.VALUE) ? 2 : 1)) {
-        throw mistake(
+        throw badInput(
             given,
             key
                 + " has "
@@ -172,7 +172,7 @@ public final class MachineFile {
     }
     if (before != null) {
       requireColumns(key, value, before.value());
-      // A bare table changes some entries. A marked or an empty one is whole.
+      // A bare table changes only its own entries. A marked or an empty one replaces them all.
       value =
           marks.size() > 1 || (value instanceof ConfigObject table && table.isEmpty())
               ? value
@@ -203,7 +203,7 @@ public final class MachineFile {
         .findFirst()
         .ifPresent(
             cell -> {
-              throw mistake(
+              throw badInput(
                   cell.getValue(),
                   "a row of "
                       + key
@@ -220,7 +220,7 @@ public final class MachineFile {
     String[] lengths = String.valueOf(shape.unwrapped()).split("[xX]", -1);
     if (lengths.length != rows.size()
         || !Arrays.stream(lengths).allMatch(length -> length.matches("\\d{1,9}"))) {
-      throw mistake(
+      throw badInput(
           shape,
           SHAPE
               + " must be "
@@ -245,19 +245,19 @@ public final class MachineFile {
     return Constant.setIn(place(file.toString(), value.origin()), key, value);
   }
 
-  private BadInput mistake(ConfigValue value, String message) {
+  private BadInput badInput(ConfigValue value, String message) {
     return new BadInput(place(file.toString(), value.origin()) + ": " + message);
   }
 
-  /** The file, and the line if the origin lies in it. */
+  /** The file's name, with the line number if the value comes from that file. */
   static String place(String file, @Nullable ConfigOrigin origin) {
     return origin != null && origin.lineNumber() > 0 && origin.description().contains(file + ": ")
         ? file + ":" + origin.lineNumber()
         : file;
   }
 
-  /** One that HOCON has found. */
-  public static BadInput mistake(String file, ConfigException fault) {
+  /** Rewords an error that the HOCON library has found. */
+  public static BadInput badInput(String file, ConfigException fault) {
     ConfigOrigin origin = fault.origin();
     String message = String.valueOf(fault.getMessage());
     return new BadInput(

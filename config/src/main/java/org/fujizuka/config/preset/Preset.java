@@ -20,7 +20,7 @@ import org.fujizuka.config.units.Units;
 /**
  * Reads a machine's constants, and refuses those that are out of range.
  *
- * @param source the file or the preset that a mistake is blamed on
+ * @param source the file or the preset that an error message names
  */
 public record Preset(String source, SortedMap<String, Constant> constants) {
   private static final String ONLY = "value";
@@ -40,8 +40,8 @@ public record Preset(String source, SortedMap<String, Constant> constants) {
   }
 
   /** Whether a user's file has set it, and not only copied a preset's line. */
-  public boolean isOwn(String key) {
-    return requireNonNull(constants.get(key), key).isUsers();
+  public boolean isSetByUser(String key) {
+    return requireNonNull(constants.get(key), key).isSetByUser();
   }
 
   private ConfigValue value(String key) {
@@ -108,7 +108,7 @@ public record Preset(String source, SortedMap<String, Constant> constants) {
     return read(key, Config::getString, "a text");
   }
 
-  /** The words of a text, which may have none. */
+  /** Splits a text, which may be empty, at white space. */
   public List<String> words(String key) {
     return Arrays.stream(text(key).split("\\s", -1)).filter(word -> !word.isEmpty()).toList();
   }

@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The built-in presets. Another machine only assumes what it inherits. */
+/** The built-in presets. What a different machine inherits from Fugaku counts as assumed. */
 public final class Presets {
-  /** The first is the default. */
+  /** The first preset is the default. */
   public static final List<String> NAMES = List.of("fugaku", "fugaku-seminar", "k", "angara");
 
   static final String EXTENDS = "extends";
@@ -49,7 +49,7 @@ public final class Presets {
     return constants;
   }
 
-  /** Every value must have its mark. */
+  /** Adds the constants of a HOCON group, each of which must have a mark. */
   static void collect(String prefix, ConfigObject group, Map<String, Constant> constants) {
     group.forEach(
         (name, value) -> {

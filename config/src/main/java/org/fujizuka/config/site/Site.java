@@ -12,13 +12,13 @@ import org.fujizuka.config.preset.Preset;
  * What the site's scheduler allows.
  *
  * @param groups the resource groups, the default first
- * @param unmodelledOptions how the options start that this PJM has and others refuse
+ * @param unmodelledOptions prefixes of the options that this PJM accepts and that are not modelled
  * @param mesh2dMultiple one side of a 2D mesh is rounded up to a multiple of this
  * @param scatterFactor a scattered job lies among this many times the units that it needs
  * @param processesToTransfer from so many processes on, a program should be sent with {@code
  *     llio_transfer}
  * @param interactiveGroup the default of an interactive job, if there is such a group
- * @param graceSeconds from the signal at a job's limit until what is left of it is killed
+ * @param graceSeconds the time from the signal at a job's limit until its processes are killed
  */
 public record Site(
     String resourceUnit,
@@ -51,7 +51,7 @@ public record Site(
     }
   }
 
-  /** The least elapse limit of one type of job, and that of a job which names none. */
+  /** The least and the default elapse limit of one type of job. */
   public record ElapseRule(long leastSeconds, long defaultSeconds) {}
 
   /**

@@ -4,7 +4,7 @@ import org.fujizuka.config.preset.Preset;
 import org.fujizuka.config.units.Picos;
 
 /**
- * What it takes {@code mpiexec} to start processes.
+ * The time that {@code mpiexec} takes to start processes.
  *
  * @param leastProgramBytes a smaller program file is loaded as if it had this size
  */
@@ -18,7 +18,7 @@ public record StartUp(
         preset.bytes("launch.least-program-bytes"));
   }
 
-  /** Until the last of so many nodes has its processes, apart from loading their program. */
+  /** The time until all of so many nodes have their processes, without loading the program. */
   public long picos(long nodes) {
     return Picos.ofSeconds(
         baseSeconds + nodeSeconds * StrictMath.pow((double) nodes, nodeExponent));

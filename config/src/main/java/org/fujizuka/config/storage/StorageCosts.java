@@ -3,7 +3,7 @@ package org.fujizuka.config.storage;
 import org.fujizuka.config.preset.Preset;
 import org.fujizuka.config.units.Picos;
 
-/** LLIO and FEFS. The preset says what each constant is. */
+/** The constants of LLIO and FEFS. The preset explains each one. */
 public record StorageCosts(
     Llio defaults,
     Limits limits,

@@ -68,7 +68,7 @@ public final class Block {
     return node;
   }
 
-  /** The nodes along some axes together. */
+  /** The product of the extents along some axes. */
   public int capacity(int[] axes) {
     int capacity = 1;
     for (int axis : axes) {
@@ -77,7 +77,7 @@ public final class Block {
     return capacity;
   }
 
-  /** The block as a job's X, Y and Z see it. */
+  /** The block's lengths along a job's X, Y and Z. */
   public int[] logicalShape() {
     return topology.logicalAxes().stream().mapToInt(this::capacity).toArray();
   }

@@ -13,7 +13,7 @@ public final class Folding {
   public enum Closing {
     ONE_HOP,
     TWO_HOPS,
-    /** One hop, but only as a snake that winds round a whole ring. */
+    /** One hop, but only if the path winds round a whole physical ring. */
     WINDING,
     FAR
   }
@@ -37,7 +37,7 @@ public final class Folding {
     return offsets;
   }
 
-  /** Like a path, but it returns to its start as closely as {@link #closing} says. */
+  /** Like a path, but it ends near its start. {@link #closing} says how near. */
   public static int[] ring(Block block, int[] axes, int length) {
     int across = across(block, axes);
     if (length <= 2 || across < 0) {
@@ -64,7 +64,7 @@ public final class Folding {
   }
 
   /**
-   * The axis that a ladder's rungs lie on: a ring of three if there is one, else a pair, else -1.
+   * The short axis that a ring crosses on its way back: a ring of three, else a pair, else -1.
    */
   private static int across(Block block, int[] axes) {
     int pair = -1;

@@ -35,7 +35,7 @@ public final class Packaging {
   private final int firstNodeId;
   private final List<Role> roles = new ArrayList<>();
 
-  /** The places in a BoB, in the order of their IDs: the roles' first. */
+  /** The positions in a BoB, in the order of their IDs. Those with an I/O role come first. */
   private final List<Integer> places;
 
   public Packaging(Preset preset, Topology topology) {
@@ -74,7 +74,7 @@ public final class Packaging {
   private int[] wholeUnits(Preset preset, String key) {
     Config table = preset.table(key);
     List<String> names = topology.axes().stream().map(Topology.Axis::name).toList();
-    if (preset.isOwn(key) && !names.containsAll(table.root().keySet())) {
+    if (preset.isSetByUser(key) && !names.containsAll(table.root().keySet())) {
       throw preset.wrong(key, "a table of the axes " + names);
     }
     int[] units = perAxis(table, 1);
@@ -96,7 +96,7 @@ public final class Packaging {
     return rack.clone();
   }
 
-  /** The role of the node that has an ID, if any has. */
+  /** The role of the node with this ID, or empty if the machine has no such node. */
   public Optional<String> roleOf(int id) {
     int bobs =
         IntStream.range(0, bob.length)
@@ -137,7 +137,7 @@ public final class Packaging {
     return COMPUTE_NODE;
   }
 
-  /** The node with a role that serves a node. If the block lacks it, its nearest node stands in. */
+  /** The I/O node of a role that serves a node, or the nearest node if the block lacks that one. */
   public int server(String role, Block block, int node) {
     Role wanted =
         roles.stream()

@@ -3,13 +3,13 @@ package org.fujizuka.config.units;
 import java.util.List;
 import java.util.Locale;
 
-/** Byte counts in messages. */
+/** Formats byte counts for messages to the user. */
 public final class Sizes {
   private static final List<String> UNITS = List.of("bytes", "KiB", "MiB", "GiB", "TiB", "PiB");
 
   private Sizes() {}
 
-  /** Such as {@code 1.5 GiB}. */
+  /** Returns a text such as {@code 1.5 GiB}. */
   public static String text(long bytes) {
     int unit =
         Math.min(UNITS.size() - 1, (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10);

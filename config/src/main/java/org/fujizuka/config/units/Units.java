@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A key ends in its unit. A machine file may give the value in another one of the same kind. */
+/** The unit that a key ends in, and the others in which a machine file may give its value. */
 public enum Units {
   RATE(
       "bytes-per-second",
@@ -42,7 +42,7 @@ public enum Units {
         .orElse(NONE);
   }
 
-  /** In the key's unit, or NaN. */
+  /** Returns the quantity in the key's unit, or NaN if it cannot be read. */
   public double parse(String text) {
     Matcher parts = QUANTITY.matcher(text.strip());
     return parts.matches()
@@ -51,7 +51,7 @@ public enum Units {
         : Double.NaN;
   }
 
-  /** What follows "a number from A to B" in a refusal. */
+  /** The text that follows "a number from A to B" in an error message. */
   public String advice() {
     return this == NONE
         ? ", with no unit"

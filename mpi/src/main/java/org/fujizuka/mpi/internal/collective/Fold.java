@@ -1,8 +1,9 @@
 package org.fujizuka.mpi.internal.collective;
 
 /**
- * Brings a number of members down to a power of two, the {@code core}: each of the first {@code
- * extra} even members hands its part to the next odd one, and sits out.
+ * Reduces a number of members to a power of two, the {@code core}, for an algorithm that needs one.
+ * Each of the first {@code extra} even members hands its data to the next odd one and sits out, and
+ * that one stands in for it.
  */
 public record Fold(int core, int extra) {
   public static Fold of(int members) {
@@ -26,7 +27,7 @@ public record Fold(int core, int extra) {
     return inCore < extra ? 2 * inCore + 1 : inCore + extra;
   }
 
-  /** The first member that one of the core, or its end, stands for. */
+  /** The first of the members that a core member represents. For {@code core} it is their count. */
   public int firstOf(int inCore) {
     return inCore + Math.min(inCore, extra);
   }

@@ -18,7 +18,7 @@ public record Parts(Buffer whole, int count, long unit, long @Nullable [] offset
     return new Parts(whole, count, unit, null);
   }
 
-  /** Parts of these sizes, with no contents yet. Equal ones take no memory for each. */
+  /** Parts of these sizes, with no contents yet. Equal ones need no array of offsets. */
   public static Parts sized(int count, IntToLongFunction bytesOf) {
     long each = bytesOf.applyAsLong(0);
     if (IntStream.range(1, count).allMatch(index -> bytesOf.applyAsLong(index) == each)) {
@@ -31,7 +31,7 @@ public record Parts(Buffer whole, int count, long unit, long @Nullable [] offset
     return new Parts(Buffer.ofSize(offsets[count]), count, 1, offsets);
   }
 
-  /** The same cuts in other bytes. */
+  /** The same parts, in another buffer. */
   public Parts over(Buffer other) {
     return new Parts(other, count, unit, offsets);
   }

@@ -2,12 +2,12 @@ package org.fujizuka.mpi.internal.collective;
 
 import org.fujizuka.mpi.Buffer;
 
-/** A vector in the pieces that a pipeline moves. */
+/** A vector, cut into the pieces that a pipeline moves. */
 public record Segments(Buffer data, long bytes, int count) {
-  /** More would take too long to emulate, so beyond it the segments grow. */
+  /** A limit of the emulator: more segments would take too long, so they grow instead. */
   private static final int MOST = 1 << 16;
 
-  /** The size becomes the nearest number of whole elements, and counts only from one element. */
+  /** Rounds the size to whole elements. A size below one element means a single segment. */
   public static Segments of(Team team, Buffer data, long wantedBytes) {
     long element = team.elementBytes();
     long bytes =

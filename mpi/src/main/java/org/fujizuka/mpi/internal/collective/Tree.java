@@ -13,7 +13,7 @@ public record Tree(int parent, int[] children) {
     Tree place(Team team, int root);
   }
 
-  /** The team's rank when the root is counted as 0. */
+  /** This rank's number when the root is counted as 0. The code calls it {@code v}. */
   public static int relative(Team team, int root) {
     return team.after(-root);
   }
@@ -80,7 +80,7 @@ public record Tree(int parent, int[] children) {
         strides(1, span(v, team.size())).map(stride -> v + stride));
   }
 
-  /** The ranks in an in-order binomial subtree. */
+  /** The number of ranks in the in-order binomial subtree of {@code v}. */
   public static int span(int v, int size) {
     return v == 0 ? size : Math.min(Integer.lowestOneBit(v), size - v);
   }

@@ -6,7 +6,7 @@ import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.data.Packing;
 
-/** Folds, exchanges the whole vector with rank XOR 1, 2, 4, and so on, and unfolds. */
+/** After a {@link Fold}, each rank exchanges the whole vector with rank XOR 1, 2, 4, and so on. */
 public final class DoublingAllreduce {
   private DoublingAllreduce() {}
 

@@ -6,7 +6,7 @@ import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
 import org.fujizuka.mpi.internal.collective.Team;
 
-/** Folds, then gives away half of the remaining blocks in each step, to the farthest rank first. */
+/** After a {@link Fold}, each step hands half of the blocks to a partner, the farthest first. */
 public final class HalvingReduceScatter {
   private HalvingReduceScatter() {}
 
