@@ -63,9 +63,7 @@ public final class Folding {
     return block.wraps(across) || length % 2 == 0 ? Closing.ONE_HOP : Closing.TWO_HOPS;
   }
 
-  /**
-   * The short axis that a ring crosses on its way back: a ring of three, else a pair, else -1.
-   */
+  /** The short axis that a ring crosses on its way back: a ring of three, else a pair, else -1. */
   private static int across(Block block, int[] axes) {
     int pair = -1;
     for (int axis : axes) {

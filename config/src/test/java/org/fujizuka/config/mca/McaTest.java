@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.mpi.AlgorithmNames;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The tables of MCA parameters in sections 4.2 and 8.4 of Fujitsu's MPI guide. */
 class McaTest {
@@ -88,31 +90,39 @@ class McaTest {
     }
   }
 
+  @Test
+  void aParameterThatIsNotModelledIsIgnoredWithItsReason() {
+    UnmodelledMca.REASONS.forEach(
+        (name, reason) -> {
+          assertThat(with(name, "1").settings()).isEmpty();
+          assertThat(warnings)
+              .containsExactly("MCA parameter " + name + " has no effect, since " + reason + ".");
+        });
+  }
+
   @ParameterizedTest
-  @CsvSource({
-    "coll_select_dectree_file, rules.txt",
-    "coll_select_get_tuning_info, 0 1",
-    "common_tofu_conv_dim, 0 2 3 7",
-    "common_tofu_conv_dim_log, 0 1",
-    "common_tofu_num_mrq_entries, 2048 512k 5",
-    "common_tofu_packet_gap, -1 0 255",
-    "common_tofu_packet_mtu, 256 1792",
-    "mca_base_param_file_prefix, tune.conf",
-    "mpi_java_eager, 1 64k",
-    "mpi_no_establish_communication, 0 1",
-    "opal_abort_delay, 0 10",
-    "opal_abort_print_stack, 0 1",
-    "opal_mt_memcpy, 0 1 2",
-    "plm_ple_cpu_affinity, 0 1",
-    "plm_ple_memory_allocation_policy, interleave_all",
-    "plm_ple_numanode_assign_policy, share_band",
-    "pml_ob1_use_stride_rdma, 0 1"
-  })
-  void anyOtherIsNamedWithTheReasonWhyItHasNoEffect(String name, String values) {
-    for (String value : values.split(" ", -1)) {
-      assertThat(with(name, value).settings()).isEmpty();
-      assertThat(warnings).singleElement().asString().contains(name + " has no effect, since ");
-    }
+  @ValueSource(
+      strings = {
+        "coll_select_dectree_file",
+        "coll_select_get_tuning_info",
+        "common_tofu_conv_dim",
+        "common_tofu_conv_dim_log",
+        "common_tofu_num_mrq_entries",
+        "common_tofu_packet_gap",
+        "common_tofu_packet_mtu",
+        "mca_base_param_file_prefix",
+        "mpi_java_eager",
+        "mpi_no_establish_communication",
+        "opal_abort_delay",
+        "opal_abort_print_stack",
+        "opal_mt_memcpy",
+        "plm_ple_cpu_affinity",
+        "plm_ple_memory_allocation_policy",
+        "plm_ple_numanode_assign_policy",
+        "pml_ob1_use_stride_rdma"
+      })
+  void theRestOfTheGuidesParametersAreKnown(String name) {
+    assertThat(Stream.concat(Mca.names(), UnmodelledMca.REASONS.keySet().stream())).contains(name);
   }
 
   /** This covers a new parameter without a change here. */

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Forest {
   /** A set of spanning trees. */
   @FunctionalInterface
-  public interface Trees {
+  interface Trees {
     /** Returns a node's place in each tree. */
     List<NodeTree> at(Footprint nodes, int rootNode, int node);
   }

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param up the edge to the parent, or null at the root
  */
-public record NodeTree(@Nullable Edge up, List<Edge> down) {
+record NodeTree(@Nullable Edge up, List<Edge> down) {
   /** The node or the rank at an edge's other end, and the TNI that both ends use for it. */
-  public record Edge(int to, int tni) {}
+  record Edge(int to, int tni) {}
 
   /**
    * One of the Trinaryx trees, which share no link. It leaves the root along axis {@code first},

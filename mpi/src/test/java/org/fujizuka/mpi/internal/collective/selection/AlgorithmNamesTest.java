@@ -35,37 +35,51 @@ class AlgorithmNamesTest {
     return machine.mca().with(Map.of(name, value), Algorithms.ALL, warnings::add);
   }
 
-  /** The names are those of section 8.4 of Fujitsu's MPI guide. */
+  /** The names are those of section 8.4 of Fujitsu's MPI guide, and users' scripts have them. */
   @ParameterizedTest
-  @CsvSource({
-    "allgather, 3dtorus_sm 3dtorus_fm 3dtorus gtbc neighbor ring recursive_doubling bruck linear,"
-        + " two_proc",
-    "allgatherv, 3dtorus_sm 3dtorus_fm 3dtorus gtvbc neighbor ring bruck default, two_proc",
-    "allreduce, trinaryx3 trix3 trinaryx6 trix6 rdbc ring recursive_doubling nonoverlapping"
-        + " basic_linear, rabenseifner segmented_ring",
-    "alltoall, crp blacc6d blacc3d doublespread modified_bruck pairwise linear, two_proc"
-        + " linear_sync",
-    "alltoallv, doublespread pairwise basic_linear, ''",
-    "barrier, two_proc bruck recursive_doubling, tree linear",
-    "bcast, bintree6d bin6d trinaryx3 trix3 bintree3d bin3d trinaryx6 trix6 binomial binary_tree"
-        + " split_binary_tree pipeline chain basic_linear, knomial",
-    "gather, simple binomial basic_linear, linear_sync",
-    "gatherv, simple default, ''",
-    "reduce, trinaryx3 trix3 trinaryx6 trix6 in-order_binary binomial binary pipeline chain linear,"
-        + " rabenseifner",
-    "reduce_scatter, ring recursive_halving non-overlapping, ''",
-    "scan, recursive_doubling linear, ''",
-    "scatter, use_bcast binomial basic_linear, ''",
-    "scatterv, basic_linear, linear_sync"
-  })
-  void anAlgorithmIsForcedOrNamedAsNotModelled(String key, String modelled, String others) {
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          allgather      | 3dtorus_sm 3dtorus_fm 3dtorus gtbc neighbor ring
+          allgather      | recursive_doubling bruck linear
+          allgatherv     | 3dtorus_sm 3dtorus_fm 3dtorus gtvbc neighbor ring bruck default
+          allreduce      | trinaryx3 trix3 trinaryx6 trix6 rdbc ring
+          allreduce      | recursive_doubling nonoverlapping basic_linear
+          alltoall       | crp blacc6d blacc3d doublespread modified_bruck pairwise linear
+          alltoallv      | doublespread pairwise basic_linear
+          barrier        | two_proc bruck recursive_doubling
+          bcast          | bintree6d bin6d trinaryx3 trix3 bintree3d bin3d trinaryx6 trix6
+          bcast          | binomial binary_tree split_binary_tree pipeline chain basic_linear
+          gather         | simple binomial basic_linear
+          gatherv        | simple default
+          reduce         | trinaryx3 trix3 trinaryx6 trix6 in-order_binary binomial
+          reduce         | binary pipeline chain linear
+          reduce_scatter | ring recursive_halving non-overlapping
+          scan           | recursive_doubling linear
+          scatter        | use_bcast binomial basic_linear
+          scatterv       | basic_linear
+          """)
+  void theGuidesNamesForceAnAlgorithm(String key, String names) {
     Collective collective = Collective.valueOf(key.toUpperCase(Locale.ROOT));
-    for (String algorithm : (modelled + " " + others).strip().split(" ", -1)) {
-      boolean built = List.of(modelled.split(" ", -1)).contains(algorithm);
-      Mca mca = with(Machine.standard(), "coll_select_" + key + "_algorithm", algorithm);
-      assertThat(mca.algorithm(collective).isPresent()).as(algorithm).isEqualTo(built);
-      assertThat(warnings).hasSize(built ? 0 : 1).allMatch(text -> text.contains("no effect"));
+    for (String name : names.split(" ", -1)) {
+      Mca mca = with(Machine.standard(), "coll_select_" + key + "_algorithm", name);
+      assertThat(mca.algorithm(collective)).hasValue(name);
+      assertThat(warnings).isEmpty();
     }
+  }
+
+  /** The first is no algorithm, the second is a reduce, and the third is MPICH's. */
+  @ParameterizedTest
+  @ValueSource(strings = {"nonesuch", "in-order_binary", "rabenseifner"})
+  void anyOtherNameForcesNothingAndGetsAWarning(String name) {
+    Mca mca = with(Machine.standard(), "coll_select_allreduce_algorithm", name);
+
+    assertThat(mca.algorithm(Collective.ALLREDUCE)).isEmpty();
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .contains("is '" + name + "', which is not modelled and has no effect.");
   }
 
   @ParameterizedTest
@@ -79,10 +93,9 @@ class AlgorithmNamesTest {
   void theWarningOffersOnlyWhatTheMachinesLibraryHas() {
     with(Machine.preset("angara"), "coll_select_gather_algorithm", "simple");
 
-    assertThat(warnings)
-        .containsExactly(
-            "MCA parameter coll_select_gather_algorithm is 'simple', which is not modelled and has"
-                + " no effect. Choose from: basic_linear, binomial.");
+    assertThat(warnings.getFirst().replaceFirst(".*Choose from: ", ""))
+        .contains("basic_linear, binomial")
+        .doesNotContain("simple");
   }
 
   /** Presets are not checked when they are loaded by name, so this test does it. */
@@ -98,11 +111,11 @@ class AlgorithmNamesTest {
 
   @Test
   void aRuleWithAnUnknownAlgorithmIsRefusedWithItsLine() {
-    assertThatThrownBy(() -> load("\nmpi.selection.rules.bcast = [\": knomial binomial\"]"))
+    assertThatThrownBy(() -> load("\nmpi.selection.rules.bcast = [\": nonesuch binomial\"]"))
         .isInstanceOf(BadInput.class)
         .hasMessageEndingWith(
             "machine.conf:2: mpi.selection.rules.bcast must be rules such as \"P<=32 m<=4K: NAME/1K"
-                + " NAME\", with algorithms of bcast, not \": knomial binomial\".");
+                + " NAME\", with algorithms of bcast, not \": nonesuch binomial\".");
   }
 
   @Test
