@@ -3,11 +3,20 @@ package org.fujizuka.mpi.internal.collective;
 import org.fujizuka.mpi.Buffer;
 
 /**
- * What an algorithm works on.
+ * What an algorithm works on. The library has packed the program's data into these buffers, which
+ * may be only sizes, and unpacks the result afterwards.
  *
- * @param data a vector, which the result replaces; or this rank's block of a gather or a scatter
- * @param parts a block for each rank: those that are gathered, scattered or sent
- * @param received the blocks that an all-to-all receives
+ * <ul>
+ *   <li>Broadcast, reduce, allreduce and scan: {@code data} is the vector, and the result replaces
+ *       it. A rank that gets no result may leave anything there.
+ *   <li>Gather and scatter: {@code data} is this rank's block, and on the root {@code parts} has
+ *       all.
+ *   <li>Allgather: {@code parts} has this rank's block in its place, and must end with all.
+ *   <li>Reduce-scatter: {@code parts} is the vector, and the result replaces this rank's part.
+ *   <li>All-to-all: {@code parts} goes out and {@code received} comes in, including the block that
+ *       a rank sends to itself.
+ * </ul>
+ *
  * @param segmentBytes the size of the pieces that a pipeline moves, or 0 to move all at once
  */
 public record Operands(Buffer data, Parts parts, Parts received, int root, long segmentBytes) {
