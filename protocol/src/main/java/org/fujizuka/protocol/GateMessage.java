@@ -12,7 +12,7 @@ public sealed interface GateMessage extends Message {
    * What the gates pass on and reduce.
    *
    * @param operation with {@code type}, what a gate does to two operands' data
-   * @param mismatch another rank's operand, if its call disagrees with this one's
+   * @param mismatch set if another rank's call disagrees with this one
    */
   record Operand(
       int rank,
@@ -22,11 +22,11 @@ public sealed interface GateMessage extends Message {
       byte @Nullable [] data,
       @Nullable Mismatch mismatch) {}
 
-  /** A rank and its call. */
+  /** A rank whose call disagrees, and that call. */
   record Mismatch(int rank, CollectiveCall call) {}
 
   /**
-   * How a node's gates are set.
+   * How a node's gates are configured.
    *
    * @param inputs the ranks of the node that take part
    * @param stagesIn the gates that their operands pass before they leave the node
@@ -48,7 +48,7 @@ public sealed interface GateMessage extends Message {
     EXCHANGE
   }
 
-  /** From a rank. The node's first brings the wiring, the first time. */
+  /** From a rank. In the first round, the input of the node's first rank carries the wiring. */
   record Input(long network, int rankIndex, int ticket, Operand operand, @Nullable Wiring wiring)
       implements GateMessage {}
 

@@ -11,19 +11,19 @@ public sealed interface NodeMessage extends Message {
   record StartRanks(int firstIndex, int ranks, boolean spawned) implements NodeMessage {}
 
   /**
-   * A rank has ended, with a status other than 0 if it failed, and then {@code cause} says how. The
-   * others outlive one that was {@code finalised}.
+   * A rank has ended. If it failed, its status is not 0 and {@code cause} says how. A failure after
+   * {@code MPI_Finalize} does not end the other ranks.
    */
   record RankExited(int rank, int status, String cause, boolean finalised) implements NodeMessage {}
 
   /** From a rank, for {@code mpiexec}. */
   record Spawn(SpawnRequest request) implements NodeMessage {}
 
-  /** From a rank, before it holds anything. */
+  /** From a rank, before it holds any memory: the memory groups that it takes from. */
   record Home(int rankIndex, MemoryBinding home) implements NodeMessage {}
 
   /**
-   * From a rank: what it holds now.
+   * From a rank: the memory that it holds now.
    *
    * @param scratchBytes what the collectives that it is in have allocated for their own use
    */
@@ -34,7 +34,7 @@ public sealed interface NodeMessage extends Message {
       long unexpectedBytes,
       long scratchBytes)
       implements NodeMessage {
-    /** Outside a collective. */
+    /** For a rank that is in no collective. */
     public MemoryUse(
         int rankIndex, long applicationBytes, long libraryBytes, long unexpectedBytes) {
       this(rankIndex, applicationBytes, libraryBytes, unexpectedBytes, 0);

@@ -4,9 +4,9 @@ import org.fujizuka.protocol.mpi.AcpMessage;
 import org.fujizuka.protocol.mpi.Context;
 import org.jspecify.annotations.Nullable;
 
-/** What a rank's MPI library is told. A null {@code data} is a size-only payload. */
+/** A message for a rank's MPI library. A null {@code data} is a size-only payload. */
 public sealed interface PeerMessage extends RankMessage {
-  /** Asks for a connection. Two that cross answer each other. */
+  /** Asks for a connection. If both ranks ask at once, each request answers the other. */
   record Connect(int source) implements PeerMessage {}
 
   /** Answers a {@link Connect}. */
@@ -23,7 +23,9 @@ public sealed interface PeerMessage extends RankMessage {
     long bytes();
   }
 
-  /** One that a connection carries. {@code sequence} restores its sender's order. */
+  /**
+   * A matchable message that a connection carries. {@code sequence} restores its sender's order.
+   */
   sealed interface Envelope extends Matchable {
     int sequence();
   }
@@ -31,7 +33,7 @@ public sealed interface PeerMessage extends RankMessage {
   /**
    * A message that carries its payload.
    *
-   * @param collectives those that its sender had called on the communicator, or negative unless the
+   * @param collectives how many its sender had called on the communicator, or negative unless the
    *     send blocks
    * @param inHeader whether it is so short that its header holds it
    */
@@ -130,10 +132,10 @@ public sealed interface PeerMessage extends RankMessage {
     UNLOCK
   }
 
-  /** To an {@link Access}, or from the node to a request for gates. */
+  /** The answer to an {@link Access}, to a request for gates, or to a spawn. */
   record Answer(int ticket, boolean granted, byte @Nullable [] data) implements PeerMessage {}
 
-  /** One of ACP's. {@code sequence} keeps the order of a sender's on one colour. */
+  /** An ACP message. {@code sequence} keeps the order of one sender's messages on one colour. */
   record Global(int source, int colour, int sequence, AcpMessage body) implements PeerMessage {}
 
   /** From a barrier gate: every rank has given its operand. */

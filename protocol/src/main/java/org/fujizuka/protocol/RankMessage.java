@@ -9,11 +9,11 @@ public sealed interface RankMessage extends Message
     START,
     /** From the rank itself: virtual time has reached its clock. */
     WAKE,
-    /** The same, for a rank that has long polled in vain, and so is no sign of progress. */
+    /** The same for a rank whose polls have long been failing. It does not count as progress. */
     WAKE_TO_POLL,
     /** From the node, which has run out of memory: go no further. */
     KILL,
-    /** From the partition, after a hang: say what you wait for. */
+    /** From the partition, after a hang: report what the rank waits for. */
     INQUIRE,
     /** From PJM: SIGXCPU, since the job is at its limit. */
     AT_LIMIT,

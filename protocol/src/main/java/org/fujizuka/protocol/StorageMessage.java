@@ -14,7 +14,7 @@ public sealed interface StorageMessage extends Message {
   enum Signal implements StorageMessage {
     /** Go on with the write-back that the last launch left. */
     RESUME,
-    /** Do your part of the launch's errand. */
+    /** Do this server's part of a transfer launch. */
     BEGIN,
     /** Marks the head of a transfer, and is never delivered. */
     HEAD
@@ -35,7 +35,7 @@ public sealed interface StorageMessage extends Message {
   /** What one server asks of another. */
   sealed interface Request {}
 
-  /** Ranges of a file. A {@code direct} request passes the SSD's cache by. */
+  /** Ranges of a file. A {@code direct} request bypasses the SSD's cache. */
   record Read(FileId file, List<Piece> ranges, boolean direct) implements Request {}
 
   /** Data for a file. */
@@ -48,10 +48,10 @@ public sealed interface StorageMessage extends Message {
   record Cut(FileId file, long offset) implements Request {}
 
   /**
-   * To the keeper of an area's names.
+   * A request to the server that holds an area's names.
    *
-   * @param file one that the caller opens or closes
-   * @param node the caller's
+   * @param file the file that the caller opens or closes
+   * @param node the caller's node
    * @param names how many the answer has
    */
   record Meta(

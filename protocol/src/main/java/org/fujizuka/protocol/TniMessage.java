@@ -22,7 +22,10 @@ public sealed interface TniMessage extends Message {
     /** In the place of a TNI, for a signal to a barrier gate. */
     public static final int TO_GATE = -1;
 
-    /** The body travels with the tail alone, or every train would copy it from host to host. */
+    /**
+     * The put for a train's head. Only the tail carries the body, or every train would copy it from
+     * host to host.
+     */
     public Put withoutBody() {
       return new Put(
           node, tni, rankIndex, via, bytes, isStorage() ? StorageMessage.Signal.HEAD : null);

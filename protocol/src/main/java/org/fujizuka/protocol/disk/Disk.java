@@ -6,7 +6,7 @@ package org.fujizuka.protocol.disk;
  * known, so they take effect in the order of virtual time, whatever the partitioning.
  */
 public interface Disk {
-  /** A rank has one call queued at a time. */
+  /** Queues a call. A rank has at most one queued at a time. */
   void queue(DiskRequest request);
 
   /** Carries out all calls from before the present window's start, and gives the rank's result. */

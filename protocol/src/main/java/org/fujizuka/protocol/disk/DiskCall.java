@@ -31,7 +31,7 @@ public record DiskCall(
 
   /** The C library's {@code files.h} lists the same, in the same order. */
   public enum Operation {
-    /** Flags, mode, and whether to pass the node's cache by. Gives a handle. */
+    /** Flags, mode, and whether to bypass the node's cache. Gives a handle. */
     OPEN,
     CLOSE,
     /** Offset, bytes, and whether the rank wants the contents. Gives the bytes read. */

@@ -4,7 +4,7 @@ import org.fujizuka.protocol.storage.FileCall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link DiskCall} gives.
+ * The result of a {@link DiskCall}.
  *
  * @param error Linux's number, or 0
  * @param text a path; after an error, its cause and remedy

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * launch.
  */
 public sealed interface AcpMessage {
-  /** One that must not overtake another on its way. */
+  /** A message that must not overtake another on its way. */
   sealed interface Ordered extends AcpMessage {}
 
   /** Answered with {@link Done} by the TNI that it reaches. */
@@ -42,7 +42,7 @@ public sealed interface AcpMessage {
   /** What a word held before an {@link Atomic}. */
   record Previous(long handle, long to, byte[] data) implements AcpMessage {}
 
-  /** The receiver's operation is complete. */
+  /** Tells the receiver that its operation is complete. */
   record Done(long handle) implements AcpMessage {}
 
   /** The global addresses of a member's buffers, for the master of a collective. */

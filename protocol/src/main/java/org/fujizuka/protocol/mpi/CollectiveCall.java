@@ -1,8 +1,8 @@
 package org.fujizuka.protocol.mpi;
 
 /**
- * One rank's call of a collective. It goes with every message of the call, so that ranks that
- * disagree find out.
+ * One rank's call of a collective. It goes with every message of the call, so that ranks can detect
+ * calls that disagree.
  *
  * @param number counts the communicator's collective calls
  * @param root negative if there is none
@@ -33,7 +33,7 @@ public record CollectiveCall(
     return new CollectiveCall(name, communicator, number, -1, "", -1, "", -1, Hazard.NONE, 0);
   }
 
-  /** With arguments that are no buffer, in the place of an operation. */
+  /** The same call, with a text of its other arguments in the place of an operation. */
   public CollectiveCall with(String arguments) {
     return new CollectiveCall(
         name, communicator, number, root, arguments, count, type, bytes, hazard, key);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * What keeps messages apart: a communicator's own traffic, or one collective call on it. A message
  * matches only a receive with the same {@code id}.
  *
- * @param group a group that the message hands on
+ * @param group the ranks of a group, if the message carries one
  */
 public record Context(long id, Use use, @Nullable CollectiveCall call, @Nullable RankList group) {
   /** Who sends in a context. */

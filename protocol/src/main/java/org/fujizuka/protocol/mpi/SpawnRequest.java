@@ -7,8 +7,8 @@ import java.util.List;
  *
  * @param id of the inter-communicator that it makes
  * @param parents the callers' ranks in the launch
- * @param root the place among them of the one that asks
- * @param vcoordFile or empty
+ * @param root the index in {@code parents} of the rank that sends the request
+ * @param vcoordFile the VCOORD file that places the processes, or empty
  * @param ticket for the launcher's {@link PeerMessage.Answer} to the root
  * @param refusal why the launcher has no room for the processes, or empty
  */
@@ -24,6 +24,9 @@ public record SpawnRequest(
     return new SpawnRequest(id, parents, root, commands, vcoordFile, ticket, why);
   }
 
-  /** So many processes of a program. With no words it is that of the launch's rank 0. */
+  /**
+   * So many processes of a program. If {@code words} is empty, it is the program of the launch's
+   * rank 0.
+   */
   public record Command(int processes, List<String> words) {}
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.fujizuka.config.units.Picos;
 
 /**
- * What one partition has written down of a launch.
+ * What one partition has recorded of a launch.
  *
  * @param spans those of the traced ranks, each rank's in order
  * @param unfinished what each rank was in when the launch ended early

@@ -3,9 +3,10 @@ package org.fujizuka.protocol.recording;
 import java.util.stream.IntStream;
 
 /**
- * What a launch writes down beyond its counts. It never changes a result.
+ * What a launch records beyond its counts. It never changes a result.
  *
- * @param tracedRanks those whose calls are kept, in order; none leaves the choice to the launch
+ * @param tracedRanks the ranks whose calls are kept, in rising order; if empty, they are spread
+ *     evenly
  */
 public record Recording(Depth depth, int[] tracedRanks) {
   public static final Recording OFF = new Recording(Depth.NONE, new int[0]);
@@ -14,7 +15,7 @@ public record Recording(Depth depth, int[] tracedRanks) {
   private static final int USUALLY_TRACED = 16;
   private static final int MOST_GROUPS = 128;
 
-  /** Each has all that the one before has. */
+  /** Each depth records all that the one before it does. */
   public enum Depth {
     NONE,
     /** Times, links and SIOs, and the traffic between groups of ranks. */

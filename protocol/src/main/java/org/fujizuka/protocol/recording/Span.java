@@ -20,7 +20,7 @@ public record Span(
     int parts) {
   public static final long UNFINISHED = -1;
 
-  /** An unfinished one has 1 ps of its activity, until it is {@link #cutAt} a time. */
+  /** An unfinished span has 1 ps of its activity, until it is {@link #cutAt} a time. */
   public static Span of(
       int rank, Activity activity, String name, long fromPs, long toPs, int peer, long bytes) {
     long picos = toPs == UNFINISHED ? 1 : toPs - fromPs;
@@ -37,7 +37,7 @@ public record Span(
         1);
   }
 
-  /** The one that has most of its time. */
+  /** The activity that takes most of its time. */
   public Activity activity() {
     return computationPs >= Math.max(waitingPs, ioPs)
         ? Activity.COMPUTATION
@@ -48,7 +48,7 @@ public record Span(
     return of(rank, activity(), name, fromPs, Math.max(fromPs + 1, endPs), peer, bytes);
   }
 
-  /** With the next, which is a further step of the same call or else another. */
+  /** Merges it with the next span, which may be a further step of the same call. */
   public Span and(Span next, boolean sameCall) {
     return new Span(
         rank,

@@ -7,9 +7,9 @@ import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.storage.CacheState;
 import org.jspecify.annotations.Nullable;
 
-/** What one partition has counted of a launch that has left. */
+/** What one partition has counted of a launch that has been removed. */
 public record LaunchResult(int launch, Part part) {
-  /** What has ended a launch early. */
+  /** Why a launch has ended early. */
   public enum Cause {
     RANK,
     MEMORY,
@@ -18,7 +18,7 @@ public record LaunchResult(int launch, Part part) {
     NODE
   }
 
-  /** A failure, and when {@code mpiexec} hears of it. The first is the least. */
+  /** A failure, and when {@code mpiexec} learns of it. */
   public record Failure(long reportedPs, int rank, int status, Cause cause, String message) {
     public static final Comparator<Failure> FIRST =
         Comparator.comparingLong(Failure::reportedPs).thenComparingInt(Failure::rank);
@@ -29,7 +29,7 @@ public record LaunchResult(int launch, Part part) {
    *
    * @param traffic bytes sent and bytes received, side by side for each node from {@code firstNode}
    * @param peakBytes the most memory that each of those nodes held
-   * @param unfinished its ranks, or the servers of an errand, that have not finished
+   * @param unfinished its ranks, or the servers of a transfer launch, that have not finished
    */
   public record Part(
       int firstNode,

@@ -4,7 +4,8 @@ import org.fujizuka.protocol.mpi.CollectiveCall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's answer when asked about a hang: the call it is in, and its first unfinished operation.
+ * What a rank waits for when its launch is ended: the call it is in, and its first unfinished
+ * operation.
  *
  * @param peer negative for any source
  * @param tag negative for any tag, and for the library's own messages
@@ -55,7 +56,7 @@ public record Stuck(
     SECOND_THREAD,
     /** A matched rendezvous, whose peer has left MPI. */
     PROGRESS,
-    /** Only that a computation or a file call ends. */
+    /** Only the end of a computation or a file call. */
     TIME
   }
 }

@@ -5,25 +5,25 @@ import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.fujizuka.protocol.result.LaunchResult;
 
 /**
- * Where the machine has stopped, and how its launches stand.
+ * The time at which the simulation has halted, and the status of its launches.
  *
  * @param quiet whether it stopped because nothing is left to happen
- * @param results the results of the launches that the step took away
+ * @param results the results of the launches that the step removed
  */
 public record Halt(long nowPs, boolean quiet, List<Status> statuses, List<LaunchResult> results)
     implements RunMessage {
   /**
    * One launch, as one partition sees it.
    *
-   * @param finishPs when {@code mpiexec} hears that all have finished there, or {@code
+   * @param finishPs when {@code mpiexec} learns that all have finished there, or {@code
    *     Long.MAX_VALUE}
-   * @param failurePs when it hears of the first failure, likewise
+   * @param failurePs when it learns of the first failure, or {@code Long.MAX_VALUE}
    * @param exited the spawned ranks that have ended since the last halt
    */
   public record Status(
       int launch, long finishPs, long failurePs, List<SpawnRequest> spawnRequests, int[] exited) {}
 
-  /** Joins those of all threads, or of all workers. */
+  /** Joins the halts of all workers. */
   public static Halt of(List<Halt> some) {
     return new Halt(
         some.getFirst().nowPs,

@@ -7,11 +7,12 @@ public sealed interface HostMessage {
   /** The sender, as {@code HOST:PORT}. */
   String from();
 
-  /** From a submitter: tell me of yourself. */
+  /** A submitter asks a worker for its {@link Offer}. */
   record Hello(String from) implements HostMessage {}
 
   /**
-   * A worker's answer. It and {@link Hello} keep their form, so that other releases can be named.
+   * A worker's answer. It and {@link Hello} must keep their form, so that a worker of another
+   * release can be recognised.
    *
    * @param build equal for JVMs that can run a job together
    * @param members the workers of the sender's cluster that it can reach
@@ -20,15 +21,17 @@ public sealed interface HostMessage {
       String from, String build, List<String> members, boolean free, int threads, long heapBytes)
       implements HostMessage {}
 
-  /** From a submitter: serve this run, with these workers. */
+  /** A submitter reserves a worker for a run, together with these workers. */
   record Reserve(String from, long run, List<String> workers) implements HostMessage {}
 
-  /** The answer to {@link Hire}, with the room that the host has for ranks that are processes. */
+  /**
+   * The answer to {@link Reserve}, with the room that the host has for ranks that are processes.
+   */
   record Reserved(
       String from, long run, boolean accepted, long processes, long descriptors, long memoryBytes)
       implements HostMessage {}
 
-  /** What belongs to a run under way. */
+  /** A message that belongs to a run under way. */
   sealed interface OfRun extends HostMessage {
     long run();
   }

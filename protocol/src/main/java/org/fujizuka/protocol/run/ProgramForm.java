@@ -4,10 +4,10 @@ import java.util.List;
 
 /** A program in the form in which it travels. A worker fetches its classes as it needs them. */
 public sealed interface ProgramForm {
-  /** For an errand, which starts no rank. */
+  /** No program: for a transfer launch, or where the form does not have to travel. */
   record None() implements ProgramForm {}
 
-  /** One that every worker has. */
+  /** A built-in program, which every worker has. */
   record Builtin(String name, List<String> arguments) implements ProgramForm {}
 
   /** A class with a {@code main}. */

@@ -9,8 +9,8 @@ import java.util.SequencedMap;
 import org.fujizuka.protocol.mpi.RankList;
 
 /**
- * Writes a roster's ranks only the first time. The writer and the reader of a stream see the same
- * rosters in the same order, so they also forget the same ones.
+ * Writes a list's ranks only the first time. The writer and the reader of a stream see the same
+ * lists in the same order, so they also forget the same ones.
  */
 final class RankListSerializer extends Serializer<RankList> {
   private static final long MOST_RANKS_KEPT = 1 << 23;
@@ -22,28 +22,28 @@ final class RankListSerializer extends Serializer<RankList> {
   private long ranksKept;
 
   @Override
-  public void write(Kryo kryo, Output output, RankList roster) {
-    output.writeLong(roster.id());
-    if (known.get(roster.id()) == null) {
-      kryo.writeObject(output, roster.ranks());
-      keep(roster);
+  public void write(Kryo kryo, Output output, RankList list) {
+    output.writeLong(list.id());
+    if (known.get(list.id()) == null) {
+      kryo.writeObject(output, list.ranks());
+      keep(list);
     }
   }
 
   @Override
   public RankList read(Kryo kryo, Input input, Class<? extends RankList> type) {
     long id = input.readLong();
-    RankList roster = known.get(id);
-    if (roster == null) {
-      roster = new RankList(id, kryo.readObject(input, int[].class));
-      keep(roster);
+    RankList list = known.get(id);
+    if (list == null) {
+      list = new RankList(id, kryo.readObject(input, int[].class));
+      keep(list);
     }
-    return roster;
+    return list;
   }
 
-  private void keep(RankList roster) {
-    known.put(roster.id(), roster);
-    ranksKept += roster.ranks().length + ENTRY;
+  private void keep(RankList list) {
+    known.put(list.id(), list);
+    ranksKept += list.ranks().length + ENTRY;
     while (ranksKept > MOST_RANKS_KEPT && known.size() > 1) {
       ranksKept -= known.pollFirstEntry().getValue().ranks().length + ENTRY;
     }

@@ -7,7 +7,7 @@ import org.fujizuka.protocol.disk.DiskRequest;
 import org.fujizuka.protocol.disk.DiskResult;
 import org.jspecify.annotations.Nullable;
 
-/** What the submitter and the workers of a run say to each other, in order and of any size. */
+/** What the submitter and the workers of a run send each other, in order and of any size. */
 public sealed interface RunMessage
     permits Step,
         Halt,
@@ -23,7 +23,8 @@ public sealed interface RunMessage
         RunMessage.Warning,
         RunMessage.Failed {
   /**
-   * To each worker: an idle machine, which {@link Step}s fill. Each is answered by a {@link Halt}.
+   * To each worker: an idle machine, to which {@link Step}s add launches. Each step is answered by
+   * a {@link Halt}.
    *
    * @param machine the whole preset, as text
    * @param workers how many of the run's workers, from the first, have partitions

@@ -8,8 +8,8 @@ import org.fujizuka.protocol.storage.StorageSetup;
 /**
  * What changes on the machine, and how far it then runs.
  *
- * @param leaving the launches to take away; then no time passes
- * @param untilPs it halts here at the latest
+ * @param leaving the launches to remove; if there are any, no time passes
+ * @param untilPs the latest time at which it halts
  */
 public record Step(
     List<LaunchForm> launches,
@@ -22,7 +22,7 @@ public record Step(
   public static final int SIGXCPU = 24;
 
   /**
-   * A launch, with its job's booking.
+   * A launch and its job's resources, in the form in which they travel to a worker.
    *
    * @param routed the extents of the box that its routes stay in
    * @param beginPs when its job began
@@ -47,6 +47,6 @@ public record Step(
   /** Spawned processes, which join a launch. */
   public record Spawn(int launch, long startPs, WorldForm world) {}
 
-  /** One of those two signals, sent to all the ranks of a launch. */
+  /** SIGTERM or SIGXCPU, sent to all the ranks of a launch. */
   public record Signal(int launch, long sentPs, int number) {}
 }

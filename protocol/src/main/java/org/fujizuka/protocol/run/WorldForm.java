@@ -7,12 +7,12 @@ import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The processes of one {@code MPI_COMM_WORLD}.
+ * The processes of one {@code MPI_COMM_WORLD}, in the form in which they travel to a worker.
  *
  * @param nodes each process's node
  * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
  *     empty for equal parts
- * @param homes where each takes its memory from; empty unless one is bound
+ * @param homes where each takes its memory from; empty unless a process is bound
  * @param origin the call that spawned them, if one did
  */
 public record WorldForm(

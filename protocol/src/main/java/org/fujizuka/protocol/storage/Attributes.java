@@ -1,7 +1,7 @@
 package org.fujizuka.protocol.storage;
 
 /**
- * What the keeper of a file's name can tell a node of it.
+ * A file's attributes, as the server that holds its name reports them.
  *
  * @param version rises with each change that another node makes
  */

@@ -2,7 +2,7 @@ package org.fujizuka.protocol.storage;
 
 import java.util.List;
 
-/** What the storage actors hold when a launch ends. */
+/** One item of what the storage actors hold or have counted when a launch ends. */
 public sealed interface CacheState {
   /** A range that an SIO caches, and whether FEFS still lacks it. */
   record Span(FileId file, long from, long to, boolean dirty) {}
@@ -13,7 +13,7 @@ public sealed interface CacheState {
   /** What ranks have written to a file, and their node has yet to send. */
   record Unsent(FileId file, List<Piece> pieces) implements CacheState {}
 
-  /** A node's sums, with the counters of {@code --llio perf} if it is on. */
+  /** A node's totals, with the counters of {@code --llio perf} if it is on. */
   record Usage(int sio, long readBytes, long writtenBytes, int mostOpenFiles, long[] counters)
       implements CacheState {}
 

@@ -4,8 +4,8 @@ import org.fujizuka.config.storage.Area;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rank asks of its node's LLIO client, which gives it its time. The disk has carried the
- * call out, and the attributes are the file's after that.
+ * A call that a rank's LLIO client has to time. The disk has already carried it out, and the
+ * attributes are those that the file has afterwards.
  */
 public sealed interface FileCall {
   /**
@@ -16,7 +16,7 @@ public sealed interface FileCall {
    */
   record Mode(boolean write, boolean direct, boolean coherent) {}
 
-  /** An opening that has succeeded, and has emptied the file of {@code cutBytes}. */
+  /** A successful open, which has truncated the file by {@code cutBytes}. */
   record Open(int handle, OnPath lookUp, Mode mode, Attributes file, long cutBytes)
       implements FileCall {}
 
@@ -29,7 +29,7 @@ public sealed interface FileCall {
   /** A change of an open file's size. */
   record Resize(int handle, long oldSize, Attributes file) implements FileCall {}
 
-  /** An operation on an open file. One that gives something up comes before the disk's call. */
+  /** An operation on an open file. One that releases something is timed before the disk's call. */
   record OnFile(int handle, MetaOperation operation, @Nullable Attributes file)
       implements FileCall {}
 

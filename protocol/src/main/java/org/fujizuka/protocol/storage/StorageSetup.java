@@ -12,7 +12,7 @@ import org.fujizuka.config.storage.Llio;
  */
 public record StorageSetup(
     Llio llio, int[] sios, int nodes, long resumePs, Task task, List<CacheState.SioCache> caches) {
-  /** What a launch is for. All but the first are errands, which start no rank. */
+  /** What a launch is for. All but {@link RunRanks} are transfer launches, which start no rank. */
   public sealed interface Task {}
 
   /** Run the program. */
