@@ -65,7 +65,7 @@ class DeliveryTest {
     }
 
     @Override
-    public Optional<MemoryBinding> memoryHome() {
+    public Optional<MemoryBinding> memoryBinding() {
       return Optional.empty();
     }
 

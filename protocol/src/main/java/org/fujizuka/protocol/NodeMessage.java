@@ -20,7 +20,7 @@ public sealed interface NodeMessage extends Message {
   record Spawn(SpawnRequest request) implements NodeMessage {}
 
   /** From a rank, before it holds any memory: the memory groups that it takes from. */
-  record Home(int rankIndex, MemoryBinding home) implements NodeMessage {}
+  record BindMemory(int rankIndex, MemoryBinding binding) implements NodeMessage {}
 
   /**
    * From a rank: the memory that it holds now.

@@ -13,7 +13,7 @@ import org.fujizuka.jobs.placement.MemoryBinding;
  * rank is bound, since the others take from any group, and so can fill the whole node.
  */
 final class MemoryGroups {
-  private record Rank(MemoryBinding home, int[] firstChoice, long[] bytes) {}
+  private record Rank(MemoryBinding binding, int[] firstChoice, long[] bytes) {}
 
   private final long groupBytes;
   private final long[] freeBytes;
@@ -25,9 +25,10 @@ final class MemoryGroups {
     Arrays.fill(freeBytes, groupBytes);
   }
 
-  void bind(int rankIndex, MemoryBinding home) {
+  void bind(int rankIndex, MemoryBinding binding) {
     ranks.put(
-        rankIndex, new Rank(home, home.firstChoice(freeBytes.length), new long[freeBytes.length]));
+        rankIndex,
+        new Rank(binding, binding.firstChoice(freeBytes.length), new long[freeBytes.length]));
   }
 
   /** Sets what a rank holds. Returns how much a bound rank then lacks. */
@@ -44,8 +45,8 @@ final class MemoryGroups {
       free(rank, rank.firstChoice, free(rank, others, -more));
       return 0;
     }
-    long lacking = take(rank, rank.firstChoice, more, rank.home.spreads());
-    if (rank.home.isBound()) {
+    long lacking = take(rank, rank.firstChoice, more, rank.binding.spreads());
+    if (rank.binding.isBound()) {
       return lacking;
     }
     take(rank, all, lacking, false);
@@ -70,7 +71,7 @@ final class MemoryGroups {
   private long free(Rank rank, int[] groups, long bytes) {
     long left = bytes;
     for (long portion :
-        new long[] {rank.home.spreads() ? bytes / Math.max(1, groups.length) : 0, bytes}) {
+        new long[] {rank.binding.spreads() ? bytes / Math.max(1, groups.length) : 0, bytes}) {
       for (int at = groups.length - 1; at >= 0; at--) {
         long freed = Math.min(Math.min(portion, left), rank.bytes[groups[at]]);
         freeBytes[groups[at]] += freed;
@@ -84,11 +85,11 @@ final class MemoryGroups {
   /** The groups that a bound rank may use, or none if it is free. */
   int[] bounds(int rankIndex) {
     Rank rank = ranks.get(rankIndex);
-    return rank != null && rank.home.isBound() ? rank.firstChoice : new int[0];
+    return rank != null && rank.binding.isBound() ? rank.firstChoice : new int[0];
   }
 
   String policy(int rankIndex) {
-    return requireNonNull(ranks.get(rankIndex)).home.policy();
+    return requireNonNull(ranks.get(rankIndex)).binding.policy();
   }
 
   long limitBytes(int[] groups) {

@@ -64,8 +64,8 @@ final class Node {
     context.counters().requestSpawn(context.reportArrivalPs(), spawn.request());
   }
 
-  void bindMemory(NodeMessage.Home home) {
-    memory().bind(home.rankIndex(), home.home());
+  void bindMemory(NodeMessage.BindMemory bind) {
+    memory().bind(bind.rankIndex(), bind.binding());
   }
 
   void updateMemory(NodeMessage.MemoryUse use) {

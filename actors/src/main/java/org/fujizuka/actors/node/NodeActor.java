@@ -30,7 +30,7 @@ public final class NodeActor extends ModelActor<Message> {
     switch ((NodeMessage) message) {
       case NodeMessage.StartRanks start -> node.startRanks(start, servers.get().addedCacheBytes());
       case NodeMessage.RankExited exit -> node.rankExited(exit);
-      case NodeMessage.Home home -> node.bindMemory(home);
+      case NodeMessage.BindMemory bind -> node.bindMemory(bind);
       case NodeMessage.MemoryUse use -> node.updateMemory(use);
       case NodeMessage.ReserveGates request -> node.reserveGates(request);
       case NodeMessage.ReleaseGates release -> node.releaseGates(release);

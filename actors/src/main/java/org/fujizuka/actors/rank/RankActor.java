@@ -70,8 +70,8 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
     switch (signal) {
       case START -> {
         process
-            .memoryHome()
-            .ifPresent(home -> tellNode(nowPs(), new NodeMessage.Home(index, home)));
+            .memoryBinding()
+            .ifPresent(binding -> tellNode(nowPs(), new NodeMessage.BindMemory(index, binding)));
         process.start();
       }
       case WAKE, WAKE_TO_POLL -> process.wake();

@@ -11,7 +11,7 @@ public interface RankProcess {
   void start();
 
   /** Empty unless a rank of its world is bound to some of its node's memory. */
-  Optional<MemoryBinding> memoryHome();
+  Optional<MemoryBinding> memoryBinding();
 
   /** Virtual time has reached the instant that the process asked to be woken at. */
   void wake();

@@ -6,5 +6,5 @@ import org.fujizuka.protocol.result.ActorKind;
 /** One partition's counts for a launch so far, as the metrics show them. */
 public record CounterValues(
     long events, long bytes, Map<Protocol, Long> messages, Map<ActorKind, Integer> actors) {
-  public static final CounterValues ZERO = new CounterValues(0, 0, Map.of(), Map.of());
+  static final CounterValues ZERO = new CounterValues(0, 0, Map.of(), Map.of());
 }

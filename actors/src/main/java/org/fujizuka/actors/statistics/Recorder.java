@@ -52,7 +52,7 @@ public final class Recorder {
     linkPs[link] += picos;
   }
 
-  public void addMessage(int rank, int peer, long bytes) {
+  void addMessage(int rank, int peer, long bytes) {
     pairs.addTo((long) (rank / group) << Integer.SIZE | peer / group, bytes);
     int at = 2 * routes.hops(placement.node(rank), placement.node(peer));
     hops = at < hops.length ? hops : Arrays.copyOf(hops, at + 2);
@@ -60,7 +60,7 @@ public final class Recorder {
     hops[at + 1] += bytes;
   }
 
-  public void addWait(String call, long picos) {
+  void addWait(String call, long picos) {
     waits.merge(call, new Recorded.Wait(call, 0, picos), Recorded.Wait::and);
   }
 

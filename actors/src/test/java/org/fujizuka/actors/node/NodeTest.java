@@ -94,7 +94,7 @@ class NodeTest {
   void aBoundRankIsKilledWhenItsOwnCmgIsFull() {
     launch();
     long cmgBytes = usableBytes / bench.machine.processor().memoryGroups();
-    node.bindMemory(new NodeMessage.Home(0, new MemoryBinding(0, 1, "bind_local")));
+    node.bindMemory(new NodeMessage.BindMemory(0, new MemoryBinding(0, 1, "bind_local")));
     hold(0, cmgBytes);
     assertThat(bench.result().failure()).isNull();
     hold(0, cmgBytes + 1);

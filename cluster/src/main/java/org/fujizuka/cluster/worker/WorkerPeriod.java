@@ -146,7 +146,7 @@ final class WorkerPeriod {
               application.ranks(), executable, application.environment(), application.input()));
     }
     return new World(
-        new ProcessSlots(world.nodes(), world.shares(), new int[0], world.homes()),
+        new ProcessSlots(world.nodes(), world.shares(), new int[0], world.bindings()),
         applications,
         world.origin());
   }

@@ -23,7 +23,7 @@ public final class SameThreadDispatcher extends MessageDispatcherConfigurator {
 
   private final Dispatcher dispatcher;
 
-  /** Called by Pekko. */
+  /** Pekko calls this by reflection, so it must be public. */
   public SameThreadDispatcher(Config config, DispatcherPrerequisites prerequisites) {
     super(config, prerequisites);
     dispatcher =

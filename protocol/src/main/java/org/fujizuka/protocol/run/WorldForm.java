@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param nodes each process's node
  * @param shares each one's part of its node's cores and of its memory bandwidth, side by side;
  *     empty for equal parts
- * @param homes where each takes its memory from; empty unless a process is bound
+ * @param bindings where each takes its memory from; empty unless a process is bound
  * @param origin the call that spawned them, if one did
  */
 public record WorldForm(
     int[] nodes,
     float[] shares,
-    List<MemoryBinding> homes,
+    List<MemoryBinding> bindings,
     List<Application> applications,
     @Nullable SpawnRequest origin) {
   /** Consecutive processes that run one program, and what each reads as standard input. */

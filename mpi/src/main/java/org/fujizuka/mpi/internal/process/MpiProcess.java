@@ -102,10 +102,10 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   @Override
-  public Optional<MemoryBinding> memoryHome() {
-    return appContext().form().homes().isEmpty()
+  public Optional<MemoryBinding> memoryBinding() {
+    return appContext().form().bindings().isEmpty()
         ? Optional.empty()
-        : Optional.of(appContext().form().homes().get(worldRank()));
+        : Optional.of(appContext().form().bindings().get(worldRank()));
   }
 
   private void runProgram() {
