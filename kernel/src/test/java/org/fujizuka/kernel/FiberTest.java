@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FiberTest {
-  private record Process() implements Fiber.Owner {
+  private record Program() implements Fiber.Owner {
     @Override
     public RuntimeException cannotBlock(String where) {
       return new IllegalStateException(where);
@@ -23,26 +23,26 @@ class FiberTest {
 
   @Test
   void aFiberGoesOnWhereItPausedAndKnowsItsOwner() {
-    Process process = new Process();
+    Program program = new Program();
     List<Object> seen = new ArrayList<>();
     Fiber fiber =
         new Fiber(
-            process,
+            program,
             () -> {
               seen.add("before");
               Fiber.pause();
-              seen.add(Fiber.owner(Process.class));
+              seen.add(Fiber.owner(Program.class));
             });
     fiber.run();
-    seen.add(Fiber.owner(Process.class));
+    seen.add(Fiber.owner(Program.class));
     fiber.run();
-    assertThat(seen).containsExactly("before", null, process);
+    assertThat(seen).containsExactly("before", null, program);
     assertThat(fiber.isDone()).isTrue();
   }
 
   @Test
   void aPauseInAStaticInitialiserThrowsTheOwnersException() {
-    Fiber fiber = new Fiber(new Process(), PausesWhileInitialised::new);
+    Fiber fiber = new Fiber(new Program(), PausesWhileInitialised::new);
     assertThatThrownBy(fiber::run).rootCause().hasMessageStartingWith("in a static initialiser");
   }
 }
