@@ -2,23 +2,25 @@ package org.fujizuka.cluster.connection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class BuildChecksumTest {
   @Test
-  void theSumCoversEveryModuleOfTheModelWithItsResources() {
+  void theSumCoversEveryModuleUpToThisOneWithItsResources() throws IOException {
+    List<String> modules =
+        Pattern.compile("<module>(.+)</module>")
+            .matcher(Files.readString(Path.of("../pom.xml")))
+            .results()
+            .map(module -> module.group(1))
+            .toList();
     assertThat(
             BuildChecksum.sums().keySet().stream().map(name -> name.split("/", -1)[2]).distinct())
-        .contains(
-            "config",
-            "jobs",
-            "protocol",
-            "actors",
-            "storage",
-            "mpi",
-            "bridge",
-            "workloads",
-            "cluster");
+        .containsExactlyInAnyOrderElementsOf(modules.subList(0, modules.indexOf("cluster") + 1));
     assertThat(BuildChecksum.sums())
         .containsKeys(
             "org/fujizuka/config/fugaku.conf",

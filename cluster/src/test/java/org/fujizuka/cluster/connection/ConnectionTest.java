@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Two ends of a line, joined by a queue that can lose what Pekko would. */
+/** Two ends of a connection, joined by a queue that can lose what Pekko would. */
 @Timeout(30)
 class ConnectionTest {
   private final BlockingQueue<HostMessage> toReader = new LinkedBlockingQueue<>();
@@ -26,12 +26,12 @@ class ConnectionTest {
   private final Connection reader =
       new Connection(new FrameChannel("r", "w", 1, true, toWriter::add));
 
-  private static List<String> deliver(BlockingQueue<HostMessage> queue, Connection line) {
+  private static List<String> deliver(BlockingQueue<HostMessage> queue, Connection connection) {
     List<String> faults = new ArrayList<>();
     for (HostMessage message = queue.poll(); message != null; message = queue.poll()) {
       (message instanceof HostMessage.Frame frame
-              ? line.frames().onFrame(frame)
-              : line.frames().onHeartbeat((HostMessage.Heartbeat) message))
+              ? connection.frames().onFrame(frame)
+              : connection.frames().onHeartbeat((HostMessage.Heartbeat) message))
           .ifPresent(faults::add);
     }
     return faults;
@@ -61,7 +61,7 @@ class ConnectionTest {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2})
-  void theLossOfAnyFrameShowsByTheNextBeat(int lost) {
+  void theLossOfAnyFrameShowsByTheNextHeartbeat(int lost) {
     IntStream.range(0, 3).forEach(i -> writer.send(new RunMessage.Reached(i, i)));
     toReader.removeIf(frame -> ((HostMessage.Frame) frame).number() == lost);
     writer.frames().tick();

@@ -28,7 +28,7 @@ public final class JobProfile {
       Recording recording,
       int launched,
       long endPs) {
-    recorded |= !recording.equals(Recording.OFF);
+    recorded |= recording.depth() != Recording.Depth.NONE;
     parts.stream()
         .flatMap(part -> part.sios().stream())
         .forEach(sio -> sios.merge(sio.node(), sio, Recorded.SioLoad::and));

@@ -1,0 +1,45 @@
+package org.fujizuka.runtime.hosts;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.fujizuka.config.Machine;
+import org.fujizuka.config.input.BadInput;
+import org.junit.jupiter.api.Test;
+
+/** Works through the example of docs/cluster.md: one rank on each node of the full machine. */
+class HeapBudgetTest {
+  private static final long BASE_BYTES = 32 << 20;
+  private static final int NODES = 158_976;
+
+  /** A node of the block, a node in use, one TNI and one rank. */
+  private static final long ACTOR_BYTES = NODES * (250L + 1_200 + 1_200 + 6_000);
+
+  private static void require(int ranks, int jobNodes, Long... heaps) {
+    Machine machine = Machine.standard();
+    HeapBudget.require(machine, machine.topology().whole(), ranks, jobNodes, List.of(heaps));
+  }
+
+  @Test
+  void oneHeapNeedsTheBaseAndAllActors() {
+    require(NODES, NODES, BASE_BYTES + ACTOR_BYTES);
+    assertThatThrownBy(() -> require(NODES, NODES, BASE_BYTES + ACTOR_BYTES - 1))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContainingAll("158976 ranks need about 1.3 GiB", "FUJIZUKA_HEAP=2g");
+  }
+
+  @Test
+  void workersShareTheActorsEquallySoTheSmallestHeapDecides() {
+    long share = BASE_BYTES + ACTOR_BYTES / 3;
+    require(NODES, NODES, share, share, share);
+    assertThatThrownBy(() -> require(NODES, NODES, 9 * share, share - 1, 9 * share))
+        .hasMessageContaining("0.5 GiB of memory on each of 3 workers");
+  }
+
+  @Test
+  void aNodeOfFortyEightRanksHasOnlySixTnis() {
+    long needed = BASE_BYTES + 250L * NODES + 1_200 + 6 * 1_200 + 48 * 6_000;
+    require(48, 1, needed);
+    assertThatThrownBy(() -> require(48, 1, needed - 1)).isInstanceOf(BadInput.class);
+  }
+}
