@@ -31,13 +31,13 @@ import scala.concurrent.Future;
 final class ShardedPartitions {
   private static final long START_SECONDS = 60;
 
-  /** A command for one of a launch's partitions. */
+  /** A command for one of a busy period's partitions. */
   private record Addressed(
-      long launch, int partition, int partitions, List<String> workers, Command command) {}
+      long period, int partition, int partitions, List<String> workers, Command command) {}
 
   private final String self;
   private final ActorRef<Addressed> region;
-  private final AtomicLong launches = new AtomicLong();
+  private final AtomicLong periods = new AtomicLong();
 
   ShardedPartitions(Messenger messenger) {
     self = messenger.address();
@@ -58,11 +58,11 @@ final class ShardedPartitions {
         .thenAccept(actor -> actor.tell(new PartitionActor.Stop()));
   }
 
-  PartitionSpawner homeFor(int partitions, List<String> workers) {
-    long launch = launches.incrementAndGet();
+  PartitionSpawner spawnerFor(int partitions, List<String> workers) {
+    long period = periods.incrementAndGet();
     return (partition, index) -> {
       ActorRef<Command> actor =
-          locate(launch, index, partitions, workers)
+          locate(period, index, partitions, workers)
               .orTimeout(START_SECONDS, TimeUnit.SECONDS)
               .join();
       PartitionActor.occupy(actor, partition);
@@ -71,9 +71,9 @@ final class ShardedPartitions {
   }
 
   private CompletableFuture<ActorRef<Command>> locate(
-      long launch, int partition, int partitions, List<String> workers) {
+      long period, int partition, int partitions, List<String> workers) {
     PartitionActor.Locate locate = new PartitionActor.Locate(new CompletableFuture<>());
-    region.tell(new Addressed(launch, partition, partitions, workers, locate));
+    region.tell(new Addressed(period, partition, partitions, workers, locate));
     return locate.reply();
   }
 
@@ -88,7 +88,7 @@ final class ShardedPartitions {
                   PartitionRange.jvmOf(
                       message.partition(), message.partitions(), message.workers().size()))
           + "~"
-          + message.launch()
+          + message.period()
           + "-"
           + message.partition();
     }

@@ -111,7 +111,7 @@ final class WorkerRun {
             platform,
             PartitionRange.of(start.partitions(), self, used.size(), start.threads()),
             new WorkerBarrier(connections, used, self, start.partitions(), disk, monitor),
-            shards.homeFor(start.partitions(), used),
+            shards.spawnerFor(start.partitions(), used),
             monitor),
         submitter,
         disk);
@@ -137,7 +137,7 @@ final class WorkerRun {
     return connections;
   }
 
-  /** Stops the last launch's actors, unless a rank's code keeps a thread from ending. */
+  /** Stops the last busy period's actors, unless a rank's code keeps a thread from ending. */
   private boolean free() {
     WorkerPeriod latest = current;
     if (latest != null) {

@@ -26,7 +26,8 @@ public final class ThisJvm implements Hosts {
   private final Runnable onClose;
 
   /**
-   * Stopping actors takes seconds in a large job, so it is put off until their memory is needed.
+   * The latest busy period. Stopping its actors takes seconds in a large job, so that is put off
+   * until the next period needs their memory.
    */
   private @Nullable BusyPeriod period;
 
@@ -67,11 +68,11 @@ public final class ThisJvm implements Hosts {
   }
 
   @Override
-  public Halt step(SimulationStep change, ProgressListener progress) {
-    hasProcesses |= HostCapacity.isNeededBy(change);
+  public Halt step(SimulationStep step, ProgressListener progress) {
+    hasProcesses |= HostCapacity.isNeededBy(step);
     return requireNonNull(period)
         .step(
-            change,
+            step,
             (seconds, messages) -> {
               if (hasProcesses) {
                 HostCapacity.requireMemoryLeft();
