@@ -29,14 +29,14 @@ class HostSettingsTest {
   }
 
   @Test
-  void closingThisJvmsHostsFreesTheMetricsPort() throws IOException {
+  void closingThisJvmsHostsEvenTwiceFreesTheMetricsPort() throws IOException {
     int port = HostPort.freeOnLoopback().port();
     HostSettings settings = new HostSettings.InThisJvm(new Parallelism(0, 0), OptionalInt.of(port));
-    try (Hosts hosts = settings.open(_ -> {})) {
-      assertThatThrownBy(() -> settings.open(_ -> {})).hasMessageContaining("cannot listen");
-      hosts.close();
-      new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
-    }
+    Hosts hosts = settings.open(_ -> {});
+    assertThatThrownBy(() -> settings.open(_ -> {})).hasMessageContaining("cannot listen");
+    hosts.close();
+    hosts.close();
+    new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
   }
 
   /** This JVM has no command line on its class path, like a user's. */

@@ -23,9 +23,9 @@ import org.fujizuka.protocol.recording.Span;
 public final class LaunchProfile {
   /** One rank's seconds. {@code library} is what the MPI library took outside its waits. */
   public record Times(double computation, double waiting, double io, double library) {
-    public static final Times NONE = new Times(0, 0, 0, 0);
+    static final Times NONE = new Times(0, 0, 0, 0);
 
-    public Times plus(Times other, double weight) {
+    Times plus(Times other, double weight) {
       return new Times(
           computation + weight * other.computation,
           waiting + weight * other.waiting,

@@ -126,7 +126,7 @@ public final class Totals {
     return events;
   }
 
-  public long deliveries() {
+  long deliveries() {
     return deliveries;
   }
 
