@@ -14,5 +14,10 @@
       <artifactId>fujizuka-actors</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.fujizuka</groupId>
+      <artifactId>fujizuka-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -11,7 +11,7 @@ public interface Comm extends Collectives, NonBlockingCollectives {
   int ANY_SOURCE = -1;
   int ANY_TAG = -1;
 
-  /** A peer that is nobody: a send to it or a receive from it finishes at once. */
+  /** No peer: a send to it or a receive from it finishes at once. */
   int PROC_NULL = -2;
 
   /** What the root of an inter-communicator's collective passes as the root. */
@@ -81,7 +81,10 @@ public interface Comm extends Collectives, NonBlockingCollectives {
   /** {@code MPI_Comm_split}. The colour is 0 or more. */
   Comm split(int colour, int key);
 
-  /** The same where some ranks pass {@link #UNDEFINED} as their colour, and get nothing. */
+  /**
+   * Like {@link #split}, but ranks may pass {@link #UNDEFINED} as their colour, and then get
+   * nothing.
+   */
   Optional<Comm> splitSome(int colour, int key);
 
   /** {@code MPI_Comm_split_type} with {@code MPI_COMM_TYPE_SHARED}: the ranks of one node. */

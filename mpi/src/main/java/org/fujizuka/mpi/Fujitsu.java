@@ -11,7 +11,7 @@ public interface Fujitsu {
     LOGICAL,
     /** The machine's own axes. */
     TOFU_SYS,
-    /** Those, less the coordinates of the communicator's rank 0. */
+    /** The machine's axes, relative to the communicator's rank 0. */
     TOFU_REL
   }
 

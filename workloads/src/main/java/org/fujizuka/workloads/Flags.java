@@ -13,7 +13,7 @@ import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.StorageException;
 
-/** The arguments of a benchmark . A mistake throws {@link IllegalArgumentException}. */
+/** The arguments of a benchmark. A mistake throws {@link IllegalArgumentException}. */
 final class Flags {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,18})(?:([kmgt])i?b?)?");
 
@@ -51,7 +51,10 @@ final class Flags {
     return values.getOrDefault(name, standard);
   }
 
-  /** From 1 up, with k, m, g or t for a power of 1,024. */
+  /**
+   * Returns an option's number, which is 1 or more and may end in k, m, g or t for a power of
+   * 1,024.
+   */
   long number(String name, long standard, long most) {
     return number(name, text(name, Long.toString(standard)), most);
   }

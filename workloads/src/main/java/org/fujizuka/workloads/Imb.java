@@ -18,7 +18,10 @@ final class Imb {
   private static final int POINT_TO_POINT_ITERATIONS = 20;
   private static final int MOST_LOOPS = 32;
 
-  /** About the most that a cold send can cost. A loop is warm once that is a hundredth of it. */
+  /**
+   * About the most that a cold send can cost. A loop is warm once its cold sends can account for at
+   * most a hundredth of its time.
+   */
   private static final double COLD_SEND_SECONDS = 10e-6;
 
   private static final double TOLERANCE = 0.01;

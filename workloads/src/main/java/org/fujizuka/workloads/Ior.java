@@ -85,8 +85,8 @@ final class Ior {
   }
 
   /**
-   * As the original judges it: rank 0's node tells the ranks of each, and if rank 1 is not there,
-   * ranks are dealt to the nodes in turn.
+   * The distance to a rank on the next node, found as IOR does. It is the number of ranks on rank
+   * 0's node, or 1 if rank 1 is not there, which means that ranks are placed round-robin.
    */
   private int toNextNode() {
     Comm node = mpi.world().splitByNode(0);

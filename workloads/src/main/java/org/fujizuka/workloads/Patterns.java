@@ -79,7 +79,7 @@ final class Patterns {
     }
   }
 
-  /** 10 to 11 us, so that ranks do not move in lockstep. */
+  /** Computes for 10 to 11 us, so that ranks do not move in lockstep. */
   private void idle(long step) {
     long mixed = (rank * 1_000_003L + step) * 0x9E3779B97F4A7C15L;
     mpi.compute((10_000 + (mixed >>> 32) % 1000) * 1e-9);

@@ -68,7 +68,7 @@ final class PhaseTable {
     next = 0;
   }
 
-  /** Collective. Rank 0 prints one rank's phases, and the slowest rank's steps. */
+  /** Prints one rank's phases and the slowest rank's steps, on rank 0. It is collective. */
   void print(String title, int shown) {
     Comm world = mpi.world();
     double[] times =

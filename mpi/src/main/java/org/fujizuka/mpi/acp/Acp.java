@@ -53,7 +53,7 @@ public interface Acp extends AutoCloseable {
     return AcpProviders.ACP.initAcp(OptionalInt.empty());
   }
 
-  /** The same with {@code --acp-size-smem}. */
+  /** {@code acp_init} with {@code --acp-size-smem}. */
   static Acp init(int starterBytes) {
     return AcpProviders.ACP.initAcp(OptionalInt.of(starterBytes));
   }
@@ -121,7 +121,7 @@ public interface Acp extends AutoCloseable {
 
   long cas8(long to, long word, long expected, long value, long order);
 
-  /** {@code acp_add4} and its kin, which take their addresses like {@link #cas4}. */
+  /** {@code acp_add4} and the other updates, which take their addresses like {@link #cas4}. */
   long update4(Update update, long to, long word, int value, long order);
 
   long update8(Update update, long to, long word, long value, long order);

@@ -15,7 +15,7 @@ public interface CopyList {
   record Place(int member, int buffer, long offset) {}
 
   /**
-   * One that starts when the copy at the index {@code after}, and all before that, are complete.
+   * A copy, which starts when the one at the index {@code after} and all before that are complete.
    */
   record Copy(Place to, Place from, long bytes, int after) {}
 

@@ -14,38 +14,38 @@ import org.fujizuka.protocol.mpi.AcpMessage;
 import org.fujizuka.protocol.mpi.RankList;
 import org.jspecify.annotations.Nullable;
 
-/** ACP's barrier: up a tree of the processes and down again, by their threads. */
+/** ACP's barrier. The processes' threads pass it up a tree and down again. */
 final class AcpBarrier {
 
-  private final AcpProcess host;
+  private final AcpProcess process;
   private final AcpChannels channels;
   private final int own;
   private final List<AcpMessage.Arrive> arrivals = new ArrayList<>(0);
   private @Nullable Operation waiting;
   private @Nullable RankList order;
 
-  AcpBarrier(AcpProcess host, AcpChannels channels) {
-    this.host = host;
+  AcpBarrier(AcpProcess process, AcpChannels channels) {
+    this.process = process;
     this.channels = channels;
-    own = host.world().rankOf(host.endpoint().rank());
+    own = process.world().rankOf(process.endpoint().rank());
   }
 
   /** Returns when all have called it. {@code claim} is empty, or this process and its new rank. */
   @Nullable RankList await(String call, int... claim) {
     Operation end = AcpSession.pending();
     waiting = end;
-    host.endpoint().runOnAssistantCore(() -> onArrive(new AcpMessage.Arrive(call, claim)));
-    host.await(call, end);
+    process.endpoint().runOnAssistantCore(() -> onArrive(new AcpMessage.Arrive(call, claim)));
+    process.await(call, end);
     return order;
   }
 
   private int radix() {
-    return host.endpoint().config().machine().acp().barrierRadix();
+    return process.endpoint().config().machine().acp().barrierRadix();
   }
 
   private IntStream children() {
     return IntStream.rangeClosed(
-        radix() * own + 1, Math.min(host.world().size() - 1, radix() * own + radix()));
+        radix() * own + 1, Math.min(process.world().size() - 1, radix() * own + radix()));
   }
 
   void onArrive(AcpMessage.Arrive arrival) {
@@ -88,12 +88,12 @@ final class AcpBarrier {
     order = release.order();
     int ranks = order == null ? 0 : order.ranks().length;
     children().forEach(child -> send(child, ranks, release));
-    requireNonNull(waiting).finish(host.endpoint().clockPs());
+    requireNonNull(waiting).finish(process.endpoint().clockPs());
     waiting = null;
   }
 
   private void send(int member, int ranks, AcpMessage message) {
-    host.endpoint().spend(host.endpoint().config().machine().acp().threadPs());
-    channels.send(host.world().world(member), 0, (long) Integer.BYTES * ranks, message);
+    process.endpoint().spend(process.endpoint().config().machine().acp().threadPs());
+    channels.send(process.world().world(member), 0, (long) Integer.BYTES * ranks, message);
   }
 }

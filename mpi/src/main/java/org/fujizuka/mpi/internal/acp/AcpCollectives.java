@@ -16,7 +16,8 @@ import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's persistent collectives, by an ID that all who create one arrive at with no message.
+ * A process's persistent collectives. Each has an ID that all its creators compute alike, with no
+ * message.
  */
 final class AcpCollectives {
   private final AcpSession session;

@@ -8,7 +8,7 @@ import org.fujizuka.mpi.internal.group.MembersTable;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.transport.Operation;
 
-/** Lends a process to its ACP library. */
+/** The parts of a process that ACP uses: its endpoint, its clock and its waits. */
 record AcpProcess(MpiProcess process) {
   Endpoint endpoint() {
     return process.endpoint();
@@ -26,6 +26,7 @@ record AcpProcess(MpiProcess process) {
     return process.launch().table();
   }
 
+  /** Starts a call of the program's, which takes {@code picos}, and lets virtual time catch up. */
   void enter(String call, long picos) {
     process.requireOwner(call);
     if (picos > 0) {

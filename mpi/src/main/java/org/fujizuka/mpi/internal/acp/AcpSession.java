@@ -27,14 +27,14 @@ import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's {@link Acp}: it checks the program's calls, and hands them and the messages to the
- * thread.
+ * A process's {@link Acp}. It checks the program's calls, and passes them and the arriving messages
+ * to ACP's thread.
  */
 public final class AcpSession extends GlobalMemory {
   private static final Context CONTEXT = Context.of(0, Context.Use.LIBRARY);
   private static final int MOST_STARTER_BYTES = 1 << 30;
 
-  private final AcpProcess host;
+  private final AcpProcess owner;
   private final Endpoint endpoint;
   private final AcpChannels channels;
   private final AcpBarrier barrier;
@@ -55,11 +55,11 @@ public final class AcpSession extends GlobalMemory {
   private boolean closeDue;
 
   public AcpSession(MpiProcess process) {
-    host = new AcpProcess(process);
-    endpoint = host.endpoint();
+    owner = new AcpProcess(process);
+    endpoint = owner.endpoint();
     channels = new AcpChannels(endpoint);
-    barrier = new AcpBarrier(host, channels);
-    order = host.world();
+    barrier = new AcpBarrier(owner, channels);
+    order = owner.world();
     rank = order.rankOf(endpoint.rank());
   }
 
@@ -79,7 +79,8 @@ public final class AcpSession extends GlobalMemory {
   }
 
   /**
-   * The program has ended normally, so it had caught the mistake that put its {@link #close} off.
+   * Called when the program has returned. If a {@link #close} was skipped because of an error, the
+   * program has caught that error, so the session is closed now.
    */
   public void finish() {
     if (closeDue) {
@@ -110,7 +111,7 @@ public final class AcpSession extends GlobalMemory {
 
   @Override
   void enter(String call, boolean issues) {
-    host.enter(call, issues ? costs().issuePs() : 0);
+    owner.enter(call, issues ? costs().issuePs() : 0);
     lastCallFailed = false;
     if (closed) {
       throw new MpiException(call + " was called after acp_finalize. Close the Acp last");
@@ -134,7 +135,7 @@ public final class AcpSession extends GlobalMemory {
 
   @Override
   public Group everyone() {
-    return new GroupView(order, host.table(), process());
+    return new GroupView(order, owner.table(), process());
   }
 
   @Override
@@ -149,7 +150,8 @@ public final class AcpSession extends GlobalMemory {
     requireRank("acp_reset", newRank);
     quiesce("acp_reset");
     order =
-        host.table()
+        owner
+            .table()
             .slice(requireNonNull(barrier.await("acp_reset", process(), newRank)), 0, procs());
     rank = newRank;
   }
@@ -172,13 +174,13 @@ public final class AcpSession extends GlobalMemory {
     if (!closed && !lastCallFailed) {
       quiesce("acp_finalize");
       closed = true;
-      host.memory().setAcp(0);
+      owner.memory().setAcp(0);
     }
   }
 
   @Override
   public void abort(String text) {
-    host.abort(text);
+    owner.abort(text);
   }
 
   @Override
@@ -260,7 +262,7 @@ public final class AcpSession extends GlobalMemory {
     if (handle > 0) {
       Operation end = pending();
       queue().whenComplete(handle, () -> end.finish(endpoint.clockPs()));
-      host.await(call, end);
+      owner.await(call, end);
     }
   }
 
@@ -269,7 +271,7 @@ public final class AcpSession extends GlobalMemory {
     enter("acp_inquire", false);
     boolean complete = queue().isComplete(resolve(handle));
     if (!complete) {
-      host.failPoll("acp_inquire", pending());
+      owner.failPoll("acp_inquire", pending());
     }
     return complete ? 0 : 1;
   }
@@ -298,22 +300,22 @@ public final class AcpSession extends GlobalMemory {
 
   void holdAsMaster(long moreBytes) {
     masterBytes += moreBytes;
-    host.memory().setAcp(basicBytes() + masterBytes);
+    owner.memory().setAcp(basicBytes() + masterBytes);
   }
 
   @Override
   public double wtime() {
-    return host.seconds();
+    return owner.seconds();
   }
 
   @Override
   public void compute(double seconds) {
-    host.compute(seconds);
+    owner.compute(seconds);
   }
 
   @Override
   public void compute(double flops, double bytes) {
-    host.compute(flops, bytes);
+    owner.compute(flops, bytes);
   }
 
   static Operation pending() {
@@ -324,7 +326,7 @@ public final class AcpSession extends GlobalMemory {
     endpoint.runOnAssistantCore(work);
   }
 
-  /** From the thread. */
+  /** Sends a message from ACP's thread. */
   void send(int process, long bytes, AcpMessage message) {
     endpoint.spend(costs().threadPs());
     channels.send(process, 0, bytes, message);
@@ -357,8 +359,8 @@ public final class AcpSession extends GlobalMemory {
     return requireNonNull(regions);
   }
 
-  AcpProcess host() {
-    return host;
+  AcpProcess owner() {
+    return owner;
   }
 
   AcpCosts costs() {

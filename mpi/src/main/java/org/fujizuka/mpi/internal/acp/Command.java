@@ -15,7 +15,7 @@ record Command(
   /** As in {@link AcpMessage.Atomic}. */
   record Change(String name, long value, long expected) {}
 
-  /** Whether the network keeps the two in order. */
+  /** Whether the network keeps the two commands in order. */
   boolean hasSameRouteAs(Command other) {
     return receiver == other.receiver
         && holder == other.holder

@@ -14,7 +14,7 @@ import java.util.function.LongFunction;
 
 /** A process's operations. They start in the order of their handles, which count from 1. */
 final class CommandQueue {
-  /** What starts an operation. */
+  /** Starts the operations. */
   interface Executor {
     /** The process whose thread it needs, or -1. */
     int delegate(Command command);
@@ -32,7 +32,7 @@ final class CommandQueue {
   private final Deque<Batch> batches = new ArrayDeque<>(2);
   private final List<Watcher> watchers = new ArrayList<>(1);
 
-  /** Those that are complete while an earlier one is not. */
+  /** The handles that are complete while an earlier one is not. */
   private final LongSet ahead = new LongOpenHashSet(2);
 
   private final Long2IntMap delegated = new Long2IntOpenHashMap(2);
@@ -55,12 +55,12 @@ final class CommandQueue {
     return issued + 1 - entries;
   }
 
-  /** Whether it and all before it are. */
+  /** Whether this operation and all before it are complete. */
   boolean isComplete(long handle) {
     return handle <= completed;
   }
 
-  /** Returns the last one's handle. {@code commands} gets a handle. */
+  /** Adds commands, which {@code commands} makes from their handles. Returns the last handle. */
   long add(int count, LongFunction<Command> commands) {
     if (count > 0) {
       batches.add(new Batch(issued + count, commands));

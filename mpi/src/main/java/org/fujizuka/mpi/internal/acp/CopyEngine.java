@@ -32,7 +32,7 @@ final class CopyEngine implements CommandQueue.Executor {
     costs = endpoint.config().machine().acp();
   }
 
-  /** The members of a collective never need one. */
+  /** The queue is made at its first use, since the members of a collective never need one. */
   CommandQueue queue() {
     if (queue == null) {
       queue = new CommandQueue(this, costs.queueEntries());
@@ -105,7 +105,7 @@ final class CopyEngine implements CommandQueue.Executor {
     }
   }
 
-  /** No TNI moves data inside a node. */
+  /** Inside a node the thread copies the data, since no TNI is involved. */
   private void copyInNode(int peer, long bytes) {
     endpoint.spend(endpoint.sharesNodeWith(peer) ? endpoint.config().costs().copyPs(bytes) : 0);
   }

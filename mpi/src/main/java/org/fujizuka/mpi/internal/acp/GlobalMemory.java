@@ -8,7 +8,10 @@ import org.fujizuka.mpi.acp.Acp;
 
 /** The calls of {@link Acp} that register memory, and that make and check global addresses. */
 public abstract class GlobalMemory implements Acp {
-  /** Whether the last call has thrown. Waiting in {@code close} would then hide why. */
+  /**
+   * Whether the last call has thrown. {@code close} then does not wait, since a hang would hide the
+   * error.
+   */
   boolean lastCallFailed;
 
   abstract void enter(String call, boolean issues);

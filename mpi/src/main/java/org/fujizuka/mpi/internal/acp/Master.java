@@ -11,7 +11,8 @@ import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective at its master. Members may enrol and be ready before the master has created it.
+ * The master's state of one collective. Members may enrol and be ready before the master has
+ * created it.
  */
 final class Master {
   private final AcpSession session;
@@ -54,7 +55,7 @@ final class Master {
     issueIfDue();
   }
 
-  /** Members may still enrol, so it stays to turn them away. */
+  /** Frees the lists. The object stays, so that it can ignore members that enrol late. */
   void free() {
     hold(-bytes);
     freed = true;
@@ -126,7 +127,10 @@ final class Master {
     return own[place.buffer()] + place.offset();
   }
 
-  /** The master's own flag comes last, so that it outlasts its work. */
+  /**
+   * Tells the members that the round is complete. The master comes last, so that it cannot end
+   * before it has told the others.
+   */
   private void flag(Members group) {
     int self = session.process();
     AcpMessage flag = new AcpMessage.Flag(id);

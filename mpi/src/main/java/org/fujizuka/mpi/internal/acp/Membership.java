@@ -9,7 +9,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
-/** One collective at a member, or at its master. */
+/** One process's handle on a collective, as a member or as the master. */
 public final class Membership implements AcpCollective {
   private final AcpSession session;
   private final long id;
@@ -99,7 +99,7 @@ public final class Membership implements AcpCollective {
   public boolean test() {
     requireRound("AcpCollective.test");
     if (round != null) {
-      session.host().failPoll("AcpCollective.test", round);
+      session.owner().failPoll("AcpCollective.test", round);
     }
     return round == null;
   }
@@ -125,14 +125,14 @@ public final class Membership implements AcpCollective {
     session.collectives().forget(id);
   }
 
-  /** A reset has freed everything. */
+  /** Called when a reset has freed everything. */
   void drop() {
     freed = true;
   }
 
   void awaitRound(String call) {
     if (round != null) {
-      session.host().await(call, round);
+      session.owner().await(call, round);
     }
   }
 }

@@ -22,7 +22,10 @@ final class Regions {
   private final int regionShift;
   private final int starterBytes;
 
-  /** From {@link #STARTER} on. Few starter memories are ever used, so each is made when it is. */
+  /**
+   * The regions from {@link #STARTER} on. Few starter memories are ever used, so each is made at
+   * its first use.
+   */
   private final List<@Nullable Buffer> regions = new ArrayList<>(2);
 
   Regions(int procs, int starterBytes) {
@@ -98,14 +101,14 @@ final class Regions {
     return index(ga) < 0 || index(ga) >= regions.size() ? null : regions.get((int) index(ga));
   }
 
-  /** From a GA of this process to the end of its region. */
+  /** The memory from a GA of this process to the end of its region. */
   Optional<Buffer> rest(long ga) {
     return Optional.ofNullable(region(ga))
         .filter(region -> offset(ga) <= region.bytes())
         .map(region -> region.slice(offset(ga), region.bytes() - offset(ga)));
   }
 
-  /** So many bytes at a GA of this process. */
+  /** The memory at a GA of this process. It throws unless that lies inside a region. */
   Buffer at(long ga, long bytes) {
     Buffer region = region(ga);
     if (region == null || bytes > region.bytes() - offset(ga)) {

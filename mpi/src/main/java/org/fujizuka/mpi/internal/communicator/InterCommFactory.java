@@ -23,7 +23,10 @@ import org.fujizuka.protocol.mpi.RankList;
 public final class InterCommFactory {
   private InterCommFactory() {}
 
-  /** The leaders trade their groups over the bridge, and each hands the other's on. */
+  /**
+   * {@code MPI_Intercomm_create}. The leaders exchange their groups over the bridge, and each
+   * broadcasts the other's.
+   */
   public static CommState join(
       CommState local, int localLeader, Comm bridge, int remoteLeader, int tag) {
     Invocation outer = Invocation.next(local, "MPI_Intercomm_create");

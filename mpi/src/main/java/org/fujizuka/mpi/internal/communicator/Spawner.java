@@ -24,8 +24,8 @@ import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.fujizuka.protocol.result.Stuck;
 
 /**
- * {@code MPI_Comm_spawn}. The root asks the launcher, and hears from the first child once all have
- * started.
+ * {@code MPI_Comm_spawn}. The root asks the launcher for the processes, and the first child sends
+ * it a message once all have started.
  */
 public final class Spawner {
   private static final int REFUSAL_BYTES = 1024;
@@ -88,7 +88,7 @@ public final class Spawner {
         call.process().launch().table().strided(children[0], 1, children[1]));
   }
 
-  /** In a child's {@code MPI_Init}. */
+  /** Makes the inter-communicator to the parents, in a child's {@code MPI_Init}. */
   public static CommState connectToParents(MpiProcess process, Members world, SpawnRequest origin) {
     CommState parents =
         new CommState(process, origin.id(), world, process.launch().table().of(origin.parents()));

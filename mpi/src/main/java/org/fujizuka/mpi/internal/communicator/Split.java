@@ -25,7 +25,7 @@ final class Split {
 
   private Split() {}
 
-  /** The ranks with the caller's colour, in the order of their keys. */
+  /** Returns the ranks with the caller's colour, in the order of their keys. */
   static Optional<Members> run(Invocation call, int colour, int key) {
     if (colour < 0 && colour != Comm.UNDEFINED) {
       throw call.error("the colour is " + colour + " (MPI_ERR_ARG). Give 0 or more");
@@ -50,7 +50,10 @@ final class Split {
             call.process().launch().table().slice(call.attachedGroup(), place[0], place[1]));
   }
 
-  /** Also fills in where each rank's group starts in the list, and its size. */
+  /**
+   * Sorts the ranks by colour and key. It also fills in where each rank's group starts in the list,
+   * and the group's size.
+   */
   private static RankList sort(Invocation call, int[] requests, int[] places) {
     int[] order = IntStream.range(0, call.size()).toArray();
     IntArrays.stableSort(

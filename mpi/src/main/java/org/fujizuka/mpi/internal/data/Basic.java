@@ -50,7 +50,7 @@ public enum Basic implements TypeMap {
     return kind;
   }
 
-  /** Of its first number. */
+  /** The size of the type's first number. */
   int valueBytes() {
     return valueBytes;
   }

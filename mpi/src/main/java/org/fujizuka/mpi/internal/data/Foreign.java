@@ -7,8 +7,8 @@ import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.MpiException;
 
 /**
- * Where a buffer starts in another process. The library reads and writes it there when it would an
- * array.
+ * Where a buffer starts in a native process. The library reads and writes it there at the moments
+ * when it would use an array.
  */
 public record Foreign(ForeignMemory memory, long address) implements DataProvider.Address {
 

@@ -14,7 +14,7 @@ public final class Packing {
 
   private Packing() {}
 
-  /** A buffer that a call cannot do without. */
+  /** Checks a buffer that a call needs: it must be neither null nor {@code MPI_IN_PLACE}. */
   @SuppressWarnings("ReferenceEquality")
   public static Buffer required(@Nullable Buffer buffer) {
     if (buffer == null) {
@@ -30,7 +30,7 @@ public final class Packing {
     return ((TypeMap) buffer.type()).isDense();
   }
 
-  /** Whether it is more than a size. */
+  /** Whether the buffer has data, and is not only a size. */
   public static boolean hasContents(Buffer buffer) {
     return buffer.memory() != null || DataFactory.foreignOf(buffer) != null;
   }
@@ -40,7 +40,7 @@ public final class Packing {
     return isDense(buffer) ? 0 : buffer.count() * ((TypeMap) buffer.type()).runs();
   }
 
-  /** New bytes, with contents or as only a size. */
+  /** Allocates a buffer, which has contents if {@code real} is set and is only a size otherwise. */
   public static Buffer allocate(long bytes, boolean real) {
     if (real && bytes > MOST_REAL_BYTES) {
       throw new MpiException(

@@ -2,7 +2,9 @@ package org.fujizuka.mpi.internal.data;
 
 import it.unimi.dsi.fastutil.HashCommon;
 
-/** A polynomial hash of a sequence of predefined types, which joins without listing them. */
+/**
+ * A polynomial hash of a sequence of predefined types. Two can be joined without listing the types.
+ */
 public record Signature(long hash, long scale) {
   static final Signature EMPTY = new Signature(0, 1);
   private static final long BASE = 0x9E3779B97F4A7C15L;

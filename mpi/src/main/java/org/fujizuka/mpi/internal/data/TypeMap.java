@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a datatype's bytes lie, and what they are. */
 public sealed interface TypeMap extends Datatype permits Basic, Derived {
-  /** Hears of each piece of memory, in the order in which its bytes are sent. */
+  /** Is called for each piece of memory, in the order in which its bytes are sent. */
   @FunctionalInterface
   interface Runs {
     void accept(long offset, long bytes);
@@ -32,12 +32,12 @@ public sealed interface TypeMap extends Datatype permits Basic, Derived {
 
   int alignment();
 
-  /** Whether its lower bound was set by hand, and so holds in every type that is built on it. */
+  /** Whether its lower bound was set explicitly, and so holds in every type that is built on it. */
   default boolean hasSetLowerBound() {
     return false;
   }
 
-  /** The same of its upper bound, which is then never padded. */
+  /** Whether its upper bound was set explicitly. Such a bound is never padded. */
   default boolean hasSetUpperBound() {
     return false;
   }

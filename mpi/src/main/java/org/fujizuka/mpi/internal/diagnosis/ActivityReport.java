@@ -15,7 +15,7 @@ public final class ActivityReport {
 
   private ActivityReport() {}
 
-  /** A rank that has answered twice did so first at the job's signal. */
+  /** If a rank has answered twice, its first answer counts, which it gave at the job's signal. */
   public static List<String> of(List<Stuck> answers, int ranks) {
     Map<Integer, Stuck> byRank = new TreeMap<>();
     answers.forEach(each -> byRank.putIfAbsent(each.rank(), each));

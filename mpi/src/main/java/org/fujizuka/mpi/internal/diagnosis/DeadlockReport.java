@@ -51,7 +51,9 @@ public final class DeadlockReport {
     return report.text();
   }
 
-  /** The mistake of a rank that has two threads in MPI, which explains any hang. */
+  /**
+   * Reports a rank that has two threads in MPI. That mistake explains any hang, so it comes first.
+   */
   public static Optional<String> ofThreads(List<Stuck> stuck) {
     return stuck.stream()
         .filter(each -> each.need() == Need.SECOND_THREAD)
@@ -162,7 +164,10 @@ public final class DeadlockReport {
                     + " sizes.");
   }
 
-  /** Only the world's members are known here. */
+  /**
+   * Names a rank that is not in the call. That is possible only for the world, whose members are
+   * known here.
+   */
   private String missingRank(CollectiveCall call) {
     return IntStream.range(0, call.communicator() == 0 ? ranks : 0)
         .filter(rank -> byRank[rank] == null || requireNonNull(byRank[rank]).collective() == null)

@@ -47,7 +47,7 @@ public final class ProgramFault {
             "(jdk\\.internal\\.vm|org\\.fujizuka\\.(kernel|mpi|runtime\\.(launch|programs)))\\..*");
   }
 
-  /** Throws on the program's fiber what its code has thrown elsewhere, if anything. */
+  /** Rethrows on the program's fiber what its code has thrown elsewhere, unless that is null. */
   public static void rethrow(@Nullable Throwable fault) {
     if (fault instanceof Error error) {
       throw error;

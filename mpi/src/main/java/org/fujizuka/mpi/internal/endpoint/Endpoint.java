@@ -14,7 +14,9 @@ import org.fujizuka.protocol.result.EagerWait;
 import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's clock, and its way out: shared memory inside its node, and TNIs beyond. */
+/**
+ * A rank's clock, and its access to the network: shared memory inside its node, and TNIs beyond.
+ */
 public final class Endpoint {
   /** Lets the sender choose the receiving TNI. */
   public static final int ANY_TNI = -1;
@@ -25,7 +27,10 @@ public final class Endpoint {
   private final int node;
   private final int index;
 
-  /** It runs ahead of virtual time while the rank does things that no other actor can see. */
+  /**
+   * The rank's clock. It runs ahead of virtual time while the rank does what no other actor can
+   * see.
+   */
   private long clockPs;
 
   private long assistantPs;
@@ -36,7 +41,7 @@ public final class Endpoint {
   private long @Nullable [] otherFreePs;
 
   /** A bit for each kind of notice that has been given. */
-  private int noticed;
+  private int noticesGiven;
 
   public Endpoint(TransportConfig config, RankContext context) {
     this.config = config;
@@ -58,7 +63,7 @@ public final class Endpoint {
     return node;
   }
 
-  /** Among the ranks of its node. */
+  /** The rank's index among those of its node. */
   public int index() {
     return index;
   }
@@ -67,7 +72,7 @@ public final class Endpoint {
     return clockPs;
   }
 
-  /** Virtual time itself. */
+  /** Virtual time, which may be behind the rank's clock. */
   public long nowPs() {
     return context.nowPs();
   }
@@ -117,7 +122,7 @@ public final class Endpoint {
     return choice == 0 ? firstFreePs : requireNonNull(otherFreePs)[choice];
   }
 
-  /** Hands a message to a TNI, or to shared memory. Returns the time given. */
+  /** Passes a message to a TNI, or to shared memory inside the node. Returns {@code atPs}. */
   public long emit(
       int peer,
       long payloadBytes,
@@ -133,7 +138,8 @@ public final class Endpoint {
     int peerNode = config.placement().node(peer);
     int peerIndex = config.placement().indexOnNode(peer);
     if (peerNode == node) {
-      // The program and the assistant send on two clocks, and a queue in memory keeps their order.
+      // The program and the assistant core send on two clocks, but a queue in memory keeps the
+      // order.
       lastInNodePs =
           message instanceof PeerMessage.Envelope ? Math.max(atPs, lastInNodePs + 1) : lastInNodePs;
       context.sendInNode(
@@ -156,12 +162,12 @@ public final class Endpoint {
     return atPs;
   }
 
-  /** An answer that the hardware gives at once, with no processor. */
+  /** Sends an answer that the TNI gives at once, with no processor involved. */
   public void replyFromTni(int peer, long payloadBytes, PeerMessage message) {
     replyFromTni(peer, payloadBytes, tni(0), message);
   }
 
-  /** The same, to a TNI that the peer has named. */
+  /** Sends such an answer to a TNI that the peer has named. */
   public void replyFromTni(int peer, long payloadBytes, int receivingTni, PeerMessage message) {
     emit(peer, payloadBytes, tni(0), receivingTni, Put.DIRECTLY, context.nowPs(), message);
   }
@@ -202,8 +208,8 @@ public final class Endpoint {
   @SuppressWarnings("EnumOrdinal") // A set would be one more object in each of a million ranks.
   public void notice(Notice.Kind kind, Supplier<String> text) {
     int bit = 1 << kind.ordinal();
-    if ((noticed & bit) == 0) {
-      noticed |= bit;
+    if ((noticesGiven & bit) == 0) {
+      noticesGiven |= bit;
       context.notice(kind, text);
     }
   }
@@ -212,7 +218,7 @@ public final class Endpoint {
     context.note(wait);
   }
 
-  /** Fails the job. The cause follows the rank's name in a sentence. */
+  /** Fails the job. {@code cause} completes a sentence that starts with the rank's name. */
   public void fail(String cause) {
     context.exit(clockPs, 1, cause, false);
   }

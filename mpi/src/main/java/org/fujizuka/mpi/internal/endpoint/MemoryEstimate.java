@@ -6,7 +6,7 @@ import org.fujizuka.jobs.placement.Placement;
 
 /** What the library holds in each process, for a check before the run. */
 public record MemoryEstimate(long leastBytes, long mostBytes) {
-  /** After {@code MPI_Init}, and once every other rank is a peer. */
+  /** The least is held after {@code MPI_Init}, and the most once every other rank is a peer. */
   public static MemoryEstimate of(Machine machine, Mca mca, Placement placement) {
     Tuning tuning = Tuning.of(machine, mca, placement);
     return new MemoryEstimate(

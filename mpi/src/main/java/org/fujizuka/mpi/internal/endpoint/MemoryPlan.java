@@ -54,7 +54,7 @@ public record MemoryPlan(
         shared
             ? Parameter.COMMON_TOFU_SHARED_RECV_BUF_SIZE
             : Parameter.COMMON_TOFU_MEDIUM_RECV_BUF_SIZE;
-    MemoryPlan asked =
+    MemoryPlan requested =
         new MemoryPlan(
             formula,
             fixedBytes,
@@ -66,7 +66,7 @@ public record MemoryPlan(
             shared ? Long.highestOneBit(2L * mca.get(saving) - 1) : mca.get(saving),
             shared,
             (long) Math.max(0, mca.get(Parameter.COMMON_TOFU_MEMORY_LIMIT)) << 20);
-    return asked.limitBytes == 0 ? asked : asked.tuned(mca, saving, placement.ranks());
+    return requested.limitBytes == 0 ? requested : requested.tuned(mca, saving, placement.ranks());
   }
 
   private MemoryPlan tuned(Mca mca, Parameter saving, int ranks) {
@@ -99,7 +99,7 @@ public record MemoryPlan(
             fits);
   }
 
-  /** The plan of the largest value that fits, or else of the least. */
+  /** Returns the plan for the largest value that fits, or else for the least value. */
   private static MemoryPlan largest(
       long least, long most, LongFunction<MemoryPlan> planOf, Predicate<MemoryPlan> fits) {
     long low = least;
@@ -119,7 +119,7 @@ public record MemoryPlan(
         formula, fixedBytes, memberBytes, (int) fast, large, saving, shared, limitBytes);
   }
 
-  /** The guide's formula. {@code members} are those of all communicators together. */
+  /** The formula of Fujitsu's guide. {@code members} is summed over all communicators. */
   long bytes(long peers, long fastPeers, long members) {
     return fixedBytes
         + peers * formula.peerBytes()

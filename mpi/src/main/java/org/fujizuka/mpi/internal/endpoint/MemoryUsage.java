@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.result.Notice;
 
-/** A rank's memory. Its node's ledger hears of every change that adds up to a mebibyte. */
+/** The memory that a rank holds. Changes are reported to its node once they add up to 1 MiB. */
 public final class MemoryUsage {
   public static final long STEP_BYTES = 1 << 20;
 
@@ -52,7 +52,7 @@ public final class MemoryUsage {
     check();
   }
 
-  /** A communicator has been made, or with a negative count freed. */
+  /** Counts the members of a new communicator, or with a negative count those of a freed one. */
   public void addMembers(long count) {
     members += count;
     changed();
@@ -65,7 +65,7 @@ public final class MemoryUsage {
     }
   }
 
-  /** What ACP holds, which the ledger counts with the MPI library. */
+  /** Sets what ACP holds, which the node counts with the MPI library. */
   public void setAcp(long bytes) {
     acpBytes = bytes;
     check();
@@ -76,7 +76,7 @@ public final class MemoryUsage {
     report();
   }
 
-  /** A collective has allocated space for its own use, or with a negative size freed it. */
+  /** Counts a collective's scratch space, or with a negative size releases it. */
   public void addScratch(long bytes) {
     long before = scratchBeyondWorkArea();
     scratchBytes += bytes;

@@ -8,19 +8,19 @@ import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.jobs.placement.Placement;
 
-/** What the transports of one launch share. */
+/** The machine, the placement and the settings that all ranks of a launch send with. */
 public record TransportConfig(
-    JobResources booking,
+    JobResources resources,
     Placement placement,
     Routes routes,
     Network network,
     MpiCosts costs,
     Tuning tuning) {
   public static TransportConfig of(
-      JobResources booking, Placement placement, Routes routes, Mca mca) {
-    Machine machine = booking.machine();
+      JobResources resources, Placement placement, Routes routes, Mca mca) {
+    Machine machine = resources.machine();
     return new TransportConfig(
-        booking,
+        resources,
         placement,
         routes,
         machine.network(),
@@ -29,10 +29,10 @@ public record TransportConfig(
   }
 
   public Machine machine() {
-    return booking.machine();
+    return resources.machine();
   }
 
-  /** Between two ranks' nodes. */
+  /** The hops between two ranks' nodes. */
   public int hops(int rank, int other) {
     return routes.hops(placement.node(rank), placement.node(other));
   }

@@ -13,13 +13,13 @@ import org.fujizuka.protocol.result.Notice;
 /**
  * Whether the barrier gates can take a call's operation, type and size.
  *
- * @param objection why they cannot, whatever the size, with the remedy; or empty
+ * @param obstacle why they cannot, whatever the size, with the remedy; or empty
  */
-record GateEligibility(long bytes, long mostBytes, String objection) {
+record GateEligibility(long bytes, long mostBytes, String obstacle) {
   static GateEligibility of(GateCall call, Collective collective, Buffer data) {
     Mca mca = call.process().launch().mca();
     long once = bytesAtOnce(call, collective);
-    String objection =
+    String obstacle =
         switch (collective) {
           case BARRIER -> "";
           case BCAST ->
@@ -30,16 +30,16 @@ record GateEligibility(long bytes, long mostBytes, String objection) {
               once == 0
                   ? "they cannot do that operation on that type. If the call is frequent, see"
                       + " whether a sum, a maximum or a minimum of a predefined type would do."
-                  : objectionToReduction(call, mca);
+                  : obstacleToReduction(call, mca);
         };
     return new GateEligibility(
         data.bytes(),
         (once == 0 ? call.process().launch().machine().gates().operandBytes() : once)
             * mca.get(Parameter.COLL_TBI_REPEAT_MAX),
-        objection);
+        obstacle);
   }
 
-  private static String objectionToReduction(GateCall call, Mca mca) {
+  private static String obstacleToReduction(GateCall call, Mca mca) {
     if (mca.isOn(Parameter.COLL_BASE_REDUCE_COMMUTE_SAFE)) {
       return "coll_base_reduce_commute_safe is 1. Set it to 0 if the order of the operands does not"
           + " matter.";
@@ -52,7 +52,7 @@ record GateEligibility(long bytes, long mostBytes, String objection) {
         : "";
   }
 
-  /** What one use of the gates takes, or 0. */
+  /** The bytes that one use of the gates can take, or 0 if they cannot do the operation. */
   static long bytesAtOnce(GateCall call, Collective collective) {
     Gates gates = call.process().launch().machine().gates();
     if (collective == Collective.BARRIER || collective == Collective.BCAST) {
@@ -66,13 +66,13 @@ record GateEligibility(long bytes, long mostBytes, String objection) {
   }
 
   boolean fits() {
-    return bytes <= mostBytes && objection.isEmpty();
+    return bytes <= mostBytes && obstacle.isEmpty();
   }
 
   void warnIfNear(GateCall call) {
-    if (bytes <= mostBytes && !objection.isEmpty()) {
-      warn(call, Notice.Kind.UNFIT_FOR_GATES, objection);
-    } else if (bytes > mostBytes && bytes <= 2 * mostBytes && objection.isEmpty()) {
+    if (bytes <= mostBytes && !obstacle.isEmpty()) {
+      warn(call, Notice.Kind.UNFIT_FOR_GATES, obstacle);
+    } else if (bytes > mostBytes && bytes <= 2 * mostBytes && obstacle.isEmpty()) {
       int repeats = call.process().launch().mca().get(Parameter.COLL_TBI_REPEAT_MAX);
       warn(
           call,

@@ -14,9 +14,9 @@ import org.fujizuka.protocol.GateMessage.Operand;
 import org.fujizuka.protocol.GateMessage.Relay;
 import org.fujizuka.protocol.GateMessage.Role;
 
-/** What the library sets barrier gates to do. */
+/** How the library programs the barrier gates: their wiring, and how they combine operands. */
 public final class GateLogic {
-  /** More than the relay gates of one axis. */
+  /** The range of relay numbers for one axis. It is larger than any axis needs. */
   private static final int NUMBERS_PER_AXIS = 64;
 
   private GateLogic() {}
@@ -43,7 +43,10 @@ public final class GateLogic {
         : new Operand(left.rank(), left.call(), left.operation(), left.type(), result, mismatch);
   }
 
-  /** A butterfly along each axis in turn, so that signals stay near. Odd nodes are folded in. */
+  /**
+   * Wires a butterfly along each axis in turn, so that signals travel short distances. Where a
+   * length is no power of two, the extra nodes pass their operand to a neighbour.
+   */
   static List<Relay> relays(Footprint footprint, int node) {
     Box box = footprint.physical().orElseGet(footprint::line);
     List<Relay> relays = new ArrayList<>();

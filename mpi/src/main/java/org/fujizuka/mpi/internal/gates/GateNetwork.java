@@ -30,7 +30,7 @@ import org.fujizuka.protocol.result.Stuck;
 
 /** A communicator's barrier gates as one rank sees them, or the reason why it has none. */
 public final class GateNetwork {
-  /** For a communicator that no one would expect to have gates. */
+  /** For a communicator whose lack of gates needs no warning. */
   public static final GateNetwork NONE = unavailable(Notice.Kind.UNFIT_FOR_GATES, "");
 
   public static final GateNetwork MERGED =
@@ -81,7 +81,7 @@ public final class GateNetwork {
     return new GateNetwork(false, false, kind, reason);
   }
 
-  /** For {@code MPI_COMM_WORLD}, which finds every gate free and so needs no answer. */
+  /** Reserves the gates of {@code MPI_COMM_WORLD}. All are free then, so it waits for no answer. */
   public static GateNetwork ofWorld(MpiProcess process, long communicatorId, Members members) {
     GateNetwork network = wanted(process, members);
     if (network.leadsNode) {
@@ -92,7 +92,10 @@ public final class GateNetwork {
     return network;
   }
 
-  /** Collective on a new communicator, which gets gates only if each of its nodes has them. */
+  /**
+   * Reserves the gates of a new communicator, which gets them only if each of its nodes has some
+   * free. It is collective.
+   */
   public static GateNetwork reserve(GateCall call) {
     MpiProcess process = call.process();
     Endpoint endpoint = process.endpoint();
@@ -168,7 +171,7 @@ public final class GateNetwork {
     }
   }
 
-  /** Whether a call runs on the gates. One that just misses them gets a warning. */
+  /** Whether a call runs on the gates. A call that narrowly misses them gets a warning. */
   public boolean takes(GateCall call, Collective collective, Buffer data) {
     if (!call.isBlocking() || (!open && reason.isEmpty())) {
       return false;

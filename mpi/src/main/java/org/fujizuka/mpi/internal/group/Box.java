@@ -8,8 +8,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Nodes whose coordinates are a product of sets, one for each axis. Here a coordinate is a place in
- * its set, and a node is an index into a {@link Footprint}. Immutable.
+ * Nodes that fill a box: their coordinates are a product of sets, one for each axis. Here a
+ * coordinate is an index into its set, and a node is an index into a {@link Footprint}. Immutable.
  */
 public final class Box {
   private final int[] shape;
@@ -30,7 +30,7 @@ public final class Box {
     }
   }
 
-  /** Empty if the coordinates are no product. */
+  /** Returns the box that some nodes fill, if they fill one. */
   static Optional<Box> of(int nodes, IntFunction<int[]> coordinatesOf) {
     List<int[]> all = IntStream.range(0, nodes).mapToObj(coordinatesOf).toList();
     int[] shape = new int[all.getFirst().length];
@@ -52,12 +52,12 @@ public final class Box {
     return product == nodes ? Optional.of(new Box(shape, places)) : Optional.empty();
   }
 
-  /** Any nodes, as one axis. */
+  /** Arranges any nodes along one axis. */
   static Box line(int nodes) {
     return new Box(new int[] {nodes}, IntStream.range(0, nodes).toArray());
   }
 
-  /** Every set's size. The other methods leave out the axes of length 1. */
+  /** The length of every axis. The other methods leave out the axes of length 1. */
   public int[] shape() {
     return shape.clone();
   }

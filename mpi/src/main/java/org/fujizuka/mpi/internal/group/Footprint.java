@@ -92,7 +92,7 @@ public final class Footprint {
     return boxes().logical();
   }
 
-  /** The same on the machine's own axes. */
+  /** The nodes on the machine's own axes, if they fill a box there. */
   public Optional<Box> physical() {
     return boxes().physical();
   }

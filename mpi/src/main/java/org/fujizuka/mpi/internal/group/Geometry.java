@@ -8,16 +8,16 @@ import org.fujizuka.jobs.placement.Placement;
 
 /** Where a launch's ranks and nodes lie, on the machine's axes and in the job's shape. */
 public final class Geometry {
-  private final JobResources booking;
+  private final JobResources resources;
   private final Placement placement;
   private final int[] positionOfNode;
 
-  public Geometry(JobResources booking, Placement placement) {
-    this.booking = booking;
+  public Geometry(JobResources resources, Placement placement) {
+    this.resources = resources;
     this.placement = placement;
-    positionOfNode = new int[booking.block().nodes()];
-    for (int position = 0; position < booking.nodes().length; position++) {
-      positionOfNode[booking.nodes()[position]] = position;
+    positionOfNode = new int[resources.block().nodes()];
+    for (int position = 0; position < resources.nodes().length; position++) {
+      positionOfNode[resources.nodes()[position]] = position;
     }
   }
 
@@ -26,11 +26,11 @@ public final class Geometry {
   }
 
   public int[] logical(int node) {
-    return booking.shape().coordinates(positionOfNode[node]);
+    return resources.shape().coordinates(positionOfNode[node]);
   }
 
   public int[] physical(int node) {
-    return booking.block().coordinates(node);
+    return resources.block().coordinates(node);
   }
 
   /**

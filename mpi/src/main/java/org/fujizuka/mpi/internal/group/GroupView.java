@@ -9,7 +9,7 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Group;
 import org.fujizuka.mpi.MpiException;
 
-/** A set of ranks as one of the launch's ranks, {@code self}, sees it. */
+/** A group: a set of ranks, as the launch's rank {@code self} sees it. */
 public record GroupView(Members members, MembersTable table, int self) implements Group {
   public static Members membersOf(Group group) {
     return ((GroupView) group).members;

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.group;
 
 import it.unimi.dsi.fastutil.HashCommon;
 
-/** Names things by a hash of what they come from, so that ranks agree on them with no message. */
+/** Makes IDs by hashing what a thing comes from, so that ranks agree on them with no message. */
 public final class Ids {
   private Ids() {}
 

@@ -30,7 +30,7 @@ public final class Members {
     id = Ids.of(Ids.of(size, this.first), this.stride);
   }
 
-  /** The ranks must have no stride, so that equal sets have one form. */
+  /** The ranks must not be evenly spaced, so that equal sets always have the same form. */
   Members(int[] ranks, Geometry geometry) {
     this.ranks = ranks;
     this.geometry = geometry;
@@ -40,7 +40,7 @@ public final class Members {
     id = Ids.of(ranks);
   }
 
-  /** The same for the same ranks in the same order. */
+  /** A hash that is equal for the same ranks in the same order. */
   public long id() {
     return id;
   }
@@ -58,7 +58,7 @@ public final class Members {
     return IntStream.range(0, size).map(this::world);
   }
 
-  /** From one member to the next, or 0 if that varies. */
+  /** The step from one member to the next, or 0 if that varies. */
   int stride() {
     return stride;
   }

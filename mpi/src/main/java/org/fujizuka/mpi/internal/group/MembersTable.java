@@ -30,7 +30,7 @@ public final class MembersTable {
   private final ReferenceQueue<Members> unused = new ReferenceQueue<>();
   private final Geometry geometry;
 
-  /** Entries are weak, so this keeps those that say that there is no such set. */
+  /** Entries are weak, so this reference keeps those that map to the empty set. */
   private final Members none;
 
   public MembersTable(Geometry geometry) {
@@ -42,7 +42,7 @@ public final class MembersTable {
     return intern(new Members(first, stride, size, geometry));
   }
 
-  /** Some of a set, at a stride. */
+  /** Returns the members of a set from {@code first} on, at a stride. */
   public Members range(Members of, int first, int stride, int size) {
     return of.stride() != 0 || size == 0
         ? strided(size == 0 ? 0 : of.world(first), of.stride() * stride, size)
@@ -89,7 +89,7 @@ public final class MembersTable {
     return known != null ? known : keep(key, of(ranks.get()));
   }
 
-  /** Takes the array for its own. */
+  /** Returns the set of these ranks. It may keep the array, which must not change afterwards. */
   public Members of(int[] ranks) {
     int stride = ranks.length > 1 ? ranks[1] - ranks[0] : 1;
     return IntStream.range(1, ranks.length).allMatch(i -> ranks[i] - ranks[i - 1] == stride)

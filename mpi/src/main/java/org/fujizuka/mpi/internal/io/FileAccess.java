@@ -37,7 +37,9 @@ record FileAccess(long[] ranges, Buffer data) {
     return ranges.length == 0 ? 0 : ranges[ranges.length - 2] + ranges[ranges.length - 1];
   }
 
-  /** Cuts it at each multiple of a size from an origin. The parts are by their numbers. */
+  /**
+   * Cuts the access at each multiple of {@code size} from {@code origin}, and numbers the parts.
+   */
   SortedMap<Integer, FileAccess> split(long origin, long size) {
     SortedMap<Integer, LongStream.Builder> cut = new TreeMap<>();
     for (int range = 0; range < ranges.length; range += 2) {
@@ -66,8 +68,8 @@ record FileAccess(long[] ranges, Buffer data) {
   }
 
   /**
-   * Carries several out with few calls. Returns where a read met the file's end, or {@code
-   * Long.MAX_VALUE}.
+   * Performs several accesses with as few file calls as possible. Returns the offset at which a
+   * read reached the file's end, or {@code Long.MAX_VALUE}.
    */
   static long perform(
       List<FileAccess> accesses, RankFile file, boolean write, StorageCosts.Collective costs) {

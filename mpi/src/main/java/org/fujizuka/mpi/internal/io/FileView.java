@@ -71,7 +71,9 @@ final class FileView {
     }
   }
 
-  /** Where so many bytes lie, from an element on. */
+  /**
+   * Returns the ranges of the file that hold {@code bytes} of data, from an element of the view on.
+   */
   long[] ranges(long element, long bytes) {
     if (bytes == 0) {
       return new long[0];

@@ -22,8 +22,8 @@ import org.fujizuka.protocol.storage.MetaOperation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's file calls. The submitter's disk carries each out, and then the rank waits as long as
- * its node's LLIO client takes for it. A failure is a result, not an exception.
+ * A rank's file calls. The submitter's disk executes each one, and then the rank waits for as long
+ * as its node's LLIO client needs. A failure is a result, not an exception.
  */
 public final class RankDisk {
   /** The variable that has the script's umask, in octal. */
@@ -33,7 +33,7 @@ public final class RankDisk {
   private final RankContext context;
   private final long windowPs;
 
-  /** The open files, and whether the client knows each. */
+  /** The handles of the open files, each with whether the LLIO client has opened it too. */
   private final Map<Integer, Boolean> open = new LinkedHashMap<>(2);
 
   private String directory = "";
@@ -47,22 +47,24 @@ public final class RankDisk {
     windowPs = process.launch().machine().network().hopPs();
   }
 
-  /** Before its first call, if it does not start in {@code mpiexec}'s working directory. */
+  /**
+   * Sets the working directory if it is not {@code mpiexec}'s. This must precede the first call.
+   */
   public void startIn(String path) {
     directory = path;
   }
 
-  /** The client has answered. */
+  /** Called when the LLIO client has answered. */
   public void resume() {
     answered = true;
   }
 
-  /** Any call but a read or a write. {@code name} is what a report calls it. */
+  /** Makes any call but a read or a write. {@code name} is how reports refer to it. */
   public DiskResult call(String name, DiskCall call) {
     return call(name, call, done -> done);
   }
 
-  /** {@code moving} does what is left of the call once the disk has agreed to it. */
+  /** {@code moving} transfers the remaining data once the disk has accepted the call. */
   private DiskResult call(String name, DiskCall call, UnaryOperator<DiskResult> moving) {
     process.requireOwner(name);
     inCall = true;
@@ -73,14 +75,14 @@ public final class RankDisk {
               name,
               () -> {
                 waitFor(flushBefore(call));
-                DiskResult agreed = execute(call);
-                if (agreed.error() == 0 && call.operation() == Operation.OPEN) {
-                  open.put((int) agreed.value(), agreed.timed() instanceof FileCall.Open);
+                DiskResult accepted = execute(call);
+                if (accepted.error() == 0 && call.operation() == Operation.OPEN) {
+                  open.put((int) accepted.value(), accepted.timed() instanceof FileCall.Open);
                 } else if (call.operation() == Operation.CLOSE) {
                   open.remove(call.handle());
                 }
-                DiskResult result = agreed.error() == 0 ? moving.apply(agreed) : agreed;
-                waitFor(agreed.timed());
+                DiskResult result = accepted.error() == 0 ? moving.apply(accepted) : accepted;
+                waitFor(accepted.timed());
                 return result;
               });
     } finally {
@@ -97,7 +99,7 @@ public final class RankDisk {
     return inCall;
   }
 
-  /** For a signal, which does not break a file call off. */
+  /** Defers an action to the end of the call, since a signal does not interrupt a file call. */
   public void afterCall(Runnable then) {
     afterCall = then;
   }
@@ -139,19 +141,19 @@ public final class RankDisk {
     }
   }
 
-  /** Gives the bytes read. */
+  /** The result's value is the number of bytes read. */
   public DiskResult read(int handle, long offset, Buffer into) {
     boolean real = Packing.hasContents(into);
     return call(
         "read",
         DiskCall.onFile(Operation.READ, handle, offset, into.bytes(), real ? 1 : 0),
-        agreed -> {
-          if (!real || agreed.value() <= MOST_CARRIED_BYTES) {
-            Packing.write(into, agreed.data());
-            return agreed;
+        accepted -> {
+          if (!real || accepted.value() <= MOST_CARRIED_BYTES) {
+            Packing.write(into, accepted.data());
+            return accepted;
           }
-          Buffer dense = Packing.isDense(into) ? into : Packing.allocate(agreed.value(), true);
-          DiskResult result = readBlocks(handle, offset, dense.slice(0, agreed.value()));
+          Buffer dense = Packing.isDense(into) ? into : Packing.allocate(accepted.value(), true);
+          DiskResult result = readBlocks(handle, offset, dense.slice(0, accepted.value()));
           if (!Packing.isDense(into)) {
             Packing.copy(dense, into);
           }
@@ -171,7 +173,7 @@ public final class RankDisk {
     return DiskResult.of(into.bytes());
   }
 
-  /** Gives the offset written at. */
+  /** The result's value is the offset at which the data was written. */
   public DiskResult write(int handle, long offset, Buffer from) {
     boolean real = Packing.hasContents(from);
     DiskCall call = DiskCall.onFile(Operation.WRITE, handle, offset, from.bytes(), real ? 1 : 0);
@@ -180,22 +182,22 @@ public final class RankDisk {
     } else if (from.bytes() <= MOST_CARRIED_BYTES) {
       return call("write", call.carrying(requireNonNull(Packing.read(from))));
     }
-    return call("write", call, agreed -> writeBlocks(call, agreed, Packing.dense(from)));
+    return call("write", call, accepted -> writeBlocks(call, accepted, Packing.dense(from)));
   }
 
-  private DiskResult writeBlocks(DiskCall write, DiskResult agreed, Buffer from) {
+  private DiskResult writeBlocks(DiskCall write, DiskResult accepted, Buffer from) {
     int appends = write.number(0) == DiskCall.AT_END ? 1 : 0;
     for (long at = 0; at < from.bytes(); at += BLOCK_BYTES) {
       byte[] data = Packing.read(from.slice(at, Math.min(from.bytes() - at, BLOCK_BYTES)));
       DiskResult block =
           move(
-              DiskCall.onFile(Operation.WRITE_BLOCK, write.handle(), agreed.value() + at, appends)
+              DiskCall.onFile(Operation.WRITE_BLOCK, write.handle(), accepted.value() + at, appends)
                   .carrying(requireNonNull(data)));
       if (block.error() != 0) {
         return block;
       }
     }
-    return agreed;
+    return accepted;
   }
 
   /** Moves a block at once, in no virtual time. */

@@ -72,7 +72,7 @@ public final class RankFile implements OpenFile {
     put(offset, buffer);
   }
 
-  /** Returns where it was written. */
+  /** Returns the offset at which the data was written. */
   private long put(long offset, Buffer buffer) {
     require("write", true, offset);
     return Packing.required(buffer).bytes() == 0

@@ -24,7 +24,7 @@ import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MPI-IO at one rank. It passes the node's cache by, so that other ranks see each write once it has
+ * MPI-IO at one rank. It bypasses the node's cache, so that other ranks see a write once it has
  * returned.
  */
 public final class SharedFile implements MpiFile {
@@ -73,7 +73,10 @@ public final class SharedFile implements MpiFile {
     return new SharedFile(comm, opened.getFirst());
   }
 
-  /** Some ranks do something, and all wait for it and fail with it. */
+  /**
+   * Runs a step on the ranks that take part. All ranks wait for it, and all throw if it fails on
+   * one.
+   */
   private static void runAndAgree(Comm comm, boolean takesPart, Runnable step) {
     StorageException fault = null;
     try {
@@ -86,7 +89,7 @@ public final class SharedFile implements MpiFile {
     agree(comm, fault);
   }
 
-  /** Throws on every rank what the lowest rank with a fault has. */
+  /** If any rank has an error, throws that of the lowest such rank on every rank. */
   static void agree(Comm comm, @Nullable StorageException fault) {
     int[] first = {fault == null ? comm.size() : comm.rank()};
     comm.allreduce(Buffer.IN_PLACE, Buffer.of(first), Op.MIN);
@@ -136,7 +139,8 @@ public final class SharedFile implements MpiFile {
   }
 
   /**
-   * So that a report names the call that a rank is in, and not the collectives that carry it out.
+   * Synchronises under the file call's name, so that a deadlock report shows that name and not one
+   * of the collectives that follow.
    */
   private void synchronise(String call) {
     Agreement.allHold(Invocation.next(CommState.of(comm), call), true);

@@ -31,8 +31,8 @@ public final class RankState {
   volatile @Nullable InputStream input;
 
   /**
-   * Makes it the state of the threads that are started from this one, and of a program's own
-   * operation, which a collective may call while the fiber is put aside.
+   * Makes this the state of the current thread and of the threads that it starts. A user operation
+   * needs that, because a collective may call it while the fiber is suspended.
    */
   public void enter() {
     INHERITED.set(this);
@@ -55,7 +55,10 @@ public final class RankState {
     return state;
   }
 
-  /** Initialises the class first, if this rank has not. */
+  /**
+   * Returns the holder of a class's static fields. It first initialises the class, if this rank has
+   * not.
+   */
   Object holder(RankStatics.Slot slot) {
     Object holder = finished(slot.index());
     return holder != null ? holder : initialise(slot);
@@ -66,7 +69,9 @@ public final class RankState {
     return index < now.length ? now[index] : null;
   }
 
-  /** By the steps of JLS 12.4.2. No lock is held meanwhile, so an initialiser may wait in MPI. */
+  /**
+   * Follows the steps of JLS 12.4.2. No lock is held meanwhile, so an initialiser may wait in MPI.
+   */
   private Object initialise(RankStatics.Slot slot) {
     Unfinished own;
     synchronized (this) {
@@ -78,17 +83,17 @@ public final class RankState {
       unfinished = unfinished == null ? new ArrayList<>() : unfinished;
       unfinished.add(own);
     }
-    boolean whole = false;
+    boolean succeeded = false;
     try {
       slot.initialiser().invokeExact();
-      whole = true;
+      succeeded = true;
       return own.holder();
     } catch (Error error) {
       throw error;
     } catch (Throwable thrown) {
       throw new ExceptionInInitializerError(thrown);
     } finally {
-      finish(own, whole);
+      finish(own, succeeded);
     }
   }
 
@@ -126,10 +131,10 @@ public final class RankState {
     return null;
   }
 
-  private synchronized void finish(Unfinished own, boolean whole) {
+  private synchronized void finish(Unfinished own, boolean succeeded) {
     List<Unfinished> rest = requireNonNull(unfinished);
     rest.remove(own);
-    if (whole) {
+    if (succeeded) {
       @Nullable Object[] more = Arrays.copyOf(holders, Math.max(holders.length, own.index() + 1));
       more[own.index()] = own.holder();
       holders = more;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // It only pairs a constant with its copies.
 public final class RankStatics {
-  /** Ends the name of a class's holder. */
+  /** The suffix of the name of a class's holder. */
   public static final String HOLDER = "$$Statics";
 
   /** The private method that has a class's initialiser. */
@@ -43,7 +43,7 @@ public final class RankStatics {
       Constructor<?> holderMaker,
       MethodHandle initialiser,
       Map<Integer, Enum<?>> constants) {
-    /** The calling rank's. */
+    /** Returns the calling rank's holder. */
     public Object holder() {
       return RankState.current().holder(this);
     }
@@ -57,7 +57,7 @@ public final class RankStatics {
     }
   }
 
-  /** What an enum's holder extends. */
+  /** The base class of an enum's holder. */
   public static class EnumHolder {
     private @Nullable Enum<?>[] copies = new Enum<?>[0];
   }
@@ -93,7 +93,7 @@ public final class RankStatics {
     }
   }
 
-  /** Before a rank's {@code main}. */
+  /** Must be called before a rank's {@code main}. */
   public static void begin() {
     RankState.current().enter();
   }
@@ -102,7 +102,7 @@ public final class RankStatics {
     return SLOTS.get(type).orElseThrow();
   }
 
-  /** Follows {@code Class.forName}. */
+  /** Called after {@code Class.forName}, to initialise the class for the calling rank. */
   public static Class<?> initialised(Class<?> type) {
     for (Class<?> each = type; each != null; each = each.getSuperclass()) {
       if (SLOTS.get(each).map(Slot::holder).isPresent()) {
@@ -118,7 +118,7 @@ public final class RankStatics {
     return initialise ? initialised(type) : type;
   }
 
-  /** Notes a constant that the calling rank has constructed, and returns the one that all see. */
+  /** Records an enum constant that the calling rank has constructed, and returns the shared one. */
   public static Enum<?> shared(Enum<?> made) {
     Slot slot = slot(made.getDeclaringClass());
     EnumHolder holder = (EnumHolder) slot.holder();
@@ -131,13 +131,13 @@ public final class RankStatics {
     return slot.constants().computeIfAbsent(made.ordinal(), _ -> made);
   }
 
-  /** The object that has the calling rank's fields of a constant. */
+  /** Returns the calling rank's copy of an enum constant, which has that rank's fields. */
   public static Enum<?> own(Enum<?> constant) {
     EnumHolder holder = (EnumHolder) slot(constant.getDeclaringClass()).holder();
     return requireNonNull(holder.copies[constant.ordinal()]);
   }
 
-  /** For reflection: the field that stands for this one. */
+  /** For reflection: returns the holder's field that replaces a static field. */
   public static Field moved(Field field) {
     if (!Modifier.isStatic(field.getModifiers())) {
       return field;
@@ -152,7 +152,7 @@ public final class RankStatics {
     }
   }
 
-  /** For reflection: the object that has the field that stands for this one. */
+  /** For reflection: returns the object that has the calling rank's value of a field. */
   public static @Nullable Object owner(Field field, @Nullable Object given) {
     if (Modifier.isStatic(field.getModifiers())) {
       return SLOTS.get(field.getDeclaringClass()).map(Slot::holder).orElse(given);

@@ -60,7 +60,7 @@ public final class RankStream extends PrintStream {
     }
   }
 
-  /** Likewise for {@code System.in}. */
+  /** A {@code System.in} that is each rank's own. */
   private static final class Input extends InputStream {
     private final InputStream outside;
 

@@ -10,7 +10,9 @@ import org.fujizuka.mpi.MpiException;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.jspecify.annotations.Nullable;
 
-/** What a program's classes call, once loaded, where the JVM's answer would not be the rank's. */
+/**
+ * Replaces the JDK methods whose answer must differ from rank to rank. Rewritten classes call it.
+ */
 public final class RankSystem {
   private RankSystem() {}
 
@@ -31,7 +33,7 @@ public final class RankSystem {
     RankState.current().input = stream;
   }
 
-  /** Stands for the JDK's common pool, whose threads would not know their rank. */
+  /** Replaces the JDK's common pool, whose threads would not know their rank. */
   public static Executor ownThreads() {
     return task -> Thread.ofPlatform().daemon().start(task);
   }

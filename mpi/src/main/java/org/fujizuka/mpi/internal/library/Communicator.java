@@ -27,12 +27,12 @@ import org.fujizuka.mpi.internal.pointtopoint.PointToPointCalls;
 import org.fujizuka.mpi.internal.topology.CartFactory;
 import org.jspecify.annotations.Nullable;
 
-/** An intra-communicator, and the making of others from it. */
+/** The communicator that a program holds. It passes each call to the package for its subject. */
 class Communicator implements PointToPointCalls, CollectiveCalls {
   private final CommState state;
   private final boolean predefined;
 
-  /** How often each group has been made a communicator without the other ranks. */
+  /** Counts the calls of {@code MPI_Comm_create_group} for each group and tag. */
   private @Nullable Long2IntMap groupsMade;
 
   Communicator(CommState state) {

@@ -25,7 +25,7 @@ public record FujitsuExtensions(MpiProcess process, @Nullable StatisticsPrinter 
 
   @Override
   public int[] shape() {
-    return process.launch().config().booking().shape().lengths().clone();
+    return process.launch().config().resources().shape().lengths().clone();
   }
 
   @Override
@@ -35,7 +35,7 @@ public record FujitsuExtensions(MpiProcess process, @Nullable StatisticsPrinter 
 
   private TofuTopology topology() {
     return new TofuTopology(
-        process.launch().config().booking(),
+        process.launch().config().resources(),
         process.launch().config().placement(),
         process.launch().geometry());
   }

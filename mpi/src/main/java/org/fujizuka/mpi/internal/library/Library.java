@@ -28,7 +28,7 @@ public final class Library {
 
   public static Library of(
       TransportConfig config, Mca mca, List<String> prefixes, RankOutput output) {
-    Geometry geometry = new Geometry(config.booking(), config.placement());
+    Geometry geometry = new Geometry(config.resources(), config.placement());
     return new Library(
         new LaunchContext(
             config,
@@ -42,7 +42,7 @@ public final class Library {
             new NativeProcesses()));
   }
 
-  /** Fails with the remedy unless this JVM can run ranks, and gives them their own output. */
+  /** Checks that this JVM can run ranks, and installs the standard streams that keep them apart. */
   public static void prepareJvm() {
     if (!Object.class.getModule().isExported("jdk.internal.vm", Library.class.getModule())) {
       throw new IllegalStateException(
@@ -52,10 +52,7 @@ public final class Library {
     RankStream.install();
   }
 
-  /**
-   * Says what a form's ranks run, while the machine stands still. There is a program for each
-   * application.
-   */
+  /** Sets the programs of a world's ranks, one for each application. No rank may be running. */
   public void addPrograms(int firstRank, WorldForm form, List<RankProgram> programs) {
     Members world = launch.table().strided(firstRank, 1, form.nodes().length);
     for (int application = 0, rank = firstRank; application < programs.size(); application++) {

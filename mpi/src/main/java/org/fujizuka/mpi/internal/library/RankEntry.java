@@ -8,7 +8,9 @@ import org.fujizuka.mpi.MpiProvider;
 import org.fujizuka.mpi.acp.Acp;
 import org.fujizuka.mpi.acp.AcpProvider;
 
-/** Where a program first enters a library, which finds its rank by the calling fiber. */
+/**
+ * The services behind {@code Mpi.init} and {@code Acp.init}. The calling fiber identifies the rank.
+ */
 public final class RankEntry implements MpiProvider, AcpProvider {
 
   @Override

@@ -52,7 +52,7 @@ public final class RankMpi implements Mpi {
     statistics = counters != null ? new StatisticsPrinter(state, counters) : null;
   }
 
-  /** {@code MPI_Init}, in which the ranks meet by recursive doubling. */
+  /** {@code MPI_Init}, in which the ranks synchronise by recursive doubling. */
   public static RankMpi open(Rank process) {
     process.initialise();
     Members members = process.appContext().world();
@@ -80,7 +80,7 @@ public final class RankMpi implements Mpi {
             : new InterCommunicator(Spawner.connectToParents(process, members, origin)));
   }
 
-  /** As in Open MPI, a rank trades a byte with those 1, 2, 3 and so on places away. */
+  /** As in Open MPI, a rank exchanges a byte with the ranks at a distance of 1, 2, 3 and so on. */
   private static void connectToAll(Invocation init) {
     Buffer token = Buffer.ofSize(1);
     for (int distance = 1; distance <= init.size() / 2; distance++) {

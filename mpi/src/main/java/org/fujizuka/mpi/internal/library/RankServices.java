@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.fujizuka.config.Machine;
 import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.kernel.Fiber;
@@ -26,7 +27,7 @@ public final class RankServices {
     this.process = process;
   }
 
-  /** Those of the calling rank. */
+  /** Returns the services of the calling rank. */
   public static RankServices current() {
     return new RankServices(requireNonNull(Fiber.owner(Rank.class)));
   }
@@ -53,8 +54,8 @@ public final class RankServices {
   }
 
   /**
-   * Whether anything looks at the rank between two calls: a time on its lines, or a check of its
-   * send buffers.
+   * Whether the timing of the rank's calls is observable: its lines get a prefix, or its send
+   * buffers are checked.
    */
   public boolean isWatched() {
     return !process.launch().prefixes().isEmpty()
@@ -65,7 +66,7 @@ public final class RankServices {
     return process.storage().disk();
   }
 
-  /** Its node's number. */
+  /** The number of the rank's node. */
   public int node() {
     return process.endpoint().node();
   }
@@ -74,7 +75,7 @@ public final class RankServices {
     return process.nodeId();
   }
 
-  /** In its own {@code MPI_COMM_WORLD}. */
+  /** The rank in its own {@code MPI_COMM_WORLD}. */
   public int rank() {
     return process.worldRank();
   }
@@ -88,11 +89,15 @@ public final class RankServices {
     return before.size() - 1;
   }
 
+  public Machine machine() {
+    return process.launch().machine();
+  }
+
   public Processor processor() {
     return process.launch().machine().processor();
   }
 
-  /** Its part of its node's cores. */
+  /** The number of its node's cores that the rank has. */
   public int cores() {
     int all = process.launch().machine().processor().cores();
     float[] shares = process.appContext().form().shares();
@@ -109,7 +114,7 @@ public final class RankServices {
     return process.jobPs();
   }
 
-  /** The program reads it, as with {@code MPI_Wtime}. That may take time. */
+  /** Reads the clock for the program, as {@code MPI_Wtime} does. That may take virtual time. */
   public long readClockPs(boolean mayWait) {
     return process.clock().readPs(mayWait);
   }
@@ -143,35 +148,35 @@ public final class RankServices {
     return own.poll("MPI_Request_get_status") ? Optional.of(own.status()) : Optional.empty();
   }
 
-  /** Whether a wait or a test has yet to report it. */
+  /** Whether no wait or test has reported the request yet. */
   public boolean isLive(Request request) {
     return ((AbstractRequest) request).isLive();
   }
 
-  /** Whether the library may still read its buffer. */
+  /** Whether the library may still read the request's buffer. */
   public boolean isSending(Request request) {
     return request instanceof SendRequest send && !send.operation().isDone();
   }
 
-  /** That of a finished request, with no time taken. */
+  /** Returns the status of a finished request. It takes no time. */
   public Status statusOf(Request request) {
     return ((AbstractRequest) request).status();
   }
 
   /**
-   * Ends the rank, and does not return. The cause of a status other than 0 follows the rank's name
-   * in a sentence.
+   * Ends the rank, and does not return. For a status other than 0, {@code cause} completes a
+   * sentence that starts with the rank's name.
    */
   public void exit(int status, String cause) {
     process.exit(status, cause);
   }
 
-  /** Fails the job at once, likewise. */
+  /** Like {@link #exit}, but fails the job at once. */
   public void abort(int status, String cause) {
     process.abort(status, cause);
   }
 
-  /** Ends the rank likewise, and fails the launch once the others have ended too. */
+  /** Like {@link #exit}, but fails the launch only when the other ranks have ended too. */
   public void exitAlone(int status, String cause) {
     process.exit(status, cause, true);
   }

@@ -20,7 +20,7 @@ import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.mpi.CollectiveCall;
 
-/** When a rank collects statistics, and who prints them, by {@code mpi_print_stats}. */
+/** Starts and stops a rank's statistics and prints them, as {@code mpi_print_stats} asks. */
 final class StatisticsPrinter {
   private static final String CALL = "FJMPI_Collection_print";
 
@@ -78,26 +78,29 @@ final class StatisticsPrinter {
     sections++;
     print(
         sections == 1,
-        sheet -> {
-          sheet.section(sections, name, summary);
-          sheet.counts(summary);
+        text -> {
+          text.section(sections, name, summary);
+          text.counts(summary);
         });
   }
 
-  /** It never blocks, so that a rank that fails on its way out is heard of. */
+  /**
+   * Prints the final statistics. It never blocks, so that a rank that fails as it ends is still
+   * reported.
+   */
   void close() {
     Summary summary = snapshot();
     Runnable report =
         () ->
             print(
                 sections == 0,
-                sheet -> {
-                  sheet.memory(summary);
+                text -> {
+                  text.memory(summary);
                   if (!inSections) {
-                    sheet.counts(summary);
+                    text.counts(summary);
                   }
                   if (process.rank() == 0) {
-                    sheet.mapping(launch.geometry(), launch.config().placement());
+                    text.mapping(launch.geometry(), launch.config().placement());
                   }
                 });
     if (summarised) {
@@ -121,15 +124,15 @@ final class StatisticsPrinter {
         Picos.toSeconds(elapsedPs()));
   }
 
-  /** Up a binomial tree, by puts, which leave no trace in the counts. */
+  /** Gathers the summaries up a binomial tree. It uses puts, which the statistics do not count. */
   private static void gather(Invocation call, Summary summary) {
     int rank = call.rank();
     // A summary's size is not known beforehand, so none is checked.
     Arguments.declare(call, -1, null, Operation.NOTHING);
     for (int bit = 1; (rank & bit) == 0 && rank + bit < call.size(); bit *= 2) {
-      Operation coming = call.expect(Operation.NOTHING, rank + bit, 0);
-      call.await(coming);
-      summary.add(requireNonNull(((PeerMessage.Direct) requireNonNull(coming.answer())).data()));
+      Operation receive = call.expect(Operation.NOTHING, rank + bit, 0);
+      call.await(receive);
+      summary.add(requireNonNull(((PeerMessage.Direct) requireNonNull(receive.answer())).data()));
     }
     if (rank > 0) {
       call.put(Buffer.of(summary.bytes()), rank - Integer.lowestOneBit(rank), 0, 0);
@@ -138,12 +141,12 @@ final class StatisticsPrinter {
 
   private void print(boolean withHead, Consumer<StatisticsText> body) {
     if (summarised ? process.rank() == 0 : launch.mca().statisticsRanks().test(process.rank())) {
-      StatisticsText sheet = new StatisticsText(summarised ? world.members().size() : 0);
+      StatisticsText text = new StatisticsText(summarised ? world.members().size() : 0);
       if (withHead) {
-        sheet.head(launch.config().booking().shape());
+        text.head(launch.config().resources().shape());
       }
-      body.accept(sheet);
-      launch.printError(process.rank(), sheet.bytes());
+      body.accept(text);
+      launch.printError(process.rank(), text.bytes());
     }
   }
 }

@@ -35,14 +35,14 @@ import org.fujizuka.protocol.PeerMessage.AccessKind;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** A window at the origin of its accesses: the epochs, and what has not been answered yet. */
+/** A window at the origin of its accesses. It keeps the epochs and the unanswered accesses. */
 public final class MemoryWindow implements Window {
   private static final long MOST_RUNS = 1 << 24;
 
-  /** An access on its way. */
+  /** An access that has not been answered yet. */
   private record Pending(String call, int target, Operation operation) {}
 
-  /** The target's part of an access, and what is done to it. */
+  /** Where an access goes, and the operation to apply there. */
   private record Target(int rank, long displacement, Datatype layout, @Nullable Op op) {}
 
   private final CommState comm;

@@ -19,7 +19,8 @@ import org.fujizuka.protocol.mpi.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's place in a communicator. It checks peers and tags, and numbers the collective calls.
+ * One rank's state in a communicator. It checks peers and tags, starts sends and receives, and
+ * numbers the collective calls.
  */
 public final class CommState {
 
@@ -104,7 +105,7 @@ public final class CommState {
     return context.id();
   }
 
-  /** The ranks that a peer's number counts. */
+  /** The group that a source or a destination refers to. */
   public Members peers() {
     return remote == null ? members : remote;
   }
@@ -139,7 +140,7 @@ public final class CommState {
     return CollectiveCall.plain(name, id(), calls++);
   }
 
-  /** The call has returned, which it cannot do before every rank has entered it. */
+  /** Records that a synchronising collective has returned, so every rank has entered it. */
   public void synchronisedBy(CollectiveCall call) {
     callsEnteredByAll = call.number() + 1;
   }
@@ -195,7 +196,7 @@ public final class CommState {
     return receive;
   }
 
-  /** A receive or a probe that has not been posted. */
+  /** Makes a receive or a probe, without posting it. */
   Operation matching(Context in, Buffer buffer, int source, int tag) {
     return new Operation(
         in, buffer, source == Comm.ANY_SOURCE ? source : peers().world(source), tag);

@@ -82,7 +82,7 @@ public interface PointToPointCalls extends Comm {
     comm.check(call, source, receiveTag, false);
     Operation receiving = comm.receive(comm.context(), receive, source, receiveTag);
     Operation sending = comm.send(comm.context(), send, destination, sendTag, SendMode.STANDARD);
-    // The receive nearly always ends last, so this order puts the fiber aside once, not twice.
+    // The receive nearly always ends last, so this order suspends the fiber once, not twice.
     comm.process().waits().await(call, receiving);
     comm.process().waits().await(call, sending);
     return MessageStatus.received(call, comm.peers(), receiving);

@@ -14,7 +14,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Receiver;
 import org.fujizuka.protocol.PeerMessage;
 
-/** A look for a message that has come and has no receive yet. */
+/** A search for a message that has arrived and has no receive yet. */
 public final class Probe implements ProbedMessage {
   private final CommState comm;
   private final Operation operation;
@@ -29,7 +29,9 @@ public final class Probe implements ProbedMessage {
             : comm.matching(comm.context(), Operation.NOTHING, source, tag);
   }
 
-  /** A matched probe sets its message aside. */
+  /**
+   * Blocks until there is a message. A matched probe takes it out of the reach of other receives.
+   */
   static Probe await(CommState comm, String call, int source, int tag, boolean matched) {
     Probe probe = new Probe(comm, call, source, tag);
     probe.search();

@@ -9,7 +9,7 @@ import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** The room for a rank's buffered sends. */
+/** The space that {@code MPI_Buffer_attach} has given a rank for its buffered sends. */
 public final class AttachedBuffer {
   private final MpiProcess process;
   private long roomBytes;
@@ -32,7 +32,7 @@ public final class AttachedBuffer {
     roomBytes = bytes;
   }
 
-  /** Sends a copy. */
+  /** Sends a copy of the buffer, whose space stays in use until the send has finished. */
   public void send(Context context, Buffer buffer, int peer, int tag) {
     long bytes = buffer.bytes();
     process.waits().progress();

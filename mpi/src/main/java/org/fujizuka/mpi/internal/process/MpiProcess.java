@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.rank.RankProcess;
 import org.fujizuka.config.mca.Mca;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.placement.MemoryBinding;
 import org.fujizuka.kernel.Fiber;
 import org.fujizuka.mpi.MpiException;
@@ -21,8 +22,9 @@ import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's process: it runs the program on a fiber, from its start to its exit. Owned by its
- * partition's thread.
+ * One rank's process, which runs the program on a fiber from its start to its exit. Only its
+ * partition's thread may use it. The subclass adds the parts that are built on a process, such as
+ * files and ACP.
  */
 public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   private enum Phase {
@@ -119,8 +121,8 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
       end(
           phase == Phase.INITIALISED ? 1 : 0,
           "ended without MPI_Finalize. Close its Mpi, as try (Mpi mpi = Mpi.init()) does");
-    } catch (OutOfMemoryError emulators) {
-      throw emulators;
+    } catch (OutOfMemoryError hostError) {
+      throw hostError;
     } catch (Throwable thrown) {
       end(1, ended ? "" : ProgramFault.report(thrown));
     }
@@ -131,8 +133,8 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   /**
-   * The process returns a status of its own, which after MPI_Finalize does not cut the others
-   * short.
+   * Ends the process with a status. After {@code MPI_Finalize}, a failure does not stop the other
+   * ranks.
    */
   public void exit(int status, String cause) {
     exit(status, cause, phase == Phase.FINALISED);
@@ -160,7 +162,7 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   public void wake() {
     endpoint.catchUp();
     beforeProgramRuns();
-    // A wake is left over if the program caught the error of a call that could not block.
+    // There is no fiber if the program has already failed in a call that could not block.
     if (fiber != null) {
       fiber.run();
     }
@@ -169,17 +171,17 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   @Override
   public void receive(PeerMessage message) {
     // On the real machine a finished rank still waits, and answers, inside MPI_Finalize.
-    boolean goesOn = false;
+    boolean continues = false;
     beforeProgramRuns();
     try {
-      goesOn =
+      continues =
           message instanceof PeerMessage.Global global
               ? waits.runOnAcpThread(() -> receiveAcp(global))
               : waits.receive(message, ended && phase == Phase.FINALISED);
-    } catch (MpiException mistake) {
-      endpoint.fail("failed: " + mistake.getMessage());
+    } catch (MpiException error) {
+      endpoint.fail("failed: " + error.getMessage());
     }
-    if (goesOn && !ended) {
+    if (continues && !ended) {
       wake();
     }
   }
@@ -238,6 +240,7 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
     }
   }
 
+  /** Checks that the program may communicate now. */
   public void enter(String name) {
     requireOwner(name);
     if (phase == Phase.FINALISED) {
@@ -245,6 +248,7 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
     }
   }
 
+  /** Suspends the program until the next {@link #wake}. */
   public void pause() {
     if (heldLocks > 0) {
       throw cannotBlock("under a lock, which all ranks share. Release it before the call");
@@ -253,7 +257,8 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   /**
-   * One that polls goes on within the window, or its polls would never look like all that is left.
+   * Lets other nodes run. A polling rank resumes within the same window, because otherwise its
+   * polls could never be recognised as a hang.
    */
   public void yieldToOtherNodes() {
     context.yieldToOtherNodes(waits.isPolling() ? context.nowPs() : endpoint.clockPs());
@@ -277,12 +282,28 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
     heldLocks = Math.max(0, heldLocks + change);
   }
 
+  /** Fails the job if a wait has taken longer than {@code opal_progress_timeout}. */
+  void checkTimeout(String call, long waitedPs) {
+    int timeout = endpoint.config().tuning().timeoutSeconds();
+    if (timeout > 0 && Picos.toSeconds(waitedPs) > timeout) {
+      abort(
+          1,
+          "waited in "
+              + call
+              + " for over its opal_progress_timeout of "
+              + timeout
+              + " s. Raise that, or balance the ranks' work");
+    }
+  }
+
+  /** Fails the job, and does not return. */
   public void abort(int status, String cause) {
     end(status, cause);
     heldLocks = 0;
     pause();
   }
 
+  /** {@code MPI_Finalize}. Returns false if it has been called before. */
   public boolean finalise() {
     if (phase == Phase.FINALISED) {
       return false;
@@ -325,6 +346,7 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
     return clock;
   }
 
+  /** The rank in its own {@code MPI_COMM_WORLD}. */
   public int worldRank() {
     return rank() - appContext().world().world(0);
   }
@@ -333,8 +355,9 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
     return requireNonNull(launch.applications().floorEntry(rank())).getValue();
   }
 
+  /** This rank's time since its job began. */
   public long jobPs() {
-    return endpoint.clockPs() - launch.config().booking().beginPs();
+    return endpoint.clockPs() - launch.config().resources().beginPs();
   }
 
   public String nodeId() {

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The processes of this host that run a launch's ranks. None outlives the launch. */
 public final class NativeProcesses {
-  /** One such process. */
+  /** The process of one rank. */
   public interface NativeProcess {
     /** The source line of the call that it is in, or empty. */
     String place();
@@ -18,25 +18,25 @@ public final class NativeProcesses {
     boolean hasBusyThreads();
 
     /**
-     * Whether a second thread waits to get into MPI. The host's time that it spends watching them
-     * comes off the patience.
+     * Whether a second thread waits to get into MPI. The host's time that this check takes is
+     * subtracted from {@code budgetNanos}.
      */
-    boolean hasSecondCaller(AtomicLong patienceNanos);
+    boolean hasSecondCaller(AtomicLong budgetNanos);
 
-    /** Whether it would outlive a signal. */
+    /** Whether the process would survive a signal. */
     boolean survives(int signal);
 
-    /** Safe to call from any thread. */
+    /** Kills the process. Any thread may call this. */
     void kill();
 
-    /** Kills it, and frees what it took here. Its rank must be at rest. */
+    /** Kills the process and frees its resources in the JVM. Its rank must not be running. */
     void close();
   }
 
-  private static final long PATIENCE_NANOS = 5_000_000_000L;
+  private static final long THREAD_CHECK_BUDGET_NANOS = 5_000_000_000L;
 
   private final Map<Integer, NativeProcess> byRank = new ConcurrentHashMap<>();
-  private final AtomicLong patienceNanos = new AtomicLong(PATIENCE_NANOS);
+  private final AtomicLong budgetNanos = new AtomicLong(THREAD_CHECK_BUDGET_NANOS);
 
   public void add(int rank, NativeProcess process) {
     byRank.put(rank, process);
@@ -52,11 +52,11 @@ public final class NativeProcesses {
     return process != null && process.hasBusyThreads();
   }
 
-  /** For the launch's end, when all ranks together get a little while to bring their threads in. */
+  /** Asked when the launch hangs. All ranks share one short budget of the host's time for it. */
   boolean hasSecondCaller(int rank) {
     NativeProcess process = byRank.get(rank);
 
-    return process != null && process.hasSecondCaller(patienceNanos);
+    return process != null && process.hasSecondCaller(budgetNanos);
   }
 
   boolean survives(int rank, int signal) {

@@ -36,7 +36,7 @@ final class Polling {
     return plainPs * (1 + inARow++ / limits.plainPolls());
   }
 
-  /** The program looked at the clock, so its loop may have a time-out. */
+  /** The program has read the clock, so its loop may have a time-out. */
   void readClock() {
     workedSincePoll = true;
   }
@@ -50,7 +50,7 @@ final class Polling {
     computedSincePoll = true;
   }
 
-  /** True once in a while, and for the first time before the polls can look endless. */
+  /** True at regular intervals, the first of which ends before the polls can look like a hang. */
   boolean isAtCheckpoint() {
     return failed % (limits.hangPollsWithoutWork() / 2) == 0;
   }

@@ -13,8 +13,8 @@ import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a rank's library sees its messages: inside MPI calls, or at once where an assistant core or
- * a thread does the work. It also runs what those messages let go on.
+ * Decides when a rank's library handles a message: inside an MPI call, or at once if an assistant
+ * core or a thread does the work. It also resumes the tasks that wait for messages.
  */
 public final class ProgressEngine {
   /** A shorter stall is not worth a warning. */
@@ -31,7 +31,7 @@ public final class ProgressEngine {
   private final Endpoint endpoint;
   private final Transport transport;
 
-  /** Messages that came while the program was outside MPI. */
+  /** Messages that arrived while the program was outside MPI. */
   private @Nullable Deque<PeerMessage> inbox;
 
   private @Nullable Deque<Runnable> ready;
@@ -39,7 +39,7 @@ public final class ProgressEngine {
   private boolean inSection;
   private int activeRequests;
 
-  // The first transfer that the current computation holds up, and since when.
+  // The first transfer that the current computation has stalled, and when it stalled.
   private @Nullable Operation stalled;
   private long stalledPs;
 
@@ -52,7 +52,7 @@ public final class ProgressEngine {
     mode = Mode.values()[number];
   }
 
-  /** {@code FJMPI_Progress_start} and {@code _stop}, which only two modes heed. */
+  /** {@code FJMPI_Progress_start} and {@code _stop}, which have an effect in only two modes. */
   public void setInSection(boolean on) {
     inSection = on && (mode == Mode.SECTIONS || mode == Mode.SECTIONS_WITHOUT_CALLS);
   }
@@ -76,7 +76,7 @@ public final class ProgressEngine {
     }
   }
 
-  /** Runs a task once the message in hand has been handled. */
+  /** Runs a task once the current message has been handled. */
   public void later(Runnable task) {
     if (ready == null) {
       ready = new ArrayDeque<>(2);
@@ -91,7 +91,7 @@ public final class ProgressEngine {
     }
   }
 
-  /** Handles the messages that have come, and returns whether there were any. */
+  /** Handles the messages that have arrived, and returns whether there were any. */
   boolean drain() {
     boolean any = inbox != null && !inbox.isEmpty();
     while (inbox != null && !inbox.isEmpty()) {
@@ -100,7 +100,7 @@ public final class ProgressEngine {
     return any;
   }
 
-  /** Takes a message that comes while the program is outside MPI. */
+  /** Takes a message that arrives while the program is outside MPI. */
   void defer(PeerMessage message, boolean computing, long nowPs) {
     Operation moved =
         computing
@@ -114,7 +114,7 @@ public final class ProgressEngine {
             && endpoint.config().costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD)) {
       endpoint.runOnAssistantCore(
           () -> {
-            // An envelope must not pass those before it.
+            // An envelope must not overtake those that wait in the inbox.
             if (message instanceof PeerMessage.Envelope) {
               drain();
             }
@@ -133,8 +133,8 @@ public final class ProgressEngine {
   }
 
   /**
-   * The program is in MPI again. Between calls that do not wait, a stall shorter than the transfer
-   * is fair.
+   * Warns of a stall, now that the program is in MPI again. Before a call that does not wait, only
+   * a stall longer than the transfer itself counts.
    */
   void reportStall(String call, boolean waits) {
     Operation held = stalled;

@@ -66,7 +66,7 @@ public final class RankClock {
     int node = process.endpoint().node();
     int ranks = config.placement().ranksOn(node);
     if (nodeFlopsPerSecond == 0) {
-      nodeFlopsPerSecond = config.booking().flopsPerSecond(node);
+      nodeFlopsPerSecond = config.resources().flopsPerSecond(node);
     }
     int threads =
         (config.costs().oneSidedProgress() == MpiCosts.OneSidedProgress.THREAD ? ranks : 0)

@@ -6,7 +6,7 @@ package org.fujizuka.mpi.internal.process;
 public interface RankOutput {
   void write(int rank, boolean error, byte[] bytes, int offset, int length);
 
-  /** The ranks from this one on are those of a new spawn. */
+  /** Called when ranks are spawned, with the first of them. */
   default void onSpawn(int firstRank) {}
 
   /** Forgets all that was written, because the launch starts again. */

@@ -7,16 +7,16 @@ import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
 
 /**
- * What interrupts a rank that is a process of the host: its own alarm, and a signal to its job. The
- * handlers run on the rank's fiber, in the middle of a wait or a computation.
+ * The interruptions of a native rank: its own alarm, and a signal to its job. The handlers run on
+ * the rank's fiber, in the middle of a wait or a computation.
  */
 public final class RankSignals {
-  /** The process's side. */
+  /** Delivers signals to the native process. */
   @FunctionalInterface
   public interface Receiver {
     /**
-     * Hands it the job's signal, unless that is 0, and all that is due. Returns whether that cuts
-     * the present computation short.
+     * Delivers the job's signal, unless that is 0, and any timers that are due. Returns whether
+     * this ends the current computation early.
      */
     boolean interrupt(int signal);
   }
@@ -24,7 +24,10 @@ public final class RankSignals {
   /** A process that a signal has ended has this status, plus its number. */
   static final int DEATH_STATUS = 128;
 
-  /** An event cannot be taken back, and one far ahead would hide a deadlock until then. */
+  /**
+   * Alarms are approached in steps, because a scheduled event cannot be cancelled and a distant one
+   * would hide a deadlock until then.
+   */
   private static final long FARTHEST_EVENT_PS = Picos.PER_SECOND;
 
   /** The waits that handlers have interrupted, with how many operations each still lacks. */
@@ -49,12 +52,12 @@ public final class RankSignals {
     return process.jobPs();
   }
 
-  /** By that clock, or {@code Long.MAX_VALUE} for none. */
+  /** Sets the alarm to a time since the job's start, or to {@code Long.MAX_VALUE} for none. */
   public void setAlarm(long jobPs) {
     alarmPs =
         jobPs >= Picos.NEVER
             ? Long.MAX_VALUE
-            : jobPs + process.launch().config().booking().beginPs();
+            : jobPs + process.launch().config().resources().beginPs();
   }
 
   boolean hasAlarm() {
@@ -79,7 +82,7 @@ public final class RankSignals {
     return isPending() || alarmPs <= process.endpoint().clockPs();
   }
 
-  /** Returns whether a computation is cut short. */
+  /** Runs the handlers that are due, and returns whether they end a computation early. */
   public boolean serve() {
     if (!isDue()) {
       return false;
@@ -89,7 +92,7 @@ public final class RankSignals {
     return receiver.interrupt(signal);
   }
 
-  /** Before the rank blocks, makes sure that it looks at its alarm in time. */
+  /** Schedules a wake-up, so that a rank that is about to block does not miss its alarm. */
   void planAlarm() {
     if (alarmPs != Long.MAX_VALUE && (plannedPs <= context.nowPs() || alarmPs < plannedPs)) {
       plannedPs = Math.min(alarmPs, process.endpoint().clockPs() + FARTHEST_EVENT_PS);
@@ -97,7 +100,7 @@ public final class RankSignals {
     }
   }
 
-  /** Passes time outside MPI, under a name for the reports. */
+  /** Passes time outside MPI. {@code name} is how reports refer to it. */
   public void await(long picos, String name) {
     Endpoint endpoint = process.endpoint();
     long leftPs = picos;

@@ -7,7 +7,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.statistics.RankLog;
-import org.fujizuka.config.units.Picos;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.mpi.internal.transport.Transport;
@@ -18,7 +17,9 @@ import org.fujizuka.protocol.recording.Activity;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** How a rank passes virtual time: it blocks on operations, polls them, or computes. */
+/**
+ * The ways in which a rank passes virtual time: it blocks on operations, polls them, or computes.
+ */
 public final class Waits implements Runnable {
   /** A rank that never waits lets virtual time catch up once it is this far ahead. */
   private static final long MAX_LEAD_PS = 50_000_000;
@@ -39,7 +40,7 @@ public final class Waits implements Runnable {
   /** How many more awaited operations must finish before the program goes on. */
   private int missing;
 
-  /** What the awaited operations tell. A signal's handler has one of its own. */
+  /** The callback of the awaited operations. A wait inside a signal handler has another. */
   private Runnable waiter = this;
 
   // The current or latest call that waits or polls, for the report of a hang.
@@ -65,21 +66,23 @@ public final class Waits implements Runnable {
     return progress;
   }
 
-  /** An awaited operation has finished. */
+  /** Called when an awaited operation has finished. */
   @Override
   public void run() {
     countFor(this);
   }
 
-  private void countFor(Runnable told) {
-    if (told.equals(waiter)) {
+  private void countFor(Runnable callback) {
+    if (callback.equals(waiter)) {
       missing--;
     } else {
-      requireNonNull(process.signals).interrupted.computeIfPresent(told, (_, count) -> count - 1);
+      requireNonNull(process.signals)
+          .interrupted
+          .computeIfPresent(callback, (_, count) -> count - 1);
     }
   }
 
-  /** Returns whether the program can go on. */
+  /** Takes a message that has arrived, and returns whether the program can continue. */
   boolean receive(PeerMessage message, boolean inFinalize) {
     if (transport.offload(message)) {
       return false;
@@ -107,13 +110,15 @@ public final class Waits implements Runnable {
         : stuck;
   }
 
-  /** A timer, or a thread or a child that sleeps, may yet end the polls. */
+  /**
+   * Polls do not count as a hang while an alarm, such as a sleeping thread's or child's, is set.
+   */
   private boolean looksEndless() {
     RankSignals signals = process.signals;
     return polling != null && polling.looksEndless() && (signals == null || !signals.hasAlarm());
   }
 
-  /** Handles the messages that have come. */
+  /** Handles the messages that have arrived. */
   public void progress() {
     progress.reportStall("its next MPI call", false);
     if (progress.drain()) {
@@ -121,7 +126,7 @@ public final class Waits implements Runnable {
     }
   }
 
-  /** The program has started something, so its polls begin anew. */
+  /** The program has started an operation, so the count of its failed polls starts again. */
   public void onOperationStarted() {
     progress.noteCall();
     polling = null;
@@ -140,7 +145,7 @@ public final class Waits implements Runnable {
     }
   }
 
-  /** {@code only} is the operation, if it waits for one. */
+  /** {@code only} is the awaited operation, or null if there are several. */
   private void enterWait(String name, @Nullable Operation only) {
     call = name;
     activityName = name;
@@ -215,16 +220,7 @@ public final class Waits implements Runnable {
     } finally {
       missing = 0;
     }
-    int timeout = endpoint.config().tuning().timeoutSeconds();
-    if (timeout > 0 && Picos.toSeconds(endpoint.clockPs() - sincePs) > timeout) {
-      process.abort(
-          1,
-          "waited in "
-              + call
-              + " for over its opal_progress_timeout of "
-              + timeout
-              + " s. Raise that, or balance the ranks' work");
-    }
+    process.checkTimeout(call, endpoint.clockPs() - sincePs);
     endpoint.spend(endpoint.config().costs().wakeUpPs());
   }
 
@@ -271,12 +267,12 @@ public final class Waits implements Runnable {
     }
   }
 
-  /** Whether the program can see that it has finished. */
+  /** Whether the operation is complete by the rank's own clock. */
   public boolean isComplete(Operation operation) {
     return operation.isDone() && operation.readyPs() <= endpoint.clockPs();
   }
 
-  /** Looks, takes a little time if the answer is no, and looks again. */
+  /** Tests a condition. If it fails, spends the time of a poll and tests once more. */
   public boolean poll(String name, List<Operation> operations, BooleanSupplier succeeded) {
     progress.noteCall();
     progress.reportStall(name, false);
@@ -289,7 +285,7 @@ public final class Waits implements Runnable {
     return succeeded.getAsBoolean();
   }
 
-  /** Takes the time of a poll that has failed. */
+  /** Spends the time of a failed poll. */
   public void failPoll(String name, List<Operation> operations) {
     call = name;
     several = operations;
@@ -306,14 +302,14 @@ public final class Waits implements Runnable {
     end();
   }
 
-  /** Lets ACP's thread handle a message. Returns whether the program can go on. */
+  /** Lets ACP's thread handle a message. Returns whether the program can continue. */
   boolean runOnAcpThread(Runnable work) {
     polling = null;
     endpoint.runOnAssistantCore(work);
     return inAcp && requireNonNull(first).isDone();
   }
 
-  /** Blocks in ACP, which is outside MPI like computing. */
+  /** Blocks in ACP. MPI makes no progress meanwhile, as during a computation. */
   public void awaitAcp(String name, Operation operation) {
     begin(Activity.WAITING, name, RankLog.SINGLE);
     if (!operation.isDone()) {
@@ -352,7 +348,10 @@ public final class Waits implements Runnable {
     }
   }
 
-  /** Only a signal to the job ends it early, with the rank's clock still ahead. */
+  /**
+   * Computes. Only a signal to the job ends that early, and leaves the rank's clock ahead of
+   * virtual time.
+   */
   void computeOn(long picos, String name) {
     if (polling != null) {
       polling.computed();
@@ -369,7 +368,7 @@ public final class Waits implements Runnable {
     end();
   }
 
-  /** Makes a file call, whose waits are outside MPI like computing. */
+  /** Makes a file call. MPI makes no progress meanwhile, as during a computation. */
   public DiskResult inFileCall(String name, Supplier<DiskResult> fileCall) {
     polling = null;
     begin(Activity.IO, name, RankLog.SINGLE);

@@ -10,7 +10,7 @@ import org.fujizuka.mpi.internal.process.Waits;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Request}: what the program holds of an operation. */
+/** What all requests share: an operation, and whether the program has seen it finish. */
 public abstract class AbstractRequest implements Request {
   protected final MpiProcess process;
   private final String origin;
@@ -19,12 +19,12 @@ public abstract class AbstractRequest implements Request {
   private boolean freed;
   private boolean endUnclaimed;
 
-  /** The array that it was last waited for in, and where. */
+  /** The array in which the request was last waited for or tested. */
   @Nullable RequestArray array;
 
   int index;
 
-  /** It is not live yet. */
+  /** The request is not live until {@link #begin}. */
   public AbstractRequest(MpiProcess process, String origin) {
     this.process = process;
     this.origin = origin;
@@ -46,7 +46,7 @@ public abstract class AbstractRequest implements Request {
     updateArray();
   }
 
-  /** Tells its array how it stands, now and at its operation's end. */
+  /** Updates its array now, and again when the operation finishes. */
   final void updateArray() {
     if (array != null) {
       array.update(this);
@@ -76,7 +76,7 @@ public abstract class AbstractRequest implements Request {
     return origin;
   }
 
-  /** Like a test, but it leaves the request live. */
+  /** Tests the request, but leaves it live. */
   public final boolean poll(String call) {
     process.enter(call);
     Waits waits = process.waits();
@@ -87,7 +87,7 @@ public abstract class AbstractRequest implements Request {
     return live;
   }
 
-  /** Hands the finished operation to the program. */
+  /** Reports the finished operation to the program, which ends the request. */
   final void report(String call) {
     endUnclaimed |= live;
     retire();

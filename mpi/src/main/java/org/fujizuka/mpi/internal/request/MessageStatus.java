@@ -8,7 +8,7 @@ import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.PeerMessage;
 
-/** A {@link Status}. */
+/** The {@link Status} of a finished request or a probe. */
 public record MessageStatus(int source, int tag, long bytes, boolean isCancelled)
     implements Status {
   public static final MessageStatus EMPTY =
@@ -18,7 +18,7 @@ public record MessageStatus(int source, int tag, long bytes, boolean isCancelled
   public static final MessageStatus OF_PROC_NULL =
       new MessageStatus(Comm.PROC_NULL, Comm.ANY_TAG, 0, false);
 
-  /** Of a finished probe or receive. */
+  /** Returns the status of a finished probe or receive. */
   public static MessageStatus of(Members peers, Operation operation) {
     PeerMessage.Matchable message = operation.matched();
     return message == null

@@ -13,8 +13,8 @@ import org.fujizuka.mpi.internal.transport.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of an array of requests that a program passes again and again. The requests report
- * their own changes, so a call need not look into any of them.
+ * The state of an array of requests that a program passes again and again. Each request reports its
+ * own changes, so a call need not examine them all.
  */
 public final class RequestArray implements OperationSet {
   private final BitSet live = new BitSet();
@@ -24,7 +24,7 @@ public final class RequestArray implements OperationSet {
   private int size;
   private @Nullable Runnable waiter;
 
-  /** The one that some of these requests are in already, or else a new one. */
+  /** Returns the array that some of these requests are already in, or else a new one. */
   static RequestArray of(MpiProcess process, String call, Request[] given) {
     RequestArray array = null;
     for (int index = given.length - 1; index >= 0 && array == null; index--) {
@@ -68,7 +68,7 @@ public final class RequestArray implements OperationSet {
     done.clear(index);
   }
 
-  /** A request is in one place of one array at a time. */
+  /** A request is in only one array at a time, at one index. */
   private void insert(AbstractRequest request, int index) {
     if (request.array != null) {
       request.array.remove(request.index);
@@ -84,13 +84,13 @@ public final class RequestArray implements OperationSet {
     done.set(request.index, finished);
     readyPs[request.index] = request.operation().readyPs();
     if (finished && waiter != null) {
-      Runnable told = waiter;
+      Runnable callback = waiter;
       waiter = null;
-      told.run();
+      callback.run();
     }
   }
 
-  /** Sets or removes what hears of the next end of a request. */
+  /** Sets or removes the callback for the next request that finishes. */
   @Override
   public void setWaiter(@Nullable Runnable other) {
     waiter = other;
@@ -100,7 +100,7 @@ public final class RequestArray implements OperationSet {
     return (AbstractRequest) requireNonNull(requests[index]);
   }
 
-  /** The next place with a live request, or -1. */
+  /** The next index with a live request, or -1. */
   int nextLive(int from) {
     return live.nextSetBit(from);
   }
@@ -110,7 +110,7 @@ public final class RequestArray implements OperationSet {
     return !done.isEmpty();
   }
 
-  /** The next place whose request has finished by a time, or -1. */
+  /** The next index whose request is complete at {@code clockPs}, or -1. */
   int nextComplete(int from, long clockPs) {
     int index = done.nextSetBit(from);
     while (index >= 0 && readyPs[index] > clockPs) {
@@ -119,7 +119,7 @@ public final class RequestArray implements OperationSet {
     return index;
   }
 
-  /** When the first of the finished ones is over, and no earlier than a time. */
+  /** When the first of the finished requests is complete, but no earlier than {@code clockPs}. */
   @Override
   public long firstCompletionPs(long clockPs) {
     long first = Long.MAX_VALUE;

@@ -13,7 +13,7 @@ import org.fujizuka.mpi.internal.transport.Operation;
 
 /** The waits and tests that take several requests. */
 public final class Requests {
-  /** {@code MPI_REQUEST_NULL}, which they all pass over. */
+  /** {@code MPI_REQUEST_NULL}, which all these calls skip. */
   public static final Request NONE = new None();
 
   private final MpiProcess process;
@@ -59,14 +59,14 @@ public final class Requests {
             + " irecv returned");
   }
 
-  /** Whether a wait or a test has yet to report it. */
+  /** Whether no wait or test has reported the request yet. */
   public static boolean isLive(Request request) {
     return request instanceof AbstractRequest own && own.isLive();
   }
 
   /**
-   * Whether a wait or a test has reported it since this was last asked. That tells a caller which
-   * requests a call has ended, with no look at all of them beforehand.
+   * Whether a wait or a test has reported the request since this was last asked. A caller thus
+   * learns which requests a call has ended without examining them all beforehand.
    */
   public static boolean claimEnd(Request request) {
     return request instanceof AbstractRequest own && own.claimEnd();
@@ -92,7 +92,7 @@ public final class Requests {
     }
   }
 
-  /** Reports at most so many finished requests, once there is one. */
+  /** Waits for a request to finish, and then reports at most {@code most} finished ones. */
   public int[] awaitSome(int most) {
     RequestArray array = RequestArray.of(process, call, requests);
     if (array.nextLive(0) >= 0) {

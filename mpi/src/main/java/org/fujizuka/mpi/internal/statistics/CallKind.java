@@ -4,7 +4,7 @@ import java.util.Comparator;
 import org.fujizuka.config.mpi.Collective;
 
 /**
- * What one line of the collectives' information stands for.
+ * The key of one line of the collectives' information.
  *
  * @param bin of message sizes: 0 is below 4096 bytes, and each next one four times as wide
  * @param nodes the communicator's nodes, as printed

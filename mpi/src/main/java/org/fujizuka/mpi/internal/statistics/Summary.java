@@ -15,7 +15,7 @@ import org.fujizuka.config.mpi.Collective;
  * The statistics of one rank or of several. It has a spread for each row, and then for the time.
  */
 public final class Summary {
-  /** A row over some ranks. A tie names the lowest. */
+  /** One row's values over some ranks. A tie goes to the lowest rank. */
   record Spread(double most, int mostAt, double least, int leastAt, double sum) {
     Spread and(Spread higher) {
       return new Spread(

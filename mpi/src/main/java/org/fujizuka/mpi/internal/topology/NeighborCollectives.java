@@ -23,7 +23,7 @@ public final class NeighborCollectives {
     exchange(call, grid, Arguments.blocks(call, send, 2 * grid.lengths().length)::get, receive);
   }
 
-  /** A tag names the receiver's side, since on a short ring both sides are one rank. */
+  /** The tag is the receiver's side, because on a ring of 1 or 2 both sides are the same rank. */
   private static void exchange(
       Invocation call, Grid grid, IntFunction<Buffer> sent, Blocks receive) {
     int sides = Arguments.blocks(call, receive, 2 * grid.lengths().length).count();

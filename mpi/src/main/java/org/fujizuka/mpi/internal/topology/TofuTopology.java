@@ -13,7 +13,7 @@ import org.fujizuka.mpi.internal.group.Members;
  * Translates between ranks and the coordinates of their nodes, for the {@code FJMPI_Topology}
  * calls.
  */
-public record TofuTopology(JobResources booking, Placement placement, Geometry geometry) {
+public record TofuTopology(JobResources resources, Placement placement, Geometry geometry) {
 
   public int[] coords(Members members, int rank, Fujitsu.View view) {
 
@@ -41,7 +41,7 @@ public record TofuTopology(JobResources booking, Placement placement, Geometry g
   public int[] ranks(Members members, Fujitsu.View view, int... coords) {
 
     int[] extents =
-        view == Fujitsu.View.LOGICAL ? booking.shape().lengths() : booking.block().extents();
+        view == Fujitsu.View.LOGICAL ? resources.shape().lengths() : resources.block().extents();
     if (coords.length != extents.length) {
       throw new MpiException(
           "FJMPI_Topology_get_ranks: this view has "
@@ -56,9 +56,9 @@ public record TofuTopology(JobResources booking, Placement placement, Geometry g
     }
     int node =
         view == Fujitsu.View.LOGICAL
-            ? booking.nodes()[booking.shape().position(place)]
+            ? resources.nodes()[resources.shape().position(place)]
             : IntStream.range(0, place.length)
-                .map(axis -> place[axis] * booking.block().stride(axis))
+                .map(axis -> place[axis] * resources.block().stride(axis))
                 .sum();
     return IntStream.range(0, placement.ranksOn(node))
         .map(index -> members.rankOf(placement.rankAt(node, index)))

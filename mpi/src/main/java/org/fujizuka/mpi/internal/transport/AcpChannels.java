@@ -12,8 +12,8 @@ import org.fujizuka.protocol.mpi.AcpMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ACP's way out: a colour chooses the TNIs, and each peer's messages of one colour keep their
- * order.
+ * Sends and receives ACP's messages. A channel is a peer and a colour: the colour chooses the TNIs,
+ * and the channel's messages keep their order.
  */
 public final class AcpChannels {
   private final Endpoint endpoint;
@@ -24,12 +24,12 @@ public final class AcpChannels {
     this.endpoint = endpoint;
   }
 
-  /** From the thread, when it has done its work so far. */
+  /** Sends from ACP's thread, when that has finished its earlier work. */
   public void send(int process, int colour, long bytes, AcpMessage body) {
     emit(process, colour, bytes, body, endpoint.clockPs());
   }
 
-  /** From the TNI, at once. */
+  /** Sends from the TNI at once, with no processor involved. */
   public void replyFromTni(int process, int colour, long bytes, AcpMessage body) {
     emit(process, colour, bytes, body, endpoint.nowPs());
   }
@@ -51,23 +51,25 @@ public final class AcpChannels {
         new PeerMessage.Global(endpoint.rank(), colour, sequence, body));
   }
 
-  /** Hands on this message and those that it has held up, or keeps it until its turn. */
+  /**
+   * Delivers a message and any that waited for it, or keeps it until those before it have arrived.
+   */
   public void receive(PeerMessage.Global message, Consumer<AcpMessage> inOrder) {
-    int lane = channelOf(message.source(), message.colour());
+    int channel = channelOf(message.source(), message.colour());
     int sequence = message.sequence();
     if (sequence < 0) {
       inOrder.accept(message.body());
       return;
     }
     AcpMessage next = message.body();
-    while (next != null && channels().acceptInOrder(channels().find(lane), sequence)) {
+    while (next != null && channels().acceptInOrder(channels().find(channel), sequence)) {
       inOrder.accept(next);
       sequence++;
-      next = outOfOrder == null ? null : outOfOrder.remove(Receiver.key(lane, sequence));
+      next = outOfOrder == null ? null : outOfOrder.remove(Receiver.key(channel, sequence));
     }
     if (next != null) {
       outOfOrder = outOfOrder == null ? new Long2ObjectOpenHashMap<>(2) : outOfOrder;
-      outOfOrder.put(Receiver.key(lane, sequence), next);
+      outOfOrder.put(Receiver.key(channel, sequence), next);
     }
   }
 

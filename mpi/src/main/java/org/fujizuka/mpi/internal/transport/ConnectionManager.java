@@ -10,7 +10,7 @@ import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.result.Notice;
 import org.fujizuka.protocol.result.Stuck.Need;
 
-/** A rank's connections as they open and turn fast, and the eager limit of each. */
+/** Opens a rank's connections, switches them to fast mode, and works out their eager limits. */
 final class ConnectionManager extends ConnectionTable {
 
   private final Endpoint endpoint;
@@ -24,7 +24,7 @@ final class ConnectionManager extends ConnectionTable {
     tuning = endpoint.config().tuning();
   }
 
-  /** Asks for the connection, unless that has been done. */
+  /** Requests the connection, unless that has been done. */
   void connect(int connection, int peer) {
     coldSends++;
     if (state(connection) == ConnectionTable.CLOSED) {
@@ -33,7 +33,7 @@ final class ConnectionManager extends ConnectionTable {
     }
   }
 
-  /** The peer has asked or answered. */
+  /** Opens the connection when the peer's request or answer has arrived. */
   int open(int peer) {
     int connection = find(peer);
     if (state(connection) == ConnectionTable.CLOSED) {
@@ -46,7 +46,10 @@ final class ConnectionManager extends ConnectionTable {
     return connection;
   }
 
-  /** Whether the connection is fast for a message with so many before it in its direction. */
+  /**
+   * Switches the connection to fast mode if this message is late enough and there is room. Returns
+   * whether it is in fast mode.
+   */
   boolean switchToFastIfDue(int connection, int sequence) {
     int state = state(connection);
     if (state == ConnectionTable.MEMORY_SAVING
@@ -104,7 +107,7 @@ final class ConnectionManager extends ConnectionTable {
         mode == Need.RECEIVE_IN_FAST_MODE ? tuning.largeEagerLimit() : tuning.savingEagerLimit());
   }
 
-  /** Names the peers that had the messages to turn fast, and found no room. */
+  /** Warns of the peers that had enough messages for fast mode, but found no room. */
   void reportSavingPeers() {
     if (memory.hasRoomForFastPeer()) {
       return;

@@ -4,9 +4,9 @@ import it.unimi.dsi.fastutil.HashCommon;
 import java.util.stream.IntStream;
 
 /**
- * A rank's connections. Every message reads one, and a large job has millions, so they lie side by
- * side in one open-addressed array: one cache miss a message, and no object. A connection is named
- * by its place, which holds until the next {@link #find}.
+ * A rank's connections. Every message reads one and a large job has millions, so they are kept in
+ * one open-addressed array, which costs one cache miss a message and no objects. A connection is
+ * identified by its index, which is valid until the next {@link #find}.
  */
 class ConnectionTable {
   /** The states of a connection, in the order in which it goes through them. */
@@ -21,7 +21,7 @@ class ConnectionTable {
   private static final int RECEIVED = 3;
   private static final int FIELDS = 4;
 
-  /** A connection's first field is its peer plus one, so that 0 is an empty place. */
+  /** A connection's first field is its peer plus one, so that 0 marks an empty slot. */
   private int[] table = new int[8 * FIELDS];
 
   private int size;
@@ -105,7 +105,7 @@ class ConnectionTable {
     return places().filter(at -> state(at) >= MEMORY_SAVING).map(at -> table[at] - 1);
   }
 
-  /** Those still in memory-saving mode after more than so many sends. */
+  /** The peers that are still in memory-saving mode after more than {@code sends} sends. */
   IntStream savingPeers(int sends) {
     return places()
         .filter(at -> state(at) == MEMORY_SAVING && sent(at) > sends)

@@ -13,7 +13,7 @@ public final class DirectPuts {
   private final Endpoint endpoint;
   private final CollectiveCosts costs;
   private final MatchQueue<Operation> expected = new MatchQueue<>();
-  private final MatchQueue<UnexpectedMessage> landed = new MatchQueue<>();
+  private final MatchQueue<UnexpectedMessage> unexpected = new MatchQueue<>();
 
   DirectPuts(Transport transport, Endpoint endpoint) {
     this.transport = transport;
@@ -21,16 +21,18 @@ public final class DirectPuts {
     costs = endpoint.config().machine().collectives();
   }
 
-  /** It finishes when the data has left, or if {@code confirmed} when it has landed. */
+  /**
+   * Starts a put. It finishes when the data has left, or if {@code confirmed} when it has arrived.
+   */
   public void put(Operation put, int tni, boolean confirmed) {
     endpoint.spend(costs.putPs());
     long bytes = put.buffer.bytes();
-    int both = tni % endpoint.config().tuning().tnis();
+    int bothTnis = tni % endpoint.config().tuning().tnis();
     endpoint.emit(
         put.peer,
         bytes,
-        both,
-        both,
+        bothTnis,
+        bothTnis,
         TniMessage.Put.DIRECTLY,
         endpoint.clockPs(),
         new Direct(
@@ -52,18 +54,18 @@ public final class DirectPuts {
   }
 
   public void expect(Operation receive) {
-    UnexpectedMessage there = landed.take(receive.context.id(), receive.peer, receive.tag);
-    if (there == null) {
+    UnexpectedMessage early = unexpected.take(receive.context.id(), receive.peer, receive.tag);
+    if (early == null) {
       expected.add(receive);
     } else {
-      match(receive, (Direct) there.message);
+      match(receive, (Direct) early.message);
     }
   }
 
   void onPut(Direct put) {
     Operation receive = expected.take(put.context().id(), put.source(), put.tag());
     if (receive == null) {
-      landed.add(new UnexpectedMessage(put));
+      unexpected.add(new UnexpectedMessage(put));
     } else {
       match(receive, put);
     }

@@ -9,9 +9,11 @@ import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.result.EagerWait;
 import org.fujizuka.protocol.result.Notice;
 
-/** Notes a rank's receives that were posted only after an eager send. See {@link EagerWait}. */
+/** Records a rank's receives that were posted only after an eager send. See {@link EagerWait}. */
 final class EagerWaits {
-  /** A loop repeats its pairs of calls, so each is noted once, and a job notes at most so many. */
+  /**
+   * The most pairs of calls that a job records. Each is recorded once, since a loop repeats them.
+   */
   private static final int PAIRS_OF_THE_JOB = 1 << 19;
 
   private static final int MOST_PAIRS = 1024;
@@ -45,7 +47,9 @@ final class EagerWaits {
     }
   }
 
-  /** The receive of a blocking send was posted only after something that follows that send. */
+  /**
+   * Warns that a blocking send's receive was posted only after something that follows that send.
+   */
   void receivedLate(PeerMessage.Eager message, String after) {
     endpoint.notice(
         Notice.Kind.EAGER_SEND,

@@ -9,9 +9,9 @@ import org.fujizuka.mpi.internal.group.Ids;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A long queue's entries by context, peer and tag. A search with a wildcard needs them filed
- * without that field, so each kind of search gets its own filing at its first use. A removed entry
- * stays filed until it is in the way.
+ * An index of a long queue by context, peer and tag. A search with a wildcard needs buckets that
+ * ignore that field, so each kind of search gets its own at its first use. A removed entry stays in
+ * its bucket until a search reaches it.
  */
 final class MatchIndex<T extends MatchQueue.Entry<T>> {
   // The bits of a kind of search, or of entry: which fields are wildcards.
@@ -22,7 +22,7 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
   private final MatchQueue<T> queue;
   private final Long2ObjectMap<Deque<T>> buckets = new Long2ObjectOpenHashMap<>();
   private final boolean[] searched = new boolean[KINDS];
-  private final boolean[] entered = new boolean[KINDS];
+  private final boolean[] hasEntries = new boolean[KINDS];
   private int removed;
 
   MatchIndex(MatchQueue<T> queue) {
@@ -33,11 +33,11 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
     return (peer == Comm.ANY_SOURCE ? NO_PEER : 0) | (tag == Comm.ANY_TAG ? NO_TAG : 0);
   }
 
-  private static long key(int search, int blanks, long context, int peer, int tag) {
+  private static long key(int search, int wildcards, long context, int peer, int tag) {
     long fields =
         Receiver.key(
-            (blanks & NO_PEER) != 0 ? Comm.ANY_SOURCE : peer,
-            (blanks & NO_TAG) != 0 ? Comm.ANY_TAG : tag);
+            (wildcards & NO_PEER) != 0 ? Comm.ANY_SOURCE : peer,
+            (wildcards & NO_TAG) != 0 ? Comm.ANY_TAG : tag);
     return Ids.of(Ids.of(context, search), fields);
   }
 
@@ -50,7 +50,7 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
   }
 
   private void addToBucket(int search, T entry) {
-    entered[kindOf(entry.peer, entry.tag)] = true;
+    hasEntries[kindOf(entry.peer, entry.tag)] = true;
     buckets
         .computeIfAbsent(
             key(search, search, entry.context.id(), entry.peer, entry.tag),
@@ -58,9 +58,7 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
         .add(entry);
   }
 
-  /**
-   * Counts a removal. Once most of what is filed has gone, filing anew costs less than it saves.
-   */
+  /** Counts a removal. Once most indexed entries are gone, it is cheaper to build a new index. */
   boolean isStaleAfterRemoval() {
     return ++removed > 2 * queue.size();
   }
@@ -75,9 +73,9 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
     }
     T oldest = null;
     for (int kind = 0; kind < KINDS; kind++) {
-      Deque<T> file =
-          entered[kind] ? buckets.get(key(search, search | kind, context, peer, tag)) : null;
-      T found = file == null ? null : first(file, context, peer, tag);
+      Deque<T> bucket =
+          hasEntries[kind] ? buckets.get(key(search, search | kind, context, peer, tag)) : null;
+      T found = bucket == null ? null : first(bucket, context, peer, tag);
       if (found != null && (oldest == null || found.age < oldest.age)) {
         oldest = found;
       }
@@ -86,11 +84,11 @@ final class MatchIndex<T extends MatchQueue.Entry<T>> {
   }
 
   /** A key is only a hash, so each entry is checked. */
-  private @Nullable T first(Deque<T> file, long context, int peer, int tag) {
-    while (!file.isEmpty() && !file.getFirst().isQueued) {
-      file.removeFirst();
+  private @Nullable T first(Deque<T> bucket, long context, int peer, int tag) {
+    while (!bucket.isEmpty() && !bucket.getFirst().isQueued) {
+      bucket.removeFirst();
     }
-    for (T entry : file) {
+    for (T entry : bucket) {
       if (entry.isQueued && entry.matches(context, peer, tag)) {
         return entry;
       }

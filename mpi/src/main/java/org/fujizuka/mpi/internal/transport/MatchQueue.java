@@ -40,7 +40,7 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
   private int size;
   private @Nullable MatchIndex<T> index;
 
-  /** The entries of each peer, counted from the first time that anyone asks. */
+  /** The number of entries of each peer. It is kept only from the first query on. */
   private @Nullable Int2IntOpenHashMap ofPeers;
 
   void add(T entry) {
@@ -66,7 +66,7 @@ final class MatchQueue<T extends MatchQueue.Entry<T>> {
     return size;
   }
 
-  /** Whether an entry has this very peer. */
+  /** Whether an entry has exactly this peer. A wildcard does not count. */
   boolean hasPeer(int peer) {
     return ofPeers().containsKey(peer);
   }

@@ -36,7 +36,7 @@ public final class Mismatch {
     return false;
   }
 
-  /** The words that follow the name of the rank that made the first call. */
+  /** Completes a sentence that starts with the name of the rank that called {@code own}. */
   public static String describe(CollectiveCall own, int otherRank, CollectiveCall other) {
     String both = "called " + own + " where rank " + otherRank + " called " + other + ". ";
     if (!own.hasArgumentsOf(other)) {

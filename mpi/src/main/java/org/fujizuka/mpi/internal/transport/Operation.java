@@ -19,16 +19,16 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
 
   final Buffer buffer;
 
-  /** What it lacks, or null once it has finished. */
+  /** What the operation waits for, or null once it has finished. */
   @Nullable Need need = Need.MESSAGE;
 
-  /** The message that a receive has matched, or the answer to a question. */
+  /** The message that a receive has matched, or the answer to a request. */
   @Nullable PeerMessage answer;
 
-  /** A send's place among those to its peer. */
+  /** A send's sequence number among those to its peer. */
   int sequence;
 
-  /** The parts of a receive's data that have come. */
+  /** How many parts of a receive's data have arrived. */
   byte parts;
 
   /**
@@ -65,7 +65,7 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
     return operation;
   }
 
-  /** One that moves no data of its own. */
+  /** Makes an operation that moves no data of its own. */
   public static Operation waitingFor(Need need, Context context, int peer) {
     return new Operation(context, NOTHING, peer, Comm.ANY_TAG).waitingFor(need);
   }
@@ -80,7 +80,7 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
     return this;
   }
 
-  /** Names the step that it is at, for the report of a hang. */
+  /** Records the step that the operation is at, for a deadlock report. */
   public void setStep(Operation current) {
     step = current;
   }
@@ -89,7 +89,9 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
     return need == null;
   }
 
-  /** Its end is certain, and comes at this time, which may lie ahead of the rank's clock. */
+  /**
+   * Finishes the operation. It is complete at {@code atPs}, which may be ahead of the rank's clock.
+   */
   public void finish(long atPs) {
     need = null;
     readyPs = atPs;
@@ -98,21 +100,21 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
       watcher.run();
       watcher = null;
     }
-    Runnable told = waiter;
-    if (told != null) {
+    Runnable callback = waiter;
+    if (callback != null) {
       waiter = null;
-      told.run();
+      callback.run();
     }
   }
 
-  /** Sets or removes what hears of its end. Returns what did before. */
+  /** Sets or removes the callback for its end, and returns the previous one. */
   public @Nullable Runnable setWaiter(@Nullable Runnable other) {
     Runnable before = waiter;
     waiter = other;
     return before;
   }
 
-  /** Sets what hears of its end before the waiter does, whatever the program waits for. */
+  /** Sets a second callback, which runs before the waiter, whatever the program waits for. */
   public void setWatcher(Runnable other) {
     watcher = other;
   }

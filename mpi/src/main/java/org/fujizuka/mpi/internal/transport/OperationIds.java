@@ -3,7 +3,7 @@ package org.fujizuka.mpi.internal.transport;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 
-/** Numbers the operations that wait for an answer. */
+/** Numbers the operations that wait for an answer, so that the answer can name its operation. */
 public final class OperationIds {
   private final Int2ObjectMap<Operation> pending = new Int2ObjectOpenHashMap<>(2);
   private int next;

@@ -10,17 +10,18 @@ import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.TniMessage;
 
 /**
- * A rank's part in a library that keeps a receive ring for each peer: the space that it has used in
- * the peers' rings, the space that it owes them, and the time that it takes to poll its own.
+ * For a library that keeps a receive ring for each peer, such as Angara's. It tracks the space that
+ * this rank has used in the peers' rings and the space that it has yet to return to them, and
+ * spends the time of polling.
  */
 final class ReceiveRings {
   private final RingCosts costs;
   private final Endpoint endpoint;
   private final int headerBytes;
   private final Int2IntMap used = new Int2IntOpenHashMap(2);
-  private final Int2IntMap owed = new Int2IntOpenHashMap(2);
+  private final Int2IntMap unreturned = new Int2IntOpenHashMap(2);
 
-  // A poll finds all that had come to its rings when it began.
+  // A poll finds every message that had arrived in its rings when it began.
   private long polledPs = -1;
   private long sweptPs = -1;
 
@@ -48,7 +49,10 @@ final class ReceiveRings {
     used.mergeInt(space.source(), -space.bytes(), Integer::sum);
   }
 
-  /** A message has been copied out. Space goes back once a full one might not fit. */
+  /**
+   * Called when a message has been copied out. Space is returned once a message of the largest
+   * eager size might not fit.
+   */
   void consumed(PeerMessage.Envelope message, long eagerLimit) {
     int peer = message.source();
     long payloadBytes =
@@ -56,9 +60,9 @@ final class ReceiveRings {
                 || (message instanceof PeerMessage.Eager eager && eager.inHeader())
             ? 0
             : message.bytes();
-    int bytes = owed.mergeInt(peer, (int) (headerBytes + payloadBytes), Integer::sum);
+    int bytes = unreturned.mergeInt(peer, (int) (headerBytes + payloadBytes), Integer::sum);
     if (bytes + headerBytes + eagerLimit - 1 > costs.ringBytes()) {
-      owed.remove(peer);
+      unreturned.remove(peer);
       endpoint.spend(endpoint.config().machine().collectives().putPs());
       endpoint.emit(
           peer,
@@ -78,7 +82,10 @@ final class ReceiveRings {
         * (costs.mode() == RingCosts.Mode.ALL ? all : Math.min(all, awaitedPeers));
   }
 
-  /** Spends the poll that finds a message. One that is not awaited needs a sweep of all rings. */
+  /**
+   * Spends the time of the poll that finds a message. One that is not awaited needs a sweep of all
+   * rings.
+   */
   void spendPoll(boolean awaited, int awaitedPeers) {
     if (endpoint.nowPs() > (awaited ? polledPs : sweptPs)) {
       polledPs = endpoint.clockPs();

@@ -15,7 +15,9 @@ import org.fujizuka.protocol.result.Notice;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's receives: it restores each sender's order, matches, and keeps what came early. */
+/**
+ * A rank's receives. It restores each sender's order, matches, and keeps the unexpected messages.
+ */
 public final class Receiver {
   private final Transport transport;
   private final Endpoint endpoint;
@@ -78,21 +80,21 @@ public final class Receiver {
   }
 
   /** Finishes the probe once a message that it matches is among the unexpected ones. */
-  public void probe(Operation looking) {
-    UnexpectedMessage found = unexpected.peek(looking.context.id(), looking.peer, looking.tag);
-    probe = found == null ? looking : null;
+  public void probe(Operation search) {
+    UnexpectedMessage found = unexpected.peek(search.context.id(), search.peer, search.tag);
+    probe = found == null ? search : null;
     if (found != null) {
-      looking.answer = found.message;
-      looking.finish(endpoint.clockPs());
+      search.answer = found.message;
+      search.finish(endpoint.clockPs());
     }
   }
 
-  /** Keeps what a probe has just seen from every receive. */
+  /** Takes the message that a matched probe has just found, so that no other receive gets it. */
   public void removeUnexpected(Matchable message) {
     unexpected.take(message.context().id(), message.source(), message.tag());
   }
 
-  /** Returns whether the receive was still unmatched. */
+  /** Cancels a receive if it is still unmatched, and returns whether it was. */
   public boolean cancel(Operation receive) {
     if (receive.need != Stuck.Need.MESSAGE) {
       return false;
@@ -133,7 +135,9 @@ public final class Receiver {
     return posted.hasPeer(source) || (probe != null && probe.peer == source);
   }
 
-  /** All of them while a receive or a probe takes any source. */
+  /**
+   * The number of peers that a message is awaited from. A wildcard source counts as all of them.
+   */
   int awaitedPeers() {
     return posted.hasPeer(Comm.ANY_SOURCE) || (probe != null && probe.peer == Comm.ANY_SOURCE)
         ? Integer.MAX_VALUE
@@ -248,7 +252,7 @@ public final class Receiver {
     return other == null ? -1 : other.tag;
   }
 
-  /** The program will post no more receives. */
+  /** Called when the program will post no more receives. */
   void close() {
     closed = true;
     for (UnexpectedMessage left = unexpected.oldest(); left != null; left = left.newer) {

@@ -16,9 +16,9 @@ import org.fujizuka.protocol.PeerMessage.RendezvousData;
 import org.fujizuka.protocol.result.Stuck;
 
 /**
- * Both ends of a rank's rendezvous transfers: request, reply once the receive is posted, the data
- * from buffer to buffer, and done. In a hasty one the receiver's invitation replaces the first two.
- * In a pulled one the reply is a get.
+ * Both ends of a rank's rendezvous transfers. The steps are a request, a reply once the receive is
+ * posted, the data from buffer to buffer, and a done message. In a hasty rendezvous the receiver's
+ * invitation replaces the first two. In a pulled one the reply is a get.
  */
 final class Rendezvous {
   private final Transport transport;
@@ -81,7 +81,10 @@ final class Rendezvous {
     }
   }
 
-  /** One that has crossed a message may be for a receive that this message has taken. */
+  /**
+   * An invitation that has crossed a message is dropped, since that message may have taken its
+   * receive.
+   */
   void onInvitation(ReceiveReady ready) {
     if (ready.sequence() == peers.sent(peers.find(ready.source()))) {
       invitations.add(ready);

@@ -10,7 +10,7 @@ import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.result.Stuck.Need;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's sends: it waits for the connection, and chooses the protocol. */
+/** A rank's sends. It holds them until their connection is open, and chooses the protocol. */
 final class Sender {
   private static final Context ANY = Context.of(0, Context.Use.LIBRARY);
 

@@ -19,8 +19,8 @@ import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's side of every protocol. It sees a message only when it is handed one, and makes what a
- * rank rarely needs on first use.
+ * One rank's side of every protocol. It handles a message only when it is given one. Parts that few
+ * ranks need are made at their first use.
  */
 public final class Transport {
   private final Endpoint endpoint;
@@ -122,7 +122,10 @@ public final class Transport {
     asked.finish(endpoint.clockPs());
   }
 
-  /** Does what the TNI does with a message as it arrives. Returns whether that was all. */
+  /**
+   * Does what the TNI does with a message as it arrives. Returns true if nothing is left for the
+   * processor.
+   */
   public boolean offload(PeerMessage message) {
     if (message instanceof PeerMessage.Direct put && put.ticket() >= 0) {
       endpoint.replyFromTni(put.source(), 0, new PeerMessage.Landed(put.ticket()));
@@ -140,7 +143,7 @@ public final class Transport {
     return false;
   }
 
-  /** The operation that a control message would move on, if it is known. */
+  /** The operation that a control message would advance, if it is known. */
   public @Nullable Operation operationAdvancedBy(PeerMessage message) {
     return switch (message) {
       case PeerMessage.Envelope envelope -> receiver.postedFor(envelope);
@@ -189,8 +192,8 @@ public final class Transport {
   }
 
   /**
-   * The program has waited for this alone, so the receives that it posts before its next send
-   * depend on it.
+   * Records that the program has waited for this operation alone. The receives that it posts before
+   * its next send then depend on it.
    */
   public void waitedFor(Operation operation) {
     if (operation.eager) {
@@ -200,13 +203,13 @@ public final class Transport {
     }
   }
 
-  /** One copy of a message into or out of a program's buffer. */
+  /** The time of one copy of a message into or out of a program's buffer. */
   long copyPs(Buffer buffer, long bytes) {
     return endpoint.config().costs().copyPs(bytes)
         + Packing.runs(buffer) * endpoint.config().machine().collectives().blockPs();
   }
 
-  /** What a transfer from buffer to buffer costs more if the type has gaps. */
+  /** The extra time of a transfer from buffer to buffer if the type has gaps. */
   public long packPs(Buffer buffer) {
     return Packing.isDense(buffer) ? 0 : copyPs(buffer, buffer.bytes());
   }

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.transport;
 
 import org.fujizuka.protocol.PeerMessage;
 
-/** A message that came before its receive. */
+/** A message that arrived before its receive was posted. */
 final class UnexpectedMessage extends MatchQueue.Entry<UnexpectedMessage> {
   final PeerMessage.Matchable message;
 

@@ -7,29 +7,29 @@ import org.fujizuka.mpi.internal.collective.reduction.TreeReduce;
 import org.fujizuka.mpi.internal.collective.rooted.TreeBcast;
 
 /**
- * Lets the ranks of a call find out whether something holds on all of them. None returns before all
- * have asked.
+ * Finds out whether a condition holds on all ranks of a call. No rank returns before all have
+ * called.
  */
 public final class Agreement {
   private Agreement() {}
 
-  /** Through the gates where the call may use them. */
-  public static boolean allHold(Invocation call, boolean holds) {
+  /** Uses the barrier gates if the call may. */
+  public static boolean allHold(Invocation call, boolean condition) {
     if (!call.isBlocking() || !call.comm.gates().isOpen()) {
-      return allHoldInSoftware(call, holds);
+      return allHoldInSoftware(call, condition);
     }
-    byte[] objection = {(byte) (holds ? 0 : 1)};
+    byte[] fails = {(byte) (condition ? 0 : 1)};
     call.comm
         .gates()
-        .run(call.among(call.members), Collective.ALLREDUCE, Operands.of(Buffer.of(objection), 0));
-    return objection[0] == 0;
+        .run(call.among(call.members), Collective.ALLREDUCE, Operands.of(Buffer.of(fails), 0));
+    return fails[0] == 0;
   }
 
-  public static boolean allHoldInSoftware(Invocation call, boolean holds) {
-    byte[] objection = {(byte) (holds ? 0 : 1)};
+  public static boolean allHoldInSoftware(Invocation call, boolean condition) {
+    byte[] fails = {(byte) (condition ? 0 : 1)};
     Invocation step = call.among(call.members);
-    TreeReduce.binomial(step, Operands.of(Buffer.of(objection), 0));
-    TreeBcast.binomial(step, Operands.of(Buffer.of(objection), 0));
-    return objection[0] == 0;
+    TreeReduce.binomial(step, Operands.of(Buffer.of(fails), 0));
+    TreeBcast.binomial(step, Operands.of(Buffer.of(fails), 0));
+    return fails[0] == 0;
   }
 }

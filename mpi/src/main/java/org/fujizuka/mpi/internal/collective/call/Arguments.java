@@ -47,7 +47,7 @@ public final class Arguments {
     return call.uses(buffer);
   }
 
-  /** One block for each of so many ranks. */
+  /** Checks that there is one block for each of {@code size} ranks. */
   public static Blocks blocks(Invocation call, @Nullable Blocks blocks, int size) {
     if (blocks == null || blocks.equals(Blocks.IN_PLACE) || blocks.count() != size) {
       throw call.error("it needs " + size + " blocks (MPI_ERR_COUNT). Pass one for each peer");
@@ -95,8 +95,8 @@ public final class Arguments {
   }
 
   /**
-   * States what all ranks must pass alike. A root or an operation that the call lacks is negative
-   * or null.
+   * Declares the arguments on which all ranks must agree. A call with no root passes a negative
+   * one, and a call with no operation passes null.
    */
   static void declare(
       Invocation call, int root, @Nullable Op op, @Nullable Buffer each, Hazard hazard, long key) {
@@ -120,8 +120,8 @@ public final class Arguments {
   }
 
   /**
-   * The buffer itself as bytes if it has no gaps, or else new bytes that are filled if {@code
-   * read}.
+   * Returns a buffer's data with no gaps. That is the buffer itself if possible, and otherwise new
+   * bytes, which are filled if {@code read} is set.
    */
   static Buffer stage(Invocation call, Buffer buffer, boolean read) {
     if (Packing.isDense(buffer)
@@ -135,14 +135,17 @@ public final class Arguments {
     return packed;
   }
 
-  /** Brings staged bytes back. */
+  /** Copies staged bytes back into the program's buffer. */
   static void unstage(Invocation call, Buffer staged, Buffer buffer) {
     if (!Packing.isDense(buffer)) {
       call.copy(staged, buffer);
     }
   }
 
-  /** Only a type with gaps costs the real library a copy. */
+  /**
+   * Copies a block. It takes time only for a type with gaps, since the real library copies no
+   * other.
+   */
   private static void transfer(Invocation call, Buffer block, Buffer from, Buffer to) {
     if (Packing.isDense(block)) {
       Packing.copy(from, to);
@@ -173,7 +176,7 @@ public final class Arguments {
     }
   }
 
-  /** A reduce-scatter's vector, cut by its counts, or evenly if it has none. */
+  /** Cuts a reduce-scatter's vector by its counts, or evenly if it has none. */
   static Parts shares(Invocation call, Buffer vector, int @Nullable [] counts) {
     if (counts == null) {
       even(call, vector, call.size());

@@ -9,7 +9,7 @@ import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** Work of the library that goes on beside the program, on a fiber of its own. */
+/** Runs the blocking code of a non-blocking collective on a fiber of its own. */
 final class BackgroundTask implements Runnable {
   private final MpiProcess process;
   private final Fiber fiber;
@@ -25,8 +25,8 @@ final class BackgroundTask implements Runnable {
             () -> {
               try {
                 body.run();
-              } catch (OutOfMemoryError emulators) {
-                throw emulators;
+              } catch (OutOfMemoryError hostError) {
+                throw hostError;
               } catch (RuntimeException | Error thrown) {
                 fault = thrown;
               }
@@ -34,7 +34,7 @@ final class BackgroundTask implements Runnable {
             });
   }
 
-  /** Goes on as far as it can. */
+  /** Runs until the task has to wait, or ends. */
   @Override
   public void run() {
     fiber.run();
@@ -52,7 +52,7 @@ final class BackgroundTask implements Runnable {
     return end;
   }
 
-  /** Throws in the program what the work has thrown. */
+  /** Rethrows in the program what the task has thrown. */
   void rethrow() {
     ProgramFault.rethrow(fault);
   }

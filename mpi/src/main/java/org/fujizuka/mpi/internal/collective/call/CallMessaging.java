@@ -62,17 +62,19 @@ public abstract class CallMessaging implements GateCall {
     return context;
   }
 
-  /** The same on all ranks of this call, and on no other. */
+  /** An ID that is the same on all ranks of this call, and differs from that of any other call. */
   public long id() {
     return context.id();
   }
 
-  /** States the arguments that the ranks must agree on. */
+  /** Declares the arguments on which the ranks must agree. */
   public void declare(CollectiveCall full) {
     context = new Context(context.id(), context.use(), full, null);
   }
 
-  /** Hands a group on with every later message. A rank that receives one does the same. */
+  /**
+   * Attaches a group to every later message of this call. A rank that receives one does the same.
+   */
   public void attachGroup(RankList group) {
     context = new Context(context.id(), context.use(), context.call(), group);
   }
@@ -125,7 +127,7 @@ public abstract class CallMessaging implements GateCall {
     return slots ? expect(data, peer, 0) : receiveFrom(members.world(peer), data, 0);
   }
 
-  /** To any rank of the launch. */
+  /** Sends to any rank of the launch, also one outside this call's group. */
   public Operation sendTo(int world, Buffer data, int tag) {
     fetchConnection(world);
     Operation send = new Operation(context, data, world, tag);

@@ -19,7 +19,9 @@ public interface CollectiveCalls extends Comm {
     return state().remote() == null ? IntraCollectives.INSTANCE : InterCollectives.INSTANCE;
   }
 
-  /** What every non-blocking call does with its work. */
+  /**
+   * Starts the work of a non-blocking call. A persistent view overrides this to keep it for later.
+   */
   default Request start(String name, Consumer<Invocation> body) {
     return CollectiveRequest.start(state(), name, body);
   }

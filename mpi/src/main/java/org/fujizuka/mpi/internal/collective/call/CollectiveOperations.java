@@ -8,8 +8,8 @@ import org.fujizuka.mpi.Op;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives of one kind of communicator. Each runs to its end, on the program's fiber or on a
- * strand.
+ * The collectives of one kind of communicator. Each method runs to its end, on the program's fiber
+ * or in a {@link BackgroundTask}.
  */
 interface CollectiveOperations {
   void barrier(Invocation call);
@@ -18,13 +18,16 @@ interface CollectiveOperations {
 
   void reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root);
 
-  /** An all-reduce or a scan. */
+  /** Runs an all-reduce or a scan. */
   void reduceOnAll(Invocation call, Collective collective, Buffer send, Buffer receive, Op op);
 
-  /** With no counts, in equal blocks. */
+  /** If {@code counts} is null, the blocks are equal. */
   void reduceScatter(Invocation call, Buffer send, Buffer receive, int @Nullable [] counts, Op op);
 
-  /** Blocks are asked for only on the ranks that need them, with their number. */
+  /**
+   * {@code receive} makes the given number of blocks. It is called only on the ranks that need
+   * them.
+   */
   void gather(
       Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive, int root);
 
@@ -33,7 +36,7 @@ interface CollectiveOperations {
 
   void allgather(Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive);
 
-  /** In place, {@code send} is null. */
+  /** {@code send} is null for a call in place. */
   void alltoall(
       Invocation call,
       Collective collective,

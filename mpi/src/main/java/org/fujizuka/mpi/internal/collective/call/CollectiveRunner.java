@@ -23,7 +23,7 @@ final class CollectiveRunner {
 
   private CollectiveRunner() {}
 
-  /** Runs a call of the program's. */
+  /** Runs a collective that the program has called. */
   static void run(Invocation call, Collective collective, Operands operands, boolean onGates) {
     long startPs = call.process.endpoint().clockPs();
     Algorithm ran = null;
@@ -85,7 +85,7 @@ final class CollectiveRunner {
                     + " shape.");
   }
 
-  /** For the statistics, in which a rank may go by what it alone knows. */
+  /** The size for the statistics. Unlike the selection, they may use what only this rank knows. */
   private static long ownBytes(Invocation call, Collective collective, Operands operands) {
     return switch (collective) {
       case GATHERV, SCATTERV -> operands.data().bytes();

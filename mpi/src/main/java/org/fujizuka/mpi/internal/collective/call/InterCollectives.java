@@ -47,7 +47,9 @@ public enum InterCollectives implements CollectiveOperations {
     call.await(call.receiveFrom(remote(call).world(peer), data, 0));
   }
 
-  /** The first ranks trade their bytes, and each tells its group what it got. */
+  /**
+   * The first ranks of the two groups exchange their bytes, and each broadcasts what it received.
+   */
   public static void exchangeThroughLeaders(Invocation call, Buffer own, Buffer theirs) {
     if (call.rank() == 0) {
       exchangeWithRemoteLeader(call, own, theirs);
@@ -84,7 +86,7 @@ public enum InterCollectives implements CollectiveOperations {
     }
   }
 
-  /** Leaves the group's result with its first rank. */
+  /** Reduces inside the local group. Only its first rank has the result. */
   private static Buffer reduceInGroup(Invocation call, Buffer send, Op op) {
     Arguments.reduceWith(call, op, Arguments.buffer(call, send));
     Arguments.declare(call, -1, op, send);

@@ -10,7 +10,10 @@ import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an algorithm's pipelines side by side, each whenever what it waits for has finished. */
+/**
+ * Runs an algorithm's pipelines side by side. Each advances when the transfer that it waits for
+ * finishes, so none needs a fiber.
+ */
 final class Interleaver {
   private final MpiProcess process;
   private final Operation end;
@@ -33,10 +36,10 @@ final class Interleaver {
         }
       }
       running--;
-    } catch (OutOfMemoryError emulators) {
-      throw emulators;
+    } catch (OutOfMemoryError hostError) {
+      throw hostError;
     } catch (RuntimeException | Error thrown) {
-      // A program's own operation has failed, perhaps while its fiber was put aside.
+      // A user operation has thrown. The program's fiber may be suspended, so it rethrows later.
       fault = thrown;
       running = 0;
     }

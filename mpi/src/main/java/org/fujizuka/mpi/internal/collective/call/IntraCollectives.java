@@ -16,8 +16,8 @@ import org.fujizuka.protocol.mpi.CollectiveCall.Hazard;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives of an intra-communicator: from a program's arguments to an algorithm's operands,
- * and back.
+ * The collectives of an intra-communicator. Each turns the program's arguments into an algorithm's
+ * operands, runs it, and copies the result back.
  */
 enum IntraCollectives implements CollectiveOperations {
   INSTANCE;

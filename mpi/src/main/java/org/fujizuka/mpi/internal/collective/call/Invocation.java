@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation extends CallMessaging {
   final CommState comm;
 
-  /** Whether every rank's types are predefined, once the ranks have compared notes. */
+  /** Whether every rank's types are predefined, or null until the ranks have agreed on that. */
   @Nullable Boolean allPredefined;
 
   /** Whether it is one level of a two-level algorithm. */
@@ -74,7 +74,7 @@ public final class Invocation extends CallMessaging {
     return Agreement.allHoldInSoftware(this, condition);
   }
 
-  /** A step of this call among some ranks, on bytes with contents. */
+  /** Returns a step of this call among some ranks, whose buffers always have contents. */
   public Invocation among(Members some) {
     Invocation step = new Invocation(comm, some, call());
     step.background = background;
@@ -123,7 +123,7 @@ public final class Invocation extends CallMessaging {
     return background;
   }
 
-  /** Takes note of one of the program's buffers. */
+  /** Records whether one of the program's buffers has contents and a predefined type. */
   Buffer uses(Buffer buffer) {
     hasContents |= Packing.hasContents(buffer);
     predefined &= buffer.type() instanceof Basic;
@@ -175,7 +175,10 @@ public final class Invocation extends CallMessaging {
     return staging(bytes);
   }
 
-  /** New bytes that only the emulator needs, since the real library works in the program's. */
+  /**
+   * Allocates bytes that cost the model nothing, because the real library works in the program's
+   * buffer.
+   */
   Buffer staging(long bytes) {
     return Packing.allocate(bytes, hasContents);
   }
@@ -190,7 +193,7 @@ public final class Invocation extends CallMessaging {
     }
   }
 
-  /** Most calls need less than one step of the ledger, and so never touch it. */
+  /** Most calls need less than one step of the node's ledger, and so never report to it. */
   private static long roundedToSteps(long bytes) {
     return bytes & -MemoryUsage.STEP_BYTES;
   }

@@ -6,8 +6,8 @@ import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.fujizuka.protocol.mpi.CollectiveCall;
 
 /**
- * The request of {@code MPIX_NAME_init}. The ranks make such requests in one order, and may then
- * start them in any, so each counts its calls apart from its communicator.
+ * The request of {@code MPIX_NAME_init}. All ranks make such requests in the same order but may
+ * start them in any, so each request numbers its own calls.
  */
 public final class PersistentCollective extends CollectiveRequest implements PersistentRequest {
   private final CommState comm;
