@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RankFiles {
   private static final Operation[] OPERATIONS = Operation.values();
-  private static final long LOCK_RETRY_PS = 1_000_000_000;
 
   /** The index of the argument that says whether a lock call waits. */
   private static final int WAITS = 4;
@@ -62,7 +61,7 @@ public final class RankFiles {
     DiskResult result = disk.call(name, request);
     boolean locks = operation == Operation.LOCK_FILE || operation == Operation.LOCK_RANGE;
     while (locks && request.number(WAITS) != 0 && result.error() == Errno.EAGAIN.number) {
-      rank.services.compute(LOCK_RETRY_PS);
+      rank.services.compute(rank.services.machine().storage().client().lockRetryPs());
       result = disk.call(name, request);
     }
     if (result.error() == DiskResult.ON_HOST) {
