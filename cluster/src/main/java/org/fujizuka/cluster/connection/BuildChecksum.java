@@ -19,6 +19,7 @@ import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.kernel.Fiber;
+import org.fujizuka.kernel.window.PartitionRange;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.runtime.hosts.Hosts;
@@ -30,10 +31,13 @@ import org.fujizuka.workloads.Builtins;
  * since a mixture of two models would give the result of neither.
  */
 public final class BuildChecksum {
-  /** A class of each module that a worker runs. */
+  /**
+   * A class of each module that a worker runs. None may need the JDK's continuations to load, since
+   * a JVM that only submits can do without them.
+   */
   private static final List<Class<?>> MODULES =
       List.of(
-          Fiber.class,
+          PartitionRange.class,
           Fiber.class,
           Machine.class,
           Job.class,

@@ -38,7 +38,7 @@ public final class Totals {
   private long programsPs;
   private long messages;
   private long events;
-  private long deliveries;
+
   private long digest;
   private boolean boundRankKilled;
   private @Nullable Placement largest;
@@ -59,7 +59,7 @@ public final class Totals {
       for (Protocol protocol : Protocol.values()) {
         protocols.merge(protocol.word(), part.byProtocol()[at++], Long::sum);
       }
-      deliveries += part.deliveries();
+
       digest += part.digest();
       hindrance = hindrance.and(part.interference());
       for (int i = 0; i < part.traffic().length / 2; i++) {
@@ -124,10 +124,6 @@ public final class Totals {
 
   public long events() {
     return events;
-  }
-
-  long deliveries() {
-    return deliveries;
   }
 
   public String digest() {
