@@ -167,7 +167,11 @@
                 <include>org/fujizuka/mpi/acp/*.java</include>
                 <include>org/fujizuka/cluster/*.java</include>
                 <include>org/fujizuka/junit/*.java</include>
-                <include>org/fujizuka/tools/*/*.java</include>
+                <include>org/fujizuka/tools/check/*.java</include>
+                <include>org/fujizuka/tools/compare/*.java</include>
+                <include>org/fujizuka/tools/map/*.java</include>
+                <include>org/fujizuka/tools/report/*.java</include>
+                <include>org/fujizuka/tools/validate/*.java</include>
               </sourceFileIncludes>
               <sourceFileExcludes>
                 <exclude>org/fujizuka/cluster/Internals.java</exclude>

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.fujizuka.cluster.Emulator;
+import org.fujizuka.cluster.Finding;
 import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.RunListener;
@@ -18,13 +19,13 @@ import org.fujizuka.runtime.submission.JobSpec;
 
 /**
  * Runs one submission several times with changes, each time as a job of its own. The listener gets
- * each distinct finding only once, when the first run that has it ends.
+ * each distinct finding only once, from the first run that has it.
  */
 public final class RepeatedRuns {
   private final Submission submission;
   private final Emulator emulator;
   private final RunListener listener;
-  private final Set<Findings.Entry> reported = new HashSet<>();
+  private final Set<List<Object>> reported = new HashSet<>();
   private boolean anyLaunch;
 
   public RepeatedRuns(Submission submission, Emulator emulator, RunListener listener) {
@@ -62,6 +63,11 @@ public final class RepeatedRuns {
     RunListener filter =
         new RunListener() {
           @Override
+          public void onFinding(String jobName, Finding finding) {
+            reportOnce(finding);
+          }
+
+          @Override
           public void onProgress(double virtualSeconds, long messages) {
             listener.onProgress(virtualSeconds, messages);
           }
@@ -85,12 +91,15 @@ public final class RepeatedRuns {
   }
 
   private void report(Result result) {
-    JobReport report = Internals.reportOf(result);
-    warnIfNotComparable(report);
-    report.findings().entries().stream()
-        .filter(reported::add)
-        .forEach(each -> listener.onFinding(submission.name(), Internals.findingOf(each)));
+    warnIfNotComparable(Internals.reportOf(result));
+    result.findings().forEach(this::reportOnce);
     listener.onResult(result);
+  }
+
+  private void reportOnce(Finding finding) {
+    if (reported.add(List.of(finding.severity(), finding.line(), finding.message()))) {
+      listener.onFinding(submission.name(), finding);
+    }
   }
 
   private void warnIfNotComparable(JobReport report) {
