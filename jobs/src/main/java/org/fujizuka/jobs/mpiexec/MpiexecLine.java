@@ -60,7 +60,7 @@ public record MpiexecLine(
   }
 
   /** Returns the number of ranks of each program. */
-  public int[] counts(SlotAllocator allocator) {
+  public int[] rankCounts(SlotAllocator allocator) {
     return programs.stream()
         .mapToInt(program -> program.ranks().orElseGet(() -> allocator.mostRanks(vcoordFile)))
         .toArray();

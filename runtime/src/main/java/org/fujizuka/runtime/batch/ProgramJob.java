@@ -160,7 +160,7 @@ final class ProgramJob implements QueuedJob {
             Optional.empty(),
             Optional.of(output),
             OptionalDouble.empty(),
-            run.storage().profile());
+            run.storage().perfReport());
   }
 
   @Override

@@ -166,7 +166,7 @@ public final class JobRun {
     }
     Map.Entry<Path, IntArrayList> next = programs.getFirst();
     int[] nodes = next.getValue().toIntArray();
-    AreaPath place = storage.placeOf(request.directory(), ByteText.of(next.getKey()));
+    AreaPath place = storage.areaPathOf(request.directory(), ByteText.of(next.getKey()));
     if (place.area() == Area.LOCAL && !storage.isOnEveryNode(place, nodes)) {
       then.accept(
           Termination.failed(
@@ -245,7 +245,8 @@ public final class JobRun {
     endPs = Math.min(endPs, limit.endOfJob(simulation.nowPs()));
     List.copyOf(launches).forEach(launch -> launch.kill(true));
     if (!unsent.isEmpty() && limit.endOfJob(simulation.nowPs()) == limit.endOfJob(unsentPs)) {
-      storage.absorb(storage.order(new StorageSetup.WriteBack(), simulation.nowPs()), unsent, true);
+      storage.takeBack(
+          storage.setup(new StorageSetup.WriteBack(), simulation.nowPs()), unsent, true);
     }
     unsent.clear();
   }
@@ -317,7 +318,7 @@ public final class JobRun {
     if (!lost.isEmpty()) {
       warn(
           "write-back stopped with the job, so these files are incomplete: "
-              + JobStorage.some(lost)
+              + JobStorage.firstFew(lost)
               + ". Write them sooner, and sync or close them"
               + (job.llio().asyncClose() ? " with async-close=off." : "."));
     }

@@ -59,7 +59,7 @@ final class LaunchRun implements Simulation.LaunchListener {
     this.startPs = startPs;
     placement =
         new Placement(run.job().allocation().block().nodes(), request.world().slots().nodes());
-    storage = run.storage().order(task, run.simulation().nowPs());
+    storage = run.storage().setup(task, run.simulation().nowPs());
     disk = run.storage().openDisk(request.directory());
     run.simulation()
         .add(
@@ -154,7 +154,7 @@ final class LaunchRun implements Simulation.LaunchListener {
             run.simulation().nowPs());
     disk.close();
     List<CacheState> states = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
-    run.storage().absorb(storage, states, stopsWriteBack);
+    run.storage().takeBack(storage, states, stopsWriteBack);
     if (atLimit && !stopsWriteBack) {
       run.noteUnsent(states.stream().filter(CacheState.Unsent.class::isInstance).toList());
     }

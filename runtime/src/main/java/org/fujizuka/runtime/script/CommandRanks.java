@@ -108,7 +108,7 @@ final class CommandRanks {
   /** In the form that {@code ranks.sh} reads. */
   private List<String> describe(
       int rank, Placement placement, Map<String, String> environment, List<String> command) {
-    context.run().storage().admitCommand(placement.node(rank));
+    context.run().storage().noteCommandOn(placement.node(rank));
     Map<String, String> variables = new TreeMap<>(environment);
 
     variables.putAll(

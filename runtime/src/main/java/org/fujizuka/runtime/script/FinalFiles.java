@@ -26,7 +26,7 @@ final class FinalFiles {
               () -> shell.appendToErrors("LLIO did not finish writing back these files:\n" + list));
     }
     run.storage()
-        .profile()
+        .perfReport()
         .ifPresent(text -> AtomicFile.write(files.llioPerf(), out -> out.write(text)));
     files
         .stats()

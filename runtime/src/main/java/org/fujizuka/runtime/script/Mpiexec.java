@@ -117,9 +117,9 @@ public final class Mpiexec {
                       + " is not a readable file of at most 64 MiB. Give its path from mpiexec's"
                       + " working directory.");
             });
-    int[] counts = line.counts(run.slotAllocator());
+    int[] counts = line.rankCounts(run.slotAllocator());
     ProcessSlots seats = run.slotAllocator().launch(counts, line.vcoordFile(), line.policies());
-    AreaPath start = run.storage().placeOf(call.directory(), ".");
+    AreaPath start = run.storage().areaPathOf(call.directory(), ".");
     if (start.area() == Area.LOCAL && !run.storage().isOnEveryNode(start, seats.nodes())) {
       run.slotAllocator().release(seats);
       throw new BadInput(

@@ -290,6 +290,6 @@ public final class ScriptRun implements StandInCalls.Script {
         Optional.of(files),
         mpiexec.output().map(output -> output),
         mpiexec.natives.computeFactor(),
-        run.storage().profile());
+        run.storage().perfReport());
   }
 }

@@ -269,7 +269,7 @@ final class StandInCalls {
           if (failed && call.isMpiexec()) {
             script.fail(Mpiexec.PREFIX + ending.message());
           } else if (failed && call.kind() == Call.Kind.TRANSFER) {
-            context.findings().warn(JobStorage.some(ending.message().lines().toList()));
+            context.findings().warn(JobStorage.firstFew(ending.message().lines().toList()));
           }
           context
               .standIns()

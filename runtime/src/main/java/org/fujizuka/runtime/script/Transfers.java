@@ -89,7 +89,7 @@ final class Transfers {
   private void transfer(TransferLine line, List<String> names, Consumer<Termination> then) {
     List<AreaPath> places =
         names.stream()
-            .map(name -> run.storage().placeOf(call.directory(), name))
+            .map(name -> run.storage().areaPathOf(call.directory(), name))
             .distinct()
             .toList();
     run.pauseWriteBack();

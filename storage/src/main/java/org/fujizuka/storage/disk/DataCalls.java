@@ -61,7 +61,7 @@ final class DataCalls {
       job.warn(
           "stale",
           "a rank read what another node had written to "
-              + job.tree.placeOf(file.path)
+              + job.tree.areaPathOf(file.path)
               + " and not yet flushed. On Fugaku it may get the old data. Sync or close the file"
               + " on that node first.");
     }

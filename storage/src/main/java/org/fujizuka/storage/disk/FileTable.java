@@ -18,7 +18,7 @@ import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.file.FileNumbers;
 import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each file that a job's ranks use its identity in the storage model. */
@@ -28,7 +28,7 @@ final class FileTable {
   private final HostTree tree;
   private final Stripes stripes;
   private final IntUnaryOperator sioOfNode;
-  private final Map<FileFacts.Inode, HostFile> byInode = new HashMap<>();
+  private final Map<FileStat.Inode, HostFile> byInode = new HashMap<>();
   private final Map<FileId, HostFile> byId = new HashMap<>();
 
   /** The files that a command or another job has changed or deleted, which no cache should keep. */
@@ -51,17 +51,17 @@ final class FileTable {
   }
 
   /** The entry of a file that exists. */
-  HostFile existing(String path, FileFacts facts) {
-    AreaPath place = tree.placeOf(path);
+  HostFile existing(String path, FileStat stat) {
+    AreaPath place = tree.areaPathOf(path);
     int owner = tree.nodeOf(path);
-    HostFile known = byInode.get(facts.inode());
+    HostFile known = byInode.get(stat.inode());
     if (known != null
         && (!known.descriptors.isEmpty()
-            || (known.stamp.equals(facts.stamp())
+            || (known.stamp.equals(stat.stamp())
                 && known.id.area() == place.area()
                 && known.owner == owner))) {
       known.path = path;
-      known.observe(facts);
+      known.observe(stat);
       return known;
     }
     long number = FileNumbers.of(place.area() + place.path(), launch + ((long) owner << 20));
@@ -71,31 +71,31 @@ final class FileTable {
           case SHARED -> sioOfNode.applyAsInt(tree.scriptNode());
           case CACHE, DIRECT -> Math.floorMod(number >> Integer.SIZE, stripes.sios());
         };
-    return enter(stripes.identify(place.area(), number, firstSio), path, facts);
+    return enter(stripes.identify(place.area(), number, firstSio), path, stat);
   }
 
   /** The entry of a file that a rank has just made, which starts on its node's SIO. */
-  HostFile made(String path, FileFacts facts, int node) {
-    Area area = tree.placeOf(path).area();
+  HostFile made(String path, FileStat stat, int node) {
+    Area area = tree.areaPathOf(path).area();
     String owner = area + "/" + tree.nodeOf(path);
     long number = FileNumbers.of(owner + "/" + created.merge(owner, 1, Integer::sum), ~launch);
-    return enter(stripes.identify(area, number, sioOfNode.applyAsInt(node)), path, facts);
+    return enter(stripes.identify(area, number, sioOfNode.applyAsInt(node)), path, stat);
   }
 
-  private HostFile enter(FileId wanted, String path, FileFacts facts) {
-    Optional.ofNullable(byInode.get(facts.inode())).ifPresent(this::drop);
+  private HostFile enter(FileId wanted, String path, FileStat stat) {
+    Optional.ofNullable(byInode.get(stat.inode())).ifPresent(this::drop);
     FileId id = wanted;
     while (byId.containsKey(id) || dropped.contains(id)) {
       id = stripes.identify(id.area(), id.number() + 1, id.firstSio());
     }
-    HostFile file = new HostFile(id, tree.nodeOf(path), path, facts);
+    HostFile file = new HostFile(id, tree.nodeOf(path), path, stat);
     byInode.put(file.inode, file);
     byId.put(id, file);
     return file;
   }
 
-  @Nullable HostFile known(FileFacts facts) {
-    return byInode.get(facts.inode());
+  @Nullable HostFile known(FileStat stat) {
+    return byInode.get(stat.inode());
   }
 
   @Nullable HostFile known(FileId id) {
@@ -118,8 +118,8 @@ final class FileTable {
   }
 
   private static boolean isInPlace(HostFile file) {
-    FileFacts facts = HostCalls.statOrNull(file.path);
-    return facts != null && facts.inode().equals(file.inode);
+    FileStat stat = HostCalls.statOrNull(file.path);
+    return stat != null && stat.inode().equals(file.inode);
   }
 
   /** Whether a file is still at its path, or has been found at another. */
@@ -134,13 +134,13 @@ final class FileTable {
   /**
    * Returns the present path of a directory that a command may have renamed. Throws if it is gone.
    */
-  String follow(String path, FileFacts.Inode inode) {
-    FileFacts there = HostCalls.statOrNull(path);
+  String follow(String path, FileStat.Inode inode) {
+    FileStat there = HostCalls.statOrNull(path);
     if (there != null && there.inode().equals(inode)) {
       return path;
     }
-    Stream<Map.Entry<String, FileFacts>> beside = HostCalls.below(AreaPath.parent(path), 1);
-    String root = tree.root(tree.placeOf(path).area(), tree.nodeOf(path));
+    Stream<Map.Entry<String, FileStat>> beside = HostCalls.below(AreaPath.parent(path), 1);
+    String root = tree.root(tree.areaPathOf(path).area(), tree.nodeOf(path));
     return Stream.concat(beside, HostCalls.below(root, Integer.MAX_VALUE))
         .limit(MOST_SEARCHED)
         .filter(found -> found.getValue().inode().equals(inode) && found.getValue().isDirectory())
@@ -151,7 +151,7 @@ final class FileTable {
 
   /** Finds the new paths of files that a command has moved, with a bounded search. */
   void locate(Collection<HostFile> files) {
-    Map<String, Map<FileFacts.Inode, HostFile>> byRoot = new TreeMap<>();
+    Map<String, Map<FileStat.Inode, HostFile>> byRoot = new TreeMap<>();
     files.stream()
         .filter(file -> !isInPlace(file))
         .forEach(
@@ -178,12 +178,12 @@ final class FileTable {
     locate(dirty.stream().map(byId::get).filter(Objects::nonNull).toList());
     for (FileId id : cached) {
       HostFile file = byId.get(id);
-      FileFacts facts = file == null ? null : HostCalls.statOrNull(file.path);
+      FileStat stat = file == null ? null : HostCalls.statOrNull(file.path);
       if (file != null
           && file.descriptors.isEmpty()
-          && (facts == null
-              || !facts.inode().equals(file.inode)
-              || !facts.stamp().equals(file.stamp))) {
+          && (stat == null
+              || !stat.inode().equals(file.inode)
+              || !stat.stamp().equals(file.stamp))) {
         drop(file);
       }
     }

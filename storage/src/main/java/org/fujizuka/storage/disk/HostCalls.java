@@ -17,7 +17,7 @@ import org.fujizuka.protocol.disk.DiskCall;
 import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.posix.DirectoryEntry;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ final class HostCalls {
   static final int PATH_BYTES = 4096;
 
   private static final String OWN_DESCRIPTORS = "/proc/" + ProcessHandle.current().pid() + "/fd/";
-  private static final int BASIC_FACTS = 0x7ff;
+  private static final int STATX_BASIC_STATS = 0x7ff;
   private static final int EMPTY_PATH = 0x1000;
   private static final int SEEK_DATA = 3;
   private static final int SEEK_HOLE = 4;
@@ -49,25 +49,25 @@ final class HostCalls {
    * Returns a file's attributes, or null if it does not exist. A link at the path's end is not
    * followed.
    */
-  static @Nullable FileFacts statOrNull(String path) {
-    byte[] facts = new byte[FileFacts.BYTES];
-    return Libc.STATX.attempt(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW, BASIC_FACTS, facts) < 0
+  static @Nullable FileStat statOrNull(String path) {
+    byte[] stat = new byte[FileStat.BYTES];
+    return Libc.STATX.attempt(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW, STATX_BASIC_STATS, stat) < 0
         ? null
-        : new FileFacts(facts);
+        : new FileStat(stat);
   }
 
-  static FileFacts stat(String path) {
+  static FileStat stat(String path) {
     return stat(AT_FDCWD, path, FileFlags.AT_NO_FOLLOW);
   }
 
-  static FileFacts stat(int fd) {
+  static FileStat stat(int fd) {
     return stat(fd, "", EMPTY_PATH);
   }
 
-  private static FileFacts stat(int fd, String path, int flags) {
-    byte[] facts = new byte[FileFacts.BYTES];
-    call(Libc.STATX, fd, path, flags, BASIC_FACTS, facts);
-    return new FileFacts(facts);
+  private static FileStat stat(int fd, String path, int flags) {
+    byte[] stat = new byte[FileStat.BYTES];
+    call(Libc.STATX, fd, path, flags, STATX_BASIC_STATS, stat);
+    return new FileStat(stat);
   }
 
   static int open(String path, int flags, int mode) {
@@ -112,24 +112,24 @@ final class HostCalls {
   }
 
   /** The plain files below a directory, by their paths. */
-  static Stream<Map.Entry<String, FileFacts>> filesBelow(String path) {
+  static Stream<Map.Entry<String, FileStat>> filesBelow(String path) {
     return below(path, Integer.MAX_VALUE).filter(each -> each.getValue().isRegular());
   }
 
   /** Walks a tree down to {@code levels} levels, and skips what cannot be read. */
-  static Stream<Map.Entry<String, FileFacts>> below(String path, int levels) {
-    FileFacts facts = statOrNull(path);
-    if (facts == null) {
+  static Stream<Map.Entry<String, FileStat>> below(String path, int levels) {
+    FileStat stat = statOrNull(path);
+    if (stat == null) {
       return Stream.of();
     }
     List<DirectoryEntry> entries;
     try {
-      entries = facts.isDirectory() && levels > 0 ? list(path) : List.of();
+      entries = stat.isDirectory() && levels > 0 ? list(path) : List.of();
     } catch (DiskFault unreadable) {
       entries = List.of();
     }
     return Stream.concat(
-        Stream.of(Map.entry(path, facts)),
+        Stream.of(Map.entry(path, stat)),
         entries.stream()
             .filter(DirectoryEntry::isChild)
             .flatMap(entry -> below(path + "/" + entry.name(), levels - 1)));

@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.fujizuka.protocol.storage.Attributes;
 import org.fujizuka.protocol.storage.FileId;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.jspecify.annotations.Nullable;
 
 /** A file that a job's ranks have used, as it was after their last call on it. */
@@ -14,7 +14,7 @@ final class HostFile {
   private static final int NO_NODE = -1;
 
   final FileId id;
-  final FileFacts.Inode inode;
+  final FileStat.Inode inode;
   final boolean isRegular;
 
   /** The node whose {@code /local} has it, or else 0. */
@@ -28,7 +28,7 @@ final class HostFile {
   /** Where it was last seen. */
   String path;
 
-  FileFacts.Stamp stamp;
+  FileStat.Stamp stamp;
 
   /**
    * The size that this window's long writes have reserved. The real file grows as their data
@@ -51,13 +51,13 @@ final class HostFile {
   private int lastWriter = NO_NODE;
   private long changesBeforeLastWriter;
 
-  HostFile(FileId id, int owner, String path, FileFacts facts) {
+  HostFile(FileId id, int owner, String path, FileStat stat) {
     this.id = id;
     this.owner = owner;
     this.path = path;
-    inode = facts.inode();
-    isRegular = facts.isRegular();
-    stamp = facts.stamp();
+    inode = stat.inode();
+    isRegular = stat.isRegular();
+    stamp = stat.stamp();
   }
 
   long size() {
@@ -72,7 +72,7 @@ final class HostFile {
    * Records the file's attributes before a call. Only a new size invalidates the nodes' caches,
    * since the host's timestamps differ from run to run.
    */
-  void observe(FileFacts now) {
+  void observe(FileStat now) {
     changedByOthers |= !now.stamp().equals(stamp);
     if (now.size() != stamp.size()) {
       changed(NO_NODE, now);
@@ -80,7 +80,7 @@ final class HostFile {
     stamp = now.stamp();
   }
 
-  void changed(int node, FileFacts now) {
+  void changed(int node, FileStat now) {
     stamp = now.stamp();
     if (node != lastWriter) {
       changesBeforeLastWriter = changes;

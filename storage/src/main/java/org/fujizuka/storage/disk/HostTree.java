@@ -19,7 +19,7 @@ import org.fujizuka.config.storage.Llio;
 import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.storage.file.AreaPath;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class HostTree {
   private static final int READ_ONLY = 0b101_000_000;
 
   /** The attributes that reveal whether a file has been changed or replaced. */
-  public record Stamp(long size, long modifiedNanos, FileFacts.Inode inode) {}
+  public record Stamp(long size, long modifiedNanos, FileStat.Inode inode) {}
 
   private final @Nullable String job;
   private final int scriptNode;
@@ -146,7 +146,9 @@ public final class HostTree {
       case CACHE -> job == null ? scratch() + "/job" : job;
       case DIRECT -> {
         directRoot =
-            directRoot == null ? real(Path.of(root(Area.CACHE, 0), AreaPath.SECOND)) : directRoot;
+            directRoot == null
+                ? real(Path.of(root(Area.CACHE, 0), AreaPath.DIRECT_DIRECTORY))
+                : directRoot;
         yield directRoot;
       }
       case SHARED -> scratch() + SHARED;
@@ -163,7 +165,8 @@ public final class HostTree {
   }
 
   private boolean isPrivate(String path) {
-    return placeOf(path).area().isTemporary() || (job == null && isWithin(path, scratch + "/job"));
+    return areaPathOf(path).area().isTemporary()
+        || (job == null && isWithin(path, scratch + "/job"));
   }
 
   /** A path of the site, and the directory that stands for it. */
@@ -185,7 +188,7 @@ public final class HostTree {
       return new Mount(first, root(Area.LOCAL, node));
     } else if (hasShared && first.equals(SHARED)) {
       return new Mount(first, root(Area.SHARED, 0));
-    } else if (first.equals("/" + AreaPath.SECOND)) {
+    } else if (first.equals("/" + AreaPath.DIRECT_DIRECTORY)) {
       return new Mount(first, root(Area.DIRECT, 0));
     } else if (VOLUME.matcher(first).matches() && HostCalls.statOrNull(first) == null) {
       return new Mount(first, child(root(Area.CACHE, 0), first.substring(1)));
@@ -208,7 +211,7 @@ public final class HostTree {
     if (hasShared) {
       table.addAll(List.of("temporary", SHARED, root(Area.SHARED, 0)));
     }
-    table.addAll(List.of("direct", "/" + AreaPath.SECOND, root(Area.DIRECT, 0)));
+    table.addAll(List.of("direct", "/" + AreaPath.DIRECT_DIRECTORY, root(Area.DIRECT, 0)));
     table.addAll(List.of("volume", "/vol[0-9][0-9][0-9][0-9]", root(Area.CACHE, 0)));
     table.addAll(List.of("room", "/local", "" + localBytes, "room", SHARED, "" + sharedBytes));
     return table;
@@ -231,7 +234,7 @@ public final class HostTree {
         : 0;
   }
 
-  AreaPath placeOf(String path) {
+  AreaPath areaPathOf(String path) {
     for (Area area : List.of(Area.LOCAL, Area.SHARED, Area.DIRECT)) {
       if (scratch != null || !area.isTemporary()) {
         String root = root(area, area == Area.LOCAL ? nodeOf(path) : 0);
@@ -251,7 +254,7 @@ public final class HostTree {
 
   /** Translates a path of the host to the path that the job's processes see. */
   public String toSite(String path) {
-    AreaPath place = placeOf(path);
+    AreaPath place = areaPathOf(path);
     return place.area().isTemporary() ? place.toString().replaceFirst("/$", "") : path;
   }
 
@@ -280,15 +283,15 @@ public final class HostTree {
   }
 
   /** Returns the area and path of a file that the script names. */
-  public AreaPath placeOf(Path directory, String path) {
-    return placeOf(walk(ByteText.of(directory), path, scriptNode, true));
+  public AreaPath areaPathOf(Path directory, String path) {
+    return areaPathOf(walk(ByteText.of(directory), path, scriptNode, true));
   }
 
   /** Returns the stamp of a regular file in the cached area. */
   public Optional<Stamp> stamp(String cachedPath) {
     return Optional.ofNullable(HostCalls.statOrNull(child(root(Area.CACHE, 0), cachedPath)))
-        .filter(FileFacts::isRegular)
-        .map(facts -> new Stamp(facts.size(), facts.stamp().modifiedNanos(), facts.inode()));
+        .filter(FileStat::isRegular)
+        .map(stat -> new Stamp(stat.size(), stat.stamp().modifiedNanos(), stat.inode()));
   }
 
   void close() {

@@ -26,7 +26,7 @@ import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.file.Extents;
 import org.fujizuka.storage.file.Stripes;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
@@ -202,11 +202,11 @@ public final class JobDisk {
     files.locate(hit);
     SortedMap<String, Long> lost = new TreeMap<>();
     for (HostFile file : hit) {
-      FileFacts facts = HostCalls.statOrNull(file.path);
+      FileStat stat = HostCalls.statOrNull(file.path);
       List<Piece> ranges = requireNonNull(unsaved.get(file.id)).within(0, file.size());
-      if (facts != null && facts.inode().equals(file.inode) && !ranges.isEmpty()) {
-        lost.put(tree.placeOf(file.path).toString(), Piece.bytes(ranges));
-        file.observe(facts);
+      if (stat != null && stat.inode().equals(file.inode) && !ranges.isEmpty()) {
+        lost.put(tree.areaPathOf(file.path).toString(), Piece.bytes(ranges));
+        file.observe(stat);
         undo(file, ranges);
       }
     }
@@ -223,7 +223,7 @@ public final class JobDisk {
     } catch (DiskFault refused) {
       why = Libc.describe(refused.error);
     }
-    warn("whole", tree.placeOf(file.path) + " is left whole on this host: " + why + ".");
+    warn("whole", tree.areaPathOf(file.path) + " is left whole on this host: " + why + ".");
   }
 
   /** Returns the bytes by which a temporary area exceeds its capacity. */
@@ -244,7 +244,7 @@ public final class JobDisk {
 
   public Stream<AreaPath> filesIn(Area area, int node) {
     return tree.isUsed()
-        ? HostCalls.filesBelow(tree.root(area, node)).map(file -> tree.placeOf(file.getKey()))
+        ? HostCalls.filesBelow(tree.root(area, node)).map(file -> tree.areaPathOf(file.getKey()))
         : Stream.of();
   }
 

@@ -7,15 +7,15 @@ import java.util.Map;
 import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.protocol.storage.Piece;
 import org.fujizuka.storage.file.Extents;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 
 /**
  * The long reads and writes of one window. Their ranks move the data later, each on its own thread,
  * so a call that overlaps one of them has to wait for the next window.
  */
 final class LongTransfers {
-  private final Map<FileFacts.Inode, Extents> reads = new HashMap<>();
-  private final Map<FileFacts.Inode, Extents> writes = new HashMap<>();
+  private final Map<FileStat.Inode, Extents> reads = new HashMap<>();
+  private final Map<FileStat.Inode, Extents> writes = new HashMap<>();
 
   private final List<HostFile> growing = new ArrayList<>();
 
@@ -30,8 +30,7 @@ final class LongTransfers {
     }
   }
 
-  private static boolean overlaps(
-      Map<FileFacts.Inode, Extents> moving, HostFile file, Piece range) {
+  private static boolean overlaps(Map<FileStat.Inode, Extents> moving, HostFile file, Piece range) {
     Extents ranges = moving.get(file.inode);
     return ranges != null && !ranges.within(range.offset(), range.end()).isEmpty();
   }

@@ -21,7 +21,7 @@ import org.fujizuka.protocol.storage.MetaOperation;
 import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.DirectoryEntry;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +75,7 @@ final class NameCalls {
     // The kernel has rules of its own for these endings.
     String ending =
         DOTS.matcher(given.path()).matches() ? "/." : given.path().endsWith("/") ? "/" : "";
-    Call call = new Call(caller, given, path, job.tree.placeOf(path));
+    Call call = new Call(caller, given, path, job.tree.areaPathOf(path));
     DiskResult result;
     try {
       result = apply(call, path + ending);
@@ -130,13 +130,13 @@ final class NameCalls {
   private DiskResult onOpenFile(RankDescriptors caller, DiskCall given, Descriptor descriptor) {
     HostFile file = descriptor.file;
     int fd = job.fd(descriptor);
-    Call call = new Call(caller, given, file.path, job.tree.placeOf(file.path));
+    Call call = new Call(caller, given, file.path, job.tree.areaPathOf(file.path));
     if (given.operation() != DiskCall.Operation.STAT) {
       return apply(call, HostCalls.pathOf(fd)).timedAs(timed(call));
     }
-    FileFacts facts = HostCalls.stat(fd);
-    file.observe(facts);
-    return DiskResult.of(facts.bytes())
+    FileStat stat = HostCalls.stat(fd);
+    file.observe(stat);
+    return DiskResult.of(stat.bytes())
         .timedAs(
             descriptor.isTimed()
                 ? new FileCall.OnFile(
@@ -210,7 +210,7 @@ final class NameCalls {
   private void setTimes(Call call, String path, int flags) {
     ByteBuffer times = ByteBuffer.allocate(4 * Long.BYTES).order(ByteOrder.nativeOrder());
     times.asLongBuffer().put(call.given.numbers(), 1, 4);
-    FileFacts before = HostCalls.statOrNull(call.path);
+    FileStat before = HostCalls.statOrNull(call.path);
     HostFile file = before == null ? null : job.files.known(before);
     HostCalls.call(Libc.UTIMENSAT, HostCalls.AT_FDCWD, path, times.array(), flags);
     if (file != null && file.stamp.equals(requireNonNull(before).stamp())) {
@@ -253,7 +253,7 @@ final class NameCalls {
   private void addName(Call call, String path) {
     DiskCall given = call.given;
     String to = job.resolve(call.caller, given.otherHandle(), given.other(), false, true);
-    AreaPath place = job.tree.placeOf(to);
+    AreaPath place = job.tree.areaPathOf(to);
     if (place.area() != call.place.area()) {
       throw new DiskFault(Errno.EXDEV);
     } else if (given.operation() == DiskCall.Operation.LINK) {
@@ -284,12 +284,12 @@ final class NameCalls {
 
   /** Runs a call that may remove a file's last name, and frees the file if nobody has it open. */
   private void removeName(Call call, String path, Runnable removal) {
-    FileFacts facts = HostCalls.statOrNull(path);
-    if (facts == null || !facts.isRegular() || facts.links() > 1) {
+    FileStat stat = HostCalls.statOrNull(path);
+    if (stat == null || !stat.isRegular() || stat.links() > 1) {
       removal.run();
       return;
     }
-    HostFile file = job.files.existing(path, facts);
+    HostFile file = job.files.existing(path, stat);
     file.descriptors.forEach(descriptor -> job.queue.descriptors.pin(descriptor, job.files));
     removal.run();
     boolean stays =
@@ -309,7 +309,7 @@ final class NameCalls {
             HostTree.isWithin(path, from)
                 ? to + path.substring(from.length())
                 : swaps && HostTree.isWithin(path, to) ? from + path.substring(to.length()) : path;
-    FileFacts moved = HostCalls.stat(to);
+    FileStat moved = HostCalls.stat(to);
     if (moved.isDirectory() || swaps) {
       job.files.rename(renamed);
       job.launches.stream()

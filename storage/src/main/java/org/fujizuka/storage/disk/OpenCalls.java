@@ -10,7 +10,7 @@ import org.fujizuka.protocol.storage.FileCall;
 import org.fujizuka.protocol.storage.MetaOperation;
 import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.fujizuka.storage.posix.Libc;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +58,12 @@ final class OpenCalls {
   DiskResult open(RankDescriptors caller, DiskCall call) {
     int flags = (int) call.number(0);
     String path = resolve(caller, call);
-    FileFacts before = HostCalls.statOrNull(path);
+    FileStat before = HostCalls.statOrNull(path);
     if (PathWalk.isOfProcess(path)
         || (before != null && !before.isRegular() && !before.isDirectory() && !before.isLink())) {
       return DiskResult.failing(DiskResult.ON_HOST, path);
     }
-    AreaPath place = job.tree.placeOf(path);
+    AreaPath place = job.tree.areaPathOf(path);
     FileCall.OnPath lookUp =
         new FileCall.OnPath(
             has(flags, FileFlags.CREATE) ? MetaOperation.CREATE : MetaOperation.OPEN,
@@ -87,7 +87,7 @@ final class OpenCalls {
       RankDescriptors caller,
       DiskCall call,
       String path,
-      @Nullable FileFacts before,
+      @Nullable FileStat before,
       FileCall.OnPath lookUp) {
     int flags = (int) call.number(0);
     AreaPath place = new AreaPath(lookUp.area(), lookUp.path());
@@ -146,7 +146,7 @@ final class OpenCalls {
 
   private HostFile made(int fd, String path, int mode, RankDescriptors caller) {
     Umask.undo(HostCalls.pathOf(fd), mode, HostCalls.stat(fd));
-    job.countEntries(job.tree.placeOf(path), 1);
+    job.countEntries(job.tree.areaPathOf(path), 1);
     return job.files.made(path, HostCalls.stat(fd), caller.node);
   }
 
@@ -167,10 +167,10 @@ final class OpenCalls {
     HostFile file = descriptor.file;
     file.descriptors.remove(descriptor);
     Optional.ofNullable(caller.lockHolders.remove(file)).ifPresent(Libc.CLOSE::attempt);
-    FileFacts facts = descriptor.fd == Descriptor.CLOSED ? null : HostCalls.stat(descriptor.fd);
-    Optional.ofNullable(facts).ifPresent(file::observe);
+    FileStat stat = descriptor.fd == Descriptor.CLOSED ? null : HostCalls.stat(descriptor.fd);
+    Optional.ofNullable(stat).ifPresent(file::observe);
     boolean gone =
-        file.descriptors.isEmpty() && (!file.isRegular || (facts != null && facts.links() == 0));
+        file.descriptors.isEmpty() && (!file.isRegular || (stat != null && stat.links() == 0));
     job.queue.descriptors.close(descriptor);
     return gone ? job.free(file) : null;
   }

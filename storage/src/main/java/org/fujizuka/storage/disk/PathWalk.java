@@ -9,7 +9,7 @@ import org.fujizuka.config.input.ByteText;
 import org.fujizuka.config.storage.Area;
 import org.fujizuka.storage.file.AreaPath;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.fujizuka.storage.posix.Libc;
 
 /**
@@ -66,8 +66,8 @@ final class PathWalk {
   }
 
   private String above(String directory) {
-    FileFacts facts = HostCalls.statOrNull(directory);
-    if (facts != null && !facts.isDirectory()) {
+    FileStat stat = HostCalls.statOrNull(directory);
+    if (stat != null && !stat.isDirectory()) {
       throw new DiskFault(Errno.ENOTDIR);
     }
     return tree.isPrivateRoot(directory) || directory.lastIndexOf('/') == 0
@@ -132,7 +132,7 @@ final class PathWalk {
     if (tree.job().isEmpty()) {
       Libc.MKDIR.attempt(tree.root(Area.CACHE, 0), ALL_MAY);
     }
-    return (tree.isPrivateRoot(directory) || tree.placeOf(directory).isGroupDirectory())
+    return (tree.isPrivateRoot(directory) || tree.areaPathOf(directory).isGroupDirectory())
         && Libc.MKDIR.attempt(directory, ALL_MAY) == 0;
   }
 }

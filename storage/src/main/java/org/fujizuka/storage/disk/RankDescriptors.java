@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's open files and its working directory. */
@@ -21,7 +21,7 @@ final class RankDescriptors {
   String directory;
 
   /** The working directory's inode, by which it is found again if a command renames it. */
-  FileFacts.@Nullable Inode directoryInode;
+  FileStat.@Nullable Inode directoryInode;
 
   int lastHandle;
   @Nullable DiskResult result;
@@ -33,9 +33,9 @@ final class RankDescriptors {
   }
 
   void changeDirectory(String path) {
-    FileFacts facts = HostCalls.statOrNull(path);
+    FileStat stat = HostCalls.statOrNull(path);
     directory = path;
-    directoryInode = facts == null ? null : facts.inode();
+    directoryInode = stat == null ? null : stat.inode();
   }
 
   Descriptor descriptor(int handle) {

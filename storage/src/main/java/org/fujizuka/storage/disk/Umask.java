@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 import org.fujizuka.storage.posix.Libc;
 
 /**
@@ -27,7 +27,7 @@ final class Umask {
     }
   }
 
-  static void undo(String path, int mode, FileFacts made) {
+  static void undo(String path, int mode, FileStat made) {
     if ((mode & OWN) != 0) {
       Libc.CHMOD.attempt(path, made.permissions() | (mode & OWN));
     }

@@ -8,7 +8,7 @@ import org.fujizuka.config.storage.Area;
  */
 public record AreaPath(Area area, String path) {
   /** The subdirectory of the job's directory that stands for {@code /2ndfs}. */
-  public static final String SECOND = "2ndfs";
+  public static final String DIRECT_DIRECTORY = "2ndfs";
 
   /** Returns a path without its last name. */
   public static String parent(String path) {
@@ -27,7 +27,7 @@ public record AreaPath(Area area, String path) {
     return switch (area) {
           case LOCAL -> "/local/";
           case SHARED -> "/share/";
-          case DIRECT -> "/" + SECOND + "/";
+          case DIRECT -> "/" + DIRECT_DIRECTORY + "/";
           case CACHE -> "";
         }
         + path;

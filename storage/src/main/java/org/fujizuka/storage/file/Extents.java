@@ -14,7 +14,7 @@ public final class Extents {
 
   private long bytes;
 
-  public long bytes() {
+  long bytes() {
     return bytes;
   }
 

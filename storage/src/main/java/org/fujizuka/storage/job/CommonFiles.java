@@ -56,7 +56,7 @@ public final class CommonFiles {
   }
 
   /** Returns the attributes of the SIOs' copy, if the file is common. */
-  public Optional<Attributes> copyOf(AreaPath place) {
+  Optional<Attributes> copyOf(AreaPath place) {
     return Optional.ofNullable(place.area() == Area.CACHE ? sources.get(place.path()) : null)
         .map(Source::file);
   }

@@ -99,17 +99,17 @@ public final class JobStorage {
     return common;
   }
 
-  public AreaPath placeOf(Path directory, String path) {
-    return host.placeOf(directory, path);
+  public AreaPath areaPathOf(Path directory, String path) {
+    return host.areaPathOf(directory, path);
   }
 
   /** Records that a plain command is about to run on a node, where it may fill {@code /local}. */
-  public void admitCommand(int node) {
+  public void noteCommandOn(int node) {
     commandNodes.add(node);
   }
 
   /** Returns the state that the next launch starts from, and lends it the SIOs' caches. */
-  public StorageSetup order(StorageSetup.Task task, long nowPs) {
+  public StorageSetup setup(StorageSetup.Task task, long nowPs) {
     measure(commandNodes.stream().mapToInt(node -> node));
     return new StorageSetup(job.llio(), sios, nodes, nowPs, task, caches.lend());
   }
@@ -160,7 +160,7 @@ public final class JobStorage {
    * Takes back the caches and the counters of a launch that has ended. If write-back has {@code
    * stopped}, the data that has not reached FEFS is lost.
    */
-  public void absorb(StorageSetup setup, List<CacheState> states, boolean stopped) {
+  public void takeBack(StorageSetup setup, List<CacheState> states, boolean stopped) {
     long open = 0;
     SortedSet<String> excesses = new TreeSet<>();
     for (CacheState each : states) {
@@ -229,7 +229,7 @@ public final class JobStorage {
     if (!left.isEmpty()) {
       warnings.accept(
           "files left in a temporary area end with the job: "
-              + some(
+              + firstFew(
                   left.entrySet().stream()
                       .map(
                           file ->
@@ -243,13 +243,13 @@ public final class JobStorage {
   }
 
   /** Lists the first few names, and counts the rest. */
-  public static String some(Collection<String> names) {
+  public static String firstFew(Collection<String> names) {
     return names.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
         + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
   }
 
   /** The text of the {@code .llio_perf} file, under {@code --llio perf}. */
-  public Optional<String> profile() {
+  public Optional<String> perfReport() {
     return Optional.of(sios)
         .filter(_ -> job.llio().perf())
         .map(

@@ -314,7 +314,7 @@ final class ScriptCheck {
     }
     mca = job.machine().mca().with(variation.over(line.mca()), Algorithms.ALL, this::warn);
     ProcessSlots slots =
-        allocator.launch(line.counts(allocator), line.vcoordFile(), line.policies());
+        allocator.launch(line.rankCounts(allocator), line.vcoordFile(), line.policies());
     nodes.launch(slots);
     background.holdOrRelease(command, slots);
     int ranks = slots.nodes().length;

@@ -9,7 +9,7 @@ import org.fujizuka.protocol.disk.DiskCall.Operation;
 import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 
 /** A rank's open file. */
 public final class RankFile implements OpenFile {
@@ -102,7 +102,7 @@ public final class RankFile implements OpenFile {
 
   @Override
   public long size() {
-    return new FileFacts(apply("stat", Operation.STAT, 0).data()).size();
+    return new FileStat(apply("stat", Operation.STAT, 0).data()).size();
   }
 
   @Override

@@ -16,7 +16,7 @@ import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.protocol.disk.FileFlags;
 import org.fujizuka.storage.posix.DirectoryEntry;
 import org.fujizuka.storage.posix.Errno;
-import org.fujizuka.storage.posix.FileFacts;
+import org.fujizuka.storage.posix.FileStat;
 
 /** A rank's files as Java programs and MPI-IO use them. */
 public final class RankStorage implements Storage {
@@ -79,7 +79,7 @@ public final class RankStorage implements Storage {
             (int) opened.value(),
             (flags & FileFlags.READ_WRITE) != 0,
             modes.contains(FileMode.APPEND));
-    if (new FileFacts(opened.data()).isDirectory()) {
+    if (new FileStat(opened.data()).isDirectory()) {
       file.close();
       throw failure("open", path, Errno.EISDIR, "it is a directory. Name a file");
     }
@@ -114,7 +114,7 @@ public final class RankStorage implements Storage {
 
   @Override
   public long size(String path) {
-    FileFacts facts = new FileFacts(call("stat", path, onPath(Operation.STAT, path, 0)).data());
+    FileStat facts = new FileStat(call("stat", path, onPath(Operation.STAT, path, 0)).data());
     if (facts.isDirectory()) {
       throw failure("stat", path, Errno.EISDIR, "a directory has no size. Name a file");
     }

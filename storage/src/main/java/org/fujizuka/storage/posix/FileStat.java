@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** A {@code struct statx}, which has the same layout on every processor. */
-public record FileFacts(byte[] bytes) {
+public record FileStat(byte[] bytes) {
   public static final int BYTES = 256;
 
   /** Identifies a file among all that exist at one time. */
