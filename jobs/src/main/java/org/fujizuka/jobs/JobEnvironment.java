@@ -45,13 +45,6 @@ public final class JobEnvironment {
             && !JobVariables.isReserved(name));
   }
 
-  /** Returns the submitter's variables that the job inherits. */
-  public static Map<String, String> inherited(Job job, Map<String, String> submitter) {
-    return submitter.entrySet().stream()
-        .filter(each -> inherits(job, each.getKey()))
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
-
   /** Warns if a script reads variables that its submitter has, and its job will not. */
   public static void checkUses(
       Job job, JobScript script, Map<String, String> submitter, Findings findings) {
