@@ -105,7 +105,7 @@ public final class NativeProgram implements RankProgram {
       services.abort(1, "could not start: " + fault.getMessage());
       return;
     }
-    services.host(rank);
+    services.register(rank);
     try {
       report(rank.run(), rank, services);
     } catch (JobAbort fault) {

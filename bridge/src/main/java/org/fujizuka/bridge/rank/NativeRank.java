@@ -101,7 +101,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
             new Mailbox.Options(
                 services.isWatched(),
                 form.computeFactor() > 0,
-                services.isAlone(),
+                services.isOnlyPartition(),
                 services.processor().pages().threadStackBytes()),
             services::print);
     memory = new ProcessMemory(mailbox);
@@ -127,7 +127,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   private long serve() {
     while (true) {
       if (upcallDepth == 0) {
-        services.giveWay();
+        services.yieldToOtherNodes();
       }
       List<RawCall> calls = receive();
       // Only workers without the file move a mapping's blocks. Counting those turns would make the

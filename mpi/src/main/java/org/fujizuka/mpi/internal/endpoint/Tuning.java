@@ -34,7 +34,7 @@ public record Tuning(
     boolean multiPath,
     boolean sameCounts,
     int showsDecisions) {
-  public static Tuning of(Machine machine, Mca mca, Placement placement) {
+  static Tuning of(Machine machine, Mca mca, Placement placement) {
     MemoryPlan memory = MemoryPlan.of(machine, mca, placement);
     MpiCosts costs = machine.mpi();
     int header = costs.headerBytes();

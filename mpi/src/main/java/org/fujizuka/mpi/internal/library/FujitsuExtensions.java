@@ -16,7 +16,7 @@ import org.fujizuka.protocol.mpi.Context;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@code FJMPI_} calls. */
-public record FujitsuExtensions(MpiProcess process, @Nullable StatisticsPrinter statistics)
+record FujitsuExtensions(MpiProcess process, @Nullable StatisticsPrinter statistics)
     implements Fujitsu {
   @Override
   public int dimension() {

@@ -29,7 +29,7 @@ import org.fujizuka.protocol.mpi.SpawnRequest;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's {@link Mpi}: the calls that belong to no communicator. */
-public final class RankMpi implements Mpi {
+final class RankMpi implements Mpi {
 
   private static final long MOST_HELD_BYTES = 1L << 50;
 

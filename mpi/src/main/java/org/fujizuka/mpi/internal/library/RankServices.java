@@ -32,7 +32,7 @@ public final class RankServices {
     return new RankServices(requireNonNull(Fiber.owner(Rank.class)));
   }
 
-  public void host(NativeProcesses.NativeProcess nativeProcess) {
+  public void register(NativeProcesses.NativeProcess nativeProcess) {
     process.launch().nativeProcesses().add(process.rank(), nativeProcess);
   }
 
@@ -125,13 +125,13 @@ public final class RankServices {
   }
 
   /** Lets other nodes go on while the process runs. It takes no virtual time. */
-  public void giveWay() {
+  public void yieldToOtherNodes() {
     process.yieldToOtherNodes();
   }
 
   /** Whether one thread runs the whole machine. It must not affect a result. */
-  public boolean isAlone() {
-    return process.isAlone();
+  public boolean isOnlyPartition() {
+    return process.isOnlyPartition();
   }
 
   public void holdMemory(long bytes) {

@@ -29,7 +29,7 @@ public final class WindowTarget implements AccessHandler {
   private int lockHolders;
   private boolean exclusive;
 
-  public WindowTarget(Buffer window) {
+  WindowTarget(Buffer window) {
     this.window = window;
   }
 

@@ -18,7 +18,7 @@ public final class AttachedBuffer {
   private @Nullable Operation emptied;
   private Operation latest = Operation.FINISHED;
 
-  public AttachedBuffer(MpiProcess process) {
+  AttachedBuffer(MpiProcess process) {
     this.process = process;
   }
 

@@ -28,7 +28,7 @@ public final class LiveRequests {
     }
   }
 
-  public void reportLeaks(Endpoint endpoint) {
+  void reportLeaks(Endpoint endpoint) {
     if (sends + receives + collectives > 0) {
       endpoint.notice(
           Notice.Kind.LEAKED_REQUESTS,

@@ -265,7 +265,7 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
     pause();
   }
 
-  public boolean isAlone() {
+  public boolean isOnlyPartition() {
     return context.isOnlyPartition();
   }
 

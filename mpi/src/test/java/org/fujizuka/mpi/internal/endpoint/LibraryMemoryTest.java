@@ -103,7 +103,7 @@ class LibraryMemoryTest {
           }
           return 0;
         });
-    long each = 30_000 + FUGAKU.mpi().headerBytes();
+    long each = 30_000L + FUGAKU.mpi().headerBytes();
     assertThat(launch.memory.get(1).unexpectedBytes()).isEqualTo(Math.ceilDiv(MIB, each) * each);
   }
 }

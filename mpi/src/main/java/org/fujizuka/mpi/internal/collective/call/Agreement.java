@@ -25,7 +25,7 @@ public final class Agreement {
     return fails[0] == 0;
   }
 
-  public static boolean allHoldInSoftware(Invocation call, boolean condition) {
+  static boolean allHoldInSoftware(Invocation call, boolean condition) {
     byte[] fails = {(byte) (condition ? 0 : 1)};
     Invocation step = call.among(call.members);
     TreeReduce.binomial(step, Operands.of(Buffer.of(fails), 0));

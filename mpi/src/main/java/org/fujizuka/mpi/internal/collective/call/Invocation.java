@@ -143,7 +143,7 @@ public final class Invocation extends CallMessaging {
     return process.launch().config().tuning().sameCounts();
   }
 
-  public void reduceWith(Operator with, TypeMap elements) {
+  void reduceWith(Operator with, TypeMap elements) {
     operator = with;
     type = elements;
   }
