@@ -1,6 +1,7 @@
 package org.fujizuka.mpi.internal.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.fujizuka.mpi.internal.library.TestLaunch.FLIGHT_PS;
 import static org.fujizuka.mpi.internal.library.TestLaunch.computeUntil;
 import static org.fujizuka.mpi.internal.library.TestLaunch.elapsedPs;
@@ -120,5 +121,23 @@ class ProgressTest {
     // later.
     assertThat(ends[0])
         .isBetween(COMPUTE_PS + COSTS.receivePs() + STEP_PS, COMPUTE_PS + 3 * STEP_PS);
+  }
+
+  @Test
+  void aComputationTakesTheLongerOfItsFlopsAndItsMemoryTraffic() {
+    long[] flopsPs = new long[1];
+    long[] bothPs =
+        new TestLaunch(Machine.standard(), "1", 4)
+            .run(
+                mpi -> {
+                  computeUntil(0);
+                  mpi.compute(1e9, 0);
+                  long first = elapsedPs();
+                  flopsPs[0] = first;
+                  mpi.compute(1e9, 1e9);
+                  return elapsedPs() - first;
+                });
+    assertThat(flopsPs[0] / 1e12).isCloseTo(4 * 1e9 / (48 * 32 * 2.2e9 * 0.5), within(1e-11));
+    assertThat(bothPs[0] / 1e12).isCloseTo(4 * 1e9 / 1024e9, within(1e-11));
   }
 }

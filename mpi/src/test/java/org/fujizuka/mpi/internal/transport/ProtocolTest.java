@@ -212,7 +212,7 @@ class ProtocolTest {
   @Test
   void onAngaraTheLimitCountsTheHeaderAndTheReceiverGetsALargerMessage() {
     Machine angara = Machine.preset("angara");
-    long largest = angara.mpi().eagerLimitBytes() - angara.mpi().headerBytes();
+    long largest = (long) angara.mpi().eagerLimitBytes() - angara.mpi().headerBytes();
     TestLaunch eager = new TestLaunch(angara, "2", 2);
     TestLaunch pulled = new TestLaunch(angara, "2", 2);
     send(eager, 0, largest);
