@@ -79,7 +79,7 @@ final class DirectMpiexec {
         .pjsub("-X");
   }
 
-  /** It is removed when the command exits. */
+  /** Makes a temporary directory, which is removed when the command exits. */
   private static Path directory() {
     try {
       return Scratch.directory("fujizuka-mpiexec-");
@@ -88,7 +88,7 @@ final class DirectMpiexec {
     }
   }
 
-  /** The files' names differ only in numbers. */
+  /** Prints the ranks' files in the order of the numbers in their names. */
   private static void print(Path directory, PrintStream stream) {
     if (!Files.isDirectory(directory)) {
       return;

@@ -15,7 +15,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Misspellings {
   private Misspellings() {}
 
-  /** For a command that passes what it does not know on to {@code pjsub}. */
+  /** Refuses unknown options of a command that passes all but its own on to {@code pjsub}. */
   static void requireKnown(CommandSpec command, List<String> words) {
     for (int i = 0; i < words.size(); i++) {
       String word = words.get(i);
@@ -29,7 +29,7 @@ final class Misspellings {
     }
   }
 
-  /** If it does, the word after it is no script. */
+  /** Whether an option takes an argument. The word after such an option is not a script. */
   private static boolean takesArgument(String option) {
     return PjsubOptions.removeScripts(new ArrayList<>(List.of(option, "word"))).isEmpty();
   }

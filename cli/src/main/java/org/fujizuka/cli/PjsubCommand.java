@@ -108,7 +108,7 @@ final class PjsubCommand implements Callable<Integer> {
     }
   }
 
-  /** It runs now, in this process and on a machine of its own. */
+  /** Runs an interactive job at once, in this process and on a machine of its own. */
   private static int interact(Submission job, AcceptedJob accepted) {
     Submission judged = Internals.withSpec(job, Internals.specOf(job).judged(accepted));
     return new TerminalListener(Terminal::show, _ -> {})

@@ -47,7 +47,7 @@ enum StatusItem {
    * @param rows one job or sub-job, or under {@code whole} all those of a bulk or a step job
    */
   record Line(List<Row> rows, boolean whole) {
-    /** The one that runs or is next, or else the last that ran. */
+    /** The sub-job that runs or is next, or else the last that ran. */
     Row current() {
       return rows.stream()
           .filter(row -> row.state().equals("RUN"))
@@ -129,7 +129,7 @@ enum StatusItem {
     };
   }
 
-  /** In the spool. A virtual node's items have none. */
+  /** The item's key in the spool. The items of a virtual node have none. */
   private String key() {
     return switch (this) {
       case JNAM -> "name";

@@ -53,7 +53,7 @@ final class ScriptJob implements QueuedJob {
   private @Nullable JobReport report;
   private StepRule.@Nullable Earlier end;
 
-  /** The first of a bulk job's parts has the script's findings. */
+  /** Of a bulk job's parts, only the first gets the script's findings, so that each is shown once. */
   ScriptJob(JobSpec spec, AcceptedJob accepted, JobId id, List<ScriptJob> before, Context context) {
     this.spec = spec;
     this.accepted = accepted;
@@ -67,7 +67,7 @@ final class ScriptJob implements QueuedJob {
     announce("0000 pjsub Job " + id + " submitted.");
   }
 
-  /** What PJM tells the terminal of an interactive job. */
+  /** Prints one of PJM's lines on the terminal, if the job is interactive. */
   private void announce(String message) {
     if (accepted.job().isInteractive()) {
       context.terminal().accept("[INFO] PJM " + message);

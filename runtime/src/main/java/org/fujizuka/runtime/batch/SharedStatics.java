@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 final class SharedStatics {
   private final Map<Field, Integer> hashes = new LinkedHashMap<>();
 
-  /** Takes note of how they are now. */
+  /** Remembers the fields' present values. */
   SharedStatics(Class<?> program) {
     Class<?> home = program.isHidden() ? program.getNestHost() : program;
     Arrays.stream(home.getDeclaredFields())

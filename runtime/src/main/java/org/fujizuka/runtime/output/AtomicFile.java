@@ -14,7 +14,7 @@ import org.fujizuka.jobs.input.FileErrors;
 
 /** Writes a file so that it is never seen half-written. */
 public final class AtomicFile {
-  /** As many as Linux follows. */
+  /** The most symbolic links that Linux follows in one path. */
   private static final int MOST_LINKS = 40;
 
   /** A file's text. */
@@ -53,7 +53,7 @@ public final class AtomicFile {
     }
   }
 
-  /** A device, a pipe or an open descriptor such as /dev/stdout, behind which may be a log. */
+  /** Whether a file is a device, a pipe or a descriptor such as /dev/stdout. Those are appended to, since a log may be behind them. */
   static boolean isStream(Path file) {
     return target(file).startsWith("/proc") || (Files.exists(file) && !Files.isRegularFile(file));
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record OutputFile(Kind kind, Path file) {
   private static final int START_BYTES = 4096;
 
-  /** A kind is told by how its files start. A suffix says nothing: input may be JSON too. */
+  /** A kind of file is recognised by its first bytes. A suffix would not do, since input may be JSON too. */
   public enum Kind {
     RESULT(
         "a result",
@@ -40,13 +40,13 @@ public record OutputFile(Kind kind, Path file) {
       this.start = Pattern.compile(start);
     }
 
-    /** Nothing if the option was not given. */
+    /** The file of this kind at a path, or nothing if the path is null. */
     public Stream<OutputFile> at(@Nullable Path file) {
       return Stream.ofNullable(file).map(given -> new OutputFile(this, given));
     }
   }
 
-  /** Before a run: a mistyped path must not cost it, nor an older result pass for its own. */
+  /** Checks the files and removes their old contents before a run. A mistyped path then costs no run, and an old result cannot be taken for the new one. */
   public static void prepare(Stream<OutputFile> wanted, List<String> scripts) {
     List<OutputFile> outputs = wanted.toList();
     outputs.forEach(output -> output.check(scripts));
@@ -91,7 +91,7 @@ public record OutputFile(Kind kind, Path file) {
     }
   }
 
-  /** If the job has made a file of that name meanwhile, both are kept. */
+  /** Writes the file. If the job has made another of that name meanwhile, this writes beside it and throws {@link BadInput}. */
   public void write(AtomicFile.Content content) {
     if (isReplaceable()) {
       AtomicFile.write(file, content);

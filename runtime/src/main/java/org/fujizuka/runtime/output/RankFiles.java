@@ -88,7 +88,7 @@ public final class RankFiles implements RankOutput, PrintedText {
   private final NavigableMap<Integer, Sink> errors = new ConcurrentSkipListMap<>();
   private final AtomicReference<@Nullable BadInput> fault = new AtomicReference<>();
 
-  /** So many ranks get their files even if they print nothing. */
+  /** The first {@code evenIfEmpty} ranks get their files even if they print nothing. */
   public RankFiles(IntFunction<Path> stdout, IntFunction<Path> stderr, int evenIfEmpty) {
     this(stdout, stderr, evenIfEmpty, _ -> {});
   }
@@ -120,7 +120,7 @@ public final class RankFiles implements RankOutput, PrintedText {
     return sink == null ? "" : read(sink.file);
   }
 
-  /** A job's output, which need not be valid UTF-8. */
+  /** Reads a file of a job's output, which need not be valid UTF-8. */
   public static String read(Path file) {
     try {
       return new String(Files.readAllBytes(file), UTF_8);
@@ -150,7 +150,7 @@ public final class RankFiles implements RankOutput, PrintedText {
     all().forEach(Sink::restart);
   }
 
-  /** Lets a user follow rank 0 while a long launch runs. */
+  /** Writes out what rank 0 has printed, so that a user can follow a long launch. */
   public void flushRankZero() {
     outputs.headMap(1).values().forEach(Sink::flush);
   }

@@ -36,7 +36,7 @@ public final class NativePrograms {
     this.computeFactor = computeFactor;
   }
 
-  /** As {@code mpiexec} does: on the {@code PATH}, and then in the working directory. */
+  /** Looks for a program as {@code mpiexec} does: on the {@code PATH}, and then in the working directory. */
   public static Optional<Path> find(String name, Path directory, Map<String, String> environment) {
     Stream<String> folders =
         name.contains("/")
@@ -117,7 +117,7 @@ public final class NativePrograms {
             indirect));
   }
 
-  /** The script may have rebuilt a program since the last call. */
+  /** Forgets what is known of the files, since the script may have rebuilt a program. */
   public void forget() {
     linkages.clear();
     binaries.clear();

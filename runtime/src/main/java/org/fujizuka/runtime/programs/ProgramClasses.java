@@ -39,7 +39,7 @@ final class ProgramClasses {
                     .map(file -> ClassFile.of().parse(file.bytes())));
   }
 
-  /** A static field that is no constant of the compiler's. */
+  /** Whether a field is static and not a compile-time constant. */
   static boolean isState(FieldModel field) {
     return field.flags().has(AccessFlag.STATIC)
         && !(field.flags().has(AccessFlag.FINAL)
@@ -55,7 +55,7 @@ final class ProgramClasses {
         || type.methods().stream().anyMatch(ProgramClasses::isInitialiser);
   }
 
-  /** Also the body of one constant. */
+  /** Whether a class is an enum, or the body of one of its constants. */
   boolean isEnum(String name) {
     return named(name)
         .flatMap(ClassModel::superclass)
@@ -101,7 +101,7 @@ final class ProgramClasses {
     return known;
   }
 
-  /** Those that come before a class: its superclass, and its interfaces with default methods. */
+  /** The types that are initialised before a class: its superclass, and its interfaces with default methods. */
   List<String> before(ClassModel type) {
     return type.flags().has(AccessFlag.INTERFACE)
         ? List.of()

@@ -56,12 +56,12 @@ public final class Programs {
     return at + 1;
   }
 
-  /** The script may have rebuilt a program since the last call. */
+  /** Forgets the loaded classes, since the script may have rebuilt a program. */
   public void forget() {
     loaded.clear();
   }
 
-  /** For a command that {@link #isRank}. */
+  /** Loads the program of a command for which {@link #isRank} holds. */
   public Executable load(List<String> command, Path directory, Map<String, String> environment) {
     String program = command.getFirst();
     List<String> rest = command.subList(1, command.size());

@@ -31,7 +31,7 @@ final class RankClassLoader extends URLClassLoader {
 
   private final ProgramClasses classes = new ProgramClasses(this);
 
-  /** A library may name classes that it can do without. */
+  /** The rewriter must put up with missing classes, since a library may name some that it can do without. */
   private final ClassFile rewriter =
       ClassFile.of(
           ClassFile.ClassHierarchyResolverOption.of(
@@ -88,7 +88,7 @@ final class RankClassLoader extends URLClassLoader {
     return super.getResourceAsStream(descriptor.substring(1, descriptor.length() - 1) + ".class");
   }
 
-  /** A class file comes adapted, since this is how workers get it. */
+  /** Returns a class file in its rewritten form, since workers fetch their classes this way. */
   @Override
   public @Nullable InputStream getResourceAsStream(String name) {
     Optional<byte[]> adapted =
@@ -98,7 +98,7 @@ final class RankClassLoader extends URLClassLoader {
         : super.getResourceAsStream(name);
   }
 
-  /** By its internal name. */
+  /** The rewritten bytes of the class with this internal name. */
   private Optional<byte[]> adapted(String name) {
     synchronized (classes) {
       if (name.endsWith(RankStatics.HOLDER)) {

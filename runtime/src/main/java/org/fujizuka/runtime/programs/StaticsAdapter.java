@@ -50,7 +50,7 @@ final class StaticsAdapter implements ClassTransform {
   private final ClassModel type;
   private final String name;
 
-  /** Those that are initialised whenever this class's code runs. */
+  /** The classes that are sure to be initialised whenever this class's code runs. */
   private final List<String> own;
 
   StaticsAdapter(ProgramClasses classes, ClassModel type) {
@@ -134,7 +134,7 @@ final class StaticsAdapter implements ClassTransform {
         .toList();
   }
 
-  /** The form with a module initialises nothing. */
+  /** Whether a call is a {@code Class.forName} that may initialise the class. The form with a module never does. */
   private static boolean isForName(InvokeInstruction call) {
     return call.owner().asSymbol().equals(CD_Class)
         && call.name().equalsString("forName")
@@ -156,11 +156,11 @@ final class StaticsAdapter implements ClassTransform {
     private final List<String> first;
 
     /** Whether this is an enum's constructor that has yet to call another. */
-    private boolean unborn;
+    private boolean beforeSuperCall;
 
     Body(List<String> first, boolean constructor) {
       this.first = first;
-      unborn = constructor && classes.isEnum(name);
+      beforeSuperCall = constructor && classes.isEnum(name);
     }
 
     @Override
@@ -170,9 +170,9 @@ final class StaticsAdapter implements ClassTransform {
 
     @Override
     public void accept(CodeBuilder code, CodeElement element) {
-      if (unborn && element instanceof InvokeInstruction call && constructsThis(call)) {
+      if (beforeSuperCall && element instanceof InvokeInstruction call && constructsThis(call)) {
         // From here on, "this" is the constant that all ranks see, since it may be stored.
-        unborn = false;
+        beforeSuperCall = false;
         code.with(call)
             .aload(0)
             .invokestatic(RANK_STATICS, "shared", ENUM_TO_ENUM)
@@ -182,7 +182,7 @@ final class StaticsAdapter implements ClassTransform {
       }
       switch (changes(element) ? element : null) {
         case FieldInstruction field when isStatic(field) -> accessStatic(code, field);
-        case FieldInstruction field when !(unborn && field.owner().equals(type.thisClass())) ->
+        case FieldInstruction field when !(beforeSuperCall && field.owner().equals(type.thisClass())) ->
             onOperands(
                 code,
                 field.opcode() == Opcode.PUTFIELD ? List.of(field.typeSymbol()) : List.of(),
@@ -213,7 +213,7 @@ final class StaticsAdapter implements ClassTransform {
               : MethodTypeDesc.of(CD_void, field.typeSymbol()));
     }
 
-    /** The short form looks in its caller's loader, so that call stays here. */
+    /** Rewrites {@code Class.forName}. The call itself stays in place, since its short form searches its caller's loader. */
     private void forName(CodeBuilder code, InvokeInstruction call) {
       if (call.typeSymbol().parameterCount() == 1) {
         code.with(call)
@@ -223,7 +223,7 @@ final class StaticsAdapter implements ClassTransform {
       }
     }
 
-    /** The call stays here, for its caller's rights, and gets another field and object. */
+    /** Points a reflective access at the rank's own copy of the field. The call itself stays in place, since it is checked against its caller's rights. */
     private void reflect(CodeBuilder code, InvokeInstruction call) {
       onOperands(
           code,

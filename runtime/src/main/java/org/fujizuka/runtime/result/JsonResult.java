@@ -19,7 +19,7 @@ public final class JsonResult {
 
   private JsonResult() {}
 
-  /** Those of {@code check}, which ran nothing. */
+  /** Writes the verdicts of {@code check}, which have no times since nothing ran. */
   public static void writeVerdicts(Path file, List<JobReport> reports) {
     write(file, reports, false);
   }

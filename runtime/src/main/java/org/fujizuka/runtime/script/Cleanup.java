@@ -59,7 +59,7 @@ public final class Cleanup implements AutoCloseable {
     System.err.println("\nfujizuka: interrupted. The job's processes have been ended.");
   }
 
-  /** After a signal, never returns: the JVM is about to exit, and a killed job has no result. */
+  /** Blocks for ever after a signal, since the JVM is about to exit and a killed job must not write a result. */
   public void yieldToSignal() {
     while (signalled) {
       LockSupport.park();

@@ -50,30 +50,30 @@ final class CommandRanks {
   private static final int MOST_SIGNALS = 64;
 
   final Call call;
-  final Mpiexec.Seated seated;
+  final Mpiexec.Placed placed;
   private final ScriptContext context;
   private final Mpiexec mpiexec;
   private final SortedMap<Integer, Call> waiting = new TreeMap<>();
   private final List<List<String>> ranks = new ArrayList<>();
 
-  CommandRanks(ScriptContext context, Mpiexec mpiexec, Call call, Mpiexec.Seated seated) {
+  CommandRanks(ScriptContext context, Mpiexec mpiexec, Call call, Mpiexec.Placed placed) {
     this.context = context;
     this.mpiexec = mpiexec;
     this.call = call;
-    this.seated = seated;
+    this.placed = placed;
     Placement placement =
-        new Placement(context.run().job().allocation().block().nodes(), seated.seats().nodes());
-    for (int i = 0; i < seated.counts().length; i++) {
-      MpiexecLine.Program program = seated.line().programs().get(i);
+        new Placement(context.run().job().allocation().block().nodes(), placed.slots().nodes());
+    for (int i = 0; i < placed.counts().length; i++) {
+      MpiexecLine.Program program = placed.line().programs().get(i);
       List<String> command = commandOf(program);
-      IntStream.range(0, seated.counts()[i])
+      IntStream.range(0, placed.counts()[i])
           .forEach(
               _ -> ranks.add(describe(ranks.size(), placement, program.environment(), command)));
     }
   }
 
   private List<String> commandOf(MpiexecLine.Program program) {
-    List<String> command = mpiexec.resolve(program.command(), seated.directory());
+    List<String> command = mpiexec.resolve(program.command(), placed.directory());
     String name = command.getFirst();
     if (Programs.isRank(name)) {
       return name.startsWith(Programs.BUILTIN)
@@ -81,7 +81,7 @@ final class CommandRanks {
           : Stream.concat(Stream.of("java"), command.stream().skip(name.endsWith(".java") ? 0 : 1))
               .toList();
     }
-    Path file = mpiexec.natives.require(name, seated.directory(), program.environment());
+    Path file = mpiexec.natives.require(name, placed.directory(), program.environment());
     boolean wraps = name.matches(".*(sh|env|time)");
     // Each node runs its own copy of what is in /local.
     String path = context.paths().tree().toSite(ByteText.of(file));
@@ -105,7 +105,7 @@ final class CommandRanks {
                     "$1" + Matcher.quoteReplacement(name)));
   }
 
-  /** In the form that {@code ranks.sh} reads. */
+  /** Describes a rank's process in the form that {@code ranks.sh} reads. */
   private List<String> describe(
       int rank, Placement placement, Map<String, String> environment, List<String> command) {
     context.run().storage().noteCommandOn(placement.node(rank));
@@ -133,7 +133,7 @@ final class CommandRanks {
                     && each.getValue().equals(call.environment().get(each.getKey())));
     return Stream.of(
             Stream.of(
-                seated.line().stdin().map(Path::toString).orElse("/dev/null"),
+                placed.line().stdin().map(Path::toString).orElse("/dev/null"),
                 captured(rank, false).toString(),
                 captured(rank, true).toString(),
                 "" + variables.size()),
@@ -152,20 +152,20 @@ final class CommandRanks {
                 + call.pid()
                 + "-"
                 + rank
-                + (error && !seated.joinsStreams() ? ".err" : ".out"));
+                + (error && !placed.joinsStreams() ? ".err" : ".out"));
   }
 
-  /** For the report of a job at its limit. */
+  /** Says what the ranks are doing, for the report of a job that has reached its limit. */
   String activity() {
     return "the ranks of an mpiexec were running the command "
-        + Wrappers.baseName(seated.line().programs().getFirst().command().getFirst());
+        + Wrappers.baseName(placed.line().programs().getFirst().command().getFirst());
   }
 
   long startUpPs() {
-    return context.run().job().startUpPs(seated.seats());
+    return context.run().job().startUpPs(placed.slots());
   }
 
-  /** Lets the {@code mpiexec} stand-in become their parent. */
+  /** Has the {@code mpiexec} stand-in start the ranks as its children. */
   void start() {
     context.standIns().startRanks(call, ranks);
   }
@@ -174,7 +174,7 @@ final class CommandRanks {
     return other.environment().getOrDefault(VARIABLE, "").startsWith(call.pid() + ":");
   }
 
-  /** A rank's call of an MPI program. */
+  /** Holds a rank's call of an MPI program until all ranks have made theirs. */
   void hold(Call program) {
     if (waiting.putIfAbsent(
             Integer.valueOf(requireNonNull(program.environment().get(VARIABLE)).split(":", 2)[1]),
@@ -193,12 +193,12 @@ final class CommandRanks {
   Runnable launch(Consumer<Termination> then) {
     List<Call> calls = held();
     waiting.clear();
-    if (calls.size() < seated.ranks()) {
+    if (calls.size() < placed.ranks()) {
       throw new BadInput(
           "only "
               + calls.size()
               + " of the "
-              + seated.ranks()
+              + placed.ranks()
               + " ranks started an MPI program, which would hang in MPI_Init. Let each start one.");
     }
     mpiexec.forgetPrograms();
@@ -211,17 +211,17 @@ final class CommandRanks {
             rank -> context.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), true),
             0);
     return mpiexec.launch(
-        seated,
+        placed,
         parts,
         output,
         true,
-        ending -> {
+        termination -> {
           var _ = output.flush();
-          then.accept(ending);
+          then.accept(termination);
         });
   }
 
-  /** {@code inputs} has the files that other ranks read, so that each is held once. */
+  /** The application that one rank has called. {@code inputs} caches standard input by file, so that ranks share one copy. */
   private World.Application partOf(Call program, Map<Object, byte[]> inputs) {
 
     List<String> command =
@@ -240,9 +240,9 @@ final class CommandRanks {
             .orElse(new byte[0]));
   }
 
-  /** Moves what they have printed to their files. {@code statuses} are theirs, by rank. */
+  /** Moves what the ranks have printed to their files, and judges their exit statuses, which come in the order of the ranks. */
   Termination end(List<String> statuses) {
-    for (int rank = 0; rank < seated.ranks(); rank++) {
+    for (int rank = 0; rank < placed.ranks(); rank++) {
       keep(rank, false);
       keep(rank, true);
     }
@@ -277,13 +277,13 @@ final class CommandRanks {
     }
 
     byte[] prefix =
-        seated.line().prefixes().isEmpty()
+        placed.line().prefixes().isEmpty()
             ? new byte[0]
             : LinePrefix.of(
-                    seated.line().prefixes(),
+                    placed.line().prefixes(),
                     context.run().elapsedPs(),
                     rank,
-                    context.run().job().nodeId(seated.seats().nodes()[rank]))
+                    context.run().job().nodeId(placed.slots().nodes()[rank]))
                 .getBytes(UTF_8);
     try (InputStream in = Files.newInputStream(file)) {
       boolean atStart = true;
@@ -298,7 +298,7 @@ final class CommandRanks {
                 atStart,
                 () -> prefix,
                 (bytes, offset, length) ->
-                    seated.output().write(rank, error, bytes, offset, length));
+                    placed.output().write(rank, error, bytes, offset, length));
       }
       Files.delete(file);
     } catch (IOException e) {

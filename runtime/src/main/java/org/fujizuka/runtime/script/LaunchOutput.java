@@ -28,7 +28,7 @@ final class LaunchOutput {
   private final MpiexecLine line;
   private final NavigableSet<Integer> spawns = new ConcurrentSkipListSet<>();
 
-  /** It is the job's {@code number}th. */
+  /** {@code number} counts the job's launches from 1. */
   LaunchOutput(ScriptContext context, Call call, MpiexecLine line, int number, int ranks) {
     this.context = context;
     this.call = call;
@@ -61,7 +61,7 @@ final class LaunchOutput {
     return process -> path.of(process, spawns);
   }
 
-  /** Once the ranks have ended, and their files have been flushed. */
+  /** Shows the gathered output. Call it when the ranks have ended and their files have been flushed. */
   void show() {
     try {
       for (boolean error : List.of(false, true)) {

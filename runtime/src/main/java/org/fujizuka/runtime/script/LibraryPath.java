@@ -30,7 +30,7 @@ final class LibraryPath {
     }
   }
 
-  /** With {@code /lib64} first, no repeats, and the second layer last. */
+  /** The entries with {@code /lib64} first, no repeats, and those of the second layer last. */
   List<String> sorted() {
     return Stream.concat(Stream.of("/lib64"), entries.stream())
         .distinct()
@@ -40,7 +40,7 @@ final class LibraryPath {
         .toList();
   }
 
-  /** The job's own directory is on a volume, wherever this host has it. */
+  /** Whether an entry lies in the second layer. The job's own directory always does, wherever this host has it. */
   private boolean isCached(String entry) {
     return entry.matches(CACHED)
         || directory.resolve(ByteText.path(entry)).normalize().startsWith(jobDirectory);

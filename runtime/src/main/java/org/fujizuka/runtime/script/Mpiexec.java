@@ -44,9 +44,9 @@ public final class Mpiexec {
 
   private static final int MOST_INPUT_BYTES = 64 << 20;
 
-  /** A call that has its seats. */
-  record Seated(
-      MpiexecLine line, Path directory, int[] counts, ProcessSlots seats, LaunchOutput printed) {
+  /** A call whose ranks have been placed on nodes. */
+  record Placed(
+      MpiexecLine line, Path directory, int[] counts, ProcessSlots slots, LaunchOutput printed) {
     RankFiles output() {
       return printed.files;
     }
@@ -56,7 +56,7 @@ public final class Mpiexec {
     }
 
     int ranks() {
-      return seats.nodes().length;
+      return slots.nodes().length;
     }
   }
 
@@ -65,7 +65,7 @@ public final class Mpiexec {
   private final Variation variation;
   private final Programs programs;
   final NativePrograms natives;
-  private final List<Seated> running = new CopyOnWriteArrayList<>();
+  private final List<Placed> running = new CopyOnWriteArrayList<>();
   private int calls;
   private volatile @Nullable RankFiles latest;
 
@@ -82,7 +82,7 @@ public final class Mpiexec {
    * Gives a call its nodes and its files, until {@link #release}. Throws {@link BadInput} if it
    * fails there.
    */
-  Seated seat(Call call) {
+  Placed place(Call call) {
     calls++;
     forgetPrograms();
     latest = running.isEmpty() ? null : latest;
@@ -118,38 +118,38 @@ public final class Mpiexec {
                       + " working directory.");
             });
     int[] counts = line.rankCounts(run.slotAllocator());
-    ProcessSlots seats = run.slotAllocator().launch(counts, line.vcoordFile(), line.policies());
+    ProcessSlots slots = run.slotAllocator().launch(counts, line.vcoordFile(), line.policies());
     AreaPath start = run.storage().areaPathOf(call.directory(), ".");
-    if (start.area() == Area.LOCAL && !run.storage().isOnEveryNode(start, seats.nodes())) {
-      run.slotAllocator().release(seats);
+    if (start.area() == Area.LOCAL && !run.storage().isOnEveryNode(start, slots.nodes())) {
+      run.slotAllocator().release(slots);
       throw new BadInput(
           "its working directory "
               + start
               + " is not on every node, since each has a /local of its own. Make it on each first,"
               + " with mpiexec mkdir -p.");
     }
-    line.checkOutput(seats.nodes().length, context.findings()::warn);
+    line.checkOutput(slots.nodes().length, context.findings()::warn);
     running.add(
-        new Seated(
+        new Placed(
             line,
             call.directory(),
             counts,
-            seats,
-            new LaunchOutput(context, call, line, calls, seats.nodes().length)));
+            slots,
+            new LaunchOutput(context, call, line, calls, slots.nodes().length)));
     latest = running.getLast().output();
     return running.getLast();
   }
 
-  /** Returns the ending given, or a failure if the ranks' output could not be written. */
-  Termination release(Seated seated, Termination ending) {
-    running.remove(seated);
+  /** Frees a call's nodes and writes out its output. Returns the termination given, or a failure if the output could not be written. */
+  Termination release(Placed placed, Termination termination) {
+    running.remove(placed);
 
-    run.slotAllocator().release(seated.seats());
-    Optional<BadInput> lost = seated.output().flush();
-    seated.printed().show();
-    return lost.isPresent() && ending.outcome() == JobStatus.COMPLETED
+    run.slotAllocator().release(placed.slots());
+    Optional<BadInput> lost = placed.output().flush();
+    placed.printed().show();
+    return lost.isPresent() && termination.outcome() == JobStatus.COMPLETED
         ? Termination.failed(lost.get().getMessage())
-        : ending;
+        : termination;
   }
 
   /**
@@ -175,17 +175,17 @@ public final class Mpiexec {
   }
 
   /** Whether its ranks are processes of this host, and not programs that run in the emulator. */
-  boolean isOfCommands(Seated seated) {
-    return seated.line().programs().stream()
+  boolean isOfCommands(Placed placed) {
+    return placed.line().programs().stream()
         .anyMatch(
             program -> {
-              String name = resolve(program.command(), seated.directory()).getFirst();
+              String name = resolve(program.command(), placed.directory()).getFirst();
               return !Programs.isRank(name)
-                  && !natives.isRank(name, seated.directory(), program.environment());
+                  && !natives.isRank(name, placed.directory(), program.environment());
             });
   }
 
-  /** What ranks read as their standard input. */
+  /** Reads the file that ranks get as their standard input. */
   static byte[] inputOf(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] input = in.readNBytes(MOST_INPUT_BYTES + 1);
@@ -202,7 +202,7 @@ public final class Mpiexec {
     }
   }
 
-  /** A program that has a substitute is still loaded, if it is here. */
+  /** Loads a command's program. If it has a substitute, the nodes still take the time to load the original file, where that exists. */
   Executable load(
       List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
     List<String> words = resolve(command, directory);
@@ -219,34 +219,34 @@ public final class Mpiexec {
         .orElse(executable);
   }
 
-  List<World.Application> parts(Seated seated) {
-    byte[] input = seated.line().stdin().map(Mpiexec::inputOf).orElse(new byte[0]);
-    return IntStream.range(0, seated.counts().length)
+  List<World.Application> parts(Placed placed) {
+    byte[] input = placed.line().stdin().map(Mpiexec::inputOf).orElse(new byte[0]);
+    return IntStream.range(0, placed.counts().length)
         .mapToObj(
             i -> {
-              MpiexecLine.Program program = seated.line().programs().get(i);
+              MpiexecLine.Program program = placed.line().programs().get(i);
               return new World.Application(
-                  seated.counts()[i],
+                  placed.counts()[i],
                   load(
                       program.command(),
-                      seated.directory(),
+                      placed.directory(),
                       program.environment(),
-                      seated.joinsStreams()),
+                      placed.joinsStreams()),
                   program.environment(),
                   input);
             })
         .toList();
   }
 
-  /** Before the parts of another call, since the script may have rebuilt a program. */
+  /** Forgets the loaded programs before another call, since the script may have rebuilt one. */
   void forgetPrograms() {
     natives.forget();
     programs.forget();
   }
 
-  /** {@code started} says that the processes are there already. Returns what kills them. */
+  /** Starts the launch, and returns an action that kills it. With {@code started}, its processes exist already and take no start-up time. */
   Runnable launch(
-      Seated seated,
+      Placed placed,
       List<World.Application> parts,
       RankOutput output,
       boolean started,
@@ -255,9 +255,9 @@ public final class Mpiexec {
         run.job()
             .machine()
             .mca()
-            .with(variation.over(seated.line().mca()), Algorithms.ALL, context.findings()::warn);
+            .with(variation.over(placed.line().mca()), Algorithms.ALL, context.findings()::warn);
     try {
-      run.requireRoom(seated.ranks());
+      run.requireRoom(placed.ranks());
       run.simulation().requireProcesses(parts);
     } catch (BadInput tooBig) {
       return run.simulation()
@@ -265,24 +265,24 @@ public final class Mpiexec {
     }
     return run.start(
         new LaunchRequest(
-            seated.directory(),
-            new World(seated.seats(), parts, null),
+            placed.directory(),
+            new World(placed.slots(), parts, null),
             mca,
-            started ? List.of() : seated.line().prefixes(),
+            started ? List.of() : placed.line().prefixes(),
             output,
             words ->
                 load(
                     words,
-                    seated.directory(),
+                    placed.directory(),
                     parts.getFirst().environment(),
-                    seated.joinsStreams())),
+                    placed.joinsStreams())),
         started,
         then);
   }
 
   /** Writes what ranks have printed. Safe to call from any thread. */
   void flush() {
-    running.forEach(seated -> seated.output().flush());
+    running.forEach(placed -> placed.output().flush());
   }
 
   /** The files of the latest launch. Safe to call from any thread. */

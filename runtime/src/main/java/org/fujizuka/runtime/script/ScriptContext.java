@@ -7,7 +7,7 @@ import org.fujizuka.runtime.shell.SitePaths;
 import org.fujizuka.runtime.shell.StandIns;
 import org.fujizuka.runtime.submission.Substitutions;
 
-/** All that the parts of one running script share. */
+/** What the parts of one running script share. */
 record ScriptContext(
     JobRun run,
     JobFiles files,

@@ -150,7 +150,7 @@ public final class ScriptRun implements StandInCalls.Script {
     return run.limit().reached().isPresent();
   }
 
-  /** A later job needs the nodes now. */
+  /** Ends the job early, because a later job needs its nodes. */
   public void preempt() {
     run.preempt();
   }
@@ -206,13 +206,13 @@ public final class ScriptRun implements StandInCalls.Script {
   }
 
   @Override
-  public void kill(Termination ending) {
+  public void kill(Termination termination) {
     if (!ended) {
-      end(run.limit().reached().orElse(ending));
+      end(run.limit().reached().orElse(termination));
     }
   }
 
-  /** The job ends once LLIO has written back what it holds. */
+  /** Ends the script. The job itself ends once LLIO has written back what it holds. */
   private void end(Termination last) {
     ended = true;
     cleanup.yieldToSignal();
@@ -230,17 +230,17 @@ public final class ScriptRun implements StandInCalls.Script {
     run.finish(last, this::close);
   }
 
-  private void close(Termination ending) {
-    if (ending.killsJob()) {
-      outcome = ending.outcome();
+  private void close(Termination termination) {
+    if (termination.killsJob()) {
+      outcome = termination.outcome();
       if (outcome == JobStatus.REFUSED) {
-        findings.refuse(new BadInput(ending.message()));
+        findings.refuse(new BadInput(termination.message()));
       } else {
-        findings.error(ending.message());
+        findings.error(termination.message());
       }
-      shell.appendToErrors(ending.message());
-    } else if (ending.outcome() != outcome) {
-      fail(ending.message());
+      shell.appendToErrors(termination.message());
+    } else if (termination.outcome() != outcome) {
+      fail(termination.message());
     }
     try {
       FinalFiles.write(run.job(), run, files, shell, usage());
@@ -262,14 +262,14 @@ public final class ScriptRun implements StandInCalls.Script {
     return signal;
   }
 
-  /** The workers have failed. */
+  /** Kills the script because the workers have failed. */
   public void breakOff(String message) {
     cleanup.yieldToSignal();
     shell.kill();
     shell.appendToErrors("fujizuka: " + message);
   }
 
-  /** Lets a user follow rank 0 while a long launch runs. */
+  /** Writes out what rank 0 has printed, so that a user can follow a long launch. */
   public void flushRankZero() {
     mpiexec.output().ifPresent(RankFiles::flushRankZero);
   }

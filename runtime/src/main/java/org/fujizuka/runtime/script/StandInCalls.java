@@ -26,17 +26,17 @@ import org.fujizuka.storage.job.JobStorage;
  * reached its end.
  */
 final class StandInCalls {
-  /** The script that makes them. */
+  /** The script that makes the calls. */
   interface Script {
-    /** One of its processes is about to go on. */
+    /** Is called just before one of the script's processes goes on. */
     void wake();
 
     void fail(String message);
 
-    /** An {@code mpiexec} hangs until the script's own time limit ends it. */
+    /** Is called when an {@code mpiexec} has deadlocked and a timer of the script will end it. */
     void hang(Termination deadlock);
 
-    void kill(Termination ending);
+    void kill(Termination termination);
   }
 
   private final ScriptContext context;
@@ -45,11 +45,11 @@ final class StandInCalls {
   private final Simulation simulation;
   private final Mpiexec mpiexec;
 
-  /** Each with what cancels it. */
+  /** The calls that wait for an answer, each with the action that cancels it. */
   private final Map<Call, Runnable> pending = new LinkedHashMap<>();
 
   private final List<CommandRanks> groups = new ArrayList<>();
-  private final List<Call> untaken = new ArrayList<>();
+  private final List<Call> deferred = new ArrayList<>();
 
   StandInCalls(ScriptContext context, Mpiexec mpiexec, ScriptClock clock, Script script) {
     this.clock = clock;
@@ -72,7 +72,7 @@ final class StandInCalls {
         .anyMatch(call -> call.isMpiexec() && call.isAlive());
   }
 
-  /** While the script is blocked: drops the calls that it has killed, and takes its new ones. */
+  /** Drops the calls that the script has killed, and takes its new ones. The script must be blocked. */
   void take() {
     for (Call call : pending.keySet().stream().filter(each -> !each.isAlive()).toList()) {
       Optional.ofNullable(pending.remove(call)).ifPresent(Runnable::run);
@@ -91,9 +91,9 @@ final class StandInCalls {
         .toList()
         .forEach(group -> close(group, List.of()));
     context.run().storage().common().inspect(simulation.nowPs());
-    context.standIns().takeCalls().stream().map(context.paths()::onHost).forEach(untaken::add);
-    for (Call call : untaken.stream().filter(each -> !outlivesItsRanks(each)).toList()) {
-      untaken.remove(call);
+    context.standIns().takeCalls().stream().map(context.paths()::onHost).forEach(deferred::add);
+    for (Call call : deferred.stream().filter(each -> !outlivesItsRanks(each)).toList()) {
+      deferred.remove(call);
       try {
         take(call);
       } catch (BadInput mistake) {
@@ -108,7 +108,7 @@ final class StandInCalls {
     return context.run().limit().reached().isPresent();
   }
 
-  /** The job's signal has ended the wrappers, and their programs are still saving their files. */
+  /** Whether a call must wait because the job's signal has ended the ranks' wrapper scripts while their programs are still saving files. */
   private boolean outlivesItsRanks(Call call) {
     return isAtLimit()
         && groups.stream()
@@ -116,7 +116,7 @@ final class StandInCalls {
             .anyMatch(group -> pending.keySet().stream().anyMatch(group::owns));
   }
 
-  /** The job is about to get its signal. Returns the processes that only stand for ranks. */
+  /** Notes what the ranks are doing before the job gets its signal. Returns the stand-ins' processes, which must not get that signal. */
   Set<Long> reachLimit() {
     groups.stream()
         .filter(
@@ -148,7 +148,7 @@ final class StandInCalls {
       case MPIEXEC -> mpiexec(call);
       case TRANSFER -> {
         pending.put(call, () -> {});
-        new Transfers(context, call).start(ending -> answer(call, ending));
+        new Transfers(context, call).start(termination -> answer(call, termination));
       }
       case SITE -> {
         List<String> command = SiteCommands.replace(call, context.findings());
@@ -167,7 +167,7 @@ final class StandInCalls {
 
   private Termination close(CommandRanks group, List<String> statuses) {
     groups.remove(group);
-    return mpiexec.release(group.seated, group.end(statuses));
+    return mpiexec.release(group.placed, group.end(statuses));
   }
 
   private void mpiexec(Call call) {
@@ -180,55 +180,55 @@ final class StandInCalls {
               "This is Fujizuka's stand-in for mpiexec. Its manual lists the options."));
       return;
     }
-    Mpiexec.Seated seated = mpiexec.seat(call);
+    Mpiexec.Placed placed = mpiexec.place(call);
     try {
-      if (mpiexec.isOfCommands(seated)) {
+      if (mpiexec.isOfCommands(placed)) {
         try {
-          HostCapacity.requireForCommands(seated.ranks());
+          HostCapacity.requireForCommands(placed.ranks());
         } catch (BadInput tooBig) {
           answer(
               call,
-              mpiexec.release(seated, new Termination(JobStatus.REFUSED, 1, tooBig.getMessage())));
+              mpiexec.release(placed, new Termination(JobStatus.REFUSED, 1, tooBig.getMessage())));
           return;
         }
-        CommandRanks group = new CommandRanks(context, mpiexec, call, seated);
+        CommandRanks group = new CommandRanks(context, mpiexec, call, placed);
         groups.add(group);
         when(simulation.nowPs() + group.startUpPs(), call, group::start);
         return;
       }
       Runnable kill =
           mpiexec.launch(
-              seated,
-              mpiexec.parts(seated),
-              seated.output(),
+              placed,
+              mpiexec.parts(placed),
+              placed.output(),
               false,
-              ending -> answer(call, mpiexec.release(seated, ending)));
+              termination -> answer(call, mpiexec.release(placed, termination)));
       pending.put(
           call,
           () -> {
             kill.run();
-            var _ = mpiexec.release(seated, Termination.COMPLETED);
+            var _ = mpiexec.release(placed, Termination.COMPLETED);
           });
     } catch (BadInput mistake) {
-      answer(call, mpiexec.release(seated, Termination.failed(mistake.getMessage())));
+      answer(call, mpiexec.release(placed, Termination.failed(mistake.getMessage())));
     }
   }
 
-  /** Once no rank of the group sleeps any more, no other call will come. */
+  /** Launches a group's MPI programs when each rank has called one, or when no further call can come because no rank sleeps. */
   private void launchIfAllWait(CommandRanks group) {
     List<Call> held = group.held();
     if (held.isEmpty()
-        || (held.size() < group.seated.ranks()
+        || (held.size() < group.placed.ranks()
             && (clock.sleepsUnder(group.call.pid())
                 || pending.keySet().stream().filter(group::owns).count() > held.size()))) {
       return;
     }
     Consumer<Termination> answerAll =
-        ending -> {
-          Optional.of(ending)
+        termination -> {
+          Optional.of(termination)
               .filter(each -> each.outcome() == JobStatus.FAILED)
               .ifPresent(each -> script.fail(Mpiexec.PREFIX + each.message()));
-          held.stream().filter(pending::containsKey).forEach(call -> answer(call, ending));
+          held.stream().filter(pending::containsKey).forEach(call -> answer(call, termination));
         };
     try {
       Runnable kill = group.launch(answerAll);
@@ -248,44 +248,41 @@ final class StandInCalls {
     }
   }
 
-  private void answer(Call call, Termination ending) {
-    answerAt(simulation.nowPs(), call, ending);
+  private void answer(Call call, Termination termination) {
+    answerAt(simulation.nowPs(), call, termination);
   }
 
-  private void answerAt(long picos, Call call, Termination ending) {
+  private void answerAt(long picos, Call call, Termination termination) {
     when(
         picos,
         call,
         () -> {
-          if (ending.outcome() == JobStatus.DEADLOCK && call.isMpiexec() && clock.isTimed(call)) {
-            script.hang(ending);
+          if (termination.outcome() == JobStatus.DEADLOCK && call.isMpiexec() && clock.isTimed(call)) {
+            script.hang(termination);
             pending.put(call, () -> {});
             return;
-          } else if (ending.killsJob()) {
-            script.kill(ending);
+          } else if (termination.killsJob()) {
+            script.kill(termination);
             return;
           }
-          boolean failed = ending.outcome() == JobStatus.FAILED;
+          boolean failed = termination.outcome() == JobStatus.FAILED;
           if (failed && call.isMpiexec()) {
-            script.fail(Mpiexec.PREFIX + ending.message());
+            script.fail(Mpiexec.PREFIX + termination.message());
           } else if (failed && call.kind() == Call.Kind.TRANSFER) {
-            context.findings().warn(JobStorage.firstFew(ending.message().lines().toList()));
+            context.findings().warn(JobStorage.firstFew(termination.message().lines().toList()));
           }
           context
               .standIns()
               .answer(
                   call,
-                  ending.exitStatus(),
+                  termination.exitStatus(),
                   !failed || call.kind() == Call.Kind.TRANSFER
-                      ? ending.message()
-                      : call.title() + ": " + ending.message());
+                      ? termination.message()
+                      : call.title() + ": " + termination.message());
         });
   }
 
-  /**
-   * One call goes on at a time, so that the order of the script's processes is that of virtual
-   * time.
-   */
+  /** Releases a call at a virtual time. Calls are released one by one, so that the script's processes run in the order of virtual time. */
   private void when(long picos, Call call, Runnable release) {
     pending.put(
         call,

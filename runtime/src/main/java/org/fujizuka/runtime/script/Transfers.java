@@ -31,7 +31,7 @@ import org.fujizuka.storage.job.CommonFiles;
 final class Transfers {
   private static final int MOST_FILES = 100_000;
 
-  /** When every job begins. */
+  /** The date at which every job's clock starts. */
   private static final LocalDateTime FIRST_DAY = LocalDateTime.of(2021, 3, 9, 0, 0);
 
   private final JobRun run;
@@ -104,7 +104,7 @@ final class Transfers {
             : Termination.failed(String.join("\n", complaints));
     if (line.flags().contains("--sync") && !verdict.copied().isEmpty()) {
       common.noteCopied(verdict.copied());
-      run.copyToSios(verdict.copied(), ending -> then.accept(ending.killsJob() ? ending : own));
+      run.copyToSios(verdict.copied(), termination -> then.accept(termination.killsJob() ? termination : own));
     } else {
       then.accept(own);
     }
@@ -131,7 +131,7 @@ final class Transfers {
     }
   }
 
-  /** The files under some directories, whose list it leaves in another. */
+  /** Returns the files under some directories, and writes their list into the log's directory. */
   private List<String> listed(List<String> directories, Path log, boolean purges) {
     List<String> names = directories.stream().flatMap(name -> filesIn(name).stream()).toList();
     String time =
@@ -145,7 +145,7 @@ final class Transfers {
     return names;
   }
 
-  /** An empty file cannot be a common one, and is left out. */
+  /** The files under a directory. Empty ones are left out, since they cannot be common files. */
   private List<String> filesIn(String name) {
     Path top = fileOf(name);
     if (!Files.isDirectory(top)) {

@@ -79,7 +79,7 @@ public record Call(
         : command.equals(StandIns.NATIVE) ? Wrappers.baseName(arguments.getFirst()) : command;
   }
 
-  /** False once the script has killed it. */
+  /** Whether its process still exists. The script may have killed it. */
   public boolean isAlive() {
     return HostProcess.read(pid).isPresent();
   }
@@ -89,7 +89,7 @@ public record Call(
     return Path.of("/proc/" + pid + "/fd/" + number);
   }
 
-  /** What tells the file behind its standard input from others, if that is a file. */
+  /** A key that identifies the file behind its standard input, if that is a regular file. */
   public Optional<Object> inputKey() {
     try {
       return Optional.of(Files.readAttributes(stream(0), BasicFileAttributes.class))

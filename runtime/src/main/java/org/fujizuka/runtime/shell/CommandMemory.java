@@ -50,14 +50,12 @@ public final class CommandMemory {
     }
   }
 
-  /**
-   * For the script's processes, one of which ends the job at once if it alone is over the limit.
-   */
+  /** The variables that let a process of the script end the job at once if it alone is over the limit. */
   public Map<String, String> variables() {
     return Map.of("FUJIZUKA_MEMORY", job.usableMemoryBytes() + ":" + file);
   }
 
-  /** While the script is blocked, or after its end: present if a node has run out of memory. */
+  /** Returns the job's end if a node has run out of memory. The script must be blocked or have ended. */
   public Optional<Termination> check() {
     if (file.toFile().length() == readBytes) {
       return Optional.empty();
@@ -87,7 +85,7 @@ public final class CommandMemory {
     return Optional.empty();
   }
 
-  /** The sum of the launch that has held most on one node. */
+  /** The peak of the launch whose commands have held the most memory on one node. */
   private Peak fullest() {
     Map<List<Object>, Peak> byRank = new LinkedHashMap<>();
     try (Stream<String> lines = Files.lines(file, StandardCharsets.ISO_8859_1)) {

@@ -18,7 +18,7 @@ public final class ScriptClock {
     this.keeper = keeper;
   }
 
-  /** Before a process goes on. */
+  /** Shows the script's processes the present time. Call it before one of them goes on. */
   public void show() {
     table.advanceTo(run.elapsedPs());
   }
@@ -27,7 +27,7 @@ public final class ScriptClock {
     return keeper.nextPs() != Long.MAX_VALUE;
   }
 
-  /** Whether the clock may move. */
+  /** Whether the clock may move: all processes are blocked, or one computes for too long while a wait is due. */
   public boolean mayMove() {
     long duePs =
         Math.min(
@@ -38,7 +38,7 @@ public final class ScriptClock {
     return keeper.isIdle() || (duePs != Long.MAX_VALUE && keeper.isOverdue(duePs));
   }
 
-  /** Plans the end of the first wait, in place of what was planned. {@code before} comes first. */
+  /** Sets a timer for the earliest wait, in place of the last one. It runs {@code before} and then ends the wait. */
   public void planNext(Runnable before) {
     cancel();
     if (hasWaits()) {

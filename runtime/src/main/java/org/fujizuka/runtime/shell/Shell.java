@@ -58,7 +58,7 @@ public final class Shell {
     Scratch.watchSession(process.pid());
   }
 
-  /** What tells a live process from a later one with its ID. */
+  /** A live process's start time, which tells it from a later process with the same ID. */
   public static Optional<String> startOf(long pid) {
     return HostProcess.read(pid).map(process -> Long.toString(process.startTicks()));
   }
@@ -183,7 +183,7 @@ public final class Shell {
     return new ScriptClock(run, table, keeper);
   }
 
-  /** Sends it to every process but some. */
+  /** Sends a signal to every process but the spared ones. */
   public void signal(int signal, Set<Long> spared) {
     tree.signalAll(signal, spared);
   }

@@ -37,7 +37,7 @@ public final class StandIns {
   /** The stand-in whose arguments are a native program and its own. */
   public static final String NATIVE = "fujizuka-program";
 
-  /** Where the MPI library finds that one. */
+  /** The variable in which the MPI library finds the path of that stand-in. */
   public static final String VARIABLE = "FUJIZUKA_STAND_IN";
 
   private static final String RANKS_ENDED = "ranks-ended";
@@ -123,7 +123,7 @@ public final class StandIns {
     return bin().resolve(name);
   }
 
-  /** Has what only a rank's {@code PATH} should find: the MPI programs. */
+  /** The directory of the MPI programs' stand-ins, which is only on the {@code PATH} of ranks. */
   public Path rankBin() {
     return root.resolve("rank-bin");
   }
@@ -168,7 +168,7 @@ public final class StandIns {
     }
   }
 
-  /** It tells the script's processes the time, and knows that the stand-ins do not go by it. */
+  /** The table through which the script's processes read the virtual time. */
   ClockTable timetable() {
     return timetable;
   }
@@ -184,7 +184,7 @@ public final class StandIns {
         "PATH='" + first.replace("'", "'\\''") + "':$PATH; unset BASH_ENV\n");
   }
 
-  /** What stands for the site's set-up scripts. */
+  /** An empty file that stands for the site's set-up scripts. */
   public Path emptyFile() {
     return root.resolve("empty");
   }

@@ -8,7 +8,7 @@ import org.fujizuka.jobs.pjsub.SubJobs;
 
 /** All in the spool that has one ID: one submission, or for a step job one for each step. */
 public record SpooledJob(int number, SubJobs.Model model, List<SpoolEntry> entries) {
-  /** By their IDs. */
+  /** Groups entries into jobs, in the order of their IDs. */
   static List<SpooledJob> of(List<SpoolEntry> entries) {
     return entries.stream()
         .collect(

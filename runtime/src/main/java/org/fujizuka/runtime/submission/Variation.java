@@ -29,7 +29,7 @@ public record Variation(
         other.machine.or(() -> machine));
   }
 
-  /** An {@code mpiexec}'s own MCA parameters, changed. */
+  /** An {@code mpiexec}'s own MCA parameters, with this variation's laid over them. */
   public Map<String, String> over(Map<String, String> own) {
     Map<String, String> all = new TreeMap<>(own);
     all.putAll(mca);
