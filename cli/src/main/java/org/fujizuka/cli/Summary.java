@@ -20,7 +20,7 @@ import org.fujizuka.jobs.files.JobFiles;
 import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.protocol.result.StorageInterference;
-import org.fujizuka.runtime.output.RankFiles;
+import org.fujizuka.runtime.output.RankOutputFiles;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.Totals;
@@ -74,12 +74,17 @@ final class Summary {
             totals.digest()));
     summariseStorage(totals);
     report.computeFactor().ifPresent(Summary::summariseComputation);
-    Optional<RankFiles> ranks =
-        report.lastLaunch().filter(RankFiles.class::isInstance).map(RankFiles.class::cast);
-    ranks.flatMap(RankFiles::outputOfRankZero).ifPresent(file -> tail("Rank 0's output", file));
+    Optional<RankOutputFiles> ranks =
+        report
+            .lastLaunch()
+            .filter(RankOutputFiles.class::isInstance)
+            .map(RankOutputFiles.class::cast);
+    ranks
+        .flatMap(RankOutputFiles::outputOfRankZero)
+        .ifPresent(file -> tail("Rank 0's output", file));
     if (report.outcome() != JobStatus.COMPLETED) {
       ranks
-          .flatMap(RankFiles::firstErrorOutput)
+          .flatMap(RankOutputFiles::firstErrorOutput)
           .ifPresent(file -> tail(relative(files, file), file));
       if (report.outcome() == JobStatus.FAILED
           && report.findings().entries().stream()
@@ -97,7 +102,7 @@ final class Summary {
             .flatMap(Optional::stream);
     say(
         "Files: "
-            + Stream.concat(written, ranks.stream().flatMap(RankFiles::examples))
+            + Stream.concat(written, ranks.stream().flatMap(RankOutputFiles::examples))
                 .distinct()
                 .map(file -> relative(files, file))
                 .collect(Collectors.joining(" ")));

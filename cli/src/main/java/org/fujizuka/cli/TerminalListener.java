@@ -12,7 +12,7 @@ import org.fujizuka.cluster.RunListener;
 import org.fujizuka.cluster.Submission;
 
 /** Shows a run on the terminal as it goes, and keeps its results. */
-final class TerminalListener implements RunListener, AutoCloseable {
+public final class TerminalListener implements RunListener, AutoCloseable {
   private final BiConsumer<String, Finding> findings;
   private final Consumer<Result> summary;
   private final List<Result> results = new ArrayList<>();

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.allocation.Allocation;
 import org.fujizuka.jobs.files.JobFiles;
-import org.fujizuka.runtime.output.RankFiles;
+import org.fujizuka.runtime.output.RankOutputFiles;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JsonResult;
 
@@ -151,12 +151,22 @@ public final class Result {
 
   /** Reads the file of the script's own standard output. */
   public String scriptOutput() {
-    return report.files().map(JobFiles::out).filter(Files::exists).map(RankFiles::read).orElse("");
+    return report
+        .files()
+        .map(JobFiles::out)
+        .filter(Files::exists)
+        .map(RankOutputFiles::read)
+        .orElse("");
   }
 
   /** Reads the file of the script's own standard error. */
   public String scriptErrorOutput() {
-    return report.files().map(JobFiles::err).filter(Files::exists).map(RankFiles::read).orElse("");
+    return report
+        .files()
+        .map(JobFiles::err)
+        .filter(Files::exists)
+        .map(RankOutputFiles::read)
+        .orElse("");
   }
 
   JobReport report() {

@@ -17,7 +17,7 @@ import org.fujizuka.runtime.hosts.SimulationStep;
 import org.fujizuka.runtime.hosts.WorkerLost;
 
 /** A {@link Submitter} together with the {@link LocalWorkers} that it runs on. */
-final class LocalCluster implements Hosts {
+public final class LocalCluster implements Hosts {
   private final LocalWorkers workers;
   private final Submitter submitter;
 

@@ -28,7 +28,7 @@ import org.fujizuka.runtime.submission.Work;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is one launch of a loaded program, with no script. */
-final class ProgramJob implements QueuedJob {
+public final class ProgramJob implements QueuedJob {
   private final JobSpec spec;
   private final Job job;
   private final SharedStatics statics;

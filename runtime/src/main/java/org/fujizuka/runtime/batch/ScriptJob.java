@@ -28,7 +28,7 @@ import org.fujizuka.runtime.submission.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script, from the queue to its report: a job, or a part of a bulk or a step job. */
-final class ScriptJob implements QueuedJob {
+public final class ScriptJob implements QueuedJob {
   /**
    * What the jobs of one batch share.
    *
@@ -53,7 +53,9 @@ final class ScriptJob implements QueuedJob {
   private @Nullable JobReport report;
   private StepRule.@Nullable Earlier end;
 
-  /** Of a bulk job's parts, only the first gets the script's findings, so that each is shown once. */
+  /**
+   * Of a bulk job's parts, only the first gets the script's findings, so that each is shown once.
+   */
   ScriptJob(JobSpec spec, AcceptedJob accepted, JobId id, List<ScriptJob> before, Context context) {
     this.spec = spec;
     this.accepted = accepted;

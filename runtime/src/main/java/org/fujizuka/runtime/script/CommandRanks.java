@@ -27,7 +27,7 @@ import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.jobs.placement.Placement;
 import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.runtime.launch.World;
-import org.fujizuka.runtime.output.RankFiles;
+import org.fujizuka.runtime.output.RankOutputFiles;
 import org.fujizuka.runtime.programs.Programs;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.Termination;
@@ -205,8 +205,8 @@ final class CommandRanks {
     Map<Object, byte[]> inputs = new HashMap<>();
     List<World.Application> parts =
         IntStream.range(0, calls.size()).mapToObj(rank -> partOf(calls.get(rank), inputs)).toList();
-    RankFiles output =
-        new RankFiles(
+    RankOutputFiles output =
+        new RankOutputFiles(
             rank -> context.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), false),
             rank -> context.standIns().outputOf(calls.get(Math.min(rank, calls.size() - 1)), true),
             0);
@@ -221,7 +221,10 @@ final class CommandRanks {
         });
   }
 
-  /** The application that one rank has called. {@code inputs} caches standard input by file, so that ranks share one copy. */
+  /**
+   * The application that one rank has called. {@code inputs} caches standard input by file, so that
+   * ranks share one copy.
+   */
   private World.Application partOf(Call program, Map<Object, byte[]> inputs) {
 
     List<String> command =
@@ -240,7 +243,10 @@ final class CommandRanks {
             .orElse(new byte[0]));
   }
 
-  /** Moves what the ranks have printed to their files, and judges their exit statuses, which come in the order of the ranks. */
+  /**
+   * Moves what the ranks have printed to their files, and judges their exit statuses, which come in
+   * the order of the ranks.
+   */
   Termination end(List<String> statuses) {
     for (int rank = 0; rank < placed.ranks(); rank++) {
       keep(rank, false);

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.IntFunction;
 import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.jobs.mpiexec.RankPath;
-import org.fujizuka.runtime.output.RankFiles;
+import org.fujizuka.runtime.output.RankOutputFiles;
 import org.fujizuka.runtime.shell.Call;
 
 /**
@@ -22,7 +22,7 @@ import org.fujizuka.runtime.shell.Call;
  * same.
  */
 final class LaunchOutput {
-  final RankFiles files;
+  final RankOutputFiles files;
   private final ScriptContext context;
   private final Call call;
   private final MpiexecLine line;
@@ -34,7 +34,7 @@ final class LaunchOutput {
     this.call = call;
     this.line = line;
     files =
-        new RankFiles(
+        new RankOutputFiles(
             paths(false, number),
             paths(true, number),
             line.makesEmptyFiles() ? ranks : 0,
@@ -61,7 +61,9 @@ final class LaunchOutput {
     return process -> path.of(process, spawns);
   }
 
-  /** Shows the gathered output. Call it when the ranks have ended and their files have been flushed. */
+  /**
+   * Shows the gathered output. Call it when the ranks have ended and their files have been flushed.
+   */
   void show() {
     try {
       for (boolean error : List.of(false, true)) {

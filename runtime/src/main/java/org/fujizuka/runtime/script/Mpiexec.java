@@ -27,7 +27,7 @@ import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.LaunchRequest;
 import org.fujizuka.runtime.launch.World;
-import org.fujizuka.runtime.output.RankFiles;
+import org.fujizuka.runtime.output.RankOutputFiles;
 import org.fujizuka.runtime.programs.NativePrograms;
 import org.fujizuka.runtime.programs.Programs;
 import org.fujizuka.runtime.result.JobStatus;
@@ -47,7 +47,7 @@ public final class Mpiexec {
   /** A call whose ranks have been placed on nodes. */
   record Placed(
       MpiexecLine line, Path directory, int[] counts, ProcessSlots slots, LaunchOutput printed) {
-    RankFiles output() {
+    RankOutputFiles output() {
       return printed.files;
     }
 
@@ -67,7 +67,7 @@ public final class Mpiexec {
   final NativePrograms natives;
   private final List<Placed> running = new CopyOnWriteArrayList<>();
   private int calls;
-  private volatile @Nullable RankFiles latest;
+  private volatile @Nullable RankOutputFiles latest;
 
   Mpiexec(ScriptContext context, Variation variation) {
     this.variation = variation;
@@ -140,7 +140,10 @@ public final class Mpiexec {
     return running.getLast();
   }
 
-  /** Frees a call's nodes and writes out its output. Returns the termination given, or a failure if the output could not be written. */
+  /**
+   * Frees a call's nodes and writes out its output. Returns the termination given, or a failure if
+   * the output could not be written.
+   */
   Termination release(Placed placed, Termination termination) {
     running.remove(placed);
 
@@ -202,7 +205,10 @@ public final class Mpiexec {
     }
   }
 
-  /** Loads a command's program. If it has a substitute, the nodes still take the time to load the original file, where that exists. */
+  /**
+   * Loads a command's program. If it has a substitute, the nodes still take the time to load the
+   * original file, where that exists.
+   */
   Executable load(
       List<String> command, Path directory, Map<String, String> environment, boolean joinsStreams) {
     List<String> words = resolve(command, directory);
@@ -244,7 +250,10 @@ public final class Mpiexec {
     programs.forget();
   }
 
-  /** Starts the launch, and returns an action that kills it. With {@code started}, its processes exist already and take no start-up time. */
+  /**
+   * Starts the launch, and returns an action that kills it. With {@code started}, its processes
+   * exist already and take no start-up time.
+   */
   Runnable launch(
       Placed placed,
       List<World.Application> parts,
@@ -286,7 +295,7 @@ public final class Mpiexec {
   }
 
   /** The files of the latest launch. Safe to call from any thread. */
-  Optional<RankFiles> output() {
+  Optional<RankOutputFiles> output() {
     return Optional.ofNullable(latest);
   }
 }

@@ -17,7 +17,7 @@ import org.fujizuka.jobs.pjsub.JobId;
 import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.job.Simulation;
-import org.fujizuka.runtime.output.RankFiles;
+import org.fujizuka.runtime.output.RankOutputFiles;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.Termination;
@@ -271,7 +271,7 @@ public final class ScriptRun implements StandInCalls.Script {
 
   /** Writes out what rank 0 has printed, so that a user can follow a long launch. */
   public void flushRankZero() {
-    mpiexec.output().ifPresent(RankFiles::flushRankZero);
+    mpiexec.output().ifPresent(RankOutputFiles::flushRankZero);
   }
 
   public boolean isOver() {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The output files of one {@code mpiexec}'s ranks. No file stays open, since there may be a
  * million.
  */
-public final class RankFiles implements RankOutput, PrintedText {
+public final class RankOutputFiles implements RankOutput, PrintedText {
   private static final int BUFFER_BYTES = 4096;
 
   /** One file, and what has not been written to it yet. */
@@ -89,11 +89,11 @@ public final class RankFiles implements RankOutput, PrintedText {
   private final AtomicReference<@Nullable BadInput> fault = new AtomicReference<>();
 
   /** The first {@code evenIfEmpty} ranks get their files even if they print nothing. */
-  public RankFiles(IntFunction<Path> stdout, IntFunction<Path> stderr, int evenIfEmpty) {
+  public RankOutputFiles(IntFunction<Path> stdout, IntFunction<Path> stderr, int evenIfEmpty) {
     this(stdout, stderr, evenIfEmpty, _ -> {});
   }
 
-  public RankFiles(
+  public RankOutputFiles(
       IntFunction<Path> stdout, IntFunction<Path> stderr, int evenIfEmpty, IntConsumer spawns) {
     this.spawns = spawns;
     this.stdout = stdout;
