@@ -79,6 +79,23 @@
   </build>
 
   <profiles>
+    <!-- "./verify quick" leaves out the tests that start the launcher. -->
+    <profile>
+      <id>quick</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/ArchitectureTest.java</include>
+                <include>**/ReferenceTest.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- deploy/image turns this on. -->
     <profile>
       <id>image</id>

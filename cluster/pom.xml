@@ -86,4 +86,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- "./verify quick" runs one test of whole jobs, and those of the subpackages. -->
+    <profile>
+      <id>quick</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/PinnedDigestsTest.java</include>
+                <include>org/fujizuka/cluster/*/*Test.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.fujizuka</groupId>
-      <artifactId>fujizuka-cluster</artifactId>
+      <artifactId>fujizuka-junit</artifactId>
       <version>0.1.0</version>
       <scope>test</scope>
     </dependency>

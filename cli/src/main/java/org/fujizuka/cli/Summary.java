@@ -92,7 +92,11 @@ final class Summary {
         tail(relative(files, files.err()), files.err());
       }
     }
-    Stream<Path> written =
+    listFiles(files, totals, ranks);
+}
+
+private static void listFiles(JobFiles files, Totals totals, Optional<RankOutputFiles> ranks) {
+Stream<Path> written =
         Stream.of(
                 Optional.of(files.out()).filter(Files::exists),
                 Optional.of(files.err()).filter(Files::exists),

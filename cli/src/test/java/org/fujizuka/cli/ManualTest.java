@@ -12,15 +12,6 @@ import org.junit.jupiter.api.Test;
 
 class ManualTest extends InWorkspace {
   @Test
-  void thePageIsWhatTheDeclarationsSay() throws Exception {
-    Path made =
-        Files.writeString(Workspace.ROOT.resolve("cli/target/reference.md"), Reference.page());
-    assertThat(Workspace.ROOT.resolve("docs/reference.md"))
-        .as("copy %s there", made)
-        .hasSameTextualContentAs(made);
-  }
-
-  @Test
   void theTutorialPrintsWhatItShows() throws Exception {
     StringBuilder commands = new StringBuilder("cd \"$TOP\"\n");
     List<String> shown = new ArrayList<>();

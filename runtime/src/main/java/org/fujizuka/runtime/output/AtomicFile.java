@@ -53,7 +53,10 @@ public final class AtomicFile {
     }
   }
 
-  /** Whether a file is a device, a pipe or a descriptor such as /dev/stdout. Those are appended to, since a log may be behind them. */
+  /**
+   * Whether a file is a device, a pipe or a descriptor such as /dev/stdout. Those are appended to,
+   * since a log may be behind them.
+   */
   static boolean isStream(Path file) {
     return target(file).startsWith("/proc") || (Files.exists(file) && !Files.isRegularFile(file));
   }

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public record OutputFile(Kind kind, Path file) {
   private static final int START_BYTES = 4096;
 
-  /** A kind of file is recognised by its first bytes. A suffix would not do, since input may be JSON too. */
+  /**
+   * A kind of file is recognised by its first bytes. A suffix would not do, since input may be JSON
+   * too.
+   */
   public enum Kind {
     RESULT(
         "a result",
@@ -46,7 +49,10 @@ public record OutputFile(Kind kind, Path file) {
     }
   }
 
-  /** Checks the files and removes their old contents before a run. A mistyped path then costs no run, and an old result cannot be taken for the new one. */
+  /**
+   * Checks the files and removes their old contents before a run. A mistyped path then costs no
+   * run, and an old result cannot be taken for the new one.
+   */
   public static void prepare(Stream<OutputFile> wanted, List<String> scripts) {
     List<OutputFile> outputs = wanted.toList();
     outputs.forEach(output -> output.check(scripts));
@@ -91,7 +97,10 @@ public record OutputFile(Kind kind, Path file) {
     }
   }
 
-  /** Writes the file. If the job has made another of that name meanwhile, this writes beside it and throws {@link BadInput}. */
+  /**
+   * Writes the file. If the job has made another of that name meanwhile, this writes beside it and
+   * throws {@link BadInput}.
+   */
   public void write(AtomicFile.Content content) {
     if (isReplaceable()) {
       AtomicFile.write(file, content);

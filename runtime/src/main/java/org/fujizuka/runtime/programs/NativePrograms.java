@@ -36,7 +36,10 @@ public final class NativePrograms {
     this.computeFactor = computeFactor;
   }
 
-  /** Looks for a program as {@code mpiexec} does: on the {@code PATH}, and then in the working directory. */
+  /**
+   * Looks for a program as {@code mpiexec} does: on the {@code PATH}, and then in the working
+   * directory.
+   */
   public static Optional<Path> find(String name, Path directory, Map<String, String> environment) {
     Stream<String> folders =
         name.contains("/")

@@ -101,7 +101,10 @@ final class ProgramClasses {
     return known;
   }
 
-  /** The types that are initialised before a class: its superclass, and its interfaces with default methods. */
+  /**
+   * The types that are initialised before a class: its superclass, and its interfaces with default
+   * methods.
+   */
   List<String> before(ClassModel type) {
     return type.flags().has(AccessFlag.INTERFACE)
         ? List.of()

@@ -31,7 +31,10 @@ final class RankClassLoader extends URLClassLoader {
 
   private final ProgramClasses classes = new ProgramClasses(this);
 
-  /** The rewriter must put up with missing classes, since a library may name some that it can do without. */
+  /**
+   * The rewriter must put up with missing classes, since a library may name some that it can do
+   * without.
+   */
   private final ClassFile rewriter =
       ClassFile.of(
           ClassFile.ClassHierarchyResolverOption.of(

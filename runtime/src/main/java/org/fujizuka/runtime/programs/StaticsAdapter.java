@@ -134,7 +134,10 @@ final class StaticsAdapter implements ClassTransform {
         .toList();
   }
 
-  /** Whether a call is a {@code Class.forName} that may initialise the class. The form with a module never does. */
+  /**
+   * Whether a call is a {@code Class.forName} that may initialise the class. The form with a module
+   * never does.
+   */
   private static boolean isForName(InvokeInstruction call) {
     return call.owner().asSymbol().equals(CD_Class)
         && call.name().equalsString("forName")
@@ -182,7 +185,8 @@ final class StaticsAdapter implements ClassTransform {
       }
       switch (changes(element) ? element : null) {
         case FieldInstruction field when isStatic(field) -> accessStatic(code, field);
-        case FieldInstruction field when !(beforeSuperCall && field.owner().equals(type.thisClass())) ->
+        case FieldInstruction field
+            when !(beforeSuperCall && field.owner().equals(type.thisClass())) ->
             onOperands(
                 code,
                 field.opcode() == Opcode.PUTFIELD ? List.of(field.typeSymbol()) : List.of(),
@@ -213,7 +217,10 @@ final class StaticsAdapter implements ClassTransform {
               : MethodTypeDesc.of(CD_void, field.typeSymbol()));
     }
 
-    /** Rewrites {@code Class.forName}. The call itself stays in place, since its short form searches its caller's loader. */
+    /**
+     * Rewrites {@code Class.forName}. The call itself stays in place, since its short form searches
+     * its caller's loader.
+     */
     private void forName(CodeBuilder code, InvokeInstruction call) {
       if (call.typeSymbol().parameterCount() == 1) {
         code.with(call)
@@ -223,7 +230,10 @@ final class StaticsAdapter implements ClassTransform {
       }
     }
 
-    /** Points a reflective access at the rank's own copy of the field. The call itself stays in place, since it is checked against its caller's rights. */
+    /**
+     * Points a reflective access at the rank's own copy of the field. The call itself stays in
+     * place, since it is checked against its caller's rights.
+     */
     private void reflect(CodeBuilder code, InvokeInstruction call) {
       onOperands(
           code,

@@ -59,7 +59,10 @@ public final class Cleanup implements AutoCloseable {
     System.err.println("\nfujizuka: interrupted. The job's processes have been ended.");
   }
 
-  /** Blocks for ever after a signal, since the JVM is about to exit and a killed job must not write a result. */
+  /**
+   * Blocks for ever after a signal, since the JVM is about to exit and a killed job must not write
+   * a result.
+   */
   public void yieldToSignal() {
     while (signalled) {
       LockSupport.park();

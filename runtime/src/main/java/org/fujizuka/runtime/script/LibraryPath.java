@@ -40,7 +40,10 @@ final class LibraryPath {
         .toList();
   }
 
-  /** Whether an entry lies in the second layer. The job's own directory always does, wherever this host has it. */
+  /**
+   * Whether an entry lies in the second layer. The job's own directory always does, wherever this
+   * host has it.
+   */
   private boolean isCached(String entry) {
     return entry.matches(CACHED)
         || directory.resolve(ByteText.path(entry)).normalize().startsWith(jobDirectory);

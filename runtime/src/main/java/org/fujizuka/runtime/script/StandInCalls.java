@@ -72,7 +72,9 @@ final class StandInCalls {
         .anyMatch(call -> call.isMpiexec() && call.isAlive());
   }
 
-  /** Drops the calls that the script has killed, and takes its new ones. The script must be blocked. */
+  /**
+   * Drops the calls that the script has killed, and takes its new ones. The script must be blocked.
+   */
   void take() {
     for (Call call : pending.keySet().stream().filter(each -> !each.isAlive()).toList()) {
       Optional.ofNullable(pending.remove(call)).ifPresent(Runnable::run);
@@ -108,7 +110,10 @@ final class StandInCalls {
     return context.run().limit().reached().isPresent();
   }
 
-  /** Whether a call must wait because the job's signal has ended the ranks' wrapper scripts while their programs are still saving files. */
+  /**
+   * Whether a call must wait because the job's signal has ended the ranks' wrapper scripts while
+   * their programs are still saving files.
+   */
   private boolean outlivesItsRanks(Call call) {
     return isAtLimit()
         && groups.stream()
@@ -116,7 +121,10 @@ final class StandInCalls {
             .anyMatch(group -> pending.keySet().stream().anyMatch(group::owns));
   }
 
-  /** Notes what the ranks are doing before the job gets its signal. Returns the stand-ins' processes, which must not get that signal. */
+  /**
+   * Notes what the ranks are doing before the job gets its signal. Returns the stand-ins'
+   * processes, which must not get that signal.
+   */
   Set<Long> reachLimit() {
     groups.stream()
         .filter(
@@ -214,7 +222,10 @@ final class StandInCalls {
     }
   }
 
-  /** Launches a group's MPI programs when each rank has called one, or when no further call can come because no rank sleeps. */
+  /**
+   * Launches a group's MPI programs when each rank has called one, or when no further call can come
+   * because no rank sleeps.
+   */
   private void launchIfAllWait(CommandRanks group) {
     List<Call> held = group.held();
     if (held.isEmpty()
@@ -257,7 +268,9 @@ final class StandInCalls {
         picos,
         call,
         () -> {
-          if (termination.outcome() == JobStatus.DEADLOCK && call.isMpiexec() && clock.isTimed(call)) {
+          if (termination.outcome() == JobStatus.DEADLOCK
+              && call.isMpiexec()
+              && clock.isTimed(call)) {
             script.hang(termination);
             pending.put(call, () -> {});
             return;
@@ -282,7 +295,10 @@ final class StandInCalls {
         });
   }
 
-  /** Releases a call at a virtual time. Calls are released one by one, so that the script's processes run in the order of virtual time. */
+  /**
+   * Releases a call at a virtual time. Calls are released one by one, so that the script's
+   * processes run in the order of virtual time.
+   */
   private void when(long picos, Call call, Runnable release) {
     pending.put(
         call,

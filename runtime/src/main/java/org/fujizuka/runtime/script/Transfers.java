@@ -104,7 +104,8 @@ final class Transfers {
             : Termination.failed(String.join("\n", complaints));
     if (line.flags().contains("--sync") && !verdict.copied().isEmpty()) {
       common.noteCopied(verdict.copied());
-      run.copyToSios(verdict.copied(), termination -> then.accept(termination.killsJob() ? termination : own));
+      run.copyToSios(
+          verdict.copied(), termination -> then.accept(termination.killsJob() ? termination : own));
     } else {
       then.accept(own);
     }

@@ -50,12 +50,18 @@ public final class CommandMemory {
     }
   }
 
-  /** The variables that let a process of the script end the job at once if it alone is over the limit. */
+  /**
+   * The variables that let a process of the script end the job at once if it alone is over the
+   * limit.
+   */
   public Map<String, String> variables() {
     return Map.of("FUJIZUKA_MEMORY", job.usableMemoryBytes() + ":" + file);
   }
 
-  /** Returns the job's end if a node has run out of memory. The script must be blocked or have ended. */
+  /**
+   * Returns the job's end if a node has run out of memory. The script must be blocked or have
+   * ended.
+   */
   public Optional<Termination> check() {
     if (file.toFile().length() == readBytes) {
       return Optional.empty();

@@ -27,7 +27,10 @@ public final class ScriptClock {
     return keeper.nextPs() != Long.MAX_VALUE;
   }
 
-  /** Whether the clock may move: all processes are blocked, or one computes for too long while a wait is due. */
+  /**
+   * Whether the clock may move: all processes are blocked, or one computes for too long while a
+   * wait is due.
+   */
   public boolean mayMove() {
     long duePs =
         Math.min(
@@ -38,7 +41,10 @@ public final class ScriptClock {
     return keeper.isIdle() || (duePs != Long.MAX_VALUE && keeper.isOverdue(duePs));
   }
 
-  /** Sets a timer for the earliest wait, in place of the last one. It runs {@code before} and then ends the wait. */
+  /**
+   * Sets a timer for the earliest wait, in place of the last one. It runs {@code before} and then
+   * ends the wait.
+   */
   public void planNext(Runnable before) {
     cancel();
     if (hasWaits()) {

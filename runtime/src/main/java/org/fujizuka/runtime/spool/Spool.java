@@ -96,7 +96,10 @@ public record Spool(Path directory) {
         Math.max(0, parts.first()));
   }
 
-  /** The steps of the job that {@code jid=} names, or of the latest job whose first step is named {@code jnam=}. */
+  /**
+   * The steps of the job that {@code jid=} names, or of the latest job whose first step is named
+   * {@code jnam=}.
+   */
   private static List<JobId> stepsBefore(SubJobs parts, List<SpoolEntry> earlier) {
     String jid = parts.parameters().get("jid");
     List<JobId> steps =
@@ -117,7 +120,10 @@ public record Spool(Path directory) {
     return steps;
   }
 
-  /** Starts the process that waits for the job's turn and runs it. The script is copied, since a wrapper may write the next job over it. */
+  /**
+   * Starts the process that waits for the job's turn and runs it. The script is copied, since a
+   * wrapper may write the next job over it.
+   */
   private static void start(
       SpoolEntry entry,
       JobId id,
