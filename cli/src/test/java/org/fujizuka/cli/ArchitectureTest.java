@@ -51,7 +51,7 @@ private static final JavaClasses PRODUCT =
 
   @Test
   void onlyTheEngineKnowsPekko() {
-    noClasses().that().resideOutsideOfPackages(packages(List.of("kernel", "actors", "runtime.engine", "cluster")))
+    noClasses().that().resideOutsideOfPackages(packages(List.of("kernel", "actors", "cluster")))
         .should().dependOnClassesThat().resideInAPackage("org.apache.pekko..").check(PRODUCT);
   }
 
