@@ -41,7 +41,9 @@ class HaloTest {
   @Test
   void theRankMapThatFollowsItsGridIsTheFastest() {
     Comparison sweep =
-        Compare.of(nodes.submitCommand("./halo")).vary("rank-map-bynode", "YXZ", "XYZ", "XZY").run();
+        Compare.of(nodes.submitCommand("./halo"))
+            .vary("rank-map-bynode", "YXZ", "XYZ", "XZY")
+            .run();
     System.out.println(sweep);
     sweep.writeReport(Path.of("target/rank-maps.html"));
     assertEquals(List.of("XYZ"), sweep.best().orElseThrow().variant().values());

@@ -5,11 +5,26 @@ import static java.util.Objects.requireNonNull;
 import java.io.InputStream;
 import java.util.List;
 import java.util.stream.Stream;
+import org.fujizuka.cli.commands.CertificatesCommand;
+import org.fujizuka.cli.commands.CheckCommand;
+import org.fujizuka.cli.commands.CompareCommand;
+import org.fujizuka.cli.commands.LibraryCommand;
+import org.fujizuka.cli.commands.MachineCommand;
+import org.fujizuka.cli.commands.MapCommand;
+import org.fujizuka.cli.commands.RunCommand;
+import org.fujizuka.cli.commands.ValidateCommand;
+import org.fujizuka.cli.commands.WorkerCommand;
+import org.fujizuka.cli.pjm.DirectMpiexec;
+import org.fujizuka.cli.pjm.PjstatCommand;
+import org.fujizuka.cli.pjm.PjsubCommand;
+import org.fujizuka.cli.pjm.QueueCommands;
+import org.fujizuka.cli.pjm.SiteQueries;
+import org.fujizuka.cli.terminal.Terminal;
 import org.fujizuka.cluster.ClusterException;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.runtime.output.BadUsage;
-import org.fujizuka.runtime.result.JobReport;
+import org.fujizuka.runtime.result.ExitStatus;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -52,9 +67,6 @@ import picocli.CommandLine.Option;
           + " refused or bad usage, 3 the emulator failed."
     })
 public final class Main {
-  public static final int REFUSED = JobReport.REFUSED_STATUS;
-  public static final int EMULATOR_FAILED = JobReport.EMULATOR_FAILED_STATUS;
-
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -108,16 +120,16 @@ public final class Main {
                   case BadUsage mistake -> badUsage(mistake, command);
                   case ClusterException lost -> {
                     Terminal.complain(lost.getMessage());
-                    yield EMULATOR_FAILED;
+                    yield ExitStatus.EMULATOR_FAILED;
                   }
                   case BadInput refusal -> {
                     Terminal.complain(refusal.getMessage());
-                    yield REFUSED;
+                    yield ExitStatus.REFUSED;
                   }
                   case IllegalArgumentException ofTool
                       when ofTool.getCause() instanceof BadInput -> {
                     Terminal.complain(String.valueOf(ofTool.getMessage()));
-                    yield REFUSED;
+                    yield ExitStatus.REFUSED;
                   }
                   default -> emulatorFailed(fault);
                 })
@@ -145,7 +157,7 @@ public final class Main {
             + ". See '"
             + command.getCommandSpec().qualifiedName()
             + " --help'.");
-    return REFUSED;
+    return ExitStatus.REFUSED;
   }
 
   private static int emulatorFailed(Throwable fault) {
@@ -160,6 +172,6 @@ public final class Main {
       System.err.println("fujizuka: the emulator failed, which is a fault of its own:");
       fault.printStackTrace(System.err);
     }
-    return EMULATOR_FAILED;
+    return ExitStatus.EMULATOR_FAILED;
   }
 }

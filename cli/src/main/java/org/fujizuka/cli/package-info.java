@@ -1,4 +1,6 @@
-/** The {@code fujizuka} command and its reports. Internal: the command line is what is public. */
+/**
+ * The entry point of the {@code fujizuka} command. Internal: the command line is what is public.
+ */
 @NullMarked
 package org.fujizuka.cli;
 

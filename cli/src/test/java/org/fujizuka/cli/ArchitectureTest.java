@@ -1,27 +1,51 @@
 package org.fujizuka.cli;
-import java.util.stream.Stream;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.fujizuka.cluster.Internals;
-import com.tngtech.archunit.core.domain.properties.HasName;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> MODULES =
-      List.of("kernel", "config", "jobs", "protocol", "actors", "storage", "mpi", "bridge", "workloads", "runtime", "cluster", "tools", "junit", "cli");
+      List.of(
+          "kernel",
+          "config",
+          "jobs",
+          "protocol",
+          "actors",
+          "storage",
+          "mpi",
+          "bridge",
+          "workloads",
+          "runtime",
+          "cluster",
+          "tools",
+          "junit",
+          "cli");
   private static final String[] PUBLIC_API =
-      Stream.of("mpi", "mpi.acp", "cluster", "tools.check", "tools.compare", "tools.map", "tools.report", "tools.validate", "junit")
-          .map(name -> "org.fujizuka." + name).toArray(String[]::new);
-private static final JavaClasses PRODUCT =
+      Stream.of(
+              "mpi",
+              "mpi.acp",
+              "cluster",
+              "tools.check",
+              "tools.compare",
+              "tools.map",
+              "tools.report",
+              "tools.validate",
+              "junit")
+          .map(name -> "org.fujizuka." + name)
+          .toArray(String[]::new);
+  private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("org.fujizuka");
@@ -51,27 +75,60 @@ private static final JavaClasses PRODUCT =
 
   @Test
   void onlyTheEngineKnowsPekko() {
-    noClasses().that().resideOutsideOfPackages(packages(List.of("kernel", "actors", "cluster")))
-        .should().dependOnClassesThat().resideInAPackage("org.apache.pekko..").check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(packages(List.of("kernel", "actors", "cluster")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.pekko..")
+        .check(PRODUCT);
   }
 
   @Test
   void onePackageTouchesPekkosInternals() {
     DescribedPredicate<JavaClass> internals =
-        JavaClass.Predicates.resideInAnyPackage("org.apache.pekko..internal..", "org.apache.pekko.dispatch..")
-            .or(HasName.Predicates.nameMatching("org.apache.pekko.actor.(\\w*Cell|\\w+ActorRef\\w*|ActorRefWithCell)"));
-    noClasses().that().resideOutsideOfPackage("org.fujizuka.kernel.pekko").should().dependOnClassesThat(internals).check(PRODUCT);
+        JavaClass.Predicates.resideInAnyPackage(
+                "org.apache.pekko..internal..", "org.apache.pekko.dispatch..")
+            .or(
+                HasName.Predicates.nameMatching(
+                    "org.apache.pekko.actor.(\\w*Cell|\\w+ActorRef\\w*|ActorRefWithCell)"));
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.fujizuka.kernel.pekko")
+        .should()
+        .dependOnClassesThat(internals)
+        .check(PRODUCT);
   }
 
   @Test
   void onlyTheCommandLineParsesArguments() {
-    noClasses().that().resideOutsideOfPackage("org.fujizuka.cli..").should().dependOnClassesThat().resideInAPackage("picocli..").check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.fujizuka.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("picocli..")
+        .check(PRODUCT);
   }
 
   @Test
   void theCommandLineRunsJobsOnlyThroughTheApi() {
-    noClasses().that().resideInAPackage("org.fujizuka.cli..").should().dependOnClassesThat()
-        .resideInAnyPackage(packages(List.of("kernel", "actors", "mpi", "runtime.job", "runtime.batch", "runtime.engine", "tools.report.internal"))).check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAPackage("org.fujizuka.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            packages(
+                List.of(
+                    "kernel",
+                    "actors",
+                    "mpi",
+                    "runtime.job",
+                    "runtime.batch",
+                    "runtime.engine",
+                    "tools.report.internal")))
+        .check(PRODUCT);
   }
 
   @Test
@@ -95,7 +152,7 @@ private static final JavaClasses PRODUCT =
     DescribedPredicate<JavaClass> internal =
         JavaClass.Predicates.resideOutsideOfPackages(PUBLIC_API)
             .and(JavaClass.Predicates.resideOutsideOfPackages("java..", "", "org.junit.."));
-methods()
+    methods()
         .that()
         .arePublic()
         .and()
@@ -103,7 +160,10 @@ methods()
         .arePublic()
         .and()
         .areDeclaredInClassesThat()
-        .resideInAnyPackage(PUBLIC_API).and().areNotDeclaredIn(Internals.class).should()
+        .resideInAnyPackage(PUBLIC_API)
+        .and()
+        .areNotDeclaredIn(Internals.class)
+        .should()
         .notHaveRawReturnType(internal)
         .andShould()
         .notHaveRawParameterTypes(DescribedPredicate.anyElementThat(internal).forSubtype())

@@ -1,8 +1,9 @@
 package org.fujizuka.cli;
-import java.nio.file.Path;
-import java.nio.file.Files;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class ReferenceTest {
@@ -14,5 +15,4 @@ class ReferenceTest {
         .as("copy %s there", made)
         .hasSameTextualContentAs(made);
   }
-
 }

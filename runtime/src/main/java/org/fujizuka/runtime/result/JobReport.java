@@ -31,9 +31,6 @@ public record JobReport(
     Optional<PrintedText> lastLaunch,
     OptionalDouble computeFactor,
     Optional<String> llioPerf) {
-  public static final int REFUSED_STATUS = 2;
-  public static final int EMULATOR_FAILED_STATUS = 3;
-
   /** A job's time in the queue, with why it was last held, and its time on its nodes. */
   public record Times(long waitedPs, String reason, long elapsedPs) {}
 
@@ -66,9 +63,9 @@ public record JobReport(
   public int exitStatus() {
     return switch (outcome) {
       case COMPLETED, DELETED -> 0;
-      case REFUSED -> REFUSED_STATUS;
+      case REFUSED -> ExitStatus.REFUSED;
       case FAILED, DEADLOCK, ELAPSE_LIMIT, OUT_OF_MEMORY, NODE_FAILURE ->
-          brokenOff ? EMULATOR_FAILED_STATUS : 1;
+          brokenOff ? ExitStatus.EMULATOR_FAILED : 1;
     };
   }
 

@@ -1,0 +1,109 @@
+package org.fujizuka.cli.commands;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.fujizuka.cli.options.HostOptions;
+import org.fujizuka.cli.options.ReportOptions;
+import org.fujizuka.cli.options.ScriptNames;
+import org.fujizuka.cli.options.SiteOptions;
+import org.fujizuka.cli.options.SubstitutionOptions;
+import org.fujizuka.cli.terminal.BatchPrinter;
+import org.fujizuka.cli.terminal.Summary;
+import org.fujizuka.cluster.Internals;
+import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.runtime.output.BadUsage;
+import org.fujizuka.runtime.output.OutputFile;
+import org.fujizuka.runtime.spool.SpoolEntry;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code fujizuka run}: submits scripts, runs them on one machine and reports. */
+@Command(
+    name = "run",
+    description =
+        "Run job scripts, side by side on one machine. Their files go to the working directory.",
+    customSynopsis = "fujizuka run [OPTIONS] [PJSUB OPTIONS] SCRIPT...",
+    sortOptions = false,
+    footer = {"", "Example: fujizuka run -L node=4x6x4:torus --mpi max-proc-per-node=4 job.sh"})
+public final class RunCommand implements Callable<Integer> {
+
+  @Option(names = "--json", paramLabel = "FILE", description = "Write the result as JSON.")
+  @Nullable Path json;
+
+  @Mixin ReportOptions reporting = new ReportOptions();
+  @Mixin SiteOptions site = new SiteOptions();
+  @Mixin SubstitutionOptions substitutions = new SubstitutionOptions();
+
+  @Option(
+      names = "--scatter",
+      paramLabel = "SEED",
+      description = "Spread a noncont job's nodes as on a busy machine.")
+  @Nullable Long scatter;
+
+  @Option(
+      names = "--fail-node",
+      paramLabel = "NODE@SECONDS",
+      description =
+          "Take a node down at a virtual time. The job's own count from 0, and its idle ones"
+              + " follow.")
+  @Nullable String failNode;
+
+  @Option(names = "--spooled", hidden = true)
+  @Nullable Path spooled;
+
+  @Mixin HostOptions hosts = new HostOptions();
+
+  @Parameters(
+      paramLabel = "PJSUB OPTIONS",
+      description = "As for pjsub; they win over the script's #PJM lines.")
+  List<String> words = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    long startNanos = System.nanoTime();
+    List<String> scripts = ScriptNames.take(words, "run");
+    Scenario scenario = reporting.applyTo(scenario());
+    OutputFile.prepare(Stream.concat(OutputFile.Kind.RESULT.at(json), reporting.files()), scripts);
+    List<Result> results =
+        new BatchPrinter(
+                true,
+                result ->
+                    Summary.print(
+                        Internals.reportOf(result),
+                        Duration.ofNanos(System.nanoTime() - startNanos)))
+            .run(scripts.stream().map(Path::of).map(scenario::submitScript).toList());
+    Optional.ofNullable(json).ifPresent(file -> Result.writeJson(file, results));
+    reporting.write(results);
+    return results.stream().mapToInt(Result::exitStatus).max().orElseThrow();
+  }
+
+  private Scenario scenario() {
+    Scenario scenario =
+        substitutions
+            .applyTo(site.applyTo(hosts.applyTo(Scenario.defaults())))
+            .pjsub(words.toArray(String[]::new));
+    scenario = scatter == null ? scenario : scenario.scatter(scatter);
+    scenario = failNode == null ? scenario : withFailure(scenario, failNode);
+    return spooled == null ? scenario : Internals.spooled(scenario, new SpoolEntry(spooled));
+  }
+
+  private static Scenario withFailure(Scenario scenario, String text) {
+    Matcher parts = Pattern.compile("(\\d{1,9})@(\\d{1,9}(\\.\\d+)?)").matcher(text);
+    if (!parts.matches()) {
+      throw new BadUsage(
+          "--fail-node is '" + text + "'. Write a node's number and a time, such as 3@12.5");
+    }
+    return scenario.failNode(Integer.parseInt(parts.group(1)), Double.parseDouble(parts.group(2)));
+  }
+}

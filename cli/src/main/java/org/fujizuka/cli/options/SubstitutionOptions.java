@@ -1,0 +1,56 @@
+package org.fujizuka.cli.options;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.fujizuka.cluster.Scenario;
+import org.fujizuka.runtime.output.BadUsage;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/**
+ * The options that say what takes the place of things that only Fugaku has: its paths, its
+ * processor, and programs that cannot run here.
+ */
+public final class SubstitutionOptions {
+
+  @Option(
+      names = "--mount",
+      paramLabel = "PATH=DIR",
+      description = "Let a directory here stand for a path of the site.")
+  Map<String, String> mounts = new TreeMap<>();
+
+  @Option(
+      names = "--substitute",
+      paramLabel = "NAME=COMMAND",
+      description = "Let ranks run a command in place of the program of that name.")
+  Map<String, String> substitutes = new TreeMap<>();
+
+  @Mixin ComputeOptions compute = new ComputeOptions();
+
+  public Scenario applyTo(Scenario scenario) {
+    return BadUsage.checked(
+        () -> {
+          Scenario result = compute.applyTo(scenario);
+          for (Map.Entry<String, String> mount : mounts.entrySet()) {
+            result = result.mount(mount.getKey(), Path.of(mount.getValue()));
+          }
+          for (Map.Entry<String, String> substitute : substitutes.entrySet()) {
+            result = result.substitute(substitute.getKey(), substitute.getValue());
+          }
+          return result;
+        });
+  }
+
+  /** The same options, for another command line. */
+  public List<String> words() {
+    return Stream.of(
+            mounts.entrySet().stream().map(each -> "--mount=" + each),
+            substitutes.entrySet().stream().map(each -> "--substitute=" + each),
+            compute.words())
+        .flatMap(words -> words)
+        .toList();
+  }
+}
