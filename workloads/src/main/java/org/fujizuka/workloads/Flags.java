@@ -5,13 +5,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.fujizuka.mpi.Buffer;
-import org.fujizuka.mpi.Mpi;
-import org.fujizuka.mpi.Op;
-import org.fujizuka.mpi.StorageException;
 
 /** The arguments of a benchmark. A mistake throws {@link IllegalArgumentException}. */
 final class Flags {
@@ -47,16 +42,16 @@ final class Flags {
     return values.containsKey(name);
   }
 
-  String text(String name, String standard) {
-    return values.getOrDefault(name, standard);
+  String text(String name, String defaultValue) {
+    return values.getOrDefault(name, defaultValue);
   }
 
   /**
    * Returns an option's number, which is 1 or more and may end in k, m, g or t for a power of
    * 1,024.
    */
-  long number(String name, long standard, long most) {
-    return number(name, text(name, Long.toString(standard)), most);
+  long number(String name, long defaultValue, long most) {
+    return number(name, text(name, Long.toString(defaultValue)), most);
   }
 
   static long number(String name, String text, long most) {
@@ -72,39 +67,5 @@ final class Flags {
           name + " is a number from 1 to " + most + ", such as 25 or 16m, not '" + text + "'");
     }
     return (long) value;
-  }
-
-  /** Runs a benchmark, or ends the job with its usage. */
-  static void run(String usage, Function<Mpi, Runnable> parse) {
-    try (Mpi mpi = Mpi.init()) {
-      Runnable benchmark;
-      try {
-        benchmark = parse.apply(mpi);
-      } catch (IllegalArgumentException mistake) {
-        if (mpi.world().rank() == 0) {
-          // Rank 0 alone aborts, so that its lines are written before the job is killed.
-          System.err.println(
-              usage.split(" ", 2)[0] + ": " + mistake.getMessage() + "\nusage: " + usage);
-          mpi.abort(2);
-        }
-        return;
-      }
-      try {
-        benchmark.run();
-      } catch (StorageException failed) {
-        System.err.println(usage.split(" ", 2)[0] + ": " + failed.getMessage() + ".");
-        mpi.abort(1);
-      }
-    }
-  }
-
-  /** The seconds from a barrier until the last rank has done a step. */
-  static double time(Mpi mpi, Runnable step) {
-    mpi.world().barrier();
-    double[] times = {-mpi.wtime(), 0};
-    step.run();
-    times[1] = mpi.wtime();
-    mpi.world().allreduce(Buffer.IN_PLACE, Buffer.of(times), Op.MAX);
-    return times[0] + times[1];
   }
 }

@@ -27,11 +27,11 @@ final class Imb {
   private static final double TOLERANCE = 0.01;
 
   private final Mpi mpi;
-  private final Benchmark benchmark;
+  private final ImbBenchmark benchmark;
   private final int iterations;
   private final Datatype type;
 
-  private Imb(Mpi mpi, Benchmark benchmark, int iterations, Datatype type) {
+  private Imb(Mpi mpi, ImbBenchmark benchmark, int iterations, Datatype type) {
     this.mpi = mpi;
     this.benchmark = benchmark;
     this.iterations = iterations;
@@ -39,10 +39,10 @@ final class Imb {
   }
 
   static void main(List<String> arguments) {
-    Flags.run(
+    Benchmarks.run(
         "imb NAME BYTES... [--iterations N] [--type float|int]\nNAME: "
-            + Arrays.stream(Benchmark.values())
-                .map(Benchmark::title)
+            + Arrays.stream(ImbBenchmark.values())
+                .map(ImbBenchmark::title)
                 .collect(Collectors.joining(" ")),
         mpi -> {
           List<Long> sizes = new ArrayList<>();
@@ -56,7 +56,7 @@ final class Imb {
         arguments.stream()
             .flatMap(word -> Arrays.stream(word.split("=", 2)))
             .collect(Collectors.toCollection(ArrayDeque::new));
-    Benchmark benchmark = null;
+    ImbBenchmark benchmark = null;
     int iterations = 0;
     Datatype type = Datatype.FLOAT;
     while (!words.isEmpty()) {
@@ -73,13 +73,13 @@ final class Imb {
                 };
         default -> {
           if (benchmark == null) {
-            benchmark = Benchmark.named(word);
+            benchmark = ImbBenchmark.named(word);
           } else {
             sizes.add(
                 number(
                     word,
                     0,
-                    benchmark == Benchmark.REDUCE_SCATTER
+                    benchmark == ImbBenchmark.REDUCE_SCATTER
                         ? 1L << 32
                         : (1L << 46) / mpi.world().size(),
                     "a size in bytes"));
@@ -87,7 +87,7 @@ final class Imb {
         }
       }
     }
-    if (benchmark == Benchmark.BARRIER && sizes.isEmpty()) {
+    if (benchmark == ImbBenchmark.BARRIER && sizes.isEmpty()) {
       sizes.add(0L);
     }
     if (benchmark == null || sizes.isEmpty()) {
@@ -141,7 +141,7 @@ final class Imb {
           "%s %d %.2f%n",
           benchmark.title(),
           bytes,
-          1e6 * worst[0] / iterations / (benchmark == Benchmark.PING_PONG ? 2 : 1));
+          1e6 * worst[0] / iterations / (benchmark == ImbBenchmark.PING_PONG ? 2 : 1));
     }
   }
 

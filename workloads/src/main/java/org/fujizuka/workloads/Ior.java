@@ -46,7 +46,7 @@ final class Ior {
   }
 
   static void main(List<String> arguments) {
-    Flags.run(
+    Benchmarks.run(
         USAGE,
         mpi ->
             new Ior(
@@ -67,10 +67,11 @@ final class Ior {
     double readSeconds = Double.POSITIVE_INFINITY;
     for (long repeat = 0; repeat < repeats; repeat++) {
       if (writes) {
-        writeSeconds = Math.min(writeSeconds, Flags.time(mpi, () -> access(world.rank(), true)));
+        writeSeconds =
+            Math.min(writeSeconds, Benchmarks.time(mpi, () -> access(world.rank(), true)));
       }
       if (reads) {
-        readSeconds = Math.min(readSeconds, Flags.time(mpi, () -> access(reader, false)));
+        readSeconds = Math.min(readSeconds, Benchmarks.time(mpi, () -> access(reader, false)));
       }
       if (!flags.has("-k")
           && (writes || repeat == repeats - 1)

@@ -39,7 +39,7 @@ final class Mdtest {
   }
 
   static void main(List<String> arguments) {
-    Flags.run(
+    Benchmarks.run(
         USAGE,
         mpi ->
             new Mdtest(
@@ -99,7 +99,7 @@ final class Mdtest {
   private void measure(String phase, String title, String prefix, Consumer<String> operation) {
     if (has(phase)) {
       double seconds =
-          Flags.time(
+          Benchmarks.time(
               mpi,
               () ->
                   LongStream.range(0, files)

@@ -67,7 +67,7 @@ final class Seism3d {
   }
 
   static void main(List<String> arguments) {
-    Flags.run(
+    Benchmarks.run(
         "seism3d [--tuned] [--steps N]",
         mpi -> {
           Flags flags = new Flags(arguments, List.of("--tuned"), List.of("--steps"));

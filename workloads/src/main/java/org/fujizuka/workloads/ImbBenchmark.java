@@ -11,7 +11,7 @@ import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
 
 /** The loops of the Intel MPI Benchmarks. The root is rank 0. */
-enum Benchmark {
+enum ImbBenchmark {
   PING_PONG("PingPong"),
   PING_PING("PingPing"),
   SENDRECV("Sendrecv"),
@@ -32,11 +32,11 @@ enum Benchmark {
 
   private final String title;
 
-  Benchmark(String title) {
+  ImbBenchmark(String title) {
     this.title = title;
   }
 
-  static Benchmark named(String word) {
+  static ImbBenchmark named(String word) {
     return Arrays.stream(values())
         .filter(each -> each.title.equalsIgnoreCase(word))
         .findAny()
