@@ -18,7 +18,6 @@ import org.fujizuka.actors.Hardware;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.kernel.Fiber;
 import org.fujizuka.kernel.window.PartitionRange;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.protocol.Message;
@@ -38,7 +37,6 @@ public final class BuildChecksum {
   private static final List<Class<?>> MODULES =
       List.of(
           PartitionRange.class,
-          Fiber.class,
           Machine.class,
           Job.class,
           Message.class,
