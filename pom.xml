@@ -34,6 +34,8 @@
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=org.fujizuka -Xep:ArrayRecordComponent:OFF -Xep:DoNotCallSuggester:OFF</errorprone>
     <!-- Most tests end before the optimising compiler has paid for its time. -->
     <test.jitLevel>1</test.jitLevel>
+    <!-- With -Dtest, most modules have nothing to run. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>

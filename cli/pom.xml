@@ -89,6 +89,7 @@
             <configuration>
               <includes>
                 <include>**/ArchitectureTest.java</include>
+                <include>**/LinksTest.java</include>
                 <include>**/ReferenceTest.java</include>
               </includes>
             </configuration>

@@ -91,7 +91,9 @@ class ArchitectureTest {
                 "org.apache.pekko..internal..", "org.apache.pekko.dispatch..")
             .or(
                 HasName.Predicates.nameMatching(
-                    "org.apache.pekko.actor.(\\w*Cell|\\w+ActorRef\\w*|ActorRefWithCell)"));
+                    "org.apache.pekko.actor.(\\w*Cell|\\w+ActorRef\\w*|ActorRefWithCell)"))
+            // This one is public API, which a shard allocation strategy needs.
+            .and(DescribedPredicate.not(JavaClass.Predicates.simpleName("Futures")));
     noClasses()
         .that()
         .resideOutsideOfPackage("org.fujizuka.kernel.pekko")
@@ -126,7 +128,6 @@ class ArchitectureTest {
                     "mpi",
                     "runtime.job",
                     "runtime.batch",
-                    "runtime.engine",
                     "tools.report.internal")))
         .check(PRODUCT);
   }

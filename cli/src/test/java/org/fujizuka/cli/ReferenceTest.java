@@ -9,10 +9,10 @@ import org.junit.jupiter.api.Test;
 class ReferenceTest {
   @Test
   void thePageIsWhatTheDeclarationsSay() throws Exception {
-    Path made =
-        Files.writeString(Workspace.ROOT.resolve("cli/target/reference.md"), Reference.page());
-    assertThat(Workspace.ROOT.resolve("docs/reference.md"))
-        .as("copy %s there", made)
-        .hasSameTextualContentAs(made);
+    Path page = Workspace.ROOT.resolve("docs/reference.md");
+    if (Boolean.getBoolean("fujizuka.writeReference")) {
+      Files.writeString(page, Reference.page());
+    }
+    assertThat(page).as("run './verify docs' to write it anew").hasContent(Reference.page());
   }
 }

@@ -7,7 +7,7 @@ import org.fujizuka.runtime.batch.BatchListener;
 import org.fujizuka.runtime.result.JobReport;
 
 /** Turns what a batch tells into the API's types, and keeps the results. */
-public final class ListenerAdapter implements BatchListener {
+final class ListenerAdapter implements BatchListener {
   private final RunListener listener;
   private final List<Result> results = new ArrayList<>();
 

@@ -3,6 +3,7 @@ package org.fujizuka.cli.commands;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.fujizuka.cli.options.SiteOptions;
 import org.fujizuka.cli.terminal.Terminal;
@@ -11,7 +12,7 @@ import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.preset.Constant;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.config.torus.Routes;
-import org.fujizuka.mpi.internal.collective.selection.Algorithms;
+import org.fujizuka.runtime.submission.MachineChoice;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -28,7 +29,7 @@ public final class MachineCommand implements Runnable {
 
   @Override
   public void run() {
-    Machine machine = name == null ? Machine.standard() : Machine.load(name, Algorithms.ALL);
+    Machine machine = new MachineChoice(Optional.ofNullable(name), Optional.empty()).load();
     Block whole = machine.topology().whole();
     Processor processor = machine.processor();
     List<Constant> constants = machine.constants();
