@@ -143,6 +143,7 @@ final class Reference {
               case TOFU -> "Fujitsu, Tofu";
               case FUJITSU -> "Fujitsu";
               case MPICH -> "MPICH";
+              case FUJIZUKA -> "Fujizuka alone";
             },
             needs(algorithm),
             algorithm.scratch().describe());

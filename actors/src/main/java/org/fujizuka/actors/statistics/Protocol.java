@@ -8,20 +8,35 @@ import org.fujizuka.protocol.mpi.AcpMessage;
 
 /** The kinds of message that cross the emulated network. */
 public enum Protocol {
+  /** Sets up a connection between two ranks. */
   CONNECTION,
+  /** Data that is sent without waiting for its receive. */
   EAGER,
+  /** A rendezvous's request, reply or completion. */
   RENDEZVOUS_CONTROL,
+  /** A rendezvous's data. */
   RENDEZVOUS_DATA,
+  /** A put by one of Fujitsu's Tofu algorithms, or its acknowledgement. */
   DIRECT,
+  /** An access to a window, or its answer. */
   ONE_SIDED,
+  /** A signal between barrier gates. */
   GATE,
+  /** A request to a storage server, or its answer. */
   STORAGE,
+  /** An eager message that fits into its header. */
   SHORT,
+  /** A receiver's request to read a rendezvous's data. */
   RENDEZVOUS_GET,
+  /** Tells a sender that a receive ring has room again. */
   RING_SPACE,
+  /** The data of an ACP copy. */
   ACP_DATA,
+  /** Work for another rank's ACP thread. */
   ACP_COMMAND,
+  /** An ACP atomic operation that the TNI carries out. */
   ACP_ATOMIC,
+  /** Any other message of ACP. */
   ACP_CONTROL;
 
   public String word() {

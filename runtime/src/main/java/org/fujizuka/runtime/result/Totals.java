@@ -117,7 +117,11 @@ public final class Totals {
     return messages;
   }
 
-  /** The messages of each kind. */
+  /**
+   * The messages that crossed the network, by {@link Protocol#word}, with a zero for a kind that
+   * had none. Those of {@code MPI_Init} and {@code MPI_Finalize} count too, and those inside a node
+   * do not.
+   */
   public Map<String, Long> protocols() {
     return Collections.unmodifiableMap(protocols);
   }

@@ -28,7 +28,10 @@ public record Algorithm(
     Counters.Category category,
     Body body) {
 
-  /** Whose algorithm it is. Numbers are below 100 for Open MPI's, and from 400 for MPICH's. */
+  /**
+   * Whose algorithm it is. Open MPI's numbers are below 100, Fujitsu's from 100, MPICH's from 400
+   * and our own from 500.
+   */
   public enum Origin {
     /** Every library has these. */
     OPEN_MPI,
@@ -36,10 +39,14 @@ public record Algorithm(
     TOFU,
     /** Fujitsu's other algorithms. */
     FUJITSU,
-    MPICH;
+    MPICH,
+    /**
+     * An algorithm that no real library has, to try what it would gain. Every machine has these.
+     */
+    FUJIZUKA;
 
     public boolean isIn(MpiFamily family) {
-      return this == OPEN_MPI || (this == MPICH) == (family == MpiFamily.MPICH);
+      return this == OPEN_MPI || this == FUJIZUKA || (this == MPICH) == (family == MpiFamily.MPICH);
     }
   }
 

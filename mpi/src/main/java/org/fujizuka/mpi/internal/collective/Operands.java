@@ -7,6 +7,7 @@ import org.fujizuka.mpi.Buffer;
  * may be only sizes, and unpacks the result afterwards.
  *
  * <ul>
+ *   <li>Barrier: it has no operands.
  *   <li>Broadcast, reduce, allreduce and scan: {@code data} is the vector, and the result replaces
  *       it. A rank that gets no result may leave anything there.
  *   <li>Gather and scatter: {@code data} is this rank's block, and on the root {@code parts} has

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 public record ScratchBound(int wholes, int shares, int segments, int bytesPerRank) {
   public static final ScratchBound NONE = new ScratchBound(0, 0, 0, 0);
 
+  /** One copy of the whole data. */
+  public static final ScratchBound DATA = ofWholes(1);
+
   /** The address of a buffer on each rank. */
   public static final ScratchBound ADDRESSES = new ScratchBound(0, 0, 0, Long.BYTES);
 

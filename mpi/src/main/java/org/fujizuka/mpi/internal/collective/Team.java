@@ -1,6 +1,7 @@
 package org.fujizuka.mpi.internal.collective;
 
 import java.util.List;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.mpi.Buffer;
@@ -28,6 +29,9 @@ public interface Team {
 
   CollectiveCosts costs();
 
+  /** The launch's MCA parameters. */
+  Mca mca();
+
   /** The TNIs that the library may use on a node. */
   int tnis();
 
@@ -44,7 +48,9 @@ public interface Team {
   boolean hasPredefinedTypes();
 
   /** Whether the user has promised that all ranks give the same count. */
-  boolean hasSameCounts();
+  default boolean hasSameCounts() {
+    return mca().isOn(Mca.Parameter.COLL_TUNED_BCAST_SAME_COUNT);
+  }
 
   /** The ranks of this team that are on this rank's node. */
   Team ofNode();

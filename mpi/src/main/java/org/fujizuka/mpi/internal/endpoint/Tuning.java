@@ -32,7 +32,6 @@ public record Tuning(
     int tnis,
     boolean hasty,
     boolean multiPath,
-    boolean sameCounts,
     int showsDecisions) {
   static Tuning of(Machine machine, Mca mca, Placement placement) {
     MemoryPlan memory = MemoryPlan.of(machine, mca, placement);
@@ -86,7 +85,6 @@ public record Tuning(
         tnis,
         hasty,
         multiPath,
-        mca.isOn(Parameter.COLL_TUNED_BCAST_SAME_COUNT),
         mca.get(Parameter.COLL_SELECT_SHOW_DECISION_PROCESS));
   }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.kernel.Fiber;
@@ -62,6 +63,11 @@ final class MemoryTeam implements Team {
   @Override
   public CollectiveCosts costs() {
     return world.machine.collectives();
+  }
+
+  @Override
+  public Mca mca() {
+    return world.machine.mca();
   }
 
   @Override

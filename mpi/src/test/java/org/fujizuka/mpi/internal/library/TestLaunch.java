@@ -94,7 +94,11 @@ public final class TestLaunch {
   }
 
   public TestLaunch mca(String name, long value) {
-    parameters.put(name, Long.toString(value));
+    return mca(name, Long.toString(value));
+  }
+
+  public TestLaunch mca(String name, String value) {
+    parameters.put(name, value);
     return this;
   }
 

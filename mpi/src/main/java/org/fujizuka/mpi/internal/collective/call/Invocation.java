@@ -139,8 +139,8 @@ public final class Invocation extends CallMessaging {
   }
 
   @Override
-  public boolean hasSameCounts() {
-    return process.launch().config().tuning().sameCounts();
+  public Mca mca() {
+    return process.launch().mca();
   }
 
   void reduceWith(Operator with, TypeMap elements) {

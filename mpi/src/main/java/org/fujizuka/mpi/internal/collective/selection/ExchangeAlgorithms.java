@@ -19,6 +19,7 @@ import static org.fujizuka.mpi.internal.collective.Requirement.POWER_OF_TWO_RANK
 import static org.fujizuka.mpi.internal.collective.Requirement.THREE_EVEN_AXES;
 import static org.fujizuka.mpi.internal.collective.Requirement.TWO_LEVELS;
 import static org.fujizuka.mpi.internal.collective.Requirement.TWO_RANKS;
+import static org.fujizuka.mpi.internal.collective.ScratchBound.DATA;
 
 import java.util.List;
 import org.fujizuka.mpi.internal.collective.Algorithm;
@@ -42,7 +43,6 @@ import org.fujizuka.mpi.internal.statistics.Counters;
 
 /** Declares the algorithms of barrier, allgather and all-to-all. See {@link Algorithms}. */
 final class ExchangeAlgorithms {
-  private static final ScratchBound DATA = ScratchBound.ofWholes(1);
 
   private ExchangeAlgorithms() {}
 

@@ -20,6 +20,7 @@ import static org.fujizuka.mpi.internal.collective.Requirement.NO_AXIS_OF_TWO;
 import static org.fujizuka.mpi.internal.collective.Requirement.PREDEFINED_OPERATION;
 import static org.fujizuka.mpi.internal.collective.Requirement.TWO_LEVELS;
 import static org.fujizuka.mpi.internal.collective.Requirement.TWO_TNIS_PER_AXIS;
+import static org.fujizuka.mpi.internal.collective.ScratchBound.DATA;
 
 import java.util.List;
 import org.fujizuka.mpi.internal.collective.Algorithm;
@@ -44,7 +45,6 @@ import org.fujizuka.mpi.internal.collective.tofu.Forest;
  * Declares the algorithms of reduce, allreduce, reduce-scatter and scan. See {@link Algorithms}.
  */
 final class ReductionAlgorithms {
-  private static final ScratchBound DATA = ScratchBound.ofWholes(1);
 
   private ReductionAlgorithms() {}
 

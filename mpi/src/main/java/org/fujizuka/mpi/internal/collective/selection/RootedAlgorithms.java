@@ -15,6 +15,7 @@ import static org.fujizuka.mpi.internal.collective.Requirement.POWER_OF_TWO_RANK
 import static org.fujizuka.mpi.internal.collective.Requirement.SAME_COUNT;
 import static org.fujizuka.mpi.internal.collective.Requirement.TWO_LEVELS;
 import static org.fujizuka.mpi.internal.collective.Requirement.TWO_TNIS_PER_AXIS;
+import static org.fujizuka.mpi.internal.collective.ScratchBound.DATA;
 
 import java.util.List;
 import org.fujizuka.mpi.internal.collective.Algorithm;
@@ -35,7 +36,6 @@ import org.fujizuka.mpi.internal.collective.tofu.SimpleGather;
 
 /** Declares the algorithms of broadcast, gather and scatter. See {@link Algorithms}. */
 final class RootedAlgorithms {
-  private static final ScratchBound DATA = ScratchBound.ofWholes(1);
 
   private RootedAlgorithms() {}
 

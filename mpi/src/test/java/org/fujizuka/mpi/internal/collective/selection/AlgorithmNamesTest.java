@@ -15,6 +15,7 @@ import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
+import org.fujizuka.config.mpi.MpiFamily;
 import org.fujizuka.config.preset.Presets;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.junit.jupiter.api.Test;
@@ -116,6 +117,12 @@ class AlgorithmNamesTest {
         .hasMessageEndingWith(
             "machine.conf:2: mpi.selection.rules.bcast must be rules such as \"P<=32 m<=4K: NAME/1K"
                 + " NAME\", with algorithms of bcast, not \": nonesuch binomial\".");
+  }
+
+  @Test
+  void everyLibraryHasOurOwnAlgorithmsButNotThoseOfAnother() {
+    assertThat(MpiFamily.values()).allMatch(Algorithm.Origin.FUJIZUKA::isIn);
+    assertThat(Algorithm.Origin.TOFU.isIn(MpiFamily.MPICH)).isFalse();
   }
 
   @Test
