@@ -88,7 +88,7 @@
   </build>
 
   <profiles>
-    <!-- "./verify quick" runs one test of whole jobs, and those of the subpackages. -->
+    <!-- "./verify quick" runs one test of whole jobs, and those of the subpackages that start no JVM. -->
     <profile>
       <id>quick</id>
       <build>
@@ -100,6 +100,9 @@
                 <include>**/PinnedDigestsTest.java</include>
                 <include>org/fujizuka/cluster/*/*Test.java</include>
               </includes>
+              <excludes>
+                <exclude>**/HostSettingsTest.java</exclude>
+              </excludes>
             </configuration>
           </plugin>
         </plugins>
