@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.fujizuka.cluster.Scenario;
 import org.fujizuka.junit.FujizukaExtension;
 import org.fujizuka.junit.JobDirectory;
@@ -41,12 +40,12 @@ class HaloTest {
   @Test
   void theRankMapThatFollowsItsGridIsTheFastest() {
     Comparison sweep =
-        Compare.of(nodes.submitCommand("./halo"))
+        Compare.of(nodes.recorded().submitCommand("./halo"))
             .vary("rank-map-bynode", "YXZ", "XYZ", "XZY")
             .run();
     System.out.println(sweep);
     sweep.writeReport(Path.of("target/rank-maps.html"));
-    assertEquals(List.of("XYZ"), sweep.best().orElseThrow().variant().values());
+    assertEquals("XYZ", sweep.best().orElseThrow().variant().values().get("rank-map-bynode"));
   }
 
   @Test

@@ -7,6 +7,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -152,7 +154,8 @@ class ArchitectureTest {
   void thePublicApiShowsNoInternalType() {
     DescribedPredicate<JavaClass> internal =
         JavaClass.Predicates.resideOutsideOfPackages(PUBLIC_API)
-            .and(JavaClass.Predicates.resideOutsideOfPackages("java..", "", "org.junit.."));
+            .and(JavaClass.Predicates.resideOutsideOfPackages("java..", "", "org.junit.."))
+            .or(DescribedPredicate.not(HasModifiers.Predicates.modifier(JavaModifier.PUBLIC)));
     methods()
         .that()
         .arePublic()

@@ -1,13 +1,15 @@
 package org.fujizuka.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
+import org.fujizuka.jobs.files.Scratch;
+import org.fujizuka.runtime.hosts.Interrupts;
+import org.fujizuka.runtime.output.FinishedFile;
 import org.fujizuka.runtime.shell.Shell;
 
 /**
@@ -23,7 +25,8 @@ public final class Compilers {
 
   /**
    * Runs a wrapper such as {@code mpifccpx} or {@code mpifrtpx} in a directory. Any other command,
-   * such as {@code make}, runs with the wrappers first on its {@code PATH}.
+   * such as {@code make}, runs with the wrappers first on its {@code PATH}. Interrupting the caller
+   * ends it.
    *
    * @return what it has printed, such as warnings
    * @throws CompileException if it fails
@@ -45,16 +48,31 @@ public final class Compilers {
             Shell.commandsDirectory().toString(),
             (users, ours) -> ours + File.pathSeparator + users);
     try {
-      Process process = builder.start();
-      String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
-      int status = process.onExit().join().exitValue();
-      if (status != 0) {
-        throw new CompileException(
-            String.join(" ", command) + " exited with status " + status + ":\n" + printed);
+      Path log = Scratch.watch(Files.createTempFile("fujizuka-", ".log"));
+      try {
+        int status = awaitExit(builder.redirectOutput(log.toFile()).start());
+        String printed = FinishedFile.asItIs(log).read();
+        if (status != 0) {
+          throw new CompileException(
+              String.join(" ", command) + " exited with status " + status + ":\n" + printed);
+        }
+        return printed;
+      } finally {
+        Scratch.remove(log);
       }
-      return printed;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static int awaitExit(Process process) {
+    try {
+      return process.waitFor();
+    } catch (InterruptedException e) {
+      List<ProcessHandle> children = process.descendants().toList();
+      process.destroyForcibly();
+      children.forEach(ProcessHandle::destroyForcibly);
+      throw Interrupts.cancellation();
     }
   }
 }

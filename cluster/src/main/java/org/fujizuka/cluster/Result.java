@@ -1,33 +1,45 @@
 package org.fujizuka.cluster;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.allocation.Allocation;
 import org.fujizuka.jobs.files.JobFiles;
-import org.fujizuka.runtime.output.RankOutputFiles;
+import org.fujizuka.runtime.output.FinishedFile;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JsonResult;
 
 /** What came of a job. The same job always gives the same result. */
 public final class Result {
   private final JobReport report;
+  private final Optional<FinishedFile> scriptOutput;
+  private final Optional<FinishedFile> scriptErrors;
 
   Result(JobReport report) {
     this.report = report;
+    scriptOutput = report.files().map(JobFiles::out).map(FinishedFile::asItIs);
+    scriptErrors = report.files().map(JobFiles::err).map(FinishedFile::asItIs);
   }
 
   /**
    * Writes results as {@code fujizuka run --json} does. It replaces no file but an earlier result.
+   *
+   * @throws IllegalArgumentException if there is no result, or that file cannot be written
    */
   public static void writeJson(Path file, List<Result> results) {
-
-    JsonResult.write(file, results.stream().map(Result::report).toList());
+    if (results.isEmpty()) {
+      throw new IllegalArgumentException("give at least one result to write");
+    }
+    try {
+      JsonResult.write(file, results.stream().map(Result::report).toList());
+    } catch (BadInput refusal) {
+      throw new IllegalArgumentException(refusal.getMessage(), refusal);
+    }
   }
 
   /** The name of its {@link Submission}. */
@@ -138,7 +150,7 @@ public final class Result {
 
   /**
    * A rank's standard output. For a script or a command, this reads the rank's file of the last
-   * {@code mpiexec}.
+   * {@code mpiexec}, and throws {@link IllegalStateException} if that has changed since.
    */
   public String output(int rank) {
     return report.lastLaunch().map(ranks -> ranks.text(rank, false)).orElse("");
@@ -149,24 +161,17 @@ public final class Result {
     return report.lastLaunch().map(ranks -> ranks.text(rank, true)).orElse("");
   }
 
-  /** Reads the file of the script's own standard output. */
+  /**
+   * Reads the file of the script's own standard output, and throws {@link IllegalStateException} if
+   * that has changed since.
+   */
   public String scriptOutput() {
-    return report
-        .files()
-        .map(JobFiles::out)
-        .filter(Files::exists)
-        .map(RankOutputFiles::read)
-        .orElse("");
+    return scriptOutput.map(FinishedFile::read).orElse("");
   }
 
-  /** Reads the file of the script's own standard error. */
+  /** The script's own standard error, likewise. */
   public String scriptErrorOutput() {
-    return report
-        .files()
-        .map(JobFiles::err)
-        .filter(Files::exists)
-        .map(RankOutputFiles::read)
-        .orElse("");
+    return scriptErrors.map(FinishedFile::read).orElse("");
   }
 
   JobReport report() {

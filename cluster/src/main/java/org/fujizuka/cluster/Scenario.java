@@ -208,7 +208,7 @@ public final class Scenario {
     return submitBuiltin(name, arguments).run();
   }
 
-  /** Runs a job script as {@code fujizuka run} does. Use {@link #runTogether} for a bulk job. */
+  /** Runs a job script as {@code fujizuka run} does. A bulk job needs {@link Submission#runAll}. */
   public Result runScript(Path script) {
     return submitScript(script).run();
   }
@@ -236,7 +236,7 @@ public final class Scenario {
         new Work.Loaded("builtin:" + name, Program.class, () -> Executable.builtin(name, words)));
   }
 
-  /** This job with a script, whose path starts from this JVM's working directory. */
+  /** This job with a script. A relative path starts from the job's {@link #directory}. */
   public Submission submitScript(Path script) {
     return submit(new Work.Script(script.toString()));
   }
@@ -268,7 +268,7 @@ public final class Scenario {
     }
   }
 
-  public Settings settings() {
+  Settings settings() {
     Settings settings = new Settings();
     changes.forEach(change -> change.accept(settings));
     return settings;

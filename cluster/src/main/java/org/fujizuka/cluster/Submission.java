@@ -22,11 +22,23 @@ public final class Submission {
     return scenario;
   }
 
-  /** Runs it alone. Of a bulk job's parts, it returns the first with the worst outcome. */
+  /**
+   * Runs it alone.
+   *
+   * @throws IllegalArgumentException if it is a bulk job, for which no one result can stand
+   */
   public Result run() {
-    return Scenario.runTogether(List.of(this)).stream()
-        .reduce((one, other) -> other.exitStatus() > one.exitStatus() ? other : one)
-        .orElseThrow();
+    if (spec.isBulk()) {
+      throw new IllegalArgumentException(
+          name()
+              + " is a bulk job, which has a result for each part. Call runAll on its submission.");
+    }
+    return runAll().getFirst();
+  }
+
+  /** Runs it alone, and returns its result, or one for each part of a bulk job. */
+  public List<Result> runAll() {
+    return Scenario.runTogether(List.of(this));
   }
 
   JobSpec spec() {

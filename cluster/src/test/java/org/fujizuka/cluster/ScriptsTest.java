@@ -138,7 +138,47 @@ class ScriptsTest {
         .containsExactly("1_0", "1_1", "2[1]", "2[2]", "-");
     assertThat(results).extracting(Result::exitStatus).containsExactly(0, 0, 0, 1, 0);
     assertThat(results.get(1).waitedSeconds()).isEqualTo(100);
-    assertThat(here().runScript(bulk).jobId()).contains("3[2]");
+    assertThatThrownBy(() -> here().runScript(bulk)).hasMessageContaining("Call runAll");
+  }
+
+  @Test
+  void settingsThatCannotHoldAreNamed() {
+    Scenario two = Scenario.onNodes("2");
+    assertThat(two.pjsub("--bulk", "--sparam", "0-2").run(_ -> {}).findings().getFirst().message())
+        .contains("need a script");
+    List<Result> results =
+        Scenario.runTogether(
+            List.of(two.submit(_ -> {}), two.machine("k").submit(_ -> {}), two.submit(_ -> {})));
+    assertThat(results).extracting(result -> result.findings().size()).containsExactly(0, 1, 0);
+  }
+
+  @Test
+  void outputThatALaterRunHasReplacedIsNotPassedOffAsTheEarlierOnes() throws IOException {
+    script("job.sh", HEAD + "#PJM -o fixed\necho $V\nmpiexec -stdout-proc rank printenv V\n");
+    Result first = here().pjsub("-x", "V=a").runScript(Path.of("job.sh"));
+    assertThat(first.scriptOutput()).isEqualTo("a\n").isEqualTo(first.output(0));
+    assertThat(here().pjsub("-x", "V=b").runScript(Path.of("job.sh")).scriptOutput())
+        .isEqualTo("b\n");
+    assertThatThrownBy(first::scriptOutput).hasMessageContaining("fixed has been changed");
+    assertThatThrownBy(() -> first.output(0)).hasMessageContaining("has been changed");
+  }
+
+  @Test
+  void aResultNeverReplacesAnotherKindOfFile() throws IOException {
+    Path mine = script("mine.json", "{}");
+    List<Result> results = Scenario.onNodes("1").submit(_ -> {}).runAll();
+    assertThatThrownBy(() -> Result.writeJson(mine, results))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("mine.json.1");
+    assertThat(mine).hasContent("{}");
+  }
+
+  @Test
+  void anInterruptEndsABuild() {
+    Thread.currentThread().interrupt();
+    assertThatThrownBy(() -> Compilers.run(directory, "sleep", "600"))
+        .isInstanceOf(CancellationException.class);
+    assertThat(Thread.interrupted()).isTrue();
   }
 
   @Test

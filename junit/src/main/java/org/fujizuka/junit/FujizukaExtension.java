@@ -8,6 +8,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.opentest4j.TestAbortedException;
 
 /**
  * Gives a {@link JobDirectory} to each test, and to each {@code @BeforeAll} method, that has one as
@@ -62,7 +63,10 @@ public final class FujizukaExtension
   }
 
   private static void finish(ExtensionContext context) {
-    context.getExecutionException().ifPresent(failure -> keep(context, failure));
+    context
+        .getExecutionException()
+        .filter(thrown -> !(thrown instanceof TestAbortedException))
+        .ifPresent(failure -> keep(context, failure));
     heldBy(context).filter(held -> !held.kept().get()).ifPresent(held -> held.directory().remove());
   }
 

@@ -1,7 +1,10 @@
 package org.fujizuka.junit;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Submission;
@@ -15,19 +18,19 @@ import org.opentest4j.AssertionFailedError;
 public final class JobAssertions {
   private static final double MIB = 1 << 20;
 
-  private final Result result;
+  private final List<Result> results;
 
-  private JobAssertions(Result result) {
-    this.result = result;
+  private JobAssertions(List<Result> results) {
+    this.results = results;
   }
 
   public static JobAssertions assertThatJob(Result result) {
-    return new JobAssertions(result);
+    return new JobAssertions(List.of(result));
   }
 
-  /** Runs the job first. */
+  /** Runs the job first. The assertions hold for every part of a bulk job. */
   public static JobAssertions assertThatJob(Submission job) {
-    return new JobAssertions(job.run());
+    return new JobAssertions(job.runAll());
   }
 
   /** PJM accepts the job, and it ends without an error. */
@@ -43,12 +46,13 @@ public final class JobAssertions {
   /** No node holds more than so many bytes at any time. */
   public JobAssertions fitsIn(long bytesPerNode) {
     return require(
-        result.peakMemoryBytes() <= bytesPerNode,
-        String.format(
-            Locale.ROOT,
-            "fit in %.1f MiB a node, and its peak is %.1f MiB",
-            bytesPerNode / MIB,
-            result.peakMemoryBytes() / MIB));
+        result -> result.peakMemoryBytes() <= bytesPerNode,
+        result ->
+            String.format(
+                Locale.ROOT,
+                "fit in %.1f MiB a node, and its peak is %.1f MiB",
+                bytesPerNode / MIB,
+                result.peakMemoryBytes() / MIB));
   }
 
   /** Its ranks never deadlock, and it ends before its elapse limit. */
@@ -60,27 +64,31 @@ public final class JobAssertions {
   public JobAssertions takesLessThan(Duration limit) {
     double seconds = limit.toSeconds() + limit.toNanosPart() / 1e9;
     return require(
-        result.seconds() < seconds, String.format(Locale.ROOT, "take less than %.9f s", seconds));
+        result -> result.seconds() < seconds,
+        _ -> String.format(Locale.ROOT, "take less than %.9f s", seconds));
   }
 
   /** The emulator has nothing to warn of, such as a part of the job that it does not model. */
   public JobAssertions hasNoWarnings() {
-    return require(result.findings().isEmpty(), "have no warnings");
+    return require(result -> result.findings().isEmpty(), _ -> "have no warnings");
   }
 
-  /** The result, for further assertions. */
-  public Result result() {
-    return result;
+  /** The job's result, or those of a bulk job's parts, for further assertions. */
+  public List<Result> results() {
+    return results;
   }
 
   private JobAssertions requireCompleted(String expectation) {
-    return require(true, expectation);
+    return require(_ -> true, _ -> expectation);
   }
 
-  private JobAssertions require(boolean holds, String expectation) {
-    if (!holds || result.outcome() != Outcome.COMPLETED) {
-      throw new AssertionFailedError(
-          result.name() + " should " + expectation + ". It ended as " + result);
+  private JobAssertions require(Predicate<Result> holds, Function<Result, String> expectation) {
+    for (Result result : results) {
+      if (result.outcome() != Outcome.COMPLETED || !holds.test(result)) {
+        String job = result.name() + result.jobId().map(id -> " (job " + id + ")").orElse("");
+        throw new AssertionFailedError(
+            job + " should " + expectation.apply(result) + ". It ended as " + result);
+      }
     }
     return this;
   }

@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.Compilers;
-import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
+import org.fujizuka.cluster.Submission;
 import org.fujizuka.jobs.files.Scratch;
 
 /** A test's own directory, in which it builds programs and runs jobs. */
@@ -66,9 +66,11 @@ public final class JobDirectory {
     return Scenario.defaults().directory(path);
   }
 
-  /** Runs a script that has been copied here. */
-  public Result runScript(String name) {
-    return scenario().runScript(path.resolve(name));
+  /**
+   * A script that has been copied here, for {@link JobAssertions#assertThatJob(Submission)} to run.
+   */
+  public Submission script(String name) {
+    return scenario().submitScript(Path.of(name));
   }
 
   void keep() {

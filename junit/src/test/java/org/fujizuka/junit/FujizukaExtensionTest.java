@@ -1,15 +1,18 @@
 package org.fujizuka.junit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.fujizuka.junit.JobAssertions.assertThatJob;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import org.fujizuka.cluster.Result;
+import org.fujizuka.cluster.Submission;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,6 +56,15 @@ class FujizukaExtensionTest {
     }
   }
 
+  @ExtendWith(FujizukaExtension.class)
+  static class Skipped {
+    @Test
+    void isSkipped(JobDirectory jobs) {
+      SEEN.put("skipped", jobs.path());
+      Assumptions.abort();
+    }
+  }
+
   private static TestExecutionSummary execute(Class<?> tests) {
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
     LauncherFactory.create()
@@ -87,7 +99,25 @@ class FujizukaExtensionTest {
             sources.resolve("job.sh"), "#PJM -L node=1,elapse=10:00\ncat input/deep/a\n");
     Files.writeString(
         Files.createDirectories(sources.resolve("input/deep")).resolve("a"), "copied");
-    Result result = jobs.copyIn(script, sources.resolve("input")).runScript("job.sh");
-    assertThat(assertThatJob(result).completes().result().scriptOutput()).isEqualTo("copied");
+    Submission job = jobs.copyIn(script, sources.resolve("input")).script("job.sh");
+    assertThat(assertThatJob(job).completes().results().getFirst().scriptOutput())
+        .isEqualTo("copied");
+  }
+
+  @Test
+  void aLimitHoldsForEveryPartOfABulkJob(JobDirectory jobs) throws IOException {
+    Files.writeString(
+        jobs.path().resolve("bulk.sh"),
+        "#PJM -L elapse=10:00 --bulk --sparam 0-1\nsleep $((PJM_BULKNUM * 20))\n");
+    JobAssertions parts =
+        assertThatJob(jobs.script("bulk.sh")).takesLessThan(Duration.ofSeconds(21));
+    assertThatThrownBy(() -> parts.takesLessThan(Duration.ofSeconds(5)))
+        .hasMessageStartingWith("bulk.sh (job 1[1]) should take less");
+  }
+
+  @Test
+  void aSkippedTestLeavesNoDirectory() {
+    assertThat(execute(Skipped.class).getTestsAbortedCount()).isOne();
+    assertThat(SEEN.get("skipped")).doesNotExist();
   }
 }

@@ -207,7 +207,7 @@ final class EventQueue {
     busyNodes.clear(node - firstNode);
   }
 
-  /** Lets them be taken again, and makes that node the next. */
+  /** Undoes the holding back of a node's events, and makes that node the next to be handled. */
   void release(int node) {
     int own = node - firstNode;
     cursor = own;

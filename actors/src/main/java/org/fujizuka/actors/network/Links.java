@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * works on the links of the current node.
  */
 public final class Links {
-  /** The slot of a boundary that has yet to pass its own node's bus. */
+  /** Marks a train that comes straight from a TNI, and must still cross its own node's bus. */
   private static final int FROM_TNI = 0;
 
   private final PartitionContext context;

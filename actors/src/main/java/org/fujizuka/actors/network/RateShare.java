@@ -103,7 +103,10 @@ final class RateShare {
     remind();
   }
 
-  /** Takes a short message that found the share busy: it goes on as a head and a tail. */
+  /**
+   * Adds a short message that found the link busy. Like a longer one, it is queued as a start and
+   * an end, and so shares the rate.
+   */
   void join(Put put, int launch, long transfer, long wirePs, long nowPs) {
     arrive(new Boundary(put.withoutBody(), launch, transfer, wirePs), nowPs, nowPs);
     arrive(new Boundary(put, launch, transfer, 0), nowPs, nowPs);

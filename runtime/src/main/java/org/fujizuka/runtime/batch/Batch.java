@@ -24,6 +24,7 @@ import org.fujizuka.runtime.script.Cleanup;
 import org.fujizuka.runtime.spool.SpoolEntry;
 import org.fujizuka.runtime.submission.AcceptedJob;
 import org.fujizuka.runtime.submission.JobSpec;
+import org.fujizuka.runtime.submission.MachineChoice;
 import org.fujizuka.runtime.submission.Variation;
 import org.fujizuka.runtime.submission.Work;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,13 @@ public final class Batch {
     String name = spec.work().name();
     try {
       machine = machine == null ? first.machine() : machine;
+      MachineChoice own = spec.machineChoice();
+      if (!own.equals(first.machineChoice())
+          && (own.machine().isPresent() || own.site().isPresent())) {
+        findings.warn(
+            "jobs that run together share the first one's machine and site, so this job's own have"
+                + " no effect.");
+      }
       if (spec.work() instanceof Work.Loaded program) {
         add(
             name,

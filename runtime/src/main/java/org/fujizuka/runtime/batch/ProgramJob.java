@@ -28,7 +28,7 @@ import org.fujizuka.runtime.submission.Work;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is one launch of a loaded program, with no script. */
-public final class ProgramJob implements QueuedJob {
+final class ProgramJob implements QueuedJob {
   private final JobSpec spec;
   private final Job job;
   private final SharedStatics statics;
@@ -88,7 +88,7 @@ public final class ProgramJob implements QueuedJob {
 
     List<JobRun> made = new ArrayList<>(1);
     Consumer<Termination> finish =
-        last -> made.getFirst().finish(last, ending -> close(made.getFirst(), ending));
+        last -> made.getFirst().finish(last, termination -> close(made.getFirst(), termination));
     JobRun run =
         new JobRun(
             simulation,
@@ -102,7 +102,7 @@ public final class ProgramJob implements QueuedJob {
     try {
       int ranks = placed.rankMap().processes();
       run.requireRoom(ranks);
-      World company =
+      World world =
           new World(
               run.slotAllocator().launch(new int[] {ranks}, Optional.empty(), Map.of()),
               List.of(
@@ -112,18 +112,18 @@ public final class ProgramJob implements QueuedJob {
                       placed.options().variables(),
                       new byte[0])),
               null);
-      LaunchRequest order =
+      LaunchRequest request =
           new LaunchRequest(
               spec.chosenDirectory().orElse(Path.of("/")),
-              company,
+              world,
               placed.machine().mca().with(spec.variation().mca(), Algorithms.ALL, findings::warn),
               List.of(),
               output,
               ProgramJob::spawnable);
       if (spec.startUp()) {
-        var _ = run.start(order, false, finish);
+        var _ = run.start(request, false, finish);
       } else {
-        run.launch(order, finish);
+        run.launch(request, finish);
       }
     } catch (BadInput refusal) {
       run.finish(new Termination(JobStatus.REFUSED, 1, ""), _ -> refuse(refusal));
@@ -141,18 +141,19 @@ public final class ProgramJob implements QueuedJob {
         words.getFirst().substring(Programs.BUILTIN.length()), words.subList(1, words.size()));
   }
 
-  private void close(JobRun run, Termination ending) {
+  private void close(JobRun run, Termination termination) {
     if (run.job().rankMap().processes() > 1) {
       statics.warnOfChanges(findings::warn);
     }
-    if (ending.outcome() != JobStatus.COMPLETED && ending.outcome() != JobStatus.REFUSED) {
-      findings.error(ending.message());
+    if (termination.outcome() != JobStatus.COMPLETED
+        && termination.outcome() != JobStatus.REFUSED) {
+      findings.error(termination.message());
     }
     report =
         new JobReport(
             spec.work().name(),
             findings,
-            ending.outcome(),
+            termination.outcome(),
             false,
             new JobReport.Times(run.waitedPs(), reason, run.elapsedPs()),
             Optional.of(run.job()),

@@ -28,7 +28,7 @@ import org.fujizuka.runtime.submission.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script, from the queue to its report: a job, or a part of a bulk or a step job. */
-public final class ScriptJob implements QueuedJob {
+final class ScriptJob implements QueuedJob {
   /**
    * What the jobs of one batch share.
    *

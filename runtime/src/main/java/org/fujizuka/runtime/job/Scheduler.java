@@ -147,7 +147,8 @@ public final class Scheduler {
       }
     }
     if (atPs < Long.MAX_VALUE) {
-      // The inner timer puts the review after all else that is planned for that time.
+      // Timers of one time fire in the order in which they were set. The first sets a second, so
+      // that the queue is reviewed after every job that ends at that time has ended.
       cancelReview =
           simulation.at(atPs, () -> cancelReview = simulation.at(0, () -> reviewDue = true));
     }

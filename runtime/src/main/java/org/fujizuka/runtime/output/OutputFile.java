@@ -98,8 +98,8 @@ public record OutputFile(Kind kind, Path file) {
   }
 
   /**
-   * Writes the file. If the job has made another of that name meanwhile, this writes beside it and
-   * throws {@link BadInput}.
+   * Writes the file. If another kind of file has that name, which the job may have made meanwhile,
+   * this writes beside it and throws {@link BadInput}.
    */
   public void write(AtomicFile.Content content) {
     if (isReplaceable()) {
@@ -112,12 +112,11 @@ public record OutputFile(Kind kind, Path file) {
     }
     AtomicFile.write(beside, content);
     throw new BadInput(
-        "the job wrote "
-            + file
-            + " itself, so "
+        file
+            + " is not "
             + kind.title
-            + " went to "
+            + " and would have been lost, so the output went to "
             + beside
-            + " instead. Give the option another name.");
+            + ". Name another file.");
   }
 }

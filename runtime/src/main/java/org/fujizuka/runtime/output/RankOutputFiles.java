@@ -1,11 +1,9 @@
 package org.fujizuka.runtime.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -36,6 +34,7 @@ public final class RankOutputFiles implements RankOutput, PrintedText {
     private final Path file;
     private ByteArrayOutputStream pending = new ByteArrayOutputStream();
     private boolean created;
+    private volatile @Nullable FinishedFile written;
 
     Sink(Path file) {
       this.file = file;
@@ -70,6 +69,7 @@ public final class RankOutputFiles implements RankOutput, PrintedText {
             StandardOpenOption.CREATE,
             created ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
         created = true;
+        written = FinishedFile.asItIs(file);
       } catch (IOException e) {
         fault.compareAndSet(null, FileErrors.cannotWrite(file, e));
       }
@@ -117,16 +117,8 @@ public final class RankOutputFiles implements RankOutput, PrintedText {
   @Override
   public String text(int rank, boolean error) {
     Sink sink = (error ? errors : outputs).get(rank);
-    return sink == null ? "" : read(sink.file);
-  }
-
-  /** Reads a file of a job's output, which need not be valid UTF-8. */
-  public static String read(Path file) {
-    try {
-      return new String(Files.readAllBytes(file), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    FinishedFile written = sink == null ? null : sink.written;
+    return written == null ? "" : written.read();
   }
 
   /** The files of one stream, by rank. */

@@ -9,13 +9,13 @@ import org.fujizuka.runtime.job.JobRun;
 public final class ScriptClock {
   private final JobRun run;
   private final ClockTable table;
-  private final ClockScheduler keeper;
+  private final ClockScheduler scheduler;
   private Runnable cancel = () -> {};
 
-  public ScriptClock(JobRun run, ClockTable table, ClockScheduler keeper) {
+  public ScriptClock(JobRun run, ClockTable table, ClockScheduler scheduler) {
     this.run = run;
     this.table = table;
-    this.keeper = keeper;
+    this.scheduler = scheduler;
   }
 
   /** Shows the script's processes the present time. Call it before one of them goes on. */
@@ -24,7 +24,7 @@ public final class ScriptClock {
   }
 
   public boolean hasWaits() {
-    return keeper.nextPs() != Long.MAX_VALUE;
+    return scheduler.nextPs() != Long.MAX_VALUE;
   }
 
   /**
@@ -34,11 +34,11 @@ public final class ScriptClock {
   public boolean mayMove() {
     long duePs =
         Math.min(
-            keeper.nextPs(),
+            scheduler.nextPs(),
             run.limit().reached().isPresent()
                 ? run.limit().graceEndPs() - run.waitedPs()
                 : Long.MAX_VALUE);
-    return keeper.isIdle() || (duePs != Long.MAX_VALUE && keeper.isOverdue(duePs));
+    return scheduler.isIdle() || (duePs != Long.MAX_VALUE && scheduler.isOverdue(duePs));
   }
 
   /**
@@ -51,10 +51,10 @@ public final class ScriptClock {
       cancel =
           run.simulation()
               .at(
-                  run.waitedPs() + Math.min(Picos.NEVER, keeper.nextPs()),
+                  run.waitedPs() + Math.min(Picos.NEVER, scheduler.nextPs()),
                   () -> {
                     before.run();
-                    keeper.takeDue(run.elapsedPs()).ifPresent(ClockTable.Entry::send);
+                    scheduler.takeDue(run.elapsedPs()).ifPresent(ClockTable.Entry::send);
                   });
     }
   }
@@ -65,11 +65,11 @@ public final class ScriptClock {
 
   /** Whether a descendant of a process waits for a time. */
   public boolean sleepsUnder(long pid) {
-    return keeper.sleepsUnder(pid);
+    return scheduler.sleepsUnder(pid);
   }
 
   /** Whether an ancestor, such as {@code timeout}, has a timer that is due within the job. */
   public boolean isTimed(Call call) {
-    return keeper.hasTimerOver(call.pid(), run.job().elapsePs());
+    return scheduler.hasTimerOver(call.pid(), run.job().elapsePs());
   }
 }

@@ -47,13 +47,13 @@ public final class Shell {
   private final Path errors;
   private final ClockTable table;
   private final ProcessTree tree;
-  private final ClockScheduler keeper;
+  private final ClockScheduler scheduler;
 
   private Shell(Process process, Path errors, ClockTable table, Consumer<String> warnings) {
     this.process = process;
     this.table = table;
     tree = new ProcessTree(process.pid());
-    keeper = new ClockScheduler(table, tree, warnings);
+    scheduler = new ClockScheduler(table, tree, warnings);
     this.errors = errors;
     Scratch.watchSession(process.pid());
   }
@@ -113,7 +113,7 @@ public final class Shell {
       environment.putAll(variables);
       String commands = standIns.bin() + File.pathSeparator + commandsDirectory();
       environment.merge("PATH", commands, (users, ours) -> ours + File.pathSeparator + users);
-      standIns.timetable().addTo(environment);
+      standIns.clockTable().addTo(environment);
       environment.merge(
           "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
       if (shell.getLast().matches("--login|-[a-z]*l[a-z]*")) {
@@ -121,7 +121,7 @@ public final class Shell {
       }
       // An interactive job has no error file, and its findings reach the terminal anyway.
       Path errors = job.isInteractive() ? Path.of("/dev/null") : files.err();
-      return new Shell(builder.start(), errors, standIns.timetable(), warnings);
+      return new Shell(builder.start(), errors, standIns.clockTable(), warnings);
     } catch (IOException e) {
       throw new BadInput(
           "the script could not be started: "
@@ -156,7 +156,7 @@ public final class Shell {
    */
   public void settle() {
     for (long end = System.nanoTime() + SETTLE.toNanos();
-        !keeper.isIdle() && end - System.nanoTime() > 0; ) {
+        !scheduler.isIdle() && end - System.nanoTime() > 0; ) {
       LockSupport.parkNanos(1_000_000);
     }
   }
@@ -180,7 +180,7 @@ public final class Shell {
   }
 
   public ScriptClock clockOf(JobRun run) {
-    return new ScriptClock(run, table, keeper);
+    return new ScriptClock(run, table, scheduler);
   }
 
   /** Sends a signal to every process but the spared ones. */

@@ -61,11 +61,11 @@ public final class StandIns {
   private final Path root;
   private final Path calls;
 
-  private final ClockTable timetable;
+  private final ClockTable clockTable;
 
   private StandIns(Path root, Path nodeLibrary) {
     try {
-      timetable = new ClockTable(nodeLibrary, root.toString());
+      clockTable = new ClockTable(nodeLibrary, root.toString());
     } catch (StartFailure refused) {
       throw new BadInput("the script could not be started: " + refused.getMessage() + ".");
     }
@@ -169,8 +169,8 @@ public final class StandIns {
   }
 
   /** The table through which the script's processes read the virtual time. */
-  ClockTable timetable() {
-    return timetable;
+  ClockTable clockTable() {
+    return clockTable;
   }
 
   Path bin() {
@@ -243,6 +243,6 @@ public final class StandIns {
 
   public void close() {
     Scratch.remove(root);
-    timetable.close();
+    clockTable.close();
   }
 }

@@ -84,11 +84,30 @@ public record JobSpec(
     return !(work instanceof Work.Loaded);
   }
 
+  /** Whether it is a script that asks to be a bulk job. Standard input is not read for this. */
+  public boolean isBulk() {
+    if (!hasScript() || work.equals(new Work.Script(Work.Script.STANDARD_INPUT))) {
+      return false;
+    }
+    try {
+      return SubJobs.of(options(machine(), new Findings())).model() == SubJobs.Model.BU;
+    } catch (BadInput toldByItsRun) {
+      return false;
+    }
+  }
+
   /** Judges it as PJM would, and throws {@link BadInput} if that refuses it. */
   public Job submit(Machine machine, Findings findings) {
-    return hasScript()
-        ? judge(machine, findings).job()
-        : submit(options(machine, findings), machine, findings);
+    if (hasScript()) {
+      return judge(machine, findings).job();
+    }
+    PjsubOptions options = options(machine, findings);
+    if (SubJobs.of(options).model() != SubJobs.Model.NM || options.isInteractive()) {
+      throw new BadInput(
+          "--bulk, --step and --interact need a script or a command. Submit one of those, or leave"
+              + " the option out.");
+    }
+    return submit(options, machine, findings);
   }
 
   /** The same for a job that {@link #hasScript}, with all else that PJM learns from the script. */
@@ -138,7 +157,7 @@ public record JobSpec(
   private JobScript script(Findings findings) {
     return switch (work) {
       case Work.Script(String path) when !path.equals(Work.Script.STANDARD_INPUT) ->
-          JobScript.read(Path.of(path), words, findings);
+          JobScript.read(chosenDirectory.orElse(Path.of("")).resolve(path), words, findings);
       case Work.Script _ ->
           words.contains(AcceptedJob.INTERACT)
               ? JobScript.prompt()

@@ -94,7 +94,10 @@ public final class Forest {
     forEachTree(tree -> new Upward(tree, ranks(tree, false)));
   }
 
-  /** Each part has ended on its tree's leader in the root's node, which need not be the root. */
+  /**
+   * Sends each reduced part to the root. A tree ends at one rank of the root's node, which need not
+   * be the root itself.
+   */
   private void passToRoot() {
     for (int tree = 0; tree < trees.size(); tree++) {
       team.pass(parts.get(tree), leader(rootNode, tree, false), operands.root());
