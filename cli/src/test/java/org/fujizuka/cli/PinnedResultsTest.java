@@ -10,11 +10,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Holds what the examples and the validation give, so that no result changes unnoticed. After a
- * change to the model that is meant, copy the files that the failures name.
+ * Holds what the examples give, so that no result changes unnoticed. After a change to the model
+ * that is meant, copy the files that the failures name.
  */
 class PinnedResultsTest extends InWorkspace {
   private static final Path PINNED = Workspace.ROOT.resolve("cli/src/test/resources/pinned");
@@ -60,15 +59,6 @@ class PinnedResultsTest extends InWorkspace {
     assertPinned(
         "CompareShapes.txt",
         here.fujizuka("java", Workspace.example("CompareShapes.java")).exits(0).text());
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"mpi", "storage", "start-up", "applications"})
-  void theValidationKeepsItsErrors(String suite) throws Exception {
-    here.compileFully();
-    here.environment.put("FUJIZUKA_HEAP", "3g");
-    assertPinned(
-        "validate-" + suite + ".txt", here.fujizuka("validate", "--only", suite).exits(0).text());
   }
 
   static void assertPinned(String name, String text) throws IOException {

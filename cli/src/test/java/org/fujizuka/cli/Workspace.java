@@ -38,6 +38,10 @@ final class Workspace {
   }
 
   final Path directory;
+
+  /** How long a command may take before it counts as hung. */
+  Duration patience = Duration.ofMinutes(4);
+
   final Map<String, String> environment = new HashMap<>();
 
   Workspace(Path directory) {
@@ -124,7 +128,7 @@ final class Workspace {
 
   Run finish(Process process) throws Exception {
     try {
-      assertThat(process.waitFor(Duration.ofMinutes(4))).as("ends: %s", read("terminal")).isTrue();
+      assertThat(process.waitFor(patience)).as("ends: %s", read("terminal")).isTrue();
     } finally {
       process.destroy();
     }
