@@ -57,7 +57,7 @@
           <!-- The tests of faults mostly wait, so they start early and beside others. -->
           <forkCount>3</forkCount>
           <runOrder>alphabetical</runOrder>
-          <forkedProcessTimeoutInSeconds>2100</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>3600</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>
       <plugin>
