@@ -16,6 +16,7 @@
     <module>actors</module>
     <module>storage</module>
     <module>mpi</module>
+    <module>compute</module>
     <module>bridge</module>
     <module>workloads</module>
     <module>runtime</module>

@@ -19,5 +19,10 @@
       <artifactId>fujizuka-storage</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.fujizuka</groupId>
+      <artifactId>fujizuka-compute</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

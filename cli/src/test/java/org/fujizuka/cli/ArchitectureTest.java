@@ -27,6 +27,7 @@ class ArchitectureTest {
           "actors",
           "storage",
           "mpi",
+          "compute",
           "bridge",
           "workloads",
           "runtime",

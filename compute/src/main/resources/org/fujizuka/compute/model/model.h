@@ -1,0 +1,129 @@
+/*
+ * The processor model, which runs inside a program's process. Each thread counts its work, and its counts are turned into
+ * time whenever somebody needs to know that time.
+ */
+#ifndef FUJIZUKA_MODEL_H
+#define FUJIZUKA_MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* ---- The machine's constants (constants.c) ---- */
+
+/* This variable holds "key=value" pairs, separated by blanks. A process that lacks it counts nothing. */
+#define PROCESSOR_VARIABLE "FUJIZUKA_PROCESSOR"
+
+bool has_constants(void);
+
+/* Returns a number of the preset's "processor" block, such as "l1.bytes", or a "job." value. It searches a text, so keep the result. */
+double constant(const char *key);
+
+/* ---- A thread's work (worker.c, counts.c) ---- */
+
+/* These are whole numbers, so that a sum does not depend on the order of its terms. */
+struct usage {
+  long picos, flops, memory_bytes;
+};
+
+enum origin { COUNTED, LIBRARY, ESTIMATED, WAITING_FOR_THREADS };
+enum limit { BY_INSTRUCTIONS, BY_LATENCY, BY_L2, BY_MEMORY };
+
+/* A loop, a function's code outside its loops, or a library routine. The texts last as long as the process. */
+struct place {
+  const char *function, *file;
+  int line;
+  enum origin origin;
+  bool is_loop;
+  /* The elements in one of the loop's instructions, which is 1 unless it is vectorised. */
+  int lanes;
+  /* What has taken most of its time. */
+  enum limit limit;
+  struct usage usage;
+};
+
+/* What a thread has of its core memory group (CMG). */
+struct share {
+  /* The cores that use the group's L2 and memory now, with this one and those of other ranks. */
+  double busy_cores;
+  /* How many of those are threads of this thread's team. */
+  int team_cores;
+  /* The threads that take turns on this thread's core. It is 1 unless there are more threads than cores. */
+  double threads_per_core;
+};
+
+struct worker {
+  /* The thread's own clock, from the start of the process. Work and waits for other threads move it. */
+  long clock_picos;
+  struct usage total;
+  struct share share;
+  /* All threads that have ever counted, in no fixed order. */
+  struct worker *next;
+  struct counts *counts;
+};
+
+/* Whether this process counts. It does so from the first function that was built by the wrappers, if it has constants. */
+extern bool is_counting;
+
+/* Multiplies the time of all work that is charged from now on. It is 1 unless the user has calibrated the model. */
+extern double time_factor;
+
+struct worker *this_worker(void);
+struct worker *first_worker(void);
+
+/* Turns the calling thread's new counts into time, and returns its clock. Call it before its share or time_factor changes. */
+long settle(void);
+
+/* Visits the places at which a thread has spent time. That thread must be the caller, or must not be running. */
+void each_place(const struct worker *worker, void (*visit)(const struct place *, void *), void *context);
+
+/* Where the calling thread was last seen in a loop. Its function is null if there is no such place. */
+struct place present_place(void);
+
+/* ---- Work that is charged and not counted (charges.c) ---- */
+
+struct traffic {
+  double l2_bytes, read_bytes, written_bytes;
+};
+
+/* Passes an array through the calling thread's caches, and adds what that moves. */
+void touch_array(const void *start, size_t bytes, bool reads, bool writes, struct traffic *sum);
+
+/* The time in which one core of "share" moves this. */
+double traffic_seconds(const struct traffic *traffic, const struct share *share);
+
+/* Adds to the calling thread's clock and totals. "name" must last. time_factor applies to all but WAITING_FOR_THREADS. */
+void charge(const char *name, enum origin origin, struct usage usage);
+
+/* While this is above 0, the calling thread's counts are dropped, since a library call is charged as a whole. */
+void pause_counting(int change);
+
+/* ---- Threads (team.c, placement.c) ---- */
+
+/* The share of a thread that is in no team. */
+struct share serial_share(void);
+
+/* The threads over which -Kparallel or a threaded library would spread work now: 1 inside a team. Sets the share of each. */
+int automatic_threads(bool for_library, struct share *each);
+
+/* What it costs to start and end a team of that size. */
+double fork_and_join_seconds(int threads);
+
+/*
+ * Notes that one of "threads" threads touches these bytes, and returns how many CMGs draw on the memory of one CMG
+ * for them. That is 0 if they lie in the CMG of the thread that uses them.
+ */
+int groups_sharing_memory(const void *start, size_t bytes, int threads);
+
+/* The plugin calls these before a large allocation or a free in a team, before an atomic operation outside all loops, and after an allocation of 64 KiB or more. */
+void before_ordered_step(void);
+void after_allocation(const void *start, size_t bytes);
+
+/* The calling thread has settled in the middle of a long computation. */
+void on_progress(void);
+
+/* ---- The library that holds the model ---- */
+
+/* The main thread has computed for a while without a call, so the job's clock should catch up. */
+void report_progress(void);
+
+#endif
