@@ -35,6 +35,11 @@ public final class ValidationTables {
     if (!result.leftOut().isEmpty()) {
       printLeftOut(result);
     }
+    result
+        .buildFailures()
+        .forEach(
+            (title, messages) ->
+                Terminal.complain(title + " is left out, since " + messages.strip()));
     if (!result.rows().isEmpty()) {
       Terminal.say("\nThe worst rows:");
       result.worst(WORST_LISTED).forEach(prediction -> Terminal.say(row(prediction)));
@@ -62,7 +67,7 @@ public final class ValidationTables {
     Measurement row = prediction.measurement();
     return String.format(
         Locale.ROOT,
-        suite == Suite.APPLICATIONS
+        suite == Suite.APPLICATIONS || suite == Suite.PROCESSOR
             ? "%-6s %-26s %6d %6d %8s %12.3f %12.3f %+8.1f%s"
             : "%-6s %-27s %5d %6d %8s %12.2f %12.2f %+8.1f%s",
         use(row),
@@ -75,7 +80,7 @@ public final class ValidationTables {
         prediction.errorPercent(),
         switch (suite) {
           case MPI -> "";
-          case STORAGE, START_UP -> " in " + row.unit();
+          case STORAGE, START_UP, PROCESSOR -> " in " + row.unit();
           case APPLICATIONS -> verdict(prediction, row.tolerancePercent().orElseThrow());
         });
   }
@@ -94,12 +99,11 @@ public final class ValidationTables {
 
   /** One line for each job, with its points. */
   private void printLeftOut(SuiteResult result) {
-    Terminal.say(
-        String.format(
-            Locale.ROOT,
-            "%nLeft out, each estimated at over %,.0f events: %d rows",
-            result.eventLimit(),
-            result.leftOut().size()));
+    String reason =
+        suite == Suite.PROCESSOR
+            ? "since the host would compute for long"
+            : String.format(Locale.ROOT, "each estimated at over %,.0f events", result.eventLimit());
+    Terminal.say("\nLeft out, " + reason + ": " + result.leftOut().size() + " rows");
     Function<Measurement, Object> job =
         row -> List.of(use(row), row.title(), row.shape(), row.nodes(), row.ranks());
     for (List<Measurement> rows : groups(result.leftOut(), job).values()) {

@@ -15,14 +15,21 @@ final class PublishedData {
   private PublishedData() {}
 
   static List<Measurement> read() {
-    return Stream.of("measurements.tsv", "storage.tsv", "applications.tsv")
-        .flatMap(file -> text(file).lines())
-        .filter(line -> !line.startsWith("#"))
-        .map(line -> measurement(line.split("\t", -1)))
+    return Stream.of("measurements.tsv", "storage.tsv", "applications.tsv", "processor.tsv")
+        .flatMap(PublishedData::table)
+        .map(PublishedData::measurement)
         .toList();
   }
 
-  private static String text(String file) {
+  /** The cells of each line that is no comment. */
+  static Stream<String[]> table(String file) {
+    return text(file)
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .map(line -> line.split("\t", -1));
+  }
+
+  static String text(String file) {
     try (InputStream in = requireNonNull(PublishedData.class.getResourceAsStream(file), file)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {

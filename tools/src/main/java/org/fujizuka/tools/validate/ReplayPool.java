@@ -3,15 +3,18 @@ package org.fujizuka.tools.validate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.fujizuka.cluster.CompileException;
 
 /** Replays measurements with one job for each series, as many at once as the host has room for. */
 final class ReplayPool {
@@ -20,8 +23,9 @@ final class ReplayPool {
 
   private ReplayPool() {}
 
+  /** A series whose program cannot be built goes to {@code onBuildFailure}, with the messages. */
   static List<Prediction> run(
-      List<Measurement> rows, String machine, boolean oneAtATime, Consumer<Prediction> listener) {
+      List<Measurement> rows, String machine, boolean oneAtATime, Consumer<Prediction> listener, BiConsumer<String, String> onBuildFailure) {
     Runtime host = Runtime.getRuntime();
     ExecutorService pool =
         Executors.newFixedThreadPool(
@@ -29,21 +33,22 @@ final class ReplayPool {
                 ? 1
                 : Math.clamp(host.maxMemory() / JOB_BYTES, 1, host.availableProcessors()));
     try {
-      List<Future<List<Prediction>>> jobs =
-          rows.stream()
-              .collect(
-                  Collectors.groupingBy(
-                      Measurement::series, LinkedHashMap::new, Collectors.toList()))
-              .values()
-              .stream()
-              .map(series -> pool.submit(() -> replay(series, machine)))
-              .toList();
+      Map<Series, Future<List<Prediction>>> jobs = new LinkedHashMap<>();
+      rows.stream()
+          .collect(
+              Collectors.groupingBy(Measurement::series, LinkedHashMap::new, Collectors.toList()))
+          .forEach((series, some) -> jobs.put(series, pool.submit(() -> replay(some, machine))));
       List<Prediction> predictions = new ArrayList<>();
-      for (Future<List<Prediction>> job : jobs) {
-        List<Prediction> series = await(job);
-        series.forEach(listener);
-        predictions.addAll(series);
-      }
+      jobs.forEach(
+          (series, job) -> {
+            try {
+              List<Prediction> some = await(job);
+              some.forEach(listener);
+              predictions.addAll(some);
+            } catch (CompileException e) {
+              onBuildFailure.accept(series.title(), String.valueOf(e.getMessage()));
+            }
+          });
       return predictions;
     } finally {
       pool.shutdownNow();

@@ -11,13 +11,16 @@ public enum Suite {
   /** The time until a launch's last rank has started, on Fugaku. */
   START_UP,
   /** Seism3D's times on the K computer, and ACP's memory. */
-  APPLICATIONS;
+  APPLICATIONS,
+  /** Rates of the A64FX, from small C and Fortran programs that the host builds and runs. */
+  PROCESSOR;
 
   static Suite of(String benchmark) {
     return switch (benchmark) {
       case "ior", "mdtest" -> STORAGE;
       case "start-up" -> START_UP;
       case "seism3d", "acp" -> APPLICATIONS;
+      case "triad", "l2", "hbm2", "loops", "pointers", "omp-barrier", "ssl2" -> PROCESSOR;
       default -> MPI;
     };
   }

@@ -1,18 +1,23 @@
 package org.fujizuka.tools.validate;
 
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The predictions for the chosen rows of one suite. */
 public final class SuiteResult {
   private final Suite suite;
   private final List<Prediction> rows;
+  private final Map<String, String> buildFailures;
   private final List<Measurement> leftOut;
   private final double eventLimit;
 
-  SuiteResult(Suite suite, List<Prediction> rows, List<Measurement> leftOut, double eventLimit) {
+  SuiteResult(Suite suite, List<Prediction> rows, Map<String, String> buildFailures, List<Measurement> leftOut, double eventLimit) {
     this.suite = suite;
     this.rows = List.copyOf(rows);
+    this.buildFailures = Collections.unmodifiableMap(new LinkedHashMap<>(buildFailures));
     this.leftOut = List.copyOf(leftOut);
     this.eventLimit = eventLimit;
   }
@@ -41,6 +46,14 @@ public final class SuiteResult {
         .sorted(Comparator.comparingDouble(Prediction::factor).reversed())
         .limit(count)
         .toList();
+  }
+
+  /**
+   * The compiler's messages for each {@link Measurement#title} whose program this host could not
+   * build, for lack of gfortran or a BLAS, say. Those rows have no prediction.
+   */
+  public Map<String, String> buildFailures() {
+    return buildFailures;
   }
 
   /** The chosen rows that were not replayed, since they would take too long. */

@@ -1,6 +1,8 @@
 package org.fujizuka.tools.validate;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -61,7 +63,7 @@ public final class Validation {
         throw new IllegalArgumentException(
             "No measurement is of '"
                 + word
-                + "'. Choose from: fitted, test, mpi, storage, applications, "
+                + "'. Choose from: fitted, test, mpi, storage, applications, processor, "
                 + rows.stream()
                     .map(Measurement::benchmark)
                     .distinct()
@@ -131,9 +133,14 @@ public final class Validation {
     List<Measurement> replayed =
         chosen.stream().filter(row -> row.estimatedEvents() <= limit).toList();
     boolean oneAtATime = replayed.stream().anyMatch(row -> row.estimatedEvents() > SLOW_EVENTS);
+    Map<String, String> buildFailures = new LinkedHashMap<>();
+    List<Prediction> predictions =
+        Refusals.asIllegalArgument(
+            () -> ReplayPool.run(replayed, machine, oneAtATime, listener, buildFailures::put));
     return new SuiteResult(
         suite,
-        Refusals.asIllegalArgument(() -> ReplayPool.run(replayed, machine, oneAtATime, listener)),
+        predictions,
+        buildFailures,
         chosen.stream().filter(row -> row.estimatedEvents() > limit).toList(),
         limit);
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,7 @@ class ErrorStatisticsTest {
 
   @Test
   void theWorstRowsAreThoseWithTheGreatestFactor() {
-    SuiteResult result = new SuiteResult(Suite.MPI, predictions(11, 20, 2.5), List.of(), 0);
+    SuiteResult result = new SuiteResult(Suite.MPI, predictions(11, 20, 2.5), Map.of(), List.of(), 0);
     assertThat(result.worst(2)).extracting(Prediction::value).containsExactly(2.5, 20.0);
   }
 

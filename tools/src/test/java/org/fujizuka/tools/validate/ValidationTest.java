@@ -79,4 +79,12 @@ class ValidationTest {
     assertThat(result.rows()).isEmpty();
     assertThat(result.leftOut()).hasSize(19).isEqualTo(largest.measurements());
   }
+
+  @Test
+  void everyRowOfTheProcessorHasAKernelWithItsSource() {
+    assertThat(ALL.only("processor").measurements())
+        .extracting(row -> Kernel.of(row.title()).sourceFile())
+        .isNotEmpty()
+        .allSatisfy(file -> assertThat(PublishedData.text("kernels/" + file)).contains("omp"));
+  }
 }
