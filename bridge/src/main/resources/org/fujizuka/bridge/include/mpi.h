@@ -9,6 +9,16 @@
 #define FUJIZUKA 1
 #endif
 
+/* Fujitsu's header brings these in with its C++ bindings, and programs that were written on Fugaku rely on that. */
+#if defined __cplusplus && !defined OMPI_SKIP_MPICXX
+extern "C++" {
+#include <cstring>
+#include <iostream>
+#include <map>
+#include <utility>
+}
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
