@@ -102,7 +102,8 @@ public final class ValidationTables {
     String reason =
         suite == Suite.PROCESSOR
             ? "since the host would compute for long"
-            : String.format(Locale.ROOT, "each estimated at over %,.0f events", result.eventLimit());
+            : String.format(
+                Locale.ROOT, "each estimated at over %,.0f events", result.eventLimit());
     Terminal.say("\nLeft out, " + reason + ": " + result.leftOut().size() + " rows");
     Function<Measurement, Object> job =
         row -> List.of(use(row), row.title(), row.shape(), row.nodes(), row.ranks());

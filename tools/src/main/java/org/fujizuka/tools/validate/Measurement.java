@@ -57,8 +57,10 @@ public final class Measurement {
     return series.ranks();
   }
 
-  /** What was measured: a message size in bytes, an operation on files, a paper's figure, or a
-   * kernel's number of threads, size or name. */
+  /**
+   * What was measured: a message size in bytes, an operation on files, a paper's figure, or a
+   * kernel's number of threads, size or name.
+   */
   public String point() {
     return point;
   }

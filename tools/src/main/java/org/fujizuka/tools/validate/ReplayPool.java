@@ -25,7 +25,11 @@ final class ReplayPool {
 
   /** A series whose program cannot be built goes to {@code onBuildFailure}, with the messages. */
   static List<Prediction> run(
-      List<Measurement> rows, String machine, boolean oneAtATime, Consumer<Prediction> listener, BiConsumer<String, String> onBuildFailure) {
+      List<Measurement> rows,
+      String machine,
+      boolean oneAtATime,
+      Consumer<Prediction> listener,
+      BiConsumer<String, String> onBuildFailure) {
     Runtime host = Runtime.getRuntime();
     ExecutorService pool =
         Executors.newFixedThreadPool(

@@ -14,7 +14,12 @@ public final class SuiteResult {
   private final List<Measurement> leftOut;
   private final double eventLimit;
 
-  SuiteResult(Suite suite, List<Prediction> rows, Map<String, String> buildFailures, List<Measurement> leftOut, double eventLimit) {
+  SuiteResult(
+      Suite suite,
+      List<Prediction> rows,
+      Map<String, String> buildFailures,
+      List<Measurement> leftOut,
+      double eventLimit) {
     this.suite = suite;
     this.rows = List.copyOf(rows);
     this.buildFailures = Collections.unmodifiableMap(new LinkedHashMap<>(buildFailures));

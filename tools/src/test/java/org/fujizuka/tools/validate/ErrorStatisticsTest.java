@@ -42,7 +42,8 @@ class ErrorStatisticsTest {
 
   @Test
   void theWorstRowsAreThoseWithTheGreatestFactor() {
-    SuiteResult result = new SuiteResult(Suite.MPI, predictions(11, 20, 2.5), Map.of(), List.of(), 0);
+    SuiteResult result =
+        new SuiteResult(Suite.MPI, predictions(11, 20, 2.5), Map.of(), List.of(), 0);
     assertThat(result.worst(2)).extracting(Prediction::value).containsExactly(2.5, 20.0);
   }
 
