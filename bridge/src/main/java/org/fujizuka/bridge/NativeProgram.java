@@ -7,7 +7,9 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -21,6 +23,8 @@ import org.fujizuka.bridge.process.StartFailure;
 import org.fujizuka.bridge.rank.JobAbort;
 import org.fujizuka.bridge.rank.NativeRank;
 import org.fujizuka.bridge.toolchain.Toolchain;
+import org.fujizuka.compute.ModelConstants;
+import org.fujizuka.compute.ProcessShare;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.mpi.internal.library.RankServices;
 import org.fujizuka.mpi.internal.process.RankProgram;
@@ -169,12 +173,19 @@ public final class NativeProgram implements RankProgram {
       variables.merge(
           "ASAN_OPTIONS", "verify_asan_link_order=0", (users, ours) -> ours + ":" + users);
     }
-    variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(services.cores()));
+    ProcessShare share =
+        ProcessShare.of(
+            services.processor(), services.ranksOnNode(), services.shares(), services.rank());
+    ModelConstants.put(variables, form.constants(), services.megahertz(), share);
+    variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(share.cores()));
     // Threads that spin would keep the other ranks from the host's few cores.
     variables.put("OMP_WAIT_POLICY", "passive");
-    variables
-        .keySet()
-        .removeAll(Set.of("GOMP_SPINCOUNT", "GOMP_CPU_AFFINITY", "OMP_PLACES", "OMP_PROC_BIND"));
+    variables.keySet().removeAll(Set.of("GOMP_SPINCOUNT", "GOMP_CPU_AFFINITY"));
+    // The model places the threads as these say, but the host must not.
+    for (String name : List.of("PLACES", "PROC_BIND")) {
+      Optional.ofNullable(variables.remove("OMP_" + name))
+          .ifPresent(value -> variables.put("FUJIZUKA_" + name, value));
+    }
     return variables;
   }
 }

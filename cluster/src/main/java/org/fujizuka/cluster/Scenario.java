@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.fujizuka.compute.ComputeMode;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.hosts.Parallelism;
 import org.fujizuka.runtime.job.NodeFailure;
@@ -105,11 +106,24 @@ public final class Scenario {
   }
 
   /**
+   * Charges a native program the time of its counted work on the emulated processor. This is the
+   * default.
+   */
+  public Scenario modelComputation() {
+    return with(settings -> settings.computeMode = ComputeMode.MODEL);
+  }
+
+  /** Lets a native program's computation take no time, unless the program declares it. */
+  public Scenario ignoreComputation() {
+    return with(settings -> settings.computeMode = ComputeMode.NONE);
+  }
+
+  /**
    * Charges a native program its processor time on this host, times the machine's factor. Runs then
    * differ.
    */
   public Scenario measureComputation() {
-    return with(settings -> settings.measuresComputation = true);
+    return with(settings -> settings.computeMode = ComputeMode.MEASURED);
   }
 
   /** The same with a factor of your own: the emulated seconds for one second on this host. */

@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.fujizuka.cluster.hosts.HostSettings;
+import org.fujizuka.compute.ComputeMode;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.hosts.Parallelism;
 import org.fujizuka.runtime.job.NodeFailure;
@@ -31,7 +32,7 @@ final class Settings {
   Optional<String> machine = Optional.empty();
   Optional<String> site = Optional.empty();
   Optional<Path> directory = Optional.empty();
-  boolean measuresComputation;
+  ComputeMode computeMode = ComputeMode.MODEL;
   OptionalDouble computeFactor = OptionalDouble.empty();
   OptionalLong scatterSeed = OptionalLong.empty();
   Recording recording = Recording.OFF;
@@ -59,7 +60,7 @@ final class Settings {
         List.copyOf(options),
         new MachineChoice(machine, site),
         directory,
-        new Substitutions(mounts, substitutes, measuresComputation, computeFactor),
+        new Substitutions(mounts, substitutes, computeMode, computeFactor),
         startUp,
         new Variation(List.of(), List.of(), mca, Optional.empty()),
         scatterSeed,

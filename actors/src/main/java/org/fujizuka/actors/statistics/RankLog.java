@@ -76,6 +76,11 @@ public final class RankLog {
     activity = null;
   }
 
+  /** Adds computation that is too brief for a span of its own. */
+  public void computedBriefly(long picos) {
+    computationPs += picos;
+  }
+
   public void sent(int to, long size) {
     recorder.addMessage(rank, to, size);
   }

@@ -28,6 +28,8 @@ final class SystemCalls {
             (call.rank.clock.readPs()
                     - (call.integer("since_start") == 0 ? 0 : call.rank.clock.startPs()))
                 / PICOS_PER_NANO);
+    // Like every call, this carries the work that has been counted before it.
+    all.on("rpc_progress", _ -> {});
     all.on("rpc_short_sleep", call -> call.rank.clock.pass(call.word("nanos") * PICOS_PER_NANO));
     all.returning(
         "rpc_sleep", call -> call.rank.sleep(call.word("nanos") * PICOS_PER_NANO) / PICOS_PER_NANO);

@@ -10,11 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.fujizuka.config.units.Picos;
 
 /**
- * Decides when the virtual clock of a tree of processes may advance, and whose wait ends next.
- * Their computation takes no virtual time, so the clock advances only while all are idle.
+ * Decides when the virtual clock of a tree of processes may advance, and whose wait ends next. The
+ * clock advances only while all are idle. A process that counts its work is idle while it waits for
+ * the time of that work.
  */
 public final class ClockScheduler {
   /**
@@ -30,6 +32,14 @@ public final class ClockScheduler {
   private static final Duration CHECK_PERIOD = Duration.ofMillis(50);
   private static final Comparator<HostProcess> BY_AGE =
       Comparator.comparingLong(HostProcess::startTicks).thenComparingLong(HostProcess::pid);
+
+  /**
+   * A process that waits for the time of its counted work.
+   *
+   * @param rank its rank in an {@code mpiexec}, or -1
+   * @param place its source line, or empty
+   */
+  public record Computing(String name, int rank, String place) {}
 
   private final ClockTable table;
   private final ProcessTree tree;
@@ -53,20 +63,51 @@ public final class ClockScheduler {
 
   /** Whether all processes are blocked, and none has run between two readings of {@code /proc}. */
   public boolean isIdle() {
-    Optional<List<String>> before = tree.idleStates();
+    // The other threads of such a process have clocks of their own, and need not be blocked.
+    Set<Long> computing =
+        computingEntries().map(entry -> (long) entry.process()).collect(Collectors.toSet());
+    Optional<List<String>> before = tree.idleStates(computing);
     if (before.isEmpty()) {
       return false;
     }
     List<ClockTable.Entry> entries = liveEntries();
-    if (entries.stream().anyMatch(entry -> entry.state() == ClockTable.State.ON_HOST)
+    if (entries.stream()
+            .anyMatch(entry -> entry.state() == ClockTable.State.ON_HOST || stopsClock(entry))
         || waitsForStaticChild(entries)
-        || !before.equals(tree.idleStates())) {
+        || !before.equals(tree.idleStates(computing))) {
       return false;
     }
+    noteProgress();
+    return true;
+  }
+
+  /** Starts anew to count the processor time that the processes use without blocking. */
+  public void noteProgress() {
     firstTicks.clear();
     neededTicks = BUSY_LIMIT_TICKS;
     checkedNanos = System.nanoTime();
-    return true;
+  }
+
+  private static boolean stopsClock(ClockTable.Entry entry) {
+    return entry.state() == ClockTable.State.STOPS_CLOCK
+        && HostProcess.read(entry.process()).isPresent();
+  }
+
+  private Stream<ClockTable.Entry> computingEntries() {
+    return table.entries().stream().filter(entry -> entry.state() == ClockTable.State.COMPUTING);
+  }
+
+  /** Lists the processes that are computing in virtual time. */
+  public List<Computing> computing() {
+    return computingEntries()
+        .flatMap(
+            entry ->
+                HostProcess.read(entry.process()).stream()
+                    .map(
+                        process ->
+                            new Computing(
+                                process.name(), (int) entry.value(), table.placeOf(entry))))
+        .toList();
   }
 
   /**
@@ -117,6 +158,9 @@ public final class ClockScheduler {
    */
   public boolean isOverdue(long duePs) {
     if (System.nanoTime() - checkedNanos < CHECK_PERIOD.toNanos()) {
+      return false;
+    } else if (table.entries().stream().anyMatch(ClockScheduler::stopsClock)) {
+      noteProgress();
       return false;
     }
     checkedNanos = System.nanoTime();

@@ -42,7 +42,9 @@ public final class ClockTable {
   private static final int ENTRIES = DATES + 4099 * 16;
   private static final int ENTRY_BYTES = 64;
   private static final int MOST_ENTRIES = 1 << 15;
-  private static final int BYTES = ENTRIES + MOST_ENTRIES * ENTRY_BYTES;
+  private static final int PLACES = ENTRIES + MOST_ENTRIES * ENTRY_BYTES;
+  private static final int PLACE_BYTES = 96;
+  private static final int BYTES = PLACES + MOST_ENTRIES * PLACE_BYTES;
 
   // Offsets within an entry.
   private static final int PROCESS = 4;
@@ -66,7 +68,9 @@ public final class ClockTable {
     WAITING,
     WOKEN,
     ARMED,
-    ON_HOST
+    ON_HOST,
+    COMPUTING,
+    STOPS_CLOCK
   }
 
   /**
@@ -82,7 +86,7 @@ public final class ClockTable {
     }
 
     boolean isPending() {
-      return (state == State.WAITING || isTimer()) && duePs >= 0;
+      return (state == State.WAITING || state == State.COMPUTING || isTimer()) && duePs >= 0;
     }
 
     public void send() {
@@ -201,6 +205,11 @@ public final class ClockTable {
       }
     }
     return entries;
+  }
+
+  /** Returns the source line of an entry that is computing, or an empty text. */
+  String placeOf(Entry entry) {
+    return table.getString(PLACES + (long) entry.index() * PLACE_BYTES);
   }
 
   private static long offsetOf(int index) {

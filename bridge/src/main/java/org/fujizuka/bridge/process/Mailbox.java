@@ -39,7 +39,8 @@ public final class Mailbox {
   private static final int SINGLE_THREADED = 112;
   private static final int THREAD_STACK_BYTES = 116;
   private static final int WAITING_CALLERS = 120;
-  private static final int AREA = 128;
+  private static final int NOW = 128;
+  private static final int AREA = 136;
 
   private static final int CALL_HEADER_WORDS = 6;
   private static final int MOST_QUEUED_WRITE_BYTES = 16 << 10;
@@ -58,9 +59,14 @@ public final class Mailbox {
    * @param measured whether it measures its processor time between calls
    * @param singleThreaded whether the emulator has one thread, for which it may leave a core free
    * @param threadStackBytes the default size of its threads' stacks
+   * @param nowPs the time since the job began
    */
   public record Options(
-      boolean synchronous, boolean measured, boolean singleThreaded, long threadStackBytes) {}
+      boolean synchronous,
+      boolean measured,
+      boolean singleThreaded,
+      long threadStackBytes,
+      long nowPs) {}
 
   private final MemorySegment box;
   private final ChildProcess child;
@@ -87,6 +93,7 @@ public final class Mailbox {
       box.set(JAVA_LONG, MEASURED, options.measured() ? 1 : 0);
       box.set(JAVA_INT, SINGLE_THREADED, options.singleThreaded() ? 1 : 0);
       box.set(JAVA_INT, THREAD_STACK_BYTES, Math.toIntExact(options.threadStackBytes()));
+      box.set(JAVA_LONG, NOW, options.nowPs());
       try {
         child = new ChildProcess(spec, fd);
       } catch (StartFailure fault) {
@@ -118,8 +125,9 @@ public final class Mailbox {
     return box.get(JAVA_LONG, SYNCHRONOUS) != 0;
   }
 
-  /** Lets the process return from its last call. */
-  public void answer(long result) {
+  /** Lets the process return from its last call, at a time since the job began. */
+  public void answer(long result, long nowPs) {
+    box.set(JAVA_LONG, NOW, nowPs);
     box.set(JAVA_LONG, RESULT, result);
     resume(0);
   }

@@ -66,11 +66,13 @@ public record ProcessTree(long leader) {
 
   /**
    * Returns each member's {@linkplain HostProcess#idleState state}, or nothing if one is running.
+   * Those in {@code excused} count as idle.
    */
-  Optional<List<String>> idleStates() {
+  Optional<List<String>> idleStates(Set<Long> excused) {
     List<String> states = new ArrayList<>();
     for (HostProcess member : members()) {
-      Optional<String> state = member.idleState();
+      Optional<String> state =
+          excused.contains(member.pid()) ? Optional.of("") : member.idleState();
       if (state.isEmpty()) {
         return Optional.empty();
       }

@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param function its number in {@code functions.txt}
  * @param site the return address in the program
- * @param cpuNanos the processor time since the last call, if that is measured
+ * @param workPs the time of the work that was counted since the last call, or the host's processor
+ *     time if that is measured
  * @param words its arguments
  * @param inlined the contents of its send buffer, if they were copied into the mailbox
  */
 public record RawCall(
-    int function, long flags, long site, long cpuNanos, long[] words, byte @Nullable [] inlined) {
+    int function, long flags, long site, long workPs, long[] words, byte @Nullable [] inlined) {
   public boolean isFortran() {
     return (flags & 1) != 0;
   }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class CallTable {
   static final int RETURN = numberOf("rpc_return");
   static final int BLOCK = numberOf("rpc_mapped_block");
+  static final int PROGRESS = numberOf("rpc_progress");
   private static final int COMPUTE = numberOf("fujizuka_compute");
   private static final int COMPUTE_WORK = numberOf("fujizuka_compute_work");
 

@@ -56,8 +56,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
 
   private final CallTable handlers;
   private final Mailbox mailbox;
-  private final Path file;
-  private final SourceLines lines;
+  private final RankPlaces places;
   private final Path nodeLibrary;
   private final RankSignals signals;
   private final BooleanSupplier stalled = this::waitsForTime;
@@ -91,8 +90,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
     this.nodeLibrary = nodeLibrary;
     signals = services.listen(this::interrupt);
     this.services = services;
-    this.lines = lines;
-    file = spec.file();
+    places = new RankPlaces(spec.file(), lines);
     clock = new RankClock(services, form.computeFactor());
 
     mailbox =
@@ -102,7 +100,8 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
                 services.isWatched(),
                 form.computeFactor() > 0,
                 services.isOnlyPartition(),
-                services.processor().pages().threadStackBytes()),
+                services.processor().pages().threadStackBytes(),
+                clock.startPs()),
             services::print);
     memory = new ProcessMemory(mailbox);
     memoryMeter = new MemoryMeter(services, memory, clock, this::upcall);
@@ -136,7 +135,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
         betweenTurns();
       }
       if (timers != null && upcallDepth == 0) {
-        timers.beforeCalls();
+        timers.beforeCalls(calls.getLast().function() == CallTable.PROGRESS);
       }
       long result = 0;
       for (RawCall raw : calls) {
@@ -154,7 +153,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
       if (timers != null) {
         timers.publishTime();
       }
-      mailbox.answer(result);
+      mailbox.answer(result, signals.jobPs());
     }
   }
 
@@ -269,7 +268,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   private long execute(RawCall raw) {
     Call call = new Call(this, raw);
     callSite = raw.site() == 0 && upcallDepth > 0 ? callSite : raw.site();
-    clock.chargeCpuTime(raw.cpuNanos(), CallTable.declaresTime(raw.function()));
+    clock.chargeWork(raw);
     try {
       return handlers.of(raw.function()).applyAsLong(call);
     } catch (MpiException | StorageException failure) {
@@ -337,16 +336,13 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   public String place() {
     locating = true;
     try {
-      long name =
-          callSite == 0 || mailbox.isClosed() || !mailbox.isOurTurn()
-              ? 0
-              : upcall(functions[LOCATE], callSite, 1);
-      if (name == 0) {
-        return "";
-      }
-      String object = memory.text(name);
-      return lines.before(
-          object.isEmpty() ? file : Path.of(object), upcall(functions[LOCATE], callSite, 0));
+      return mailbox.isClosed() || !mailbox.isOurTurn()
+          ? ""
+          : places.find(
+              callSite,
+              clock.isInCountedWork(),
+              memory,
+              arguments -> upcall(functions[LOCATE], arguments));
     } catch (ProcessEnded | MpiException gone) {
       return "";
     } finally {

@@ -1,19 +1,22 @@
 package org.fujizuka.bridge.rank;
 
+import org.fujizuka.bridge.process.RawCall;
 import org.fujizuka.mpi.internal.library.RankServices;
 
-/** A rank's virtual clock as its process sees it: readings, sleeps and measured computation. */
+/** A rank's virtual clock as its process sees it: readings, sleeps and computation. */
 public final class RankClock {
-  private static final double PICOS_PER_NANO = 1e3;
-
   private final RankServices services;
   private final double factor;
   private final long startPs;
   private long pendingPs;
   private boolean declared;
   private boolean frozen;
+  private boolean inCountedWork;
 
-  /** {@code factor} is the virtual seconds for each second of the host's processor time. */
+  /**
+   * {@code factor} is the virtual seconds for each second of the host's processor time, or 0 if
+   * that is not measured.
+   */
   RankClock(RankServices services, double factor) {
     this.services = services;
     this.factor = factor;
@@ -25,18 +28,33 @@ public final class RankClock {
   }
 
   /**
-   * Charges the processor time that was used before a call. A call that declares a time replaces
-   * the measured time both before and after it.
+   * Charges the work that was counted or measured before a call. A call that declares a time
+   * replaces the work both before and after it.
    */
-  void chargeCpuTime(long cpuNanos, boolean declares) {
-    pendingPs +=
-        declares || declared ? 0 : (long) (Math.max(0, cpuNanos) * PICOS_PER_NANO * factor);
+  void chargeWork(RawCall call) {
+    boolean declares = CallTable.declaresTime(call.function());
+    // A program that declares times reports its progress only if it runs into the elapse limit.
+    boolean replaced = declares || (declared && call.function() != CallTable.PROGRESS);
     declared = declares;
+    long workPs = replaced ? 0 : Math.max(0, call.workPs());
+    if (factor > 0 || frozen) {
+      pendingPs += factor > 0 ? (long) (workPs * factor) : workPs;
+    } else if (workPs > 0) {
+      boolean outer = inCountedWork;
+      inCountedWork = true;
+      services.computeCounted(workPs);
+      inCountedWork = outer;
+    }
     if (pendingPs > 0 && !frozen) {
       long due = pendingPs;
       pendingPs = 0;
       services.compute(due);
     }
+  }
+
+  /** Whether the time of counted work is passing, so that the present call has not begun. */
+  boolean isInCountedWork() {
+    return inCountedWork;
   }
 
   boolean isFrozen() {

@@ -48,8 +48,14 @@ public final class RankTimers {
     return table.path();
   }
 
-  /** Lets new children reach their waits before the rank's calls advance the clock. */
-  void beforeCalls() {
+  /**
+   * Lets new children reach their waits before the rank's calls advance the clock. A process that
+   * reports its progress is not busy-waiting.
+   */
+  void beforeCalls(boolean reportsProgress) {
+    if (reportsProgress) {
+      scheduler.noteProgress();
+    }
     if (forks != table.forks()) {
       neverIdle = false;
       turnsToWatch = TURNS_AFTER_FORK;

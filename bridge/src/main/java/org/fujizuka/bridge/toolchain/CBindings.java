@@ -3,6 +3,7 @@ package org.fujizuka.bridge.toolchain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.abi.Abi;
@@ -12,6 +13,12 @@ import org.fujizuka.bridge.abi.Prototype.Parameter;
 
 /** Generates the C declarations and the entry points of the functions in the table. */
 final class CBindings {
+  /** The calls that take no time, and that a program may make from all threads of a team. */
+  private static final Pattern INQUIRY =
+      Pattern.compile(
+          "MPI_(Comm_(rank|size)|Wtick|Initialized|Finalized|Query_thread|Is_thread_main|Type_size"
+              + "|Get_(count|processor_name|version))|rpc_(host_name|clock_table)");
+
   private CBindings() {}
 
   /** Returns the declarations of the constants and functions whose names have a prefix. */
@@ -138,7 +145,9 @@ final class CBindings {
             function.number(),
             language,
             (function.is("sends") ? " | SENDS" : "")
-                + (function.name().matches("(FJ)?MPIX?_(?!Wti).*") ? " | IN_MPI" : ""),
+                + (function.name().matches("(FJ)?MPIX?_(?!Wti).*") ? " | IN_MPI" : "")
+                + (INQUIRY.matcher(function.name()).matches() ? " | INQUIRES" : "")
+                + (function.name().equals("MPI_Wtime") ? " | READS_CLOCK" : ""),
             function.is("deferred") ? " | DEFERRED" : "",
             words.size(),
             function.isRpc() ? "NULL" : "__builtin_return_address(0)");

@@ -76,6 +76,16 @@ public final class Toolchain {
         .toAbsolutePath();
   }
 
+  /**
+   * Adds the variable that tells the wrappers where the user's plugins are kept, which holds even
+   * if a script changes {@code HOME}.
+   */
+  public void addCacheTo(Map<String, String> variables) {
+    variables.put(
+        "FUJIZUKA_CACHE",
+        variable("FUJIZUKA_CACHE").orElse(userCache().resolve("fujizuka").toString()));
+  }
+
   /** Returns the directory of the compiler wrappers. They need no launcher and start no JVM. */
   public Path bin() {
     return unpacked().resolve("bin");

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -18,8 +17,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
+import org.fujizuka.compute.ModelConstants;
 
-/** The text files of a toolchain: this module's resources, and what is generated from the ABI. */
+/**
+ * The text files of a toolchain: the resources of this module and of {@code compute}, and what is
+ * generated from the ABI.
+ */
 final class ToolchainFiles {
   /** Each file's text, by its path in the toolchain's directory. */
   static final SortedMap<String, String> TEXTS = Collections.unmodifiableSortedMap(read());
@@ -34,31 +37,41 @@ final class ToolchainFiles {
     return HexFormat.of().toHexDigits((int) sum.getValue());
   }
 
-  private static SortedMap<String, String> read() {
+  /** Reads folders of the module that holds a class. */
+  private static Map<String, String> resources(Class<?> member, String module, String... folders) {
     try {
-      Path classes =
-          Path.of(ToolchainFiles.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      Path classes = Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
       if (Files.isDirectory(classes)) {
-        return read(classes);
+        return texts(classes.resolve(module), folders);
       }
       try (FileSystem jar = FileSystems.newFileSystem(classes)) {
-        return read(jar.getPath("/"));
+        return texts(jar.getPath("/", module), folders);
       }
     } catch (IOException | URISyntaxException e) {
       throw new IllegalStateException("Fujizuka's own resources cannot be read", e);
     }
   }
 
-  private static SortedMap<String, String> read(Path classes) throws IOException {
-    Path resources = classes.resolve("org/fujizuka/bridge");
-    SortedMap<String, String> texts = new TreeMap<>();
-    for (String folder : List.of("compiler", "include", "source")) {
+  private static Map<String, String> texts(Path resources, String... folders) throws IOException {
+    Map<String, String> texts = new TreeMap<>();
+    for (String folder : folders) {
+      if (!Files.isDirectory(resources.resolve(folder))) {
+        continue;
+      }
       try (Stream<Path> files = Files.walk(resources.resolve(folder))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           texts.put(resources.relativize(file).toString(), Files.readString(file));
         }
       }
     }
+    return texts;
+  }
+
+  private static SortedMap<String, String> read() {
+    SortedMap<String, String> texts = new TreeMap<>();
+    texts.putAll(
+        resources(ToolchainFiles.class, "org/fujizuka/bridge", "compiler", "include", "source"));
+    texts.putAll(resources(ModelConstants.class, "org/fujizuka/compute", "model", "plugin"));
     expand(texts, "include/mpi.h", CBindings::declarations);
     expand(texts, "include/mpi-ext.h", CBindings::declarations);
     expand(texts, "include/fj_tool/fapp.h", CBindings::declarations);

@@ -12,7 +12,7 @@ declare draft output
 
 # Constructors run in the order of linking, so these lists are not sorted.
 declare -ra common_sources=(site_paths.c site_programs.c paths.c attributes.c directories.c streams.c clock_table.c clocks.c
-  waits.c timers.c children.c)
+  waits.c timers.c children.c counted_time.c provisional.c)
 declare -ra node_sources=(node.c command_memory.c)
 declare -ra mpi_sources=(entries.c mailbox.c process.c callbacks.c wide.c memory.c areas.c heap.c threads.c random.c rank_time.c
   identity.c descriptors.c file_data.c file_streams.c file_mappings.c file_async.c)
@@ -26,12 +26,21 @@ fail() {
 shared_library() {
   cd "$top/source" &&
     "$cc" -std=gnu11 -O1 -fno-plt -fno-semantic-interposition -Wall -shared -fPIC -pthread -D_GNU_SOURCE -U_FORTIFY_SOURCE \
-      -fvisibility=hidden -fno-delete-null-pointer-checks -I../include "-Wl,-soname,$1" \
-      -Wl,-Bsymbolic-functions,--dynamic-list=allocator.list,--dynamic-list-data -o "$draft/$1" "${@:2}" "${common_sources[@]}" -ldl
+      -fvisibility=hidden -fno-delete-null-pointer-checks -I../include -I../model "-Wl,-soname,$1" \
+      -Wl,-Bsymbolic-functions,--dynamic-list=allocator.list,--dynamic-list-data -o "$draft/$1" "${@:2}" "${common_sources[@]}" \
+      "$draft"/*.o -ldl -Wl,--as-needed -lm
+}
+
+# The model's times must be the same on every host, so its arithmetic is not fused. The last two flags let gcc inline
+# sqrt and floor, so that a script's commands need not load libm.
+model() {
+  cd "$draft" && "$cc" -std=gnu11 -O2 -fno-plt -fno-semantic-interposition -Wall -fPIC -pthread -D_GNU_SOURCE -U_FORTIFY_SOURCE \
+    -fvisibility=hidden -ftls-model=initial-exec -ffp-contract=off -fno-math-errno -fno-trapping-math -c "$top"/model/*.c
 }
 
 libraries() {
-  shared_library libfujizuka-mpi.so "${mpi_sources[@]}" && shared_library libfujizuka-node.so "${node_sources[@]}"
+  model && shared_library libfujizuka-mpi.so "${mpi_sources[@]}" && shared_library libfujizuka-node.so "${node_sources[@]}" &&
+    rm "$draft"/*.o
 }
 
 # This is an archive so that a program takes only what it uses, and needs no file of ours to run.

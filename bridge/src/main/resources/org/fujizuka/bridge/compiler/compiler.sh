@@ -30,6 +30,8 @@ warn() {
 source "$parts/flags.sh"
 # shellcheck source=semantics.sh
 source "$parts/semantics.sh"
+# shellcheck source=plugin.sh
+source "$parts/plugin.sh"
 
 # Fujitsu's compilers read more flags from variables, and the command line wins over those.
 if ((fujitsu)); then

@@ -11,14 +11,14 @@
 #include <unistd.h>
 
 #include "site_paths.h"
-#include "clock_table.h"
+#include "counted_time.h"
 
 #define PRELOAD "LD_PRELOAD="
 #define LIBRARIES "LD_LIBRARY_PATH="
 #define ON_HOST_PATH(name, searches) host_program(name, searches, __builtin_alloca(PATH_MAX))
 
-/* The variables that tell a process where the site's paths lead. */
-static const char *const KEPT[] = {"FUJIZUKA_PATHS=", "FUJIZUKA_NODE="};
+/* The variables that tell a process where the site's paths lead, and how fast it computes. */
+static const char *const KEPT[] = {"FUJIZUKA_PATHS=", "FUJIZUKA_NODE=", PROCESSOR_VARIABLE "="};
 
 enum { KEPT_COUNT = sizeof KEPT / sizeof *KEPT, MOST_ADDED = 2 + KEPT_COUNT };
 enum { MOST_CLOCK_BYTES = sizeof CLOCK_VARIABLE + 1 + sizeof clock_table->path };
@@ -55,6 +55,7 @@ static size_t preload_bytes(char *const *given) {
 
 static bool starts_child(void) {
   if (!need_clock_table()) return false;
+  if (!has_own_clock()) pass_counted_time();
   clock_table->forks++;
   return true;
 }
@@ -157,5 +158,7 @@ PUBLIC FILE *popen(const char *command, const char *mode) {
 
 PUBLIC pid_t fork(void) {
   starts_child();
-  return REAL(fork)();
+  pid_t child = REAL(fork)();
+  if (child == 0) become_main_thread();
+  return child;
 }

@@ -29,9 +29,13 @@
 /* The signal that ends a wait. Few programs use it, and by default a late one is ignored. */
 #define WAKE_SIGNAL SIGURG
 
-enum state { FREE, TAKEN, WAITING, WOKEN, ARMED, ON_HOST };
+/*
+ * COMPUTING is a wait for work that has been counted, during which the process's other threads may go on. STOPS_CLOCK is
+ * like ON_HOST, but holds however long other processes compute.
+ */
+enum state { FREE, TAKEN, WAITING, WOKEN, ARMED, ON_HOST, COMPUTING, STOPS_CLOCK };
 enum timer_kind { NO_TIMER, ALARM, POSIX_TIMER, FILE_TIMER };
-enum { MOST_ENTRIES = 1 << 15, DATE_COUNTERS = 4099 };
+enum { MOST_ENTRIES = 1 << 15, DATE_COUNTERS = 4099, PLACE_BYTES = 96 };
 
 struct entry {
   atomic_int state;
@@ -54,6 +58,8 @@ struct clock_table {
     long picos, count;
   } dates[DATE_COUNTERS];
   struct entry entries[MOST_ENTRIES];
+  /* The source line of each entry that is COMPUTING. Its value is its rank, or -1. */
+  char places[MOST_ENTRIES][PLACE_BYTES];
 };
 
 /* The table is null until it has been mapped. */

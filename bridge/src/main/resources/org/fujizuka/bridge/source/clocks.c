@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "clock_table.h"
+#include "counted_time.h"
 
 /*
  * A thread that reads the same instant more than FREE_READINGS times is taken to be busy-waiting, and is made to sleep
@@ -54,13 +54,14 @@ static bool is_virtual(void) { return has_own_clock() || need_clock_table(); }
 
 long peek_clock(clockid_t clock) {
   long day = is_realtime_clock(clock) ? FIRST_DAY : 0;
-  if (has_own_clock()) return day + clock_table->now_picos / PICOS_PER_NANO;
+  if (has_own_clock()) return day + (is_counting ? counted_picos() : clock_table->now_picos) / PICOS_PER_NANO;
   if (day && compares_file_dates()) {
     struct timespec now;
     REAL(clock_gettime)(clock, &now);
     return nanos_in(&now);
   }
-  return day + skew_nanos + (is_processor_clock(clock) ? spun_nanos : clock_table->now_picos / PICOS_PER_NANO);
+  if (is_processor_clock(clock)) return skew_nanos + spun_nanos + (is_counting ? counted_processor_picos() / PICOS_PER_NANO : 0);
+  return day + skew_nanos + (is_counting ? counted_picos() : clock_table->now_picos) / PICOS_PER_NANO;
 }
 
 static void count_date(void) {
@@ -103,7 +104,8 @@ static long read_clock(clockid_t clock) {
   /* A rank polls while it waits, so its processor time is the time since it started. */
   if (has_own_clock()) return read_rank_clock(is_processor_clock(clock)) + (is_realtime_clock(clock) ? FIRST_DAY : 0);
   int saved_errno = errno;
-  if (!compares_file_dates()) count_reading();
+  if (is_counting) count_clock_reading();
+  else if (!compares_file_dates()) count_reading();
   errno = saved_errno;
   return peek_clock(clock);
 }
@@ -156,6 +158,7 @@ PUBLIC int getrusage(__rusage_who_t who, struct rusage *usage) {
 }
 
 PUBLIC pid_t wait4(pid_t child, int *status, int options, struct rusage *usage) {
+  pass_counted_time();
   pid_t ended = REAL(wait4)(child, status, options, usage);
   if (ended > 0 && usage && is_virtual()) set_times(usage, 0);
   return ended;

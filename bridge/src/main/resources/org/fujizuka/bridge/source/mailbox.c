@@ -15,7 +15,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAILBOX_FD = 3, AREA_WORDS = 16368, MOST_INLINE_BYTES = 48 << 10, MOST_WORDS = 32, FIRST_REQUEST = 1 << 30 };
+#include "counted_time.h"
+
+enum { MAILBOX_FD = 3, AREA_WORDS = 16367, MOST_INLINE_BYTES = 48 << 10, MOST_WORDS = 32, FIRST_REQUEST = 1 << 30 };
 enum { PROCESS_RUNS, EMULATOR_RUNS };
 
 /* Mailbox.java has the other side of this layout. */
@@ -27,12 +29,13 @@ static struct mailbox {
   long synchronous, measured;
   int single_threaded, thread_stack_bytes;
   atomic_long waiting_callers;
+  long now_picos;
   /* It holds calls on the way to the emulator, and queued writes to this process's memory on the way back. */
   long area[AREA_WORDS];
 } *box;
 
 struct call {
-  long function, flags, count, site, cpu_nanos, inline_bytes, words[];
+  long function, flags, count, site, work_picos, inline_bytes, words[];
 };
 
 struct queued_write {
@@ -94,9 +97,9 @@ static void apply_queued_writes(void) {
   box->queued_words = 0;
 }
 
-static void append(long function, long flags, int count, const long *words, void *site, long cpu, long inlined) {
+static void append(long function, long flags, int count, const long *words, void *site, long work, long inlined) {
   struct call *call = (struct call *)&box->area[box->called_words];
-  *call = (struct call){function, flags, count, (long)site, cpu, inlined};
+  *call = (struct call){function, flags, count, (long)site, work, inlined};
   for (int i = 0; i < count; i++) ((volatile long *)call->words)[i] = words[i];
   if (inlined > 0) copy(call->words + count, (void *)words[0], inlined);
   box->called_words += sizeof *call / sizeof(long) + count + words_for(inlined);
@@ -127,26 +130,37 @@ static long refuse(void) {
 
 long forward(int function, int flags, int count, const long *words, void *site) {
   if (!is_rank) return refuse();
+  /* Another thread's mere inquiry leaves the rank's clock alone, since the host decides when it comes. */
+  bool keeps_time = on_main_thread() || !(flags & INQUIRES), counts = is_counting && keeps_time;
+  if (is_counting && flags & READS_CLOCK && !on_main_thread()) return bits_of(read_thread_clock() / 1e12);
   bool timed = box->measured && on_main_thread();
-  long cpu = timed ? cpu_nanos() - resumed_nanos - reading_nanos : 0;
+  long work = timed ? (cpu_nanos() - resumed_nanos - reading_nanos) * PICOS_PER_NANO : 0;
+  if (counts) settle();
   bool locks = has_threads;
   if (locks) {
     box->waiting_callers += flags & IN_MPI;
     pthread_mutex_lock(&lock);
     box->waiting_callers -= flags & IN_MPI;
   }
+  if (counts) work = take_work();
   long inlined = flags & SENDS ? inline_bytes(words) : -1;
-  append(function, flags | (on_main_thread() ? 0 : OTHER_THREAD), count, words, site, cpu, inlined);
+  append(function, flags | (on_main_thread() ? 0 : OTHER_THREAD), count, words, site, work, inlined);
   bool goes_on = flags & DEFERRED && !box->synchronous && (inlined >= 0 || !(flags & SENDS)) &&
                  box->called_words < AREA_WORDS - 2 * MOST_WORDS - words_for(MOST_INLINE_BYTES);
   long result = goes_on ? 0 : take_turns();
+  if (!goes_on && keeps_time) follow_clock(box->now_picos);
   if (locks) pthread_mutex_unlock(&lock);
   if (timed) resumed_nanos = cpu_nanos();
   return result;
 }
 
-/* Returns the name of the object file that holds an address if "names" is set, or else the offset in that file. */
+/*
+ * Returns the name of the object file that holds an address if "names" is set, or else the offset in that file. With no
+ * address, it returns the source line at which the thread has last counted work.
+ */
 static long locate(void *address, long names) {
+  static char place[PLACE_BYTES];
+  if (!address) return describe_place(place), (long)place;
   Dl_info symbol;
   struct link_map *object;
   if (!dladdr1(address, &symbol, (void **)&object, RTLD_DL_LINKMAP)) return 0;
@@ -168,6 +182,7 @@ static void join_job(pid_t emulator) {
   char *ours = strstr(getenv("LD_PRELOAD") ?: "", "libfujizuka-mpi.so");
   if (ours) *ours = 0;
   is_main_thread = true;
+  start_counted_time(started_picos = box->now_picos);
   pthread_atfork(NULL, NULL, leave_job);
   if (box->measured) {
     long before = (cpu_nanos(), cpu_nanos());

@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "clock_table.h"
+#include "counted_time.h"
 
 static bool has_tried, is_stand_in;
 
@@ -26,6 +26,10 @@ bool sleeps_as_rank(void) { return false; }
 long read_rank_clock(bool since_start) { abort(); }
 
 long sleep_as_rank(long nanos, void *site) { abort(); }
+
+bool declares_time(void) { return false; }
+
+void report_as_rank(void) { abort(); }
 
 static bool is_in_stand_ins(const char *script) {
   size_t length = strlen(clock_table->stand_ins);
@@ -50,6 +54,7 @@ static void lift_stack_limit(bool is_leader) {
 
 __attribute__((constructor)) static void start(int count, char **arguments) {
   if (!need_clock_table()) return;
+  start_counted_time(clock_table->now_picos);
   lift_stack_limit(getppid() == clock_table->emulator);
   /* A stand-in command waits for the emulator itself, so it uses the host's clock. */
   is_stand_in = count > 1 && is_in_stand_ins(arguments[1]);
@@ -58,6 +63,10 @@ __attribute__((constructor)) static void start(int count, char **arguments) {
     struct entry *entry = &clock_table->entries[i];
     if (entry->state > TAKEN && entry->process == process && entry->kind != ALARM) entry->state = FREE;
   }
+  /* So does a wrapper while it builds the plugin. The emulator frees its entry when it has ended. */
+  struct entry *stop = getenv("FUJIZUKA_STOPS_CLOCK") ? take_entry() : NULL;
+  if (stop) stop->state = STOPS_CLOCK;
+  is_stand_in |= stop != NULL;
 }
 
 /* Without this flag, the emulator could not tell an exit status above 128 from a signal. */

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "memory.h"
-#include "clock_table.h"
+#include "counted_time.h"
 
 enum { SHORT_TURN_NANOS = 50000 };
 
@@ -58,8 +58,8 @@ PUBLIC int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
   return create_thread(thread, attributes, body, argument);
 }
 
-/* Whether an object file other than this library refers to MPI_Init. */
-static int starts_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
+/* Whether an object file other than this library refers to a symbol whose name has this text. */
+static int refers_to(struct dl_phdr_info *object, size_t size, void *text) {
   const char *names = NULL;
   size_t bytes = 0;
   for (int i = 0; i < object->dlpi_phnum; i++) {
@@ -71,7 +71,13 @@ static int starts_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
       if (entry->d_tag == DT_STRSZ) bytes = entry->d_un.d_val;
     }
   }
-  return names && (memmem(names, bytes, "MPI_Init", 8) || memmem(names, bytes, "mpi_init", 8));
+  return names && memmem(names, bytes, text, strlen(text));
+}
+
+bool declares_time(void) {
+  static int known;
+  if (!known) known = dl_iterate_phdr(refers_to, "fujizuka_compute") ? 1 : -1;
+  return is_rank && known > 0;
 }
 
 /*
@@ -79,7 +85,7 @@ static int starts_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
  * a rank.
  */
 void exec_stand_in(char *stand_in, int count, char **arguments) {
-  if (!dl_iterate_phdr(starts_mpi, NULL)) return;
+  if (!dl_iterate_phdr(refers_to, "MPI_Init") && !dl_iterate_phdr(refers_to, "mpi_init")) return;
   char **words = calloc(count + 2, sizeof *words);
   words[0] = stand_in;
   /* realpath would give the site's name for a node's own copy of the program. */

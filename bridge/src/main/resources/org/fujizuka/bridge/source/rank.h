@@ -11,12 +11,15 @@
 #include "rpc.h"
 #include "interpose.h"
 
-enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8, IN_MPI = 16 };
+enum { FORTRAN = 1, SENDS = 2, DEFERRED = 4, OTHER_THREAD = 8, IN_MPI = 16, INQUIRES = 32, READS_CLOCK = 64 };
 
 /* Whether this process is a rank. If it is not, the C library's functions behave as usual. */
 extern bool is_rank;
 
 extern bool has_threads;
+
+/* The job's time when the process started. */
+extern long started_picos;
 
 enum { TURNS_PER_CORE_CHOICE = 64 };
 
@@ -25,6 +28,10 @@ void choose_cores(void);
 void start_memory(long thread_stack_bytes);
 void exec_stand_in(char *stand_in, int count, char **arguments);
 long cpu_nanos(void);
+
+/* Reads the clock of a thread other than the main one, in a process that counts. */
+long read_thread_clock(void);
+
 long deliver_signal(long signal, long value);
 
 bool on_main_thread(void);

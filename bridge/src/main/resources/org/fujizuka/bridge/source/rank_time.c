@@ -8,13 +8,26 @@
 #include <unistd.h>
 
 #include "rank.h"
-#include "clock_table.h"
+#include "counted_time.h"
 
 bool has_own_clock(void) { return is_rank; }
 
 bool sleeps_as_rank(void) { return is_rank && on_main_thread(); }
 
-long read_rank_clock(bool since_start) { return rpc_clock(since_start); }
+long started_picos;
+
+/* A call would show how far the host has run the other threads. */
+long read_thread_clock(void) {
+  count_clock_reading();
+  return counted_picos();
+}
+
+long read_rank_clock(bool since_start) {
+  if (!is_counting || on_main_thread()) return rpc_clock(since_start);
+  return (read_thread_clock() - (since_start ? started_picos : 0)) / PICOS_PER_NANO;
+}
+
+void report_as_rank(void) { rpc_progress(); }
 
 /*
  * The call also brings the table's clock up to date. Other threads skip it, since they would have to wait for the main

@@ -6,7 +6,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "clock_table.h"
+#include "counted_time.h"
 
 /* This signal tells the relay thread that a timer is due which does not notify by a signal. */
 #define RELAY_SIGNAL (SIGRTMAX - 3)
@@ -39,7 +39,7 @@ static struct entry *add(enum timer_kind kind, long timer, clockid_t clock, pid_
 
 static struct itimerspec setting_of(const struct entry *entry) {
   if (!entry || entry->due_picos < 0) return (struct itimerspec){0};
-  long left = (entry->due_picos - clock_table->now_picos) / PICOS_PER_NANO;
+  long left = (entry->due_picos - present_picos()) / PICOS_PER_NANO;
   return (struct itimerspec){timespec_of(entry->interval_picos / PICOS_PER_NANO), timespec_of(left > 0 ? left : 1)};
 }
 
@@ -49,7 +49,7 @@ static int set(struct entry *entry, bool absolute, const struct itimerspec *new,
   if (old) *old = setting_of(entry);
   long nanos = nanos_in(&wanted.it_value);
   entry->interval_picos = picos_of(nanos_in(&wanted.it_interval));
-  entry->due_picos = nanos == 0 ? -1 : clock_table->now_picos + picos_of(without_skew(nanos - (absolute ? peek_clock(entry->clock) : 0)));
+  entry->due_picos = nanos == 0 ? -1 : present_picos() + picos_of(without_skew(nanos - (absolute ? peek_clock(entry->clock) : 0)));
   return 0;
 }
 

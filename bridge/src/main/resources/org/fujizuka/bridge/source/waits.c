@@ -4,13 +4,14 @@
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/socket.h>
 #include <threads.h>
 #include <unistd.h>
 
-#include "clock_table.h"
+#include "counted_time.h"
 
 enum { CHECK_SECONDS = 2, MOST_NETWORK_SECONDS = 30, SHORT_NANOS = 10 * MILLISECOND, SHORT_HOST_NANOS = 100 * MILLISECOND };
 
@@ -42,12 +43,8 @@ static void leave_table(void) {
   latest = NULL;
 }
 
-/*
- * Enters a wait in the table, or returns false if it must use the host's time. "mask" is the signal mask that the
- * program wants meanwhile, or null.
- */
-static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
-  if (nanos <= 0 || !need_clock_table() || is_jvm_thread()) return false;
+/* Takes an entry for a wait. "mask" is the signal mask that the program wants meanwhile, or null. */
+static bool prepare(struct wait *wait, long due_picos, const sigset_t *mask) {
   leave_table();
   if (!(latest = wait->entry = take_entry())) return false;
   latest_thread = latest->thread;
@@ -62,7 +59,14 @@ static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
   wait->during = mask ? *mask : wait->before;
   sigdelset(&wait->during, WAKE_SIGNAL);
   wait->host_nanos = 0;
-  wait->entry->due_picos = wait->due_picos = clock_table->now_picos + picos_of(without_skew(nanos));
+  wait->entry->due_picos = wait->due_picos = due_picos;
+  return true;
+}
+
+/* Enters a wait in the table, or returns false if it must use the host's time. */
+static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
+  if (nanos <= 0 || !need_clock_table() || is_jvm_thread()) return false;
+  if (!prepare(wait, start_of_wait() + picos_of(without_skew(nanos)), mask)) return false;
   wait->entry->state = WAITING;
   return true;
 }
@@ -102,7 +106,7 @@ static bool goes_on(struct wait *wait) {
 /* Returns the nanoseconds that are left. */
 static long end(struct wait *wait) {
   int saved_errno = errno;
-  long left = is_due(wait) ? 0 : (wait->due_picos - clock_table->now_picos) / PICOS_PER_NANO;
+  long present = end_of_wait(), left = is_due(wait) ? 0 : (wait->due_picos - present) / PICOS_PER_NANO;
   leave_table();
   if (sigismember(&wait->before, WAKE_SIGNAL)) pthread_sigmask(SIG_SETMASK, &wait->before, NULL);
   errno = saved_errno;
@@ -134,6 +138,15 @@ long pass_time(long nanos, void *site) {
   bool interrupted = POLL_UNTIL_DUE(wait, REAL(ppoll)(NULL, 0, next_limit(&wait), &wait.during)) < 0;
   long left = end(&wait);
   return interrupted && left == 0 ? 1 : left;
+}
+
+void wait_for_work(long due_picos) {
+  for (struct wait wait; clock_table->now_picos < due_picos && prepare(&wait, due_picos, NULL); end(&wait)) {
+    describe_place(clock_table->places[wait.entry - clock_table->entries]);
+    wait.entry->value = atoi(getenv("PMIX_RANK") ?: "-1");
+    wait.entry->state = COMPUTING;
+    POLL_UNTIL_DUE(wait, REAL(ppoll)(NULL, 0, next_limit(&wait), &wait.during));
+  }
 }
 
 static bool is_virtual(void) { return has_own_clock() || need_clock_table(); }

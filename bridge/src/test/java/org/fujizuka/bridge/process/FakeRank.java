@@ -29,7 +29,7 @@ public final class FakeRank implements AutoCloseable {
         new Mailbox(
             new ProcessSpec(
                 program, List.of("program"), this.variables, Path.of("/"), new byte[0], true),
-            new Mailbox.Options(synchronous, false, false, PAGES.threadStackBytes()),
+            new Mailbox.Options(synchronous, false, false, PAGES.threadStackBytes(), 0),
             (_, bytes) -> output.append(new String(bytes, UTF_8)));
     memory = new ProcessMemory(mailbox);
   }
@@ -51,7 +51,7 @@ public final class FakeRank implements AutoCloseable {
   }
 
   public void answer() {
-    mailbox.answer(0);
+    mailbox.answer(0, 0);
   }
 
   /** Returns the MiB that the process would hold on the node now. */

@@ -1,5 +1,6 @@
 package org.fujizuka.cli.options;
 
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.Scenario;
 import org.fujizuka.runtime.output.BadUsage;
@@ -11,10 +12,10 @@ final class ComputeOptions {
 
   @Option(
       names = "--compute",
-      paramLabel = "none|measured",
+      paramLabel = "model|none|measured",
       description =
-          "Let a native program's computation take no time (default), or its processor time here,"
-              + " scaled.")
+          "Give a native program's computation the processor model's time (default), no time, or"
+              + " its processor time here, scaled.")
   String mode = "";
 
   @Option(
@@ -25,14 +26,19 @@ final class ComputeOptions {
   @Nullable Double factor;
 
   Scenario applyTo(Scenario scenario) {
-    if (!mode.matches("(?i)|none|measured")) {
-      throw new BadUsage("--compute is '" + mode + "'. Write none or measured");
-    } else if (factor == null) {
-      return mode.equalsIgnoreCase("measured") ? scenario.measureComputation() : scenario;
-    } else if (mode.equalsIgnoreCase("none")) {
-      throw new BadUsage("--compute-factor goes with --compute measured");
+    if (!mode.matches("(?i)|model|none|measured")) {
+      throw new BadUsage("--compute is '" + mode + "'. Write model, none or measured");
+    } else if (factor != null) {
+      if (mode.matches("(?i)model|none")) {
+        throw new BadUsage("--compute-factor goes with --compute measured");
+      }
+      return scenario.measureComputation(factor);
     }
-    return scenario.measureComputation(factor);
+    return switch (mode.toLowerCase(Locale.ROOT)) {
+      case "none" -> scenario.ignoreComputation();
+      case "measured" -> scenario.measureComputation();
+      default -> scenario.modelComputation();
+    };
   }
 
   /** The same options, for another command line. */

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.fujizuka.compute.ComputeChoice;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.jobs.allocation.Allocation;
@@ -73,7 +74,7 @@ public final class Summary {
             totals.events(),
             totals.digest()));
     summariseStorage(totals);
-    report.computeFactor().ifPresent(Summary::summariseComputation);
+    report.compute().ifPresent(Summary::summariseComputation);
     Optional<RankOutputFiles> ranks =
         report
             .lastLaunch()
@@ -112,12 +113,16 @@ public final class Summary {
                 .collect(Collectors.joining(" ")));
   }
 
-  private static void summariseComputation(double factor) {
+  private static void summariseComputation(ComputeChoice compute) {
     say(
         "  compute "
-            + (factor == 0
-                ? "takes no time unless declared, so this shows communication and I/O only"
-                : "measured here and multiplied by " + factor + ", so runs differ"));
+            + switch (compute.mode()) {
+              case MODEL -> "counted by the program, and timed by the model of the processor";
+              case NONE ->
+                  "takes no time unless declared, so this shows communication and I/O only";
+              case MEASURED ->
+                  "measured here and multiplied by " + compute.factor() + ", so runs differ";
+            });
   }
 
   private static void summariseStorage(Totals totals) {

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.fujizuka.actors.Hardware;
 import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.compute.ModelConstants;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.kernel.window.PartitionRange;
@@ -43,6 +44,7 @@ public final class BuildChecksum {
           Hardware.class,
           LaunchStorage.class,
           Mpi.class,
+          ModelConstants.class,
           NativeProgram.class,
           Builtins.class,
           Hosts.class,

@@ -1,6 +1,7 @@
 package org.fujizuka.config.hardware;
 
 import java.util.List;
+import java.util.SortedMap;
 import org.fujizuka.config.preset.Preset;
 
 /**
@@ -9,6 +10,8 @@ import org.fujizuka.config.preset.Preset;
  * @param megahertz the frequencies that a job may ask for, the default first
  * @param ecoStatePipes the share of the floating-point pipes that is on in each eco state
  * @param hostTimeFactor a core's seconds for one second of the host's processor time
+ * @param model the constants of the model of computation, by their keys in the block {@code
+ *     processor}
  */
 public record Processor(
     int cores,
@@ -22,7 +25,8 @@ public record Processor(
     int ioNodeMegahertz,
     List<Double> ecoStatePipes,
     int defaultEcoState,
-    double hostTimeFactor) {
+    double hostTimeFactor,
+    SortedMap<String, Double> model) {
 
   /** The most ranks that a placement can hold on one node. */
   public static final int MAX_CORES = 256;
@@ -41,7 +45,8 @@ public record Processor(
         preset.count("node.io-node-megahertz", 1),
         pipes,
         defaultEcoState(preset, pipes.size()),
-        preset.number("node.host-time-factor", 1e-6, 1e6));
+        preset.number("node.host-time-factor", 1e-6, 1e6),
+        ModelBlock.of(preset));
   }
 
   /** A file that lists fewer states than its preset need not name a default. */
@@ -50,6 +55,11 @@ public record Processor(
     return !preset.isSetByUser(key) && preset.count(key, 0) >= states
         ? 0
         : preset.count(key, 0, states - 1);
+  }
+
+  /** The cores of one memory group. */
+  public int groupCores() {
+    return Math.max(1, cores / memoryGroups);
   }
 
   /** The peak floating-point rate of a whole node. */

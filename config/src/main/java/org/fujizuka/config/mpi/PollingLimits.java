@@ -8,13 +8,15 @@ public record PollingLimits(
     int plainClockReadings,
     int hangPollsWithoutWork,
     int hangPollsOfJob,
-    int hangPollsOfRank) {
+    int hangPollsOfRank,
+    long leastWorkPs) {
   static PollingLimits of(Preset preset) {
     return new PollingLimits(
         preset.count("mpi.polling.plain-polls", 1),
         preset.count("mpi.polling.plain-clock-readings", 1),
         preset.count("mpi.polling.hang-polls-without-work", 2),
         preset.count("mpi.polling.hang-polls-of-job", 1),
-        preset.count("mpi.polling.hang-polls-of-rank", 1));
+        preset.count("mpi.polling.hang-polls-of-rank", 1),
+        preset.picos("mpi.polling.least-work-ns"));
   }
 }

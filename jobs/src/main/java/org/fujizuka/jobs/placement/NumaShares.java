@@ -23,7 +23,7 @@ record NumaShares(float[] shares, List<MemoryBinding> bindings) {
       List<Vcoord> lines,
       Map<String, String> defaults) {
     int groups = processor.memoryGroups();
-    int groupCores = Math.max(1, processor.cores() / groups);
+    int groupCores = processor.groupCores();
     Map<Integer, int[]> nextOnNode = new HashMap<>();
     Map<Integer, int[]> sharers = new HashMap<>();
     int[] firstGroup = new int[nodes.length];

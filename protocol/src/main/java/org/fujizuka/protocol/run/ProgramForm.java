@@ -19,6 +19,7 @@ public sealed interface ProgramForm {
    *
    * @param command its name as it was typed, and its arguments
    * @param computeFactor the virtual seconds for a second of processor time, or 0
+   * @param constants the job's constants for the processor model, or empty if that is not used
    * @param joinsStreams whether its output and its errors go to one file
    * @param preloads whether only another library asks for ours, which must still come before the C
    *     library
@@ -29,6 +30,7 @@ public sealed interface ProgramForm {
       List<String> command,
       String directory,
       double computeFactor,
+      String constants,
       boolean joinsStreams,
       boolean preloads)
       implements ProgramForm {}

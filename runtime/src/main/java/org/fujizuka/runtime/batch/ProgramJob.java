@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Job;
@@ -160,7 +159,7 @@ final class ProgramJob implements QueuedJob {
             run.totals(),
             Optional.empty(),
             Optional.of(output),
-            OptionalDouble.empty(),
+            Optional.empty(),
             run.storage().perfReport());
   }
 

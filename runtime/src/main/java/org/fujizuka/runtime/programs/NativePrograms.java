@@ -7,10 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.bridge.toolchain.Toolchain;
+import org.fujizuka.compute.ComputeChoice;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
 import org.fujizuka.jobs.script.Wrappers;
@@ -25,15 +25,18 @@ import org.fujizuka.runtime.shell.StandIns;
  */
 public final class NativePrograms {
 
-  private final double computeFactor;
+  private final ComputeChoice compute;
+  private final String constants;
 
   // What is known of the files of the present call.
   private final Map<Path, NativeProgram.Linkage> linkages = new HashMap<>();
   private final Map<Path, ProgramForm.Binary> binaries = new HashMap<>();
   private boolean used;
 
-  public NativePrograms(double computeFactor) {
-    this.computeFactor = computeFactor;
+  /** {@code constants} are the job's for the processor model. */
+  public NativePrograms(ComputeChoice compute, String constants) {
+    this.compute = compute;
+    this.constants = constants;
   }
 
   /**
@@ -115,7 +118,8 @@ public final class NativePrograms {
             binaries.computeIfAbsent(Toolchain.standard().mpiLibrary(), NativeFiles::describe),
             List.copyOf(command),
             ByteText.of(directory),
-            computeFactor,
+            compute.factor(),
+            constants,
             joinsStreams,
             indirect));
   }
@@ -126,8 +130,8 @@ public final class NativePrograms {
     binaries.clear();
   }
 
-  /** Present once a native program has been loaded. It is 0 if computation takes no time. */
-  public OptionalDouble computeFactor() {
-    return used ? OptionalDouble.of(computeFactor) : OptionalDouble.empty();
+  /** Present once a native program has been loaded. */
+  public Optional<ComputeChoice> compute() {
+    return used ? Optional.of(compute) : Optional.empty();
   }
 }

@@ -2,7 +2,7 @@ package org.fujizuka.runtime.result;
 
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalDouble;
+import org.fujizuka.compute.ComputeChoice;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.allocation.Allocation;
 import org.fujizuka.jobs.files.JobFiles;
@@ -16,7 +16,7 @@ import org.fujizuka.runtime.output.PrintedText;
  * @param brokenOff whether the workers failed, so that the job has no true outcome
  * @param files present once the script has started
  * @param lastLaunch the output of the last {@code mpiexec}, if it started ranks
- * @param computeFactor present if a native program ran; 0 if its computation took no time
+ * @param compute present if a native program ran
  * @param llioPerf the text of the {@code .llio_perf} file, under {@code --llio perf}
  */
 public record JobReport(
@@ -29,7 +29,7 @@ public record JobReport(
     Totals totals,
     Optional<JobFiles> files,
     Optional<PrintedText> lastLaunch,
-    OptionalDouble computeFactor,
+    Optional<ComputeChoice> compute,
     Optional<String> llioPerf) {
   /** A job's time in the queue, with why it was last held, and its time on its nodes. */
   public record Times(long waitedPs, String reason, long elapsedPs) {}
@@ -46,7 +46,7 @@ public record JobReport(
         new Totals(0),
         Optional.empty(),
         Optional.empty(),
-        OptionalDouble.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 

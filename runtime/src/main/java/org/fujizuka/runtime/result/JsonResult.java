@@ -100,8 +100,9 @@ public final class JsonResult {
     }
     json.writeEndObject();
     writeStorage(json, totals);
-    if (report.computeFactor().isPresent()) {
-      json.writeNumberField("compute_factor", report.computeFactor().getAsDouble());
+    if (report.compute().isPresent()) {
+      json.writeStringField("compute", report.compute().get().mode().word());
+      json.writeNumberField("compute_factor", report.compute().get().factor());
     }
   }
 

@@ -20,8 +20,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.NativeProgram;
+import org.fujizuka.compute.ModelConstants;
+import org.fujizuka.compute.ProcessShare;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
+import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.jobs.mpiexec.LinePrefix;
 import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.jobs.placement.Placement;
@@ -123,6 +126,17 @@ final class CommandRanks {
             context.standIns().rankBin().resolve(StandIns.NATIVE).toString(),
             VARIABLE,
             call.pid() + ":" + rank));
+    JobResources resources = context.run().resources();
+    int node = placement.node(rank);
+    ModelConstants.put(
+        variables,
+        context.constants(),
+        resources.megahertzOf(node),
+        ProcessShare.of(
+            resources.machine().processor(),
+            placement.ranksOn(node),
+            placed.slots().shares(),
+            rank));
     variables.merge(
         "PATH", context.standIns().rankBin().toString(), (users, bin) -> bin + ":" + users);
     variables

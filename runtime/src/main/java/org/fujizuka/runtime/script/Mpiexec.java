@@ -75,7 +75,9 @@ public final class Mpiexec {
     run = context.run();
     programs =
         new Programs(context.files().directory(), context.standIns().scratch(), context.findings());
-    natives = new NativePrograms(context.substitutions().computeFactorOn(run.job().machine()));
+    natives =
+        new NativePrograms(
+            context.substitutions().computeOn(run.job().machine()), context.constants());
   }
 
   /**

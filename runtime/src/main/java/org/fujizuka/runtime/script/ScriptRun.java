@@ -8,9 +8,14 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import org.fujizuka.bridge.toolchain.Toolchain;
+import org.fujizuka.compute.ComputeMode;
+import org.fujizuka.compute.ModelConstants;
+import org.fujizuka.compute.ProcessShare;
+import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.StatsFile;
+import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.jobs.files.JobFiles;
 import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.jobs.pjsub.JobId;
@@ -103,8 +108,9 @@ public final class ScriptRun implements StandInCalls.Script {
       memory = new CommandMemory(job, standIns.scratch(), findings::warn);
       Map<String, String> variables = new HashMap<>(paths.variables());
       variables.putAll(memory.variables());
+      String constants = addModel(variables, substitutions);
       ScriptContext context =
-          new ScriptContext(run, files, standIns, substitutions, paths, findings);
+          new ScriptContext(run, files, standIns, substitutions, paths, findings, constants);
       mpiexec = cleanup.acquire(() -> new Mpiexec(context, spec.variation()), Mpiexec::flush);
       clean =
           cleanup.acquire(() -> CleanScript.of(script, standIns.scratch()), CleanScript::remove);
@@ -127,6 +133,26 @@ public final class ScriptRun implements StandInCalls.Script {
       run.finish(new Termination(JobStatus.REFUSED, 1, ""), _ -> {});
       throw refusal;
     }
+  }
+
+  /**
+   * Gives the script's own commands the processor model, with all of the first node. Returns the
+   * constants that hold for the whole job.
+   */
+  private String addModel(Map<String, String> variables, Substitutions substitutions) {
+    Job job = run.job();
+    Processor processor = job.machine().processor();
+    String constants =
+        substitutions.computeMode() == ComputeMode.MODEL
+            ? ModelConstants.ofJob(processor, job.ecoState(), job.elapseSeconds())
+            : "";
+    JobResources resources = run.resources();
+    ModelConstants.put(
+        variables,
+        constants,
+        resources.megahertzOf(resources.nodes()[0]),
+        ProcessShare.ofWholeNode(processor));
+    return constants;
   }
 
   /** Waits until the script is blocked in calls, or has ended. */
@@ -289,7 +315,7 @@ public final class ScriptRun implements StandInCalls.Script {
         run.totals(),
         Optional.of(files),
         mpiexec.output().map(output -> output),
-        mpiexec.natives.computeFactor(),
+        mpiexec.natives.compute(),
         run.storage().perfReport());
   }
 }

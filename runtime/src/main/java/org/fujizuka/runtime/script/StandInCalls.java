@@ -132,6 +132,7 @@ final class StandInCalls {
                 pending.keySet().stream()
                     .noneMatch(call -> group.owns(call) && call.kind() == Call.Kind.PROGRAM))
         .forEach(group -> context.run().limit().note(group.activity()));
+    clock.computations().forEach(context.run().limit()::note);
     return Stream.concat(
             pending.keySet().stream()
                 .filter(call -> call.isMpiexec() || call.kind() == Call.Kind.PROGRAM),

@@ -1,8 +1,12 @@
 package org.fujizuka.runtime.shell;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.fujizuka.bridge.process.ClockScheduler;
 import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.config.units.Picos;
+import org.fujizuka.mpi.internal.diagnosis.ActivityReport;
+import org.fujizuka.protocol.result.Stuck;
 import org.fujizuka.runtime.job.JobRun;
 
 /** Ties the sleeps and the timers of the script's processes to the machine's clock. */
@@ -61,6 +65,29 @@ public final class ScriptClock {
 
   public void cancel() {
     cancel.run();
+  }
+
+  /** Says where the script's programs are computing, for the report of a job at its limit. */
+  public List<String> computations() {
+    List<ClockScheduler.Computing> all = scheduler.computing();
+    List<Stuck> ranks =
+        all.stream()
+            .filter(each -> each.rank() >= 0)
+            .map(each -> Stuck.busy(each.rank(), "computation").at(each.place()))
+            .toList();
+    return Stream.concat(
+            ActivityReport.of(ranks, 0).stream(),
+            all.stream()
+                .filter(each -> each.rank() < 0)
+                .map(
+                    each ->
+                        "the command "
+                            + each.name()
+                            + " was in computation"
+                            + (each.place().isEmpty() ? "" : " at " + each.place()))
+                .distinct()
+                .sorted())
+        .toList();
   }
 
   /** Whether a descendant of a process waits for a time. */

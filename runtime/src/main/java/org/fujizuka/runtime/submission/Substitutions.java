@@ -11,6 +11,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.fujizuka.bridge.toolchain.Toolchain;
+import org.fujizuka.compute.ComputeChoice;
+import org.fujizuka.compute.ComputeMode;
 import org.fujizuka.config.Machine;
 import org.fujizuka.jobs.script.ShellText;
 import org.fujizuka.jobs.script.ShellVariables;
@@ -24,13 +26,13 @@ import org.fujizuka.storage.file.AreaPath;
  *
  * @param mounts a directory of this host for each path of the site
  * @param commands a command for each program's name
- * @param measuresComputation whether a native program's processor time here counts
- * @param computeFactor what that time is multiplied by, if not by the machine's own factor
+ * @param computeMode how a native program's computation is timed
+ * @param computeFactor what measured time is multiplied by, if not by the machine's own factor
  */
 public record Substitutions(
     Map<String, String> mounts,
     Map<String, String> commands,
-    boolean measuresComputation,
+    ComputeMode computeMode,
     OptionalDouble computeFactor) {
   private static final double MOST_FACTOR = 1e6;
 
@@ -59,9 +61,12 @@ public record Substitutions(
     }
   }
 
-  /** The virtual seconds for one second of processor time here, or 0. */
-  public double computeFactorOn(Machine machine) {
-    return measuresComputation ? computeFactor.orElse(machine.processor().hostTimeFactor()) : 0;
+  public ComputeChoice computeOn(Machine machine) {
+    return new ComputeChoice(
+        computeMode,
+        computeMode == ComputeMode.MEASURED
+            ? computeFactor.orElse(machine.processor().hostTimeFactor())
+            : 0);
   }
 
   /** The command for a program, whatever its directory. */

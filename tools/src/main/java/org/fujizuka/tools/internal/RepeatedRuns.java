@@ -9,6 +9,7 @@ import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.RunListener;
 import org.fujizuka.cluster.Submission;
+import org.fujizuka.compute.ComputeMode;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.jobs.pjsub.PjsubOptions;
@@ -104,10 +105,10 @@ public final class RepeatedRuns {
 
   private void warnIfNotComparable(JobReport report) {
     Findings findings = report.findings();
-    if (report.computeFactor().orElse(0) > 0) {
+    if (report.compute().filter(choice -> choice.mode() == ComputeMode.MEASURED).isPresent()) {
       findings.warn(
           "measured computation varies from run to run, so a small gain may be noise. Try it with"
-              + " --compute none too.");
+              + " --compute model too.");
     }
     boolean launched = report.totals().programsPs() > 0;
     if (report.outcome() == JobStatus.COMPLETED && !launched && anyLaunch) {

@@ -97,15 +97,18 @@ public final class RankServices {
     return process.launch().machine().processor();
   }
 
-  /** The number of its node's cores that the rank has. */
-  public int cores() {
-    int all = process.launch().machine().processor().cores();
-    float[] shares = process.appContext().form().shares();
-    return Math.max(
-        1,
-        shares.length == 0
-            ? all / process.launch().config().placement().ranksOn(process.endpoint().node())
-            : Math.round(all * shares[2 * rank()]));
+  /** The number of the launch's ranks on its node. */
+  public int ranksOnNode() {
+    return process.launch().config().placement().ranksOn(node());
+  }
+
+  /** Each rank's share of its node's cores and of its bandwidth, or none if they are equal. */
+  public float[] shares() {
+    return process.appContext().form().shares();
+  }
+
+  public int megahertz() {
+    return process.launch().config().resources().megahertzOf(node());
   }
 
   /** Reads the clock, which counts from the job's start. */
@@ -122,6 +125,11 @@ public final class RankServices {
   public void compute(long picos) {
     process.requireOwner("a sleep");
     process.waits().compute(picos);
+  }
+
+  /** Passes the time of work that the program has counted. */
+  public void computeCounted(long picos) {
+    process.clock().computeCounted(picos);
   }
 
   /** Lets other nodes go on while the process runs. It takes no virtual time. */

@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.process;
 
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.config.units.Picos;
@@ -16,6 +17,10 @@ public final class RankClock {
   private final MpiProcess process;
   private long lastReadingPs = -1;
   private long readings;
+
+  /** The brief work that has been counted since the last reading. */
+  private long briefPs;
+
   private double nodeFlopsPerSecond;
 
   RankClock(MpiProcess process) {
@@ -32,13 +37,14 @@ public final class RankClock {
    */
   public long readPs(boolean mayWait) {
     Endpoint endpoint = process.endpoint();
-    readings = endpoint.clockPs() == lastReadingPs ? readings + 1 : 0;
+    boolean stood = endpoint.clockPs() == lastReadingPs + briefPs && isBrief(briefPs);
+    readings = stood ? readings + 1 : 0;
     int plainReadings = endpoint.config().costs().polling().plainClockReadings();
     long pollPs = endpoint.config().costs().pollPs();
     if (readings > plainReadings && mayWait) {
       process.waits().compute(pollPs * (1 + readings / plainReadings));
     } else if (readings > 0) {
-      endpoint.spend(pollPs);
+      endpoint.spend(Math.max(0, pollPs - briefPs));
     }
     if (readings == READINGS_TO_WARN) {
       endpoint.notice(
@@ -47,12 +53,39 @@ public final class RankClock {
               "it read the clock "
                   + READINGS_TO_WARN
                   + " times while no time passed, so it is taken to wait for the clock, and each"
-                  + " reading moves that further. If it times its own computation, declare that,"
-                  + " or in C and Fortran run with --compute measured.");
+                  + " reading moves that further. If it times its own computation, declare that, or"
+                  + " in C and Fortran build it with the wrappers and run with --compute model.");
     }
     process.waits().readClock();
     lastReadingPs = endpoint.clockPs();
+    briefPs = 0;
     return process.jobPs();
+  }
+
+  private boolean isBrief(long picos) {
+    return picos < process.endpoint().config().costs().polling().leastWorkPs();
+  }
+
+  /**
+   * Passes the time of work that a native program has counted. Every loop counts a little, so brief
+   * work makes no event, and a loop that does no more than that between its polls or readings still
+   * counts as waiting.
+   */
+  public void computeCounted(long picos) {
+    if (!isBrief(picos)) {
+      process.waits().compute(picos);
+      return;
+    }
+    Endpoint endpoint = process.endpoint();
+    endpoint.spend(picos);
+    briefPs += picos;
+    RankLog log = process.context().log();
+    if (log != null) {
+      log.computedBriefly(picos);
+    }
+    if (endpoint.clockPs() - endpoint.nowPs() > Waits.MAX_LEAD_PS) {
+      process.waits().sleep();
+    }
   }
 
   public void compute(double seconds) {
