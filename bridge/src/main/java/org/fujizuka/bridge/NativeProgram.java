@@ -35,6 +35,9 @@ public final class NativeProgram implements RankProgram {
   /** The variable by which a process of a job finds its node's {@code /local}. */
   public static final String NODE = "FUJIZUKA_NODE";
 
+  /** The variable that names the directory in which a program with no MPI leaves its profile. */
+  public static final String PROFILES = "FUJIZUKA_PROFILES";
+
   private static final int SEARCHED_BYTES = 32 << 20;
   private static final int SIGNALLED = 128;
   private static final int AARCH64 = 183;
@@ -113,6 +116,7 @@ public final class NativeProgram implements RankProgram {
     try {
       report(rank.run(), rank, services);
     } catch (JobAbort fault) {
+      rank.reportProfile();
       rank.close();
       services.abort(fault.status(), String.valueOf(fault.getMessage()));
     }
@@ -161,6 +165,8 @@ public final class NativeProgram implements RankProgram {
     ClockTable.removeFrom(variables);
     variables.remove("FUJIZUKA_RANK");
     variables.remove("FUJIZUKA_STAND_IN");
+    // A worker does not have that directory, so no rank's child may use it.
+    variables.remove(PROFILES);
     variables.put(NODE, Integer.toString(services.node()));
     variables.put("FUJIZUKA_EMULATOR", Long.toString(ProcessHandle.current().pid()));
     // The program gets this build's library, whichever one it was linked against.

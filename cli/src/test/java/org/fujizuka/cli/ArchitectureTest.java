@@ -40,6 +40,7 @@ class ArchitectureTest {
               "mpi",
               "mpi.acp",
               "cluster",
+              "tools.calibrate",
               "tools.check",
               "tools.compare",
               "tools.map",

@@ -1,6 +1,8 @@
 package org.fujizuka.cluster;
 
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,6 +15,7 @@ import org.fujizuka.jobs.files.JobFiles;
 import org.fujizuka.runtime.output.FinishedFile;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JsonResult;
+import org.fujizuka.runtime.result.TimeShares;
 
 /** What came of a job. The same job always gives the same result. */
 public final class Result {
@@ -75,6 +78,48 @@ public final class Result {
    */
   public double programSeconds() {
     return Picos.toSeconds(report.totals().programsPs());
+  }
+
+  /** What its {@link #seconds} were spent on. */
+  public TimeSplit time() {
+    TimeShares time = report.timeShares();
+    return new TimeSplit(time.startUp(), time.compute(), time.mpi(), time.io(), time.idle());
+  }
+
+  /** The energy of all its nodes, idle ones included. */
+  public double energyJoules() {
+    return report.energyJoules();
+  }
+
+  /** The mean power of one of its nodes. */
+  public double nodeWatts() {
+    return report.nodeWatts();
+  }
+
+  /**
+   * The mean rank's seconds in each function of its native programs, the longest first. Functions
+   * of one name are added up.
+   */
+  public Map<String, Double> functionSeconds() {
+    Map<String, Double> seconds = new LinkedHashMap<>();
+    report
+        .code()
+        .functions()
+        .forEach(row -> seconds.merge(row.place().function(), row.timing().seconds(), Double::sum));
+    return Collections.unmodifiableMap(seconds);
+  }
+
+  /**
+   * The slowest rank's seconds in each region of {@code fapp_start}, by its name and number, such
+   * as {@code "solver 1"}.
+   */
+  public Map<String, Double> regionSeconds() {
+    Map<String, Double> seconds = new LinkedHashMap<>();
+    report
+        .code()
+        .regions()
+        .forEach(region -> seconds.put(region.name().toString(), region.timing().slowestSeconds()));
+    return Collections.unmodifiableMap(seconds);
   }
 
   /** The virtual time that the job spent in the queue. */

@@ -17,6 +17,7 @@ import org.fujizuka.runtime.job.NodeFailure;
 import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.MpiBody;
 import org.fujizuka.runtime.submission.Substitutions;
+import org.fujizuka.runtime.submission.TimeFactors;
 import org.fujizuka.runtime.submission.Work;
 
 /**
@@ -131,6 +132,24 @@ public final class Scenario {
     Substitutions.checkFactor(factor);
     return measureComputation()
         .with(settings -> settings.computeFactor = OptionalDouble.of(factor));
+  }
+
+  /**
+   * Multiplies the model's time for all computation that has no factor of its own, as {@code
+   * --time-factor} does. A calibration finds such factors.
+   */
+  public Scenario timeFactor(double factor) {
+    return timeFactor(TimeFactors.REST, factor);
+  }
+
+  /**
+   * The same inside a region of {@code fapp_start}.
+   *
+   * @param region its name, or its name, a blank and its number
+   */
+  public Scenario timeFactor(String region, double factor) {
+    var _ = settings().timeFactors.with(region, factor);
+    return with(settings -> settings.timeFactors = settings.timeFactors.with(region, factor));
   }
 
   /**

@@ -18,6 +18,7 @@ import org.fujizuka.runtime.spool.SpoolEntry;
 import org.fujizuka.runtime.submission.JobSpec;
 import org.fujizuka.runtime.submission.MachineChoice;
 import org.fujizuka.runtime.submission.Substitutions;
+import org.fujizuka.runtime.submission.TimeFactors;
 import org.fujizuka.runtime.submission.Variation;
 import org.fujizuka.runtime.submission.Work;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ final class Settings {
   OptionalLong scatterSeed = OptionalLong.empty();
   Recording recording = Recording.OFF;
   boolean startUp;
+  TimeFactors timeFactors = TimeFactors.NONE;
   Optional<NodeFailure> failure = Optional.empty();
   Optional<SpoolEntry> spoolEntry = Optional.empty();
   Parallelism parallelism = new Parallelism(0, 0);
@@ -64,6 +66,7 @@ final class Settings {
         startUp,
         new Variation(List.of(), List.of(), mca, Optional.empty()),
         scatterSeed,
-        recording);
+        recording,
+        timeFactors);
   }
 }

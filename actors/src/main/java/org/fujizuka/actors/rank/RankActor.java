@@ -5,7 +5,9 @@ import java.util.function.Supplier;
 import org.fujizuka.actors.launch.ActorSlots;
 import org.fujizuka.actors.launch.PartitionContext;
 import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.actors.statistics.RankTotals;
 import org.fujizuka.actors.statistics.Recorder;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.kernel.pekko.ModelActor;
 import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.GateMessage;
@@ -35,6 +37,9 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
   private final @Nullable RankLog log;
   private final RankProcess process;
   private boolean killed;
+
+  /** Null before the rank's start and after its exit. */
+  private @Nullable TimeUse use;
 
   /** For the rank with this index on the current node, in the current launch. */
   public RankActor(
@@ -69,6 +74,8 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
   private void onSignal(RankMessage.Signal signal) {
     switch (signal) {
       case START -> {
+        use = TimeUse.MPI;
+        totals().begin(use, nowPs());
         process
             .memoryBinding()
             .ifPresent(binding -> tellNode(nowPs(), new NodeMessage.BindMemory(index, binding)));
@@ -76,7 +83,10 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
       }
       case WAKE, WAKE_TO_POLL -> process.wake();
       case KILL -> killed = true;
-      case INQUIRE -> reportIfStuck();
+      case INQUIRE -> {
+        reportIfStuck();
+        process.reportProfile();
+      }
       case AT_LIMIT, TERMINATE -> {
         reportIfStuck();
         process.signal(signal == RankMessage.Signal.AT_LIMIT ? Step.SIGXCPU : Step.SIGTERM);
@@ -104,6 +114,37 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
   @Override
   public @Nullable RankLog log() {
     return log;
+  }
+
+  @Override
+  public RankTotals totals() {
+    return context.counters().rankTotals();
+  }
+
+  @Override
+  public boolean beginUse(TimeUse next, long atPs) {
+    boolean begins = use == TimeUse.MPI;
+    if (begins) {
+      changeUse(next, atPs);
+    }
+    return begins;
+  }
+
+  @Override
+  public void endUse(long atPs) {
+    changeUse(TimeUse.MPI, atPs);
+  }
+
+  private void changeUse(@Nullable TimeUse next, long atPs) {
+    if (use == null) {
+      return;
+    }
+    RankTotals totals = totals();
+    totals.end(use, atPs);
+    use = next;
+    if (next != null) {
+      totals.begin(next, atPs);
+    }
   }
 
   @Override
@@ -175,6 +216,7 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
     if (log != null) {
       log.exit(atPs);
     }
+    changeUse(null, atPs);
     tellNode(atPs, new NodeMessage.RankExited(rank, status, cause, finalised));
   }
 }

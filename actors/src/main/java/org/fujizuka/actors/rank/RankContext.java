@@ -2,6 +2,8 @@ package org.fujizuka.actors.rank;
 
 import java.util.function.Supplier;
 import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.actors.statistics.RankTotals;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.PeerMessage;
@@ -23,6 +25,18 @@ public interface RankContext {
 
   /** Null unless the launch is recorded. */
   @Nullable RankLog log();
+
+  /** The sums of the launch's ranks, to which this one adds its work. */
+  RankTotals totals();
+
+  /**
+   * Counts the rank's time as this use from now on. Returns false, and changes nothing, if another
+   * use has begun and not ended.
+   */
+  boolean beginUse(TimeUse use, long atPs);
+
+  /** Counts the rank's time as MPI's again. */
+  void endUse(long atPs);
 
   /** Hands a transfer to one of this node's TNIs. */
   void put(int tni, long atPs, TniMessage.Put put);

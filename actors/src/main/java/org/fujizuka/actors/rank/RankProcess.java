@@ -27,6 +27,9 @@ public interface RankProcess {
   /** Its file call has been answered. */
   void resume();
 
+  /** Its launch is being removed, so it must now report what it would have at its end. */
+  default void reportProfile() {}
+
   /** What the process waits for, or null once it has ended. */
   @Nullable Stuck stuck();
 }

@@ -48,6 +48,7 @@ public final class LaunchCounters {
   private final List<Stuck> stuck = new ArrayList<>();
   private final List<Spawn> spawns = new ArrayList<>();
   private final List<Integer> exited = new ArrayList<>();
+  private final RankTotals rankTotals = new RankTotals();
 
   private long sentBytes;
   private long events;
@@ -68,6 +69,10 @@ public final class LaunchCounters {
     this.haltAt = haltAt;
     traffic = new long[2 * nodes];
     peakBytes = new long[nodes];
+  }
+
+  public RankTotals rankTotals() {
+    return rankTotals;
   }
 
   public void countEvent() {
@@ -242,6 +247,7 @@ public final class LaunchCounters {
         List.copyOf(Stream.concat(notices.values().stream(), nearlyFull.stream()).toList()),
         List.copyOf(eagerWaits),
         interference,
+        rankTotals.sums(),
         cacheStates,
         recorded);
   }

@@ -1,6 +1,7 @@
 package org.fujizuka.bridge.calls;
 
 import java.util.function.ToLongBiFunction;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.bridge.rank.Call;
 import org.fujizuka.bridge.rank.CallTable;
 import org.fujizuka.bridge.rank.RankFiles;
@@ -15,7 +16,12 @@ final class SystemCalls {
 
   static void addTo(CallTable all) {
     all.on("rpc_attach", call -> call.rank.attach(call.raw.words()));
-    all.on("rpc_exit", call -> call.rank.measureMemory());
+    all.on(
+        "rpc_exit",
+        call -> {
+          call.rank.measureMemory();
+          call.rank.reportProfile();
+        });
     all.on(
         "rpc_paging",
         call ->
@@ -30,7 +36,11 @@ final class SystemCalls {
                 / PICOS_PER_NANO);
     // Like every call, this carries the work that has been counted before it.
     all.on("rpc_progress", _ -> {});
-    all.on("rpc_short_sleep", call -> call.rank.clock.pass(call.word("nanos") * PICOS_PER_NANO));
+    all.on(
+        "rpc_short_sleep",
+        call ->
+            call.rank.services.countAs(
+                TimeUse.IDLE, () -> call.rank.clock.pass(call.word("nanos") * PICOS_PER_NANO)));
     all.returning(
         "rpc_sleep", call -> call.rank.sleep(call.word("nanos") * PICOS_PER_NANO) / PICOS_PER_NANO);
     all.on(

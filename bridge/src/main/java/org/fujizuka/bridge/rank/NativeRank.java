@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.bridge.abi.Abi;
 import org.fujizuka.bridge.handles.Handles;
 import org.fujizuka.bridge.handles.MpiErrors;
@@ -44,6 +45,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   private static final int LOCATE = 2;
   private static final int COMBINE_WIDE = 3;
   private static final int DELIVER_SIGNAL = 4;
+  private static final int TAKE_PROFILE = 5;
 
   public final RankServices services;
   public final ProcessMemory memory;
@@ -56,7 +58,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
 
   private final CallTable handlers;
   private final Mailbox mailbox;
-  private final RankPlaces places;
+  private final Inquiries inquiries;
   private final Path nodeLibrary;
   private final RankSignals signals;
   private final BooleanSupplier stalled = this::waitsForTime;
@@ -66,9 +68,6 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
 
   /** Whether a signal handler interrupts the present call, as it does a sleep. */
   private boolean interruptible;
-
-  /** Whether {@link #place} is running, during which no virtual time may pass. */
-  private boolean locating;
 
   private long[] functions = new long[0];
   private long callSite;
@@ -90,7 +89,6 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
     this.nodeLibrary = nodeLibrary;
     signals = services.listen(this::interrupt);
     this.services = services;
-    places = new RankPlaces(spec.file(), lines);
     clock = new RankClock(services, form.computeFactor());
 
     mailbox =
@@ -104,6 +102,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
                 clock.startPs()),
             services::print);
     memory = new ProcessMemory(mailbox);
+    inquiries = new Inquiries(this, mailbox, new RankPlaces(spec.file(), lines));
     memoryMeter = new MemoryMeter(services, memory, clock, this::upcall);
     files = new RankFiles(this, form.directory());
   }
@@ -166,7 +165,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   }
 
   private boolean waitsForTime() {
-    return timers != null && !clock.isFrozen() && !locating && timers.waitsForTime();
+    return timers != null && !clock.isFrozen() && !inquiries.isUnderWay() && timers.waitsForTime();
   }
 
   public RankTimers timers() {
@@ -212,7 +211,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   public long sleep(long picos) {
     long untilPs = signals.jobPs() + picos;
     interruptible = true;
-    pause(picos);
+    services.countAs(TimeUse.IDLE, () -> pause(picos));
     interruptible = false;
     return clock.isFrozen() ? 0 : Math.max(0, untilPs - signals.jobPs());
   }
@@ -334,19 +333,13 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
 
   @Override
   public String place() {
-    locating = true;
-    try {
-      return mailbox.isClosed() || !mailbox.isOurTurn()
-          ? ""
-          : places.find(
-              callSite,
-              clock.isInCountedWork(),
-              memory,
-              arguments -> upcall(functions[LOCATE], arguments));
-    } catch (ProcessEnded | MpiException gone) {
-      return "";
-    } finally {
-      locating = false;
+    return inquiries.place(callSite, arguments -> upcall(functions[LOCATE], arguments));
+  }
+
+  @Override
+  public void reportProfile() {
+    if (functions.length > TAKE_PROFILE) {
+      inquiries.reportProfile(functions[TAKE_PROFILE]);
     }
   }
 

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Datatype;
 import org.fujizuka.mpi.internal.data.Foreign;
@@ -61,7 +62,8 @@ public final class RankFiles {
     DiskResult result = disk.call(name, request);
     boolean locks = operation == Operation.LOCK_FILE || operation == Operation.LOCK_RANGE;
     while (locks && request.number(WAITS) != 0 && result.error() == Errno.EAGAIN.number) {
-      rank.services.compute(rank.services.machine().storage().client().lockRetryPs());
+      long retryPs = rank.services.machine().storage().client().lockRetryPs();
+      rank.services.countAs(TimeUse.IO, () -> rank.services.compute(retryPs));
       result = disk.call(name, request);
     }
     if (result.error() == DiskResult.ON_HOST) {

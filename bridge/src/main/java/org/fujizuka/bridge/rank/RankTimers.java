@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.bridge.process.ClockScheduler;
 import org.fujizuka.bridge.process.ClockTable;
 import org.fujizuka.bridge.process.Mailbox;
@@ -99,8 +100,9 @@ public final class RankTimers {
     long duePs = scheduler.nextPs();
     if (duePs != Long.MAX_VALUE) {
       signals.setAlarm(duePs);
-      signals.await(
-          Math.max(0, duePs - signals.jobPs()), "a wait for a child, a thread or a timer");
+      long waitPs = Math.max(0, duePs - signals.jobPs());
+      rank.services.countAs(
+          TimeUse.IDLE, () -> signals.await(waitPs, "a wait for a child, a thread or a timer"));
     }
   }
 

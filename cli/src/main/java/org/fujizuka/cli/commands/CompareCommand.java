@@ -26,7 +26,8 @@ import picocli.CommandLine.Option;
 /** {@code fujizuka compare}: runs the variants of a job, and ranks them. */
 @Command(
     name = "compare",
-    description = "Run the variants of a job, and rank them by time, node-hours and memory.",
+    description =
+        "Run the variants of a job, and rank them by time, node-hours, memory and energy.",
     customSynopsis = "fujizuka compare [OPTIONS] [PJSUB OPTIONS] SCRIPT --vary NAME=VALUES...",
     sortOptions = false,
     footer = {
@@ -34,6 +35,7 @@ import picocli.CommandLine.Option;
       "Examples:",
       "  fujizuka compare job.sh --vary node=4x6x16,8x6x8 --csv shapes.csv",
       "  fujizuka compare job.sh --vary mca.btl_tofu_eager_limit=-,128000",
+      "  fujizuka compare job.sh --vary freq=2000,2200 --vary eco_state=0,1,2 --by energy",
       "  fujizuka compare job.sh --vary node=96:noncont,4x6x4:torus --seeds 5"
     })
 public final class CompareCommand implements Callable<Integer> {
@@ -55,7 +57,7 @@ public final class CompareCommand implements Callable<Integer> {
 
   @Option(
       names = "--by",
-      paramLabel = "time|node-hours|memory",
+      paramLabel = "time|node-hours|memory|energy",
       description = "The order of the table. Default: time.")
   String order = "time";
 
@@ -116,6 +118,7 @@ public final class CompareCommand implements Callable<Integer> {
         .filter(each -> each.word().equalsIgnoreCase(order))
         .findAny()
         .orElseThrow(
-            () -> new BadUsage("--by is '" + order + "'. Write time, node-hours or memory"));
+            () ->
+                new BadUsage("--by is '" + order + "'. Write time, node-hours, memory or energy"));
   }
 }

@@ -46,6 +46,14 @@ public final class RunCommand implements Callable<Integer> {
   @Mixin SubstitutionOptions substitutions = new SubstitutionOptions();
 
   @Option(
+      names = "--calibrate",
+      paramLabel = "[REGION=]SECONDS",
+      description =
+          "Fit the model of computation to the time of a fapp region, or of the job, on the real"
+              + " machine. The script runs two to six times.")
+  List<String> measured = new ArrayList<>();
+
+  @Option(
       names = "--scatter",
       paramLabel = "SEED",
       description = "Spread a noncont job's nodes as on a busy machine.")
@@ -74,18 +82,34 @@ public final class RunCommand implements Callable<Integer> {
     long startNanos = System.nanoTime();
     List<String> scripts = ScriptNames.take(words, "run");
     Scenario scenario = reporting.applyTo(scenario());
+    Optional<CalibratedRun> calibration =
+        measured.isEmpty()
+            ? Optional.empty()
+            : Optional.of(new CalibratedRun(scenario, scripts, measured));
     OutputFile.prepare(Stream.concat(OutputFile.Kind.RESULT.at(json), reporting.files()), scripts);
+    if (calibration.isPresent()) {
+      return calibration
+          .get()
+          .run(
+              result -> {
+                summarise(result, startNanos);
+                write(List.of(result));
+              });
+    }
     List<Result> results =
-        new BatchPrinter(
-                true,
-                result ->
-                    Summary.print(
-                        Internals.reportOf(result),
-                        Duration.ofNanos(System.nanoTime() - startNanos)))
+        new BatchPrinter(true, result -> summarise(result, startNanos))
             .run(scripts.stream().map(Path::of).map(scenario::submitScript).toList());
+    write(results);
+    return results.stream().mapToInt(Result::exitStatus).max().orElseThrow();
+  }
+
+  private static void summarise(Result result, long startNanos) {
+    Summary.print(Internals.reportOf(result), Duration.ofNanos(System.nanoTime() - startNanos));
+  }
+
+  private void write(List<Result> results) {
     Optional.ofNullable(json).ifPresent(file -> Result.writeJson(file, results));
     reporting.write(results);
-    return results.stream().mapToInt(Result::exitStatus).max().orElseThrow();
   }
 
   private Scenario scenario() {

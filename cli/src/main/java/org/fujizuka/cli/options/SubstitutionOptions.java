@@ -1,6 +1,7 @@
 package org.fujizuka.cli.options;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,6 +31,13 @@ public final class SubstitutionOptions {
 
   @Mixin ComputeOptions compute = new ComputeOptions();
 
+  @Option(
+      names = "--time-factor",
+      paramLabel = "[REGION=]FACTOR",
+      description =
+          "Multiply the model's time for computation, in one fapp region or in all the rest.")
+  List<String> timeFactors = new ArrayList<>();
+
   public Scenario applyTo(Scenario scenario) {
     return BadUsage.checked(
         () -> {
@@ -40,6 +48,11 @@ public final class SubstitutionOptions {
           for (Map.Entry<String, String> substitute : substitutes.entrySet()) {
             result = result.substitute(substitute.getKey(), substitute.getValue());
           }
+          for (String text : timeFactors) {
+            RegionValue factor =
+                RegionValue.parse("--time-factor", text, "a factor such as 1.3, or solver=1.3");
+            result = result.timeFactor(factor.region(), factor.number());
+          }
           return result;
         });
   }
@@ -49,6 +62,7 @@ public final class SubstitutionOptions {
     return Stream.of(
             mounts.entrySet().stream().map(each -> "--mount=" + each),
             substitutes.entrySet().stream().map(each -> "--substitute=" + each),
+            timeFactors.stream().map(each -> "--time-factor=" + each),
             compute.words())
         .flatMap(words -> words)
         .toList();

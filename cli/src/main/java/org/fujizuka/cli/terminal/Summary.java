@@ -57,6 +57,7 @@ public final class Summary {
             Picos.toSeconds(report.times().elapsedPs()),
             report.isEstimate() ? " (an estimate)" : "",
             wall.toMillis() / 1e3));
+    UsageSummary.printTimeAndEnergy(report);
     if (report.times().waitedPs() > 0) {
       say(
           String.format(
@@ -75,6 +76,7 @@ public final class Summary {
             totals.digest()));
     summariseStorage(totals);
     report.compute().ifPresent(Summary::summariseComputation);
+    UsageSummary.printCode(report.code());
     Optional<RankOutputFiles> ranks =
         report
             .lastLaunch()

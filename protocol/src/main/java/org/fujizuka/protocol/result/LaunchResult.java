@@ -3,6 +3,7 @@ package org.fujizuka.protocol.result;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.fujizuka.protocol.profile.RankSums;
 import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.storage.CacheState;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,7 @@ public record LaunchResult(int launch, Part part) {
       List<Notice> notices,
       List<EagerWait> eagerWaits,
       StorageInterference interference,
+      RankSums sums,
       List<CacheState> cacheStates,
       @Nullable Recorded recorded) {}
 }

@@ -10,6 +10,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,6 +96,7 @@ class KryoFormsTest {
       case "byte" -> (byte) random.nextInt();
       case "double" -> random.nextDouble();
       case "float" -> random.nextFloat();
+      case "BigInteger" -> new BigInteger(100, random).negate();
       case "boolean" -> random.nextBoolean();
       case "String" -> "富岳 " + random.nextInt();
       default -> throw new AssertionError(plain + " has no place in a message");

@@ -139,6 +139,7 @@ public final class JobRun {
   public Runnable start(LaunchRequest request, boolean started, Consumer<Termination> then) {
     List<LaunchRun> own = new ArrayList<>();
     long readyPs = simulation.nowPs() + (started ? 0 : job.startUpPs(request.world().slots()));
+    totals.use().phases().addStartUp(simulation.nowPs(), readyPs, request.world().ranks());
     Runnable begin =
         () -> load(request, List.copyOf(request.nodesByFile().entrySet()), readyPs, own, then);
     // The copying of common files goes on while the processes start. Ranks fetch what it misses.

@@ -19,6 +19,7 @@ import org.fujizuka.jobs.placement.ProcessSlots;
 import org.fujizuka.mpi.internal.diagnosis.ActivityReport;
 import org.fujizuka.mpi.internal.diagnosis.Warnings;
 import org.fujizuka.protocol.mpi.SpawnRequest;
+import org.fujizuka.protocol.profile.RankSums;
 import org.fujizuka.protocol.result.LaunchResult;
 import org.fujizuka.protocol.storage.CacheState;
 import org.fujizuka.protocol.storage.StorageSetup;
@@ -26,6 +27,7 @@ import org.fujizuka.runtime.launch.Launch;
 import org.fujizuka.runtime.launch.LaunchRequest;
 import org.fujizuka.runtime.launch.World;
 import org.fujizuka.runtime.result.JobStatus;
+import org.fujizuka.runtime.result.JobUsage;
 import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.storage.disk.LaunchDisk;
 import org.jspecify.annotations.Nullable;
@@ -144,6 +146,7 @@ final class LaunchRun implements Simulation.LaunchListener {
     children.values().forEach(run.slotAllocator()::release);
     Placement ofRanks = storage.task() instanceof StorageSetup.RunRanks ? placement : null;
     run.totals().add(parts, ofRanks, lengthPs(parts));
+    addUse(parts);
     run.totals()
         .profile()
         .add(
@@ -157,6 +160,24 @@ final class LaunchRun implements Simulation.LaunchListener {
     run.storage().takeBack(storage, states, stopsWriteBack);
     if (atLimit && !stopsWriteBack) {
       run.noteUnsent(states.stream().filter(CacheState.Unsent.class::isInstance).toList());
+    }
+  }
+
+  private void addUse(List<LaunchResult.Part> parts) {
+    JobUsage use = run.totals().use();
+    Machine machine = run.job().machine();
+    long endPs = run.simulation().nowPs();
+    if (storage.task() instanceof StorageSetup.RunRanks) {
+      long ranksPs = Math.min(endPs, startPs + machine.startPs());
+      use.phases().addStartUp(startPs, ranksPs, request.world().ranks());
+      parts.stream()
+          .map(LaunchResult.Part::sums)
+          .reduce(RankSums::and)
+          .ifPresent(sums -> use.addLaunch(sums, placement, machine.processor(), ranksPs, endPs));
+    } else if (storage.task() instanceof StorageSetup.LoadProgram) {
+      use.phases().addStartUp(startPs, endPs, placement.ranks());
+    } else {
+      use.phases().addTransfer(startPs, endPs);
     }
   }
 

@@ -3,6 +3,7 @@ package org.fujizuka.runtime.result;
 import java.util.Locale;
 import java.util.Optional;
 import org.fujizuka.compute.ComputeChoice;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.allocation.Allocation;
 import org.fujizuka.jobs.files.JobFiles;
@@ -52,6 +53,26 @@ public record JobReport(
 
   public Optional<Allocation> allocation() {
     return job.map(Job::allocation);
+  }
+
+  public TimeShares timeShares() {
+    return totals.use().phases().shares(times.waitedPs(), times.elapsedPs());
+  }
+
+  /** The energy of all its nodes, idle ones included. */
+  public double energyJoules() {
+    return job.map(each -> totals.use().joules(each, times.elapsedPs())).orElse(0.0);
+  }
+
+  /** The mean power of one of its nodes, or 0 if it has not run. */
+  public double nodeWatts() {
+    double nodeSeconds =
+        Picos.toSeconds(times.elapsedPs()) * allocation().map(Allocation::allocated).orElse(0);
+    return nodeSeconds > 0 ? energyJoules() / nodeSeconds : 0;
+  }
+
+  public CodeProfile code() {
+    return totals.use().code();
   }
 
   /** Whether its times are only estimates, since little has been measured on its machine. */

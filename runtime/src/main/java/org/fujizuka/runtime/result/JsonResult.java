@@ -84,6 +84,7 @@ public final class JsonResult {
     }
     Totals totals = report.totals();
     json.writeNumberField("seconds", Picos.toSeconds(report.times().elapsedPs()));
+    JsonUsage.writeTimeAndEnergy(json, report);
     json.writeStringField("machine", report.job().map(job -> job.machine().name()).orElse(null));
     json.writeBooleanField("estimate", report.isEstimate());
     json.writeNumberField("messages", totals.messages());
@@ -100,6 +101,7 @@ public final class JsonResult {
     }
     json.writeEndObject();
     writeStorage(json, totals);
+    JsonUsage.writeCode(json, report.code());
     if (report.compute().isPresent()) {
       json.writeStringField("compute", report.compute().get().mode().word());
       json.writeNumberField("compute_factor", report.compute().get().factor());

@@ -35,6 +35,7 @@ public final class Totals {
   private StorageInterference hindrance = StorageInterference.NONE;
   private final Map<String, Long> protocols = new TreeMap<>();
   private final JobProfile profile = new JobProfile();
+  private final JobUsage use = new JobUsage();
   private long programsPs;
   private long messages;
   private long events;
@@ -87,6 +88,10 @@ public final class Totals {
 
   public StorageTotals storage() {
     return storage;
+  }
+
+  public JobUsage use() {
+    return use;
   }
 
   /** The profile is empty unless the job is recorded. */

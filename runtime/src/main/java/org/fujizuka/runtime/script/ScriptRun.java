@@ -64,6 +64,7 @@ public final class ScriptRun implements StandInCalls.Script {
   private final ScriptClock clock;
   private final StandInCalls calls;
   private final CommandMemory memory;
+  private final ProgramProfiles profiles;
   private JobStatus outcome = JobStatus.COMPLETED;
   private OptionalInt exitCode = OptionalInt.empty();
   private int signal;
@@ -108,6 +109,8 @@ public final class ScriptRun implements StandInCalls.Script {
       memory = new CommandMemory(job, standIns.scratch(), findings::warn);
       Map<String, String> variables = new HashMap<>(paths.variables());
       variables.putAll(memory.variables());
+      profiles = new ProgramProfiles(standIns.scratch(), spec.timeFactors());
+      variables.putAll(profiles.variables());
       String constants = addModel(variables, substitutions);
       ScriptContext context =
           new ScriptContext(run, files, standIns, substitutions, paths, findings, constants);
@@ -267,6 +270,10 @@ public final class ScriptRun implements StandInCalls.Script {
       shell.appendToErrors(termination.message());
     } else if (termination.outcome() != outcome) {
       fail(termination.message());
+    }
+    profiles.addTo(run);
+    if (outcome == JobStatus.COMPLETED) {
+      profiles.warn(run.totals().use().code(), findings);
     }
     try {
       FinalFiles.write(run.job(), run, files, shell, usage());

@@ -202,7 +202,14 @@ final class StandInCalls {
         }
         CommandRanks group = new CommandRanks(context, mpiexec, call, placed);
         groups.add(group);
-        when(simulation.nowPs() + group.startUpPs(), call, group::start);
+        long readyPs = simulation.nowPs() + group.startUpPs();
+        context
+            .run()
+            .totals()
+            .use()
+            .phases()
+            .addStartUp(simulation.nowPs(), readyPs, placed.ranks());
+        when(readyPs, call, group::start);
         return;
       }
       Runnable kill =

@@ -36,7 +36,8 @@ public record JobSpec(
     boolean startUp,
     Variation variation,
     OptionalLong scatterSeed,
-    Recording recording) {
+    Recording recording,
+    TimeFactors timeFactors) {
   private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
 
   /** The same job with further changes, another scattering and another recording. */
@@ -51,7 +52,23 @@ public record JobSpec(
         startUp,
         variation.and(more),
         seed,
-        recorded);
+        recorded,
+        timeFactors);
+  }
+
+  public JobSpec withTimeFactors(TimeFactors factors) {
+    return new JobSpec(
+        work,
+        nodes,
+        words,
+        machineChoice,
+        chosenDirectory,
+        substitutions,
+        startUp,
+        variation,
+        scatterSeed,
+        recording,
+        factors);
   }
 
   /** The same job, with the verdict that {@link #judge} has given. */
@@ -66,7 +83,8 @@ public record JobSpec(
         startUp,
         variation,
         scatterSeed,
-        recording);
+        recording,
+        timeFactors);
   }
 
   /** Throws {@link BadInput} if its files are wrong. */

@@ -9,7 +9,9 @@ public enum Measure {
   /** Its hours multiplied by the nodes that it is charged for, idle ones included. */
   NODE_HOURS,
   /** The most bytes that it held on any one node. */
-  MEMORY;
+  MEMORY,
+  /** The joules of all its nodes, idle ones included. */
+  ENERGY;
 
   /** The word for it after {@code --by}, such as {@code node-hours}. */
   public String word() {
@@ -21,6 +23,7 @@ public enum Measure {
       case TIME -> run.seconds();
       case NODE_HOURS -> run.seconds() * run.chargedNodes() / 3600;
       case MEMORY -> (double) run.peakBytes();
+      case ENERGY -> run.joules();
     };
   }
 }

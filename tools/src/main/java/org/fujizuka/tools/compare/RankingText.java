@@ -5,7 +5,6 @@ import java.io.Writer;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.fujizuka.config.units.Figures;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.tools.report.internal.ComparisonView;
 
@@ -39,7 +39,10 @@ final class RankingText {
           "runs",
           "estimate",
           "first_job",
-          "findings");
+          "findings",
+          "energy_joules",
+          "node_watts",
+          "energy_rank");
 
   private RankingText() {}
 
@@ -51,7 +54,15 @@ final class RankingText {
         join(
             ranking.names(),
             Stream.of(
-                "time/s", "range/s", "programs/s", "node-hours", "memory/node", "job", "status"),
+                "time/s",
+                "range/s",
+                "programs/s",
+                "node-hours",
+                "memory/node",
+                "energy",
+                "W/node",
+                "job",
+                "status"),
             ranges));
     for (VariantResult row : ranking.rows()) {
       DoubleSummaryStatistics range = row.rangeOf(RunSummary::seconds);
@@ -67,7 +78,9 @@ final class RankingText {
                   BigDecimal.valueOf(row.median(Measure.NODE_HOURS))
                       .round(new MathContext(4))
                       .toPlainString()),
-              placed(ranking, row, Measure.MEMORY, Sizes.text((long) row.median(Measure.MEMORY))));
+              placed(ranking, row, Measure.MEMORY, Sizes.text((long) row.median(Measure.MEMORY))),
+              placed(ranking, row, Measure.ENERGY, Figures.joules(row.median(Measure.ENERGY))),
+              String.format(Locale.ROOT, "%.0f", row.medianOf(RunSummary::nodeWatts)));
       lines.add(
           join(
               values(row),
@@ -159,37 +172,46 @@ final class RankingText {
     CSVPrinter csv = new CSVPrinter(out, CSVFormat.RFC4180);
     csv.printRecord(Stream.concat(ranking.names().stream(), CSV_COLUMNS.stream()).toList());
     for (VariantResult row : ranking.rows()) {
-      Stream<String> figures =
+      DoubleStream figures =
           DoubleStream.concat(
-                  DoubleStream.of(
-                      row.median(Measure.TIME),
-                      row.rangeOf(RunSummary::seconds).getMin(),
-                      row.rangeOf(RunSummary::seconds).getMax(),
-                      row.programSeconds(),
-                      row.chargedNodes(),
-                      row.median(Measure.NODE_HOURS),
-                      row.median(Measure.MEMORY)),
-                  Arrays.stream(Measure.values())
-                      .mapToDouble(measure -> ranking.place(row, measure)))
-              .mapToObj(
-                  figure ->
-                      row.isCompleted()
-                          ? BigDecimal.valueOf(figure).stripTrailingZeros().toPlainString()
-                          : "");
+              DoubleStream.of(
+                  row.median(Measure.TIME),
+                  row.rangeOf(RunSummary::seconds).getMin(),
+                  row.rangeOf(RunSummary::seconds).getMax(),
+                  row.programSeconds(),
+                  row.chargedNodes(),
+                  row.median(Measure.NODE_HOURS),
+                  row.median(Measure.MEMORY)),
+              Stream.of(Measure.TIME, Measure.NODE_HOURS, Measure.MEMORY)
+                  .mapToDouble(measure -> ranking.place(row, measure)));
+      DoubleStream energy =
+          DoubleStream.of(
+              row.median(Measure.ENERGY),
+              row.medianOf(RunSummary::nodeWatts),
+              ranking.place(row, Measure.ENERGY));
       csv.printRecord(
           Stream.of(
                   values(row).stream().map(RankingText::asText),
                   Stream.of(status(row)),
-                  figures,
+                  numbers(row, figures),
                   Stream.of(
                       "" + row.runs(),
                       "" + row.isEstimate(),
                       row.jobId().orElse(""),
-                      "" + row.findings().size()))
+                      "" + row.findings().size()),
+                  numbers(row, energy))
               .flatMap(cells -> cells)
               .toList());
     }
     csv.flush();
+  }
+
+  private static Stream<String> numbers(VariantResult row, DoubleStream figures) {
+    return figures.mapToObj(
+        figure ->
+            row.isCompleted()
+                ? BigDecimal.valueOf(figure).stripTrailingZeros().toPlainString()
+                : "");
   }
 
   /**

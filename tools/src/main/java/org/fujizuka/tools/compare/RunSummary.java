@@ -20,6 +20,7 @@ record RunSummary(
     double programSeconds,
     int chargedNodes,
     long peakBytes,
+    double joules,
     boolean estimate,
     List<Finding> findings) {
   static RunSummary of(Result result) {
@@ -31,7 +32,12 @@ record RunSummary(
         result.programSeconds(),
         Internals.reportOf(result).allocation().map(Allocation::allocated).orElse(0),
         result.peakMemoryBytes(),
+        result.energyJoules(),
         result.isEstimate(),
         result.findings());
+  }
+
+  double nodeWatts() {
+    return seconds > 0 ? joules / seconds / chargedNodes : 0;
   }
 }

@@ -55,7 +55,8 @@ public final class Variant {
         job.startUp(),
         job.variation().and(variation),
         job.scatterSeed(),
-        job.recording());
+        job.recording(),
+        job.timeFactors());
   }
 
   /** Each varied name with its value, in the order in which the names were given. */

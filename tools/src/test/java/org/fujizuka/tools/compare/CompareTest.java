@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.fujizuka.cluster.Finding;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.Result;
@@ -138,5 +139,24 @@ class CompareTest {
         .isThrownBy(Compare.of(bulk).seeds(2).listener(listener)::run)
         .withMessageContaining("bulk job");
     assertThat(events).containsExactly("REFUSAL");
+  }
+
+  @Test
+  void theSettingThatSavesEnergyDependsOnWhatLimitsTheWork() {
+    Scenario node = Scenario.onNodes("1");
+    assertThat(leastEnergy(node.submit(mpi -> mpi.compute(1e12, 1e13))))
+        .isEqualTo(Map.of("freq", "2000", "eco_state", "2"));
+    assertThat(leastEnergy(node.submit(mpi -> mpi.compute(1e13, 0))))
+        .containsEntry("eco_state", "0");
+  }
+
+  private static Map<String, String> leastEnergy(Submission job) {
+    Comparison settings =
+        Compare.of(job)
+            .vary("freq", "2000", "2200")
+            .vary("eco_state", "0", "2")
+            .by(Measure.ENERGY)
+            .run();
+    return settings.best().orElseThrow().variant().values();
   }
 }

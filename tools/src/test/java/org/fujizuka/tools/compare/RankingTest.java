@@ -14,7 +14,16 @@ import org.junit.jupiter.api.Test;
 class RankingTest {
   private static RunSummary run(Outcome outcome, double seconds, int nodes, long bytes) {
     return new RunSummary(
-        Optional.of("1"), outcome, 0, seconds, seconds, nodes, bytes, false, List.of());
+        Optional.of("1"),
+        outcome,
+        0,
+        seconds,
+        seconds,
+        nodes,
+        bytes,
+        150 * seconds * nodes,
+        false,
+        List.of());
   }
 
   private static RunSummary run(double seconds, int nodes, long bytes) {
@@ -87,7 +96,7 @@ class RankingTest {
             row("-5", run(Outcome.ELAPSE_LIMIT, 60, 4, 1))));
     assertThat(csv.toString().lines().skip(1))
         .containsExactly(
-            "'=1+1,completed,1800,1800,1800,1800,4,2,1024,1,1,1,1,false,1,0",
-            "-5,elapse-limit,,,,,,,,,,,1,false,1,0");
+            "'=1+1,completed,1800,1800,1800,1800,4,2,1024,1,1,1,1,false,1,0,1080000,150,1",
+            "-5,elapse-limit,,,,,,,,,,,1,false,1,0,,,");
   }
 }

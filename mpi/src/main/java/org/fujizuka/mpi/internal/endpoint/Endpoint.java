@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Supplier;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.actors.statistics.RankTotals;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.NodeMessage;
@@ -212,6 +214,24 @@ public final class Endpoint {
       noticesGiven |= bit;
       context.notice(kind, text);
     }
+  }
+
+  /**
+   * Counts the time from now on as this use, and not as MPI's. The caller must pass the result to
+   * {@link #endUse}.
+   */
+  public boolean beginUse(TimeUse use) {
+    return context.beginUse(use, clockPs);
+  }
+
+  public void endUse(boolean begun) {
+    if (begun) {
+      context.endUse(clockPs);
+    }
+  }
+
+  public RankTotals totals() {
+    return context.totals();
   }
 
   public void note(EagerWait wait) {

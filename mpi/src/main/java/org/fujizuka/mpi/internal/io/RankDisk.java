@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
@@ -68,6 +69,7 @@ public final class RankDisk {
   private DiskResult call(String name, DiskCall call, UnaryOperator<DiskResult> moving) {
     process.requireOwner(name);
     inCall = true;
+    boolean begun = process.endpoint().beginUse(TimeUse.IO);
     try {
       return process
           .waits()
@@ -86,6 +88,7 @@ public final class RankDisk {
                 return result;
               });
     } finally {
+      process.endpoint().endUse(begun);
       inCall = false;
       Runnable then = afterCall;
       afterCall = null;

@@ -108,4 +108,9 @@ final class Rank extends MpiProcess implements JavaRank {
   protected boolean usesAcp() {
     return acp != null && acp.isOpen();
   }
+
+  @Override
+  public void reportProfile() {
+    launch().nativeProcesses().reportProfile(rank());
+  }
 }

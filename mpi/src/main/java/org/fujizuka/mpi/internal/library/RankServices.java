@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.mca.Mca;
@@ -17,6 +18,7 @@ import org.fujizuka.mpi.internal.process.AppContext;
 import org.fujizuka.mpi.internal.process.NativeProcesses;
 import org.fujizuka.mpi.internal.process.RankSignals;
 import org.fujizuka.mpi.internal.request.AbstractRequest;
+import org.fujizuka.protocol.profile.Profile;
 import org.fujizuka.protocol.result.Notice;
 
 /** What a rank offers a program that runs outside the JVM, also before {@code MPI_Init}. */
@@ -124,7 +126,22 @@ public final class RankServices {
 
   public void compute(long picos) {
     process.requireOwner("a sleep");
-    process.waits().compute(picos);
+    process.clock().computeFor(picos);
+  }
+
+  /** Runs an action whose time the job's result counts as this use. */
+  public void countAs(TimeUse use, Runnable action) {
+    boolean begun = process.endpoint().beginUse(use);
+    try {
+      action.run();
+    } finally {
+      process.endpoint().endUse(begun);
+    }
+  }
+
+  /** Adds what the rank's process has counted to the launch's result. */
+  public void addProfile(Profile profile) {
+    process.endpoint().totals().add(profile);
   }
 
   /** Passes the time of work that the program has counted. */

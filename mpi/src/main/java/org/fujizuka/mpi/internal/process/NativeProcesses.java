@@ -14,6 +14,9 @@ public final class NativeProcesses {
     /** The source line of the call that it is in, or empty. */
     String place();
 
+    /** Adds its profile to the launch's result, unless it has done so or cannot answer. */
+    void reportProfile();
+
     /** Whether a thread other than the caller of MPI still computes, or sleeps for a time. */
     boolean hasBusyThreads();
 
@@ -63,7 +66,12 @@ public final class NativeProcesses {
     return byRank.containsKey(rank) && requireNonNull(byRank.get(rank)).survives(signal);
   }
 
+  public void reportProfile(int rank) {
+    Optional.ofNullable(byRank.get(rank)).ifPresent(NativeProcess::reportProfile);
+  }
+
   void close(int rank) {
+    reportProfile(rank);
     Optional.ofNullable(byRank.get(rank)).ifPresent(NativeProcess::close);
   }
 

@@ -1,6 +1,7 @@
 package org.fujizuka.mpi.internal.process;
 
 import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.config.units.Picos;
@@ -42,7 +43,7 @@ public final class RankClock {
     int plainReadings = endpoint.config().costs().polling().plainClockReadings();
     long pollPs = endpoint.config().costs().pollPs();
     if (readings > plainReadings && mayWait) {
-      process.waits().compute(pollPs * (1 + readings / plainReadings));
+      computeFor(pollPs * (1 + readings / plainReadings));
     } else if (readings > 0) {
       endpoint.spend(Math.max(0, pollPs - briefPs));
     }
@@ -73,11 +74,13 @@ public final class RankClock {
    */
   public void computeCounted(long picos) {
     if (!isBrief(picos)) {
-      process.waits().compute(picos);
+      computeFor(picos);
       return;
     }
     Endpoint endpoint = process.endpoint();
+    boolean begun = endpoint.beginUse(TimeUse.COMPUTE);
     endpoint.spend(picos);
+    endpoint.endUse(begun);
     briefPs += picos;
     RankLog log = process.context().log();
     if (log != null) {
@@ -90,7 +93,16 @@ public final class RankClock {
 
   public void compute(double seconds) {
     process.requireOwner("Mpi.compute");
-    process.waits().compute(Picos.ofSeconds(amount(seconds, "seconds")));
+    computeFor(Picos.ofSeconds(amount(seconds, "seconds")));
+  }
+
+  public void computeFor(long picos) {
+    boolean begun = process.endpoint().beginUse(TimeUse.COMPUTE);
+    try {
+      process.waits().compute(picos);
+    } finally {
+      process.endpoint().endUse(begun);
+    }
   }
 
   public void compute(double flops, double bytes) {
@@ -115,6 +127,7 @@ public final class RankClock {
         shares.length == 0
             ? ranks * Math.max(flopsSeconds, memorySeconds)
             : Math.max(flopsSeconds / shares[own], memorySeconds / shares[own + 1]));
+    process.endpoint().totals().declareWork(Math.round(flops), Math.round(bytes));
   }
 
   private static double amount(double value, String unit) {

@@ -16,6 +16,8 @@ import java.util.stream.IntStream;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.rank.RankProcess;
 import org.fujizuka.actors.statistics.RankLog;
+import org.fujizuka.actors.statistics.RankTotals;
+import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.torus.Routes;
@@ -205,6 +207,19 @@ public final class TestLaunch {
     public long nowPs() {
       return nowPs;
     }
+
+    @Override
+    public RankTotals totals() {
+      return new RankTotals();
+    }
+
+    @Override
+    public boolean beginUse(TimeUse use, long atPs) {
+      return false;
+    }
+
+    @Override
+    public void endUse(long atPs) {}
 
     @Override
     public RankLog log() {

@@ -52,6 +52,9 @@ final class Adviser {
     longest
         .filter(_ -> recorded.status().matches("completed|elapse-limit"))
         .ifPresent(this::onLaunch);
+    if (recorded.status().matches("completed|elapse-limit")) {
+      CodeAdviser.addTo(section, recorded);
+    }
     onMemory();
     longest.ifPresent(_ -> onCharge());
     return section;

@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.runtime.result.CodeProfile;
 import org.fujizuka.runtime.result.LaunchProfile;
+import org.fujizuka.runtime.result.TimeShares;
 import org.fujizuka.runtime.result.Totals;
 
 /**
@@ -15,7 +17,15 @@ import org.fujizuka.runtime.result.Totals;
  * @param status as in the JSON result, such as {@code completed} or {@code deadlock}
  * @param totals the sums over all its launches: messages by protocol, memory and storage
  */
-record RecordedJob(Job job, String status, long elapsedPs, Totals totals) {
+record RecordedJob(Job job, String status, long elapsedPs, Totals totals, TimeShares timeShares) {
+  CodeProfile code() {
+    return totals.use().code();
+  }
+
+  double joules() {
+    return totals.use().joules(job, elapsedPs);
+  }
+
   double seconds() {
     return Picos.toSeconds(elapsedPs);
   }

@@ -48,6 +48,9 @@ public record ReportedJob(String title, JobReport report) {
     return report
         .job()
         .filter(_ -> elapsedPs > 0)
-        .map(job -> new RecordedJob(job, report.status(), elapsedPs, report.totals()));
+        .map(
+            job ->
+                new RecordedJob(
+                    job, report.status(), elapsedPs, report.totals(), report.timeShares()));
   }
 }

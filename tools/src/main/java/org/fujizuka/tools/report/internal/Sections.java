@@ -12,7 +12,13 @@ import java.util.function.Function;
  * goes into {@code SectionsTest}.
  */
 final class Sections {
-  private static final List<Function<RecordedJob, Section>> ALL = List.of(Adviser::section);
+  private static final List<Function<RecordedJob, Section>> ALL =
+      List.of(
+          Adviser::section,
+          UsageSections::functions,
+          UsageSections::loops,
+          UsageSections::regions,
+          UsageSections::energy);
 
   private Sections() {}
 

@@ -222,7 +222,9 @@ const charts = {
   /** @type {(comparison: Comparison, measure: string) => Options} */
   ranking({ labels, figures }, measure) {
     /** @type {Format} */
-    const format = measure.startsWith("time") ? seconds : measure === "memory" ? bytes : (hours) => `${Number(hours.toPrecision(4))}`;
+    const plain = (value) => `${Number(value.toPrecision(4))}${measure === "energy" ? " J" : ""}`;
+    /** @type {Format} */
+    const format = measure.startsWith("time") ? seconds : measure === "memory" ? bytes : plain;
     const rows = figures[measure];
     const ends = rows.some(([least, , most]) => least < most) ? [0, 2] : [];
     return {

@@ -95,6 +95,15 @@ class SectionsTest {
   }
 
   @Test
+  void theEnergyIsThatOfTheJobsOwnSetting() {
+    // Twelve nodes draw 117 W and 48 x 0.646 W for 100 s.
+    assertThat(
+            lines("Energy", TWELVE.pjsub("-L", "freq=2000,eco_state=0"), mpi -> mpi.compute(100)))
+        .contains("2000 | 0 | 177.6 kJ | 1776 W | 148 W")
+        .anyMatch(line -> line.contains("--vary freq=2200,2000 --vary eco_state=0,1,2"));
+  }
+
+  @Test
   void aTableStartsWithItsHeaderAndNeedsRowsOfItsWidth() {
     List<String> header = List.of("name", "value");
     assertThat(lines(new Section("").table(header, List.of(List.of("a", "1")))))

@@ -1,0 +1,66 @@
+package org.fujizuka.actors.statistics;
+
+import java.math.BigInteger;
+import org.fujizuka.protocol.profile.Profile;
+import org.fujizuka.protocol.profile.RankSums;
+import org.fujizuka.protocol.profile.WorkDone;
+
+/**
+ * Sums the time and the work of one launch's ranks in one partition. A beginning is subtracted and
+ * an end is added, so a rank need not remember when it began.
+ */
+public final class RankTotals {
+  private static final class Use {
+    private final WideSum picos = new WideSum();
+    private int ranks;
+
+    RankSums.Time time() {
+      return new RankSums.Time(picos.value(), ranks);
+    }
+  }
+
+  private final Use compute = new Use();
+  private final Use mpi = new Use();
+  private final Use io = new Use();
+  private final Use idle = new Use();
+  private final WideSum declaredFlops = new WideSum();
+  private final WideSum declaredBytes = new WideSum();
+  private Profile profile = Profile.NONE;
+
+  private Use of(TimeUse use) {
+    return switch (use) {
+      case COMPUTE -> compute;
+      case MPI -> mpi;
+      case IO -> io;
+      case IDLE -> idle;
+    };
+  }
+
+  public void begin(TimeUse use, long atPs) {
+    of(use).picos.add(-atPs);
+    of(use).ranks++;
+  }
+
+  public void end(TimeUse use, long atPs) {
+    of(use).picos.add(atPs);
+    of(use).ranks--;
+  }
+
+  public void declareWork(long flops, long bytes) {
+    declaredFlops.add(flops);
+    declaredBytes.add(bytes);
+  }
+
+  public void add(Profile ofRank) {
+    profile = profile.and(ofRank);
+  }
+
+  RankSums sums() {
+    return new RankSums(
+        compute.time(),
+        mpi.time(),
+        io.time(),
+        new WorkDone(BigInteger.ZERO, declaredFlops.value(), declaredBytes.value()),
+        profile);
+  }
+}

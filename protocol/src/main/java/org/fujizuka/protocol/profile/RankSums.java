@@ -1,0 +1,38 @@
+package org.fujizuka.protocol.profile;
+
+import java.math.BigInteger;
+import org.fujizuka.config.units.Picos;
+
+/**
+ * The sums over one partition's ranks of a launch, which every launch keeps.
+ *
+ * @param declared the work that programs have declared, which has no time of its own
+ */
+public record RankSums(Time compute, Time mpi, Time io, WorkDone declared, Profile profile) {
+  /**
+   * The ranks' time in one use.
+   *
+   * @param picos the sum of all ends, less the sum of all beginnings
+   * @param unfinished the ranks that have begun and not ended
+   */
+  public record Time(BigInteger picos, int unfinished) {
+    Time and(Time other) {
+      return new Time(picos.add(other.picos), unfinished + other.unfinished);
+    }
+
+    /** The sum if the unfinished ranks end at this time. */
+    public double secondsUntil(long endPs) {
+      BigInteger ends = BigInteger.valueOf(endPs).multiply(BigInteger.valueOf(unfinished));
+      return Math.max(0, picos.add(ends).doubleValue() / Picos.PER_SECOND);
+    }
+  }
+
+  public RankSums and(RankSums other) {
+    return new RankSums(
+        compute.and(other.compute),
+        mpi.and(other.mpi),
+        io.and(other.io),
+        declared.and(other.declared),
+        profile.and(other.profile));
+  }
+}

@@ -1,0 +1,96 @@
+package org.fujizuka.runtime.result;
+
+import org.fujizuka.config.hardware.Power;
+import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.units.Picos;
+import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.placement.Placement;
+import org.fujizuka.protocol.profile.Profile;
+import org.fujizuka.protocol.profile.RankSums;
+import org.fujizuka.protocol.profile.WorkDone;
+
+/**
+ * What a job's ranks and programs have done with their nodes: its times, its work and its energy.
+ */
+public final class JobUsage {
+  private final Phases phases = new Phases();
+  private final CodeProfile code = new CodeProfile();
+  private WorkDone work = WorkDone.NONE;
+  private double busyCoreSeconds;
+  private double ownFlops;
+  private double ownInstructions;
+
+  /** Adds a launch whose ranks have run between these times. */
+  public void addLaunch(
+      RankSums sums, Placement placement, Processor processor, long fromPs, long toPs) {
+    double compute = sums.compute().secondsUntil(toPs);
+    double mpi = sums.mpi().secondsUntil(toPs);
+    phases.add(
+        fromPs,
+        toPs,
+        placement.ranks(),
+        new TimeShares(0, compute, mpi, sums.io().secondsUntil(toPs), 0));
+    // Declared computation is taken to keep all of a rank's cores busy.
+    double coresOfRank =
+        processor.cores() * (double) placement.usedNodes().count() / placement.ranks();
+    double declared = Math.max(0, compute - sums.profile().clock().sumSeconds());
+    // A rank polls while it waits in MPI, which keeps one core busy.
+    busyCoreSeconds += mpi + declared * coresOfRank;
+    work = work.and(sums.declared());
+    add(sums.profile(), placement.ranks(), compute);
+    code.addUncounted(sums.profile(), placement.ranks());
+  }
+
+  /**
+   * Adds programs with no MPI that started together, such as the ranks of one {@code mpiexec}.
+   *
+   * @param programs includes those that have counted nothing
+   */
+  public void addPrograms(Profile profile, int programs, long fromPs, long toPs) {
+    code.addUncounted(profile, programs);
+    if (profile.processes() == 0) {
+      return;
+    }
+    double compute =
+        Math.min(
+            profile.clock().sumSeconds(), profile.processes() * Picos.toSeconds(toPs - fromPs));
+    phases.add(fromPs, toPs, profile.processes(), new TimeShares(0, compute, 0, 0, 0));
+    add(profile, profile.processes(), compute);
+  }
+
+  private void add(Profile profile, int ranks, double computeSeconds) {
+    // A process that is killed has counted work whose time has not yet passed.
+    double counted = profile.clock().sumSeconds();
+    busyCoreSeconds +=
+        profile.work().coreSeconds() * (counted > computeSeconds ? computeSeconds / counted : 1);
+    work = work.and(profile.work());
+    ownFlops += profile.ownFlops().doubleValue();
+    ownInstructions += profile.ownInstructions().doubleValue();
+    code.add(profile, ranks);
+  }
+
+  public Phases phases() {
+    return phases;
+  }
+
+  public CodeProfile code() {
+    return code;
+  }
+
+  /** The energy of all the job's nodes, idle ones included, if it has lasted so long. */
+  public double joules(Job job, long elapsedPs) {
+    Processor processor = job.machine().processor();
+    Power power = processor.power();
+    double nodeSeconds = job.allocation().allocated() * Picos.toSeconds(elapsedPs);
+    double flops = work.flops().doubleValue();
+    return power.joules(
+        new Power.Load(
+            nodeSeconds,
+            Math.min(busyCoreSeconds, nodeSeconds * processor.cores()),
+            ownInstructions + (flops - ownFlops) / power.libraryLanes(),
+            flops,
+            work.memoryBytes().doubleValue()),
+        job.megahertz(),
+        job.ecoState());
+  }
+}
