@@ -30,6 +30,8 @@ warn() {
 source "$parts/flags.sh"
 # shellcheck source=semantics.sh
 source "$parts/semantics.sh"
+# shellcheck source=counting.sh
+source "$parts/counting.sh"
 # shellcheck source=plugin.sh
 source "$parts/plugin.sh"
 
@@ -68,6 +70,7 @@ done
 command -v "$compiler" >/dev/null ||
   refuse "$compiler is needed. Install it (Debian: apt install $package), or name another in $variable."
 add_semantics
+add_counting
 
 # need_folder FOLDER [COMPILER]: compiles that folder of the toolchain at its first use.
 need_folder() {

@@ -25,7 +25,7 @@ declare -r tunings=" A64FX GENERIC_CPU ARMV8_A ARMV8_1_A ARMV8_2_A ARMV8_3_A SVE
   swp_ireg_rate swp_policy swp_preg_rate swp_strong swp_weak temparraystack threadsafe tls_size unroll unroll_and_jam zfill
   interleave_loop_insns promote_licm_addressing regalloc_using_latency sched_insn_contiguous "
 declare -r reports=" allextput cancel_overtime_compilation check_cache_arraysize check_global check_intrfunc check_std compdisp
-  f90move fjcex fjomplib fjprof fmtl libomp line linkprof lst lst_out mallocfree maxserious reordered_variable_stack rt_tune rt_tune_func
+  f90move fjcex fjprof fmtl line linkprof lst lst_out mallocfree maxserious reordered_variable_stack rt_tune rt_tune_func
   rt_tune_loop src sta "
 
 # is_listed LIST WORD
@@ -65,8 +65,36 @@ without_mpi() {
   words+=("${@:3}")
 }
 
+# Notes a word of a -K list that changes the A64FX's speed.
+note_speed() {
+  case $1 in
+    fast) settings+=([estimates]=1 [inlines_math]=1) ;;
+    visimpact) settings+=([estimates]=1 [inlines_math]=1 [parallelises]=1) ;;
+    fp_precision) settings+=([estimates]=0 [inlines_math]=0) ;;
+    fp_relaxed) settings[estimates]=1 ;;
+    nofp_relaxed) settings[estimates]=0 ;;
+    ilfunc | ilfunc=* | mfunc | mfunc=*) settings[inlines_math]=1 ;;
+    noilfunc) settings[inlines_math]=0 ;;
+    simd | simd=*) settings[vectorises]=1 ;;
+    nosimd) settings[vectorises]=0 ;;
+    SVE) settings[sve]=1 ;;
+    NOSVE | GENERIC_CPU) settings[sve]=0 ;;
+    swp | swp_strong | swp_weak) settings[pipelines]=1 ;;
+    noswp) settings[pipelines]=0 ;;
+    nounroll) settings[unrolls]=0 ;;
+    zfill | zfill=*) settings[fills_lines]=1 ;;
+    nozfill) settings[fills_lines]=0 ;;
+    parallel | parallel_strong) settings[parallelises]=1 ;;
+    noparallel) settings[parallelises]=0 ;;
+    ocl) settings[directives]=1 ;;
+    noocl) settings[directives]=0 ;;
+    restp | restp=all | restp=arg | noalias | noalias=* | loop_versioning) settings[trusts_pointers]=1 ;;
+  esac
+}
+
 # Translates one word of a -K list. This function and the next few fail if they do not know the word.
 translate_tuning() {
+  note_speed "$1"
   case $1 in
     fast | visimpact) words+=(-O3) && settings+=([level]=3 [reorders]=1 [fuses]=1 [flushes]=1) ;;
     fp_precision) settings+=([reorders]=0 [fuses]=0 [flushes]=0) ;;
@@ -106,6 +134,8 @@ translate_feature() {
   case $1 in
     clang) settings[clang]=1 ;;
     noclang) settings[clang]=0 ;;
+    fjomplib) settings[hardware_barrier]=1 ;;
+    libomp) settings[hardware_barrier]=0 ;;
     alloc_assign) settings[reallocates]=1 ;;
     noalloc_assign) settings[reallocates]=0 ;;
     Rtrap) settings[traps]=1 ;;
@@ -231,7 +261,11 @@ translate_clang() {
 note() {
   case $1 in
     -O) settings[level]=2 ;;
-    -Ofast) settings+=([level]=3 [fuses]=1) ;;
+    -Ofast) settings+=([level]=3 [fuses]=1 [estimates]=1 [inlines_math]=1) ;;
+    -ftree-vectorize | -ftree-loop-vectorize) settings[vectorises]=1 ;;
+    -fno-tree-vectorize | -fno-tree-loop-vectorize) settings[vectorises]=0 ;;
+    -funroll-loops) settings[unrolls]=1 ;;
+    -march=native) settings[sve]=1 ;;
     -O?) settings[level]=${1#-O} ;;
     -ffp-contract=off) settings[fuses]=0 ;;
     -ffp-contract=*) settings[fuses]=1 ;;
@@ -252,6 +286,13 @@ note() {
 }
 
 translate() {
+  case $1 in
+    -mcpu=*+nosve* | -march=*+nosve*) settings[sve]=0 ;;
+    -mcpu=a64fx* | -mcpu=native | -march=armv8*+sve*) settings[sve]=1 ;;
+    -fvectorize) settings[vectorises]=1 ;;
+    -fno-vectorize) settings[vectorises]=0 ;;
+    -SSL2BLAMP | -lfjlapackex*) settings[threaded_blas]=1 ;;
+  esac
   case $1 in
     -K?*) each_of -K "${1#-K}" translate_tuning ;;
     -N?*) each_of -N "${1#-N}" translate_feature ;;

@@ -32,8 +32,9 @@ add_arithmetic() {
     compile+=(-fassociative-math -freciprocal-math -fno-signed-zeros -fno-trapping-math)
     ((!settings[clang])) || compile+=(-ffinite-math-only)
   fi
-  # gcc neither fuses nor reorders unless it optimises.
-  if optimises && [[ ! -v settings[level] ]] && ((settings[fuses] || settings[reorders])); then compile+=(-O2); fi
+  # A function that is expanded inline sets no errno.
+  if optimises && ((fujitsu && settings[inlines_math])); then compile+=(-fno-math-errno); fi
+  if optimises && [[ ! -v settings[level] ]]; then compile+=(-O2); fi
 }
 
 # Fujitsu takes a file that ends in 90 or 95 as Fortran 95, in which an assignment allocates nothing.
@@ -100,6 +101,7 @@ add_runtime() {
     [[ $name == mpi* || " ${words[*]} " =~ \ -(fsanitize|static\ |l[a-z_]*malloc)|fujizuka-mpi ]] || ((!settings[large_pages])) ||
       link+=('-Wl,-u,fujizuka_large_pages')
   fi
+  add_counting_runtime
   link+=(-lfujizuka-runtime)
   ((!settings[calls_fortran])) || link+=(-lgfortran)
   link+=(-lm)

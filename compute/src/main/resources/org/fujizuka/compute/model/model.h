@@ -61,8 +61,11 @@ struct worker {
   struct counts *counts;
 };
 
-/* Whether this process counts. It does so from the first function that was built by the wrappers, if it has constants. */
+/* Whether this process counts. It does if it has constants and the wrappers have linked some of its code. */
 extern bool is_counting;
+
+/* Makes a process count although none of its code does, so that it can be charged. Returns is_counting. */
+bool start_counting(void);
 
 /* Multiplies the time of all work that is charged from now on. It is 1 unless the user has calibrated the model. */
 extern double time_factor;
@@ -82,7 +85,12 @@ struct place present_place(void);
 /* ---- Work that is charged and not counted (charges.c) ---- */
 
 struct traffic {
+  /* What L1 loads, and what L2 reads from and writes to memory. */
   double l2_bytes, read_bytes, written_bytes;
+  /* The bytes that come from another CMG's memory, each times the CMGs that draw on that. */
+  double remote_bytes;
+  /* The lines from L2 and from memory that no prefetcher foresees. */
+  double l2_waits, memory_waits;
 };
 
 /* Passes an array through the calling thread's caches, and adds what that moves. */
@@ -120,6 +128,9 @@ void after_allocation(const void *start, size_t bytes);
 
 /* The calling thread has settled in the middle of a long computation. */
 void on_progress(void);
+
+/* The calling thread is in a loop that polls, in a process with several threads. Such a loop is charged one pass. */
+void on_spin(void);
 
 /* ---- The library that holds the model ---- */
 

@@ -1,0 +1,131 @@
+/*
+ * What the compiler plugin says of a function. It is built into users' programs, so a change of layout or meaning needs a
+ * new version, and kinds and flags may only be appended.
+ */
+#ifndef FUJIZUKA_DESCRIPTION_H
+#define FUJIZUKA_DESCRIPTION_H
+
+#include <stdint.h>
+
+enum { DESCRIPTION_VERSION = 1, ABSENT = -1 };
+
+/* How the compiler on the real machine would have treated the code. */
+enum style_flag {
+  STYLE_PIPELINES = 1,
+  STYLE_ESTIMATES_DIVISION = 2,
+  STYLE_INLINES_MATH = 4,
+  STYLE_FILLS_LINES = 8,
+  STYLE_UNROLLS = 16,
+  STYLE_SHORT_VECTORS = 32,
+  STYLE_UNOPTIMISED = 64,
+};
+
+enum operation_kind {
+  OP_MOVE,
+  OP_INTEGER,
+  OP_INTEGER_MULTIPLY,
+  OP_INTEGER_DIVIDE,
+  OP_ADD,
+  OP_MULTIPLY,
+  OP_FUSED,
+  OP_SELECT,
+  OP_DIVIDE,
+  OP_ROOT,
+  OP_INVERSE_ROOT,
+  OP_TO_FLOAT,
+  OP_TO_INTEGER,
+  OP_LOAD,
+  OP_STORE,
+  OP_BRANCH,
+  OP_CALL,
+  OP_ATOMIC,
+  OP_EXP,
+  OP_LOG,
+  OP_SINE,
+  OP_POWER,
+  OP_OTHER_MATH,
+  OP_WIDE_FLOAT,
+};
+
+/* How a load's or a store's address moves from one iteration to the next. */
+enum access { CONTIGUOUS, UNIFORM, INTERLEAVED, STRIDE_OF_ARRAY, SCATTERED };
+
+enum operation_flag { IS_REDUCTION = 1, IS_VARIABLE = 2, IS_WHOLE = 4 };
+
+struct operation {
+  uint8_t kind, bytes, access, flags;
+  /* The elements of an interleaved structure. */
+  uint8_t members;
+  /* If this is not 0, the value comes from the operation "source" of so many iterations before. */
+  uint8_t distance;
+  uint16_t source;
+  /* How many operations back each input was made, or 0. */
+  uint16_t inputs[3];
+};
+
+/* How often some code has run: a counter of the function, times a factor for the loops of fixed length around it. */
+struct count {
+  int32_t slot, factor;
+};
+
+enum region_flag { IS_LOOP = 1, IS_VECTORISED = 2, HAS_FIXED_LENGTH = 4, IS_LIBRARY_LOOP = 8, IS_SPLIT = 16 };
+
+/* The body of an innermost loop, or a block that runs from its start to its end. */
+struct region {
+  int32_t first_operation, operations, flags;
+  struct count runs, entries;
+  /* The loop around a loop of fixed length. */
+  struct count outer_runs, outer_entries;
+};
+
+/* A choice between two ways. */
+struct branch {
+  struct count runs, taken;
+};
+
+enum stream_flag { READS = 1, WRITES = 2, IS_SHARED = 4, HAS_STRIDE_OF_ARRAY = 8, LEADS_TO_NEXT = 16 };
+
+/* Neighbouring accesses that move together. */
+struct stream {
+  int32_t bytes, flags;
+};
+
+/*
+ * A counter that calls the model when it runs out. At the end of a loop it passes each stream's first address and stride.
+ * In a block it passes each stream's address and the pointer from which that was computed.
+ */
+struct probe {
+  int32_t slot, site, ends_loop, first_stream, streams;
+};
+
+/* A loop that polls may wait for another thread, and then runs as often as the host happens to let it. */
+enum site_flag { SITE_IS_LOOP = 1, SITE_POLLS = 2 };
+
+/* A loop without the loops in it that have counters of their own, or a function's code outside its loops. */
+struct site {
+  int32_t file, line, flags;
+  /* The loop, this one or one around it, that -Kparallel would share among threads. */
+  int32_t parallel_site;
+  struct count runs, entries;
+  int32_t first_region, regions, first_branch, branches, first_probe, probes;
+};
+
+/* The arrays follow in the order of their lengths here, and then the texts, to which "name" and "file" are offsets. */
+struct description {
+  int32_t version, slots, style, name;
+  int32_t sites, regions, branches, probes, streams, operations;
+};
+
+enum event { BEFORE_ALLOCATION, AFTER_ALLOCATION, BEFORE_FREE, BEFORE_ATOMIC };
+
+/*
+ * What counted code calls. "handle" is the thread's pointer to the function's counters. It is 0 at first, and negated while
+ * the function is not on the thread's list of those that have run. Counters count down.
+ */
+struct counting_calls {
+  void (*enter)(const struct description *description, long *handle);
+  void (*sample)(long *counters, long probe, long iterations, const long *values);
+  void (*note)(long event, void *start, long bytes);
+};
+
+#endif

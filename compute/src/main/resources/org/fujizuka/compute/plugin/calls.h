@@ -1,0 +1,96 @@
+// What the functions that a program calls mean to the model.
+#pragma once
+
+#include "gcc.h"
+
+namespace fujizuka {
+
+inline std::string callee_of(gimple *call) {
+  tree callee = gimple_call_fndecl(call);
+  if (!callee || !DECL_NAME(callee) || !DECL_EXTERNAL(callee)) return "";
+  std::string name = IDENTIFIER_POINTER(DECL_NAME(callee));
+  return name.rfind("__builtin_", 0) == 0 ? name.substr(strlen("__builtin_")) : name;
+}
+
+inline bool is_listed(const char *list, const std::string &word) { return strstr(list, (" " + word + " ").c_str()); }
+
+// The operation that a call of the maths library stands for, or OP_CALL.
+inline operation_kind math_kind(gimple *call) {
+  static const std::pair<const char *, operation_kind> kinds[] = {
+      {" sqrt ", OP_ROOT},
+      {" exp exp2 exp10 expm1 ", OP_EXP},
+      {" log log2 log10 log1p ", OP_LOG},
+      {" sin cos ", OP_SINE},
+      {" pow cbrt cpow ", OP_POWER},
+      {" tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf erfc lgamma tgamma sincos cexpi cexp clog csqrt ", OP_OTHER_MATH},
+      {" hypot cabs ", OP_ROOT},
+      {" fmod remainder ", OP_DIVIDE},
+      {" fma ", OP_FUSED},
+      {" powi floor ceil trunc round rint nearbyint ldexp scalbn ", OP_MULTIPLY},
+      {" lround llround iround lrint llrint lfloor ifloor lceil iceil ", OP_TO_INTEGER},
+      {" fabs fmin fmax copysign signbit isnan isinf finite ", OP_SELECT}};
+  std::string name = callee_of(call);
+  if (name.empty()) return OP_CALL;
+  bool has_suffix = name.back() == 'f' || name.back() == 'l';
+  for (const auto &each : kinds) {
+    if (!is_listed(each.first, name) && !(has_suffix && is_listed(each.first, name.substr(0, name.size() - 1)))) continue;
+    bool has_fixed_base = each.second == OP_POWER && gimple_call_num_args(call) && CONSTANT_CLASS_P(gimple_call_arg(call, 0));
+    return has_fixed_base ? OP_EXP : each.second;
+  }
+  return OP_CALL;
+}
+
+inline bool is_atomic(gimple *call) {
+  if (gimple_call_internal_p(call)) return strstr(internal_fn_name(gimple_call_internal_fn(call)), "ATOMIC");
+  std::string name = callee_of(call);
+  return name.rfind("__atomic_", 0) == 0 || name.rfind("__sync_", 0) == 0;
+}
+
+// Whether the compiler makes a few instructions of it, or none.
+inline bool is_expanded_inline(gimple *call) {
+  static const char *const names =
+      " expect assume_aligned prefetch unreachable trap alloca alloca_with_align stack_save stack_restore popcount popcountl"
+      " popcountll clz clzl clzll ctz ctzl ctzll bswap16 bswap32 bswap64 va_start va_end eh_pointer eh_filter eh_copy_values"
+      " constant_p object_size omp_get_thread_num omp_get_num_threads ";
+  return gimple_call_internal_p(call) || is_listed(names, callee_of(call));
+}
+
+// Whether control really leaves the function for code that may do anything.
+inline bool is_real_call(gimple *statement) {
+  return is_gimple_call(statement) && math_kind(statement) == OP_CALL && !is_atomic(statement) && !is_expanded_inline(statement);
+}
+
+struct BulkMove {
+  tree to = NULL_TREE, from = NULL_TREE, bytes = NULL_TREE;
+};
+
+// A call of memcpy, memmove or memset, or an assignment of a large structure. Its "bytes" is null for anything else.
+inline BulkMove bulk_move_of(gimple *statement) {
+  const long most_inline_bytes = 256;
+  if (is_gimple_call(statement) && gimple_call_num_args(statement) >= 3) {
+    std::string name = callee_of(statement);
+    bool fills = is_listed(" memset __memset_chk ", name);
+    if (!fills && !is_listed(" memcpy memmove mempcpy __memcpy_chk __memmove_chk ", name)) return {};
+    return {gimple_call_arg(statement, 0), fills ? NULL_TREE : gimple_call_arg(statement, 1), gimple_call_arg(statement, 2)};
+  }
+  if (!gimple_assign_single_p(statement) || bytes_of(TREE_TYPE(gimple_assign_lhs(statement))) <= most_inline_bytes) return {};
+  return {NULL_TREE, NULL_TREE, TYPE_SIZE_UNIT(TREE_TYPE(gimple_assign_lhs(statement)))};
+}
+
+// The factors whose product is the size that a call allocates. There are none if it is no allocation.
+inline std::vector<tree> allocated_size(gimple *call) {
+  std::string name = callee_of(call);
+  tree callee = gimple_call_fndecl(call);
+  unsigned count = gimple_call_num_args(call);
+  if (count >= 1 && (name == "malloc" || (callee && DECL_IS_OPERATOR_NEW_P(callee)))) return {gimple_call_arg(call, 0)};
+  if (count == 2 && name == "calloc") return {gimple_call_arg(call, 0), gimple_call_arg(call, 1)};
+  if (count == 2 && is_listed(" realloc aligned_alloc memalign ", name)) return {gimple_call_arg(call, 1)};
+  return {};
+}
+
+inline bool frees(gimple *call) {
+  tree callee = gimple_call_fndecl(call);
+  return gimple_call_num_args(call) >= 1 && (callee_of(call) == "free" || (callee && DECL_IS_OPERATOR_DELETE_P(callee)));
+}
+
+}  // namespace fujizuka

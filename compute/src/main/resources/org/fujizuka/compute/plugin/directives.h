@@ -1,0 +1,82 @@
+// Fujitsu's tuning directives. GCC drops them, so they are read from the lines of the source above a loop.
+#pragma once
+
+#include "style.h"
+
+namespace fujizuka {
+
+// A file's lines, in lower case and without white space.
+inline const std::vector<std::string> &lines_of(const char *file) {
+  static std::map<std::string, std::vector<std::string>> known;
+  if (!known.count(file)) {
+    std::vector<std::string> &lines = known[file];
+    std::ifstream in(file);
+    for (std::string line; std::getline(in, line);) {
+      lines.emplace_back();
+      for (char each : line) {
+        if (!ISSPACE(each)) lines.back() += TOLOWER(each);
+      }
+    }
+  }
+  return known[file];
+}
+
+inline bool starts_with(const std::string &text, const char *start) { return text.rfind(start, 0) == 0; }
+
+inline bool is_directive_or_comment(const std::string &line) {
+  return line.empty() || line[0] == '!' || line[0] == '*' || starts_with(line, "#pragma") || starts_with(line, "//");
+}
+
+// The line of a loop's "for" or DO is that of its test.
+inline expanded_location location_of(const Loop *loop) {
+  std::vector<gimple *> candidates;
+  for (edge exit : get_loop_exit_edges(loop)) candidates.push_back(last_of(exit->src));
+  for (gimple *each : statements_of(loop->header)) candidates.push_back(each);
+  for (gimple *each : candidates) {
+    if (each && LOCATION_LOCUS(gimple_location(each)) > BUILTINS_LOCATION) return expand_location(gimple_location(each));
+  }
+  return expand_location(DECL_SOURCE_LOCATION(current_function_decl));
+}
+
+inline std::string directives_of(const Loop *loop) {
+  expanded_location where = location_of(loop);
+  if (!style.reads_directives || !where.file) return "";
+  const std::vector<std::string> &lines = lines_of(where.file);
+  // An OpenMP loop may have the line of its own directive.
+  size_t own = where.line - 1;
+  while (own < lines.size() && is_directive_or_comment(lines[own])) own++;
+  std::string found;
+  for (size_t at = std::min(own, lines.size()); at-- > 0 && is_directive_or_comment(lines[at]);) {
+    for (const char *start : {"!ocl", "*ocl", "#pragmaloop", "#pragmafjloop"}) {
+      if (starts_with(lines[at], start)) found += "," + lines[at].substr(strlen(start));
+    }
+  }
+  return found;
+}
+
+inline bool has_directive(const Loop *loop, const char *name) {
+  return directives_of(loop).find(std::string(",") + name) != std::string::npos;
+}
+
+// Whether the programmer has promised that the iterations do not depend on each other.
+inline bool is_declared_independent(const Loop *loop) {
+  if (loop->safelen > 1) return true;
+  for (; loop_outer(loop); loop = loop_outer(loop)) {
+    if (has_directive(loop, "norecurrence") || has_directive(loop, "novrec") || has_directive(loop, "noalias")) return true;
+  }
+  return false;
+}
+
+// GCC forgets "restrict" on local pointers, so a file that uses the word is taken to use it where it matters.
+inline bool mentions_restrict(const Loop *loop) {
+  static std::map<std::string, bool> known;
+  const char *file = location_of(loop).file;
+  if (!file) return false;
+  if (!known.count(file)) {
+    known[file] = false;
+    for (const std::string &line : lines_of(file)) known[file] |= line.find("restrict") != std::string::npos;
+  }
+  return known[file];
+}
+
+}  // namespace fujizuka
