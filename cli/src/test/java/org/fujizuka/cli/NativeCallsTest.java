@@ -61,12 +61,12 @@ class NativeCallsTest extends WithNativePrograms {
         done
         cat output.$PJM_JOBID/0/*/stdout.*
         """);
-    Workspace.Run run = here.run("job.sh", "--threads", "1").exits(0);
+    Workspace.Run run = here.run("job.sh", "--compute", "none", "--threads", "1").exits(0);
     List<String> lines = here.read("job.sh.1.out").lines().toList();
     assertThat(lines).hasSize(6);
     assertThat(lines.subList(3, 6)).isEqualTo(lines.subList(0, 3));
     assertThat(run.text()).contains("communication and I/O only");
-    assertThat(here.run("job.sh", "--threads", "2", "--partitions", "3").exits(0).json())
+    assertThat(here.run("job.sh", "--compute", "none", "--threads", "2", "--partitions", "3").exits(0).json())
         .isEqualTo(run.json());
   }
 
@@ -93,16 +93,18 @@ class NativeCallsTest extends WithNativePrograms {
   }
 
   @Test
-  void computationIsFreeUnlessMeasuredOrDeclared() throws Exception {
+  void computationIsModelledFreeOrMeasuredAndADeclaredTimeReplacesIt() throws Exception {
     build("clocks.c", "-Kopenmp");
     here.write("job.sh", "mpiexec -n 1 ./clocks compute\n");
-    assertThat(here.run("job.sh").exits(0).field("compute_factor")).isEqualTo("0.0");
+    assertThat(here.run("job.sh", "--compute", "none").exits(0).field("compute_factor")).isEqualTo("0.0");
     assertThat(here.read("output.1/0/1/stdout.1.0")).isEqualTo("0.000000 2.000\n");
     assertThat(here.run("job.sh", "--compute", "measured").exits(0).text())
         .contains("multiplied by 3.0");
     assertThat(here.read("output.2/0/1/stdout.1.0")).endsWith(" 2.000\n").doesNotStartWith("0.000");
     here.run("job.sh", "--compute", "measured", "--compute-factor", "1e-9").exits(0);
     assertThat(here.read("output.3/0/1/stdout.1.0")).isEqualTo("0.000000 2.000\n");
-    assertThat(here.refusal("run --compute fast job.sh")).contains("none or measured");
+    assertThat(here.run("job.sh").exits(0).field("compute")).isEqualTo("model");
+    assertThat(here.read("output.4/0/1/stdout.1.0")).endsWith(" 2.000\n").doesNotStartWith("0.000");
+    assertThat(here.refusal("run --compute fast job.sh")).contains("model, none or measured");
   }
 }

@@ -95,8 +95,8 @@ find_gcc_headers() {
   major=$("$compiler" -dumpversion)
   local -r package=gcc-${major%%.*}-plugin-dev place=$cache/gcc-headers-$(checksum <<<"$identity")
   local -r remedy="Install them (Debian: apt install $package; Red Hat: dnf install gcc-plugin-devel)."
-  version=$(dpkg-query -W -f '${Version}' "gcc-${major%%.*}" 2>/dev/null) && [[ $identity == *" $version)"* ]] ||
-    fail "That needs the plugin headers of $compiler. $remedy"
+  version=$(dpkg-query -W -f '${Version}' "gcc-${major%%.*}" 2>/dev/null || echo none)
+  [[ $identity == *" $version)"* ]] || fail "That needs the plugin headers of $compiler. $remedy"
   fetch "$place" "GCC's plugin headers" "$remedy" from_debian "$place" "$package=$version"
   headers=$(echo "$place"/usr/lib/gcc*/*/*/plugin/include)
 }
@@ -140,8 +140,8 @@ build() {
 }
 
 # gcc, g++ and gfortran of one build share a plugin.
-identity=$("$compiler" -v 2>&1 | grep -E '^(Target:|Configured with:|gcc version )') && [[ $identity == *'gcc version '* ]] ||
-  fail "That needs GCC, which $compiler is not. Name one in FUJIZUKA_CC, _CXX or _FC."
+identity=$("$compiler" -v 2>&1 | grep -E '^(Target:|Configured with:|gcc version )' || true)
+[[ $identity == *'gcc version '* ]] || fail "That needs GCC, which $compiler is not. Name one in FUJIZUKA_CC, _CXX or _FC."
 headers=$("$compiler" -print-file-name=plugin)/include
 case $language in
   c) backend=$("$compiler" -print-prog-name=cc1) ;;
@@ -150,7 +150,8 @@ case $language in
 esac
 
 [[ $cache == /* ]] && mkdir -p "$cache" 2>/dev/null && [[ -w $cache ]] || cache=$top/plugins
-mkdir -p "$cache" 2>/dev/null && [[ -w $cache ]] || fail "That needs a folder for the plugin. Name one in FUJIZUKA_CACHE."
+mkdir -p "$cache" 2>/dev/null || true
+[[ -w $cache ]] || fail "That needs a folder for the plugin. Name one in FUJIZUKA_CACHE."
 folder=$cache/plugin-$(checksum <<<"$identity")-$(sources | checksum)
 if [[ ! -f $folder/fujizuka_count.so ]]; then
   # Under make -j, one process builds and the others wait for it.

@@ -7,7 +7,7 @@ declare plugin=''
 # Sets $plugin to the plugin for $compiler, or else warns and leaves it empty. After its first use it starts no process.
 find_plugin() {
   local path=$compiler driver backend
-  [[ $path == */* ]] || { hash "$path" && path=${BASH_CMDS[$path]}; }
+  [[ $path == */* ]] || { hash "$path" && path=${BASH_CMDS[$path]:-$path}; }
   local -r record=$toolchain/plugins/${path//\//%}
   # The record has the date of the compiler proper, so that an upgrade is noticed.
   if [[ -f $record ]] && { read -r plugin && read -r driver && read -r backend; } <"$record" &&
