@@ -326,18 +326,33 @@ class ClusterTest extends InWorkspace {
 
   @Test
   void aHybridProgramHasOneResultAloneBesideLoadAndOnTwoWorkers() throws Exception {
-    here.fujizuka("mpifccpx", "-Kfast,openmp", "-o", "hybrid", WithNativePrograms.SOURCES.resolve("hybrid.c").toString()).exits(0);
-    here.write("job.sh", "#PJM -L node=2x3x4:torus\nOMP_NUM_THREADS=5 mpiexec -n 14 ./hybrid; cat output.$PJM_JOBID/0/1/stdout.*\n");
+    here.fujizuka(
+            "mpifccpx",
+            "-Kfast,openmp",
+            "-o",
+            "hybrid",
+            WithNativePrograms.SOURCES.resolve("hybrid.c").toString())
+        .exits(0);
+    here.write(
+        "job.sh",
+        "#PJM -L node=2x3x4:torus\n"
+            + "OMP_NUM_THREADS=5 mpiexec -n 14 ./hybrid; cat output.$PJM_JOBID/0/1/stdout.*\n");
     Workspace.Run alone = here.run("job.sh").exits(0);
     assertThat(here.read("job.sh.1.out")).hasLineCount(14 * 6).doesNotContain("\n0.");
     Process load = new ProcessBuilder("timeout", "240", "sha256sum", "/dev/zero").start();
     try {
-      assertThat(here.run("job.sh", "--threads", "2", "--partitions", "2").exits(0).json()).isEqualTo(alone.json());
+      assertThat(here.run("job.sh", "--threads", "2", "--partitions", "2").exits(0).json())
+          .isEqualTo(alone.json());
     } finally {
       load.destroy();
     }
-    assertThat(here.run("job.sh", "--cluster", WORKERS.get(0).address(), "--workers", "2").exits(0).json()).isEqualTo(alone.json());
-    assertThat(List.of(here.read("job.sh.2.out"), here.read("job.sh.3.out"))).containsOnly(here.read("job.sh.1.out"));
+    assertThat(
+            here.run("job.sh", "--cluster", WORKERS.get(0).address(), "--workers", "2")
+                .exits(0)
+                .json())
+        .isEqualTo(alone.json());
+    assertThat(List.of(here.read("job.sh.2.out"), here.read("job.sh.3.out")))
+        .containsOnly(here.read("job.sh.1.out"));
   }
 
   @Test

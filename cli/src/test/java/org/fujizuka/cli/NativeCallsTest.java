@@ -66,7 +66,10 @@ class NativeCallsTest extends WithNativePrograms {
     assertThat(lines).hasSize(6);
     assertThat(lines.subList(3, 6)).isEqualTo(lines.subList(0, 3));
     assertThat(run.text()).contains("communication and I/O only");
-    assertThat(here.run("job.sh", "--compute", "none", "--threads", "2", "--partitions", "3").exits(0).json())
+    assertThat(
+            here.run("job.sh", "--compute", "none", "--threads", "2", "--partitions", "3")
+                .exits(0)
+                .json())
         .isEqualTo(run.json());
   }
 
@@ -96,7 +99,8 @@ class NativeCallsTest extends WithNativePrograms {
   void computationIsModelledFreeOrMeasuredAndADeclaredTimeReplacesIt() throws Exception {
     build("clocks.c", "-Kopenmp");
     here.write("job.sh", "mpiexec -n 1 ./clocks compute\n");
-    assertThat(here.run("job.sh", "--compute", "none").exits(0).field("compute_factor")).isEqualTo("0.0");
+    assertThat(here.run("job.sh", "--compute", "none").exits(0).field("compute_factor"))
+        .isEqualTo("0.0");
     assertThat(here.read("output.1/0/1/stdout.1.0")).isEqualTo("0.000000 2.000\n");
     assertThat(here.run("job.sh", "--compute", "measured").exits(0).text())
         .contains("multiplied by 3.0");

@@ -27,11 +27,20 @@ class ModelConstantsTest {
 
   @Test
   void aMachineFileReachesTheModelInPlainDecimals() throws IOException {
-    Processor own = processorOf("node.memory-bytes-per-second = 2e12\nnode.cores = 64\nprocessor.l1.bytes = 32 KiB");
+    Processor own =
+        processorOf(
+            "node.memory-bytes-per-second = 2e12\nnode.cores = 64\nprocessor.l1.bytes = 32 KiB");
     Map<String, String> variables = new HashMap<>();
-    ModelConstants.put(variables, ModelConstants.ofJob(own, 2, 60), 2000, ProcessShare.ofWholeNode(own));
+    ModelConstants.put(
+        variables, ModelConstants.ofJob(own, 2, 60), 2000, ProcessShare.ofWholeNode(own));
     assertThat(variables.get(ModelConstants.VARIABLE).split(" ", -1))
-        .contains("l1.bytes=32768", "job.memory-bytes-per-second=2000000000000", "job.cores=64", "job.group-cores=16", "job.megahertz=2000", "job.pipe-share=0.5")
+        .contains(
+            "l1.bytes=32768",
+            "job.memory-bytes-per-second=2000000000000",
+            "job.cores=64",
+            "job.group-cores=16",
+            "job.megahertz=2000",
+            "job.pipe-share=0.5")
         .allMatch(pair -> pair.matches("[\\w.-]+=\\d+(\\.\\d+)?"));
   }
 

@@ -55,9 +55,6 @@ final class ToolchainFiles {
   private static Map<String, String> texts(Path resources, String... folders) throws IOException {
     Map<String, String> texts = new TreeMap<>();
     for (String folder : folders) {
-      if (!Files.isDirectory(resources.resolve(folder))) {
-        continue;
-      }
       try (Stream<Path> files = Files.walk(resources.resolve(folder))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           texts.put(resources.relativize(file).toString(), Files.readString(file));

@@ -24,9 +24,12 @@ class PluginTest {
     TestToolchain.Result result =
         TestToolchain.run(
             Map.of(
-                "PATH", here + ":" + System.getenv("PATH"),
-                "FUJIZUKA_CC", "own-cc",
-                "FUJIZUKA_CACHE", here.resolve("cache").toString()),
+                "PATH",
+                here + ":" + System.getenv("PATH"),
+                "FUJIZUKA_CC",
+                "own-cc",
+                "FUJIZUKA_CACHE",
+                here.resolve("cache").toString()),
             TestToolchain.SHARED.bin().resolve("fcc").toString(),
             "-c",
             "-o",

@@ -30,7 +30,7 @@ final class ModelBlock {
 
   /** A cost may be 0, and so may whatever is 0 on one of the built-in machines. */
   private static boolean mayBeZero(Preset preset, String key) {
-    return key.matches(".*[-.](cycles|ns|us|watts|joules)")
+    return key.matches(".*[-.](cycles|ns|us|watts|picojoules|exponent)")
         || Presets.NAMES.contains(preset.source())
         || Presets.NAMES.stream()
             .map(name -> new Preset(name, Presets.named(name).orElseThrow()))
