@@ -1,6 +1,7 @@
 package org.fujizuka.bridge.toolchain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -71,7 +73,10 @@ final class ToolchainFiles {
     texts.putAll(resources(ModelConstants.class, "org/fujizuka/compute", "model", "plugin"));
     expand(texts, "include/mpi.h", CBindings::declarations);
     expand(texts, "include/mpi-ext.h", CBindings::declarations);
-    expand(texts, "include/fj_tool/fapp.h", CBindings::declarations);
+    // The wrappers without MPI have a folder of their own, in which a build cannot find mpi.h.
+    for (String header : List.of("fj_tool/fapp.h", "fj_tool/fipp.h")) {
+      texts.put("include-without-mpi/" + header, requireNonNull(texts.get("include/" + header)));
+    }
     expand(texts, "include/mpif.h", FortranBindings::constants);
     expand(texts, "include/mpif-ext.h", FortranBindings::constants);
     expand(texts, "source/mpi.f90", FortranBindings::interfaces);

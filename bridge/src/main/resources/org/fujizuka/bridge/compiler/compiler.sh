@@ -88,6 +88,8 @@ if [[ $name == mpi* ]]; then
   fi
   # The library also replaces the C library's file and clock functions, so it is linked even if no MPI function is called.
   link+=("-L$toolchain/lib" "-Wl,-rpath,$toolchain/lib" '-Wl,--no-as-needed,--allow-shlib-undefined,--enable-new-dtags' -lfujizuka-mpi)
+else
+  compile+=("-I$toolchain/include-without-mpi")
 fi
 need_folder runtime
 add_runtime

@@ -1,10 +1,9 @@
-/* MPI's predefined callback functions, and the profilers' marks. */
+/* MPI's predefined callback functions. */
 #include <string.h>
 
 #include "rank.h"
 
 #pragma GCC visibility push(default)
-#include "fj_tool/fapp.h"
 
 /* The common blocks of mpif.h. MPI_IN_PLACE is the first mark. */
 int fujizuka_marks_[17] __attribute__((aligned(16)));
@@ -41,19 +40,7 @@ FORTRAN_CALLBACKS(mpi_comm, MPI_Aint)
 FORTRAN_CALLBACKS(mpi_type, MPI_Aint)
 FORTRAN_CALLBACKS(mpi_win, MPI_Aint)
 
-void fapp_start(const char *name, int number, int level) {}
-ALIAS(fapp_stop, fapp_start);
-ALIAS(fipp_start, fapp_start);
-ALIAS(fipp_stop, fapp_start);
-ALIAS(fapp_start_, fapp_start);
-ALIAS(fapp_stop_, fapp_start);
-ALIAS(fipp_start_, fapp_start);
-ALIAS(fipp_stop_, fapp_start);
-ALIAS(start_collection, fapp_start);
-ALIAS(stop_collection, fapp_start);
-ALIAS(start_collection_, fapp_start);
-ALIAS(stop_collection_, fapp_start);
-ALIAS(mpi_conversion_fn_null_, fapp_start);
+void mpi_conversion_fn_null_(void) {}
 
 #pragma GCC visibility pop
 

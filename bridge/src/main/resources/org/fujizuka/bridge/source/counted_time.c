@@ -164,6 +164,7 @@ void report_progress(void) {
   if (!is_counting || !(has_own_clock() || clock_table)) return;
   follow_table();
   if (!is_report_due()) return;
+  save_profile();
   if (has_own_clock()) report_as_rank();
   else pass_as_command();
 }
@@ -182,7 +183,10 @@ PUBLIC int waitid(idtype_t kind, id_t id, siginfo_t *info, int options) {
 
 /* A rank's last call carries the rest of its work. */
 __attribute__((destructor)) static void pass_the_rest(void) {
-  if (!has_own_clock()) pass_counted_time();
+  if (has_own_clock()) return;
+  if (is_counting) settle();
+  save_profile();
+  pass_counted_time();
 }
 
 PUBLIC void _exit(int status) {

@@ -37,6 +37,10 @@ void pass_counted_time(void);
 /* Writes where the calling thread computes as "file:line", or an empty text. */
 void describe_place(char text[PLACE_BYTES]);
 
+/* For a process that is not a rank: at its start, and whenever it may be about to end (profile_file.c). */
+void name_profile(long now_picos);
+void save_profile(void);
+
 /* Sleeps while the job's clock catches up with work that has been done (waits.c). */
 void wait_for_work(long due_picos);
 

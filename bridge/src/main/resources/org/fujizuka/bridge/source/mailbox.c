@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "counted_time.h"
+#include "profile.h"
 
 enum { MAILBOX_FD = 3, AREA_WORDS = 16367, MOST_INLINE_BYTES = 48 << 10, MOST_WORDS = 32, FIRST_REQUEST = 1 << 30 };
 enum { PROCESS_RUNS, EMULATOR_RUNS };
@@ -190,7 +191,7 @@ static void join_job(pid_t emulator) {
     reading_nanos = resumed_nanos - before;
   }
   is_rank = true;
-  rpc_attach(malloc, free, locate, combine_wide, deliver_signal);
+  rpc_attach(malloc, free, locate, combine_wide, deliver_signal, take_profile);
   start_memory(box->thread_stack_bytes);
 }
 

@@ -55,6 +55,7 @@ static void lift_stack_limit(bool is_leader) {
 __attribute__((constructor)) static void start(int count, char **arguments) {
   if (!need_clock_table()) return;
   start_counted_time(clock_table->now_picos);
+  name_profile(clock_table->now_picos);
   lift_stack_limit(getppid() == clock_table->emulator);
   /* A stand-in command waits for the emulator itself, so it uses the host's clock. */
   is_stand_in = count > 1 && is_in_stand_ins(arguments[1]);

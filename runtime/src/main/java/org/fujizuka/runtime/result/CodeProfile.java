@@ -80,7 +80,8 @@ public final class CodeProfile {
     }
   }
 
-  void addUncounted(Profile profile, int ranks) {
+  /** Adds the estimates of one launch of so many ranks. */
+  public void addUncounted(Profile profile, int ranks) {
     for (Profile.Uncounted each : profile.uncounted()) {
       uncounted.merge(each.name(), each.time().sumSeconds() / ranks, Double::sum);
     }

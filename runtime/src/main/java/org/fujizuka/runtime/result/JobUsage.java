@@ -41,21 +41,11 @@ public final class JobUsage {
     code.addUncounted(sums.profile(), placement.ranks());
   }
 
-  /**
-   * Adds programs with no MPI that started together, such as the ranks of one {@code mpiexec}.
-   *
-   * @param programs includes those that have counted nothing
-   */
-  public void addPrograms(Profile profile, int programs, long fromPs, long toPs) {
-    code.addUncounted(profile, programs);
-    if (profile.processes() == 0) {
-      return;
-    }
-    double compute =
-        Math.min(
-            profile.clock().sumSeconds(), profile.processes() * Picos.toSeconds(toPs - fromPs));
-    phases.add(fromPs, toPs, profile.processes(), new TimeShares(0, compute, 0, 0, 0));
-    add(profile, profile.processes(), compute);
+  /** Adds a program with no MPI, or several that are the ranks of one {@code mpiexec}. */
+  public void addPrograms(Profile profile, int ranks, long fromPs, long toPs) {
+    double compute = Math.min(profile.clock().sumSeconds(), ranks * Picos.toSeconds(toPs - fromPs));
+    phases.add(fromPs, toPs, ranks, new TimeShares(0, compute, 0, 0, 0));
+    add(profile, ranks, compute);
   }
 
   private void add(Profile profile, int ranks, double computeSeconds) {

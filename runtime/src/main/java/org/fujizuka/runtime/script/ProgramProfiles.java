@@ -3,17 +3,17 @@ package org.fujizuka.runtime.script;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.fujizuka.bridge.NativeProgram;
@@ -23,20 +23,41 @@ import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.protocol.profile.Profile;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.result.CodeProfile;
+import org.fujizuka.runtime.result.JobUsage;
 import org.fujizuka.runtime.submission.TimeFactors;
 
 /**
- * Collects the profiles of the programs with no MPI that a script runs. Each leaves a file, whose
- * name has its start, its rank and its process. {@code profile_file.c} writes it.
+ * Collects the profiles of the programs with no MPI that a script runs. Each leaves a file, which
+ * {@code profile_file.c} names and writes.
  */
 final class ProgramProfiles {
-  private static final Pattern NAME = Pattern.compile("(\\d{1,18})-(\\d{1,9})-\\d+");
+  private static final Pattern NAME = Pattern.compile("(\\d{1,18})-(\\d+)-(\\d{1,9})-\\d+");
 
-  /** Programs that started at one time, with the end of the last that has counted. */
-  private record Group(Profile profile, int programs, long toPs) {
-    Group and(Group other) {
-      return new Group(
-          profile.and(other.profile), programs + other.programs, Math.max(toPs, other.toPs));
+  /** One program, or the ranks of an {@code mpiexec} that have started theirs at one time. */
+  private static final class Group {
+    private final long fromPs;
+    private final Set<Integer> ranks = new HashSet<>();
+    private final Set<Integer> countingRanks = new HashSet<>();
+    private Profile profile = Profile.NONE;
+    private long toPs;
+
+    Group(long fromPs) {
+      this.fromPs = fromPs;
+      toPs = fromPs;
+    }
+
+    /** The file starts with the time at which it was written. */
+    void add(Path file, int rank) throws IOException {
+      byte[] bytes = Files.readAllBytes(file);
+      if (bytes.length > Long.BYTES) {
+        Profile own = ProfileText.parse(Arrays.copyOfRange(bytes, Long.BYTES, bytes.length), rank);
+        profile = profile.and(own);
+        ranks.add(rank);
+        if (own.processes() > 0) {
+          countingRanks.add(rank);
+          toPs = Math.max(toPs, ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).getLong());
+        }
+      }
     }
   }
 
@@ -60,37 +81,43 @@ final class ProgramProfiles {
   }
 
   /** Adds them to the job's totals, once its processes have ended. */
-  void addTo(JobRun run) {
-    SortedMap<Long, Group> groups = new TreeMap<>();
+  void addTo(JobRun run, Findings findings) {
+    Map<String, Group> groups = new HashMap<>();
     for (String name : requireNonNullElse(directory.toFile().list(), new String[0])) {
       Matcher parts = NAME.matcher(name);
-      if (parts.matches()) {
-        read(directory.resolve(name), Integer.parseInt(parts.group(2)))
-            .ifPresent(group -> groups.merge(Long.valueOf(parts.group(1)), group, Group::and));
+      try {
+        if (parts.matches()) {
+          groups
+              .computeIfAbsent(
+                  name.substring(0, parts.end(2)), _ -> new Group(Long.parseLong(parts.group(1))))
+              .add(directory.resolve(name), Integer.parseInt(parts.group(3)));
+        }
+      } catch (IOException e) {
+        findings.warn(
+            "a program's profile is left out, since it cannot be read: "
+                + FileErrors.reason(e)
+                + ".");
       }
     }
-    groups.forEach(
-        (fromPs, group) ->
-            run.totals()
-                .use()
-                .addPrograms(
-                    group.profile(),
-                    group.programs(),
-                    run.waitedPs() + fromPs,
-                    run.waitedPs() + Math.max(fromPs, Math.min(group.toPs(), run.elapsedPs()))));
+    // Sums of doubles depend on their order, which must not be that of the host's process IDs.
+    groups.values().stream()
+        .sorted(
+            Comparator.<Group>comparingLong(group -> group.fromPs)
+                .thenComparingLong(group -> group.toPs)
+                .thenComparing(group -> group.profile.work().corePs()))
+        .forEach(group -> add(group, run));
   }
 
-  /** The file starts with the time of the program's end. One that cannot be read is left out. */
-  private static Optional<Group> read(Path file, int rank) {
-    try (InputStream in = Files.newInputStream(file)) {
-      long toPs =
-          ByteBuffer.wrap(Arrays.copyOf(in.readNBytes(Long.BYTES), Long.BYTES))
-              .order(ByteOrder.nativeOrder())
-              .getLong();
-      Profile profile = ProfileText.parse(in.readAllBytes(), rank);
-      return Optional.of(new Group(profile, 1, profile.processes() > 0 ? toPs : 0));
-    } catch (IOException removed) {
-      return Optional.empty();
+  private static void add(Group group, JobRun run) {
+    JobUsage use = run.totals().use();
+    use.code().addUncounted(group.profile, group.ranks.size());
+    if (!group.countingRanks.isEmpty()) {
+      long toPs = Math.max(group.fromPs, Math.min(group.toPs, run.elapsedPs()));
+      use.addPrograms(
+          group.profile,
+          group.countingRanks.size(),
+          run.waitedPs() + group.fromPs,
+          run.waitedPs() + toPs);
     }
   }
 

@@ -271,7 +271,7 @@ public final class ScriptRun implements StandInCalls.Script {
     } else if (termination.outcome() != outcome) {
       fail(termination.message());
     }
-    profiles.addTo(run);
+    profiles.addTo(run, findings);
     if (outcome == JobStatus.COMPLETED) {
       profiles.warn(run.totals().use().code(), findings);
     }

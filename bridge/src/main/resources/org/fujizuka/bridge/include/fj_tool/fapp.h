@@ -1,4 +1,4 @@
-/* The marks of Fujitsu's profilers, which do nothing unless a profiler runs. None runs here. */
+/* The marks of Fujitsu's profilers. A job's result has the time and the rates of each region of fapp_start. */
 #ifndef FUJIZUKA_FAPP_H
 #define FUJIZUKA_FAPP_H
 
