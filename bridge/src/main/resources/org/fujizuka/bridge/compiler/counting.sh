@@ -22,6 +22,7 @@ add_counting() {
   trait unrolls "level > 1 && ${settings[unrolls]:-fujitsu}"
   trait estimates_division 'level > 0 && fujitsu && settings[estimates]'
   trait inlines_math 'level > 0 && fujitsu && settings[inlines_math]'
+  trait calls_matrix_product 'level > 1 && fujitsu && settings[matrix_product]'
   trait fills_lines 'level > 1 && settings[fills_lines]'
   trait parallelises 'level > 1 && settings[parallelises]'
   trait reads_directives 'fujitsu && settings[directives]'

@@ -68,9 +68,11 @@ without_mpi() {
 # Notes a word of a -K list that changes the A64FX's speed.
 note_speed() {
   case $1 in
-    fast) settings+=([estimates]=1 [inlines_math]=1) ;;
-    visimpact) settings+=([estimates]=1 [inlines_math]=1 [parallelises]=1) ;;
+    fast) settings+=([estimates]=1 [inlines_math]=1 [matrix_product]=1) ;;
+    visimpact) settings+=([estimates]=1 [inlines_math]=1 [matrix_product]=1 [parallelises]=1) ;;
     fp_precision) settings+=([estimates]=0 [inlines_math]=0) ;;
+    fast_matmul) settings[matrix_product]=1 ;;
+    nofast_matmul) settings[matrix_product]=0 ;;
     fp_relaxed) settings[estimates]=1 ;;
     nofp_relaxed) settings[estimates]=0 ;;
     ilfunc | ilfunc=* | mfunc | mfunc=*) settings[inlines_math]=1 ;;
@@ -261,7 +263,7 @@ translate_clang() {
 note() {
   case $1 in
     -O) settings[level]=2 ;;
-    -Ofast) settings+=([level]=3 [fuses]=1 [estimates]=1 [inlines_math]=1) ;;
+    -Ofast) settings+=([level]=3 [fuses]=1 [estimates]=1 [inlines_math]=1 [matrix_product]=1) ;;
     -ftree-vectorize | -ftree-loop-vectorize) settings[vectorises]=1 ;;
     -fno-tree-vectorize | -fno-tree-loop-vectorize) settings[vectorises]=0 ;;
     -funroll-loops) settings[unrolls]=1 ;;

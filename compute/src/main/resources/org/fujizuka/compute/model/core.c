@@ -192,11 +192,17 @@ struct core_time time_of(const struct region *region, const struct region_cost *
   bool is_long = (disappears ? runs.outer_length : length) >= processor.least_pipelined_iterations;
   bool is_pipelined = is_long && !cost->serial && (style & STYLE_PIPELINES || region->flags & IS_LIBRARY_LOOP);
   double reduction = disappears ? 0 : cost->reduction / (is_long && style & STYLE_UNROLLS ? processor.accumulators : 1);
-  double pass = norm2(cost->throughput, unhidden(cost, is_pipelined ? processor.pipelined_window : processor.window));
+  double sums = cost->reductions * processor.reduction_cycles, throughput = larger(cost->throughput, disappears ? sums : 0);
+  double pass = norm2(throughput, unhidden(cost, is_pipelined ? processor.pipelined_window : processor.window));
   pass = larger(pass + cost->serial, larger(cost->recurrence, reduction));
-  double entry = cost->reductions * processor.reduction_cycles;
+  double entry = disappears ? 0 : sums;
   if (!(region->flags & HAS_FIXED_LENGTH)) entry += processor.entry_cycles + cost->chain * processor.entry_latency_share;
-  return (struct core_time){passes * pass + runs.entries * entry, passes * (pass - cost->throughput - cost->serial)};
+  return (struct core_time){passes * pass + runs.entries * entry, passes * (pass - throughput - cost->serial)};
+}
+
+double matrix_product_cycles(double flops, double length, int element_bytes) {
+  double peak = 2 * processor.float_pipes * processor.vector_bytes / element_bytes;
+  return flops / (peak * processor.matrix_product_share) * (1 + processor.matrix_product_length / larger(1, length));
 }
 
 double mispredicted_cycles(double runs, double taken) {

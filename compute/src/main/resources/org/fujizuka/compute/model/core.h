@@ -33,6 +33,9 @@ struct region_cost cost_of(const struct region *region, const struct operation *
 
 struct core_time time_of(const struct region *region, const struct region_cost *cost, int style, struct region_runs runs);
 
+/* "length" is that of one of the three loops. */
+double matrix_product_cycles(double flops, double length, int element_bytes);
+
 double mispredicted_cycles(double runs, double taken);
 
 #endif

@@ -98,8 +98,11 @@ struct probe {
   int32_t slot, site, ends_loop, first_stream, streams;
 };
 
-/* A loop that polls may wait for another thread, and then runs as often as the host happens to let it. */
-enum site_flag { SITE_IS_LOOP = 1, SITE_POLLS = 2 };
+/*
+ * A loop that polls may wait for another thread, and then runs as often as the host happens to let it. Loops that multiply
+ * matrices are replaced by a call of a library.
+ */
+enum site_flag { SITE_IS_LOOP = 1, SITE_POLLS = 2, SITE_MULTIPLIES_MATRICES = 4 };
 
 /* A loop without the loops in it that have counters of their own, or a function's code outside its loops. */
 struct site {

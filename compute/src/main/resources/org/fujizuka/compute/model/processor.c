@@ -85,6 +85,8 @@ void read_processor(void) {
   p->entry_latency_share = constant("loop.entry-latency-share");
   p->large_body_operations = constant("loop.large-body-operations");
   p->spills_per_operation = constant("loop.spills-per-operation");
+  p->matrix_product_share = constant("loop.matrix-product-share");
+  p->matrix_product_length = constant("loop.matrix-product-length");
   read_operations(p);
   read_memory(p);
 }

@@ -82,6 +82,14 @@ static void time_in_parallel(struct function *function, const struct site *site,
   if (site == shared) state->parallel_seconds += fresh(function, site->entries) * fork_and_join_seconds(threads);
 }
 
+static int element_bytes(const struct function *function, const struct site *site) {
+  const struct region *region = &function->regions[site->first_region];
+  for (int i = region->first_operation; i < region->first_operation + region->operations; i++) {
+    if (function->operations[i].kind == OP_FUSED) return function->operations[i].bytes;
+  }
+  return sizeof(double);
+}
+
 static void time_site(struct worker *worker, struct function *function, const struct site *site, struct site_state *state) {
   bool has_gaps = false;
   struct traffic traffic = traffic_of(function, site, &has_gaps);
@@ -90,6 +98,10 @@ static void time_site(struct worker *worker, struct function *function, const st
   state->has_gaps = has_gaps;
   state->flops = 0;
   struct core_time core = core_time_of(function, site, state);
+  if (site->flags & SITE_MULTIPLIES_MATRICES) {
+    core = (struct core_time){matrix_product_cycles(state->flops, mean_length(function, site->runs, site->entries), element_bytes(function, site))};
+    traffic = (struct traffic){0};
+  }
   state->memory_bytes = traffic.read_bytes + traffic.written_bytes;
   state->limit = 2 * core.waiting_cycles > core.cycles ? BY_LATENCY : BY_INSTRUCTIONS;
   if (site->parallel_site != ABSENT) time_in_parallel(function, site, state, core.cycles / processor.hertz, &traffic);

@@ -27,13 +27,26 @@ inline bool is_directive_or_comment(const std::string &line) {
   return line.empty() || line[0] == '!' || line[0] == '*' || starts_with(line, "#pragma") || starts_with(line, "//");
 }
 
-// The line of a loop's "for" or DO is that of its test.
+inline bool has_location(gimple *statement) { return statement && LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION; }
+
+inline bool starts_loop(const std::string &line) {
+  return starts_with(line, "for(") || (starts_with(line, "do") && line.find('=') < line.find(','));
+}
+
+// The line of a loop's "for" or DO is that of its test. OpenMP's tests have no line, so then it is the one above the body.
 inline expanded_location location_of(const Loop *loop) {
-  std::vector<gimple *> candidates;
-  for (edge exit : get_loop_exit_edges(loop)) candidates.push_back(last_of(exit->src));
-  for (gimple *each : statements_of(loop->header)) candidates.push_back(each);
-  for (gimple *each : candidates) {
-    if (each && LOCATION_LOCUS(gimple_location(each)) > BUILTINS_LOCATION) return expand_location(gimple_location(each));
+  const int most_lines_above = 6;
+  for (edge exit : get_loop_exit_edges(loop)) {
+    if (has_location(last_of(exit->src))) return expand_location(gimple_location(last_of(exit->src)));
+  }
+  for (gimple *each : statements_of(loop->header)) {
+    if (!has_location(each)) continue;
+    expanded_location body = expand_location(gimple_location(each));
+    const std::vector<std::string> &lines = lines_of(body.file);
+    for (int line = std::min<int>(body.line, lines.size()); line > 0 && line >= body.line - most_lines_above; line--) {
+      if (starts_loop(lines[line - 1])) return body.line = line, body;
+    }
+    return body;
   }
   return expand_location(DECL_SOURCE_LOCATION(current_function_decl));
 }

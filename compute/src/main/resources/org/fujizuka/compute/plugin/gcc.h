@@ -43,6 +43,8 @@ namespace fujizuka {
 
 using Loop = class loop;
 
+inline bool is_fortran() { return lang_GNU_Fortran(); }
+
 inline bool contains(const Loop *outer, const Loop *inner) { return outer == inner || flow_loop_nested_p(outer, inner); }
 
 inline bool is_in(const Loop *loop, gimple *statement) {

@@ -29,11 +29,6 @@ inline std::vector<std::pair<tree, bool>> accesses_of(gimple *statement) {
   return all;
 }
 
-// Whether a stride is that of an array argument, which compilers test for being 1 when the loop starts.
-inline bool is_stride_of_array(const Polynomial &stride, long element_bytes) {
-  return stride.terms.size() == 1 && stride.degree() == 1 && stride.terms.begin()->second == element_bytes;
-}
-
 class LoopFacts {
  public:
   Loop *const loop;
@@ -77,6 +72,24 @@ class LoopFacts {
 
   Polynomial stride(const Reference &reference) const { return reference.address.coefficient(iteration); }
 
+  // Whether a stride is that of an array argument, which compilers test for being 1 when the loop starts.
+  bool has_stride_of_array(const Reference &reference) const {
+    Polynomial step = stride(reference);
+    int span = span_in(step);
+    if (span != ABSENT && !style.traditional) step = step.coefficient(span) * reference.bytes;
+    return step.terms.size() == 1 && step.degree() == 1 && step.terms.begin()->second == reference.bytes;
+  }
+
+  // The variable for the bytes between the elements that a Fortran pointer points to, or ABSENT.
+  int span_in(const Polynomial &value) const {
+    for (int each : value.variables()) {
+      gassign *load = values.variables[each].value ? assignment_of(values.variables[each].value) : nullptr;
+      tree field = load && gimple_assign_rhs_code(load) == COMPONENT_REF ? TREE_OPERAND(gimple_assign_rhs1(load), 1) : NULL_TREE;
+      if (is_fortran() && field && DECL_NAME(field) && id_equal(DECL_NAME(field), "span")) return each;
+    }
+    return ABSENT;
+  }
+
   bool is_linear(const Reference &reference) { return values.is_linear(reference.address, loop); }
 
   // How many iterations after "store" the same place is accessed by "other". It is 0 if that is never or unknown.
@@ -94,6 +107,7 @@ class LoopFacts {
     if (base != ABSENT && base == values.base_of(other.address)) return true;
     // An index or a pointer that is loaded again for fear of a store of another type is not what stops a compiler.
     if (TYPE_MODE(TREE_TYPE(store.memory)) != TYPE_MODE(TREE_TYPE(other.memory))) return false;
+    if (is_fortran() && (span_in(store.address) == ABSENT || span_in(other.address) == ABSENT)) return false;
     if (checks && is_linear(store) && is_linear(other)) return false;
     return refs_may_alias_p(store.memory, other.memory, false) && !style.trusts_pointers && !mentions_restrict(loop);
   }
@@ -102,6 +116,26 @@ class LoopFacts {
   bool has_independent_lanes() {
     if (is_declared_independent(loop)) return true;
     return holds_for_pairs([this](size_t store, size_t other) { return allows_lanes(references[store], references[other], store < other); });
+  }
+
+  // Whether it is the outermost of three loops that only multiply two matrices.
+  bool multiplies_matrices() {
+    Loop *middle = loop->inner, *inner = middle ? middle->inner : nullptr;
+    if (!inner || middle->next || inner->next || inner->inner || inner->num_nodes > 2 || !is_countable()) return false;
+    std::set<int> read, written;
+    int inner_loads = 0;
+    for (const Reference &each : references) {
+      if (!FLOAT_TYPE_P(TREE_TYPE(each.memory))) continue;
+      int loops = 0, bit = 1;
+      for (Loop *at : {loop, middle, inner}) loops |= (bit *= 2) * !each.address.coefficient(values.iteration(at)).is_zero();
+      if (!is_linear(each) || (loops && popcount_hwi(loops) != 2)) return false;
+      if (loops) (each.writes ? written : read).insert(loops);
+      inner_loads += loops && !each.writes && is_in(inner, each.statement);
+    }
+    read.insert(written.begin(), written.end());
+    return written.size() == 1 && read.size() == 3 && inner_loads <= 3 && holds_for_pairs([this](size_t store, size_t other) {
+      return references[store].address == references[other].address || !may_overlap(references[store], references[other], false);
+    });
   }
 
   // Whether the stores let threads share the iterations.

@@ -168,7 +168,9 @@ class OperationGraph {
     if (stride.is_constant() && step <= most_members * size) {
       made.access = !step ? UNIFORM : step == size ? CONTIGUOUS : INTERLEAVED;
       made.members = step / size;
-    } else if (is_stride_of_array(stride, size)) {
+    } else if (facts->span_in(stride) != ABSENT && stride.degree() == 1) {
+      made.access = CONTIGUOUS;
+    } else if (facts->has_stride_of_array(reference)) {
       made.access = STRIDE_OF_ARRAY;
     }
   }

@@ -111,6 +111,7 @@ class Plan {
     bool is_loop = loop_outer(loop);
     if (is_loop && parallel_site == ABSENT && is_parallel(*facts[loop])) parallel_site = number;
     open_site(is_loop ? location_of(loop) : expand_location(DECL_SOURCE_LOCATION(cfun->decl)), !is_loop ? 0 : SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0), parallel_site);
+    if (is_in_matrix_product(loop)) sites[number].flags |= SITE_MULTIPLIES_MATRICES;
     if (is_counted_in_register(loop)) add_loop_counter(*facts[loop]);
     if (is_loop) {
       sites[number].runs = iterations_of(loop);
@@ -127,6 +128,20 @@ class Plan {
     for (Loop *inner = loop->inner; inner; inner = inner->next) {
       if (!lengths.count(inner)) add_site(inner, parallel_site);
     }
+  }
+
+  bool is_in_matrix_product(Loop *loop) {
+    if (!style.calls_matrix_product || is_openmp_region()) return false;
+    for (; loop_outer(loop); loop = loop_outer(loop)) {
+      if (!facts[loop]->multiplies_matrices() || lengths.count(loop->inner->inner)) continue;
+      int fused = 0, others = 0;
+      for (const operation &each : OperationGraph(facts[loop->inner->inner]->blocks, facts[loop->inner->inner].get()).operations()) {
+        fused += each.kind == OP_FUSED;
+        others += each.kind != OP_FUSED && each.kind != OP_MOVE && each.kind != OP_LOAD && each.kind != OP_STORE && each.kind != OP_MULTIPLY;
+      }
+      return fused == 1 && !others;
+    }
+    return false;
   }
 
   void open_site(expanded_location where, int flags, int parallel_site) {

@@ -95,7 +95,7 @@ inline bool add_streams(const Reference &reference, LoopFacts &facts, const std:
   if (!facts.is_linear(reference) || !is_known_at_exit(reference.address, facts)) return false;
   int flags = reference.writes ? WRITES : READS | (is_read_by_all(reference.statement, true) ? IS_SHARED : 0);
   LoopStream first = {reference.address.without(facts.iteration), facts.stride(reference), reference.bytes, flags};
-  if (is_stride_of_array(first.stride, reference.bytes) && !facts.loop->inner) first.flags |= HAS_STRIDE_OF_ARRAY;
+  if (facts.has_stride_of_array(reference) && !facts.loop->inner) first.flags |= HAS_STRIDE_OF_ARRAY;
   std::vector<Polynomial> offsets = {0};
   for (const Loop *inner = gimple_bb(reference.statement)->loop_father; inner != facts.loop; inner = loop_outer(inner)) {
     int number = facts.values.iteration(inner), length = lengths.at(inner);

@@ -13,6 +13,7 @@ struct Style {
   bool reads_directives = false;
   bool parallelises = false;
   bool trusts_pointers = false;
+  bool calls_matrix_product = false;
 
   bool has(style_flag flag) const { return flags & flag; }
 
@@ -25,7 +26,8 @@ struct Style {
                                                                   {"traditional", &Style::traditional},
                                                                   {"reads_directives", &Style::reads_directives},
                                                                   {"parallelises", &Style::parallelises},
-                                                                  {"trusts_pointers", &Style::trusts_pointers}};
+                                                                  {"trusts_pointers", &Style::trusts_pointers},
+                                                                  {"calls_matrix_product", &Style::calls_matrix_product}};
     if (bits.count(word)) flags |= bits.at(word);
     if (switches.count(word)) this->*switches.at(word) = true;
     return bits.count(word) || switches.count(word);
