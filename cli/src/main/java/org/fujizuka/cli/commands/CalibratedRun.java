@@ -1,5 +1,7 @@
 package org.fujizuka.cli.commands;
 
+import org.fujizuka.cluster.Outcome;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -71,6 +73,8 @@ public final class CalibratedRun {
     if (found.isReproduced()) {
       Terminal.say("Calibrated. Give other runs: " + found.options());
       return 0;
+    } else if (found.result().outcome() == Outcome.REFUSED) {
+      return ExitStatus.REFUSED;
     } else if (found.result().exitStatus() != 0) {
       Terminal.say("Not calibrated, since the job did not complete with " + found.options());
       return found.result().exitStatus();

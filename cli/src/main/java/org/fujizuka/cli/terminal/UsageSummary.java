@@ -1,5 +1,7 @@
 package org.fujizuka.cli.terminal;
 
+import org.fujizuka.runtime.submission.TimeFactors;
+
 import static org.fujizuka.cli.terminal.Terminal.say;
 
 import java.util.List;
@@ -46,6 +48,7 @@ final class UsageSummary {
   }
 
   static void printCode(CodeProfile code) {
+ if (!code.factors().isEmpty()) { say("  factors " + String.join(", ", new TimeFactors(code.factors()).words())); }
     print(
         "hottest",
         notable(code.functions(), code).map(row -> share(row, code) + named(row.place())));
@@ -106,7 +109,7 @@ final class UsageSummary {
   private static String rates(Timing timing) {
     return String.format(
         Locale.ROOT,
-        "%.1f GFLOP/s, %.1f GB/s",
+        "%.2f GFLOP/s, %.2f GB/s",
         timing.gigaflopsPerSecond(),
         timing.gigabytesPerSecond());
   }

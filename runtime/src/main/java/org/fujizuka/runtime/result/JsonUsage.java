@@ -42,16 +42,19 @@ final class JsonUsage {
       }
       json.writeEndArray();
     }
-    if (!code.uncounted().isEmpty()) {
+    if (!code.factors().isEmpty()) { writeNumbers(json, "time_factors", code.factors()); }
+if (!code.uncounted().isEmpty()) {
       json.writeObjectFieldStart("uncounted");
       json.writeNumberField("share", code.uncountedShare());
-      json.writeObjectFieldStart("seconds");
-      for (Map.Entry<String, Double> each : code.uncounted().entrySet()) {
-        json.writeNumberField(each.getKey(), each.getValue());
-      }
-      json.writeEndObject();
+      writeNumbers(json, "seconds", code.uncounted());
       json.writeEndObject();
     }
+  }
+
+  private static void writeNumbers(JsonGenerator json, String field, Map<String, Double> numbers) throws IOException {
+    json.writeObjectFieldStart(field);
+    for (Map.Entry<String, Double> each : numbers.entrySet()) { json.writeNumberField(each.getKey(), each.getValue()); }
+    json.writeEndObject();
   }
 
   private static void writeRows(JsonGenerator json, String field, List<CodeProfile.Row> rows)

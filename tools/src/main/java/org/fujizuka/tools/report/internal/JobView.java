@@ -1,5 +1,7 @@
 package org.fujizuka.tools.report.internal;
 
+import org.fujizuka.runtime.result.LaunchProfile;
+
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,8 +24,7 @@ import org.fujizuka.runtime.result.Totals;
  * The data that the page's script draws for one job.
  *
  * @param facts the figures under the title, each as a name and a value
- * @param times the seconds of computation, waiting, I/O, the library, and of everything outside the
- *     launches
+ * @param times the seconds of computation, waiting, I/O, the library, and of everything else
  */
 record JobView(
     String title,
@@ -57,8 +58,10 @@ record JobView(
     JobReport report = reported.report();
     JobProfile profile = report.totals().profile();
     Optional<RecordedJob> ran = reported.recorded();
-    double outside =
-        Math.max(0, Picos.toSeconds(report.times().elapsedPs()) - profile.times().total());
+    // The launches' records take a sleep for computation, and lack the programs with no MPI.
+    LaunchProfile.Times recorded = profile.times();
+    LaunchProfile.Times times = new LaunchProfile.Times(report.timeShares().compute(), recorded.waiting(), recorded.io(), recorded.library());
+    double outside = Math.max(0, Picos.toSeconds(report.times().elapsedPs()) - times.total());
     return new JobView(
         reported.title(),
         report.status(),
@@ -66,7 +69,7 @@ record JobView(
         notes(report.findings().entries()),
         ran.map(Sections::of).orElse(List.of()),
         DoubleStream.concat(
-                Arrays.stream(Numbers.of(profile.times())),
+                Arrays.stream(Numbers.of(times)),
                 DoubleStream.of(Numbers.rounded(outside)))
             .toArray(),
         ran.map(each -> memory(each.totals(), each.job()))

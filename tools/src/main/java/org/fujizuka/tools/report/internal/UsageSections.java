@@ -1,5 +1,7 @@
 package org.fujizuka.tools.report.internal;
 
+import org.fujizuka.runtime.submission.TimeFactors;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -45,7 +47,8 @@ final class UsageSections {
               + " computation. The rates are one rank's, with all its threads. The core time is"
               + " that of all threads and ranks.");
     }
-    if (!code.uncounted().isEmpty()) {
+    if (!code.factors().isEmpty()) { section.text("The times are calibrated with the factors " + String.join(", ", new TimeFactors(code.factors()).words()) + "."); }
+if (!code.uncounted().isEmpty()) {
       section
           .heading("Code that the wrappers did not build")
           .text(
@@ -152,8 +155,8 @@ final class UsageSections {
         Numbers.seconds(timing.seconds()),
         Numbers.seconds(timing.slowestSeconds()),
         "" + timing.slowestRank(),
-        String.format(Locale.ROOT, "%.1f", timing.gigaflopsPerSecond()),
-        String.format(Locale.ROOT, "%.1f", timing.gigabytesPerSecond()));
+        String.format(Locale.ROOT, "%.2f", timing.gigaflopsPerSecond()),
+        String.format(Locale.ROOT, "%.2f", timing.gigabytesPerSecond()));
   }
 
   private static List<String> cells(Stream<String> first, List<String> timing, String last) {
