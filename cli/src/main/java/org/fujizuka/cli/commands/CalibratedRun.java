@@ -1,13 +1,12 @@
 package org.fujizuka.cli.commands;
 
-import org.fujizuka.cluster.Outcome;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.fujizuka.cli.options.RegionValue;
 import org.fujizuka.cli.terminal.Terminal;
 import org.fujizuka.cli.terminal.ToolListener;
+import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
 import org.fujizuka.cluster.Submission;

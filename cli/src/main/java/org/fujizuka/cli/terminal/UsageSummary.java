@@ -1,7 +1,5 @@
 package org.fujizuka.cli.terminal;
 
-import org.fujizuka.runtime.submission.TimeFactors;
-
 import static org.fujizuka.cli.terminal.Terminal.say;
 
 import java.util.List;
@@ -14,6 +12,7 @@ import org.fujizuka.runtime.result.CodeProfile;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.TimeShares;
 import org.fujizuka.runtime.result.Timing;
+import org.fujizuka.runtime.submission.TimeFactors;
 
 /** Prints the summary's lines on what a job's time and energy were spent on. */
 final class UsageSummary {
@@ -48,7 +47,9 @@ final class UsageSummary {
   }
 
   static void printCode(CodeProfile code) {
- if (!code.factors().isEmpty()) { say("  factors " + String.join(", ", new TimeFactors(code.factors()).words())); }
+    if (!code.factors().isEmpty()) {
+      say("  factors " + String.join(", ", new TimeFactors(code.factors()).words()));
+    }
     print(
         "hottest",
         notable(code.functions(), code).map(row -> share(row, code) + named(row.place())));

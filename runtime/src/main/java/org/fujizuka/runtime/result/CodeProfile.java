@@ -63,7 +63,7 @@ public final class CodeProfile {
   private final Map<String, Scaled> scaled = new TreeMap<>();
   private final Map<String, Double> uncounted = new TreeMap<>();
   private double seconds;
- private Map<String, Double> factors = Map.of();
+  private Map<String, Double> factors = Map.of();
 
   /** Adds what was counted in one launch of so many ranks. */
   public void add(Profile profile, int ranks) {
@@ -135,10 +135,14 @@ public final class CodeProfile {
         .toList();
   }
 
-  public void setFactors(Map<String, Double> byRegion) { factors = byRegion; }
+  public void setFactors(Map<String, Double> byRegion) {
+    factors = byRegion;
+  }
 
   /** The user's time factors by region. That of all other computation has the empty name. */
-  public Map<String, Double> factors() { return factors; }
+  public Map<String, Double> factors() {
+    return factors;
+  }
 
   /** The computation under each time factor, by the name of its region. */
   public Map<String, Scaled> scaled() {

@@ -42,8 +42,10 @@ final class JsonUsage {
       }
       json.writeEndArray();
     }
-    if (!code.factors().isEmpty()) { writeNumbers(json, "time_factors", code.factors()); }
-if (!code.uncounted().isEmpty()) {
+    if (!code.factors().isEmpty()) {
+      writeNumbers(json, "time_factors", code.factors());
+    }
+    if (!code.uncounted().isEmpty()) {
       json.writeObjectFieldStart("uncounted");
       json.writeNumberField("share", code.uncountedShare());
       writeNumbers(json, "seconds", code.uncounted());
@@ -51,9 +53,12 @@ if (!code.uncounted().isEmpty()) {
     }
   }
 
-  private static void writeNumbers(JsonGenerator json, String field, Map<String, Double> numbers) throws IOException {
+  private static void writeNumbers(JsonGenerator json, String field, Map<String, Double> numbers)
+      throws IOException {
     json.writeObjectFieldStart(field);
-    for (Map.Entry<String, Double> each : numbers.entrySet()) { json.writeNumberField(each.getKey(), each.getValue()); }
+    for (Map.Entry<String, Double> each : numbers.entrySet()) {
+      json.writeNumberField(each.getKey(), each.getValue());
+    }
     json.writeEndObject();
   }
 

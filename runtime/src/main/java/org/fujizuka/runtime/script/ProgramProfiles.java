@@ -83,7 +83,7 @@ final class ProgramProfiles {
   /** Adds them to the job's totals, once its processes have ended. */
   void addTo(JobRun run, Findings findings) {
     run.totals().use().code().setFactors(factors.byRegion());
-Map<String, Group> groups = new HashMap<>();
+    Map<String, Group> groups = new HashMap<>();
     for (String name : requireNonNullElse(directory.toFile().list(), new String[0])) {
       Matcher parts = NAME.matcher(name);
       try {

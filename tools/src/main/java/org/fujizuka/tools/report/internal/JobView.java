@@ -1,7 +1,5 @@
 package org.fujizuka.tools.report.internal;
 
-import org.fujizuka.runtime.result.LaunchProfile;
-
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,6 +16,7 @@ import org.fujizuka.protocol.recording.Recorded;
 import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.result.JobProfile;
 import org.fujizuka.runtime.result.JobReport;
+import org.fujizuka.runtime.result.LaunchProfile;
 import org.fujizuka.runtime.result.Totals;
 
 /**
@@ -60,7 +59,9 @@ record JobView(
     Optional<RecordedJob> ran = reported.recorded();
     // The launches' records take a sleep for computation, and lack the programs with no MPI.
     LaunchProfile.Times recorded = profile.times();
-    LaunchProfile.Times times = new LaunchProfile.Times(report.timeShares().compute(), recorded.waiting(), recorded.io(), recorded.library());
+    LaunchProfile.Times times =
+        new LaunchProfile.Times(
+            report.timeShares().compute(), recorded.waiting(), recorded.io(), recorded.library());
     double outside = Math.max(0, Picos.toSeconds(report.times().elapsedPs()) - times.total());
     return new JobView(
         reported.title(),
@@ -69,8 +70,7 @@ record JobView(
         notes(report.findings().entries()),
         ran.map(Sections::of).orElse(List.of()),
         DoubleStream.concat(
-                Arrays.stream(Numbers.of(times)),
-                DoubleStream.of(Numbers.rounded(outside)))
+                Arrays.stream(Numbers.of(times)), DoubleStream.of(Numbers.rounded(outside)))
             .toArray(),
         ran.map(each -> memory(each.totals(), each.job()))
             .orElse(new Memory(0, 1, List.of(), new long[0])),

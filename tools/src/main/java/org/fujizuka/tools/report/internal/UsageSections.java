@@ -1,7 +1,5 @@
 package org.fujizuka.tools.report.internal;
 
-import org.fujizuka.runtime.submission.TimeFactors;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -13,6 +11,7 @@ import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.profile.Place;
 import org.fujizuka.runtime.result.CodeProfile;
 import org.fujizuka.runtime.result.Timing;
+import org.fujizuka.runtime.submission.TimeFactors;
 
 /** Writes the sections on a job's functions, loops, regions and energy. */
 final class UsageSections {
@@ -47,8 +46,13 @@ final class UsageSections {
               + " computation. The rates are one rank's, with all its threads. The core time is"
               + " that of all threads and ranks.");
     }
-    if (!code.factors().isEmpty()) { section.text("The times are calibrated with the factors " + String.join(", ", new TimeFactors(code.factors()).words()) + "."); }
-if (!code.uncounted().isEmpty()) {
+    if (!code.factors().isEmpty()) {
+      section.text(
+          "The times are calibrated with the factors "
+              + String.join(", ", new TimeFactors(code.factors()).words())
+              + ".");
+    }
+    if (!code.uncounted().isEmpty()) {
       section
           .heading("Code that the wrappers did not build")
           .text(
