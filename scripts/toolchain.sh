@@ -8,14 +8,14 @@ fail() {
   exit 3
 }
 
-# fetch PACKAGE WHAT: installs the package in .tools/NAME, or says what to install by hand.
+# fetch PACKAGE WHAT [PACKAGE...]: installs the packages in .tools/NAME, or says what to install by hand.
 fetch() {
   local -r package=$1 what=$2
   local conda
   for conda in micromamba mamba conda; do
     if command -v "$conda" >/dev/null; then
       echo "fujizuka: fetching $what" >&2
-      "$conda" create -q -y -p "$root/.tools/${package%%=*}" --override-channels -c conda-forge "$package" >&2 && return
+      "$conda" create -q -y -p "$root/.tools/${package%%=*}" --override-channels -c conda-forge "$package" "${@:3}" >&2 && return
     fi
   done
   fail "$what is needed. Install it, or install micromamba so that it can be fetched."
@@ -43,6 +43,12 @@ find_node_library() {
 # A worker runs no script, so it goes on if gcc cannot be had.
 want_gcc() {
   [[ -n ${FUJIZUKA_CC:-}${FUJIZUKA_NODE_LIBRARY:-} ]] || ! (need gcc gcc gcc) || need gcc gcc gcc
+}
+
+# The tests of the libraries' model link the reference BLAS and LAPACK, OpenBLAS and FFTW from .tools/libblas.
+need_numerical_libraries() {
+  [[ -e $root/.tools/libblas/lib/libfftw3.so ]] ||
+    fetch 'libblas=*=*netlib' "a set of numerical libraries" liblapacke 'libopenblas=*=*pthreads*' 'fftw=*=nompi*'
 }
 
 # conda-forge has no Chromium, so it is the one tool that comes from the system's packages.

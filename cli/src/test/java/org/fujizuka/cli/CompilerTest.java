@@ -16,7 +16,7 @@ class CompilerTest extends WithNativePrograms {
         .contains("gfortran ")
         .contains(
             " -O3 -fopenmp -cpp -ffree-form -J. -Jmods -MMD -fdefault-real-8 -fdefault-double-8 a"
-                + " b.f -llapack -lblas ");
+                + " b.f ");
     assertThat(
             shell(
                     "mpiFCC -show -Nclang -Ofast -ffj-largepage -mcpu=a64fx+sve -Xlinker -N -D -Kx"

@@ -26,6 +26,7 @@ public final class ModelConstants {
     values.put("job.group-cores", processor.groupCores());
     values.put("job.flops-per-cycle", processor.flopsPerCycle());
     values.put("job.memory-bytes-per-second", processor.memoryBytesPerSecond());
+    values.put("job.host-time-factor", processor.hostTimeFactor());
     return text(values);
   }
 

@@ -34,6 +34,8 @@ source "$parts/semantics.sh"
 source "$parts/counting.sh"
 # shellcheck source=plugin.sh
 source "$parts/plugin.sh"
+# shellcheck source=libraries.sh
+source "$parts/libraries.sh"
 
 # Fujitsu's compilers read more flags from variables, and the command line wins over those.
 if ((fujitsu)); then
@@ -91,6 +93,7 @@ if [[ $name == mpi* ]]; then
 else
   compile+=("-I$toolchain/include-without-mpi")
 fi
+add_libraries
 need_folder runtime
 add_runtime
 

@@ -6,6 +6,9 @@
 
 #define HIDDEN __attribute__((visibility("hidden")))
 
+/* The linker takes this file first from the archive, so the mark comes after all of the user's code. */
+__asm__(".pushsection .text\n.ascii \"" COUNTED_MARK "\"\n.4byte 0\n.popsection");
+
 const struct counting_calls *fujizuka_counting_calls(int version) __attribute__((weak));
 
 static const struct counting_calls *calls;

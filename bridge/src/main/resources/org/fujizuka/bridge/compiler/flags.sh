@@ -299,7 +299,7 @@ translate() {
     -K?*) each_of -K "${1#-K}" translate_tuning ;;
     -N?*) each_of -N "${1#-N}" translate_feature ;;
     -ffj-?*) translate_clang "$1" ;;
-    -SSL2* | -lfjlapack*) link+=(-llapack -lblas) ;;
+    -SSL2* | -lfjlapack*) settings[ssl2]=1 ;;
     -SCALAPACK | -lfjscalapack*) refuse "$1 is not offered. Build ScaLAPACK with these wrappers, and link that." ;;
     --linkfortran) settings[calls_fortran]=1 ;;
     --linkcoarray) refuse "coarrays are not offered. Leave $1 out." ;;

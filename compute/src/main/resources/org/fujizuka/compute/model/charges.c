@@ -28,12 +28,11 @@ void charge(const char *name, enum origin origin, struct usage usage) {
   if (origin != WAITING_FOR_THREADS) check_progress(worker);
 }
 
-void touch_array(const void *start, size_t bytes, bool reads, bool writes, struct traffic *sum) {
-  struct worker *worker = this_worker();
-  struct counts *counts = worker->counts;
+void touch_array(const void *start, size_t bytes, bool reads, bool writes, const struct share *each, int threads, struct traffic *sum) {
+  struct counts *counts = this_worker()->counts;
   if (counts->is_busy) return;
   counts->is_busy = true;
-  share_caches(caches_of(counts), &worker->share, 1);
+  share_caches(caches_of(counts), each, threads);
   touch(&counts->caches, (long)start, (long)start + bytes, (reads ? READS : 0) | (writes ? WRITES : 0), 1, sum);
   counts->is_busy = false;
 }

@@ -77,6 +77,8 @@ static struct demand demand_of(const struct operation *operation, struct context
     case OP_STORE: return access(operation, in);
     case OP_BRANCH: return (struct demand){.instructions = in.lanes == 1};
     case OP_CALL:
+    case OP_SHORT_ROUTINE:
+    case OP_LONG_ROUTINE:
     case OP_ATOMIC: return (struct demand){.serial_cycles = processor.call_cycles[operation->kind]};
     case OP_WIDE_FLOAT: return (struct demand){.serial_cycles = processor.call_cycles[OP_WIDE_FLOAT], .flops = 1};
     default:

@@ -9,6 +9,12 @@
 
 enum { DESCRIPTION_VERSION = 1, ABSENT = -1 };
 
+/*
+ * This text follows each counted function's code, and then the function's length in four bytes. A length of 0 stands for the rest
+ * of the segment, where the linker puts the wrappers' and the compiler's own routines.
+ */
+#define COUNTED_MARK "fujizuka-counted"
+
 /* How the compiler on the real machine would have treated the code. */
 enum style_flag {
   STYLE_PIPELINES = 1,
@@ -45,6 +51,8 @@ enum operation_kind {
   OP_POWER,
   OP_OTHER_MATH,
   OP_WIDE_FLOAT,
+  OP_SHORT_ROUTINE,
+  OP_LONG_ROUTINE,
 };
 
 /* How a load's or a store's address moves from one iteration to the next. */

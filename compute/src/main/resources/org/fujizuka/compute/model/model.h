@@ -93,8 +93,8 @@ struct traffic {
   double l2_waits, memory_waits;
 };
 
-/* Passes an array through the calling thread's caches, and adds what that moves. */
-void touch_array(const void *start, size_t bytes, bool reads, bool writes, struct traffic *sum);
+/* Passes an array through the calling thread's caches, which stand for those of "threads" threads, and adds what all of them move. */
+void touch_array(const void *start, size_t bytes, bool reads, bool writes, const struct share *each, int threads, struct traffic *sum);
 
 /* The time in which one core of "share" moves this. */
 double traffic_seconds(const struct traffic *traffic, const struct share *share);

@@ -38,6 +38,8 @@ static void read_operations(struct processor *p) {
   p->inline_operations[OP_OTHER_MATH] = constant("inline.other-operations");
   p->inline_depth = constant("inline.chain-share");
   p->call_cycles[OP_CALL] = constant("call.plain-cycles");
+  p->call_cycles[OP_SHORT_ROUTINE] = constant("library.short-routine-cycles");
+  p->call_cycles[OP_LONG_ROUTINE] = constant("library.long-routine-cycles");
   p->call_cycles[OP_ATOMIC] = constant("call.atomic-cycles");
   p->call_cycles[OP_EXP] = constant("call.exp-cycles");
   p->call_cycles[OP_LOG] = constant("call.log-cycles");

@@ -4,7 +4,7 @@
 
 #include "description.h"
 
-enum { OPERATION_KINDS = OP_WIDE_FLOAT + 1, PAGE_BYTES = 4096 };
+enum { OPERATION_KINDS = OP_LONG_ROUTINE + 1, PAGE_BYTES = 4096 };
 
 extern struct processor {
   double hertz, decode_width, float_pipes, integer_pipes, vector_bytes, short_vector_bytes;

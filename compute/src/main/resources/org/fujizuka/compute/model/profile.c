@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-__attribute__((weak)) void each_estimate(void (*visit)(const char *, long, void *), void *context);
+#include "estimates.h"
 
 enum { PROFILE_BYTES = 4 << 20, MOST_RECORD_BYTES = 1024 };
 
@@ -166,7 +166,7 @@ const struct profile *take_profile(void) {
   if (profile) {
     profile->bytes = 0;
     if (main_thread_worker()) add_counted(profile);
-    if (each_estimate) each_estimate(add_estimate, profile);
+    each_estimate(add_estimate, profile);
   }
   errno = saved_errno;
   return profile;

@@ -40,6 +40,21 @@ inline operation_kind math_kind(gimple *call) {
   return OP_CALL;
 }
 
+// The same for a routine of the C or Fortran library that takes much longer than a plain call.
+inline operation_kind routine_kind(gimple *call) {
+  static const char *const short_routines =
+      " rand rand_r random random_r drand48 erand48 lrand48 nrand48 mrand48 jrand48 drand48_r strlen strnlen strcmp strncmp strcasecmp"
+      " strcpy strncpy stpcpy strcat strncat strchr strrchr strstr strspn strcspn strtok strtok_r strdup memcmp memchr bsearch atoi atol"
+      " strtol strtoul putchar fputc putc getc fgetc malloc calloc realloc free _gfortran_random_r4 _gfortran_random_r8 _gfortran_rand"
+      " _gfortran_irand _gfortran_compare_string _gfortran_concat_string _gfortran_string_len_trim _gfortran_string_trim"
+      " _gfortran_string_index _gfortran_string_scan _gfortran_string_verify _gfortran_adjustl _gfortran_adjustr _gfortran_select_string ";
+  static const char *const long_routines =
+      " printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf __printf_chk __fprintf_chk __sprintf_chk __snprintf_chk scanf"
+      " fscanf sscanf strtod strtof atof _gfortran_st_read _gfortran_st_write ";
+  std::string name = callee_of(call);
+  return is_listed(short_routines, name) ? OP_SHORT_ROUTINE : is_listed(long_routines, name) ? OP_LONG_ROUTINE : OP_CALL;
+}
+
 inline bool is_atomic(gimple *call) {
   if (gimple_call_internal_p(call)) return strstr(internal_fn_name(gimple_call_internal_fn(call)), "ATOMIC");
   std::string name = callee_of(call);

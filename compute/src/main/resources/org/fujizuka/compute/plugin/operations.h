@@ -128,6 +128,7 @@ class OperationGraph {
     // GCC calls the library only to set errno, where the argument is out of range.
     if (kind >= OP_ROOT && kind != OP_CALL && kind != OP_ATOMIC && !result && callee_of(call).rfind("sincos", 0)) return;
     if (gimple_call_internal_p(call, IFN_SQRT)) kind = OP_ROOT;
+    if (kind == OP_CALL) kind = routine_kind(call);
     int node = add(kind, result ? TREE_TYPE(result) : double_type_node, uses_of(call));
     nodes[node].is_root = kind != OP_MOVE;
     define(result, node);

@@ -1,6 +1,7 @@
 // A GCC plugin that makes a program count its own work. It runs after inlining and the scalar optimisations, and before
 // GCC transforms loops for the host.
 #include "instrument.h"
+#include "marks.h"
 
 int plugin_is_GPL_compatible;
 
@@ -106,6 +107,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *) {
   for (int i = 0; i < plugin->argc; i++) {
     if (!style.set(plugin->argv[i].key)) return 1;
   }
+  mark_functions(name);
   register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, nullptr, const_cast<ggc_root_tab *>(DECLARATIONS));
   insert_before(name, "cunrolli", new Pass("fujizuka_unroll", [] { return style.traditional; }, choose_unrolling));
   insert_before(name, "fix_loops", new Pass("fujizuka_count", [] { return true; }, count_work));
