@@ -86,8 +86,3 @@ double combined_seconds(double core_seconds, const struct traffic *traffic, cons
   if (larger(by_l2, by_memory) > core_seconds) *limit = by_l2 > by_memory ? BY_L2 : BY_MEMORY;
   return norm4(alone, larger(group_l2, group_memory));
 }
-
-double traffic_seconds(const struct traffic *traffic, const struct share *share) {
-  enum limit unused;
-  return combined_seconds(0, traffic, share, &unused);
-}

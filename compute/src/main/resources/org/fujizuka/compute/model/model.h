@@ -96,9 +96,6 @@ struct traffic {
 /* Passes an array through the calling thread's caches, which stand for those of "threads" threads, and adds what all of them move. */
 void touch_array(const void *start, size_t bytes, bool reads, bool writes, const struct share *each, int threads, struct traffic *sum);
 
-/* The time in which one core of "share" moves this. */
-double traffic_seconds(const struct traffic *traffic, const struct share *share);
-
 /* Adds to the calling thread's clock and totals. "name" must last. time_factor applies to all but WAITING_FOR_THREADS. */
 void charge(const char *name, enum origin origin, struct usage usage);
 
