@@ -73,7 +73,7 @@ void follow_clock(long now_picos) {
 
 /* A process that is not a rank learns only afterwards that the clock has moved while it was blocked. */
 static void follow_table(void) {
-  if (has_own_clock() || !is_main) return;
+  if (has_own_clock() || !is_main || is_placing_tasks()) return;
   long now = clock_table->now_picos, known = known_picos;
   if (now > known) follow_clock(now);
   else wait_until(known);
@@ -155,7 +155,7 @@ static bool is_report_due(void) {
   bool is_far_ahead = own - passed >= (has_own_clock() ? RANK_LEAD_PICOS : COMMAND_LEAD_PICOS);
   bool is_over_limit = own > limit_picos && (passed <= limit_picos || is_far_ahead);
   /* The host decides when another thread would report, and work that a declared time may yet replace cannot be taken back. */
-  if (!is_main) return is_over_limit;
+  if (!is_main || is_placing_tasks()) return is_over_limit;
   if (!is_far_ahead && !is_over_limit && !has_timer_between(passed, own)) return false;
   return !declares_time() || own - passed > limit_picos;
 }

@@ -133,10 +133,11 @@ long forward(int function, int flags, int count, const long *words, void *site) 
   if (!is_rank) return refuse();
   /* Another thread's mere inquiry leaves the rank's clock alone, since the host decides when it comes. */
   bool keeps_time = on_main_thread() || !(flags & INQUIRES), counts = is_counting && keeps_time;
-  if (is_counting && flags & READS_CLOCK && !on_main_thread()) return bits_of(read_thread_clock() / 1e12);
+  if (is_counting && flags & READS_CLOCK && (!on_main_thread() || is_placing_tasks())) return bits_of(read_thread_clock() / 1e12);
   bool timed = box->measured && on_main_thread();
   long work = timed ? (cpu_nanos() - resumed_nanos - reading_nanos) * PICOS_PER_NANO : 0;
   if (counts) settle();
+  if (counts) before_call();
   bool locks = has_threads;
   if (locks) {
     box->waiting_callers += flags & IN_MPI;
@@ -151,6 +152,7 @@ long forward(int function, int flags, int count, const long *words, void *site) 
   long result = goes_on ? 0 : take_turns();
   if (!goes_on && keeps_time) follow_clock(box->now_picos);
   if (locks) pthread_mutex_unlock(&lock);
+  if (counts) after_call();
   if (timed) resumed_nanos = cpu_nanos();
   return result;
 }

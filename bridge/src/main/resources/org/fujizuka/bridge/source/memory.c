@@ -8,11 +8,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "model.h"
+
 enum { MEBIBYTE = 1 << 20, COUNTED_STEP = 64 << 10 };
 enum { LEAST_DEFERRED_BYTES = 1 << 30 };
 
 /* The wrappers define it in a program that would not have the large page library. */
 extern char fujizuka_normal_pages[] __attribute__((weak, visibility("default")));
+
+bool has_large_page_library(void) { return !fujizuka_normal_pages; }
 
 struct paging paging;
 PER_THREAD long uncounted_bytes;

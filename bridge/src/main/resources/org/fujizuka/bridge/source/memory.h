@@ -83,7 +83,7 @@ extern bool in_parallel_region;
 /* If this thread is in a parallel region, these record the change for the team and return true. */
 bool count_in_team(enum backing backing, long bytes);
 bool count_transient_in_team(long bytes);
-int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument);
+int create_with_stack_counted(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument);
 
 /* What a thread has allocated in small blocks and not yet added to the sum. */
 extern PER_THREAD long uncounted_bytes;

@@ -51,11 +51,11 @@ void choose_cores(void) {
   before = now;
 }
 
-PUBLIC int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
   spare_a_core(false);
   if (!has_threads) need_clock_table();
   has_threads = true;
-  return create_thread(thread, attributes, body, argument);
+  return create_with_stack_counted(thread, attributes, body, argument);
 }
 
 /* Whether an object file other than this library refers to a symbol whose name has this text. */

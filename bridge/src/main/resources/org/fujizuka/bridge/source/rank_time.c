@@ -23,7 +23,7 @@ long read_thread_clock(void) {
 }
 
 long read_rank_clock(bool since_start) {
-  if (!is_counting || on_main_thread()) return rpc_clock(since_start);
+  if (!is_counting || (on_main_thread() && !is_placing_tasks())) return rpc_clock(since_start);
   return (read_thread_clock() - (since_start ? started_picos : 0)) / PICOS_PER_NANO;
 }
 

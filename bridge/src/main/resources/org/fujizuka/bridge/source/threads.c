@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "memory.h"
+#include "model.h"
 
 bool in_parallel_region;
 
@@ -58,60 +59,45 @@ static void count_phase(void) {
   own.depth = depth;
 }
 
-struct work {
-  void *(*body)(void *), *argument;
-};
-
-static void *work_in_team(void *given) {
-  struct work *work = given;
-  own.depth = 1;
-  own.phase = 0;
-  work->body(work->argument);
-  end_own_phase();
-  own.depth = 0;
-  return NULL;
+/* Only the main thread's outermost team is counted in phases. */
+bool before_team(void) {
+  if (!own.depth && on_main_thread()) return in_parallel_region = true;
+  own.depth += own.depth > 0;
+  return false;
 }
 
-typedef void parallel(void *(*body)(void *), void *argument, long a, long b, long c, long d, long e, long f);
+void on_entering_team(void) {
+  own.depth = 1;
+  own.phase = 0;
+}
 
-/* libgomp's entry points differ only in the parameters after "argument". */
-static void run_team(parallel *real, struct work work, long a, long b, long c, long d, long e, long f) {
-  if (own.depth || !on_main_thread()) {
-    int nested = own.depth > 0;
-    own.depth += nested;
-    real(work.body, work.argument, a, b, c, d, e, f);
-    own.depth -= nested;
+void on_leaving_team(void) {
+  end_own_phase();
+  own.depth = 0;
+}
+
+void after_team(bool is_accounted) {
+  if (!is_accounted) {
+    own.depth -= own.depth > 0;
     return;
   }
-  in_parallel_region = true;
-  real(work_in_team, &work, a, b, c, d, e, f);
   lock_memory();
   in_parallel_region = false;
   count_phase();
   unlock_memory();
 }
 
-static void pass_barrier(void (*real)(void)) {
+void before_barrier(void) {
   if (own.depth == 1) end_own_phase();
-  real();
+}
+
+void after_barrier(void) {
   if (own.depth == 1 && on_main_thread()) count_phase();
 }
 
-#define PARALLEL(name)                                                                                     \
-  PUBLIC void name(void *(*body)(void *), void *argument, long a, long b, long c, long d, long e, long f) { \
-    run_team(REAL(name), (struct work){body, argument}, a, b, c, d, e, f);                                 \
-  }
-#define BARRIER(name) \
-  PUBLIC void name(void) { pass_barrier(REAL(name)); }
-
-PARALLEL(GOMP_parallel)
-PARALLEL(GOMP_parallel_sections)
-PARALLEL(GOMP_parallel_loop_nonmonotonic_dynamic)
-PARALLEL(GOMP_parallel_loop_nonmonotonic_guided)
-PARALLEL(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
-BARRIER(GOMP_barrier)
-BARRIER(GOMP_loop_end)
-BARRIER(GOMP_sections_end)
+struct work {
+  void *(*body)(void *), *argument;
+};
 
 static void end_thread(void *given) {
   struct area *stack = given;
@@ -142,7 +128,7 @@ static void *run_thread(void *given) {
   return result;
 }
 
-int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+int create_with_stack_counted(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
   if (!paging.page) return REAL(pthread_create)(thread, attributes, body, argument);
   struct work *work = malloc(sizeof *work);
   if (!work) return EAGAIN;

@@ -1,4 +1,4 @@
-/* The sleeps, and the calls that wait with a time limit, in virtual time. */
+/* The calls that wait with a time limit, in virtual time. */
 #include <errno.h>
 #include <netdb.h>
 #include <poll.h>
@@ -8,10 +8,10 @@
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/socket.h>
-#include <threads.h>
 #include <unistd.h>
 
 #include "counted_time.h"
+#include "sleeps.h"
 
 enum { CHECK_SECONDS = 2, MOST_NETWORK_SECONDS = 30, SHORT_NANOS = 10 * MILLISECOND, SHORT_HOST_NANOS = 100 * MILLISECOND };
 
@@ -67,6 +67,7 @@ static bool prepare(struct wait *wait, long due_picos, const sigset_t *mask) {
 static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
   if (nanos <= 0 || !need_clock_table() || is_jvm_thread()) return false;
   if (!prepare(wait, start_of_wait() + picos_of(without_skew(nanos)), mask)) return false;
+  step_aside();
   wait->entry->state = WAITING;
   return true;
 }
@@ -106,6 +107,7 @@ static bool goes_on(struct wait *wait) {
 /* Returns the nanoseconds that are left. */
 static long end(struct wait *wait) {
   int saved_errno = errno;
+  step_back();
   long present = end_of_wait(), left = is_due(wait) ? 0 : (wait->due_picos - present) / PICOS_PER_NANO;
   leave_table();
   if (sigismember(&wait->before, WAKE_SIGNAL)) pthread_sigmask(SIG_SETMASK, &wait->before, NULL);
@@ -123,8 +125,7 @@ static long end(struct wait *wait) {
     ready;                                                               \
   })
 
-long pass_time(long nanos, void *site) {
-  if (nanos <= 0) return 0;
+long sleep_by_job(long nanos, void *site) {
   if (sleeps_as_rank()) return sleep_as_rank(nanos, site);
   struct wait wait;
   /* A JVM sleeps this briefly only for internal purposes, so it uses the host's time. */
@@ -147,39 +148,6 @@ void wait_for_work(long due_picos) {
     wait.entry->state = COMPUTING;
     POLL_UNTIL_DUE(wait, REAL(ppoll)(NULL, 0, next_limit(&wait), &wait.during));
   }
-}
-
-static bool is_virtual(void) { return has_own_clock() || need_clock_table(); }
-
-static int sleep_for(long nanos, struct timespec *left, void *site) {
-  long rest = pass_time(nanos, site);
-  if (rest == 0) return 0;
-  if (left) *left = timespec_of(rest);
-  errno = EINTR;
-  return -1;
-}
-
-#define SITE __builtin_return_address(0)
-
-PUBLIC int nanosleep(const struct timespec *time, struct timespec *left) {
-  return is_virtual() && is_valid_time(time) ? sleep_for(nanos_in(time), left, SITE) : REAL(nanosleep)(time, left);
-}
-
-PUBLIC int thrd_sleep(const struct timespec *time, struct timespec *left) { return nanosleep(time, left); }
-
-PUBLIC int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left) {
-  if (!is_virtual() || !is_valid_time(time)) return REAL(clock_nanosleep)(clock, flags, time, left);
-  long from = 0;
-  if (flags & TIMER_ABSTIME) {
-    from = has_own_clock() ? read_rank_clock(is_processor_clock(clock)) + (is_realtime_clock(clock) ? FIRST_DAY : 0) : peek_clock(clock);
-  }
-  return sleep_for(nanos_in(time) - from, flags & TIMER_ABSTIME ? NULL : left, SITE) ? EINTR : 0;
-}
-
-PUBLIC int usleep(useconds_t micros) { return is_virtual() ? sleep_for(micros * MICROSECOND, NULL, SITE) : REAL(usleep)(micros); }
-
-PUBLIC unsigned sleep(unsigned seconds) {
-  return is_virtual() ? pass_time(nanos_of(seconds, 0), SITE) / SECOND : REAL(sleep)(seconds);
 }
 
 PUBLIC int ppoll(struct pollfd *files, nfds_t count, const struct timespec *time, const sigset_t *mask) {
@@ -306,13 +274,19 @@ static int wait_until(waiter call, void *object, void *other, clockid_t clock, c
   return error;
 }
 
+static int wait_on_condition(waiter call, void *condition, void *mutex, clockid_t clock, const struct timespec *until) {
+  bool is_modelled = has_other_threads() && clock_table && is_valid_time(until);
+  int error = is_modelled ? wait_among_threads(condition, mutex, picos_of(nanos_in(until) - peek_clock(clock))) : -1;
+  return error < 0 ? wait_until(call, condition, mutex, clock, until, false) : error;
+}
+
 static int on_condition(void *condition, void *mutex, clockid_t clock, const struct timespec *until) {
   return REAL_SINCE(pthread_cond_timedwait, "GLIBC_2.3.2")(condition, mutex, until);
 }
 
 PUBLIC int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until) {
   /* No function returns a condition variable's clock, but glibc keeps it in this bit. */
-  return wait_until(on_condition, condition, mutex, condition->__data.__wrefs & 2 ? CLOCK_MONOTONIC : CLOCK_REALTIME, until, false);
+  return wait_on_condition(on_condition, condition, mutex, condition->__data.__wrefs & 2 ? CLOCK_MONOTONIC : CLOCK_REALTIME, until);
 }
 
 static int on_semaphore(void *semaphore, void *unused, clockid_t clock, const struct timespec *until) {
@@ -353,7 +327,7 @@ static int on_condition_by(void *condition, void *mutex, clockid_t clock, const 
 }
 
 PUBLIC int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until) {
-  return wait_until(on_condition_by, condition, mutex, clock, until, false);
+  return wait_on_condition(on_condition_by, condition, mutex, clock, until);
 }
 
 static int on_semaphore_by(void *semaphore, void *unused, clockid_t clock, const struct timespec *until) {

@@ -28,6 +28,7 @@ struct outcome {
 struct arena;
 
 void make_cache(struct cache *cache, int most_pages, struct arena *arena);
+void empty_cache(struct cache *cache);
 
 /* Uses some lines of a page, of which "written" are stored to. */
 struct outcome use_lines(struct cache *cache, uint64_t page, uint64_t lines, uint64_t written);

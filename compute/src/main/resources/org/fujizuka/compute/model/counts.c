@@ -102,7 +102,7 @@ static void sample(long *counters, long number, long iterations, const long *val
   bool was_in_loop = counts->is_in_loop;
   counts->is_in_loop = true;
   if (waits) {
-    on_spin();
+    on_spin((long)site + (site->entries.slot == ABSENT ? 0 : count_of(function, site->entries.slot)));
   } else {
     settle_active(worker, true);
     check_progress(worker);

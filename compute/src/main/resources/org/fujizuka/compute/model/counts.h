@@ -64,6 +64,7 @@ struct counts {
     long start, end;
   } mapped[MAPPED_BLOCKS];
   int next_mapped;
+  struct worker *next_retired;
 };
 
 static inline long count_of(const struct function *function, int slot) {

@@ -5,6 +5,7 @@
 #ifndef FUJIZUKA_MODEL_H
 #define FUJIZUKA_MODEL_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -102,7 +103,7 @@ void charge(const char *name, enum origin origin, struct usage usage);
 /* While this is above 0, the calling thread's counts are dropped, since a library call is charged as a whole. */
 void pause_counting(int change);
 
-/* ---- Threads (team.c, placement.c) ---- */
+/* ---- Threads (turns.c, seats.c, placement.c) ---- */
 
 /* The share of a thread that is in no team. */
 struct share serial_share(void);
@@ -126,12 +127,55 @@ void after_allocation(const void *start, size_t bytes);
 /* The calling thread has settled in the middle of a long computation. */
 void on_progress(void);
 
-/* The calling thread is in a loop that polls, in a process with several threads. Such a loop is charged one pass. */
-void on_spin(void);
+/*
+ * The calling thread is in a loop that polls, in a process with several threads. Such a loop is charged one pass.
+ * "entry" changes each time that a loop begins.
+ */
+void on_spin(long entry);
+
+/* Whether the process has had a second thread. It turns true at the same point in every run. */
+extern _Atomic bool has_started_threads;
+
+/* Whether the calling thread has other threads to keep order with. */
+bool has_other_threads(void);
+
+/* Whether the calling thread runs OpenMP tasks, so that its clock may step back and says nothing of the job's. */
+bool is_placing_tasks(void);
+
+/* These enclose a call to the emulator, which a thread makes only when no other thread could make one earlier. */
+void before_call(void);
+void after_call(void);
+
+/* These enclose a wait on the host for something that the model does not know. Meanwhile no thread waits for this one. */
+void step_aside(void);
+void step_back(void);
+
+/* Sleeps by the thread's clock alone, or returns false if the thread has to sleep by the job's. */
+bool sleep_among_threads(long picos);
+
+/* Waits on a condition variable for at most that long, and returns as pthread_cond_timedwait does. It returns -1 if the host has to wait. */
+int wait_among_threads(void *condition, void *mutex, long picos);
 
 /* ---- The library that holds the model ---- */
 
 /* The main thread has computed for a while without a call, so the job's clock should catch up. */
 void report_progress(void);
+
+/*
+ * thread_hooks.c has defaults for the rest. The thread that starts a team calls the first two, and before_team says
+ * whether the team's threads call the next two.
+ */
+bool before_team(void);
+void after_team(bool is_accounted);
+void on_entering_team(void);
+void on_leaving_team(void);
+void before_barrier(void);
+void after_barrier(void);
+
+/* Creates a thread on the host. */
+int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument);
+
+/* Whether the program would have Fujitsu's large page library. */
+bool has_large_page_library(void);
 
 #endif

@@ -263,7 +263,7 @@ class Instrumenter {
     tree result = gimple_call_lhs(call);
     at = gsi_for_stmt(call);
     if (frees(call)) note(BEFORE_FREE, gimple_call_arg(call, 0), {});
-    if (is_atomic(call) && !is_in_loop && is_openmp_region()) note(BEFORE_ATOMIC, NULL_TREE, {});
+    if ((is_atomic(call) && !is_in_loop && is_openmp_region()) || takes_ticket(call) || uses_shared_state(call)) note(BEFORE_ATOMIC, NULL_TREE, {});
     if (size.empty() || !result || TREE_CODE(result) != SSA_NAME) return;
     note(BEFORE_ALLOCATION, NULL_TREE, size);
     if (after(call)) note(AFTER_ALLOCATION, result, size);
