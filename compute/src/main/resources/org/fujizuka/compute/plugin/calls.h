@@ -61,6 +61,23 @@ inline bool is_atomic(gimple *call) {
   return name.rfind("__atomic_", 0) == 0 || name.rfind("__sync_", 0) == 0;
 }
 
+// An atomic addition whose result is used hands out work or places. One of a negative constant drops a reference instead.
+inline bool takes_ticket(gimple *call) {
+  std::string name = callee_of(call);
+  bool adds = name.find("fetch_add_") != name.npos || name.find("add_fetch_") != name.npos || name.find("_and_add_") != name.npos ||
+              name.find("add_and_fetch_") != name.npos;
+  if (!adds || !is_atomic(call) || !gimple_call_lhs(call)) return false;
+  tree added = gimple_call_arg(call, 1);
+  return TREE_CODE(added) != INTEGER_CST || !tree_int_cst_sign_bit(added);
+}
+
+// Whether it writes to a stream or draws a random number, which all threads of a process do from the same state.
+inline bool uses_shared_state(gimple *call) {
+  static const char *const names =
+      " printf fprintf vprintf vfprintf __printf_chk __fprintf_chk puts fputs putchar fwrite fflush rand random drand48 lrand48 ";
+  return is_listed(names, callee_of(call));
+}
+
 // Whether the compiler makes a few instructions of it, or none.
 inline bool is_expanded_inline(gimple *call) {
   static const char *const names =
