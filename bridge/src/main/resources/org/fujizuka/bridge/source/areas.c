@@ -6,6 +6,7 @@
 
 #include "descriptors.h"
 #include "memory.h"
+#include "model.h"
 
 enum { SCANNED_PAGES = 1 << 14, STACK_STEP = 2 << 20, STACK_PROBE_STEP = 512 << 10 };
 
@@ -139,7 +140,8 @@ void drop_areas(char *start, long bytes) {
 }
 
 void *map_anonymous(void *hint, size_t bytes, int protection, int flags) {
-  if (!paging.page) return REAL(mmap)(hint, bytes, protection, flags, -1, 0);
+  /* The buffers of the host's BLAS say nothing of the node's. */
+  if (!paging.page || is_in_library_call()) return REAL(mmap)(hint, bytes, protection, flags, -1, 0);
   bool is_large = flags & MAP_PRIVATE && (long)bytes >= paging.page;
   bool is_backed = flags & (MAP_POPULATE | MAP_HUGETLB) ||
                    (is_large && paging.prepages_heap && protection & PROT_WRITE && !(flags & MAP_NORESERVE));

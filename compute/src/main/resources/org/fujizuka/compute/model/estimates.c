@@ -7,13 +7,14 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
-#include "library_calls.h"
+#include "model.h"
 #include "objects.h"
 #include "processor.h"
 

@@ -139,3 +139,7 @@ __attribute__((visibility("default"))) int threads_of_openblas(void) {
   return getenv(PROCESSOR_VARIABLE) ? 1 : atoi(getenv("OPENBLAS_NUM_THREADS") ?: "0");
 }
 __asm__(".symver threads_of_openblas, openblas_num_threads_env@FUJIZUKA");
+
+/* Nor may the program give it more threads later. */
+USED static void ignore_call(struct library_call *call) {}
+__asm__("routine openblas_set_num_threads, FUJIZUKA, ignore_call, ., 0, 0, word, \"\"");

@@ -51,8 +51,6 @@ void pass_on(struct library_call *call);
 /* Does the same, and charges nothing for what the routine calls in turn. */
 void pass_on_as_whole(struct library_call *call);
 
-bool is_in_library_call(void);
-
 /* ---- The time of a call (library_time.c) ---- */
 
 /* The kinds of work that reach different shares of a core's peak. */

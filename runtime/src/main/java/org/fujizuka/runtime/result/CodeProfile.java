@@ -185,7 +185,8 @@ public final class CodeProfile {
       warnings.add(
           "the job's time leaves out code that the wrappers did not build: "
               + firstFew(uncounted.keySet())
-              + ". Build it with the wrappers (mpifcc, mpifrt), or run with --compute measured.");
+              + ". Build it with the wrappers (mpifcc, mpifrt), or, if MPI ranks run it, use"
+              + " --compute measured.");
     }
     return warnings;
   }
