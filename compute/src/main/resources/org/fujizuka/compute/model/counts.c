@@ -144,5 +144,7 @@ static void note(long event, void *start, long bytes) {
 /* The run-time archive in a program asks for these. It gets none if this process does not count, or for a later version. */
 __attribute__((visibility("default"))) const struct counting_calls *fujizuka_counting_calls(int version) {
   static const struct counting_calls calls = {enter, sample, note};
-  return version <= DESCRIPTION_VERSION && start_counting() ? &calls : NULL;
+  if (version > DESCRIPTION_VERSION || !start_counting()) return NULL;
+  has_counted_code = true;
+  return &calls;
 }

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -51,6 +52,7 @@ static struct sample {
 
 static long samples_taken, threads_watched;
 static bool is_sampling;
+_Atomic bool has_unmodelled_threads;
 static pthread_key_t timer_key;
 
 static bool is_listed(const char *list, const char *name) {
@@ -89,7 +91,7 @@ static void delete_timer(void *timer_plus_one) { syscall(SYS_timer_delete, (long
 
 /* The C library's timer functions are replaced by ones in virtual time, so this calls the kernel. */
 void watch_this_thread(void) {
-  if (!is_sampling) return;
+  if (!is_sampling || pthread_getspecific(timer_key)) return;
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
   event._sigev_un._tid = syscall(SYS_gettid);
   event.sigev_value.sival_int = event._sigev_un._tid == getpid();
@@ -102,7 +104,30 @@ void watch_this_thread(void) {
   errno = saved_errno;
 }
 
+struct start {
+  void *(*body)(void *), *argument;
+};
+
+static void *run_watched(void *given) {
+  struct start start = *(struct start *)given;
+  free(given);
+  watch_this_thread();
+  return start.body(start.argument);
+}
+
+int create_watched_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+  has_unmodelled_threads = true;
+  struct start *start = is_sampling ? malloc(sizeof *start) : NULL;
+  if (!start) return create_thread(thread, attributes, body, argument);
+  *start = (struct start){body, argument};
+  int error = create_thread(thread, attributes, run_watched, start);
+  if (error) free(start);
+  return error;
+}
+
+/* A child has none of its parent's timers. */
 static void watch_child(void) {
+  pthread_setspecific(timer_key, NULL);
   samples_taken = threads_watched = 0;
   watch_this_thread();
 }
@@ -214,8 +239,8 @@ void each_estimate(void (*visit)(const char *name, long picos, void *), void *co
   if (tally.uncounted < LEAST_SAMPLES) {
     double unbounded = tally.unbounded * sample_seconds;
     /* A program that counts nothing lives in the run-time libraries, or has kept the signal from us. */
-    if (!is_counting && tally.ours <= tally.count / 2) {
-      visit(program_invocation_short_name, seconds / threads * factor * 1e12, context);
+    if (!has_counted_code && tally.ours <= tally.count / 2) {
+      visit(program_invocation_short_name, (seconds - tally.ours * sample_seconds) / threads * factor * 1e12, context);
     } else if (tally.unbounded > 2 * tally.ours && unbounded >= larger(LEAST_HOST_SECONDS, MOST_RUN_TIME_RATIO * modelled_seconds())) {
       visit(tally.unbounded_name, unbounded / threads * factor * 1e12, context);
     }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "estimates.h"
 #include "objects.h"
 
 enum { OPENBLAS_WITH_OPENMP = 2, MOST_FUNCTION_BYTES = 256 << 10 };
@@ -104,18 +105,23 @@ void pass_on_as_whole(struct library_call *call) {
   const struct binding *binding = call->binding;
   int threads = binding->set_threads && binding->get_threads ? binding->get_threads() : 1;
   if (threads > 1) binding->set_threads(1);
-  pause_counting(1);
+  if (!call->is_leaf) pause_counting(1);
   is_inside = true;
   pass_on(call);
   is_inside = false;
-  pause_counting(-1);
+  if (!call->is_leaf) pause_counting(-1);
   if (threads > 1) binding->set_threads(threads);
 }
 
 static void *pointer_in(double bits) { return (union { double bits; void *pointer; }){bits}.pointer; }
 
-/* BLAS and FFTW are charged in any program. A language's run time is part of the estimate if the wrappers did not build the program. */
-static bool is_charged(const struct routine *routine) { return is_counting || (!routine->is_run_time && start_counting()); }
+/*
+ * A program that the wrappers did not build is charged for BLAS and FFTW too. That ends with its second thread, since the host then
+ * decides which thread makes a call.
+ */
+static bool is_charged(const struct routine *routine) {
+  return has_counted_code || (!routine->is_run_time && !has_unmodelled_threads && start_counting());
+}
 
 static void enter(struct library_call *call, struct binding **list, const void *caller) {
   const struct routine *routine = call->routine;

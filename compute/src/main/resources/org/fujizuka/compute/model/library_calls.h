@@ -31,6 +31,8 @@ struct library_call {
   const struct binding *binding;
   long words[MOST_CALL_WORDS];
   double reals[MOST_CALL_REALS];
+  /* Whether the routine is too simple to call counted code. Pausing the counters would cost a short call more than its work. */
+  bool is_leaf;
   long word_result;
   double _Complex real_result;
 };

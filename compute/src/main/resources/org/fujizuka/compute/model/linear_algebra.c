@@ -83,6 +83,7 @@ static struct library_work work_of(const struct library_call *call) {
 
 void serve_linear_algebra(struct library_call *call) {
   struct library_work work = work_of(call);
+  call->is_leaf = work.speed == VECTOR || work.speed == STRIDED;
   pass_on_as_whole(call);
   charge_library_work(call, &work);
 }

@@ -233,4 +233,4 @@ static char unnamed_section, atomic_section;
 
 SECTION(GOMP_critical, void, &unnamed_section, EXCLUSIVE)
 SECTION(GOMP_critical_name, void *name, name, EXCLUSIVE)
-SECTION(GOMP_atomic, void, &atomic_section, is_counting && has_fujitsu_openmp() ? UNQUEUED : EXCLUSIVE)
+SECTION(GOMP_atomic, void, &atomic_section, has_counted_code && has_fujitsu_openmp() ? UNQUEUED : EXCLUSIVE)

@@ -65,6 +65,9 @@ struct worker {
 /* Whether this process counts. It does if it has constants and the wrappers have linked some of its code. */
 extern bool is_counting;
 
+/* It is false in a process that counts only since it calls a library that is charged. Threads are not modelled there. */
+extern bool has_counted_code;
+
 /* Makes a process count although none of its code does, so that it can be charged. Returns is_counting. */
 bool start_counting(void);
 

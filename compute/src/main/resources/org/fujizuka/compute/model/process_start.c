@@ -16,7 +16,7 @@ static main_function *program_main;
 /* The caches are modelled by offsets within pages, which ASLR and the size of the environment would change on the stack. */
 static int start_main(int count, char **arguments, char **variables) {
   char *padding = __builtin_alloca((uintptr_t)__builtin_frame_address(0) % PAGE_BYTES + 1);
-  if (is_counting) {
+  if (has_counted_code) {
     is_program_counted = true;
     enter_order();
     set_openmp_defaults();
@@ -34,8 +34,8 @@ REPLACEMENT int __libc_start_main(main_function *main, int count, char **argumen
 long __sysconf(int name);
 
 REPLACEMENT long sysconf(int name) {
-  return is_counting && (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) ? process_cores : __sysconf(name);
+  return has_counted_code && (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) ? process_cores : __sysconf(name);
 }
 
 /* std::thread::hardware_concurrency calls this. */
-REPLACEMENT int get_nprocs(void) { return is_counting ? process_cores : ORIGINAL(get_nprocs)(); }
+REPLACEMENT int get_nprocs(void) { return has_counted_code ? process_cores : ORIGINAL(get_nprocs)(); }

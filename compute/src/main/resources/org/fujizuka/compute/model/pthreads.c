@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "estimates.h"
 #include "locks.h"
 #include "seats.h"
 #include "turns.h"
@@ -33,6 +34,7 @@ static void *run_thread(void *given) {
   struct thread *self = own_thread = given;
   void *result;
   self->host_id = syscall(SYS_gettid);
+  watch_this_thread();
   sleep_while(THREAD_NEW, NEW_CHECK_NANOS);
   this_worker()->clock_picos = self->wake_picos;
   seat_among_pthreads(self->ordinal, self->busy_threads);
@@ -68,7 +70,8 @@ static struct thread *add_pthread(void) {
 REPLACEMENT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
   /* The new thread could not look them up while its creator, in a library's constructor, holds the loader's lock. */
   find_originals();
-  if (is_counting && !own_thread && syscall(SYS_gettid) == getpid()) enter_order();
+  if (has_counted_code && !own_thread && syscall(SYS_gettid) == getpid()) enter_order();
+  if (!has_counted_code) return create_watched_thread(handle, attributes, body, argument);
   if (!own_thread || own_thread->steps_begun || own_thread->calls_begun) {
     return create_thread(handle, attributes, body, argument);
   }

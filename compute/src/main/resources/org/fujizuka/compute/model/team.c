@@ -4,6 +4,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "estimates.h"
+
 /* A thread's id in a team follows from its primary thread's and its own number. */
 enum { IDS_PER_TEAM = 65537, BINDING_BITS = 7 };
 
@@ -75,6 +77,7 @@ static void run_modelled(struct team *team) {
 
 static void run_member(void *given) {
   struct team *team = given;
+  watch_this_thread();
   if (team->is_accounted) on_entering_team();
   if (team->is_modelled) {
     run_modelled(team);
@@ -141,7 +144,7 @@ static void disband_team(struct team *team, struct outer outer) {
 
 /* libgomp's ways to start a region all take the body, its argument and the number of threads first. */
 static long run_team(openmp_function *original, struct team *team, long c, long d, long e, long f, long g, long h) {
-  team->is_modelled = is_counting && !(own_thread && own_thread->steps_begun);
+  team->is_modelled = has_counted_code && !(own_thread && own_thread->steps_begun);
   team->is_accounted = before_team();
   struct outer outer = team->is_modelled ? prepare_team(team) : (struct outer){0};
   bool wraps = team->is_modelled || team->is_accounted;
@@ -254,7 +257,7 @@ REPLACEMENT void GOMP_single_copy_end(void *data) {
 }
 
 #define PROCESSORS(name) \
-  REPLACEMENT int name(void) { return is_counting ? process_cores : ((int (*)(void))OPENMP(name))(); }
+  REPLACEMENT int name(void) { return has_counted_code ? process_cores : ((int (*)(void))OPENMP(name))(); }
 
 PROCESSORS(omp_get_num_procs)
 PROCESSORS(omp_get_num_procs_)

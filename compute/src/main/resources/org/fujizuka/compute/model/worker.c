@@ -8,7 +8,7 @@
 
 enum { PROGRESS_PICOS = 500000000 };
 
-bool is_counting;
+bool is_counting, has_counted_code;
 double time_factor = 1;
 
 static struct worker *_Atomic workers, *_Atomic retired;
@@ -20,6 +20,8 @@ bool start_counting(void) {
   if (!is_counting && has_constants()) {
     read_processor();
     is_counting = true;
+    /* Another library's constructor may have read the clock. */
+    if (own) own->share = serial_share();
   }
   return is_counting;
 }
