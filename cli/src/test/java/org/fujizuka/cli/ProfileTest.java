@@ -53,9 +53,9 @@ class ProfileTest extends WithNativePrograms {
             "started and not stopped, so they last until their program's end: 'never stopped 0'.",
             "not started, which is ignored: 'never started 0'.",
             KERNEL + " 2: ")
-        .containsPattern("regions.c:16: scalar, limited by latency");
+        .contains(" regions.c:16: scalar, limited by latency");
     assertThat(here.read("page.html"))
-        .contains("Vectorise the loop at ", "Time by function", "kernel 2")
+        .contains("Vectorise the loop at regions.c:16", "Time by function", "kernel 2")
         .doesNotContain(KERNEL);
 
     // Four steps, in which the two ranks make three passes of two operations an element.

@@ -84,11 +84,11 @@ final class UsageSummary {
   }
 
   private static String named(Place place) {
-    return place.function() + (place.source().isEmpty() ? "" : " (" + place.source() + ")");
+    return place.function() + (place.source().isEmpty() ? "" : " (" + place.shortSource() + ")");
   }
 
   private static String loop(CodeProfile.Row row) {
-    return row.place().source()
+    return row.place().shortSource()
         + ": "
         + row.vectorisation()
         + ", limited by "

@@ -31,4 +31,9 @@ public record Place(Kind kind, String function, String file, int line, int lanes
   public String source() {
     return file.isEmpty() || line <= 0 ? file : file + ":" + line;
   }
+
+  /** The same without the file's directory, for a line of text. */
+  public String shortSource() {
+    return source().substring(file.lastIndexOf('/') + 1);
+  }
 }

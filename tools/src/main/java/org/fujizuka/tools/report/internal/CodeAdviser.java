@@ -77,7 +77,7 @@ final class CodeAdviser {
   }
 
   private void onLoop(CodeProfile.Row loop) {
-    String at = "the loop at " + loop.place().source();
+    String at = "the loop at " + loop.place().shortSource();
     String evidence = "It takes " + Numbers.percent(share(loop)) + " of the computation";
     if (loop.limit() == PlaceTime.Limit.MEMORY || loop.limit() == PlaceTime.Limit.L2) {
       section

@@ -12,7 +12,7 @@
 /** @typedef {(value: number) => string} Format */
 /** @typedef {{value: number[]}} Point */
 
-const PARTS = ["computation", "waiting", "I/O", "MPI library", "start-up and script"];
+const PARTS = ["computation", "waiting", "I/O", "MPI library", "start-up and idle"];
 const KINDS = [...PARTS.slice(0, 3), "never ended"];
 const COLOURS = ["#2b7bba", "#e8891c", "#2e9e6b", "#8a6bbe", "#b8bec9"];
 const HEAT = ["#fff6dc", "#fdc46b", "#ec6b2d", "#a81d2d", "#3d0a24"];
