@@ -16,7 +16,10 @@ final class SiteCommands {
           case "numactl" ->
               "numactl's binding is not modelled, so its command runs without it. A VCOORD file"
                   + " places ranks on NUMA nodes.";
-          case "fapp", "fipp" -> name + " makes no profile here, so its command runs without it.";
+          case "fapp", "fipp" ->
+              name
+                  + " makes no profile here, so its command runs without it. See the job's"
+                  + " summary.";
           case "pjsub" ->
               "a job that this one submits with pjsub is not run. Submit the first with 'fujizuka"
                   + " pjsub' to run both.";
