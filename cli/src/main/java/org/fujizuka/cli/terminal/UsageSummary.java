@@ -30,11 +30,11 @@ final class UsageSummary {
         String.format(
             Locale.ROOT,
             "  spent   %s s start-up, %s s compute, %s s MPI, %s s I/O, %s s idle",
-            Figures.of(time.startUp()),
-            Figures.of(time.compute()),
-            Figures.of(time.mpi()),
-            Figures.of(time.io()),
-            Figures.of(time.idle())));
+            seconds(time.startUp()),
+            seconds(time.compute()),
+            seconds(time.mpi()),
+            seconds(time.io()),
+            seconds(time.idle())));
     Job job = report.job().orElseThrow();
     say(
         String.format(
@@ -66,10 +66,13 @@ final class UsageSummary {
     }
   }
 
+  /** Less than a microsecond is not worth its digits. */
+  private static String seconds(double seconds) {
+    return Figures.of(Math.rint(seconds * 1e6) / 1e6);
+  }
+
   private static Stream<CodeProfile.Row> notable(List<CodeProfile.Row> rows, CodeProfile code) {
-    return rows.stream()
-        .limit(MOST_ROWS)
-        .filter(row -> row.timing().seconds() > NOTABLE * code.seconds());
+    return rows.stream().limit(MOST_ROWS).filter(row -> code.shares().applyAsDouble(row) > NOTABLE);
   }
 
   private static void print(String label, Stream<String> lines) {
@@ -80,7 +83,7 @@ final class UsageSummary {
   }
 
   private static String share(CodeProfile.Row row, CodeProfile code) {
-    return String.format(Locale.ROOT, "%3.0f %% ", 100 * row.timing().seconds() / code.seconds());
+    return String.format(Locale.ROOT, "%3.0f %% ", 100 * code.shares().applyAsDouble(row));
   }
 
   private static String named(Place place) {
@@ -100,7 +103,7 @@ final class UsageSummary {
   private static String region(CodeProfile.Region region) {
     return region.name()
         + ": "
-        + Figures.of(region.timing().slowestSeconds())
+        + seconds(region.timing().slowestSeconds())
         + " s in "
         + Figures.of(region.calls())
         + (region.calls() == 1 ? " call, " : " calls, ")

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.profile.Place;
@@ -120,12 +121,42 @@ public final class CodeProfile {
   }
 
   private List<Row> longestFirst(boolean loops) {
+    ToDoubleFunction<Row> shares = shares();
     return rows.values().stream()
         .filter(row -> (row.place().kind() == Place.Kind.LOOP) == loops)
-        .sorted(
-            Comparator.<Row>comparingDouble(row -> -row.timing().seconds())
-                .thenComparingDouble(row -> -row.timing().work().coreSeconds()))
+        .sorted(Comparator.comparingDouble(shares).reversed())
         .toList();
+  }
+
+  /**
+   * Gives each row's share of the computation. What only other threads have run shares the main
+   * thread's wait for them by its core time, and the wait's own row has what is left.
+   */
+  public ToDoubleFunction<Row> shares() {
+    double waiting = 0;
+    double waitingCores = 0;
+    double otherCores = 0;
+    for (Row row : rows.values()) {
+      if (row.place().kind() == Place.Kind.WAITING_FOR_THREADS) {
+        waiting += row.timing().seconds();
+        waitingCores += row.timing().work().coreSeconds();
+      } else if (row.place().kind() != Place.Kind.LOOP && row.timing().seconds() == 0) {
+        otherCores += row.timing().work().coreSeconds();
+      }
+    }
+    // Other threads cannot explain more of the wait than they have worked.
+    double explained = waitingCores > 0 ? Math.min(1, otherCores / waitingCores) : 0;
+    double perCoreSecond = otherCores > 0 ? explained * waiting / otherCores : 0;
+    return row -> {
+      Timing timing = row.timing();
+      double own =
+          row.place().kind() == Place.Kind.WAITING_FOR_THREADS
+              ? timing.seconds() * (1 - explained)
+              : timing.seconds() > 0
+                  ? timing.seconds()
+                  : timing.work().coreSeconds() * perCoreSecond;
+      return seconds > 0 ? own / seconds : 0;
+    };
   }
 
   /** The regions, the longest first. */

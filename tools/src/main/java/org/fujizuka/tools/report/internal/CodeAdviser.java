@@ -3,6 +3,7 @@ package org.fujizuka.tools.report.internal;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import org.fujizuka.protocol.profile.Place;
 import org.fujizuka.protocol.profile.PlaceTime;
 import org.fujizuka.runtime.result.CodeProfile;
@@ -16,11 +17,13 @@ final class CodeAdviser {
   private final RecordedJob recorded;
   private final CodeProfile code;
   private final Section section;
+  private final ToDoubleFunction<CodeProfile.Row> shares;
 
   private CodeAdviser(RecordedJob recorded, Section section) {
     this.recorded = recorded;
     this.section = section;
     code = recorded.code();
+    shares = code.shares();
   }
 
   static void addTo(Section section, RecordedJob recorded) {
@@ -106,7 +109,7 @@ final class CodeAdviser {
   }
 
   private double share(CodeProfile.Row row) {
-    return row.timing().seconds() / code.seconds();
+    return shares.applyAsDouble(row);
   }
 
   private double shareOf(List<CodeProfile.Row> rows, Predicate<CodeProfile.Row> chosen) {

@@ -151,7 +151,7 @@ final class UsageSections {
   }
 
   private static String share(CodeProfile.Row row, CodeProfile code) {
-    return Numbers.percent(code.seconds() > 0 ? row.timing().seconds() / code.seconds() : 0);
+    return Numbers.percent(code.shares().applyAsDouble(row));
   }
 
   private static List<String> timing(Timing timing) {
