@@ -18,7 +18,7 @@ enum {
   SHORT_BURST = 3,
   LONG_BURST = 64,
   /* The iterations that make up for the host's time for one page or one line. */
-  ITERATIONS_PER_TOUCH = 64,
+  ITERATIONS_PER_TOUCH = 192,
   MOST_TOUCHED_ROWS = 4096,
   PREFETCHED_ROWS = 16,
 };
@@ -197,7 +197,7 @@ long sample_block(const struct sample *sample) {
     sample->stream_states[i].last = sample->values[2 * i];
   }
   add_traffic(&state->traffic, &state->burst_traffic, elapsed / (LONG_BURST / 2.0));
-  long usual = larger(BLOCK_PERIOD, (state->burst_touches + 4 * LONG_BURST * (scattered > 0)) * ITERATIONS_PER_TOUCH);
+  long usual = larger(BLOCK_PERIOD, (state->burst_touches + 2 * LONG_BURST * (scattered > 0)) * ITERATIONS_PER_TOUCH);
   state->burst_traffic = (struct traffic){0};
   state->burst = state->burst_touches = 0;
   state->count = sample->count;
