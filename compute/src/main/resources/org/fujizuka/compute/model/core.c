@@ -141,11 +141,6 @@ static struct demand total_demand(const struct region *region, const struct oper
     sum.serial_cycles += one.serial_cycles;
     sum.flops += one.flops;
   }
-  /* A large body has more values than the core has registers. */
-  double spills = larger(0, sum.float_issues - processor.large_body_operations) * processor.spills_per_operation;
-  if (region->flags & IS_SPLIT) spills = 0;
-  sum.instructions += 2 * spills;
-  sum.memory_cycles += spills * (processor.load_cycles + (in.lanes > 1 ? processor.vector_store_cycles : processor.store_cycles));
   return sum;
 }
 
@@ -170,9 +165,12 @@ struct region_cost cost_of(const struct region *region, const struct operation *
   return cost;
 }
 
-/* The core sees "window" instructions beyond a pass, so that so many chains are under way at once. */
+/*
+ * The core sees "window" instructions beyond a pass, so that the chains of several passes are under way at once. Within a
+ * long pass it sees only a few of the chains.
+ */
 static double unhidden(const struct region_cost *cost, double window) {
-  return cost->chain * cost->instructions / (cost->instructions + window);
+  return norm2(cost->chain, cost->instructions / processor.long_body_rate) * cost->instructions / (cost->instructions + window);
 }
 
 /* The passes of a loop. Its lengths are known only by their mean, so a mean that is no whole number has half a pass to spare. */
@@ -198,7 +196,8 @@ struct core_time time_of(const struct region *region, const struct region_cost *
   double pass = norm2(throughput, unhidden(cost, is_pipelined ? processor.pipelined_window : processor.window));
   pass = larger(pass + cost->serial, larger(cost->recurrence, reduction));
   double entry = disappears ? 0 : sums;
-  if (!(region->flags & HAS_FIXED_LENGTH)) entry += processor.entry_cycles + cost->chain * processor.entry_latency_share;
+  double last_chain = cost->chain + (cost->reductions ? processor.reduction_latency : 0);
+  if (!(region->flags & HAS_FIXED_LENGTH)) entry += processor.entry_cycles + last_chain * processor.entry_latency_share;
   return (struct core_time){passes * pass + runs.entries * entry, passes * (pass - throughput - cost->serial)};
 }
 

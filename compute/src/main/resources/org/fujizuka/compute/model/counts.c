@@ -95,7 +95,7 @@ static void sample(long *counters, long number, long iterations, const long *val
   counts->is_busy = was_busy;
   if (was_busy) return;
   if (site->flags & SITE_IS_LOOP) {
-    const char *name = function->texts + function->description->name;
+    const char *name = function->texts + site->function;
     counts->present = (struct place){.function = name, .file = function->texts + site->file, .line = site->line, .is_loop = true};
   }
   if (!waits && (counts->sampled += period + iterations) < ITERATIONS_PER_SETTLEMENT) return;

@@ -76,7 +76,7 @@ struct count {
   int32_t slot, factor;
 };
 
-enum region_flag { IS_LOOP = 1, IS_VECTORISED = 2, HAS_FIXED_LENGTH = 4, IS_LIBRARY_LOOP = 8, IS_SPLIT = 16 };
+enum region_flag { IS_LOOP = 1, IS_VECTORISED = 2, HAS_FIXED_LENGTH = 4, IS_LIBRARY_LOOP = 8 };
 
 /* The body of an innermost loop, or a block that runs from its start to its end. */
 struct region {
@@ -114,16 +114,17 @@ enum site_flag { SITE_IS_LOOP = 1, SITE_POLLS = 2, SITE_MULTIPLIES_MATRICES = 4 
 
 /* A loop without the loops in it that have counters of their own, or a function's code outside its loops. */
 struct site {
-  int32_t file, line, flags;
+  /* The function in whose source it is, which may have been inlined. */
+  int32_t function, file, line, flags;
   /* The loop, this one or one around it, that -Kparallel would share among threads. */
   int32_t parallel_site;
   struct count runs, entries;
   int32_t first_region, regions, first_branch, branches, first_probe, probes;
 };
 
-/* The arrays follow in the order of their lengths here, and then the texts, to which "name" and "file" are offsets. */
+/* The arrays follow in the order of their lengths here, and then the texts, to which "function" and "file" are offsets. */
 struct description {
-  int32_t version, slots, style, name;
+  int32_t version, slots, style;
   int32_t sites, regions, branches, probes, streams, operations;
 };
 

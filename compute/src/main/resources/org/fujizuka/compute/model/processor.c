@@ -85,8 +85,8 @@ void read_processor(void) {
   p->accumulators = constant("loop.accumulators");
   p->entry_cycles = constant("loop.entry-cycles");
   p->entry_latency_share = constant("loop.entry-latency-share");
-  p->large_body_operations = constant("loop.large-body-operations");
-  p->spills_per_operation = constant("loop.spills-per-operation");
+  p->long_body_rate = constant("loop.long-body-operations-per-cycle");
+  p->reduction_latency = constant("latency.reduction-cycles");
   p->matrix_product_share = constant("loop.matrix-product-share");
   p->matrix_product_length = constant("loop.matrix-product-length");
   read_operations(p);

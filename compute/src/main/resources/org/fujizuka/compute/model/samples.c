@@ -12,6 +12,9 @@
 enum {
   SAMPLED_BYTES = 16 << 10,
   BLOCK_PERIOD = 2048,
+  /* While a loop needs nothing from memory, some samples in a row are followed by a pause of at most so many. */
+  SAMPLES_IN_A_ROW = 4,
+  LONGEST_PAUSE = 32,
   MOST_DOUBLINGS = 4,
   /* A stream may skip this many times the bytes that it uses, as when it leaves out a halo or other fields. */
   MOST_SPARSENESS = 8,
@@ -23,12 +26,11 @@ enum {
   PREFETCHED_ROWS = 16,
 };
 
-/* Samples are frequent while little is known, and rare while nothing misses L1. They vary, so as to fall in step with no loop. */
-static long next_period(const struct sample *sample, long usual, bool has_missed) {
+/* Samples are frequent while little is known. They vary, so as to fall in step with no loop. */
+static long next_period(const struct sample *sample, long usual) {
   struct probe_state *state = sample->state;
-  state->quiet_samples = has_missed ? 0 : state->quiet_samples + (state->quiet_samples < 4 * MOST_DOUBLINGS);
   state->random = state->random * 1103515245 + 12345;
-  long period = smaller(usual << state->quiet_samples / 4, sample->count / 2);
+  long period = smaller(usual, sample->count / 2);
   return 1 + period - (period * (state->random >> 24) >> 10);
 }
 
@@ -99,8 +101,9 @@ static long touch_rows(const struct sample *sample, int stream, double starts, s
 long sample_loop(const struct sample *sample) {
   struct probe_state *state = sample->state;
   int streams = sample->probe->streams, dense = 0;
-  long elapsed = sample->count - state->count, widest = 1, touches = 0;
-  double starts = (double)elapsed / sample->iterations, before = state->traffic.l2_bytes;
+  long elapsed = state->has_paused ? sample->iterations : sample->count - state->count, widest = 1, touches = 0;
+  double starts = (double)elapsed / sample->iterations;
+  struct traffic found = {0};
   struct range ranges[streams + 1];
   for (int i = 0; i < streams; i++) {
     long stride = labs(sample->values[2 * i + 1]);
@@ -109,15 +112,21 @@ long sample_loop(const struct sample *sample) {
       ranges[dense++] = range_of(sample, i, starts);
       widest = larger(widest, stride);
     } else {
-      touches += touch_rows(sample, i, starts, &state->traffic);
+      touches += touch_rows(sample, i, starts, &found);
     }
     sample->stream_states[i].last = sample->values[2 * i];
   }
-  touch_ranges(sample, ranges, dense, &state->traffic);
+  touch_ranges(sample, ranges, dense, &found);
   state->count = sample->count;
-  state->iterations += elapsed;
+  state->quiet_samples = found.read_bytes || found.written_bytes ? 0 : state->quiet_samples + 1;
+  /* The first sample after a pause only brings the caches up to date. */
+  if (!state->has_paused || !state->quiet_samples) {
+    add_traffic(&state->traffic, &found, 1);
+    state->iterations += elapsed;
+  }
   long usual = larger(streams ? SAMPLED_BYTES / larger(widest, sizeof(float)) : BLOCK_PERIOD, touches * ITERATIONS_PER_TOUCH);
-  return next_period(sample, usual, state->traffic.l2_bytes > before);
+  state->has_paused = state->quiet_samples > SAMPLES_IN_A_ROW && state->quiet_samples % SAMPLES_IN_A_ROW == 0;
+  return next_period(sample, state->has_paused ? larger(usual, sample->iterations) * smaller(LONGEST_PAUSE, state->quiet_samples) : usual);
 }
 
 static bool is_scattered(const struct stream_state *stream) { return labs(stream->step) > processor.line_bytes; }
@@ -181,7 +190,7 @@ long sample_block(const struct sample *sample) {
   int streams = sample->probe->streams, scattered = 0, place = state->burst++;
   long elapsed = sample->count - state->count, touches = 0;
   double before = state->traffic.l2_bytes;
-  if (!streams) return next_period(sample, BLOCK_PERIOD, false);
+  if (!streams) return next_period(sample, BLOCK_PERIOD << MOST_DOUBLINGS);
   for (int i = 0; i < streams; i++) {
     struct stream_state *stream = &sample->stream_states[i];
     if (place >= SHORT_BURST && !is_scattered(stream)) continue;
@@ -202,5 +211,7 @@ long sample_block(const struct sample *sample) {
   state->burst = state->burst_touches = 0;
   state->count = sample->count;
   state->iterations += elapsed;
-  return next_period(sample, usual, state->traffic.l2_bytes > before);
+  /* Samples grow rare while nothing misses L1. */
+  state->quiet_samples = state->traffic.l2_bytes > before || scattered ? 0 : state->quiet_samples + 1;
+  return next_period(sample, usual << (int)smaller(MOST_DOUBLINGS, state->quiet_samples / SAMPLES_IN_A_ROW));
 }

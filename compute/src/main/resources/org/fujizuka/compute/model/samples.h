@@ -24,8 +24,10 @@ struct probe_state {
   struct traffic rate;
   /* The traffic of the scattered streams in this burst. */
   struct traffic burst_traffic;
-  int burst, burst_touches, quiet_samples;
-  bool has_gaps;
+  int burst, burst_touches;
+  /* The samples in a row that have needed nothing from the next level. */
+  long quiet_samples;
+  bool has_gaps, has_paused;
   unsigned random;
 };
 

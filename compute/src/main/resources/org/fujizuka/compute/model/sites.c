@@ -114,7 +114,7 @@ static void charge_site(struct worker *worker, struct function *function, const 
   const double most = 1e18;
   struct place *place = &state->listed.place;
   if (!state->is_listed) {
-    *place = (struct place){function->texts + function->description->name, function->texts + site->file, site->line, COUNTED,
+    *place = (struct place){function->texts + site->function, function->texts + site->file, site->line, COUNTED,
                             site->flags & SITE_IS_LOOP, place->lanes ?: 1};
     list_place(worker->counts, &state->listed);
     state->is_listed = true;

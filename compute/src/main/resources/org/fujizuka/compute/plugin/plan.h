@@ -1,6 +1,7 @@
 // Describes a function's work, and decides where it needs counters. Nothing here changes the function.
 #pragma once
 
+#include "names.h"
 #include "operations.h"
 #include "streams.h"
 
@@ -110,7 +111,7 @@ class Plan {
     int number = sites.size();
     bool is_loop = loop_outer(loop);
     if (is_loop && parallel_site == ABSENT && is_parallel(*facts[loop])) parallel_site = number;
-    open_site(is_loop ? location_of(loop) : expand_location(DECL_SOURCE_LOCATION(cfun->decl)), !is_loop ? 0 : SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0), parallel_site);
+    open_site(is_loop ? source_function(loop) : cfun->decl, is_loop ? location_of(loop) : expand_location(DECL_SOURCE_LOCATION(cfun->decl)), !is_loop ? 0 : SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0), parallel_site);
     if (is_in_matrix_product(loop)) sites[number].flags |= SITE_MULTIPLIES_MATRICES;
     if (is_counted_in_register(loop)) add_loop_counter(*facts[loop]);
     if (is_loop) {
@@ -144,9 +145,9 @@ class Plan {
     return false;
   }
 
-  void open_site(expanded_location where, int flags, int parallel_site) {
+  void open_site(tree function, expanded_location where, int flags, int parallel_site) {
     int file = add_text(where.file ?: "");
-    sites.push_back({file, where.line, flags, parallel_site, never, never, int(regions.size()), 0, int(branches.size()), 0, int(probes.size()), 0});
+    sites.push_back({add_text(name_of(function)), file, where.line, flags, parallel_site, never, never, int(regions.size()), 0, int(branches.size()), 0, int(probes.size()), 0});
   }
 
   void close_site() {
@@ -207,7 +208,7 @@ class Plan {
     }
     innermost_region = regions.size();
     bool is_fixed = loop.fixed_tests && loop.is_countable();
-    add_region(*graph, IS_LOOP | (vectorised ? IS_VECTORISED : 0) | (is_fixed ? HAS_FIXED_LENGTH : 0) | (has_directive(loop.loop, "loop_fission_target") ? IS_SPLIT : 0), [&] { return iterations_of(loop.loop); });
+    add_region(*graph, IS_LOOP | (vectorised ? IS_VECTORISED : 0) | (is_fixed ? HAS_FIXED_LENGTH : 0), [&] { return iterations_of(loop.loop); });
     regions.back().entries = entries_of(loop.loop);
     Loop *outer = loop_outer(loop.loop);
     if (is_fixed && loop_outer(outer) && !loop.loop->next && outer->inner == loop.loop) {
@@ -300,7 +301,7 @@ class Plan {
     std::vector<stream> sampled;
     if (move.to) sampled.push_back({MOVED_WORD_BYTES, WRITES});
     if (move.from) sampled.push_back({MOVED_WORD_BYTES, READS});
-    open_site(expand_location(gimple_location(statement)), SITE_IS_LOOP, parallel_site);
+    open_site(source_function(statement), expand_location(gimple_location(statement)), SITE_IS_LOOP, parallel_site);
     count words = sites.back().runs = {slots++, 1};
     regions.push_back({int(operations.size()), 1 + reads, IS_LOOP | IS_VECTORISED | IS_LIBRARY_LOOP, words, calls, never, never});
     if (reads) operations.push_back({OP_LOAD, MOVED_WORD_BYTES});

@@ -13,19 +13,10 @@ void append(std::string &bytes, const std::vector<Element> &all) {
   bytes.append(reinterpret_cast<const char *>(all.data()), all.size() * sizeof(Element));
 }
 
-// The name in the source, also for an OpenMP region and for a copy that the optimiser has made.
-std::string source_name() {
-  tree function = DECL_ORIGIN(cfun->decl);
-  for (tree outer; is_openmp_region() && (outer = decl_function_context(function));) function = DECL_ORIGIN(outer);
-  std::string name = lang_hooks.decl_printable_name(function, 1);
-  name = name.substr(0, name.find('.'));
-  return name == "MAIN__" ? "main" : name;
-}
-
 std::string bytes_of(Plan &plan) {
-  int flags = style.flags | (optimize ? 0 : STYLE_UNOPTIMISED), name = plan.add_text(source_name());
+  int flags = style.flags | (optimize ? 0 : STYLE_UNOPTIMISED);
   std::string bytes;
-  append<description>(bytes, {{DESCRIPTION_VERSION, plan.slots, flags, name, int(plan.sites.size()), int(plan.regions.size()),
+  append<description>(bytes, {{DESCRIPTION_VERSION, plan.slots, flags, int(plan.sites.size()), int(plan.regions.size()),
                                int(plan.branches.size()), int(plan.probes.size()), int(plan.streams.size()), int(plan.operations.size())}});
   append(bytes, plan.sites);
   append(bytes, plan.regions);
