@@ -65,6 +65,7 @@ class Instrumenter {
     for (auto call : calls) {
       if (may_settle(call.first) && counts_after(gimple_bb(call.first))) returns_to_work.push_back(call.first);
     }
+    for (const LoopCounter &each : plan.loop_counters) keep_in_registers(*each.facts);
     for (const LoopCounter &each : plan.loop_counters) count_loop(each);
     for (const auto &each : plan.block_counters) count_block(BASIC_BLOCK_FOR_FN(cfun, each.first), each.second);
     for (const MoveCounter &each : plan.move_counters) count_move(each);
@@ -82,6 +83,7 @@ class Instrumenter {
   const tree word = long_integer_type_node, unsigned_word = long_unsigned_type_node, pointer = ptr_type_node;
   const tree counters = make_ssa_name(ptr_type_node);
   tree description, handle, unread, values;
+  std::map<int, tree> registers;
   // New statements go before this one, or at the end of its block.
   gimple_stmt_iterator at;
 
@@ -165,12 +167,15 @@ class Instrumenter {
   // A counter that the model has not set is 0, wraps around, and so never runs out.
   template <typename Values>
   void count(int number, tree amount, int probe, Values put_values) {
-    tree before = load(slot(number)), left = make(unsigned_word, MINUS_EXPR, before, amount), one = build_one_cst(unsigned_word);
-    emit(gimple_build_assign(slot(number), left));
+    auto place = [&] { return registers.count(number) ? registers[number] : slot(number); };
+    tree before = load(place()), left = make(unsigned_word, MINUS_EXPR, before, amount), one = build_one_cst(unsigned_word);
+    emit(gimple_build_assign(place(), left));
     if (probe == ABSENT) return;
     auto sample = [&] {
       put_values();
+      if (registers.count(number)) emit(gimple_build_assign(slot(number), left));
       emit(gimple_build_call(sample_function, 4, counters, this->number(probe), as(word, amount), build_fold_addr_expr(values)));
+      if (registers.count(number)) emit(gimple_build_assign(place(), slot(number)));
     };
     if (integer_onep(amount)) {
       when(left, EQ_EXPR, build_zero_cst(unsigned_word), sample);
@@ -198,6 +203,21 @@ class Instrumenter {
       sum = make(unsigned_word, PLUS_EXPR, product, sum);
     }
     return as(word, sum);
+  }
+
+  // A counter in memory would make each iteration of a tight loop wait for the last one's store.
+  void keep_in_registers(const LoopFacts &facts) {
+    const size_t most_registers = 4;
+    std::vector<int> slots;
+    for (basic_block block : facts.blocks) {
+      auto counter = plan.block_counters.find(block->index);
+      if (counter != plan.block_counters.end() && slots.size() < most_registers) slots.push_back(counter->second.slot);
+    }
+    if (slots.empty()) return;
+    at = gsi_start_bb(split_edge(loop_preheader_edge(facts.loop)));
+    for (int each : slots) emit(gimple_build_assign(registers[each] = create_tmp_reg(unsigned_word, "left"), slot(each)));
+    at = gsi_start_bb(split_edge(facts.exit));
+    for (int each : slots) emit(gimple_build_assign(slot(each), registers[each]));
   }
 
   void count_loop(const LoopCounter &counter) {
