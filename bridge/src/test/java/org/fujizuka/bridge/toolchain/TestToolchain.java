@@ -18,7 +18,7 @@ public final class TestToolchain {
 
   private TestToolchain() {}
 
-  private static Path temporaryDirectory() {
+  public static Path temporaryDirectory() {
     try {
       return Scratch.directory("fujizuka-test-");
     } catch (IOException e) {

@@ -107,7 +107,9 @@ static double chain(const struct operation *operations, int first, int last, str
       int input = at - operations[at].inputs[i];
       if (input != at && input >= first) ready = larger(ready, ends[input]);
     }
-    ends[at] = ready < 0 ? -1 : ready + with_variable(&operations[at], in).latency;
+    /* Compilers pass what one iteration stores and the next loads in a register. */
+    bool is_bypassed = first != ABSENT && (at == first || at == last) && operations[first].kind == OP_LOAD && operations[first].access != UNIFORM;
+    ends[at] = ready < 0 ? -1 : ready + (is_bypassed ? 0 : with_variable(&operations[at], in).latency);
     longest = larger(longest, ends[at]);
   }
   return first == ABSENT ? longest : last < first ? -1 : ends[last];

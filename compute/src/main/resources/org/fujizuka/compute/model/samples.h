@@ -15,8 +15,8 @@ struct stream_state {
 };
 
 struct probe_state {
-  /* The probe's count at its last sample. */
-  long count;
+  /* The probe's count at its last sample, and when its traffic was last charged. */
+  long count, charged_count;
   /* The traffic of so many iterations, which have been sampled since the thread last settled. */
   struct traffic traffic;
   double iterations;

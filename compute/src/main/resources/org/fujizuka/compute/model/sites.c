@@ -33,7 +33,10 @@ static struct traffic traffic_of(struct function *function, const struct site *s
       state->traffic = (struct traffic){0};
       state->iterations = 0;
     }
-    add_traffic(&sum, &state->rate, function->fresh[function->probes[i].slot]);
+    /* A probe inside a countable loop counts on while the loop's own count waits for its end. */
+    long count = function->settled[function->probes[i].slot];
+    add_traffic(&sum, &state->rate, count - state->charged_count);
+    state->charged_count = count;
     *has_gaps |= state->has_gaps;
   }
   return sum;
@@ -136,6 +139,9 @@ void settle_function(struct worker *worker, struct function *function) {
     function->fresh[slot] = count > function->settled[slot] ? count - function->settled[slot] : 0;
     function->settled[slot] += function->fresh[slot];
     has_changed |= function->fresh[slot];
+  }
+  for (int i = 0; worker->counts->pauses && i < description->probes; i++) {
+    function->probe_states[i].charged_count = function->settled[function->probes[i].slot];
   }
   if (!has_changed || worker->counts->pauses) return;
   int ran[description->sites], sites = 0;

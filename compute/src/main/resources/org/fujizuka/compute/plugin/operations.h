@@ -76,7 +76,8 @@ class OperationGraph {
   void define(tree value, int node) {
     if (!value || TREE_CODE(value) != SSA_NAME) return;
     makers[value] = node;
-    if (!optimize && SSA_NAME_VAR(value) && !DECL_ARTIFICIAL(SSA_NAME_VAR(value))) nodes[node].made.flags |= IS_VARIABLE;
+    bool is_phi = gimple_code(SSA_NAME_DEF_STMT(value)) == GIMPLE_PHI;
+    if (!optimize && !is_phi && SSA_NAME_VAR(value) && !DECL_ARTIFICIAL(SSA_NAME_VAR(value))) nodes[node].made.flags |= IS_VARIABLE;
     imm_use_iterator iterator;
     use_operand_p use;
     FOR_EACH_IMM_USE_FAST(use, iterator, value) {

@@ -206,6 +206,8 @@ class Plan {
       covered.erase(std::remove_if(covered.begin(), covered.end(), [&](basic_block each) { return !loop.always_runs(each); }), covered.end());
       if (covered.size() < loop.blocks.size()) graph.reset(new OperationGraph(covered, &loop));
     }
+    // The compiler deletes a loop that does nothing.
+    if (optimize && loop.is_countable() && !loop.has_side_effects && graph->operations().empty()) return {};
     innermost_region = regions.size();
     bool is_fixed = loop.fixed_tests && loop.is_countable();
     add_region(*graph, IS_LOOP | (vectorised ? IS_VECTORISED : 0) | (is_fixed ? HAS_FIXED_LENGTH : 0), [&] { return iterations_of(loop.loop); });
