@@ -35,6 +35,8 @@ add_counting_runtime() {
   local -a marks=()
   link+=('-Wl,-u,fujizuka_enter')
   ((!settings[shared])) || return 0
+  ((!links)) || [[ " ${words[*]} " != *' -static '* ]] ||
+    warn "a static program cannot load the model, so its computation will take no time. Leave -static out."
   ((!fujitsu)) || marks+=(fujizuka_fujitsu_openmp)
   ((!settings[hardware_barrier])) || marks+=(fujizuka_hardware_barrier)
   ((!settings[threaded_blas])) || marks+=(fujizuka_threaded_blas)
