@@ -145,11 +145,10 @@ __attribute__((constructor)) static void start_sampling(void) {
 
 struct tally {
   int count, ours, counted, run_time, unbounded, uncounted, files;
-  const char *unbounded_name;
   struct file {
     const char *name;
     int samples, on_main_thread;
-  } file[MOST_FILES];
+  } file[MOST_FILES], busiest_unbounded;
   bool is_sorted[MOST_SAMPLES];
 };
 
@@ -198,7 +197,9 @@ static void sort_file(struct tally *tally, const char *address) {
   if (object.path && *object.path && is_listed(RUN_TIME_LIBRARIES, name)) {
     int taken = take_range(tally, start, end);
     tally->run_time += taken;
-    if (taken > tally->unbounded && is_listed(UNBOUNDED_LIBRARIES, name)) tally->unbounded = taken, tally->unbounded_name = name;
+    if (!is_listed(UNBOUNDED_LIBRARIES, name)) return;
+    tally->unbounded += taken;
+    if (taken > tally->busiest_unbounded.samples) tally->busiest_unbounded = (struct file){name, taken};
     return;
   }
   for (struct code code = {.end = object.start}; (code = next_counted_code(code.end, object.end)).start;) {
@@ -242,7 +243,7 @@ void each_estimate(void (*visit)(const char *name, long picos, void *), void *co
     if (!has_counted_code && tally.ours <= tally.count / 2) {
       visit(program_invocation_short_name, (seconds - tally.ours * sample_seconds) / threads * factor * 1e12, context);
     } else if (tally.unbounded > 2 * tally.ours && unbounded >= larger(LEAST_HOST_SECONDS, MOST_RUN_TIME_RATIO * modelled_seconds())) {
-      visit(tally.unbounded_name, unbounded / threads * factor * 1e12, context);
+      visit(tally.busiest_unbounded.name, unbounded / threads * factor * 1e12, context);
     }
     return;
   }

@@ -40,19 +40,22 @@ inline operation_kind math_kind(gimple *call) {
   return OP_CALL;
 }
 
-// The same for a routine of the C or Fortran library that takes much longer than a plain call.
+// The same for a routine of the C, C++ or Fortran library that takes much longer than a plain call.
 inline operation_kind routine_kind(gimple *call) {
   static const char *const short_routines =
       " rand rand_r random random_r drand48 erand48 lrand48 nrand48 mrand48 jrand48 drand48_r strlen strnlen strcmp strncmp strcasecmp"
       " strcpy strncpy stpcpy strcat strncat strchr strrchr strstr strspn strcspn strtok strtok_r strdup memcmp memchr bsearch atoi atol"
       " strtol strtoul putchar fputc putc getc fgetc malloc calloc realloc free _gfortran_random_r4 _gfortran_random_r8 _gfortran_rand"
       " _gfortran_irand _gfortran_compare_string _gfortran_concat_string _gfortran_string_len_trim _gfortran_string_trim"
-      " _gfortran_string_index _gfortran_string_scan _gfortran_string_verify _gfortran_adjustl _gfortran_adjustr _gfortran_select_string ";
+      " _gfortran_string_index _gfortran_string_scan _gfortran_string_verify _gfortran_adjustl _gfortran_adjustr _gfortran_select_string"
+      " __divdc3 __divsc3 _Rb_tree_insert_and_rebalance _Rb_tree_rebalance_for_erase _Hash_bytes __ostream_insert ";
   static const char *const long_routines =
       " printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf __printf_chk __fprintf_chk __sprintf_chk __snprintf_chk scanf"
-      " fscanf sscanf strtod strtof atof _gfortran_st_read _gfortran_st_write ";
+      " fscanf sscanf strtod strtof atof _gfortran_st_read _gfortran_st_write _M_insert _M_extract ";
   std::string name = callee_of(call);
-  return is_listed(short_routines, name) ? OP_SHORT_ROUTINE : is_listed(long_routines, name) ? OP_LONG_ROUTINE : OP_CALL;
+  tree callee = gimple_call_fndecl(call);
+  bool allocates = !name.empty() && (DECL_IS_OPERATOR_NEW_P(callee) || DECL_IS_OPERATOR_DELETE_P(callee));
+  return allocates || is_listed(short_routines, name) ? OP_SHORT_ROUTINE : is_listed(long_routines, name) ? OP_LONG_ROUTINE : OP_CALL;
 }
 
 inline bool is_atomic(gimple *call) {
