@@ -15,6 +15,7 @@ class LibraryTimeTest extends WithNativePrograms {
       cp "$sources"/libraries/*.c .
       gcc -O1 -c spin.c
       gcc -O1 -shared -fPIC spin.c -o libspin.so
+      if mpifcc caller.c spin.o; then echo "dgemm_ has linked with no BLAS"; exit 1; fi
       blas=$root/.tools/libblas/lib
       mpifcc -Kfast caller.c spin.o -L"$blas" -Wl,-rpath,"$blas" -SSL2 -o with-object
       mpifcc -Kfast caller.c -L. -L"$blas" -Wl,-rpath,"$blas:$PWD" -l:libopenblas.so.0 -lspin -o with-library
