@@ -35,11 +35,17 @@ static struct library_array memory_of(const struct descriptor *array, bool is_wr
 
 static const struct descriptor *descriptor_at(const struct library_call *call, int at) { return (void *)call->words[at]; }
 
+/* Some of the routines call one another by their public names. */
+static void pass_on_once(struct library_call *call) {
+  call->is_leaf = true;
+  pass_on_as_whole(call);
+}
+
 static void charge_call(const struct library_call *call, struct library_work work) { charge_library_work(call, &work); }
 
 /* The library may set a result's bounds, so the descriptors are read after the call. */
 USED static void serve_intrinsic(struct library_call *call) {
-  pass_on(call);
+  pass_on_once(call);
   const struct descriptor *result = descriptor_at(call, 0), *source = descriptor_at(call, 1);
   charge_call(call, (struct library_work){.step = ARRAY_ELEMENT,
                                           .steps = larger(elements_in(result), elements_in(source)),
@@ -47,7 +53,7 @@ USED static void serve_intrinsic(struct library_call *call) {
 }
 
 USED static void serve_matmul(struct library_call *call) {
-  pass_on(call);
+  pass_on_once(call);
   const struct descriptor *result = descriptor_at(call, 0), *left = descriptor_at(call, 1), *right = descriptor_at(call, 2);
   double k = extent(right, 0), n = extent(right, 1), m = left->rank == 1 ? 1 : extent(left, 0);
   int parts = left->type == COMPLEX_TYPE ? 2 : 1;
@@ -62,7 +68,7 @@ USED static void serve_matmul(struct library_call *call) {
 /* An argument that is not contiguous is copied before a call, and copied back after it. */
 USED static void serve_packing(struct library_call *call) {
   bool packs = *letters_of(call) == 'p';
-  pass_on(call);
+  pass_on_once(call);
   const struct descriptor *array = descriptor_at(call, 0);
   const void *copy = (void *)(packs ? call->word_result : call->words[1]);
   if (copy == array->start) return;
@@ -72,7 +78,7 @@ USED static void serve_packing(struct library_call *call) {
 }
 
 USED static void serve_random_array(struct library_call *call) {
-  pass_on(call);
+  pass_on_once(call);
   const struct descriptor *array = descriptor_at(call, 0);
   charge_call(call, (struct library_work){.step = RANDOM_NUMBER, .steps = elements_in(array), .arrays = {memory_of(array, true)}});
 }
@@ -86,7 +92,7 @@ USED static void serve_transfer(struct library_call *call) {
     charge_call(call, (struct library_work){.step = is_real || is_complex ? FORMATTED_REAL : FORMATTED_ITEM,
                                             .steps = (array ? elements_in(array) : 1) * (is_complex ? 2 : 1)});
   }
-  pass_on(call);
+  pass_on_once(call);
 }
 
 /* Defines each of the stems with each of the endings. */
