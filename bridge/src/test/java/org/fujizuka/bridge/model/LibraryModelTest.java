@@ -41,7 +41,7 @@ class LibraryModelTest {
   private static Path build(String wrapper, String source, String... flags) {
     Stream<String> words =
         Stream.of(
-            "-Kfast",
+            "-Kfast,openmp",
             "-I" + LIBRARIES.resolve("include"),
             "-L" + LIBRARIES.resolve("lib"),
             "-Wl,-rpath," + LIBRARIES.resolve("lib"),
@@ -75,7 +75,8 @@ class LibraryModelTest {
     return cycles("call-cycles", 1) + flops / (PEAK * efficiency);
   }
 
-  private static void assertTime(Map<String, Double> all, String name, double seconds, int percent) {
+  private static void assertTime(
+      Map<String, Double> all, String name, double seconds, int percent) {
     assertThat(all.get(name)).as(name).isCloseTo(seconds, withinPercentage(percent));
   }
 
@@ -119,7 +120,8 @@ class LibraryModelTest {
 
   @Test
   void theClockAndThePipesSetTheRate() {
-    Map<String, Double> slow = parse(ModelRig.run(ModelRig.variables(A64FX, 2000, 2, NODE), REFERENCE));
+    Map<String, Double> slow =
+        parse(ModelRig.run(ModelRig.variables(A64FX, 2000, 2, NODE), REFERENCE));
     assertTime(slow, "dgemm-2000", 16 / 59.0 * 2 * 1.1, 1);
   }
 
@@ -127,6 +129,7 @@ class LibraryModelTest {
   void onlyTheThreadedLibraryUsesAllCores() {
     Map<String, Double> threaded = seconds(build("fcc", "algebra.c", "-SSL2BLAMP"));
     assertTime(threaded, "dgemm-7000", 686.0 / (48 * 54), 2);
+    assertTime(threaded, "in-team", 5 * 0.016 / 51, 3);
     assertTime(threaded, "daxpy-empty", 0.25e-6, 10);
     assertTime(ALGEBRA, "dgemm-7000", call("product", 686e9, 7000), 1);
   }
@@ -165,7 +168,7 @@ class LibraryModelTest {
     assertTime(times, "guru", call("transform", 3 * flops, 3 * 4096), 1);
     double factor = constant("transform.large-prime-factor");
     assertTime(times, "prime", call("transform", factor * flops, 4096), 1);
-    double large = call("transform", 5 * 18 << 18, 1 << 18);
+    double large = call("transform", 5 * 18 * Math.pow(64, 3), Math.pow(64, 3));
     assertTime(times, "large", large, 1);
     assertTime(times, "four-threads", large / 4, 2);
 

@@ -62,6 +62,11 @@ static void solvers(double *a, double *b) {
   TIMED("dlauum", LAPACKE_dlauum_work(LAPACK_COL_MAJOR, 'U', N, a, N));
 }
 
+static void multiply_in_team(double *a, double *c) {
+#pragma omp parallel for schedule(dynamic) num_threads(4)
+  for (int i = 0; i < 20; i++) cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, 200, 200, 200, 1, a, 200, a, 200, 0, c + i * 40000, 200);
+}
+
 static int host_threads(void) {
   int entries = 0;
   for (DIR *tasks = opendir("/proc/self/task"); readdir(tasks);) entries++;
@@ -74,4 +79,5 @@ int main(void) {
   vectors(a, b);
   solvers(a, b);
   CHECK(host_threads() == 1);
+  TIMED("in-team", multiply_in_team(a, c));
 }

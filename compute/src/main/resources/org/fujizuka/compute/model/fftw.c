@@ -118,6 +118,8 @@ static void charge_planning(const char *name, const struct library_work *work, u
 USED static void serve_planner(struct library_call *call) {
   int precision = call->routine->precision;
   struct library_work work = {.speed = TRANSFORM, .is_single = precision == SINGLE, .threads = planner_threads[precision]};
+  /* Whichever thread plans a problem first pays for the wisdom. */
+  before_ordered_step();
   int at = read_problem(call, &work);
   unsigned flags = integer_at(call, at), estimating = (flags & ~(PATIENT | EXHAUSTIVE)) | ESTIMATE;
   const void *handle = flags & ESTIMATE ? NULL : plan_with_flags(call, at, estimating | WISDOM_ONLY);

@@ -12,7 +12,7 @@
 #include "estimates.h"
 #include "objects.h"
 
-enum { OPENBLAS_WITH_OPENMP = 2, MOST_FUNCTION_BYTES = 256 << 10 };
+enum { OPENBLAS_WITH_OPENMP = 2, MOST_FUNCTION_BYTES = 256 << 10, POOLED_BINDINGS = 1024 };
 
 /* The routine that the callers in a range of addresses get. Python's modules may each bring a BLAS of their own. */
 struct binding {
@@ -25,9 +25,18 @@ struct binding {
   struct binding *next;
 };
 
-static __thread __attribute__((tls_model("initial-exec"))) bool is_inside;
+static __thread __attribute__((tls_model("initial-exec"))) const struct routine *running;
 
-bool is_in_library_call(void) { return is_inside; }
+static unsigned long loads_at_start;
+
+#define OPTIONAL __attribute__((weak, visibility("default")))
+OPTIONAL int openblas_get_parallel(void);
+OPTIONAL int omp_get_max_threads(void);
+OPTIONAL void omp_set_num_threads(int threads);
+
+bool is_in_library_call(void) { return running && !running->is_run_time; }
+
+__attribute__((constructor)) static void count_loads(void) { loads_at_start = object_at(count_loads).loads; }
 
 /* The handle is never closed, which keeps the library loaded for as long as its binding lasts. */
 static void *symbol_near(const char *file, const char *name) {
@@ -35,6 +44,18 @@ static void *symbol_near(const char *file, const char *name) {
   void *symbol = handle ? dlsym(handle, name) : NULL;
   if (handle && !symbol) dlclose(handle);
   return symbol;
+}
+
+/* dlopen allocates, so it is used only for a library that may have been loaded after the start. */
+static void find_team_control(struct binding *binding, const struct object *library, const char *name) {
+  bool is_late = library->loads != loads_at_start;
+  if (is_late) symbol_near(library->path, name);
+  int (*kind_of_threads)(void) = is_late ? symbol_near(library->path, "openblas_get_parallel") : openblas_get_parallel;
+  if (kind_of_threads && kind_of_threads() == OPENBLAS_WITH_OPENMP) {
+    binding->get_threads = is_late ? symbol_near(library->path, "omp_get_max_threads") : omp_get_max_threads;
+    binding->set_threads = is_late ? symbol_near(library->path, "omp_set_num_threads") : omp_set_num_threads;
+  }
+  if (is_late) dlerror();
 }
 
 static struct binding find_binding(const struct routine *routine, const void *caller) {
@@ -53,15 +74,16 @@ static struct binding find_binding(const struct routine *routine, const void *ca
   const char *real = binding.real;
   struct code next = next_counted_code(real, library.end - real < MOST_FUNCTION_BYTES ? library.end : real + MOST_FUNCTION_BYTES);
   binding.is_counted = next.start && next.start <= real;
-  if (routine->is_run_time) return binding;
-  symbol_near(library.path, name);
-  int (*kind_of_threads)(void) = symbol_near(library.path, "openblas_get_parallel");
-  if (kind_of_threads && kind_of_threads() == OPENBLAS_WITH_OPENMP) {
-    binding.get_threads = symbol_near(library.path, "omp_get_max_threads");
-    binding.set_threads = symbol_near(library.path, "omp_set_num_threads");
-  }
-  dlerror();
+  if (!routine->is_run_time) find_team_control(&binding, &library, name);
   return binding;
+}
+
+/* The host decides which thread calls a routine first, so malloc would give the program's arrays other addresses in each run. */
+static struct binding *new_binding(void) {
+  static struct binding pool[POOLED_BINDINGS];
+  static unsigned used;
+  unsigned index = __atomic_fetch_add(&used, 1, __ATOMIC_RELAXED);
+  return index < POOLED_BINDINGS ? &pool[index] : malloc(sizeof *pool);
 }
 
 static const struct binding *bind(const struct routine *routine, struct binding **list, const char *caller) {
@@ -69,7 +91,7 @@ static const struct binding *bind(const struct routine *routine, struct binding 
     if (each->first_caller <= caller && caller <= each->last_caller) return each;
   }
   int saved_errno = errno;
-  struct binding *added = malloc(sizeof *added);
+  struct binding *added = new_binding();
   if (!added) abort();
   *added = find_binding(routine, caller);
   while (!__atomic_compare_exchange_n(list, &added->next, added, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) continue;
@@ -106,9 +128,9 @@ void pass_on_as_whole(struct library_call *call) {
   int threads = binding->set_threads && binding->get_threads ? binding->get_threads() : 1;
   if (threads > 1) binding->set_threads(1);
   if (!call->is_leaf) pause_counting(1);
-  is_inside = true;
+  running = call->routine;
   pass_on(call);
-  is_inside = false;
+  running = NULL;
   if (!call->is_leaf) pause_counting(-1);
   if (threads > 1) binding->set_threads(threads);
 }
@@ -126,7 +148,7 @@ static bool is_charged(const struct routine *routine) {
 static void enter(struct library_call *call, struct binding **list, const void *caller) {
   const struct routine *routine = call->routine;
   call->binding = bind(routine, list, caller);
-  if (is_inside || call->binding->is_counted || !is_charged(routine)) return pass_on(call);
+  if (running || call->binding->is_counted || !is_charged(routine)) return pass_on(call);
   ((void (*)(struct library_call *))((char *)routine + routine->server_distance))(call);
 }
 

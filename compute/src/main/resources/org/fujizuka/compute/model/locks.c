@@ -171,7 +171,8 @@ static int release_lock(void *address, int (*release)(void *), bool wakes_all) {
 /* The library's own locks are no part of the program. These two symbols, which the linker defines, bound its code. */
 extern const char __ehdr_start[] __attribute__((visibility("hidden"))), _etext[] __attribute__((visibility("hidden")));
 
-#define IS_MODELLED (own_thread && ((char *)__builtin_return_address(0) < __ehdr_start || (char *)__builtin_return_address(0) >= _etext))
+#define IS_MODELLED \
+  (own_thread && !is_in_library_call() && ((char *)__builtin_return_address(0) < __ehdr_start || (char *)__builtin_return_address(0) >= _etext))
 
 static int try_posix(const struct lock *lock) { return ((int (*)(void *))lock->try_function)(lock->address); }
 

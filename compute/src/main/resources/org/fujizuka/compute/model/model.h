@@ -106,7 +106,7 @@ void charge(const char *name, enum origin origin, struct usage usage);
 /* While this is above 0, the calling thread's counts are dropped, since a library call is charged as a whole. */
 void pause_counting(int change);
 
-/* Whether the calling thread is in such a call (library_calls.c). */
+/* Whether the calling thread is in BLAS, LAPACK or FFTW. The locks and buffers there are the host's affair. */
 bool is_in_library_call(void);
 
 /* ---- Threads (turns.c, seats.c, placement.c) ---- */

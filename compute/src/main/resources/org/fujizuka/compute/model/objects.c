@@ -14,7 +14,7 @@ static int find_segment(struct dl_phdr_info *file, size_t size, void *given) {
     const ElfW(Phdr) *segment = &file->dlpi_phdr[i];
     const char *start = (const char *)file->dlpi_addr + segment->p_vaddr, *end = start + segment->p_filesz;
     if (segment->p_type == PT_LOAD && segment->p_flags & PF_R && start <= object->start && object->start < end) {
-      *object = (struct object){file->dlpi_name, start, end};
+      *object = (struct object){file->dlpi_name, start, end, file->dlpi_adds};
       return 1;
     }
   }

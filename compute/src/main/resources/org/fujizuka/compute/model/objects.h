@@ -5,6 +5,8 @@
 /* An object file's segment of code. The program's own path is empty. */
 struct object {
   const char *path, *start, *end;
+  /* How many files the process has loaded so far. */
+  unsigned long loads;
 };
 
 struct code {
