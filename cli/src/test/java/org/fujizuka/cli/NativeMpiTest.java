@@ -42,7 +42,7 @@ class NativeMpiTest extends WithNativePrograms {
   void threadsThatTakeTurnsAreNoHangAndTwoAtOnceAreNamed() throws Exception {
     build("threads.c", "-pthread");
     // Polls that head for a hang grow longer, and 5,000 of them would take 1.5 ms.
-    here.script("#PJM -L node=2\nmpiexec ./threads polling" + SHOW).exits(0);
+    here.script("#PJM -L node=2\nmpiexec ./threads polling" + SHOW, "--compute", "none").exits(0);
     assertThat(here.read("job.sh.1.out")).isEqualTo("42 at level 2, 5000 polls in 0.5 ms\n");
 
     Workspace.Run run = here.script("#PJM -L node=2\nmpiexec ./threads overlapping\n").exits(1);
