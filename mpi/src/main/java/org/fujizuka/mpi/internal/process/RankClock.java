@@ -43,7 +43,7 @@ public final class RankClock {
     int plainReadings = endpoint.config().costs().polling().plainClockReadings();
     long pollPs = endpoint.config().costs().pollPs();
     if (readings > plainReadings && mayWait) {
-      computeFor(pollPs * (1 + readings / plainReadings));
+      computeFor(Math.max(0, pollPs * (1 + readings / plainReadings) - briefPs));
     } else if (readings > 0) {
       endpoint.spend(Math.max(0, pollPs - briefPs));
     }
