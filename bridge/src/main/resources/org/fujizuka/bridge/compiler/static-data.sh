@@ -12,9 +12,9 @@ put_word() {
 
 # defer_static_data FILE. The segment's true end goes into its physical address, which nothing else reads and strip keeps.
 defer_static_data() {
-  local -ri magic=0x464c457f executable=2 position_independent=3 writable_load=$((6 << 32 | 1)) kept=$((1 << 30))
+  local -ri magic=0x464c457f executable=2 position_independent=3 writable_load=$((6 << 32 | 1)) thread_local=7 kept=$((1 << 30))
   local -a header
-  local -i at cut kind
+  local -i at cut kind shift=0
   [[ -f $1 ]] || return 0
   read -rd '' -a header < <(od -An -v -td8 -N4096 -- "$1") || true
   ((${#header[@]} == 512 && (header[0] & 0xffffffff) == magic)) || return 0
@@ -26,6 +26,10 @@ defer_static_data() {
     if ((header[at] == writable_load && cut >= kept)); then
       put_word "$1" $((at + 3)) $((header[at + 2] + header[at + 5]))
       put_word "$1" $((at + 5)) $((header[at + 5] - cut))
+      ((shift)) || shift=${header[at + 5]}
+    elif (((header[at] & 0xffffffff) == thread_local && shift)); then
+      # The thread-local data lies in that segment. If its address stayed behind, strip would fill the gap in the file.
+      put_word "$1" $((at + 3)) $((header[at + 2] + shift))
     fi
   done
 }
