@@ -34,6 +34,8 @@ add_counting_runtime() {
   local mark
   local -a marks=()
   link+=('-Wl,-u,fujizuka_enter')
+  ((!links || !inputs)) || [[ " ${words[*]} " != *' -static '* ]] ||
+    warn "a static program cannot load the processor model, so its computation will take no time. Leave -static out."
   ((!settings[shared])) || return 0
   ((!links)) || [[ " ${words[*]} " != *' -static '* ]] ||
     warn "a static program cannot load the model, so its computation will take no time. Leave -static out."
