@@ -146,7 +146,8 @@ public final class CodeProfile {
     }
     // Other threads cannot explain more of the wait than they have worked.
     double explained = waitingCores > 0 ? Math.min(1, otherCores / waitingCores) : 0;
-    double perCoreSecond = otherCores > 0 ? explained * waiting / otherCores : 0;
+    double explainedSeconds = explained * waiting;
+    double perCoreSecond = otherCores > 0 ? explainedSeconds / otherCores : 0;
     return row -> {
       Timing timing = row.timing();
       double own =
@@ -154,7 +155,7 @@ public final class CodeProfile {
               ? timing.seconds() * (1 - explained)
               : timing.seconds() > 0
                   ? timing.seconds()
-                  : timing.work().coreSeconds() * perCoreSecond;
+                  : Math.min(explainedSeconds, timing.work().coreSeconds() * perCoreSecond);
       return seconds > 0 ? own / seconds : 0;
     };
   }
