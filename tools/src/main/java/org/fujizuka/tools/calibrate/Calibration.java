@@ -38,8 +38,8 @@ public final class Calibration {
   }
 
   /**
-   * The job usually runs twice, and at most six times. So it must not depend on what an earlier run
-   * has left. The search starts from the job's own time factors.
+   * The job usually runs two or three times, and at most six. So it must not depend on what an
+   * earlier run has left. The search starts from the job's own time factors.
    */
   public static Calibration of(Submission submission) {
     return new Calibration(submission, Map.of(), new RunListener() {});
