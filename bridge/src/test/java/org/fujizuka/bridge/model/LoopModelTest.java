@@ -99,6 +99,11 @@ class LoopModelTest {
   }
 
   @Test
+  void aTestThatTheLoopDoesNotChangeCostsOnlyTheSideThatIsTaken() {
+    assertCycles(GCC, "switched", GCC.of("scale").cycles(), 2);
+  }
+
+  @Test
   void aGatherIsVectorisedAndAnUpdateThroughAnIndexIsNot() {
     double access = constant("core.load-cycles") + constant("core.vector-store-cycles");
 

@@ -23,6 +23,7 @@ KERNEL total(int n) { double s = 0; for (int i = 0; i < n; i++) s += x[i]; sum =
 KERNEL recurrence(int n) { for (int i = 1; i < n; i++) y[i] = y[i - 1] * 0.5 + x[i]; }
 KERNEL divide(int n) { for (int i = 0; i < n; i++) y[i] = 1 / x[i]; }
 KERNEL exponential(int n) { for (int i = 0; i < n; i++) y[i] = exp(x[i]); }
+KERNEL switched(int n, int divides) { for (int i = 0; i < n; i++) if (divides) y[i] = 1 / x[i]; else y[i] = 3 * x[i]; }
 KERNEL gather(int n) { for (int i = 0; i < n; i++) y[i] = x[map[i]]; }
 KERNEL histogram(int n) { for (int i = 0; i < n; i++) y[map[i]] += 1; }
 KERNEL pointers(int n, double *to, const double *from) { for (int i = 0; i < n; i++) to[i] = 2 * from[i]; }
@@ -60,6 +61,9 @@ KERNEL matrices(int n) {
       for (int k = 0; k < n; k++) product[i][j] += left[i][k] * right[k][j];
 }
 
+/* A large variable of a thread must go together with the plugin's small ones. */
+__thread double own[1 << 14];
+
 static jmp_buf back;
 KERNEL jump(int n) { if (n % 7 == 0) longjmp(back, 1); }
 KERNEL jumps(void) {
@@ -84,7 +88,7 @@ int main(int count, char **words) {
   for (int i = 0; i < SMALL; i++) x[i] = 1 + i % 3, map[i] = i * 7 % SMALL;
   for (int i = 0; i < REPEATS; i++) {
     scale(SMALL), scale_singles(SMALL), total(SMALL), recurrence(SMALL), divide(SMALL), exponential(SMALL);
-    gather(SMALL), histogram(SMALL), pointers(SMALL, y, x), promised(SMALL, y, x), powers(SMALL);
+    gather(SMALL), histogram(SMALL), pointers(SMALL, y, x), promised(SMALL, y, x), powers(SMALL), switched(SMALL, 0);
   }
   if (count > 1) use_memory();
   left[count][1] = right[1][count] = 3;

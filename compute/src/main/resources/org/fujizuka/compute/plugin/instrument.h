@@ -29,7 +29,11 @@ inline tree declare_static(const char *prefix, tree type, tree initial = NULL_TR
   DECL_INITIAL(made) = initial;
   SET_DECL_ALIGN(made, 64);
   DECL_USER_ALIGN(made) = 1;
-  if (per_thread) set_decl_tls_model(made, decl_default_tls_model(made));
+  if (per_thread) {
+    set_decl_tls_model(made, decl_default_tls_model(made));
+    // Under the medium code model, GCC cannot put a small and a large variable of a thread in one section.
+    set_decl_section_name(made, ".tbss.fujizuka");
+  }
   varpool_node::finalize_decl(made);
   return made;
 }

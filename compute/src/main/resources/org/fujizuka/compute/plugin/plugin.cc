@@ -101,6 +101,10 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *) {
   mark_functions(name);
   register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, nullptr, const_cast<ggc_root_tab *>(DECLARATIONS));
   insert_before(name, "cunrolli", new Pass("fujizuka_unroll", [] { return style.traditional; }, choose_unrolling));
+  // A test that a loop does not change is moved out of it first, or both its sides would be paid for.
+  for (opt_pass *each : {make_pass_tree_loop_init(g), make_pass_tree_unswitch(g), make_pass_tree_loop_done(g)}) {
+    insert_before(name, "fix_loops", each);
+  }
   insert_before(name, "fix_loops", new Pass("fujizuka_count", [] { return true; }, count_work));
   // The host's code gets back the unrolling that was put off.
   if (style.traditional) insert_before(name, "fix_loops", make_pass_complete_unrolli(g));
