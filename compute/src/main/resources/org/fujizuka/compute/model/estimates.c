@@ -104,27 +104,6 @@ void watch_this_thread(void) {
   errno = saved_errno;
 }
 
-struct start {
-  void *(*body)(void *), *argument;
-};
-
-static void *run_watched(void *given) {
-  struct start start = *(struct start *)given;
-  free(given);
-  watch_this_thread();
-  return start.body(start.argument);
-}
-
-int create_watched_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
-  has_unmodelled_threads = true;
-  struct start *start = is_sampling ? malloc(sizeof *start) : NULL;
-  if (!start) return create_thread(thread, attributes, body, argument);
-  *start = (struct start){body, argument};
-  int error = create_thread(thread, attributes, run_watched, start);
-  if (error) free(start);
-  return error;
-}
-
 /* A child has none of its parent's timers. */
 static void watch_child(void) {
   pthread_setspecific(timer_key, NULL);

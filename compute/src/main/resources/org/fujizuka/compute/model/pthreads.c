@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "estimates.h"
+#include "host_threads.h"
 #include "locks.h"
 #include "seats.h"
 #include "turns.h"
@@ -22,19 +23,14 @@ static void end_thread(void *unused) {
   begin_step();
   take_turn();
   wake_parked(self, true, thread_costs.wake_picos);
-  lock_threads();
-  threads_outside -= self->state == THREAD_OUTSIDE;
-  remove_threads(self, 1);
-  own_thread = NULL;
-  pass_turn();
-  unlock_threads();
+  if (!self->is_main) note_ending_thread(self->host_id);
+  leave_order();
 }
 
 static void *run_thread(void *given) {
   struct thread *self = own_thread = given;
   void *result;
   self->host_id = syscall(SYS_gettid);
-  watch_this_thread();
   sleep_while(THREAD_NEW, NEW_CHECK_NANOS);
   this_worker()->clock_picos = self->wake_picos;
   seat_among_pthreads(self->ordinal, self->busy_threads);
@@ -70,16 +66,16 @@ static struct thread *add_pthread(void) {
 REPLACEMENT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
   /* The new thread could not look them up while its creator, in a library's constructor, holds the loader's lock. */
   find_originals();
+  if (!has_counted_code) has_unmodelled_threads = true;
   if (has_counted_code && !own_thread && syscall(SYS_gettid) == getpid()) enter_order();
-  if (!has_counted_code) return create_watched_thread(handle, attributes, body, argument);
-  if (!own_thread || own_thread->steps_begun || own_thread->calls_begun) {
-    return create_thread(handle, attributes, body, argument);
-  }
+  bool is_for_team = own_thread && own_thread->starts_team;
+  if (is_for_team && !own_thread->has_turn) take_turn();
+  if (!own_thread || own_thread->steps_begun || own_thread->calls_begun) return start_host_thread(handle, attributes, body, argument, is_for_team);
   begin_step();
   struct thread *thread = add_pthread();
   thread->body = body;
   thread->argument = argument;
-  int error = create_thread(handle, attributes, run_thread, thread);
+  int error = start_host_thread(handle, attributes, run_thread, thread, true);
   lock_threads();
   if (error) {
     unjoined_threads--;
@@ -121,6 +117,7 @@ REPLACEMENT int pthread_join(pthread_t handle, void **result) {
   for (struct thread *thread; (thread = thread_with(handle)); take_turn()) {
     wait_in_step((struct parking){thread, NO_DEADLINE, .must_wait = is_alive});
   }
+  await_ending_thread();
   end_step();
   int error = ORIGINAL(pthread_join)(handle, result);
   int living = 0;

@@ -1,20 +1,12 @@
 /* OpenMP's regions, barriers and singles. libgomp runs the threads, and these functions carry their clocks. */
 #include "team.h"
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include "estimates.h"
+#include "host_threads.h"
 
 /* A thread's id in a team follows from its primary thread's and its own number. */
 enum { IDS_PER_TEAM = 65537, BINDING_BITS = 7 };
 
 THREAD_LOCAL struct member *own_member;
-
-static int own_host_id(void) {
-  static THREAD_LOCAL int known;
-  return known ?: (known = syscall(SYS_gettid));
-}
 
 /* The team cannot be done before all its work is, whoever has created the tasks. */
 static long end_of_work(const void *address) {
@@ -35,8 +27,11 @@ static void form_team(struct team *team, int size) {
   team->size = size;
   team->barrier_picos = barrier_picos(size, seat);
   team->phase_picos = team->fork_picos + team->barrier_picos;
-  long earliest = later_of(team->phase_picos, team->primary->earliest_picos);
-  if (size > 1) team->others = add_threads(size - 1, team->primary->id + 1, earliest);
+  struct thread *primary = team->primary;
+  primary->id = primary->id * IDS_PER_TEAM + 1;
+  primary->earliest_picos = later_of(team->phase_picos, primary->earliest_picos);
+  team->others = add_threads(size - 1, primary->id + 1, primary->earliest_picos);
+  pass_turn();
 }
 
 static void run_modelled(struct team *team) {
@@ -45,6 +40,7 @@ static void run_modelled(struct team *team) {
   struct member member = {team, team->outer_position * size + number, team->outer_threads * size};
   member.loop = (struct loop_part){.number = team->starts_in_loop, .end = team->loop_end};
   own_member = &member;
+  if (!number) own_thread->starts_team = false;
   if (size == 1) {
     team->size = 1;
     member.seat = own_seat;
@@ -59,12 +55,12 @@ static void run_modelled(struct team *team) {
   unlock_threads();
   if (number) {
     own_thread = &team->others[number - 1];
-    own_thread->host_id = own_host_id();
+    own_thread->host_id = join_team_threads();
     own_thread->steps_begun = 1;
     this_worker()->clock_picos = team->fork_picos;
   }
   own_thread->teams++;
-  own_thread->steps = 0;
+  own_thread->steps = own_thread->has_turn = 0;
   take_seat(member.seat = seat_of(member.position, member.threads, team->binding));
   wait_until_picos(member.phase_picos = member.loop.chunk_picos = team->fork_picos + team->barrier_picos);
   end_step();
@@ -77,7 +73,6 @@ static void run_modelled(struct team *team) {
 
 static void run_member(void *given) {
   struct team *team = given;
-  watch_this_thread();
   if (team->is_accounted) on_entering_team();
   if (team->is_modelled) {
     run_modelled(team);
@@ -105,12 +100,8 @@ static struct outer prepare_team(struct team *team) {
   team->outer_threads = own_member ? own_member->threads : 1;
   outer.id = own_thread->id;
   outer.tasks_from_picos = own_thread->tasks_from_picos;
-  if (own_thread->teams || unjoined_threads) give_up_turn(1);
-  lock_threads();
-  own_thread->id = outer.id * IDS_PER_TEAM + 1;
-  own_thread->earliest_picos = later_of(own_thread->earliest_picos, team->fork_picos);
-  pass_turn();
-  unlock_threads();
+  own_thread->starts_team = true;
+  running_teams++;
   /* libgomp would size the team by the host's load. */
   outer.is_dynamic = ((int (*)(void))OPENMP_OF(team->body, omp_get_dynamic))();
   if (outer.is_dynamic) ((void (*)(int))OPENMP_OF(team->body, omp_set_dynamic))(false);
@@ -123,23 +114,20 @@ static void disband_team(struct team *team, struct outer outer) {
   if (team->size > 1) {
     settle();
     depart_from_barrier();
+    end_team_threads(team->others, team->size - 1, outer.member);
     take_seat(outer.seat);
+    lock_threads();
+    self->id = outer.id;
+    remove_threads(team->others, team->size - 1);
+    unlock_threads();
+    give_up_turn(0);
   }
+  running_teams--;
   own_member = outer.member;
   self->tasks_from_picos = outer.tasks_from_picos;
-  lock_threads();
-  self->id = outer.id;
-  self->has_turn = false;
-  if (team->size > 1) remove_threads(team->others, team->size - 1);
+  end_step();
   /* A thread that began before the process counted is in the order only while it leads a team. */
-  if (outer.is_guest && !self->is_main) {
-    threads_outside -= self->state == THREAD_OUTSIDE;
-    remove_threads(self, 1);
-    own_thread = NULL;
-  }
-  pass_turn();
-  unlock_threads();
-  if (own_thread) end_step();
+  if (outer.is_guest && !self->is_main) leave_order();
 }
 
 /* libgomp's ways to start a region all take the body, its argument and the number of threads first. */

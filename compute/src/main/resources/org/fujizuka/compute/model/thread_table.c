@@ -9,7 +9,7 @@
 
 #include "turns.h"
 
-enum { MOST_THREADS = 1 << 15, MOST_PENDING = 8 };
+enum { MOST_THREADS = 1 << 15, MOST_PENDING = 8, TRIES_BEFORE_SLEEP = 2000 };
 enum { UNLOCKED, LOCKED, CONTENDED };
 
 /* The emulator moves the job's clock while all threads sleep, so long waits all wake at the same moments. */
@@ -19,6 +19,7 @@ THREAD_LOCAL struct thread *own_thread;
 struct thread *thread_table;
 atomic_int threads_used, threads_outside;
 long order_changes;
+bool has_threads_ahead;
 _Atomic bool has_started_threads;
 
 static atomic_int lock;
@@ -28,7 +29,7 @@ static long turn_picos;
 static struct thread *pending[MOST_PENDING];
 static int pending_count;
 
-static long futex(atomic_int *word, long operation, long value, const struct timespec *limit) {
+long futex_call(atomic_int *word, long operation, long value, const struct timespec *limit) {
   int saved_errno = errno;
   long error = syscall(SYS_futex, word, operation | FUTEX_PRIVATE_FLAG, value, limit) < 0 ? errno : 0;
   errno = saved_errno;
@@ -36,20 +37,22 @@ static long futex(atomic_int *word, long operation, long value, const struct tim
 }
 
 void lock_threads(void) {
-  if (atomic_compare_exchange_strong(&lock, &(int){UNLOCKED}, LOCKED)) return;
-  while (atomic_exchange(&lock, CONTENDED) != UNLOCKED) futex(&lock, FUTEX_WAIT, CONTENDED, NULL);
+  for (int i = 0; i < TRIES_BEFORE_SLEEP; i++) {
+    if (lock == UNLOCKED && atomic_compare_exchange_strong(&lock, &(int){UNLOCKED}, LOCKED)) return;
+  }
+  while (atomic_exchange(&lock, CONTENDED) != UNLOCKED) futex_call(&lock, FUTEX_WAIT, CONTENDED, NULL);
 }
 
 static void wake_on_host(struct thread *thread) {
   thread->wakes++;
-  futex(&thread->wakes, FUTEX_WAKE, 1, NULL);
+  futex_call(&thread->wakes, FUTEX_WAKE, 1, NULL);
 }
 
 void unlock_threads(void) {
   struct thread *roused[MOST_PENDING];
   int count = 0;
   while (pending_count) roused[count++] = pending[--pending_count];
-  if (atomic_exchange(&lock, UNLOCKED) == CONTENDED) futex(&lock, FUTEX_WAKE, 1, NULL);
+  if (atomic_exchange(&lock, UNLOCKED) == CONTENDED) futex_call(&lock, FUTEX_WAKE, 1, NULL);
   while (count) wake_on_host(roused[--count]);
 }
 
@@ -150,8 +153,11 @@ void pass_turn(void) {
     earliest->busy_threads = count_busy_threads() + (earliest->is_pthread && earliest->state == THREAD_PARKED);
     rouse(earliest);
   }
+  if (!has_threads_ahead) return;
+  has_threads_ahead = false;
   EACH_THREAD(thread) {
     if (thread->state == THREAD_AHEAD && thread->earliest_picos <= picos + NEAR_PICOS) rouse(thread);
+    has_threads_ahead |= thread->state == THREAD_AHEAD;
   }
 }
 
@@ -196,7 +202,7 @@ void sleep_while(enum thread_state state, long first_check_nanos) {
     if (self->state != state || (state == THREAD_PARKED && self->is_interrupted)) return;
     long limit = nanos < LONGEST_SLEEP_NANOS / 8 ? nanos : LONGEST_SLEEP_NANOS - host_nanos(CLOCK_MONOTONIC) % LONGEST_SLEEP_NANOS;
     struct timespec time = {limit / NANOS_PER_SECOND, limit % NANOS_PER_SECOND};
-    if (futex(&self->wakes, FUTEX_WAIT, wakes, &time) != ETIMEDOUT) continue;
+    if (futex_call(&self->wakes, FUTEX_WAIT, wakes, &time) != ETIMEDOUT) continue;
     check_for_stall(&seen);
     /* A second look confirms a stall, so that comes soon. */
     nanos = seen.was_quiet ? first_check_nanos : nanos < LONGEST_SLEEP_NANOS ? 2 * nanos : nanos;

@@ -40,6 +40,15 @@ struct thread *enter_order(void) {
   return own_thread;
 }
 
+void leave_order(void) {
+  lock_threads();
+  threads_outside -= own_thread->state == THREAD_OUTSIDE;
+  remove_threads(own_thread, 1);
+  own_thread = NULL;
+  pass_turn();
+  unlock_threads();
+}
+
 void wait_until_picos(long picos) {
   struct worker *worker = this_worker();
   if (picos <= worker->clock_picos) return;
@@ -236,7 +245,10 @@ static void let_others_catch_up(struct thread *self) {
   lock_and_publish(self, own_picos());
   pass_turn();
   struct thread *earliest = earliest_thread();
-  if (self->earliest_picos > earliest->earliest_picos + MOST_AHEAD_PICOS) self->state = THREAD_AHEAD;
+  if (self->earliest_picos > earliest->earliest_picos + MOST_AHEAD_PICOS) {
+    self->state = THREAD_AHEAD;
+    has_threads_ahead = true;
+  }
   unlock_threads();
   sleep_while(THREAD_AHEAD, turn_check_nanos());
 }

@@ -70,7 +70,7 @@ struct thread {
   int steps_begun, calls_begun;
   /* The teams of more than one thread that it is in. */
   int teams;
-  bool has_turn, has_new_threads, owes_progress;
+  bool starts_team, has_turn, has_new_threads, owes_progress;
   /* When its turn began, its steps in that turn, and its steps since it last waited for other threads. */
   long turn_picos, steps_in_turn, steps;
   /* The time from which it has been placing tasks on the team's cores, or -1. */
@@ -98,8 +98,12 @@ extern THREAD_LOCAL struct thread *own_thread;
 extern struct thread *thread_table;
 extern atomic_int threads_used, threads_outside;
 extern long order_changes;
+extern bool has_threads_ahead;
 
 #define EACH_THREAD(each) for (struct thread *each = thread_table, *past = each + threads_used; each < past; each++)
+
+/* Makes a futex call within this process, and returns its error's number or 0. */
+long futex_call(atomic_int *word, long operation, long value, const struct timespec *limit);
 
 void lock_threads(void);
 void unlock_threads(void);
@@ -149,6 +153,7 @@ extern atomic_int unjoined_threads;
 
 /* Gives the calling thread an entry if it has none. */
 struct thread *enter_order(void);
+void leave_order(void);
 
 /* Whether the calling thread has other threads to keep order with, and is in the program's own code. */
 static inline bool is_ordered(void) {
