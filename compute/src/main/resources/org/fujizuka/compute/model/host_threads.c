@@ -13,17 +13,17 @@
 #include "estimates.h"
 #include "turns.h"
 
-enum { GATES = 61, POLL_NANOS = 20000 };
+enum { GATES = 61, MOST_AT_GATES = 2048, POLL_NANOS = 20000, POLLS_PER_CHECK = 16 };
 
 /* A thread's destructors may wait for another thread, so nobody waits for its end for longer than this. */
 static const long LONGEST_END_NANOS = 2000000000;
 
-/* A thread of libgomp's that nobody ends, as when the program has paused the library, goes after this time. */
-static const struct timespec UNCLAIMED = {0, 500000000};
+/* A thread of libgomp's waits at a gate until that shows its id, or until no team is left that could let it go. */
+static struct gate {
+  atomic_int changes, host_id;
+} gates[GATES];
 
-atomic_int running_teams;
-
-static atomic_int gates[GATES], ending_thread;
+static atomic_int running_teams, times_without_teams, threads_at_gates, ending_thread;
 static pthread_key_t gate_key;
 static bool has_gate_key;
 
@@ -61,13 +61,18 @@ int start_host_thread(pthread_t *handle, const pthread_attr_t *attributes, void 
   return error;
 }
 
-void await_ending_thread(void) {
-  int host_id = atomic_exchange(&ending_thread, 0), saved_errno = errno;
+bool await_ending_thread(void) {
+  int host_id = atomic_exchange(&ending_thread, 0), saved_errno = errno, quiet_checks = 0;
   long until = host_id ? host_nanos(CLOCK_MONOTONIC) + LONGEST_END_NANOS : 0;
-  while (host_id && syscall(SYS_tgkill, getpid(), host_id, 0) == 0 && host_nanos(CLOCK_MONOTONIC) < until) {
+  bool is_stuck = false;
+  for (int polls = 1; host_id && !is_stuck && syscall(SYS_tgkill, getpid(), host_id, 0) == 0; polls++) {
     futex_call(&(atomic_int){0}, FUTEX_WAIT, 0, &(struct timespec){0, POLL_NANOS});
+    if (polls % POLLS_PER_CHECK) continue;
+    quiet_checks = is_asleep(host_id) && are_others_asleep() ? quiet_checks + 1 : 0;
+    is_stuck = quiet_checks > 1 || host_nanos(CLOCK_MONOTONIC) > until;
   }
   errno = saved_errno;
+  return !is_stuck;
 }
 
 void note_ending_thread(int host_id) {
@@ -76,12 +81,26 @@ void note_ending_thread(int host_id) {
 }
 
 static void wait_at_gate(void *id) {
-  int host_id = (long)id;
-  atomic_int *gate = &gates[host_id % GATES];
-  for (int opened; (opened = *gate) != host_id;) {
-    if (futex_call(gate, FUTEX_WAIT, opened, &UNCLAIMED) == ETIMEDOUT && !running_teams) return;
+  int host_id = (long)id, times = times_without_teams;
+  struct gate *gate = &gates[host_id % GATES];
+  for (bool has_room = ++threads_at_gates <= MOST_AT_GATES; has_room;) {
+    int changes = gate->changes;
+    if (gate->host_id == host_id || !running_teams || times != times_without_teams) break;
+    futex_call(&gate->changes, FUTEX_WAIT, changes, NULL);
   }
-  *gate = 0;
+  threads_at_gates--;
+}
+
+static void open_gate(struct gate *gate, int host_id) {
+  gate->host_id = host_id;
+  gate->changes++;
+  futex_call(&gate->changes, FUTEX_WAKE, INT_MAX, NULL);
+}
+
+void count_running_teams(int change) {
+  if ((running_teams += change) > 0) return;
+  times_without_teams++;
+  for (int i = 0; threads_at_gates && i < GATES; i++) open_gate(&gates[i], 0);
 }
 
 __attribute__((constructor(102))) static void make_gate_key(void) { has_gate_key = has_constants() && !pthread_key_create(&gate_key, wait_at_gate); }
@@ -94,11 +113,12 @@ int join_team_threads(void) {
   return host_id;
 }
 
-static void end_team_thread(int host_id) {
+/* Returns false if the thread does not end after all. That happens when a target region has had threads of its own. */
+static bool end_team_thread(int host_id) {
   if (!own_thread->has_turn) take_turn();
   note_ending_thread(host_id);
-  gates[host_id % GATES] = host_id;
-  futex_call(&gates[host_id % GATES], FUTEX_WAKE, INT_MAX, NULL);
+  open_gate(&gates[host_id % GATES], host_id);
+  return await_ending_thread();
 }
 
 static bool is_among(int host_id, const struct thread *threads, int count, int likely) {
@@ -111,9 +131,9 @@ static bool is_among(int host_id, const struct thread *threads, int count, int l
 void end_team_threads(const struct thread *others, int count, bool is_nested) {
   static THREAD_LOCAL int *pool, pooled;
   for (int i = 0; i < (is_nested ? count : pooled); i++) {
-    if (is_nested || !is_among(pool[i], others, count, i)) end_team_thread(is_nested ? others[i].host_id : pool[i]);
+    if (!is_nested && is_among(pool[i], others, count, i)) continue;
+    if (!end_team_thread(is_nested ? others[i].host_id : pool[i])) break;
   }
-  if (own_thread->has_turn) await_ending_thread();
   if (is_nested) return;
   if (count > pooled) pool = realloc(pool, count * sizeof *pool);
   for (pooled = 0; pool && pooled < count; pooled++) pool[pooled] = others[pooled].host_id;

@@ -4,14 +4,14 @@
 
 #include "turns.h"
 
-extern atomic_int running_teams;
+void count_running_teams(int change);
 
 /* A caller that has the turn waits until the new thread has its stack and its heap. */
 int start_host_thread(pthread_t *handle, const pthread_attr_t *attributes, void *(*body)(void *), void *argument, bool has_turn);
 
-/* The caller has the turn. These wait until the thread that was noted last is gone. */
+/* The caller has the turn. These wait until the thread that was noted last is gone, and the second says whether it is. */
 void note_ending_thread(int host_id);
-void await_ending_thread(void);
+bool await_ending_thread(void);
 
 /* Makes a thread of libgomp's wait for end_team_threads when it comes to its end, and returns its id on the host. */
 int join_team_threads(void);

@@ -21,7 +21,7 @@ static struct {
 static int place_count, cores_per_group;
 static enum binding set_binding;
 static double group_cores, processes_per_group, across_factor;
-static double hardware_picos, hardware_across_picos, software_step_picos, gcc_picos, gcc_thread_picos, switch_picos;
+static double hardware_picos, hardware_across_picos, software_step_picos, gcc_picos, gcc_thread_picos;
 
 static int least(int one, int other) { return one < other ? one : other; }
 
@@ -71,13 +71,13 @@ static void read_costs(void) {
   software_step_picos = 1e3 * constant("threads.software-barrier-step-ns");
   gcc_picos = cycle_picos * constant("threads.gcc-barrier-cycles");
   gcc_thread_picos = cycle_picos * constant("threads.gcc-barrier-per-thread-cycles");
-  switch_picos = 1e6 * constant("threads.switch-us");
   thread_costs = (struct thread_costs){
       .atomic_picos = 1 + cycle_picos * constant("threads.atomic-cycles"),
       .handover_picos = 1 + cycle_picos * constant("threads.handover-cycles"),
       .task_picos = cycle_picos * constant("threads.task-cycles"),
       .create_picos = 1 + 1e6 * constant("threads.create-us"),
       .wake_picos = 1e6 * constant("threads.wake-us"),
+      .switch_picos = 1e6 * constant("threads.switch-us"),
   };
 }
 
@@ -174,7 +174,7 @@ long barrier_picos(int threads, struct seat seat) {
   } else {
     picos = software_step_picos * (halvings((threads + groups - 1) / groups) + across_factor * halvings(groups));
   }
-  return picos + (shares_cores ? seat.share.threads_per_core * switch_picos : 0);
+  return picos + (shares_cores ? seat.share.threads_per_core * thread_costs.switch_picos : 0);
 }
 
 double fork_and_join_seconds(int threads) { return threads < 2 ? 0 : 2e-12 * barrier_picos(threads, seat_of(0, threads, BIND_AS_SET)); }

@@ -33,7 +33,7 @@ void set_openmp_defaults(void);
 extern struct thread_costs {
   /* An atomic operation on a line that no other core has, and on one that another core has. */
   long atomic_picos, handover_picos;
-  long task_picos, create_picos, wake_picos;
+  long task_picos, create_picos, wake_picos, switch_picos;
 } thread_costs;
 
 extern int process_cores, process_groups;

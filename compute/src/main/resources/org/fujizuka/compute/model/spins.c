@@ -3,6 +3,8 @@
  * can run has looked at its flag in vain. That state, unlike the way to it, is the same in every run.
  */
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "seats.h"
 #include "turns.h"
@@ -66,7 +68,7 @@ static void poll_until(long picos) {
 
 void on_spin(long entry) {
   struct thread *self = own_thread;
-  if (!self || self->steps_begun || self->calls_begun) return (void)sched_yield();
+  if (!self || self->steps_begun || self->calls_begun) return (void)syscall(SYS_sched_yield);
   /* The loop of an atomic update looks like polling too, but seldom comes here twice. */
   if (entry != self->spin.entry) {
     self->spin = (__typeof__(self->spin)){entry, .changes = NOT_POLLING};
@@ -85,6 +87,16 @@ void on_spin(long entry) {
   if (until) {
     poll_until(until);
   } else {
-    sched_yield();
+    syscall(SYS_sched_yield);
   }
+}
+
+/* A loop that yields is counted like any other, so the thread must not get ahead of the one for which it waits. */
+REPLACEMENT int sched_yield(void) {
+  if (!is_ordered() || threads_outside) return syscall(SYS_sched_yield);
+  begin_step();
+  spend_picos(thread_costs.switch_picos);
+  take_turn();
+  end_step();
+  return 0;
 }

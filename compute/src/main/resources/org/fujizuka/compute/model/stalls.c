@@ -31,7 +31,7 @@ long host_nanos(clockid_t clock) {
 /* Linux encodes the clock of a thread's processor time in this way. */
 static long cpu_nanos_of(int host_id) { return host_nanos(~(unsigned)host_id << 3 | 6); }
 
-static bool is_asleep(int host_id) {
+bool is_asleep(int host_id) {
   char path[48], text[128] = "";
   snprintf(path, sizeof path, "/proc/self/task/%d/stat", host_id);
   long file = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
@@ -52,14 +52,14 @@ static bool waits_in_model(int host_id) {
   return false;
 }
 
-static bool are_all_asleep(void) {
+bool are_others_asleep(void) {
   _Alignas(struct dirent64) char entries[1024];
   long folder = syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC), bytes;
   bool are_asleep = folder >= 0;
   while (are_asleep && (bytes = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0) {
     for (long at = 0; are_asleep && at < bytes; at += ((struct dirent64 *)(entries + at))->d_reclen) {
       int host_id = atoi(((struct dirent64 *)(entries + at))->d_name);
-      are_asleep = !host_id || waits_in_model(host_id) || is_asleep(host_id);
+      are_asleep = !host_id || host_id == own_thread->host_id || waits_in_model(host_id) || is_asleep(host_id);
     }
   }
   if (folder >= 0) syscall(SYS_close, folder);
@@ -81,7 +81,7 @@ void check_for_stall(struct stall *seen) {
   long cpu = thread ? cpu_nanos_of(host_id) : 0, now = host_nanos(CLOCK_MONOTONIC);
   if (thread != seen->thread || picos != seen->earliest_picos) *seen = (struct stall){thread, picos, cpu, cpu, now, false};
   if (!thread) return;
-  bool is_idle = cpu == seen->cpu_nanos && is_asleep(host_id), is_quiet = is_idle && are_all_asleep();
+  bool is_idle = cpu == seen->cpu_nanos && is_asleep(host_id), is_quiet = is_idle && are_others_asleep();
   if (!is_idle) seen->idle_since_nanos = now;
   bool sleeps = (is_quiet && seen->was_quiet) || now - seen->idle_since_nanos > MOST_IDLE_NANOS;
   seen->cpu_nanos = cpu;

@@ -164,12 +164,12 @@ static void await_tasks(struct member *member, long end_picos) {
 
 /* Returns the thread's part in its team if its next task can run at once. */
 static struct member *creator(bool is_detached) {
-  static atomic_bool has_warned;
+  static atomic_bool has_warned[2];
   struct member *member = active_member();
   if (!member || member->team->defers_tasks) return NULL;
   if (!is_detached && (!member->tasks || member->tasks->running->depth < MOST_DEPTH)) return member;
   member->team->defers_tasks = true;
-  if (!atomic_exchange(&has_warned, true)) {
+  if (!atomic_exchange(&has_warned[is_detached], true)) {
     fprintf(stderr, "fujizuka: warning: %s not modelled, so this region's time may be too short, and may differ between runs.\n",
             is_detached ? "OpenMP tasks with a detach clause are" : "a chain of over 2000 nested OpenMP tasks is");
   }

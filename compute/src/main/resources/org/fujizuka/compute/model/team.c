@@ -101,7 +101,7 @@ static struct outer prepare_team(struct team *team) {
   outer.id = own_thread->id;
   outer.tasks_from_picos = own_thread->tasks_from_picos;
   own_thread->starts_team = true;
-  running_teams++;
+  count_running_teams(1);
   /* libgomp would size the team by the host's load. */
   outer.is_dynamic = ((int (*)(void))OPENMP_OF(team->body, omp_get_dynamic))();
   if (outer.is_dynamic) ((void (*)(int))OPENMP_OF(team->body, omp_set_dynamic))(false);
@@ -122,7 +122,7 @@ static void disband_team(struct team *team, struct outer outer) {
     unlock_threads();
     give_up_turn(0);
   }
-  running_teams--;
+  count_running_teams(-1);
   own_member = outer.member;
   self->tasks_from_picos = outer.tasks_from_picos;
   end_step();

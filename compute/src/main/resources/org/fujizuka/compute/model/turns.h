@@ -142,6 +142,10 @@ struct stall {
 extern bool is_program_counted;
 
 long host_nanos(clockid_t clock);
+bool is_asleep(int host_id);
+
+/* Whether all the process's threads but the caller sleep on the host. */
+bool are_others_asleep(void);
 
 /* Takes the earliest thread out of the order if it has stalled since the last call. */
 void check_for_stall(struct stall *seen);
