@@ -2,17 +2,30 @@
 #include "originals.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 
 enum { REMEMBERED_CALLS = 31 };
 
-struct originals originals;
+static int error_of(int result) { return result == thrd_success ? 0 : result == thrd_busy ? EBUSY : EINVAL; }
+
+static int lock_early(mtx_t *mutex) { return error_of(mtx_lock(mutex)); }
+
+static int try_early(mtx_t *mutex) { return error_of(mtx_trylock(mutex)); }
+
+static int unlock_early(mtx_t *mutex) { return error_of(mtx_unlock(mutex)); }
+
+/* An allocator takes mutexes, and dlsym may free. So until those three have been found, glibc's equivalents from C11 serve. */
+struct originals originals = {.pthread_mutex_lock = lock_early, .pthread_mutex_trylock = try_early, .pthread_mutex_unlock = unlock_early};
 
 /* The libraries keep older forms of these, which plain dlsym may find. */
 static void *find_in(void *library, const char *name) {
-  const char *version = !strncmp(name, "pthread_cond_", 13) ? "GLIBC_2.3.2" : strstr(name, "et_lock") || strstr(name, "st_lock") ? "OMP_3.0" : NULL;
+  bool is_openmp_lock = !strncmp(name, "omp_", 4) && strstr(name, "_lock");
+  const char *version = !strncmp(name, "pthread_cond_", 13) ? "GLIBC_2.3.2" : is_openmp_lock ? "OMP_3.0" : NULL;
   return (version ? dlvsym(library, name, version) : NULL) ?: dlsym(library, name);
 }
 
@@ -33,6 +46,12 @@ static void *find_through(const char *file, const char *name) {
 void *find_original(void **known, const char *name) {
   /* If only another library depends on ours, the C library comes earlier in the search order, and RTLD_NEXT misses it. */
   return *known = find_in(RTLD_NEXT, name) ?: find_in(RTLD_DEFAULT, name);
+}
+
+__attribute__((constructor(101))) static void find_mutex_functions(void) {
+  find_original(&originals.pthread_mutex_lock, "pthread_mutex_lock");
+  find_original(&originals.pthread_mutex_trylock, "pthread_mutex_trylock");
+  find_original(&originals.pthread_mutex_unlock, "pthread_mutex_unlock");
 }
 
 #define FIND(name) \
