@@ -123,7 +123,9 @@ int main(int count, char **arguments) {
   pthread_barrier_init(&barrier, NULL, 4);
   sem_init(&items, 0, 0);
   if (pipe(ends)) return 1;
-  RUN(unit), RUN(joined), RUN(crowded), RUN(locked), RUN(readers), RUN(queue), RUN(semaphore), RUN(rounds), RUN(cancelled), RUN(piped);
+  RUN(unit), RUN(joined), RUN(crowded), RUN(locked), RUN(readers), RUN(queue), RUN(semaphore), RUN(rounds), RUN(cancelled);
+  /* Its time need not repeat. */
+  if (count > 1) RUN(piped);
   pthread_create(&last, NULL, outlive_main, NULL);
   pthread_exit(NULL);
 }

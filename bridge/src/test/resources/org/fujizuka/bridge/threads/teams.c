@@ -249,6 +249,19 @@ static long task_reduction(void) {
   return sum;
 }
 
+/* The creator completes the task, which could therefore not be run to its end at once. */
+static long detached(void) {
+  long value = 0;
+  OMP(omp parallel num_threads(2))
+  OMP(omp single) {
+    omp_event_handle_t event;
+    OMP(omp task detach(event) depend(out : value) shared(value)) value = 1;
+    OMP(omp task depend(inout : value) shared(value)) value *= 5;
+    omp_fulfill_event(event);
+  }
+  return value;
+}
+
 static long wavefront(void) {
   static long paths[6][6] = {{0, 1}};
   OMP(omp parallel for num_threads(2) ordered(2) schedule(static, 1))
@@ -314,6 +327,8 @@ static long serial_triad(void) { return triad(filled_alone, 0); }
 
 static long heap_triad(void) { return triad(malloc(sizeof shared_out), 1); }
 
+static long heap_offset(void) { return (long)malloc(1000) % 4096; }
+
 static long stack_offset(void) { return (long)__builtin_frame_address(0) % 4096; }
 
 int main(int count, char **arguments) {
@@ -321,5 +336,7 @@ int main(int count, char **arguments) {
   RUN(blocks), RUN(dynamic), RUN(dynamic_pairs), RUN(guided), RUN(runtime), RUN(many_chunks);
   RUN(single), RUN(sections), RUN(critical), RUN(two_locks), RUN(light_lock), RUN(heavy_lock), RUN(reduction), RUN(ordered), RUN(nested);
   RUN(tasks), RUN(tasks_of_all), RUN(dependences), RUN(tree), RUN(task_reduction), RUN(flag), RUN(tickets);
-  RUN(static_triad), RUN(serial_triad), RUN(heap_triad), RUN(stack_offset), RUN(wavefront);
+  RUN(static_triad), RUN(serial_triad), RUN(heap_triad), RUN(heap_offset), RUN(stack_offset);
+  /* The times of these need not repeat. */
+  if (count > 1) RUN(detached), RUN(wavefront);
 }

@@ -37,7 +37,8 @@ static void *begin_thread(void *given) {
   struct start *start = given;
   void *(*body)(void *) = start->body, *argument = start->argument;
   if (start->is_awaited) {
-    /* A thread's first allocation chooses its heap. */
+    /* These choose the thread's worker and its heap, which may be those of a thread that has ended. */
+    this_worker();
     void *volatile block = malloc(1);
     free(block);
     start->has_begun = true;

@@ -1,0 +1,39 @@
+package org.fujizuka.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** How the clocks of a process's threads meet the job's. */
+class ThreadsTest extends WithNativePrograms {
+  @Test
+  void threadsOverlapWithCallsAndSleepsAndReachTheElapseLimit() throws Exception {
+    here.environment.put("SOURCES", SOURCES.resolve("threads").toString());
+    Workspace.Run run =
+        here.script(
+                """
+                #PJM -L node=2,elapse=1:00
+                mpifccpx -O2 -g -Kopenmp "$SOURCES/calls.c" -o calls
+                gcc -fopenmp -shared -fPIC "$SOURCES/module.c" -o module.so
+                gcc "$SOURCES/module.c" -o module -ldl
+                ./module
+                mpiexec -std-proc printed ./calls
+                cat printed.*
+                sleep $((58 - SECONDS))
+                mpiexec ./calls never-end
+                """)
+            .exits(1);
+    assertThat(here.read("job.sh.1.out"))
+        .isEqualTo(
+            """
+            module 45
+            overlap 20 ms, 0
+            3 2 1 0 sleeps 45 ms, 0
+            monitor 100 ms, 10
+            time limit 2000 ms, 1
+            child 50 ms, 5
+            """);
+    assertThat(run.field("status")).isEqualTo("elapse-limit");
+    assertThat(run.text()).contains("rank 0 was in computation at calls.c:17");
+  }
+}
