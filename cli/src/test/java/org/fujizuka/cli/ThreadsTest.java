@@ -8,11 +8,11 @@ import org.junit.jupiter.api.Test;
 class ThreadsTest extends WithNativePrograms {
   @Test
   void threadsOverlapWithCallsAndSleepsAndReachTheElapseLimit() throws Exception {
-    here.environment.put("SOURCES", SOURCES.resolve("threads").toString());
     Workspace.Run run =
         here.script(
                 """
                 #PJM -L node=2,elapse=1:00
+                SOURCES="%s"
                 mpifccpx -O2 -g -Kopenmp "$SOURCES/calls.c" -o calls
                 gcc -fopenmp -shared -fPIC "$SOURCES/module.c" -o module.so
                 gcc "$SOURCES/module.c" -o module -ldl
@@ -21,7 +21,8 @@ class ThreadsTest extends WithNativePrograms {
                 cat printed.*
                 sleep $((58 - SECONDS))
                 mpiexec ./calls never-end
-                """)
+                """
+                    .formatted(SOURCES.resolve("threads")))
             .exits(1);
     assertThat(here.read("job.sh.1.out"))
         .isEqualTo(
@@ -34,6 +35,8 @@ class ThreadsTest extends WithNativePrograms {
             child 50 ms, 5
             """);
     assertThat(run.field("status")).isEqualTo("elapse-limit");
-    assertThat(run.text()).contains("rank 0 was in computation at calls.c:17");
+    assertThat(run.text())
+        .contains(
+            "rank 0 was in computation at calls.c:17", "rank 1 was in computation at calls.c:90");
   }
 }

@@ -11,7 +11,7 @@
 
 /* When time has to pass for nobody's sake, it does so in steps of this share of what has been polled so far. */
 enum { STEPS_PER_WAIT = 64, NOT_POLLING = -1 };
-static const long LONGEST_STEP_PICOS = 500 * PICOS_PER_MICRO;
+static const long LONGEST_STEP_PICOS = 50000 * PICOS_PER_MICRO;
 
 /* The threads that poll have to pass this place in the order. */
 static struct thread goal;

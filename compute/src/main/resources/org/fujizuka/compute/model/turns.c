@@ -255,26 +255,25 @@ static void let_others_catch_up(struct thread *self) {
 
 void on_progress(void) {
   struct thread *self = own_thread;
-  if (!self) return report_progress();
-  self->owes_progress = self->steps_begun || self->calls_begun;
-  if (self->owes_progress) return;
-  if (is_ordered()) {
-    begin_step();
-    let_others_catch_up(self);
-    end_step();
-  }
+  if (self && (self->owes_progress = self->steps_begun)) return;
+  /* A signal handler or a callback that runs in the middle of a call must keep the turn. */
+  if (!is_ordered() || self->calls_begun) return report_progress();
+  begin_step();
+  let_others_catch_up(self);
+  end_step();
   self->calls_begun++;
   report_progress();
   self->calls_begun--;
 }
 
 void before_call(void) {
-  if (is_ordered()) {
+  if (!own_thread || !(own_thread->teams || unjoined_threads)) return;
+  if (is_ordered() && !(own_thread->calls_begun && own_thread->has_turn)) {
     begin_step();
     take_turn();
     end_step();
   }
-  if (own_thread) own_thread->calls_begun++;
+  own_thread->calls_begun++;
 }
 
 void after_call(void) {
