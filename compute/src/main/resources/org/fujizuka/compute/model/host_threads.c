@@ -104,7 +104,9 @@ void count_running_teams(int change) {
   for (int i = 0; threads_at_gates && i < GATES; i++) open_gate(&gates[i], 0);
 }
 
-__attribute__((constructor(102))) static void make_gate_key(void) { has_gate_key = has_constants() && !pthread_key_create(&gate_key, wait_at_gate); }
+__attribute__((constructor(102))) static void make_gate_key(void) {
+  has_gate_key = has_constants() && !pthread_key_create(&gate_key, wait_at_gate);
+}
 
 int join_team_threads(void) {
   static THREAD_LOCAL int host_id;

@@ -183,7 +183,9 @@ static int take_posix(const struct lock *lock) { return ((int (*)(void *))lock->
   REPLACEMENT int take(type *lock) { return IS_MODELLED ? take_lock(POSIX_LOCK(lock, kind, try, take)) : ORIGINAL(take)(lock); } \
   REPLACEMENT int try(type *lock) { return IS_MODELLED ? try_lock(POSIX_LOCK(lock, kind, try, take)) : ORIGINAL(try)(lock); }
 #define POSIX_RELEASE(type, name, wakes_all) \
-  REPLACEMENT int name(type *lock) { return IS_MODELLED ? release_lock((void *)lock, (void *)ORIGINAL(name), wakes_all) : ORIGINAL(name)(lock); }
+  REPLACEMENT int name(type *lock) { \
+    return IS_MODELLED ? release_lock((void *)lock, (void *)ORIGINAL(name), wakes_all) : ORIGINAL(name)(lock); \
+  }
 
 POSIX_PAIR(pthread_mutex_t, EXCLUSIVE, pthread_mutex_trylock, pthread_mutex_lock)
 POSIX_PAIR(pthread_spinlock_t, EXCLUSIVE, pthread_spin_trylock, pthread_spin_lock)
@@ -234,4 +236,4 @@ static char unnamed_section, atomic_section;
 
 SECTION(GOMP_critical, void, &unnamed_section, EXCLUSIVE)
 SECTION(GOMP_critical_name, void *name, name, EXCLUSIVE)
-SECTION(GOMP_atomic, void, &atomic_section, has_counted_code && has_fujitsu_openmp() ? UNQUEUED : EXCLUSIVE)
+SECTION(GOMP_atomic, void, &atomic_section, has_fujitsu_openmp() ? UNQUEUED : EXCLUSIVE)

@@ -19,6 +19,7 @@ enum { PAGE_BITS = 12, TABLE_BITS = 20, TABLE_PAGES = 1 << TABLE_BITS, TABLES = 
 
 static unsigned char *_Atomic tables[TABLES];
 static const char *heap_start;
+static bool prepages_heap, prepages_static_data;
 
 __attribute__((constructor(102))) static void find_heap(void) { heap_start = has_constants() ? sbrk(0) : NULL; }
 
@@ -45,19 +46,16 @@ static void set_homes(uintptr_t page, uintptr_t end, enum home home, bool only_u
   }
 }
 
+void read_paging_policy(void) {
+  const char *policy = getenv("XOS_MMM_L_PAGING_POLICY") ?: "demand:demand:prepage";
+  bool has_large_pages = has_large_page_library() && strcmp(getenv("XOS_MMM_L_HPAGE_TYPE") ?: "", "none");
+  prepages_heap = has_large_pages && strcmp(strrchr(policy, ':') ?: "", ":demand");
+  prepages_static_data = has_large_pages && strncmp(policy, "demand:", 7);
+}
+
 static bool is_prepaged(bool is_heap) {
-  static struct {
-    bool heap, static_data;
-    atomic_bool is_known;
-  } policy;
-  if (!policy.is_known) {
-    const char *text = getenv("XOS_MMM_L_PAGING_POLICY") ?: "demand:demand:prepage";
-    bool has_large_pages = has_large_page_library() && strcmp(getenv("XOS_MMM_L_HPAGE_TYPE") ?: "", "none");
-    policy.heap = has_large_pages && strcmp(strrchr(text, ':') ?: "", ":demand");
-    policy.static_data = has_large_pages && strncmp(text, "demand:", 7);
-    policy.is_known = true;
-  }
-  return is_heap ? policy.heap : policy.static_data;
+  look_up_libraries();
+  return is_heap ? prepages_heap : prepages_static_data;
 }
 
 static bool runs_alone(void) { return !own_thread || !(own_thread->teams || own_thread->is_pthread || unjoined_threads); }

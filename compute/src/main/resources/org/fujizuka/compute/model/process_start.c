@@ -26,7 +26,8 @@ static int start_main(int count, char **arguments, char **variables) {
   return status;
 }
 
-REPLACEMENT int __libc_start_main(main_function *main, int count, char **arguments, void *init, void *fini, void *loader_fini, void *stack_end) {
+REPLACEMENT int __libc_start_main(main_function *main, int count, char **arguments, void *init, void *fini, void *loader_fini,
+                                  void *stack_end) {
   program_main = main;
   return ORIGINAL(__libc_start_main)(has_constants() ? start_main : main, count, arguments, init, fini, loader_fini, stack_end);
 }

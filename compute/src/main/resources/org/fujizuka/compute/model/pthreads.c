@@ -70,7 +70,9 @@ REPLACEMENT int pthread_create(pthread_t *handle, const pthread_attr_t *attribut
   if (has_counted_code && !own_thread && syscall(SYS_gettid) == getpid()) enter_order();
   bool is_for_team = own_thread && own_thread->starts_team;
   if (is_for_team && !own_thread->has_turn) take_turn();
-  if (!own_thread || own_thread->steps_begun || own_thread->calls_begun) return start_host_thread(handle, attributes, body, argument, is_for_team);
+  if (!own_thread || own_thread->steps_begun || own_thread->calls_begun) {
+    return start_host_thread(handle, attributes, body, argument, is_for_team);
+  }
   begin_step();
   struct thread *thread = add_pthread();
   thread->body = body;
@@ -179,7 +181,9 @@ static int notify(void *address, int (*original)(void *), bool wakes_all) {
 
 REPLACEMENT int pthread_cond_signal(pthread_cond_t *condition) { return notify(condition, (void *)ORIGINAL(pthread_cond_signal), false); }
 
-REPLACEMENT int pthread_cond_broadcast(pthread_cond_t *condition) { return notify(condition, (void *)ORIGINAL(pthread_cond_broadcast), true); }
+REPLACEMENT int pthread_cond_broadcast(pthread_cond_t *condition) {
+  return notify(condition, (void *)ORIGINAL(pthread_cond_broadcast), true);
+}
 
 REPLACEMENT int sem_post(sem_t *semaphore) { return notify(semaphore, (void *)ORIGINAL(sem_post), false); }
 

@@ -18,6 +18,14 @@ static struct {
   int first, cores;
 } places[MOST_CORES];
 
+/* What the program is linked with, and what its variables ask of that. A function is null if it is not to be called. */
+static struct {
+  bool is_fujitsu, has_hardware_barrier;
+  int parallel_threads, openmp_threads, (*most_threads)(void);
+  void (*set_threads)(int), (*set_schedule)(int, int);
+  atomic_bool are_known;
+} libraries;
+
 static int place_count, cores_per_group;
 static enum binding set_binding;
 static double group_cores, processes_per_group, across_factor;
@@ -29,7 +37,9 @@ static int least(int one, int other) { return one < other ? one : other; }
 static const char *setting(const char *renamed, const char *name) { return getenv(renamed) ?: getenv(name) ?: ""; }
 
 /* Reads ":number" if that comes next. */
-static int after_colon(const char **text, int otherwise) { return **text == ':' ? strtol(*text + 1, (char **)text, 10) % MOST_CORES : otherwise; }
+static int after_colon(const char **text, int otherwise) {
+  return **text == ':' ? strtol(*text + 1, (char **)text, 10) % MOST_CORES : otherwise;
+}
 
 /* Reads a list such as "{12},{24}" or "{12:12}:4:12". The lowest number stands for the process's first core. */
 static void read_place_list(const char *text) {
@@ -97,8 +107,8 @@ __attribute__((constructor(102))) static void read_settings(void) {
 
 static int core_of(long thread, long threads, enum binding binding) {
   long place = binding == BIND_PRIMARY ? 0 : binding == BIND_CLOSE && threads <= place_count ? thread : thread * place_count / threads;
-  long in_place = binding == BIND_PRIMARY ? thread : threads <= place_count ? 0 : thread - (place * threads + place_count - 1) / place_count;
-  return (places[place].first + in_place % places[place].cores) % process_cores;
+  long first_in_place = binding != BIND_PRIMARY && threads <= place_count ? thread : (place * threads + place_count - 1) / place_count;
+  return (places[place].first + (thread - first_in_place) % places[place].cores) % process_cores;
 }
 
 static struct share share_of(int team_cores, double threads_per_core) {
@@ -145,20 +155,23 @@ void seat_among_pthreads(int ordinal, int busy_threads) {
   take_seat(seat);
 }
 
-bool has_fujitsu_openmp(void) {
-  static int known;
-  if (!known) known = find_optional("fujizuka_fujitsu_openmp") ? 1 : -1;
-  return known > 0;
+static int positive_variable(const char *name) { return later_of(0, atoi(getenv(name) ?: "")); }
+
+void look_up_libraries(void) {
+  if (libraries.are_known) return;
+  const char *barrier = getenv("FLIB_BARRIER") ?: "";
+  libraries.is_fujitsu = find_optional("fujizuka_fujitsu_openmp");
+  libraries.has_hardware_barrier = find_optional("fujizuka_hardware_barrier") ? strcasecmp(barrier, "SOFT") : !strcasecmp(barrier, "HARD");
+  libraries.parallel_threads = positive_variable("PARALLEL");
+  libraries.openmp_threads = positive_variable("OMP_NUM_THREADS");
+  libraries.most_threads = find_optional("omp_get_max_threads");
+  libraries.set_threads = libraries.openmp_threads ? NULL : find_optional("omp_set_num_threads");
+  libraries.set_schedule = libraries.is_fujitsu && !getenv("OMP_SCHEDULE") ? find_optional("omp_set_schedule") : NULL;
+  read_paging_policy();
+  libraries.are_known = true;
 }
 
-static bool has_hardware_barrier(void) {
-  static int known;
-  if (!known) {
-    const char *asked = getenv("FLIB_BARRIER") ?: "";
-    known = (find_optional("fujizuka_hardware_barrier") ? strcasecmp(asked, "SOFT") : !strcasecmp(asked, "HARD")) ? 1 : -1;
-  }
-  return known > 0;
-}
+bool has_fujitsu_openmp(void) { return libraries.is_fujitsu; }
 
 static int halvings(int count) { return count > 1 ? 32 - __builtin_clz(count - 1) : 0; }
 
@@ -169,7 +182,7 @@ long barrier_picos(int threads, struct seat seat) {
   double picos;
   if (!has_fujitsu_openmp()) {
     picos = gcc_picos + threads * gcc_thread_picos * (groups > 1 ? across_factor : 1);
-  } else if (has_hardware_barrier() && !shares_cores) {
+  } else if (libraries.has_hardware_barrier && !shares_cores) {
     picos = groups > 1 ? hardware_across_picos : hardware_picos;
   } else {
     picos = software_step_picos * (halvings((threads + groups - 1) / groups) + across_factor * halvings(groups));
@@ -177,34 +190,22 @@ long barrier_picos(int threads, struct seat seat) {
   return picos + (shares_cores ? seat.share.threads_per_core * thread_costs.switch_picos : 0);
 }
 
-double fork_and_join_seconds(int threads) { return threads < 2 ? 0 : 2e-12 * barrier_picos(threads, seat_of(0, threads, BIND_AS_SET)); }
-
-static int positive_variable(const char *name) { return later_of(0, atoi(getenv(name) ?: "")); }
+double fork_and_join_seconds(int threads) {
+  look_up_libraries();
+  return threads < 2 ? 0 : 2e-12 * barrier_picos(threads, seat_of(0, threads, BIND_AS_SET));
+}
 
 int automatic_threads(bool for_library, struct share *each) {
-  static struct {
-    int parallel, openmp, (*most_threads)(void);
-    atomic_bool are_known;
-  } set;
-  if (!set.are_known) {
-    set.parallel = positive_variable("PARALLEL");
-    set.openmp = positive_variable("OMP_NUM_THREADS") ?: process_cores;
-    set.most_threads = find_optional("omp_get_max_threads");
-    set.are_known = true;
-  }
-  int threads = !for_library && set.parallel ? set.parallel : set.most_threads ? set.most_threads() : set.openmp;
+  look_up_libraries();
+  int threads = for_library ? 0 : libraries.parallel_threads;
+  if (!threads && libraries.most_threads && is_program_counted) threads = libraries.most_threads();
+  if (!threads) threads = libraries.openmp_threads ?: process_cores;
   if (own_thread && own_thread->teams) threads = 1;
   *each = threads > 1 ? seat_of(0, threads, BIND_AS_SET).share : this_worker()->share;
   return threads;
 }
 
 void set_openmp_defaults(void) {
-  static void (*set_threads)(int), (*set_schedule)(int, int);
-  /* Only the main thread looks, since another might have to wait for the loader's lock. */
-  if (own_thread->is_main) {
-    set_threads = find_optional("omp_set_num_threads");
-    set_schedule = has_fujitsu_openmp() ? find_optional("omp_set_schedule") : NULL;
-  }
-  if (set_threads && !positive_variable("OMP_NUM_THREADS")) set_threads(process_cores);
-  if (set_schedule && !getenv("OMP_SCHEDULE")) set_schedule(SCHEDULE_STATIC, 0);
+  if (libraries.set_threads) libraries.set_threads(process_cores);
+  if (libraries.set_schedule) libraries.set_schedule(SCHEDULE_STATIC, 0);
 }

@@ -31,6 +31,7 @@ struct thread *enter_order(void) {
   int host_id = syscall(SYS_gettid);
   long picos = settle();
   mallopt(M_ARENA_MAX, MOST_HEAPS);
+  look_up_libraries();
   lock_threads();
   own_thread = add_threads(1, host_id == getpid() ? 0 : host_id, picos);
   own_thread->host_id = host_id;
