@@ -45,6 +45,8 @@ using Loop = class loop;
 
 inline bool is_fortran() { return lang_GNU_Fortran(); }
 
+inline bool is_openmp_region() { return strstr(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(cfun->decl)), "._omp_fn."); }
+
 inline bool contains(const Loop *outer, const Loop *inner) { return outer == inner || flow_loop_nested_p(outer, inner); }
 
 inline bool is_in(const Loop *loop, gimple *statement) {

@@ -5,6 +5,34 @@
 
 namespace fujizuka {
 
+inline operation_kind kind_of(gassign *assignment) {
+  tree_code code = gimple_assign_rhs_code(assignment);
+  tree second = gimple_assign_rhs2(assignment);
+  bool makes_float = FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(assignment)));
+  bool by_constant = second && TREE_CODE(second) == INTEGER_CST;
+  if (gimple_assign_single_p(assignment) || code == PAREN_EXPR || code == COMPLEX_EXPR) return OP_MOVE;
+  if (CONVERT_EXPR_CODE_P(code)) return makes_float ? OP_MULTIPLY : OP_MOVE;
+  switch (code) {
+    case FLOAT_EXPR: return OP_TO_FLOAT;
+    case FIX_TRUNC_EXPR: return OP_TO_INTEGER;
+    case RDIV_EXPR: return OP_DIVIDE;
+    // An address takes in a sum and a shift.
+    case POINTER_PLUS_EXPR: return optimize ? OP_MOVE : OP_INTEGER;
+    case PLUS_EXPR:
+    case MINUS_EXPR: return makes_float ? OP_ADD : OP_INTEGER;
+    case NEGATE_EXPR: return makes_float ? OP_MOVE : OP_INTEGER;
+    case MULT_EXPR:
+      if (makes_float) return OP_MULTIPLY;
+      return !by_constant || !integer_pow2p(second) ? OP_INTEGER_MULTIPLY : optimize ? OP_MOVE : OP_INTEGER;
+    case TRUNC_DIV_EXPR:
+    case TRUNC_MOD_EXPR:
+    case FLOOR_DIV_EXPR:
+    case FLOOR_MOD_EXPR:
+    case EXACT_DIV_EXPR: return !by_constant ? OP_INTEGER_DIVIDE : integer_pow2p(second) ? OP_INTEGER : OP_INTEGER_MULTIPLY;
+    default: return makes_float || FLOAT_TYPE_P(TREE_TYPE(gimple_assign_rhs1(assignment))) ? OP_SELECT : OP_INTEGER;
+  }
+}
+
 class OperationGraph {
  public:
   // Whether a value passes from one iteration to the next, other than a sum that may be reordered.
@@ -184,9 +212,9 @@ class OperationGraph {
     return fuses && has_single_use(value) && gimple_bb(product) == gimple_bb(sum) ? product : nullptr;
   }
 
-  void erase(tree value) {
-    if (!makers.count(value)) return;
-    nodes[makers[value]].made.kind = OP_MOVE;
+  // The operation that makes this value becomes part of the one that uses it.
+  void absorb(tree value) {
+    if (makers.count(value)) nodes[makers[value]].made.kind = OP_MOVE;
   }
 
   void add_arithmetic(gassign *assignment) {
@@ -196,46 +224,18 @@ class OperationGraph {
     if (kind == OP_ADD && second) {
       if (!fusable_product(first, assignment)) std::swap(first, second);
       if (gassign *product = fusable_product(first, assignment)) {
-        erase(first);
+        absorb(first);
         kind = OP_FUSED;
         operands = {second, gimple_assign_rhs1(product), gimple_assign_rhs2(product)};
       }
     } else if (kind == OP_DIVIDE && makers.count(second) && nodes[makers[second]].made.kind == OP_ROOT && has_single_use(second)) {
-      erase(second);
+      absorb(second);
       kind = OP_INVERSE_ROOT;
     }
     tree type = TREE_CODE(TREE_TYPE(result)) == BOOLEAN_TYPE || kind == OP_TO_INTEGER ? TREE_TYPE(first) : TREE_TYPE(result);
     int node = add(kind, type, operands);
     if (kind == OP_FUSED && makers.count(second)) nodes[node].addend = makers[second];
     define(result, node);
-  }
-
-  static operation_kind kind_of(gassign *assignment) {
-    tree_code code = gimple_assign_rhs_code(assignment);
-    tree second = gimple_assign_rhs2(assignment);
-    bool makes_float = FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(assignment)));
-    bool by_constant = second && TREE_CODE(second) == INTEGER_CST;
-    if (gimple_assign_single_p(assignment) || code == PAREN_EXPR || code == COMPLEX_EXPR) return OP_MOVE;
-    if (CONVERT_EXPR_CODE_P(code)) return makes_float ? OP_MULTIPLY : OP_MOVE;
-    switch (code) {
-      case FLOAT_EXPR: return OP_TO_FLOAT;
-      case FIX_TRUNC_EXPR: return OP_TO_INTEGER;
-      case RDIV_EXPR: return OP_DIVIDE;
-      // An address takes in a sum and a shift.
-      case POINTER_PLUS_EXPR: return optimize ? OP_MOVE : OP_INTEGER;
-      case PLUS_EXPR:
-      case MINUS_EXPR: return makes_float ? OP_ADD : OP_INTEGER;
-      case NEGATE_EXPR: return makes_float ? OP_MOVE : OP_INTEGER;
-      case MULT_EXPR:
-        if (makes_float) return OP_MULTIPLY;
-        return !by_constant || !integer_pow2p(second) ? OP_INTEGER_MULTIPLY : optimize ? OP_MOVE : OP_INTEGER;
-      case TRUNC_DIV_EXPR:
-      case TRUNC_MOD_EXPR:
-      case FLOOR_DIV_EXPR:
-      case FLOOR_MOD_EXPR:
-      case EXACT_DIV_EXPR: return !by_constant ? OP_INTEGER_DIVIDE : integer_pow2p(second) ? OP_INTEGER : OP_INTEGER_MULTIPLY;
-      default: return makes_float || FLOAT_TYPE_P(TREE_TYPE(gimple_assign_rhs1(assignment))) ? OP_SELECT : OP_INTEGER;
-    }
   }
 
   // Notes which values come from earlier iterations, in a register or through memory.

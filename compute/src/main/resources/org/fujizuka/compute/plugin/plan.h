@@ -2,8 +2,8 @@
 #pragma once
 
 #include "names.h"
-#include "operations.h"
 #include "streams.h"
+#include "transforms.h"
 
 namespace fujizuka {
 
@@ -63,6 +63,7 @@ class Plan {
   std::map<const Loop *, int> lengths;
   std::map<const Loop *, count> loop_runs;
   std::set<gimple *> in_loop_streams;
+  size_t innermost_region = 0;
 
   bool is_counted_in_register(const Loop *loop) const {
     if (!optimize || !facts.count(loop) || !facts.at(loop)->is_countable()) return false;
@@ -111,7 +112,11 @@ class Plan {
     int number = sites.size();
     bool is_loop = loop_outer(loop);
     if (is_loop && parallel_site == ABSENT && is_parallel(*facts[loop])) parallel_site = number;
-    open_site(is_loop ? source_function(loop) : cfun->decl, is_loop ? location_of(loop) : expand_location(DECL_SOURCE_LOCATION(cfun->decl)), !is_loop ? 0 : SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0), parallel_site);
+    if (is_loop) {
+      open_site(source_function(loop), location_of(loop), SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0), parallel_site);
+    } else {
+      open_site(cfun->decl, expand_location(DECL_SOURCE_LOCATION(cfun->decl)), 0, ABSENT);
+    }
     if (is_in_matrix_product(loop)) sites[number].flags |= SITE_MULTIPLIES_MATRICES;
     if (is_counted_in_register(loop)) add_loop_counter(*facts[loop]);
     if (is_loop) {
@@ -132,15 +137,9 @@ class Plan {
   }
 
   bool is_in_matrix_product(Loop *loop) {
-    if (!style.calls_matrix_product || is_openmp_region()) return false;
     for (; loop_outer(loop); loop = loop_outer(loop)) {
-      if (!facts[loop]->multiplies_matrices() || lengths.count(loop->inner->inner)) continue;
-      int fused = 0, others = 0;
-      for (const operation &each : OperationGraph(facts[loop->inner->inner]->blocks, facts[loop->inner->inner].get()).operations()) {
-        fused += each.kind == OP_FUSED;
-        others += each.kind != OP_FUSED && each.kind != OP_MOVE && each.kind != OP_LOAD && each.kind != OP_STORE && each.kind != OP_MULTIPLY;
-      }
-      return fused == 1 && !others;
+      Loop *inner = loop->inner ? loop->inner->inner : nullptr;
+      if (inner && !lengths.count(inner) && becomes_matrix_product(*facts[loop], *facts[inner])) return true;
     }
     return false;
   }
@@ -195,8 +194,6 @@ class Plan {
     }
   }
 
-  size_t innermost_region = 0;
-
   // Returns the blocks that the loop's region covers: all if it is vectorised, and else those that always run.
   std::set<basic_block> add_innermost(LoopFacts &loop) {
     std::vector<basic_block> covered = loop.blocks;
@@ -218,47 +215,6 @@ class Plan {
       regions.back().outer_entries = entries_of(outer);
     }
     return {covered.begin(), covered.end()};
-  }
-
-  static bool is_vectorised(LoopFacts &loop, const OperationGraph &graph) {
-    if (!(style.vectorises || (optimize && loop.loop->force_vectorize)) || has_directive(loop.loop, "nosimd")) return false;
-    if (!loop.is_countable() || loop.has_side_effects || graph.has_recurrence) return false;
-    if (loop.has_library_math && !style.has(STYLE_INLINES_MATH)) return false;
-    for (const operation &each : graph.operations()) {
-      if (each.kind == OP_WIDE_FLOAT) return false;
-    }
-    return loop.has_independent_lanes();
-  }
-
-  static bool is_parallel(LoopFacts &loop) {
-    if (!style.parallelises || is_openmp_region() || has_directive(loop.loop, "serial")) return false;
-    if (!loop.is_countable() || loop.has_side_effects) return false;
-    for (gphi *phi : phis_of(loop.loop->header)) {
-      tree value = gimple_phi_result(phi);
-      bool is_sum = flag_associative_math && only_accumulates(value, loop.loop);
-      if (!is_sum && !loop.values.is_linear(loop.values.of(value), loop.loop)) return false;
-    }
-    return loop.has_independent_iterations();
-  }
-
-  static bool only_accumulates(tree start, const Loop *loop) {
-    std::set<tree> seen = {start};
-    for (std::vector<tree> open = {start}; !open.empty();) {
-      tree value = open.back();
-      open.pop_back();
-      imm_use_iterator iterator;
-      use_operand_p use;
-      FOR_EACH_IMM_USE_FAST(use, iterator, value) {
-        gimple *user = USE_STMT(use);
-        if (is_gimple_debug(user) || !is_in(loop, user) || gimple_code(user) == GIMPLE_COND) continue;
-        tree_code code = is_gimple_assign(user) ? gimple_assign_rhs_code(user) : ERROR_MARK;
-        bool is_phi = gimple_code(user) == GIMPLE_PHI;
-        if (!is_phi && code != PLUS_EXPR && code != MINUS_EXPR && code != MAX_EXPR && code != MIN_EXPR) return false;
-        tree next = is_phi ? gimple_phi_result(user) : gimple_assign_lhs(user);
-        if (seen.insert(next).second) open.push_back(next);
-      }
-    }
-    return true;
   }
 
   // "runs" is asked only if there is work, since asking makes a counter.

@@ -48,8 +48,6 @@ inline bool is_common_to_threads(tree value, std::set<tree> &seen) {
   return true;
 }
 
-inline bool is_openmp_region() { return strstr(function_name(cfun), "._omp_fn.") || strstr(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(cfun->decl)), "._omp_fn."); }
-
 // Whether all threads of a team read the same data. For an indexed access it is enough that they read the same array.
 inline bool is_read_by_all(gimple *load, bool whole_address) {
   if (!is_openmp_region() || TREE_CODE(gimple_assign_lhs(load)) != SSA_NAME) return false;
