@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "site_paths.h"
@@ -148,7 +149,7 @@ static void complete_own_variables(void) {
 
 PUBLIC int system(const char *command) {
   complete_own_variables();
-  return REAL(system)(command);
+  return AWAIT_CHILD(0, REAL(system)(command));
 }
 
 PUBLIC FILE *popen(const char *command, const char *mode) {

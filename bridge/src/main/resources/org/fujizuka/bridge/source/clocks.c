@@ -159,7 +159,7 @@ PUBLIC int getrusage(__rusage_who_t who, struct rusage *usage) {
 
 PUBLIC pid_t wait4(pid_t child, int *status, int options, struct rusage *usage) {
   pass_counted_time();
-  pid_t ended = REAL(wait4)(child, status, options, usage);
+  pid_t ended = AWAIT_CHILD(options, REAL(wait4)(child, status, options, usage));
   if (ended > 0 && usage && is_virtual()) set_times(usage, 0);
   return ended;
 }

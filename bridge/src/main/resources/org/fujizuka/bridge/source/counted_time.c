@@ -171,14 +171,14 @@ void report_progress(void) {
 
 PUBLIC pid_t waitpid(pid_t child, int *status, int options) {
   pass_counted_time();
-  return REAL(waitpid)(child, status, options);
+  return AWAIT_CHILD(options, REAL(waitpid)(child, status, options));
 }
 
 PUBLIC pid_t wait(int *status) { return waitpid(-1, status, 0); }
 
 PUBLIC int waitid(idtype_t kind, id_t id, siginfo_t *info, int options) {
   pass_counted_time();
-  return REAL(waitid)(kind, id, info, options);
+  return AWAIT_CHILD(options, REAL(waitid)(kind, id, info, options));
 }
 
 /* A rank's last call carries the rest of its work. */

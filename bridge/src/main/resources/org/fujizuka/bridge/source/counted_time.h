@@ -48,4 +48,14 @@ void wait_for_work(long due_picos);
 bool declares_time(void);
 void report_as_rank(void);
 
+/* The process's other threads go on while one waits for a child. */
+#define AWAIT_CHILD(options, call)                 \
+  ({                                               \
+    if (!((options) & WNOHANG)) step_aside(false); \
+    int result = call, saved_errno = errno;        \
+    step_back();                                   \
+    errno = saved_errno;                           \
+    result;                                        \
+  })
+
 #endif

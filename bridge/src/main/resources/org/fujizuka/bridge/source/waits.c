@@ -67,7 +67,7 @@ static bool prepare(struct wait *wait, long due_picos, const sigset_t *mask) {
 static bool begin(struct wait *wait, long nanos, const sigset_t *mask) {
   if (nanos <= 0 || !need_clock_table() || is_jvm_thread()) return false;
   if (!prepare(wait, start_of_wait() + picos_of(without_skew(nanos)), mask)) return false;
-  step_aside();
+  step_aside(true);
   wait->entry->state = WAITING;
   return true;
 }

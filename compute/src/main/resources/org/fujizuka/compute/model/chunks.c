@@ -184,8 +184,7 @@ DOACROSS(GOMP_loop_ull)
 #define SINK(name)                                                \
   REPLACEMENT void name(ANY_PARAMETERS) {                         \
     void (*original)(long, ...) = OPENMP(name);                   \
-    step_aside();                                                 \
-    if (own_thread) own_thread->has_slept = false;                \
+    step_aside(false);                                            \
     original(ANY_ARGUMENTS);                                      \
     step_back();                                                  \
   }

@@ -116,7 +116,7 @@ static int take_lock(struct lock lock) {
   int error = lock.try ? lock.try(&lock) : lock.take(&lock);
   if (error == EBUSY) {
     end_step();
-    step_aside();
+    step_aside(true);
     error = lock.take(&lock);
     begin_step();
     take_turn();

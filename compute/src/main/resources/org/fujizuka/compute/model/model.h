@@ -152,8 +152,11 @@ bool is_placing_tasks(void);
 void before_call(void);
 void after_call(void);
 
-/* These enclose a wait on the host for something that the model does not know. Meanwhile no thread waits for this one. */
-void step_aside(void);
+/*
+ * These enclose a wait on the host for something that the model does not know. Meanwhile no thread waits for this one.
+ * If another thread may end the wait, this one catches up with the others afterwards.
+ */
+void step_aside(bool catches_up);
 void step_back(void);
 
 /* Sleeps by the thread's clock alone, or returns false if the thread has to sleep by the job's. */

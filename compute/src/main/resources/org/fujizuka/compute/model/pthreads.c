@@ -223,7 +223,7 @@ int wait_among_threads(void *condition, void *mutex, long picos) {
 REPLACEMENT int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
   int error = wait_among_threads(condition, mutex, NO_DEADLINE);
   if (error >= 0) return error;
-  step_aside();
+  step_aside(true);
   error = ORIGINAL(pthread_cond_wait)(condition, mutex);
   step_back();
   return error;
@@ -242,7 +242,7 @@ REPLACEMENT int sem_trywait(sem_t *semaphore) {
 
 REPLACEMENT int sem_wait(sem_t *semaphore) {
   if (!is_ordered() || is_shared_semaphore(semaphore)) {
-    step_aside();
+    step_aside(true);
     int result = ORIGINAL(sem_wait)(semaphore);
     step_back();
     return result;
@@ -262,7 +262,7 @@ REPLACEMENT int sem_wait(sem_t *semaphore) {
 
 REPLACEMENT int pthread_barrier_wait(pthread_barrier_t *barrier) {
   if (!is_ordered() || is_shared_barrier(barrier)) {
-    step_aside();
+    step_aside(true);
     int result = ORIGINAL(pthread_barrier_wait)(barrier);
     step_back();
     return result;

@@ -294,11 +294,11 @@ bool has_other_threads(void) { return is_ordered(); }
 
 bool is_placing_tasks(void) { return own_thread && own_thread->tasks_from_picos >= 0; }
 
-void step_aside(void) {
+void step_aside(bool catches_up) {
   if (!is_ordered() || own_thread->calls_begun) return;
   begin_step();
   lock_and_publish(own_thread, own_picos());
-  put_outside(own_thread, true);
+  put_outside(own_thread, catches_up);
   unlock_threads();
   end_step();
 }
