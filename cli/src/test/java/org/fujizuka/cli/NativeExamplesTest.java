@@ -38,6 +38,19 @@ class NativeExamplesTest extends InWorkspace {
   }
 
   @Test
+  void theHeatSolverIsRightAndTakesTheTimeOfItsMemoryTraffic() throws Exception {
+    String summary = here.run(Workspace.example("native/heat.sh"), "-x", "STEPS=20").exits(0).text();
+    assertThat(summary).contains("diffuse (", "limited by memory", "stencil").doesNotContain("warning");
+
+    // The heat is a random walk, which is back at its start with a chance of (C(20, 10) / 2^20)^2.
+    String output = here.read("output.1/0/1/stdout.1.0");
+    assertThat(output).startsWith("31.045 degrees at most after 20 steps of ");
+    // A rank's 2^20 cells are copied once in a step, and a CMG copies 137 GB/s.
+    assertThat(Double.parseDouble(output.strip().replaceFirst(".* (\\d+) us", "$1")))
+        .isCloseTo(16.0 * (1 << 20) / 137e3, withinPercentage(30));
+  }
+
+  @Test
   void theSeminarsProtocolsTakeTheirTimes() throws Exception {
     assertNear(
         figuresOf("protocols.sh"),

@@ -1,6 +1,7 @@
 package org.fujizuka.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,40 @@ class ValidateTest extends InWorkspace {
               assertThat(Double.parseDouble(row[5])).as(row[1]).isLessThan(1.6);
             });
     assertThat(here.refusal("validate --only Pingpang")).contains("PingPong");
+  }
+
+  /** Not pinned, since the last digits follow the version of the host's compiler. */
+  @Test
+  void theTriadAndDgemmRunAtTheirMeasuredRates() throws Exception {
+    String text =
+        here.fujizuka("validate", "--only", "triad/gcc,triad/zfill,triad/spread,ssl2/dgemm")
+            .exits(0)
+            .text();
+    List<String[]> rows =
+        text.lines().skip(1).takeWhile(line -> !line.isEmpty()).map(line -> line.split(" +", -1)).toList();
+    assertThat(rows)
+        .as("%s", text)
+        .hasSize(14)
+        .allSatisfy(
+            row ->
+                assertThat(Double.parseDouble(row[6]))
+                    .as("%s at %s", row[1], row[4])
+                    .isCloseTo(
+                        Double.parseDouble(row[5]),
+                        withinPercentage(row[1].startsWith("triad") ? 15 : 10)));
+  }
+
+  @Test
+  void aKernelThatTheHostCannotBuildIsNamedAndTheOthersRun() throws Exception {
+    here.environment.put("FUJIZUKA_FC", "no-such-compiler");
+    String text =
+        here.fujizuka("validate", "--only", "pointers,omp-barrier/software,ssl2/dgemm-48")
+            .exits(0)
+            .text();
+    assertThat(text)
+        .contains("pointers/kfast is left out", "no-such-compiler")
+        .containsPattern("omp-barrier/software +1 +1 +48 +1.800 ")
+        .containsPattern("Left out.*\n  ssl2/dgemm-48");
   }
 
   @Test

@@ -32,7 +32,7 @@ interface Replay {
               + " on "
               + series.request()
               + " cannot be replayed: "
-              + result.findings().getLast().message());
+              + (result.findings().getLast().message() + "\n" + result.scriptErrorOutput()).strip());
     }
     return result;
   }

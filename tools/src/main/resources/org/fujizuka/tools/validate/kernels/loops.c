@@ -2,6 +2,7 @@
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ELEMENTS = 1344, CALLS = 500 };
@@ -36,10 +37,12 @@ static const struct {
 int main(int count, char **words) {
   static _Alignas(256) double in[ELEMENTS], out[ELEMENTS];
   static _Alignas(256) long at[ELEMENTS];
+  /* The indices are a random permutation. */
   for (long i = 0; i < ELEMENTS; i++) {
     in[i] = 1;
-    /* A permutation, since 523 is prime. Neighbours land far apart. */
-    at[i] = i * 523 % ELEMENTS;
+    long other = rand() % (i + 1);
+    at[i] = at[other];
+    at[other] = i;
   }
   for (size_t k = 0; count == 2 && k < sizeof loops / sizeof *loops; k++) {
     if (strcmp(loops[k].name, words[1]) != 0) continue;
