@@ -39,8 +39,11 @@ class NativeExamplesTest extends InWorkspace {
 
   @Test
   void theHeatSolverIsRightAndTakesTheTimeOfItsMemoryTraffic() throws Exception {
-    String summary = here.run(Workspace.example("native/heat.sh"), "-x", "STEPS=20").exits(0).text();
-    assertThat(summary).contains("diffuse (", "limited by memory", "stencil").doesNotContain("warning");
+    String summary =
+        here.run(Workspace.example("native/heat.sh"), "-x", "STEPS=20").exits(0).text();
+    assertThat(summary)
+        .contains("diffuse (", "limited by memory", "stencil")
+        .doesNotContain("warning");
 
     // The heat is a random walk, which is back at its start with a chance of (C(20, 10) / 2^20)^2.
     String output = here.read("output.1/0/1/stdout.1.0");

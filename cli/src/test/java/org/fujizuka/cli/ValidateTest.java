@@ -61,7 +61,11 @@ class ValidateTest extends InWorkspace {
             .exits(0)
             .text();
     List<String[]> rows =
-        text.lines().skip(1).takeWhile(line -> !line.isEmpty()).map(line -> line.split(" +", -1)).toList();
+        text.lines()
+            .skip(1)
+            .takeWhile(line -> !line.isEmpty())
+            .map(line -> line.split(" +", -1))
+            .toList();
     assertThat(rows)
         .as("%s", text)
         .hasSize(14)

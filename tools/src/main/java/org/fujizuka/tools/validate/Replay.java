@@ -32,7 +32,8 @@ interface Replay {
               + " on "
               + series.request()
               + " cannot be replayed: "
-              + (result.findings().getLast().message() + "\n" + result.scriptErrorOutput()).strip());
+              + (result.findings().getLast().message() + "\n" + result.scriptErrorOutput())
+                  .strip());
     }
     return result;
   }
