@@ -17,7 +17,9 @@ static volatile int signal_data[SIGNAL_INTS];
 static void *second(void *unused) {
   int value = 41;
   while (!strcmp(way, "polling") && polls < 5000) continue;
-  if (!strcmp(way, "hanging")) pause();
+  static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+  static pthread_mutex_t own = PTHREAD_MUTEX_INITIALIZER;
+  while (!strcmp(way, "hanging") && !pthread_mutex_lock(&own)) pthread_cond_wait(&never, &own);
   pthread_mutex_lock(&turn);
   while (!strcmp(way, "overlapping") && !signal_data[0]) continue;
   MPI_Send(&value, 1, MPI_INT, 1, 0, MPI_COMM_WORLD);

@@ -32,6 +32,10 @@ public final class ProcessThreads {
   private static final int USER_TICKS = 11;
   private static final int SYSTEM_TICKS = 12;
   private static final int FUTEX_TIMEOUT = 4;
+  private static final int FUTEX_MARK = 6;
+
+  /** The model marks the sleep of a thread that waits for another in this way. */
+  private static final String AT_REST = "0x72657374";
 
   private record State(boolean running, boolean pausing, long ticks) {}
 
@@ -94,7 +98,10 @@ public final class ProcessThreads {
     }
     String[] call = read(task.resolve("syscall")).split(" ", -1);
     boolean timed =
-        call[0].equals(FUTEX) && call.length > FUTEX_TIMEOUT && !call[FUTEX_TIMEOUT].equals("0x0");
+        call[0].equals(FUTEX)
+            && call.length > FUTEX_MARK
+            && !call[FUTEX_TIMEOUT].equals("0x0")
+            && !call[FUTEX_MARK].equals(AT_REST);
     return new State(
         fields[0].matches("[RD]") || call[0].startsWith("running"),
         fields[0].equals("S") && (timed || SELF_ENDING_CALLS.contains(call[0])),

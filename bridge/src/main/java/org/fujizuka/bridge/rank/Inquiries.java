@@ -47,6 +47,11 @@ final class Inquiries {
     }
   }
 
+  /** Shows what the other threads would do, which wait for their turns while one is in a call. */
+  void letOthersGoOn(long function) {
+    var _ = ask(() -> rank.upcall(function), 0L);
+  }
+
   private Profile profileAt(long address) {
     long bytes = address == 0 ? 0 : rank.memory.bytes(address, Long.BYTES).getLong();
     return bytes <= 0 || bytes > MOST_PROFILE_BYTES

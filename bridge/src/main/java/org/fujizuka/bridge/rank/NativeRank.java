@@ -46,6 +46,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   private static final int COMBINE_WIDE = 3;
   private static final int DELIVER_SIGNAL = 4;
   private static final int TAKE_PROFILE = 5;
+  private static final int LET_OTHERS_GO_ON = 6;
 
   public final RankServices services;
   public final ProcessMemory memory;
@@ -68,6 +69,9 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
 
   /** Whether a signal handler interrupts the present call, as it does a sleep. */
   private boolean interruptible;
+
+  /** When a handler last cut a sleep short. The time that the handler takes is not slept. */
+  private long interruptedPs = -1;
 
   private long[] functions = new long[0];
   private long callSite;
@@ -185,6 +189,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
     }
     boolean inCall = mailbox.isOurTurn();
     boolean wasInterruptible = interruptible;
+    long atPs = signals.jobPs();
     interruptible = false;
     boolean handled = false;
     if (jobSignal == 0) {
@@ -196,6 +201,7 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
       handled = inCall && deliver(jobSignal, 0);
     }
     interruptible = wasInterruptible;
+    interruptedPs = interruptible && handled ? atPs : interruptedPs;
     return !inCall || (interruptible && handled);
   }
 
@@ -210,10 +216,13 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   /** Sleeps, and returns the time that is left if a signal handler has interrupted the sleep. */
   public long sleep(long picos) {
     long untilPs = signals.jobPs() + picos;
+    interruptedPs = -1;
     interruptible = true;
     services.countAs(TimeUse.IDLE, () -> pause(picos));
     interruptible = false;
-    return clock.isFrozen() ? 0 : Math.max(0, untilPs - signals.jobPs());
+    return clock.isFrozen()
+        ? 0
+        : Math.max(0, untilPs - (interruptedPs < 0 ? signals.jobPs() : interruptedPs));
   }
 
   /** Whether the job has received its termination signal. */
@@ -350,6 +359,9 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
 
   @Override
   public boolean hasSecondCaller(AtomicLong patienceNanos) {
+    if (timers != null) {
+      inquiries.letOthersGoOn(functions[LET_OTHERS_GO_ON]);
+    }
     boolean expected = state.threadLevel >= Abi.value("THREAD_SERIALIZED");
     return new ProcessThreads(mailbox)
         .haveSecondCaller(expected ? patienceNanos : new AtomicLong());

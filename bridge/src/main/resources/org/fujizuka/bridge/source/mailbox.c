@@ -137,10 +137,10 @@ long forward(int function, int flags, int count, const long *words, void *site) 
   bool timed = box->measured && on_main_thread();
   long work = timed ? (cpu_nanos() - resumed_nanos - reading_nanos) * PICOS_PER_NANO : 0;
   if (counts) settle();
-  if (counts) before_call();
   bool locks = has_threads;
+  if (locks) box->waiting_callers += flags & IN_MPI;
+  if (counts) before_call();
   if (locks) {
-    box->waiting_callers += flags & IN_MPI;
     pthread_mutex_lock(&lock);
     box->waiting_callers -= flags & IN_MPI;
   }
@@ -193,7 +193,7 @@ static void join_job(pid_t emulator) {
     reading_nanos = resumed_nanos - before;
   }
   is_rank = true;
-  rpc_attach(malloc, free, locate, combine_wide, deliver_signal, take_profile);
+  rpc_attach(malloc, free, locate, combine_wide, deliver_signal, take_profile, let_others_go_on);
   start_memory(box->thread_stack_bytes);
 }
 

@@ -19,8 +19,11 @@
 #include "objects.h"
 #include "processor.h"
 
-/* A process ignores this signal by default, so it does no harm to one that resets its handlers or runs another program. */
-enum { SAMPLE_SIGNAL = SIGURG };
+/*
+ * A process ignores this signal by default, so it does no harm to one that resets its handlers or runs another program.
+ * The other such signal, SIGURG, ends waits in virtual time.
+ */
+enum { SAMPLE_SIGNAL = SIGWINCH };
 
 /*
  * The kernel's clock of the calling thread's time in user mode. Its timer expires only while the thread runs its own code, so the

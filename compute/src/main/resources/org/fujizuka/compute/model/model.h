@@ -152,6 +152,9 @@ bool is_placing_tasks(void);
 void before_call(void);
 void after_call(void);
 
+/* The calling thread is in a call that may never end, so no thread waits for it any more. */
+void let_others_go_on(void);
+
 /*
  * These enclose a wait on the host for something that the model does not know. Meanwhile no thread waits for this one.
  * If another thread may end the wait, this one catches up with the others afterwards.

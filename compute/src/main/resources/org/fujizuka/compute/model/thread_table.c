@@ -29,11 +29,18 @@ static long turn_picos;
 static struct thread *pending[MOST_PENDING];
 static int pending_count;
 
-long futex_call(atomic_int *word, long operation, long value, const struct timespec *limit) {
+/* Linux ignores the last argument here, but shows it in /proc. ProcessThreads.java looks for this value. */
+enum { AT_REST = 0x72657374 };
+
+static long futex_with_mark(atomic_int *word, long operation, long value, const struct timespec *limit, long mark) {
   int saved_errno = errno;
-  long error = syscall(SYS_futex, word, operation | FUTEX_PRIVATE_FLAG, value, limit) < 0 ? errno : 0;
+  long error = syscall(SYS_futex, word, operation | FUTEX_PRIVATE_FLAG, value, limit, NULL, mark) < 0 ? errno : 0;
   errno = saved_errno;
   return error;
+}
+
+long futex_call(atomic_int *word, long operation, long value, const struct timespec *limit) {
+  return futex_with_mark(word, operation, value, limit, 0);
 }
 
 void lock_threads(void) {
@@ -202,7 +209,9 @@ void sleep_while(enum thread_state state, long first_check_nanos) {
     if (self->state != state || (state == THREAD_PARKED && self->is_interrupted)) return;
     long limit = nanos < LONGEST_SLEEP_NANOS / 8 ? nanos : LONGEST_SLEEP_NANOS - host_nanos(CLOCK_MONOTONIC) % LONGEST_SLEEP_NANOS;
     struct timespec time = {limit / NANOS_PER_SECOND, limit % NANOS_PER_SECOND};
-    if (futex_call(&self->wakes, FUTEX_WAIT, wakes, &time) != ETIMEDOUT) continue;
+    /* The limit is only for the check below, so the emulator must not take such a thread to sleep for a time. */
+    bool needs_another = state == THREAD_PARKED && self->deadline_picos == NO_DEADLINE;
+    if (futex_with_mark(&self->wakes, FUTEX_WAIT, wakes, &time, needs_another ? AT_REST : 0) != ETIMEDOUT) continue;
     check_for_stall(&seen);
     /* A second look confirms a stall, so that comes soon. */
     nanos = seen.was_quiet ? first_check_nanos : nanos < LONGEST_SLEEP_NANOS ? 2 * nanos : nanos;

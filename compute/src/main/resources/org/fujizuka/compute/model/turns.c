@@ -294,13 +294,20 @@ bool has_other_threads(void) { return is_ordered(); }
 
 bool is_placing_tasks(void) { return own_thread && own_thread->tasks_from_picos >= 0; }
 
-void step_aside(bool catches_up) {
-  if (!is_ordered() || own_thread->calls_begun) return;
+static void go_outside(bool catches_up) {
   begin_step();
   lock_and_publish(own_thread, own_picos());
   put_outside(own_thread, catches_up);
   unlock_threads();
   end_step();
+}
+
+void step_aside(bool catches_up) {
+  if (is_ordered() && !own_thread->calls_begun) go_outside(catches_up);
+}
+
+void let_others_go_on(void) {
+  if (is_ordered()) go_outside(true);
 }
 
 void step_back(void) {
