@@ -64,20 +64,24 @@ class CountedTimeTest extends WithNativePrograms {
   }
 
   @Test
-  void anEndlessLoopReachesTheElapseLimitWithItsLine() throws Exception {
+  void workFollowsTheFrequencyAndAnEndlessLoopReachesTheLimitWithItsLine() throws Exception {
     shell("mpifccpx -pthread counted.c -o rank; fccpx -pthread counted.c -o plain").exits(0);
     String place = "in computation at counted.c:31";
     Workspace.Run ofRank =
         here.script(
-                "#PJM -L node=1,elapse=1:00\n"
-                    + "sleep 58.7; ./plain endless & mpiexec ./rank endless\n")
+                "#PJM -L node=1,elapse=1:00,freq=2000\nmpiexec -std-proc slow ./rank unit\n"
+                    + "sleep 58.1; ./plain endless & mpiexec ./rank endless\n")
             .exits(1);
     assertThat(ofRank.field("status")).isEqualTo("elapse-limit");
     assertThat(ofRank.text()).contains("rank 0 was " + place, "the command plain was " + place);
     assertThat(
-            here.script("#PJM -L node=2,elapse=1:00\nsleep 58.7; mpiexec ./plain endless\n")
+            here.script(
+                    "#PJM -L node=2,elapse=1:00\n"
+                        + "./plain unit >fast; sleep 58.7; mpiexec ./plain endless\n")
                 .exits(1)
                 .text())
         .contains("2 ranks (0-1) were " + place);
+    assertThat(Double.parseDouble(here.read("slow.1.0")) / Double.parseDouble(here.read("fast")))
+        .isBetween(1.099, 1.101);
   }
 }

@@ -23,15 +23,12 @@ public record JobResources(
     int megahertz,
     int ecoState,
     long memoryLimitBytes) {
-  /** Returns the peak rate of one of the block's nodes. */
+  /** Returns the peak rate of one of the block's nodes. An I/O node ignores the job's frequency. */
   public double flopsPerSecond(int node) {
-    return machine.processor().flopsPerSecond(megahertzOf(node), ecoState);
-  }
-
-  /** Returns the frequency of one of the block's nodes. An I/O node ignores the job's. */
-  public int megahertzOf(int node) {
     boolean plain =
         machine.packaging().role(block.coordinates(node)).equals(Packaging.COMPUTE_NODE);
-    return plain ? megahertz : machine.processor().ioNodeMegahertz();
+    return machine
+        .processor()
+        .flopsPerSecond(plain ? megahertz : machine.processor().ioNodeMegahertz(), ecoState);
   }
 }

@@ -349,7 +349,7 @@ public final class JobRun {
     return recording;
   }
 
-  public JobResources resources() {
+  JobResources resources() {
     return job.resources(beginPs);
   }
 

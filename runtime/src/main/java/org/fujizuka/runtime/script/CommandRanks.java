@@ -24,7 +24,7 @@ import org.fujizuka.compute.ModelConstants;
 import org.fujizuka.compute.ProcessShare;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.input.ByteText;
-import org.fujizuka.jobs.allocation.JobResources;
+import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.mpiexec.LinePrefix;
 import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.jobs.placement.Placement;
@@ -126,15 +126,14 @@ final class CommandRanks {
             context.standIns().rankBin().resolve(StandIns.NATIVE).toString(),
             VARIABLE,
             call.pid() + ":" + rank));
-    JobResources resources = context.run().resources();
-    int node = placement.node(rank);
+    Job job = context.run().job();
     ModelConstants.put(
         variables,
         context.constants(),
-        resources.megahertzOf(node),
+        job.megahertz(),
         ProcessShare.of(
-            resources.machine().processor(),
-            placement.ranksOn(node),
+            job.machine().processor(),
+            placement.ranksOn(placement.node(rank)),
             placed.slots().shares(),
             rank));
     variables.merge(

@@ -15,7 +15,6 @@ import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.StatsFile;
-import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.jobs.files.JobFiles;
 import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.jobs.pjsub.JobId;
@@ -149,12 +148,7 @@ public final class ScriptRun implements StandInCalls.Script {
         substitutions.computeMode() == ComputeMode.MODEL
             ? ModelConstants.ofJob(processor, job.ecoState(), job.elapseSeconds())
             : "";
-    JobResources resources = run.resources();
-    ModelConstants.put(
-        variables,
-        constants,
-        resources.megahertzOf(resources.nodes()[0]),
-        ProcessShare.ofWholeNode(processor));
+    ModelConstants.put(variables, constants, job.megahertz(), ProcessShare.ofWholeNode(processor));
     return constants;
   }
 

@@ -109,8 +109,9 @@ public final class RankServices {
     return process.appContext().form().shares();
   }
 
+  /** The job's frequency. */
   public int megahertz() {
-    return process.launch().config().resources().megahertzOf(node());
+    return process.launch().config().resources().megahertz();
   }
 
   /** Reads the clock, which counts from the job's start. */
