@@ -70,7 +70,7 @@ class CountedTimeTest extends WithNativePrograms {
     Workspace.Run ofRank =
         here.script(
                 "#PJM -L node=1,elapse=1:00,freq=2000\nmpiexec -std-proc slow ./rank unit\n"
-                    + "sleep 58.1; ./plain endless & mpiexec ./rank endless\n")
+                    + "sleep 57.5; ./plain endless & mpiexec ./rank endless\n")
             .exits(1);
     assertThat(ofRank.field("status")).isEqualTo("elapse-limit");
     assertThat(ofRank.text()).contains("rank 0 was " + place, "the command plain was " + place);
