@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class NativeExamplesTest extends InWorkspace {
@@ -13,7 +14,10 @@ class NativeExamplesTest extends InWorkspace {
    * digit.
    */
   private double[] figuresOf(String example, String... options) throws Exception {
-    here.run(Workspace.example("native/" + example), options).exits(0);
+    // These examples are about communication and I/O, and declare their computation.
+    String[] words =
+        Stream.concat(Stream.of("--compute=none"), Arrays.stream(options)).toArray(String[]::new);
+    here.run(Workspace.example("native/" + example), words).exits(0);
     // The digest depends on the size of the binaries, and so on the host's compilers.
     PinnedResultsTest.assertPinned(
         "native-" + example.replace(".sh", ".txt"), here.read(example + ".1.out"));

@@ -15,7 +15,7 @@ add_counting() {
   find_plugin
   [[ -n $plugin ]] || return 0
   compile+=("-fplugin=$plugin")
-  trait traditional traditional
+  trait traditional "$traditional"
   trait vectorises "level > 0 && ${settings[vectorises]:-level >= 3 - fujitsu}"
   trait short_vectors "!${settings[sve]:-fujitsu}"
   trait pipelines "level > 1 && ${settings[pipelines]:-traditional}"
