@@ -1,4 +1,5 @@
 /* Joins counted code to the processor model, which is in the emulator's library. Elsewhere the code runs uncounted. */
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "../model/arena.h"
@@ -12,14 +13,18 @@ __asm__(".pushsection .text\n.ascii \"" COUNTED_MARK "\"\n.4byte 0\n.popsection"
 const struct counting_calls *fujizuka_counting_calls(int version) __attribute__((weak));
 
 static const struct counting_calls *calls;
+static bool has_looked;
 
 __attribute__((constructor(101))) static void find_model(void) {
-  if (fujizuka_counting_calls) calls = fujizuka_counting_calls(DESCRIPTION_VERSION);
+  if (!has_looked && fujizuka_counting_calls) calls = fujizuka_counting_calls(DESCRIPTION_VERSION);
+  has_looked = true;
 }
 
 HIDDEN void fujizuka_enter(const struct description *description, long *handle) {
   /* Counters that nobody reads are still kept apart, or threads would fight over their cache lines. */
   static __thread struct arena unread;
+  /* A library's constructor may call a function of the program before the program's own constructors. */
+  if (!has_looked) find_model();
   if (calls) calls->enter(description, handle);
   else *handle = (long)take(&unread, description->slots * sizeof(long));
 }

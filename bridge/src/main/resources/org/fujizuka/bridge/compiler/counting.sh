@@ -36,9 +36,11 @@ add_counting_runtime() {
   link+=('-Wl,-u,fujizuka_enter')
   ((!links || !inputs)) || [[ " ${words[*]} " != *' -static '* ]] ||
     warn "a static program cannot load the processor model, so its computation will take no time. Leave -static out."
-  ((!settings[shared])) || return 0
-  ((!links)) || [[ " ${words[*]} " != *' -static '* ]] ||
-    warn "a static program cannot load the model, so its computation will take no time. Leave -static out."
+  if ((settings[shared])); then
+    # The model keeps pointers into a library's descriptions.
+    link+=('-Wl,-z,nodelete')
+    return
+  fi
   ((!fujitsu)) || marks+=(fujizuka_fujitsu_openmp)
   ((!settings[hardware_barrier])) || marks+=(fujizuka_hardware_barrier)
   ((!settings[threaded_blas])) || marks+=(fujizuka_threaded_blas)

@@ -104,6 +104,34 @@ class LoopModelTest {
   }
 
   @Test
+  void kfastMakesProductsOfASmallWholePower() {
+    assertThat(FUJITSU.of("cube").cycles()).isLessThan(2 * FUJITSU.of("scale").cycles());
+  }
+
+  @Test
+  void librariesCountFromTheirFirstCallToTheEndWhateverTheirFunctionsAreNamed() {
+    String source = "model/namesakes.cc";
+    Path library = ModelRig.build("FCC", "-Kfast,PIC", "-shared", "-DLIBRARY", source);
+    Path module = ModelRig.build("FCC", "-Kfast,PIC", "-shared", "-DMODULE", source);
+    Path program = ModelRig.build("FCC", "-Kfast", "-fchecking=2", source, "-Wl," + library);
+    Places places = new Places(ModelRig.variables(ONE_CORE), program, module.toString());
+
+    assertThat(places.of("in_module").flops()).isEqualTo(2 * 1000);
+    assertThat(places.of("halve").flops()).isEqualTo(2 * 1000);
+    assertThat(places.of("logged").flops()).isEqualTo(2 * 10 * 1000);
+  }
+
+  @Test
+  void threadsThatUpdateOneVariableWaitForEachOther() {
+    Path program = ModelRig.build("fcc", "-Kfast,openmp", "model/atomics.c");
+    Places places = new Places(ModelRig.variables(new ProcessShare(12, 1, 1)), program);
+    double each = 1000 * constant("call.atomic-cycles");
+
+    assertCycles(places, "one_variable", 12 * each, 5);
+    assertCycles(places, "own_variables", each, 10);
+  }
+
+  @Test
   void aGatherIsVectorisedAndAnUpdateThroughAnIndexIsNot() {
     double access = constant("core.load-cycles") + constant("core.vector-store-cycles");
 
@@ -127,6 +155,7 @@ class LoopModelTest {
 
     assertThat(FUJITSU.of("matrices").flops()).isEqualTo(2 * 128 * 128 * 128);
     assertCycles(FUJITSU, "matrices", 2 * 128 * 128 * 128 / rate, 2);
+    assertThat(FUJITSU.of("skinny").cycles()).isGreaterThan(10 * 2 * 2 * 128 * 128 / rate);
   }
 
   @Test

@@ -24,6 +24,7 @@ KERNEL recurrence(int n) { for (int i = 1; i < n; i++) y[i] = y[i - 1] * 0.5 + x
 KERNEL divide(int n) { for (int i = 0; i < n; i++) y[i] = 1 / x[i]; }
 KERNEL exponential(int n) { for (int i = 0; i < n; i++) y[i] = exp(x[i]); }
 KERNEL switched(int n, int divides) { for (int i = 0; i < n; i++) if (divides) y[i] = 1 / x[i]; else y[i] = 3 * x[i]; }
+KERNEL cube(int n) { for (int i = 0; i < n; i++) y[i] = pow(x[i], 3); }
 KERNEL gather(int n) { for (int i = 0; i < n; i++) y[i] = x[map[i]]; }
 KERNEL histogram(int n) { for (int i = 0; i < n; i++) y[map[i]] += 1; }
 KERNEL pointers(int n, double *to, const double *from) { for (int i = 0; i < n; i++) to[i] = 2 * from[i]; }
@@ -64,6 +65,12 @@ KERNEL matrices(int n) {
 /* A large variable of a thread must go together with the plugin's small ones. */
 __thread double own[1 << 14];
 
+KERNEL skinny(int n, int rows) {
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++) product[i][j] += left[i][k] * right[k][j];
+}
+
 static jmp_buf back;
 KERNEL jump(int n) { if (n % 7 == 0) longjmp(back, 1); }
 KERNEL jumps(void) {
@@ -88,10 +95,10 @@ int main(int count, char **words) {
   for (int i = 0; i < SMALL; i++) x[i] = 1 + i % 3, map[i] = i * 7 % SMALL;
   for (int i = 0; i < REPEATS; i++) {
     scale(SMALL), scale_singles(SMALL), total(SMALL), recurrence(SMALL), divide(SMALL), exponential(SMALL);
-    gather(SMALL), histogram(SMALL), pointers(SMALL, y, x), promised(SMALL, y, x), powers(SMALL), switched(SMALL, 0);
+    gather(SMALL), histogram(SMALL), pointers(SMALL, y, x), promised(SMALL, y, x), powers(SMALL), cube(SMALL), switched(SMALL, 0);
   }
   if (count > 1) use_memory();
   left[count][1] = right[1][count] = 3;
-  matrices(ORDER), jumps();
+  matrices(ORDER), skinny(ORDER, 2), jumps();
   printf("%.9g %.9g %.9g\n", y[5], sum, product[count][count] + square[count][count]);
 }

@@ -155,6 +155,7 @@ struct region_cost cost_of(const struct region *region, const struct operation *
   double arithmetic = larger(sum.float_issues / processor.float_pipes, sum.integer_issues / processor.integer_pipes);
   cost.throughput = larger(larger(arithmetic, sum.divider_cycles), larger(sum.memory_cycles, sum.instructions / processor.decode_width));
   cost.chain = chain(operations, ABSENT, region->operations - 1, in, scratch);
+  for (int at = 0; at < region->operations; at++) cost.contended += operations[at].flags & IS_CONTENDED ? 1 : 0;
   for (int at = 0, followed = 0; at < region->operations && followed < MOST_CYCLES_FOLLOWED; at++) {
     if (!operations[at].distance) continue;
     double cycles = chain(operations, at, operations[at].source, in, scratch) / operations[at].distance;

@@ -13,7 +13,8 @@ struct region_cost {
   /* What nothing overlaps with, such as a call. */
   float serial;
   float instructions, flops_per_iteration;
-  uint8_t lanes, reductions;
+  /* "contended" counts the atomic updates that the threads of a team can only make one after another. */
+  uint8_t lanes, reductions, contended;
 };
 
 struct region_runs {
@@ -33,7 +34,7 @@ struct region_cost cost_of(const struct region *region, const struct operation *
 
 struct core_time time_of(const struct region *region, const struct region_cost *cost, int style, struct region_runs runs);
 
-/* "length" is that of one of the three loops. */
+/* "length" is that of the shortest of the three loops. */
 double matrix_product_cycles(double flops, double length, int element_bytes);
 
 double mispredicted_cycles(double runs, double taken);

@@ -37,7 +37,29 @@ static struct function *make_function(struct arena *arena, const struct descript
 
 static struct function *function_of(long counters) { return (struct function *)(counters - offsetof(struct function, counters)); }
 
+/* The constructors of other libraries may run before ours. What they enter gets counters that nobody reads, until ours have run. */
+static struct early_function {
+  long *handle;
+  struct early_function *next;
+  long counters[];
+} *early_functions;
+
+static void enter_early(const struct description *description, long *handle) {
+  static __thread struct arena arena;
+  struct early_function *made = take(&arena, sizeof *made + description->slots * sizeof(long));
+  *handle = (long)made->counters;
+  if (syscall(SYS_gettid) != getpid()) return;
+  *made = (struct early_function){handle, early_functions};
+  early_functions = made;
+}
+
+__attribute__((constructor(103))) static void forget_early_functions(void) {
+  if (!has_counted_code || !start_counting()) return;
+  for (; early_functions; early_functions = early_functions->next) *early_functions->handle = 0;
+}
+
 static void enter(const struct description *description, long *handle) {
+  if (!is_counting) return enter_early(description, handle);
   struct counts *counts = this_worker()->counts;
   /* A signal handler that has interrupted the model must leave its records alone. */
   struct arena apart = {0};
@@ -93,7 +115,8 @@ static void sample(long *counters, long number, long iterations, const long *val
   function->given[slot] = count + period;
   counters[slot] = period;
   counts->is_busy = was_busy;
-  if (was_busy) return;
+  /* A product of matrices is timed as a whole, when the lengths of all its loops are known. */
+  if (was_busy || site->flags & SITE_MULTIPLIES_MATRICES) return;
   if (site->flags & SITE_IS_LOOP) {
     const char *name = function->texts + site->function;
     counts->present = (struct place){.function = name, .file = function->texts + site->file, .line = site->line, .is_loop = true};
@@ -129,6 +152,7 @@ static void note_block(struct counts *counts, long event, long start, long bytes
 
 static void note(long event, void *start, long bytes) {
   bool may_be_mapped = (long)start % PAGE_BYTES == HEADER_BYTES;
+  if (!is_counting) return;
   if (event == BEFORE_FREE ? !may_be_mapped : event != BEFORE_ATOMIC && bytes < LARGE_BYTES) return;
   struct counts *counts = this_worker()->counts;
   int saved_errno = errno;
@@ -144,7 +168,7 @@ static void note(long event, void *start, long bytes) {
 /* The run-time archive in a program asks for these. It gets none if this process does not count, or for a later version. */
 __attribute__((visibility("default"))) const struct counting_calls *fujizuka_counting_calls(int version) {
   static const struct counting_calls calls = {enter, sample, note};
-  if (version > DESCRIPTION_VERSION || !start_counting()) return NULL;
+  if (version > DESCRIPTION_VERSION || !(start_counting() || *(getenv(PROCESSOR_VARIABLE) ?: ""))) return NULL;
   has_counted_code = true;
   return &calls;
 }

@@ -58,7 +58,7 @@ enum operation_kind {
 /* How a load's or a store's address moves from one iteration to the next. */
 enum access { CONTIGUOUS, UNIFORM, INTERLEAVED, STRIDE_OF_ARRAY, SCATTERED };
 
-enum operation_flag { IS_REDUCTION = 1, IS_VARIABLE = 2, IS_WHOLE = 4 };
+enum operation_flag { IS_REDUCTION = 1, IS_VARIABLE = 2, IS_WHOLE = 4, IS_CONTENDED = 8 };
 
 struct operation {
   uint8_t kind, bytes, access, flags;

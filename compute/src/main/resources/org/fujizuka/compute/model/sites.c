@@ -49,7 +49,7 @@ static bool has_run(const struct function *function, const struct site *site) {
   return false;
 }
 
-static struct core_time core_time_of(const struct function *function, const struct site *site, struct site_state *state) {
+static struct core_time core_time_of(const struct function *function, const struct site *site, struct site_state *state, int team_cores) {
   bool waits = site->flags & SITE_POLLS && has_several_workers();
   struct core_time sum = {0};
   double longest = 0;
@@ -59,8 +59,9 @@ static struct core_time core_time_of(const struct function *function, const stru
     if (!runs.runs) continue;
     runs.outer_length = mean_length(function, region->outer_runs, region->outer_entries);
     struct core_time time = time_of(region, &function->costs[i], function->description->style, runs);
-    sum.cycles += time.cycles;
-    sum.waiting_cycles += time.waiting_cycles;
+    double queued = runs.runs * function->costs[i].contended * (team_cores - 1) * processor.call_cycles[OP_ATOMIC];
+    sum.cycles += time.cycles + queued;
+    sum.waiting_cycles += time.waiting_cycles + queued;
     state->flops += runs.runs * function->costs[i].flops_per_iteration;
     if (time.cycles > longest && region->flags & IS_LOOP) state->listed.place.lanes = function->costs[i].lanes;
     longest = larger(longest, region->flags & IS_LOOP ? time.cycles : 0);
@@ -93,6 +94,15 @@ static int element_bytes(const struct function *function, const struct site *sit
   return sizeof(double);
 }
 
+/* The three loops of a product of matrices are consecutive sites, of which this is the last or has next to no work. */
+static double shortest_side(const struct function *function, const struct site *site) {
+  double shortest = fresh(function, site->runs);
+  for (int loops = 0; loops < 3 && site->flags & SITE_MULTIPLIES_MATRICES; loops++, site--) {
+    shortest = smaller(shortest, fresh(function, site->runs) / larger(1, fresh(function, site->entries)));
+  }
+  return shortest;
+}
+
 static void time_site(struct worker *worker, struct function *function, const struct site *site, struct site_state *state) {
   bool has_gaps = false;
   struct traffic traffic = traffic_of(function, site, &has_gaps);
@@ -100,9 +110,9 @@ static void time_site(struct worker *worker, struct function *function, const st
   state->has_costs = true;
   state->has_gaps = has_gaps;
   state->flops = 0;
-  struct core_time core = core_time_of(function, site, state);
+  struct core_time core = core_time_of(function, site, state, worker->share.team_cores);
   if (site->flags & SITE_MULTIPLIES_MATRICES) {
-    core = (struct core_time){matrix_product_cycles(state->flops, mean_length(function, site->runs, site->entries), element_bytes(function, site))};
+    core = (struct core_time){matrix_product_cycles(state->flops, shortest_side(function, site), element_bytes(function, site))};
     traffic = (struct traffic){0};
   }
   state->memory_bytes = traffic.read_bytes + traffic.written_bytes;

@@ -5,14 +5,46 @@
 
 namespace fujizuka {
 
+// A name in a class or a namespace is the program's own, unless it is in the standard library's.
+inline bool is_library_name(tree function) {
+  std::string symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
+  bool is_standard = symbol.rfind("_ZSt", 0) == 0 || symbol.rfind("_ZNS", 0) == 0;
+  bool allocates = DECL_IS_OPERATOR_NEW_P(function) || DECL_IS_OPERATOR_DELETE_P(function);
+  return symbol.rfind("_Z", 0) != 0 || allocates || (is_standard && IDENTIFIER_POINTER(DECL_NAME(function))[0] == '_');
+}
+
+// Whether a call's first arguments are of these kinds: p for a pointer, i for an integer, f for a real or complex number.
+inline bool takes(gimple *call, const std::string &kinds) {
+  for (size_t i = 0; i < kinds.size(); i++) {
+    if (i >= gimple_call_num_args(call)) return false;
+    tree type = TREE_TYPE(gimple_call_arg(call, i));
+    if (!(kinds[i] == 'p' ? POINTER_TYPE_P(type) : kinds[i] == 'i' ? INTEGRAL_TYPE_P(type) : FLOAT_TYPE_P(type))) return false;
+  }
+  return true;
+}
+
+// The name of the library's function that is called, or an empty one.
 inline std::string callee_of(gimple *call) {
   tree callee = gimple_call_fndecl(call);
-  if (!callee || !DECL_NAME(callee) || !DECL_EXTERNAL(callee)) return "";
+  if (!callee || !DECL_NAME(callee) || !DECL_EXTERNAL(callee) || !is_library_name(callee)) return "";
   std::string name = IDENTIFIER_POINTER(DECL_NAME(callee));
   return name.rfind("__builtin_", 0) == 0 ? name.substr(strlen("__builtin_")) : name;
 }
 
 inline bool is_listed(const char *list, const std::string &word) { return strstr(list, (" " + word + " ").c_str()); }
+
+// Compilers have cheaper ways for a fixed base, and for a small fixed exponent where they may reorder arithmetic.
+inline operation_kind power_kind(gimple *call) {
+  const long most_exponent = 16;
+  tree exponent = gimple_call_arg(call, 1);
+  if (CONSTANT_CLASS_P(gimple_call_arg(call, 0))) return OP_EXP;
+  if (!flag_associative_math || TREE_CODE(exponent) != REAL_CST) return OP_POWER;
+  REAL_VALUE_TYPE twice;
+  HOST_WIDE_INT halves;
+  real_arithmetic(&twice, MULT_EXPR, TREE_REAL_CST_PTR(exponent), &dconst2);
+  if (!real_isinteger(&twice, &halves) || std::abs(halves) > 2 * most_exponent) return OP_POWER;
+  return halves % 2 ? (halves < 0 ? OP_INVERSE_ROOT : OP_ROOT) : halves < 0 ? OP_DIVIDE : OP_MULTIPLY;
+}
 
 // The operation that a call of the maths library stands for, or OP_CALL.
 inline operation_kind math_kind(gimple *call) {
@@ -30,12 +62,11 @@ inline operation_kind math_kind(gimple *call) {
       {" lround llround iround lrint llrint lfloor ifloor lceil iceil ", OP_TO_INTEGER},
       {" fabs fmin fmax copysign signbit isnan isinf finite ", OP_SELECT}};
   std::string name = callee_of(call);
-  if (name.empty()) return OP_CALL;
+  if (name.empty() || !takes(call, "f")) return OP_CALL;
   bool has_suffix = name.back() == 'f' || name.back() == 'l';
   for (const auto &each : kinds) {
     if (!is_listed(each.first, name) && !(has_suffix && is_listed(each.first, name.substr(0, name.size() - 1)))) continue;
-    bool has_fixed_base = each.second == OP_POWER && gimple_call_num_args(call) && CONSTANT_CLASS_P(gimple_call_arg(call, 0));
-    return has_fixed_base ? OP_EXP : each.second;
+    return each.second == OP_POWER && takes(call, "ff") ? power_kind(call) : each.second;
   }
   return OP_CALL;
 }
@@ -87,7 +118,8 @@ inline bool is_expanded_inline(gimple *call) {
       " expect assume_aligned prefetch unreachable trap alloca alloca_with_align stack_save stack_restore popcount popcountl"
       " popcountll clz clzl clzll ctz ctzl ctzll bswap16 bswap32 bswap64 va_start va_end eh_pointer eh_filter eh_copy_values"
       " constant_p object_size omp_get_thread_num omp_get_num_threads ";
-  return gimple_call_internal_p(call) || is_listed(names, callee_of(call));
+  if (gimple_call_internal_p(call)) return true;
+  return is_listed(names, callee_of(call)) && fndecl_built_in_p(gimple_call_fndecl(call));
 }
 
 // Whether control really leaves the function for code that may do anything.
@@ -106,6 +138,7 @@ inline BulkMove bulk_move_of(gimple *statement) {
     std::string name = callee_of(statement);
     bool fills = is_listed(" memset __memset_chk ", name);
     if (!fills && !is_listed(" memcpy memmove mempcpy __memcpy_chk __memmove_chk ", name)) return {};
+    if (!takes(statement, fills ? "pii" : "ppi")) return {};
     return {gimple_call_arg(statement, 0), fills ? NULL_TREE : gimple_call_arg(statement, 1), gimple_call_arg(statement, 2)};
   }
   if (!gimple_assign_single_p(statement) || bytes_of(TREE_TYPE(gimple_assign_lhs(statement))) <= most_inline_bytes) return {};
@@ -116,16 +149,15 @@ inline BulkMove bulk_move_of(gimple *statement) {
 inline std::vector<tree> allocated_size(gimple *call) {
   std::string name = callee_of(call);
   tree callee = gimple_call_fndecl(call);
-  unsigned count = gimple_call_num_args(call);
-  if (count >= 1 && (name == "malloc" || (callee && DECL_IS_OPERATOR_NEW_P(callee)))) return {gimple_call_arg(call, 0)};
-  if (count == 2 && name == "calloc") return {gimple_call_arg(call, 0), gimple_call_arg(call, 1)};
-  if (count == 2 && is_listed(" realloc aligned_alloc memalign ", name)) return {gimple_call_arg(call, 1)};
+  if (takes(call, "i") && (name == "malloc" || (callee && DECL_IS_OPERATOR_NEW_P(callee)))) return {gimple_call_arg(call, 0)};
+  if (takes(call, "ii") && name == "calloc") return {gimple_call_arg(call, 0), gimple_call_arg(call, 1)};
+  if (name == "realloc" ? takes(call, "pi") : takes(call, "ii") && is_listed(" aligned_alloc memalign ", name)) return {gimple_call_arg(call, 1)};
   return {};
 }
 
 inline bool frees(gimple *call) {
   tree callee = gimple_call_fndecl(call);
-  return gimple_call_num_args(call) >= 1 && (callee_of(call) == "free" || (callee && DECL_IS_OPERATOR_DELETE_P(callee)));
+  return takes(call, "p") && (callee_of(call) == "free" || (callee && DECL_IS_OPERATOR_DELETE_P(callee)));
 }
 
 }  // namespace fujizuka

@@ -29,6 +29,7 @@
 #include "ssa.h"
 #include "cgraph.h"
 #include "fold-const.h"
+#include "real.h"
 #include "stor-layout.h"
 #include "stringpool.h"
 #include "attribs.h"

@@ -208,7 +208,7 @@ class Instrumenter : CodeWriter {
     at = gsi_for_stmt(call);
     if (frees(call)) note(BEFORE_FREE, gimple_call_arg(call, 0), {});
     if ((is_atomic(call) && !is_in_loop && is_openmp_region()) || takes_ticket(call) || uses_shared_state(call)) note(BEFORE_ATOMIC, NULL_TREE, {});
-    if (size.empty() || !result || TREE_CODE(result) != SSA_NAME) return;
+    if (size.empty() || !result || TREE_CODE(result) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(result))) return;
     note(BEFORE_ALLOCATION, NULL_TREE, size);
     if (after(call)) note(AFTER_ALLOCATION, result, size);
   }

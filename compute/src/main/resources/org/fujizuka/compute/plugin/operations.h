@@ -1,7 +1,7 @@
 // Turns statements into the operations that the real machine would execute, with the dependences between them.
 #pragma once
 
-#include "loops.h"
+#include "streams.h"
 
 namespace fujizuka {
 
@@ -160,6 +160,7 @@ class OperationGraph {
     if (kind == OP_CALL) kind = routine_kind(call);
     int node = add(kind, result ? TREE_TYPE(result) : double_type_node, uses_of(call));
     nodes[node].is_root = kind != OP_MOVE;
+    if (kind == OP_ATOMIC && is_contended(call)) nodes[node].made.flags |= IS_CONTENDED;
     define(result, node);
   }
 

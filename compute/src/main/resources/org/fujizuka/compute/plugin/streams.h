@@ -59,6 +59,15 @@ inline bool is_read_by_all(gimple *load, bool whole_address) {
   return is_common_to_threads(base, seen);
 }
 
+// Whether all threads of a team update one variable again and again. An update that may be retried is a loop by itself.
+inline bool is_contended(gimple *atomic) {
+  bool retries = gimple_call_internal_p(atomic, IFN_ATOMIC_COMPARE_EXCHANGE) || callee_of(atomic).find("compare") != std::string::npos;
+  bool updates = retries || callee_of(atomic).find("fetch") != std::string::npos;
+  std::set<tree> seen;
+  return updates && is_openmp_region() && loop_depth(gimple_bb(atomic)->loop_father) > retries && takes(atomic, "p") &&
+         is_common_to_threads(gimple_call_arg(atomic, 0), seen);
+}
+
 inline void merge(std::vector<LoopStream> &all, const LoopStream &added) {
   for (LoopStream &each : all) {
     Polynomial gap = added.start - each.start;
