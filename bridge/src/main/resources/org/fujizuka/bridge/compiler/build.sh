@@ -36,7 +36,8 @@ shared_library() {
 # sqrt and floor, so that a script's commands need not load libm.
 model() {
   cd "$draft" && "$cc" -std=gnu11 -O2 -fno-plt -fno-semantic-interposition -Wall -fPIC -pthread -D_GNU_SOURCE -U_FORTIFY_SOURCE \
-    -fvisibility=hidden -ftls-model=initial-exec -ffp-contract=off -fno-math-errno -fno-trapping-math -c "$top"/model/*.c
+    -fvisibility=hidden -ftls-model=initial-exec -ffp-contract=off -fno-math-errno -fno-trapping-math "-I$top/model" \
+    -c "$top"/model/{,*/}*.c
 }
 
 libraries() {

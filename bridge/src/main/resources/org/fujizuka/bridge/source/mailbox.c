@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #include "counted_time.h"
-#include "profile.h"
+#include "profile/profile.h"
 
 enum { MAILBOX_FD = 3, AREA_WORDS = 16367, MOST_INLINE_BYTES = 48 << 10, MOST_WORDS = 32, FIRST_REQUEST = 1 << 30 };
 enum { PROCESS_RUNS, EMULATOR_RUNS };

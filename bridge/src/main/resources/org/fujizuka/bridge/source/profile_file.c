@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "counted_time.h"
-#include "profile.h"
+#include "profile/profile.h"
 
 static char path[PATH_MAX], draft[PATH_MAX + 8];
 

@@ -1,7 +1,7 @@
 /* Work that is charged as a whole, such as a call of a library. */
 #include <string.h>
 
-#include "counts.h"
+#include "loops/counts.h"
 
 static struct place *place_named(struct counts *counts, const char *name, enum origin origin) {
   unsigned hash = 0;

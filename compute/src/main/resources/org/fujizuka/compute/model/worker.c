@@ -2,9 +2,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "counts.h"
-#include "processor.h"
-#include "turns.h"
+#include "loops/counts.h"
+#include "loops/processor.h"
+#include "threads/turns.h"
 
 enum { PROGRESS_PICOS = 500000000 };
 

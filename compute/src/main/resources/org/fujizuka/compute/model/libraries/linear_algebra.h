@@ -3,7 +3,7 @@
 #define FUJIZUKA_LINEAR_ALGEBRA_H
 
 #include "library_calls.h"
-#include "processor.h"
+#include "loops/processor.h"
 
 /* A routine's work on real numbers. a, b and c are the elements of its arrays, and "rows" those of a recurrence. */
 struct demand {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "library_calls.h"
-#include "processor.h"
+#include "loops/processor.h"
 
 enum { EXHAUSTIVE = 1 << 3, PATIENT = 1 << 5, ESTIMATE = 1 << 6, WISDOM_ONLY = 1 << 21 };
 enum { BUCKETS = 251, LARGEST_CODED_PRIME = 13 };

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "estimates.h"
+#include "libraries/estimates.h"
 #include "turns.h"
 
 enum { GATES = 61, MOST_AT_GATES = 2048, POLL_NANOS = 20000, POLLS_PER_CHECK = 16 };

@@ -2,9 +2,9 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "caches.h"
+#include "loops/caches.h"
 #include "library_calls.h"
-#include "processor.h"
+#include "loops/processor.h"
 
 static const char SPEED_NAMES[SPEEDS][16] = {"product", "triangular", "factorisation", "spectrum", "vector", "strided", "transform", "matmul"};
 

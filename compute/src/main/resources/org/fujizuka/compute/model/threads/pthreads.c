@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "estimates.h"
+#include "libraries/estimates.h"
 #include "host_threads.h"
 #include "locks.h"
 #include "seats.h"

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "estimates.h"
+#include "libraries/estimates.h"
 
 enum { PROFILE_BYTES = 4 << 20, MOST_RECORD_BYTES = 1024 };
 

@@ -17,7 +17,7 @@
 
 #include "model.h"
 #include "objects.h"
-#include "processor.h"
+#include "loops/processor.h"
 
 /*
  * A process ignores this signal by default, so it does no harm to one that resets its handlers or runs another program.
