@@ -18,7 +18,8 @@ static inline void *take(struct arena *arena, size_t bytes) {
   if (bytes > (size_t)(arena->end - arena->next)) {
     size_t size = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
     int saved_errno = errno;
-    arena->next = (char *)syscall(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    arena->next = (char *)syscall(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (arena->next == MAP_FAILED) abort();
     /* A huge page would make every thread's few records take 2 MiB. */
     syscall(SYS_madvise, arena->next, size, MADV_NOHUGEPAGE);

@@ -28,7 +28,8 @@ void charge(const char *name, enum origin origin, struct usage usage) {
   if (origin != WAITING_FOR_THREADS) check_progress(worker);
 }
 
-void touch_array(const void *start, size_t bytes, bool reads, bool writes, const struct share *each, int threads, struct traffic *sum) {
+void touch_array(const void *start, size_t bytes, bool reads, bool writes, const struct share *each, int threads,
+                 struct traffic *sum) {
   struct counts *counts = this_worker()->counts;
   if (counts->is_busy) return;
   counts->is_busy = true;

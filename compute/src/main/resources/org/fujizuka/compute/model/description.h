@@ -1,6 +1,6 @@
 /*
- * What the compiler plugin says of a function. It is built into users' programs, so a change of layout or meaning needs a
- * new version, and kinds and flags may only be appended.
+ * What the compiler plugin says of a function. It is built into users' programs, so a change of layout or meaning needs
+ * a new version, and kinds and flags may only be appended.
  */
 #ifndef FUJIZUKA_DESCRIPTION_H
 #define FUJIZUKA_DESCRIPTION_H
@@ -10,8 +10,8 @@
 enum { DESCRIPTION_VERSION = 1, ABSENT = -1 };
 
 /*
- * This text follows each counted function's code, and then the function's length in four bytes. A length of 0 stands for the rest
- * of the segment, where the linker puts the wrappers' and the compiler's own routines.
+ * This text follows each counted function's code, and then the function's length in four bytes. A length of 0 stands
+ * for the rest of the segment, where the linker puts the wrappers' and the compiler's own routines.
  */
 #define COUNTED_MARK "fujizuka-counted"
 
@@ -99,16 +99,16 @@ struct stream {
 };
 
 /*
- * A counter that calls the model when it runs out. At the end of a loop it passes each stream's first address and stride.
- * In a block it passes each stream's address and the pointer from which that was computed.
+ * A counter that calls the model when it runs out. At the end of a loop it passes each stream's first address and
+ * stride. In a block it passes each stream's address and the pointer from which that was computed.
  */
 struct probe {
   int32_t slot, site, ends_loop, first_stream, streams;
 };
 
 /*
- * A loop that polls may wait for another thread, and then runs as often as the host happens to let it. Loops that multiply
- * matrices are replaced by a call of a library.
+ * A loop that polls may wait for another thread, and then runs as often as the host happens to let it. Loops that
+ * multiply matrices are replaced by a call of a library.
  */
 enum site_flag { SITE_IS_LOOP = 1, SITE_POLLS = 2, SITE_MULTIPLIES_MATRICES = 4 };
 
@@ -122,7 +122,8 @@ struct site {
   int32_t first_region, regions, first_branch, branches, first_probe, probes;
 };
 
-/* The arrays follow in the order of their lengths here, and then the texts, to which "function" and "file" are offsets. */
+/* The arrays follow in the order of their lengths here, and then the texts, to which "function" and "file" are offsets.
+ */
 struct description {
   int32_t version, slots, style;
   int32_t sites, regions, branches, probes, streams, operations;
@@ -131,8 +132,8 @@ struct description {
 enum event { BEFORE_ALLOCATION, AFTER_ALLOCATION, BEFORE_FREE, BEFORE_ATOMIC };
 
 /*
- * What counted code calls. "handle" is the thread's pointer to the function's counters. It is 0 at first, and negated while
- * the function is not on the thread's list of those that have run. Counters count down.
+ * What counted code calls. "handle" is the thread's pointer to the function's counters. It is 0 at first, and negated
+ * while the function is not on the thread's list of those that have run. Counters count down.
  */
 struct counting_calls {
   void (*enter)(const struct description *description, long *handle);

@@ -1,6 +1,6 @@
 /*
- * The processor model, which runs inside a program's process. Each thread counts its work, and its counts are turned into
- * time whenever somebody needs to know that time.
+ * The processor model, which runs inside a program's process. Each thread counts its work, and its counts are turned
+ * into time whenever somebody needs to know that time.
  */
 #ifndef FUJIZUKA_MODEL_H
 #define FUJIZUKA_MODEL_H
@@ -16,7 +16,8 @@
 
 bool has_constants(void);
 
-/* Returns a number of the preset's "processor" block, such as "l1.bytes", or a "job." value. It searches a text, so keep the result. */
+/* Returns a number of the preset's "processor" block, such as "l1.bytes", or a "job." value. It searches a text, so
+ * keep the result. */
 double constant(const char *key);
 
 /* ---- A thread's work (worker.c, counts.c) ---- */
@@ -65,7 +66,8 @@ struct worker {
 /* Whether this process counts. It does if it has constants and the wrappers have linked some of its code. */
 extern bool is_counting;
 
-/* It is false in a process that counts only since it calls a library that is charged. Threads are not modelled there. */
+/* It is false in a process that counts only since it calls a library that is charged. Threads are not modelled there.
+ */
 extern bool has_counted_code;
 
 /* Makes a process count although none of its code does, so that it can be charged. Returns is_counting. */
@@ -77,7 +79,8 @@ extern double time_factor;
 struct worker *this_worker(void);
 struct worker *first_worker(void);
 
-/* Turns the calling thread's new counts into time, and returns its clock. Call it before its share or time_factor changes. */
+/* Turns the calling thread's new counts into time, and returns its clock. Call it before its share or time_factor
+ * changes. */
 long settle(void);
 
 /* Visits the places at which a thread has spent time. That thread must be the caller, or must not be running. */
@@ -97,10 +100,13 @@ struct traffic {
   double l2_waits, memory_waits;
 };
 
-/* Passes an array through the calling thread's caches, which stand for those of "threads" threads, and adds what all of them move. */
-void touch_array(const void *start, size_t bytes, bool reads, bool writes, const struct share *each, int threads, struct traffic *sum);
+/* Passes an array through the calling thread's caches, which stand for those of "threads" threads, and adds what all of
+ * them move. */
+void touch_array(const void *start, size_t bytes, bool reads, bool writes, const struct share *each, int threads,
+                 struct traffic *sum);
 
-/* Adds to the calling thread's clock and totals. "name" must last. time_factor applies to all but WAITING_FOR_THREADS. */
+/* Adds to the calling thread's clock and totals. "name" must last. time_factor applies to all but WAITING_FOR_THREADS.
+ */
 void charge(const char *name, enum origin origin, struct usage usage);
 
 /* While this is above 0, the calling thread's counts are dropped, since a library call is charged as a whole. */
@@ -114,7 +120,8 @@ bool is_in_library_call(void);
 /* The share of a thread that is in no team. */
 struct share serial_share(void);
 
-/* The threads over which -Kparallel or a threaded library would spread work now: 1 inside a team. Sets the share of each. */
+/* The threads over which -Kparallel or a threaded library would spread work now: 1 inside a team. Sets the share of
+ * each. */
 int automatic_threads(bool for_library, struct share *each);
 
 /* What it costs to start and end a team of that size. */
@@ -126,7 +133,8 @@ double fork_and_join_seconds(int threads);
  */
 int groups_sharing_memory(const void *start, size_t bytes, int threads);
 
-/* The plugin calls these before a large allocation or a free in a team, before an atomic operation outside all loops, and after an allocation of 64 KiB or more. */
+/* The plugin calls these before a large allocation or a free in a team, before an atomic operation outside all loops,
+ * and after an allocation of 64 KiB or more. */
 void before_ordered_step(void);
 void after_allocation(const void *start, size_t bytes);
 
@@ -165,7 +173,8 @@ void step_back(void);
 /* Sleeps by the thread's clock alone, or returns false if the thread has to sleep by the job's. */
 bool sleep_among_threads(long picos);
 
-/* Waits on a condition variable for at most that long, and returns as pthread_cond_timedwait does. It returns -1 if the host has to wait. */
+/* Waits on a condition variable for at most that long, and returns as pthread_cond_timedwait does. It returns -1 if the
+ * host has to wait. */
 int wait_among_threads(void *condition, void *mutex, long picos);
 
 /* ---- The library that holds the model ---- */

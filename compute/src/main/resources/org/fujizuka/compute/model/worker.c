@@ -36,7 +36,8 @@ static struct worker *make_worker(void) {
   return made;
 }
 
-/* A program may start threads without end, as nested regions do, so an ended thread's worker goes to the next new one. */
+/* A program may start threads without end, as nested regions do, so an ended thread's worker goes to the next new one.
+ */
 static void retire(void *worker) {
   struct counts *counts = own->counts;
   if (counts->is_busy || counts->is_in_loop || syscall(SYS_gettid) == getpid()) return;
@@ -52,7 +53,9 @@ static void retire(void *worker) {
   unlock_threads();
 }
 
-__attribute__((constructor(102))) static void prepare_retirement(void) { can_retire = has_constants() && !pthread_key_create(&ends, retire); }
+__attribute__((constructor(102))) static void prepare_retirement(void) {
+  can_retire = has_constants() && !pthread_key_create(&ends, retire);
+}
 
 struct worker *this_worker(void) {
   if (own) return own;

@@ -46,14 +46,19 @@ class CodeWriter {
     return gimple_assign_lhs(emit(gimple_build_assign(make_ssa_name(type), code, first, second)));
   }
 
-  tree as(tree type, tree value) { return useless_type_conversion_p(type, TREE_TYPE(value)) ? value : make(type, NOP_EXPR, value); }
-  tree load(tree memory) { return gimple_assign_lhs(emit(gimple_build_assign(make_ssa_name(TREE_TYPE(memory)), memory))); }
+  tree as(tree type, tree value) {
+    return useless_type_conversion_p(type, TREE_TYPE(value)) ? value : make(type, NOP_EXPR, value);
+  }
+  tree load(tree memory) {
+    return gimple_assign_lhs(emit(gimple_build_assign(make_ssa_name(TREE_TYPE(memory)), memory)));
+  }
   tree number(long value) { return build_int_cst(word, value); }
 
   tree address_of(tree memory) {
     tree base = get_base_address(memory);
     if (DECL_P(base)) TREE_ADDRESSABLE(base) = 1;
-    return as(word, force_gimple_operand_gsi(&at, build_fold_addr_expr(unshare_expr(memory)), true, NULL_TREE, true, GSI_SAME_STMT));
+    return as(word, force_gimple_operand_gsi(&at, build_fold_addr_expr(unshare_expr(memory)), true, NULL_TREE, true,
+                                             GSI_SAME_STMT));
   }
 
   // Runs "body" in a block of its own if the comparison holds, and goes on after that block.

@@ -27,13 +27,16 @@ inline bool is_directive_or_comment(const std::string &line) {
   return line.empty() || line[0] == '!' || line[0] == '*' || starts_with(line, "#pragma") || starts_with(line, "//");
 }
 
-inline bool has_location(gimple *statement) { return statement && LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION; }
+inline bool has_location(gimple *statement) {
+  return statement && LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION;
+}
 
 inline bool starts_loop(const std::string &line) {
   return starts_with(line, "for(") || (starts_with(line, "do") && line.find('=') < line.find(','));
 }
 
-// The line of a loop's "for" or DO is that of its test. OpenMP's tests have no line, so then it is the one above the body.
+// The line of a loop's "for" or DO is that of its test. OpenMP's tests have no line, so then it is the one above the
+// body.
 inline expanded_location location_of(const Loop *loop) {
   const int most_lines_above = 6;
   for (edge exit : get_loop_exit_edges(loop)) {
@@ -75,7 +78,8 @@ inline bool has_directive(const Loop *loop, const char *name) {
 inline bool is_declared_independent(const Loop *loop) {
   if (loop->safelen > 1) return true;
   for (; loop_outer(loop); loop = loop_outer(loop)) {
-    if (has_directive(loop, "norecurrence") || has_directive(loop, "novrec") || has_directive(loop, "noalias")) return true;
+    if (has_directive(loop, "norecurrence") || has_directive(loop, "novrec") || has_directive(loop, "noalias"))
+      return true;
   }
   return false;
 }

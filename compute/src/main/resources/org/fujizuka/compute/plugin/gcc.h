@@ -48,7 +48,9 @@ inline bool is_fortran() { return lang_GNU_Fortran(); }
 
 inline bool is_openmp_region() { return strstr(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(cfun->decl)), "._omp_fn."); }
 
-inline bool contains(const Loop *outer, const Loop *inner) { return outer == inner || flow_loop_nested_p(outer, inner); }
+inline bool contains(const Loop *outer, const Loop *inner) {
+  return outer == inner || flow_loop_nested_p(outer, inner);
+}
 
 inline bool is_in(const Loop *loop, gimple *statement) {
   return gimple_bb(statement) && contains(loop, gimple_bb(statement)->loop_father);

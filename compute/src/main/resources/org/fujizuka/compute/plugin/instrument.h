@@ -6,7 +6,8 @@
 
 namespace fujizuka {
 
-// The functions of the run-time archive. They are weak, so that an object also links without it, and then counts nothing.
+// The functions of the run-time archive. They are weak, so that an object also links without it, and then counts
+// nothing.
 static tree enter_function, sample_function, note_function;
 
 const ggc_root_tab DECLARATIONS[] = {{&enter_function, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
@@ -18,9 +19,12 @@ class Instrumenter : CodeWriter {
  public:
   Instrumenter(Plan &plan, const std::string &bytes) : plan(plan) {
     if (!enter_function) {
-      enter_function = declare_function("fujizuka_enter", build_function_type_list(void_type_node, pointer, pointer, NULL_TREE));
-      sample_function = declare_function("fujizuka_sample", build_function_type_list(void_type_node, pointer, word, word, pointer, NULL_TREE));
-      note_function = declare_function("fujizuka_note", build_function_type_list(void_type_node, word, word, word, NULL_TREE));
+      enter_function =
+          declare_function("fujizuka_enter", build_function_type_list(void_type_node, pointer, pointer, NULL_TREE));
+      sample_function = declare_function(
+          "fujizuka_sample", build_function_type_list(void_type_node, pointer, word, word, pointer, NULL_TREE));
+      note_function =
+          declare_function("fujizuka_note", build_function_type_list(void_type_node, word, word, word, NULL_TREE));
     }
     tree text = build_string(bytes.size(), bytes.data());
     TREE_TYPE(text) = build_array_type_nelts(unsigned_char_type_node, bytes.size());
@@ -86,19 +90,24 @@ class Instrumenter : CodeWriter {
     });
   }
 
-  tree slot(int number) { return build2(MEM_REF, unsigned_word, counters, build_int_cst(build_pointer_type(unsigned_word), number * sizeof(long))); }
+  tree slot(int number) {
+    return build2(MEM_REF, unsigned_word, counters,
+                  build_int_cst(build_pointer_type(unsigned_word), number * sizeof(long)));
+  }
 
   // A counter that the model has not set is 0, wraps around, and so never runs out.
   template <typename Values>
   void count(int number, tree amount, int probe, Values put_values) {
     auto place = [&] { return registers.count(number) ? registers[number] : slot(number); };
-    tree before = load(place()), left = make(unsigned_word, MINUS_EXPR, before, amount), one = build_one_cst(unsigned_word);
+    tree before = load(place()), left = make(unsigned_word, MINUS_EXPR, before, amount),
+         one = build_one_cst(unsigned_word);
     emit(gimple_build_assign(place(), left));
     if (probe == ABSENT) return;
     auto sample = [&] {
       put_values();
       if (registers.count(number)) emit(gimple_build_assign(slot(number), left));
-      emit(gimple_build_call(sample_function, 4, counters, this->number(probe), as(word, amount), build_fold_addr_expr(values)));
+      emit(gimple_build_call(sample_function, 4, counters, this->number(probe), as(word, amount),
+                             build_fold_addr_expr(values)));
       if (registers.count(number)) emit(gimple_build_assign(place(), slot(number)));
     };
     if (integer_onep(amount)) {
@@ -120,8 +129,10 @@ class Instrumenter : CodeWriter {
       for (int variable : term.first) {
         tree factor = known.variables[variable].value;
         factor = DECL_P(factor) ? address_of(factor) : factor;
-        // Polynomials take an unsigned subscript of 32 bits that has wrapped around for the negative number that it stands for.
-        if (INTEGRAL_TYPE_P(TREE_TYPE(factor)) && TYPE_PRECISION(TREE_TYPE(factor)) == 32) factor = as(integer_type_node, factor);
+        // Polynomials take an unsigned subscript of 32 bits that has wrapped around for the negative number that it
+        // stands for.
+        if (INTEGRAL_TYPE_P(TREE_TYPE(factor)) && TYPE_PRECISION(TREE_TYPE(factor)) == 32)
+          factor = as(integer_type_node, factor);
         product = make(unsigned_word, MULT_EXPR, as(unsigned_word, factor), product);
       }
       sum = make(unsigned_word, PLUS_EXPR, product, sum);
@@ -139,7 +150,8 @@ class Instrumenter : CodeWriter {
     }
     if (slots.empty()) return;
     at = gsi_start_bb(split_edge(loop_preheader_edge(facts.loop)));
-    for (int each : slots) emit(gimple_build_assign(registers[each] = create_tmp_reg(unsigned_word, "left"), slot(each)));
+    for (int each : slots)
+      emit(gimple_build_assign(registers[each] = create_tmp_reg(unsigned_word, "left"), slot(each)));
     at = gsi_start_bb(split_edge(facts.exit));
     for (int each : slots) emit(gimple_build_assign(slot(each), registers[each]));
   }
@@ -155,7 +167,8 @@ class Instrumenter : CodeWriter {
     at = gsi_start_bb(split_edge(counter.facts->exit));
     count(counter.slot, iterations, counter.probe, [&] {
       for (size_t i = 0; i < counter.streams.size(); i++) {
-        put(i, evaluate(counter.streams[i].start, counter.facts->values), evaluate(counter.streams[i].stride, counter.facts->values));
+        put(i, evaluate(counter.streams[i].start, counter.facts->values),
+            evaluate(counter.streams[i].stride, counter.facts->values));
       }
     });
   }
@@ -179,25 +192,29 @@ class Instrumenter : CodeWriter {
     at = goes_before_last ? gsi_for_stmt(last) : gsi_last_bb(block);
     if (!goes_before_last && !gsi_end_p(at)) gsi_next(&at);
     count(counter.slot, build_one_cst(unsigned_word), counter.probe, [&] {
-      for (size_t i = 0; i < counter.streams.size(); i++) put(i, address_of(counter.streams[i].memory), origin_of(counter.streams[i].memory));
+      for (size_t i = 0; i < counter.streams.size(); i++)
+        put(i, address_of(counter.streams[i].memory), origin_of(counter.streams[i].memory));
     });
   }
 
   void count_move(const MoveCounter &counter) {
     BulkMove move = bulk_move_of(counter.statement);
     at = gsi_for_stmt(counter.statement);
-    tree bytes = make(unsigned_word, PLUS_EXPR, as(unsigned_word, move.bytes), build_int_cst(unsigned_word, MOVED_WORD_BYTES - 1));
-    count(counter.slot, make(unsigned_word, TRUNC_DIV_EXPR, bytes, build_int_cst(unsigned_word, MOVED_WORD_BYTES)), counter.probe, [&] {
-      if (move.to) put(0, as(word, unshare_expr(move.to)), number(MOVED_WORD_BYTES));
-      if (move.from) put(1, as(word, unshare_expr(move.from)), number(MOVED_WORD_BYTES));
-    });
+    tree bytes = make(unsigned_word, PLUS_EXPR, as(unsigned_word, move.bytes),
+                      build_int_cst(unsigned_word, MOVED_WORD_BYTES - 1));
+    count(counter.slot, make(unsigned_word, TRUNC_DIV_EXPR, bytes, build_int_cst(unsigned_word, MOVED_WORD_BYTES)),
+          counter.probe, [&] {
+            if (move.to) put(0, as(word, unshare_expr(move.to)), number(MOVED_WORD_BYTES));
+            if (move.from) put(1, as(word, unshare_expr(move.from)), number(MOVED_WORD_BYTES));
+          });
   }
 
   void note(event what, tree start, const std::vector<tree> &factors) {
     when(address_of(note_function), NE_EXPR, number(0), [&] {
       tree bytes = build_one_cst(unsigned_word);
       for (tree each : factors) bytes = make(unsigned_word, MULT_EXPR, as(unsigned_word, each), bytes);
-      emit(gimple_build_call(note_function, 3, number(what), start ? as(word, unshare_expr(start)) : number(0), as(word, bytes)));
+      emit(gimple_build_call(note_function, 3, number(what), start ? as(word, unshare_expr(start)) : number(0),
+                             as(word, bytes)));
     });
   }
 
@@ -207,7 +224,8 @@ class Instrumenter : CodeWriter {
     tree result = gimple_call_lhs(call);
     at = gsi_for_stmt(call);
     if (frees(call)) note(BEFORE_FREE, gimple_call_arg(call, 0), {});
-    if ((is_atomic(call) && !is_in_loop && is_openmp_region()) || takes_ticket(call) || uses_shared_state(call)) note(BEFORE_ATOMIC, NULL_TREE, {});
+    if ((is_atomic(call) && !is_in_loop && is_openmp_region()) || takes_ticket(call) || uses_shared_state(call))
+      note(BEFORE_ATOMIC, NULL_TREE, {});
     if (size.empty() || !result || TREE_CODE(result) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(result))) return;
     note(BEFORE_ALLOCATION, NULL_TREE, size);
     if (after(call)) note(AFTER_ALLOCATION, result, size);

@@ -42,7 +42,8 @@ class LoopFacts {
   int fixed_tests = 0;
   bool has_calls = false, has_side_effects = false, has_library_math = false, has_long_counter = false;
 
-  LoopFacts(Loop *loop, const std::vector<basic_block> &function_blocks) : loop(loop), values(loop), iteration(values.iteration(loop)) {
+  LoopFacts(Loop *loop, const std::vector<basic_block> &function_blocks)
+      : loop(loop), values(loop), iteration(values.iteration(loop)) {
     for (basic_block block : function_blocks) {
       if (!contains(loop, block->loop_father)) continue;
       blocks.push_back(block);
@@ -65,7 +66,8 @@ class LoopFacts {
     size_t statements = 0;
     for (basic_block block : blocks) statements += statements_of(block).size();
     for (const Reference &each : references) {
-      if (each.writes && (gimple_has_volatile_ops(each.statement) || !auto_var_p(get_base_address(each.memory)))) return false;
+      if (each.writes && (gimple_has_volatile_ops(each.statement) || !auto_var_p(get_base_address(each.memory))))
+        return false;
     }
     return has_side_effects && !has_calls && !exit && !loop->inner && statements <= most_statements;
   }
@@ -84,7 +86,8 @@ class LoopFacts {
   int span_in(const Polynomial &value) const {
     for (int each : value.variables()) {
       gassign *load = values.variables[each].value ? assignment_of(values.variables[each].value) : nullptr;
-      tree field = load && gimple_assign_rhs_code(load) == COMPONENT_REF ? TREE_OPERAND(gimple_assign_rhs1(load), 1) : NULL_TREE;
+      tree field =
+          load && gimple_assign_rhs_code(load) == COMPONENT_REF ? TREE_OPERAND(gimple_assign_rhs1(load), 1) : NULL_TREE;
       if (is_fortran() && field && DECL_NAME(field) && id_equal(DECL_NAME(field), "span")) return each;
     }
     return ABSENT;
@@ -101,7 +104,8 @@ class LoopFacts {
     return gap == step * times ? times : 0;
   }
 
-  // Whether two references may be to one array. "checks" says that the compiler compares their pointers when the loop starts.
+  // Whether two references may be to one array. "checks" says that the compiler compares their pointers when the loop
+  // starts.
   bool may_overlap(const Reference &store, const Reference &other, bool checks) {
     int base = values.base_of(store.address);
     if (base != ABSENT && base == values.base_of(other.address)) return true;
@@ -115,7 +119,9 @@ class LoopFacts {
   // Whether the stores let several iterations of an innermost loop run as one.
   bool has_independent_lanes() {
     if (is_declared_independent(loop)) return true;
-    return holds_for_pairs([this](size_t store, size_t other) { return allows_lanes(references[store], references[other], store < other); });
+    return holds_for_pairs([this](size_t store, size_t other) {
+      return allows_lanes(references[store], references[other], store < other);
+    });
   }
 
   // Whether it is the outermost of three loops that only multiply two matrices.
@@ -127,32 +133,38 @@ class LoopFacts {
     for (const Reference &each : references) {
       if (!FLOAT_TYPE_P(TREE_TYPE(each.memory))) continue;
       int loops = 0, bit = 1;
-      for (Loop *at : {loop, middle, inner}) loops |= (bit *= 2) * !each.address.coefficient(values.iteration(at)).is_zero();
+      for (Loop *at : {loop, middle, inner})
+        loops |= (bit *= 2) * !each.address.coefficient(values.iteration(at)).is_zero();
       if (!is_linear(each) || (loops && popcount_hwi(loops) != 2)) return false;
       if (loops) (each.writes ? written : read).insert(loops);
       inner_loads += loops && !each.writes && is_in(inner, each.statement);
     }
     read.insert(written.begin(), written.end());
-    return written.size() == 1 && read.size() == 3 && inner_loads <= 3 && holds_for_pairs([this](size_t store, size_t other) {
-      return references[store].address == references[other].address || !may_overlap(references[store], references[other], false);
-    });
+    return written.size() == 1 && read.size() == 3 && inner_loads <= 3 &&
+           holds_for_pairs([this](size_t store, size_t other) {
+             return references[store].address == references[other].address ||
+                    !may_overlap(references[store], references[other], false);
+           });
   }
 
   // Whether the stores let threads share the iterations.
   bool has_independent_iterations() {
     if (is_declared_independent(loop)) return true;
-    return holds_for_pairs([this](size_t store, size_t other) { return allows_threads(references[store], references[other]); });
+    return holds_for_pairs(
+        [this](size_t store, size_t other) { return allows_threads(references[store], references[other]); });
   }
 
  private:
   void read(gimple *statement) {
     for (auto access : accesses_of(statement)) {
-      references.push_back({statement, access.first, access.second, bytes_of(TREE_TYPE(access.first)), values.address(access.first)});
+      references.push_back(
+          {statement, access.first, access.second, bytes_of(TREE_TYPE(access.first)), values.address(access.first)});
     }
     has_calls |= is_real_call(statement) || bulk_move_of(statement).bytes;
     has_side_effects |= gimple_has_volatile_ops(statement) || gimple_code(statement) == GIMPLE_ASM;
     if (!is_gimple_call(statement)) return;
-    has_side_effects |= is_atomic(statement) || (math_kind(statement) == OP_ROOT && gimple_vdef(statement) && !style.traditional);
+    has_side_effects |=
+        is_atomic(statement) || (math_kind(statement) == OP_ROOT && gimple_vdef(statement) && !style.traditional);
     has_library_math |= math_kind(statement) >= OP_EXP;
   }
 
@@ -160,14 +172,16 @@ class LoopFacts {
     const int most_fixed_tests = 33;
     gcond *test = safe_dyn_cast<gcond *>(last_of(only->src));
     if (!test || (only->flags & EDGE_COMPLEX) || FLOAT_TYPE_P(TREE_TYPE(gimple_cond_lhs(test)))) return;
-    Polynomial gap = values.of(gimple_cond_lhs(test)) - values.of(gimple_cond_rhs(test)), step = gap.coefficient(iteration);
+    Polynomial gap = values.of(gimple_cond_lhs(test)) - values.of(gimple_cond_rhs(test)),
+               step = gap.coefficient(iteration);
     if (step.is_zero() || !values.is_linear(gap, loop)) return;
     exit = only;
     has_long_counter = TYPE_PRECISION(TREE_TYPE(gimple_cond_lhs(test))) > 32;
     if (!step.is_constant() || !gap.without(iteration).is_constant()) return;
     for (int tests = 1; tests <= most_fixed_tests && !fixed_tests; tests++) {
       tree value = build_int_cst(long_integer_type_node, gap.constant() + (tests - 1UL) * step.constant());
-      tree holds = fold_build2(gimple_cond_code(test), boolean_type_node, value, build_zero_cst(long_integer_type_node));
+      tree holds =
+          fold_build2(gimple_cond_code(test), boolean_type_node, value, build_zero_cst(long_integer_type_node));
       if (integer_onep(holds) == bool(only->flags & EDGE_TRUE_VALUE)) fixed_tests = tests;
     }
   }
@@ -185,7 +199,8 @@ class LoopFacts {
   bool allows_lanes(const Reference &store, const Reference &other, bool store_comes_first) {
     const long most_lanes = 16;
     if (&store == &other || !may_overlap(store, other, !style.traditional)) return true;
-    if (!is_linear(store) || !is_linear(other) || values.base_of(store.address) != values.base_of(other.address)) return false;
+    if (!is_linear(store) || !is_linear(other) || values.base_of(store.address) != values.base_of(other.address))
+      return false;
     long after = distance(store, other);
     return other.writes || after <= 0 || after >= most_lanes || store_comes_first;
   }
@@ -193,12 +208,14 @@ class LoopFacts {
   bool allows_threads(const Reference &store, const Reference &other) {
     if (!may_overlap(store, other, false)) return true;
     Polynomial step = stride(store), gap = store.address - other.address;
-    if (step.is_zero() || !(step == stride(other)) || values.base_of(store.address) != values.base_of(other.address)) return false;
+    if (step.is_zero() || !(step == stride(other)) || values.base_of(store.address) != values.base_of(other.address))
+      return false;
     for (int each : gap.variables()) {
       if (!values.variables[each].loop && values.varies(Polynomial::variable(each), loop)) return false;
     }
     // The gap must be less than one of this loop's strides, so that it stays within the iteration's own row or plane.
-    const auto &term = *std::max_element(step.terms.begin(), step.terms.end(), [](const auto &a, const auto &b) { return a.first.size() < b.first.size(); });
+    const auto &term = *std::max_element(step.terms.begin(), step.terms.end(),
+                                         [](const auto &a, const auto &b) { return a.first.size() < b.first.size(); });
     long part = gap.terms.count(term.first) ? std::abs(gap.terms[term.first]) : 0;
     bool is_near = 2 * part <= std::abs(term.second) || (!loop->inner && part < std::abs(term.second));
     const long most_planes = 8;

@@ -1,4 +1,5 @@
-// Marks each function's machine code as counted, so that the model can tell it from code that the wrappers did not build.
+// Marks each function's machine code as counted, so that the model can tell it from code that the wrappers did not
+// build.
 #pragma once
 
 #include "gcc.h"

@@ -28,7 +28,8 @@ inline operation_kind kind_of(gassign *assignment) {
     case TRUNC_MOD_EXPR:
     case FLOOR_DIV_EXPR:
     case FLOOR_MOD_EXPR:
-    case EXACT_DIV_EXPR: return !by_constant ? OP_INTEGER_DIVIDE : integer_pow2p(second) ? OP_INTEGER : OP_INTEGER_MULTIPLY;
+    case EXACT_DIV_EXPR:
+      return !by_constant ? OP_INTEGER_DIVIDE : integer_pow2p(second) ? OP_INTEGER : OP_INTEGER_MULTIPLY;
     default: return makes_float || FLOAT_TYPE_P(TREE_TYPE(gimple_assign_rhs1(assignment))) ? OP_SELECT : OP_INTEGER;
   }
 }
@@ -105,7 +106,8 @@ class OperationGraph {
     if (!value || TREE_CODE(value) != SSA_NAME) return;
     makers[value] = node;
     bool is_phi = gimple_code(SSA_NAME_DEF_STMT(value)) == GIMPLE_PHI;
-    if (!optimize && !is_phi && SSA_NAME_VAR(value) && !DECL_ARTIFICIAL(SSA_NAME_VAR(value))) nodes[node].made.flags |= IS_VARIABLE;
+    if (!optimize && !is_phi && SSA_NAME_VAR(value) && !DECL_ARTIFICIAL(SSA_NAME_VAR(value)))
+      nodes[node].made.flags |= IS_VARIABLE;
     imm_use_iterator iterator;
     use_operand_p use;
     FOR_EACH_IMM_USE_FAST(use, iterator, value) {
@@ -125,7 +127,10 @@ class OperationGraph {
     } else {
       for (unsigned i = 0; i < gimple_phi_num_args(phi); i++) operands.push_back(gimple_phi_arg_def(phi, i));
     }
-    define(value, add(operands.size() < 2 ? OP_MOVE : FLOAT_TYPE_P(TREE_TYPE(value)) ? OP_SELECT : OP_INTEGER, TREE_TYPE(value), operands));
+    define(value, add(operands.size() < 2              ? OP_MOVE
+                      : FLOAT_TYPE_P(TREE_TYPE(value)) ? OP_SELECT
+                                                       : OP_INTEGER,
+                      TREE_TYPE(value), operands));
   }
 
   void add_statement(gimple *statement) {
@@ -146,7 +151,8 @@ class OperationGraph {
     // The model knows what it costs to count a loop's iterations.
     if (facts && optimize && facts->exit && facts->exit->src == gimple_bb(statement)) return;
     tree type = TREE_TYPE(gimple_op(statement, 0));
-    int test = add(FLOAT_TYPE_P(type) ? OP_SELECT : OP_INTEGER, type, uses_of(statement)), branch = add(OP_BRANCH, char_type_node, {});
+    int test = add(FLOAT_TYPE_P(type) ? OP_SELECT : OP_INTEGER, type, uses_of(statement)),
+        branch = add(OP_BRANCH, char_type_node, {});
     nodes[branch].inputs = {test};
     nodes[branch].is_root = true;
   }
@@ -155,7 +161,8 @@ class OperationGraph {
     tree result = gimple_call_lhs(call);
     operation_kind kind = is_atomic(call) ? OP_ATOMIC : is_expanded_inline(call) ? OP_MOVE : math_kind(call);
     // GCC calls the library only to set errno, where the argument is out of range.
-    if (kind >= OP_ROOT && kind != OP_CALL && kind != OP_ATOMIC && !result && callee_of(call).rfind("sincos", 0)) return;
+    if (kind >= OP_ROOT && kind != OP_CALL && kind != OP_ATOMIC && !result && callee_of(call).rfind("sincos", 0))
+      return;
     if (gimple_call_internal_p(call, IFN_SQRT)) kind = OP_ROOT;
     if (kind == OP_CALL) kind = routine_kind(call);
     int node = add(kind, result ? TREE_TYPE(result) : double_type_node, uses_of(call));
@@ -209,7 +216,8 @@ class OperationGraph {
   // The product that an addition can take in, or null.
   gassign *fusable_product(tree value, gimple *sum) {
     gassign *product = assignment_of(value);
-    bool fuses = optimize && flag_fp_contract_mode == FP_CONTRACT_FAST && product && gimple_assign_rhs_code(product) == MULT_EXPR;
+    bool fuses = optimize && flag_fp_contract_mode == FP_CONTRACT_FAST && product &&
+                 gimple_assign_rhs_code(product) == MULT_EXPR;
     return fuses && has_single_use(value) && gimple_bb(product) == gimple_bb(sum) ? product : nullptr;
   }
 
@@ -219,7 +227,8 @@ class OperationGraph {
   }
 
   void add_arithmetic(gassign *assignment) {
-    tree result = gimple_assign_lhs(assignment), first = gimple_assign_rhs1(assignment), second = gimple_assign_rhs2(assignment);
+    tree result = gimple_assign_lhs(assignment), first = gimple_assign_rhs1(assignment),
+         second = gimple_assign_rhs2(assignment);
     operation_kind kind = kind_of(assignment);
     std::vector<tree> operands = uses_of(assignment);
     if (kind == OP_ADD && second) {
@@ -229,11 +238,13 @@ class OperationGraph {
         kind = OP_FUSED;
         operands = {second, gimple_assign_rhs1(product), gimple_assign_rhs2(product)};
       }
-    } else if (kind == OP_DIVIDE && makers.count(second) && nodes[makers[second]].made.kind == OP_ROOT && has_single_use(second)) {
+    } else if (kind == OP_DIVIDE && makers.count(second) && nodes[makers[second]].made.kind == OP_ROOT &&
+               has_single_use(second)) {
       absorb(second);
       kind = OP_INVERSE_ROOT;
     }
-    tree type = TREE_CODE(TREE_TYPE(result)) == BOOLEAN_TYPE || kind == OP_TO_INTEGER ? TREE_TYPE(first) : TREE_TYPE(result);
+    tree type =
+        TREE_CODE(TREE_TYPE(result)) == BOOLEAN_TYPE || kind == OP_TO_INTEGER ? TREE_TYPE(first) : TREE_TYPE(result);
     int node = add(kind, type, operands);
     if (kind == OP_FUSED && makers.count(second)) nodes[node].addend = makers[second];
     define(result, node);
@@ -291,8 +302,10 @@ class OperationGraph {
       if (!follows[at] || !nodes[at].is_kept) continue;
       int kind = nodes[at].addend != ABSENT && follows[nodes[at].addend] ? OP_ADD : nodes[at].made.kind;
       if (kind == OP_MOVE || kind == OP_SELECT || kind == OP_BRANCH || (kind == OP_STORE && int(at) == end)) continue;
-      bool may_reorder = kind == OP_INTEGER || ((kind == OP_ADD || kind == OP_MULTIPLY) && (flag_associative_math || facts->loop->safelen > 1));
-      long uses = std::count_if(nodes[at].inputs.begin(), nodes[at].inputs.end(), [&](int input) { return follows[input]; });
+      bool may_reorder = kind == OP_INTEGER || ((kind == OP_ADD || kind == OP_MULTIPLY) &&
+                                                (flag_associative_math || facts->loop->safelen > 1));
+      long uses =
+          std::count_if(nodes[at].inputs.begin(), nodes[at].inputs.end(), [&](int input) { return follows[input]; });
       reduces = reduces && leads[at] && may_reorder && (uses == 1 || kind == OP_INTEGER);
       kinds.insert(kind);
     }

@@ -87,7 +87,9 @@ class Plan {
       const long most_factor = 1 << 16;
       long factor = 1;
       for (Loop *at = gimple_bb(each.statement)->loop_father; at != loop; at = loop_outer(at)) factor *= all[at];
-      if (factor > most_factor || (factor > 1 && !is_small_variable(each.memory) && !add_streams(each, own, all, unused))) return;
+      if (factor > most_factor ||
+          (factor > 1 && !is_small_variable(each.memory) && !add_streams(each, own, all, unused)))
+        return;
     }
     lengths = all;
   }
@@ -113,7 +115,8 @@ class Plan {
     bool is_loop = loop_outer(loop);
     if (is_loop && parallel_site == ABSENT && is_parallel(*facts[loop])) parallel_site = number;
     if (is_loop) {
-      open_site(source_function(loop), location_of(loop), SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0), parallel_site);
+      open_site(source_function(loop), location_of(loop), SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0),
+                parallel_site);
     } else {
       open_site(cfun->decl, expand_location(DECL_SOURCE_LOCATION(cfun->decl)), 0, ABSENT);
     }
@@ -146,7 +149,8 @@ class Plan {
 
   void open_site(tree function, expanded_location where, int flags, int parallel_site) {
     int file = add_text(where.file ?: "");
-    sites.push_back({add_text(name_of(function)), file, where.line, flags, parallel_site, never, never, int(regions.size()), 0, int(branches.size()), 0, int(probes.size()), 0});
+    sites.push_back({add_text(name_of(function)), file, where.line, flags, parallel_site, never, never,
+                     int(regions.size()), 0, int(branches.size()), 0, int(probes.size()), 0});
   }
 
   void close_site() {
@@ -167,10 +171,12 @@ class Plan {
     LoopCounter counter = {&loop, slots++};
     loop_runs[loop.loop] = {counter.slot, 1};
     for (const Reference &each : loop.references) {
-      if (!is_small_variable(each.memory) && add_streams(each, loop, lengths, counter.streams)) in_loop_streams.insert(each.statement);
+      if (!is_small_variable(each.memory) && add_streams(each, loop, lengths, counter.streams))
+        in_loop_streams.insert(each.statement);
     }
     // Only the size of its arrays, or of its counter, makes sure that a loop ends.
-    bool moves = std::any_of(counter.streams.begin(), counter.streams.end(), [](const LoopStream &each) { return !each.stride.is_zero(); });
+    bool moves = std::any_of(counter.streams.begin(), counter.streams.end(),
+                             [](const LoopStream &each) { return !each.stride.is_zero(); });
     if (!moves && loop.has_long_counter && !loop.fixed_tests && !loop.loop->inner) {
       loop_runs.erase(loop.loop);
       return;
@@ -200,14 +206,17 @@ class Plan {
     std::unique_ptr<OperationGraph> graph(new OperationGraph(covered, &loop));
     bool vectorised = is_vectorised(loop, *graph);
     if (!vectorised) {
-      covered.erase(std::remove_if(covered.begin(), covered.end(), [&](basic_block each) { return !loop.always_runs(each); }), covered.end());
+      covered.erase(
+          std::remove_if(covered.begin(), covered.end(), [&](basic_block each) { return !loop.always_runs(each); }),
+          covered.end());
       if (covered.size() < loop.blocks.size()) graph.reset(new OperationGraph(covered, &loop));
     }
     // The compiler deletes a loop that does nothing.
     if (optimize && loop.is_countable() && !loop.has_side_effects && graph->operations().empty()) return {};
     innermost_region = regions.size();
     bool is_fixed = loop.fixed_tests && loop.is_countable();
-    add_region(*graph, IS_LOOP | (vectorised ? IS_VECTORISED : 0) | (is_fixed ? HAS_FIXED_LENGTH : 0), [&] { return iterations_of(loop.loop); });
+    add_region(*graph, IS_LOOP | (vectorised ? IS_VECTORISED : 0) | (is_fixed ? HAS_FIXED_LENGTH : 0),
+               [&] { return iterations_of(loop.loop); });
     regions.back().entries = entries_of(loop.loop);
     Loop *outer = loop_outer(loop.loop);
     if (is_fixed && loop_outer(outer) && !loop.loop->next && outer->inner == loop.loop) {
@@ -221,7 +230,8 @@ class Plan {
   template <typename Runs>
   void add_region(const OperationGraph &graph, int flags, Runs runs) {
     std::vector<operation> all = graph.operations();
-    if (!flags && std::all_of(all.begin(), all.end(), [](const operation &each) { return each.kind == OP_MOVE; })) return;
+    if (!flags && std::all_of(all.begin(), all.end(), [](const operation &each) { return each.kind == OP_MOVE; }))
+      return;
     regions.push_back({int(operations.size()), int(all.size()), flags, runs(), never, never, never});
     operations.insert(operations.end(), all.begin(), all.end());
   }
@@ -261,7 +271,8 @@ class Plan {
     if (move.from) sampled.push_back({MOVED_WORD_BYTES, READS});
     open_site(source_function(statement), expand_location(gimple_location(statement)), SITE_IS_LOOP, parallel_site);
     count words = sites.back().runs = {slots++, 1};
-    regions.push_back({int(operations.size()), 1 + reads, IS_LOOP | IS_VECTORISED | IS_LIBRARY_LOOP, words, calls, never, never});
+    regions.push_back(
+        {int(operations.size()), 1 + reads, IS_LOOP | IS_VECTORISED | IS_LIBRARY_LOOP, words, calls, never, never});
     if (reads) operations.push_back({OP_LOAD, MOVED_WORD_BYTES});
     operations.push_back({OP_STORE, MOVED_WORD_BYTES});
     move_counters.push_back({statement, words.slot, add_probe(words.slot, true, sampled)});

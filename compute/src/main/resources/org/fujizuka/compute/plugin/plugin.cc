@@ -17,7 +17,8 @@ std::string bytes_of(Plan &plan) {
   int flags = style.flags | (optimize ? 0 : STYLE_UNOPTIMISED);
   std::string bytes;
   append<description>(bytes, {{DESCRIPTION_VERSION, plan.slots, flags, int(plan.sites.size()), int(plan.regions.size()),
-                               int(plan.branches.size()), int(plan.probes.size()), int(plan.streams.size()), int(plan.operations.size())}});
+                               int(plan.branches.size()), int(plan.probes.size()), int(plan.streams.size()),
+                               int(plan.operations.size())}});
   append(bytes, plan.sites);
   append(bytes, plan.regions);
   append(bytes, plan.branches);
@@ -63,7 +64,8 @@ unsigned choose_unrolling() {
   for (Loop *loop : loops_list(cfun, 0)) {
     if (loop->unroll) continue;
     int tests = LoopFacts(loop, blocks).fixed_tests;
-    bool is_asked = has_directive(loop, "fullunroll_pre_simd") || has_directive(loop, "unroll('full')") || has_directive(loop, "unroll\"full\"");
+    bool is_asked = has_directive(loop, "fullunroll_pre_simd") || has_directive(loop, "unroll('full')") ||
+                    has_directive(loop, "unroll\"full\"");
     if (tests && is_asked) loop->unroll = tests + 1;
     if (!is_asked && (!tests || tests > most_tests_of_tiny_loop)) loop->unroll = 1;
   }
@@ -74,7 +76,9 @@ unsigned choose_unrolling() {
 class Pass : public gimple_opt_pass {
  public:
   Pass(const char *name, bool (*applies)(), unsigned (*action)())
-      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_ssa | PROP_cfg, 0, 0, 0, 0}, g), applies(applies), action(action) {}
+      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_ssa | PROP_cfg, 0, 0, 0, 0}, g),
+        applies(applies),
+        action(action) {}
 
   bool gate(function *) override { return !lookup_attribute("naked", DECL_ATTRIBUTES(cfun->decl)) && applies(); }
   unsigned execute(function *) override { return action(); }
@@ -108,6 +112,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *) {
   insert_before(name, "fix_loops", new Pass("fujizuka_count", [] { return true; }, count_work));
   // The host's code gets back the unrolling that was put off.
   if (style.traditional) insert_before(name, "fix_loops", make_pass_complete_unrolli(g));
-  insert_before(name, "sanopt", new Pass("fujizuka_count_plain", [] { return !optimize || optimize_debug; }, count_work));
+  insert_before(name, "sanopt",
+                new Pass("fujizuka_count_plain", [] { return !optimize || optimize_debug; }, count_work));
   return 0;
 }

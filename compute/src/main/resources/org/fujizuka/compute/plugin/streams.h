@@ -39,7 +39,9 @@ inline bool is_common_to_threads(tree value, std::set<tree> &seen) {
   if (TREE_CODE(value) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(value) || !seen.insert(value).second) return true;
   gimple *made_by = SSA_NAME_DEF_STMT(value);
   if (!is_gimple_assign(made_by) && gimple_code(made_by) != GIMPLE_PHI) return false;
-  if (gimple_assign_single_p(made_by) && !is_common_to_threads(get_base_address(gimple_assign_rhs1(made_by)) ?: integer_zero_node, seen)) return false;
+  if (gimple_assign_single_p(made_by) &&
+      !is_common_to_threads(get_base_address(gimple_assign_rhs1(made_by)) ?: integer_zero_node, seen))
+    return false;
   ssa_op_iter iterator;
   use_operand_p use;
   FOR_EACH_PHI_OR_STMT_USE(use, made_by, iterator, SSA_OP_USE) {
@@ -55,13 +57,15 @@ inline bool is_read_by_all(gimple *load, bool whole_address) {
   if (whole_address) return is_common_to_threads(gimple_assign_lhs(load), seen);
   tree base = get_base_address(gimple_assign_rhs1(load));
   if (TREE_CODE(base) == MEM_REF) base = TREE_OPERAND(base, 0);
-  for (gassign *sum; (sum = assignment_of(base)) && gimple_assign_rhs_code(sum) == POINTER_PLUS_EXPR;) base = gimple_assign_rhs1(sum);
+  for (gassign *sum; (sum = assignment_of(base)) && gimple_assign_rhs_code(sum) == POINTER_PLUS_EXPR;)
+    base = gimple_assign_rhs1(sum);
   return is_common_to_threads(base, seen);
 }
 
 // Whether all threads of a team update one variable again and again. An update that may be retried is a loop by itself.
 inline bool is_contended(gimple *atomic) {
-  bool retries = gimple_call_internal_p(atomic, IFN_ATOMIC_COMPARE_EXCHANGE) || callee_of(atomic).find("compare") != std::string::npos;
+  bool retries = gimple_call_internal_p(atomic, IFN_ATOMIC_COMPARE_EXCHANGE) ||
+                 callee_of(atomic).find("compare") != std::string::npos;
   bool updates = retries || callee_of(atomic).find("fetch") != std::string::npos;
   std::set<tree> seen;
   return updates && is_openmp_region() && loop_depth(gimple_bb(atomic)->loop_father) > retries && takes(atomic, "p") &&
@@ -72,7 +76,8 @@ inline void merge(std::vector<LoopStream> &all, const LoopStream &added) {
   for (LoopStream &each : all) {
     Polynomial gap = added.start - each.start;
     long from = gap.constant(), to = from + added.bytes;
-    if (!(each.stride == added.stride) || !gap.is_constant() || from > each.bytes + NEAR_BYTES || to < -NEAR_BYTES) continue;
+    if (!(each.stride == added.stride) || !gap.is_constant() || from > each.bytes + NEAR_BYTES || to < -NEAR_BYTES)
+      continue;
     each.start = each.start + std::min(0L, from);
     each.bytes = std::max(each.bytes, to) - std::min(0L, from);
     each.flags |= added.flags;
@@ -97,14 +102,16 @@ inline bool is_known_at_exit(const Polynomial &value, LoopFacts &facts) {
  * Adds the streams of one reference, which has several if inner loops take it to distant places. "lengths" has the
  * iterations of those loops. Returns false if the reference cannot be written as a few streams.
  */
-inline bool add_streams(const Reference &reference, LoopFacts &facts, const std::map<const Loop *, int> &lengths, std::vector<LoopStream> &all) {
+inline bool add_streams(const Reference &reference, LoopFacts &facts, const std::map<const Loop *, int> &lengths,
+                        std::vector<LoopStream> &all) {
   const size_t most_copies = 32, most_streams = 96;
   if (!facts.is_linear(reference) || !is_known_at_exit(reference.address, facts)) return false;
   int flags = reference.writes ? WRITES : READS | (is_read_by_all(reference.statement, true) ? IS_SHARED : 0);
   LoopStream first = {reference.address.without(facts.iteration), facts.stride(reference), reference.bytes, flags};
   if (facts.has_stride_of_array(reference) && !facts.loop->inner) first.flags |= HAS_STRIDE_OF_ARRAY;
   std::vector<Polynomial> offsets = {0};
-  for (const Loop *inner = gimple_bb(reference.statement)->loop_father; inner != facts.loop; inner = loop_outer(inner)) {
+  for (const Loop *inner = gimple_bb(reference.statement)->loop_father; inner != facts.loop;
+       inner = loop_outer(inner)) {
     int number = facts.values.iteration(inner), length = lengths.at(inner);
     Polynomial step = first.start.coefficient(number);
     first.start = first.start.without(number);
@@ -114,7 +121,8 @@ inline bool add_streams(const Reference &reference, LoopFacts &facts, const std:
       continue;
     }
     if (offsets.size() * length > most_copies) return false;
-    for (size_t at = 0, before = offsets.size(); at < before * (length - 1); at++) offsets.push_back(offsets[at] + step);
+    for (size_t at = 0, before = offsets.size(); at < before * (length - 1); at++)
+      offsets.push_back(offsets[at] + step);
   }
   if (all.size() + offsets.size() > most_streams) return false;
   for (const Polynomial &offset : offsets) merge(all, {first.start + offset, first.stride, first.bytes, first.flags});
@@ -123,7 +131,8 @@ inline bool add_streams(const Reference &reference, LoopFacts &facts, const std:
 
 // What two accesses of a block have in common if they are to one array or structure.
 inline tree indexed_part(tree memory) {
-  while (handled_component_p(memory) && (TREE_CODE(memory) != ARRAY_REF || TREE_CODE(TREE_OPERAND(memory, 1)) == INTEGER_CST)) {
+  while (handled_component_p(memory) &&
+         (TREE_CODE(memory) != ARRAY_REF || TREE_CODE(TREE_OPERAND(memory, 1)) == INTEGER_CST)) {
     memory = TREE_OPERAND(memory, 0);
   }
   return memory;
@@ -155,9 +164,12 @@ inline void add_block_stream(gimple *statement, tree memory, bool writes, std::v
     if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(use)) return;
   }
   if (DECL_P(part) || (TREE_CODE(part) == MEM_REF && TREE_CODE(TREE_OPERAND(part, 0)) != SSA_NAME)) return;
-  int flags = writes ? WRITES : READS | (is_read_by_all(statement, false) ? IS_SHARED : 0) | (leads_to_next(statement) ? LEADS_TO_NEXT : 0);
+  int flags = writes ? WRITES
+                     : READS | (is_read_by_all(statement, false) ? IS_SHARED : 0) |
+                           (leads_to_next(statement) ? LEADS_TO_NEXT : 0);
   for (BlockStream &each : all) {
-    bool has_same_pointer = TREE_CODE(part) == MEM_REF && TREE_CODE(each.memory) == MEM_REF && TREE_OPERAND(part, 0) == TREE_OPERAND(each.memory, 0);
+    bool has_same_pointer = TREE_CODE(part) == MEM_REF && TREE_CODE(each.memory) == MEM_REF &&
+                            TREE_OPERAND(part, 0) == TREE_OPERAND(each.memory, 0);
     if (!has_same_pointer && !operand_equal_p(part, each.memory, OEP_ADDRESS_OF)) continue;
     each.flags |= flags;
     return;

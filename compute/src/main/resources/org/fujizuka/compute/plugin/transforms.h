@@ -6,7 +6,8 @@
 namespace fujizuka {
 
 inline bool is_vectorised(LoopFacts &loop, const OperationGraph &graph) {
-  if (!(style.vectorises || (optimize && loop.loop->force_vectorize)) || has_directive(loop.loop, "nosimd")) return false;
+  if (!(style.vectorises || (optimize && loop.loop->force_vectorize)) || has_directive(loop.loop, "nosimd"))
+    return false;
   if (!loop.is_countable() || loop.has_side_effects || graph.has_recurrence) return false;
   if (loop.has_library_math && !style.has(STYLE_INLINES_MATH)) return false;
   for (const operation &each : graph.operations()) {

@@ -39,7 +39,8 @@ class Values {
   Polynomial of(tree value) {
     const size_t most_terms = 24, most_degree = 4;
     const int most_depth = 200;
-    if (TREE_CODE(value) == INTEGER_CST) return sext_hwi(TREE_INT_CST_LOW(value), std::min(64, std::max(32, +TYPE_PRECISION(TREE_TYPE(value)))));
+    if (TREE_CODE(value) == INTEGER_CST)
+      return sext_hwi(TREE_INT_CST_LOW(value), std::min(64, std::max(32, +TYPE_PRECISION(TREE_TYPE(value)))));
     if (TREE_CODE(value) == ADDR_EXPR) return address(TREE_OPERAND(value, 0));
     if (known.count(value)) return known[value];
     known[value] = opaque(value);
@@ -59,7 +60,8 @@ class Values {
                TREE_INT_CST_LOW(DECL_FIELD_BIT_OFFSET(TREE_OPERAND(reference, 1))) / BITS_PER_UNIT;
       case ARRAY_REF:
       case ARRAY_RANGE_REF:
-        return address(inner) + (of(TREE_OPERAND(reference, 1)) - of(array_ref_low_bound(reference))) * element_size(reference);
+        return address(inner) +
+               (of(TREE_OPERAND(reference, 1)) - of(array_ref_low_bound(reference))) * element_size(reference);
       case IMAGPART_EXPR: return address(inner) + bytes_of(TREE_TYPE(reference));
       case REALPART_EXPR:
       case VIEW_CONVERT_EXPR:
@@ -137,7 +139,9 @@ class Values {
       case MULT_EXPR: return of(first) * of(second);
       case NEGATE_EXPR: return of(first) * -1;
       case BIT_NOT_EXPR: return of(first) * -1 - 1;
-      case LSHIFT_EXPR: return tree_fits_uhwi_p(second) && tree_to_uhwi(second) < 32 ? of(first) * (1L << tree_to_uhwi(second)) : opaque(value);
+      case LSHIFT_EXPR:
+        return tree_fits_uhwi_p(second) && tree_to_uhwi(second) < 32 ? of(first) * (1L << tree_to_uhwi(second))
+                                                                     : opaque(value);
       CASE_CONVERT:
       case INTEGER_CST:
       case ADDR_EXPR:
@@ -179,13 +183,16 @@ class Values {
       at = gimple_assign_rhs1(change);
       if (CONVERT_EXPR_CODE_P(code) || code == SSA_NAME) continue;
       if (code == PLUS_EXPR && is_made_outside(at, loop)) std::swap(at, added);
-      if ((code != PLUS_EXPR && code != POINTER_PLUS_EXPR && code != MINUS_EXPR) || !is_made_outside(added, loop)) return opaque(value);
+      if ((code != PLUS_EXPR && code != POINTER_PLUS_EXPR && code != MINUS_EXPR) || !is_made_outside(added, loop))
+        return opaque(value);
       step = step + of(added) * (code == MINUS_EXPR ? -1 : 1);
     }
     return of(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop))) + step * Polynomial::variable(iteration(loop));
   }
 
-  static bool is_made_outside(tree value, const Loop *loop) { return TREE_CODE(value) != SSA_NAME || !is_in(loop, SSA_NAME_DEF_STMT(value)); }
+  static bool is_made_outside(tree value, const Loop *loop) {
+    return TREE_CODE(value) != SSA_NAME || !is_in(loop, SSA_NAME_DEF_STMT(value));
+  }
 
   bool variable_varies(int number, const Loop *loop) {
     Variable variable = variables[number];

@@ -1,6 +1,7 @@
 /* The work of BLAS's routines. */
 #include "linear_algebra.h"
 
+/* clang-format off */
 #define RETURNING(returns, id, names, letters, ...) \
   FORMULA(id, __VA_ARGS__) NAMES(id, names, "", "_", 1, returns, letters) NAMES(id, names, "cblas_", "", 0, returns, letters)
 #define BLAS(...) RETURNING(word, __VA_ARGS__)

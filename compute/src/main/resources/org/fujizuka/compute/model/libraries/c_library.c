@@ -6,9 +6,10 @@ USED static void serve_sort(struct library_call *call) {
   size_t count = call->words[1], bytes = call->words[2];
   pass_on(call);
   if (count < 2) return;
-  charge_library_work(call, &(struct library_work){.step = SORT_STEP,
-                                                   .steps = (double)count * (64 - __builtin_clzl(count - 1)),
-                                                   .arrays = {{(void *)call->words[0], (double)count * bytes, true, true}}});
+  charge_library_work(call,
+                      &(struct library_work){.step = SORT_STEP,
+                                             .steps = (double)count * (64 - __builtin_clzl(count - 1)),
+                                             .arrays = {{(void *)call->words[0], (double)count * bytes, true, true}}});
 }
 
 #ifdef __aarch64__

@@ -1,6 +1,6 @@
 /*
- * Estimates the time of code that the wrappers did not build, from samples of where the host's processor is. The estimate
- * depends on the host, so it moves no clock.
+ * Estimates the time of code that the wrappers did not build, from samples of where the host's processor is. The
+ * estimate depends on the host, so it moves no clock.
  */
 #include "estimates.h"
 
@@ -26,21 +26,24 @@
 enum { SAMPLE_SIGNAL = SIGWINCH };
 
 /*
- * The kernel's clock of the calling thread's time in user mode. Its timer expires only while the thread runs its own code, so the
- * signal interrupts no system call, and a thread that waits gets none.
+ * The kernel's clock of the calling thread's time in user mode. Its timer expires only while the thread runs its own
+ * code, so the signal interrupts no system call, and a thread that waits gets none.
  */
 enum { OWN_USER_TIME = -3 };
 
 enum { MOST_SAMPLES = 1024, MOST_FILES = 32, SAMPLE_NANOS = 4000000 };
 
-/* A file is named if it took this much of the host's time, this share of the modelled time, and more than a few stray samples. */
+/* A file is named if it took this much of the host's time, this share of the modelled time, and more than a few stray
+ * samples. */
 static const double LEAST_HOST_SECONDS = 0.1, LEAST_SHARE = 0.02;
 enum { LEAST_SAMPLES = 4 };
 
 /* The plugin charges a counted function's calls of these. */
-static const char RUN_TIME_LIBRARIES[] = " libc libm libmvec libdl librt libpthread libgomp libgfortran libquadmath libstdc++ libgcc_s ld linux ";
+static const char RUN_TIME_LIBRARIES[] =
+    " libc libm libmvec libdl librt libpthread libgomp libgfortran libquadmath libstdc++ libgcc_s ld linux ";
 
-/* Some of their routines take any time, as strlen does. They are named if the host needed this many times the modelled time there. */
+/* Some of their routines take any time, as strlen does. They are named if the host needed this many times the modelled
+ * time there. */
 static const char UNBOUNDED_LIBRARIES[] = " libc libgfortran libquadmath libstdc++ ";
 static const double MOST_RUN_TIME_RATIO = 10;
 
@@ -66,8 +69,11 @@ static bool is_listed(const char *list, const char *name) {
   return false;
 }
 
-/* The timer is set anew for each sample, so a program that takes the signal for itself gets at most one that it did not ask for. */
-static void set_timer(int timer) { syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value = {0, SAMPLE_NANOS}}, NULL); }
+/* The timer is set anew for each sample, so a program that takes the signal for itself gets at most one that it did not
+ * ask for. */
+static void set_timer(int timer) {
+  syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value = {0, SAMPLE_NANOS}}, NULL);
+}
 
 static const char *address_in(const ucontext_t *context) {
 #if defined __x86_64__
@@ -79,13 +85,15 @@ static const char *address_in(const ucontext_t *context) {
 #endif
 }
 
-/* Once the array is full, a sample replaces a random one or is dropped, so that all have the same chance of being kept. */
+/* Once the array is full, a sample replaces a random one or is dropped, so that all have the same chance of being kept.
+ */
 static void take_sample(int signal, siginfo_t *info, void *context) {
   if (info->si_code != SI_TIMER) return;
   int saved_errno = errno;
   unsigned long count = __atomic_fetch_add(&samples_taken, 1, __ATOMIC_RELAXED);
   unsigned long slot = count < MOST_SAMPLES ? count : (count * 0x9e3779b97f4a7c15 >> 24) % (count + 1);
-  if (slot < MOST_SAMPLES) samples[slot] = (struct sample){is_in_library_call() ? NULL : address_in(context), info->si_value.sival_int};
+  if (slot < MOST_SAMPLES)
+    samples[slot] = (struct sample){is_in_library_call() ? NULL : address_in(context), info->si_value.sival_int};
   set_timer(info->si_timerid);
   errno = saved_errno;
 }
@@ -118,8 +126,13 @@ __attribute__((constructor)) static void start_sampling(void) {
   /* A cross tool's name begins with its target's. */
   const char *name = strrchr(program_invocation_short_name, '-');
   struct sigaction before, ours = {.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-  if (!has_constants() || is_listed(TOOLS, name && strstr(program_invocation_short_name, "linux") ? name + 1 : program_invocation_short_name)) return;
-  if (sigaction(SAMPLE_SIGNAL, NULL, &before) || before.sa_handler != SIG_DFL || pthread_key_create(&timer_key, delete_timer)) return;
+  if (!has_constants() ||
+      is_listed(TOOLS,
+                name && strstr(program_invocation_short_name, "linux") ? name + 1 : program_invocation_short_name))
+    return;
+  if (sigaction(SAMPLE_SIGNAL, NULL, &before) || before.sa_handler != SIG_DFL ||
+      pthread_key_create(&timer_key, delete_timer))
+    return;
   is_sampling = sigaction(SAMPLE_SIGNAL, &ours, NULL) == 0;
   pthread_atfork(NULL, NULL, watch_child);
   watch_this_thread();
@@ -217,14 +230,16 @@ void each_estimate(void (*visit)(const char *name, long picos, void *), void *co
     if (!tally.is_sorted[i]) sort_file(&tally, samples[i].address);
   }
   /* Threads run side by side on the node. */
-  double factor = constant("job.host-time-factor"), threads = larger(1, smaller(threads_watched, constant("job.cores")));
+  double factor = constant("job.host-time-factor"),
+         threads = larger(1, smaller(threads_watched, constant("job.cores")));
   double sample_seconds = seconds / larger(1, tally.count);
   if (tally.uncounted < LEAST_SAMPLES) {
     double unbounded = tally.unbounded * sample_seconds;
     /* A program that counts nothing lives in the run-time libraries, or has kept the signal from us. */
     if (!has_counted_code && tally.ours <= tally.count / 2) {
       visit(program_invocation_short_name, (seconds - tally.ours * sample_seconds) / threads * factor * 1e12, context);
-    } else if (tally.unbounded > 2 * tally.ours && unbounded >= larger(LEAST_HOST_SECONDS, MOST_RUN_TIME_RATIO * modelled_seconds())) {
+    } else if (tally.unbounded > 2 * tally.ours &&
+               unbounded >= larger(LEAST_HOST_SECONDS, MOST_RUN_TIME_RATIO * modelled_seconds())) {
       visit(tally.busiest_unbounded.name, unbounded / threads * factor * 1e12, context);
     }
     return;
@@ -234,6 +249,7 @@ void each_estimate(void (*visit)(const char *name, long picos, void *), void *co
   for (const struct file *file = tally.file; file < tally.file + tally.files; file++) {
     double estimate = larger(file->on_main_thread, file->samples / threads) * sample_seconds * factor;
     bool is_measurable = file->samples >= LEAST_SAMPLES && file->samples * sample_seconds >= LEAST_HOST_SECONDS;
-    if (is_measurable && estimate >= LEAST_SHARE * modelled_seconds() / threads) visit(file->name, estimate * 1e12, context);
+    if (is_measurable && estimate >= LEAST_SHARE * modelled_seconds() / threads)
+      visit(file->name, estimate * 1e12, context);
   }
 }

@@ -1,4 +1,5 @@
-/* FFTW 3, in double and single precision, from C and from Fortran. A plan's work is noted when it is made, and charged when it runs. */
+/* FFTW 3, in double and single precision, from C and from Fortran. A plan's work is noted when it is made, and charged
+ * when it runs. */
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -68,12 +69,14 @@ static void add_dimension(struct shape *shape, long length) {
 /* A guru's dimension is a length and two strides. Fortran passes those as three arrays. */
 static long length_in(const struct library_call *call, int at, char letter, int dimension) {
   if (letter == 'N' || call->routine->is_fortran) return ((const int *)call->words[at])[dimension];
-  return strstr(call->routine->name, "guru64") ? ((const long *)call->words[at])[3 * dimension] : ((const int *)call->words[at])[3 * dimension];
+  return strstr(call->routine->name, "guru64") ? ((const long *)call->words[at])[3 * dimension]
+                                               : ((const int *)call->words[at])[3 * dimension];
 }
 
 /*
- * The letters are n for a length, r for a rank, N for an array of lengths, h for the number of transforms, G and H for a guru's
- * dimensions and repeats, I and O for the input and the output, and f for the flags. Returns the index of those.
+ * The letters are n for a length, r for a rank, N for an array of lengths, h for the number of transforms, G and H for
+ * a guru's dimensions and repeats, I and O for the input and the output, and f for the flags. Returns the index of
+ * those.
  */
 static int read_problem(const struct library_call *call, struct library_work *work) {
   const struct routine *routine = call->routine;
@@ -85,7 +88,8 @@ static int read_problem(const struct library_call *call, struct library_work *wo
     if (*letter == 'h') shape.points *= integer_at(call, at);
     if (*letter == 'I') work->arrays[0] = (struct library_array){(void *)call->words[at], .is_read = true};
     if (*letter == 'O') work->arrays[1] = (struct library_array){(void *)call->words[at], .is_written = true};
-    for (int i = 0; i < rank && (*letter == 'N' || *letter == 'G'); i++) add_dimension(&shape, length_in(call, at, *letter, i));
+    for (int i = 0; i < rank && (*letter == 'N' || *letter == 'G'); i++)
+      add_dimension(&shape, length_in(call, at, *letter, i));
     for (int i = 0; i < rank && *letter == 'H'; i++) shape.points *= length_in(call, at, *letter, i);
     if (routine->is_fortran && (*letter == 'G' || *letter == 'H')) at += 2;
   }
@@ -108,16 +112,19 @@ static const void *plan_with_flags(struct library_call *call, int at, unsigned f
 static void charge_planning(const char *name, const struct library_work *work, unsigned flags) {
   double hertz = processor.hertz, seconds = constant("library.plan.cycles") / hertz;
   if (!(flags & (ESTIMATE | WISDOM_ONLY))) {
-    double trials = constant("library.plan.measure-cycles") / hertz + constant("library.plan.transforms") * serial_library_seconds(work);
+    double trials = constant("library.plan.measure-cycles") / hertz +
+                    constant("library.plan.transforms") * serial_library_seconds(work);
     seconds += trials * (flags & (PATIENT | EXHAUSTIVE) ? constant("library.plan.patient-factor") : 1);
   }
   charge(name, LIBRARY, (struct usage){.picos = seconds * 1e12});
 }
 
-/* The host's planner only ever estimates. Its measurements would pick another algorithm, with other last digits, in each run. */
+/* The host's planner only ever estimates. Its measurements would pick another algorithm, with other last digits, in
+ * each run. */
 USED static void serve_planner(struct library_call *call) {
   int precision = call->routine->precision;
-  struct library_work work = {.speed = TRANSFORM, .is_single = precision == SINGLE, .threads = planner_threads[precision]};
+  struct library_work work = {
+      .speed = TRANSFORM, .is_single = precision == SINGLE, .threads = planner_threads[precision]};
   /* Whichever thread plans a problem first pays for the wisdom. */
   before_ordered_step();
   int at = read_problem(call, &work);
@@ -170,20 +177,24 @@ USED static void serve_thread_question(struct library_call *call) {
 
 #define NAME(name, server, precision, is_fortran, letters) \
   __asm__("routine " name ", FUJIZUKA, " #server ", ., " #precision ", " #is_fortran ", word, \"" letters "\"");
-#define IN_C(stem, server, letters) NAME("fftwf_" #stem, server, 0, 0, letters) NAME("fftw_" #stem, server, 1, 0, letters)
+#define IN_C(stem, server, letters) \
+  NAME("fftwf_" #stem, server, 0, 0, letters) NAME("fftw_" #stem, server, 1, 0, letters)
 #define FFTW(stem, server, letters) \
-  IN_C(stem, server, letters) NAME("sfftw_" #stem "_", server, 0, 1, letters) NAME("dfftw_" #stem "_", server, 1, 1, letters)
+  IN_C(stem, server, letters)       \
+  NAME("sfftw_" #stem "_", server, 0, 1, letters) NAME("dfftw_" #stem "_", server, 1, 1, letters)
 
-#define GURU(kind, arrays) FFTW(plan_guru_##kind, serve_planner, "rGrH" arrays "f") IN_C(plan_guru64_##kind, serve_planner, "rGrH" arrays "f")
+#define GURU(kind, arrays) \
+  FFTW(plan_guru_##kind, serve_planner, "rGrH" arrays "f") IN_C(plan_guru64_##kind, serve_planner, "rGrH" arrays "f")
 
-/* "one" is what stands before the flags: a sign, a kind of real transform, or nothing. "two" and "three" are that in more dimensions. */
-#define PLANNERS(kind, one, two, three)                         \
-  FFTW(plan_##kind, serve_planner, "rNIO" one "f")              \
-  FFTW(plan_##kind##_1d, serve_planner, "nIO" one "f")          \
-  FFTW(plan_##kind##_2d, serve_planner, "nnIO" two "f")         \
-  FFTW(plan_##kind##_3d, serve_planner, "nnnIO" three "f")      \
+/* "one" is what stands before the flags: a sign, a kind of real transform, or nothing. "two" and "three" are that in
+ * more dimensions. */
+#define PLANNERS(kind, one, two, three)                        \
+  FFTW(plan_##kind, serve_planner, "rNIO" one "f")             \
+  FFTW(plan_##kind##_1d, serve_planner, "nIO" one "f")         \
+  FFTW(plan_##kind##_2d, serve_planner, "nnIO" two "f")        \
+  FFTW(plan_##kind##_3d, serve_planner, "nnnIO" three "f")     \
   FFTW(plan_many_##kind, serve_planner, "rNhI---O---" one "f") \
-  GURU(kind, "IO" one)                                          \
+  GURU(kind, "IO" one)                                         \
   FFTW(execute_##kind, serve_execution, "-IO")
 
 PLANNERS(dft, "-", "-", "-")

@@ -1,4 +1,5 @@
-/* The routines of gfortran's run-time library whose time depends on their arguments. The plugin charges those with a fixed time. */
+/* The routines of gfortran's run-time library whose time depends on their arguments. The plugin charges those with a
+ * fixed time. */
 #include "linear_algebra.h"
 
 /* An array's descriptor, since gfortran 8. */
@@ -20,7 +21,9 @@ enum { REAL_TYPE = 3, COMPLEX_TYPE = 4 };
 enum { LIST_DIRECTED = 1 << 7, HAS_FORMAT = 1 << 12 };
 
 static double extent(const struct descriptor *array, int dimension) {
-  return dimension < array->rank ? larger(0, array->dimensions[dimension].upper - array->dimensions[dimension].lower + 1) : 1;
+  return dimension < array->rank
+             ? larger(0, array->dimensions[dimension].upper - array->dimensions[dimension].lower + 1)
+             : 1;
 }
 
 static double elements_in(const struct descriptor *array) {
@@ -33,7 +36,9 @@ static struct library_array memory_of(const struct descriptor *array, bool is_wr
   return (struct library_array){array->start, elements_in(array) * array->element_bytes, !is_written, is_written};
 }
 
-static const struct descriptor *descriptor_at(const struct library_call *call, int at) { return (void *)call->words[at]; }
+static const struct descriptor *descriptor_at(const struct library_call *call, int at) {
+  return (void *)call->words[at];
+}
 
 /* Some of the routines call one another by their public names. */
 static void pass_on_once(struct library_call *call) {
@@ -54,15 +59,17 @@ USED static void serve_intrinsic(struct library_call *call) {
 
 USED static void serve_matmul(struct library_call *call) {
   pass_on_once(call);
-  const struct descriptor *result = descriptor_at(call, 0), *left = descriptor_at(call, 1), *right = descriptor_at(call, 2);
+  const struct descriptor *result = descriptor_at(call, 0), *left = descriptor_at(call, 1),
+                          *right = descriptor_at(call, 2);
   double k = extent(right, 0), n = extent(right, 1), m = left->rank == 1 ? 1 : extent(left, 0);
   int parts = left->type == COMPLEX_TYPE ? 2 : 1;
   bool has_vector = m == 1 || n == 1;
-  charge_call(call, (struct library_work){.speed = has_vector ? VECTOR : FORTRAN_PRODUCT,
-                                          .flops = 2 * m * n * k * parts * parts,
-                                          .size = has_vector ? k : mean_side(m, n, k),
-                                          .is_single = left->element_bytes == 4 * parts,
-                                          .arrays = {memory_of(left, false), memory_of(right, false), memory_of(result, true)}});
+  charge_call(call, (struct library_work){
+                        .speed = has_vector ? VECTOR : FORTRAN_PRODUCT,
+                        .flops = 2 * m * n * k * parts * parts,
+                        .size = has_vector ? k : mean_side(m, n, k),
+                        .is_single = left->element_bytes == 4 * parts,
+                        .arrays = {memory_of(left, false), memory_of(right, false), memory_of(result, true)}});
 }
 
 /* An argument that is not contiguous is copied before a call, and copied back after it. */
@@ -73,22 +80,26 @@ USED static void serve_packing(struct library_call *call) {
   const void *copy = (void *)(packs ? call->word_result : call->words[1]);
   if (copy == array->start) return;
   struct library_array memory = memory_of(array, !packs);
-  charge_call(
-      call, (struct library_work){.step = ARRAY_ELEMENT, .steps = elements_in(array), .arrays = {memory, {copy, memory.bytes, !packs, packs}}});
+  charge_call(call, (struct library_work){.step = ARRAY_ELEMENT,
+                                          .steps = elements_in(array),
+                                          .arrays = {memory, {copy, memory.bytes, !packs, packs}}});
 }
 
 USED static void serve_random_array(struct library_call *call) {
   pass_on_once(call);
   const struct descriptor *array = descriptor_at(call, 0);
-  charge_call(call, (struct library_work){.step = RANDOM_NUMBER, .steps = elements_in(array), .arrays = {memory_of(array, true)}});
+  charge_call(call, (struct library_work){
+                        .step = RANDOM_NUMBER, .steps = elements_in(array), .arrays = {memory_of(array, true)}});
 }
 
-/* The letter is a for an array, r for a real number, c for a complex one, and i for any other item. Storage's model times the bytes. */
+/* The letter is a for an array, r for a real number, c for a complex one, and i for any other item. Storage's model
+ * times the bytes. */
 USED static void serve_transfer(struct library_call *call) {
   char kind = *letters_of(call);
   if (*(const int *)call->words[0] & (LIST_DIRECTED | HAS_FORMAT)) {
     const struct descriptor *array = kind == 'a' ? descriptor_at(call, 1) : NULL;
-    bool is_complex = array ? array->type == COMPLEX_TYPE : kind == 'c', is_real = array ? array->type == REAL_TYPE : kind == 'r';
+    bool is_complex = array ? array->type == COMPLEX_TYPE : kind == 'c',
+         is_real = array ? array->type == REAL_TYPE : kind == 'r';
     charge_call(call, (struct library_work){.step = is_real || is_complex ? FORMATTED_REAL : FORMATTED_ITEM,
                                             .steps = (array ? elements_in(array) : 1) * (is_complex ? 2 : 1)});
   }
@@ -96,13 +107,15 @@ USED static void serve_transfer(struct library_call *call) {
 }
 
 /* Defines each of the stems with each of the endings. */
-#define ROUTINES(stems, endings, server, letters)               \
-  __asm__(".irp stem, " stems "\n.irp ending, " endings "\n" \
+#define ROUTINES(stems, endings, server, letters)       \
+  __asm__(".irp stem, " stems "\n.irp ending, " endings \
+          "\n"                                          \
           "routine _gfortran_\\stem\\ending, GFORTRAN_8, " #server ", ., 0, 1, word, \"" letters "\"\n.endr\n.endr");
 
 ROUTINES("matmul", "_i4,_i8,_r4,_r8,_c4,_c8", serve_matmul, "")
 ROUTINES("sum,msum,product,mproduct", "_i4,_i8,_r4,_r8,_c4,_c8", serve_intrinsic, "")
-ROUTINES("maxval,mmaxval,minval,mminval,maxloc0_4,maxloc1_4,minloc0_4,minloc1_4", "_i4,_i8,_r4,_r8", serve_intrinsic, "")
+ROUTINES("maxval,mmaxval,minval,mminval,maxloc0_4,maxloc1_4,minloc0_4,minloc1_4", "_i4,_i8,_r4,_r8", serve_intrinsic,
+         "")
 ROUTINES("reshape", "_4,_8,_r4,_r8,_c4,_c8", serve_intrinsic, "")
 ROUTINES("cshift0,cshift1,eoshift0,eoshift1,eoshift2,eoshift3", "_4,_8", serve_intrinsic, "")
 ROUTINES("reshape,spread,pack,unpack0,unpack1,norm2_r4,norm2_r8,all_l4,any_l4,count_4_l", "", serve_intrinsic, "")

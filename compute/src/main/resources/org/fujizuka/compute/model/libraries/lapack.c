@@ -1,6 +1,7 @@
 /* The work of LAPACK's common routines, by the leading terms of the usual operation counts. LAPACKE calls these. */
 #include "linear_algebra.h"
 
+/* clang-format off */
 #define LAPACK(id, names, letters, ...) FORMULA(id, __VA_ARGS__) NAMES(id, names, "", "_", 1, word, letters)
 
 #define CUBE (n * n * n)

@@ -65,20 +65,23 @@ static struct binding find_binding(const struct routine *routine, const void *ca
     struct object callers = object_at(caller);
     binding = (struct binding){callers.start ?: caller, callers.end ?: caller, symbol_near(callers.path, name)};
   }
-  for (struct link_map *each = _r_debug.r_map; each && !binding.real; each = each->l_next) binding.real = symbol_near(each->l_name, name);
+  for (struct link_map *each = _r_debug.r_map; each && !binding.real; each = each->l_next)
+    binding.real = symbol_near(each->l_name, name);
   if (!binding.real) {
     fprintf(stderr, "%s: undefined symbol: %s. Link the library that has it.\n", program_invocation_name, name);
     _exit(127);
   }
   struct object library = object_at(binding.real);
   const char *real = binding.real;
-  struct code next = next_counted_code(real, library.end - real < MOST_FUNCTION_BYTES ? library.end : real + MOST_FUNCTION_BYTES);
+  struct code next =
+      next_counted_code(real, library.end - real < MOST_FUNCTION_BYTES ? library.end : real + MOST_FUNCTION_BYTES);
   binding.is_counted = next.start && next.start <= real;
   if (!routine->is_run_time) find_team_control(&binding, &library, name);
   return binding;
 }
 
-/* The host decides which thread calls a routine first, so malloc would give the program's arrays other addresses in each run. */
+/* The host decides which thread calls a routine first, so malloc would give the program's arrays other addresses in
+ * each run. */
 static struct binding *new_binding(void) {
   static struct binding pool[POOLED_BINDINGS];
   static unsigned used;
@@ -101,7 +104,7 @@ static const struct binding *bind(const struct routine *routine, struct binding 
 
 /* Every routine is called with the longest list of arguments, and ignores those that it does not have. */
 #define FOUR(f, a, b, c, d) f(a), f(b), f(c), f(d)
-#define EACH_WORD(f)                                                                                                        \
+#define EACH_WORD(f)                                                                                                 \
   FOUR(f, 0, 1, 2, 3), FOUR(f, 4, 5, 6, 7), FOUR(f, 8, 9, 10, 11), FOUR(f, 12, 13, 14, 15), FOUR(f, 16, 17, 18, 19), \
       FOUR(f, 20, 21, 22, 23), FOUR(f, 24, 25, 26, 27)
 #define EACH_REAL(f) FOUR(f, 0, 1, 2, 3), f(4), f(5)
@@ -116,13 +119,14 @@ static const struct binding *bind(const struct routine *routine, struct binding 
 void pass_on(struct library_call *call) {
   void *real = call->binding->real;
   if (call->routine->returns_real) {
-    call->real_result = ((double _Complex(*)(PARAMETERS))real)(EACH_WORD(WORD_KEPT), EACH_REAL(REAL_KEPT));
+    call->real_result = ((double _Complex (*)(PARAMETERS))real)(EACH_WORD(WORD_KEPT), EACH_REAL(REAL_KEPT));
   } else {
     call->word_result = ((long (*)(PARAMETERS))real)(EACH_WORD(WORD_KEPT), EACH_REAL(REAL_KEPT));
   }
 }
 
-/* The host's library gets one thread, since its own would be charged as the program's, and would change the last digits. */
+/* The host's library gets one thread, since its own would be charged as the program's, and would change the last
+ * digits. */
 void pass_on_as_whole(struct library_call *call) {
   const struct binding *binding = call->binding;
   int threads = binding->set_threads && binding->get_threads ? binding->get_threads() : 1;
@@ -135,11 +139,17 @@ void pass_on_as_whole(struct library_call *call) {
   if (threads > 1) binding->set_threads(threads);
 }
 
-static void *pointer_in(double bits) { return (union { double bits; void *pointer; }){bits}.pointer; }
+static void *pointer_in(double bits) {
+  return (union {
+           double bits;
+           void *pointer;
+         }){bits}
+      .pointer;
+}
 
 /*
- * A program that the wrappers did not build is charged for BLAS and FFTW too. That ends with its second thread, since the host then
- * decides which thread makes a call.
+ * A program that the wrappers did not build is charged for BLAS and FFTW too. That ends with its second thread, since
+ * the host then decides which thread makes a call.
  */
 static bool is_charged(const struct routine *routine) {
   return has_counted_code || (!routine->is_run_time && !has_unmodelled_threads && start_counting());
@@ -152,11 +162,11 @@ static void enter(struct library_call *call, struct binding **list, const void *
   ((void (*)(struct library_call *))((char *)routine + routine->server_distance))(call);
 }
 
-#define ENTER(type, returns)                                                                                      \
-  USED type enter_library_##returns(PARAMETERS, double routine, double list) {                                    \
+#define ENTER(type, returns)                                                                                  \
+  USED type enter_library_##returns(PARAMETERS, double routine, double list) {                                \
     struct library_call call = {pointer_in(routine), NULL, {EACH_WORD(WORD_GIVEN)}, {EACH_REAL(REAL_GIVEN)}}; \
-    enter(&call, pointer_in(list), __builtin_return_address(0));                                                  \
-    return call.returns##_result;                                                                                 \
+    enter(&call, pointer_in(list), __builtin_return_address(0));                                              \
+    return call.returns##_result;                                                                             \
   }
 
 ENTER(long, word)

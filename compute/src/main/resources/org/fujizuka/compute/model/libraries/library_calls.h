@@ -1,8 +1,9 @@
 /*
- * Calls of libraries that are charged by their arguments. The loader sends each call here, and it is passed on to the host's library.
+ * Calls of libraries that are charged by their arguments. The loader sends each call here, and it is passed on to the
+ * host's library.
  *
- * A routine is defined under a symbol version that is not the default one. Neither the linker nor dlsym sees such a symbol, so
- * a program or a configure script that lacks the real library still finds that out.
+ * A routine is defined under a symbol version that is not the default one. Neither the linker nor dlsym sees such a
+ * symbol, so a program or a configure script that lacks the real library still finds that out.
  */
 #ifndef FUJIZUKA_LIBRARY_CALLS_H
 #define FUJIZUKA_LIBRARY_CALLS_H
@@ -16,7 +17,8 @@ enum { MOST_CALL_WORDS = 28, MOST_CALL_REALS = 6 };
 
 enum precision { SINGLE, DOUBLE, SINGLE_COMPLEX, DOUBLE_COMPLEX };
 
-/* It holds distances and no pointers, so that a process that calls none of the routines pays nothing for them at its start. */
+/* It holds distances and no pointers, so that a process that calls none of the routines pays nothing for them at its
+ * start. */
 struct routine {
   int server_distance, formula_distance;
   char precision, is_fortran, returns_real;
@@ -31,7 +33,8 @@ struct library_call {
   const struct binding *binding;
   long words[MOST_CALL_WORDS];
   double reals[MOST_CALL_REALS];
-  /* Whether the routine is too simple to call counted code. Pausing the counters would cost a short call more than its work. */
+  /* Whether the routine is too simple to call counted code. Pausing the counters would cost a short call more than its
+   * work. */
   bool is_leaf;
   long word_result;
   double _Complex real_result;
@@ -90,35 +93,38 @@ void charge_library_work(const struct library_call *call, const struct library_w
 
 #define USED __attribute__((used))
 
-/* The entry's registers for the seventh and eighth real arguments are free, so they carry the routine and its list of bindings. */
+/* The entry's registers for the seventh and eighth real arguments are free, so they carry the routine and its list of
+ * bindings. */
 #if defined __x86_64__
-#define ENTRY_CODE                                                                                       \
+#define ENTRY_CODE                                                                                   \
   "endbr64; lea 1f(%rip), %r11; movq %r11, %xmm6; lea .Lbindings\\@(%rip), %r11; movq %r11, %xmm7\n" \
   "jmp enter_library_\\returns\n"
 #elif defined __aarch64__
-#define ENTRY_CODE                                                                              \
-  "hint 34; adrp x16, 1f; add x16, x16, :lo12:1f; fmov d6, x16\n"                               \
+#define ENTRY_CODE                                                \
+  "hint 34; adrp x16, 1f; add x16, x16, :lo12:1f; fmov d6, x16\n" \
   "adrp x16, .Lbindings\\@; add x16, x16, :lo12:.Lbindings\\@; fmov d7, x16; b enter_library_\\returns\n"
 #endif
 
 /*
- * Defines the assembler's "routine NAME VERSION SERVER FORMULA PRECISION IS_FORTRAN word|real LETTERS". A C function for each of
- * some 700 names would take seconds to compile. On other processors it defines nothing, so the libraries' time is estimated.
+ * Defines the assembler's "routine NAME VERSION SERVER FORMULA PRECISION IS_FORTRAN word|real LETTERS". A C function
+ * for each of some 700 names would take seconds to compile. On other processors it defines nothing, so the libraries'
+ * time is estimated.
  */
-__asm__(".macro routine name, version, server, formula, precision, is_fortran, returns, letters\n"
+__asm__(
+    ".macro routine name, version, server, formula, precision, is_fortran, returns, letters\n"
 #ifdef ENTRY_CODE
-        ".pushsection .text; .balign 4\n"
-        ".globl \"\\name\\()@\\version\"; .type \"\\name\\()@\\version\", %function\n"
-        "\"\\name\\()@\\version\":\n" ENTRY_CODE
-        ".section .rodata; .balign 4\n"
-        "1: .long \\server - .; .long \\formula - .; .byte \\precision, \\is_fortran\n"
-        ".ifc \\returns, real; .byte 1; .else; .byte 0; .endif\n"
-        ".ifc \\version, FUJIZUKA; .byte 0; .else; .byte 1; .endif\n"
-        ".asciz \"\\name\", \"\\letters\"\n"
-        ".section .bss; .balign 8\n"
-        ".Lbindings\\@: .zero 8\n"
-        ".popsection\n"
+    ".pushsection .text; .balign 4\n"
+    ".globl \"\\name\\()@\\version\"; .type \"\\name\\()@\\version\", %function\n"
+    "\"\\name\\()@\\version\":\n" ENTRY_CODE
+    ".section .rodata; .balign 4\n"
+    "1: .long \\server - .; .long \\formula - .; .byte \\precision, \\is_fortran\n"
+    ".ifc \\returns, real; .byte 1; .else; .byte 0; .endif\n"
+    ".ifc \\version, FUJIZUKA; .byte 0; .else; .byte 1; .endif\n"
+    ".asciz \"\\name\", \"\\letters\"\n"
+    ".section .bss; .balign 8\n"
+    ".Lbindings\\@: .zero 8\n"
+    ".popsection\n"
 #endif
-        ".endm");
+    ".endm");
 
 #endif

@@ -29,7 +29,8 @@ static bool takes_word(const struct routine *routine, char letter) {
 }
 
 static bool is_option(const struct library_call *call, int at, char fortran_letter, int cblas_value) {
-  return call->routine->is_fortran ? (*(const char *)call->words[at] | LOWER_CASE) == fortran_letter : integer_at(call, at) == cblas_value;
+  return call->routine->is_fortran ? (*(const char *)call->words[at] | LOWER_CASE) == fortran_letter
+                                   : integer_at(call, at) == cblas_value;
 }
 
 static struct operands read_operands(const struct library_call *call) {
@@ -60,7 +61,8 @@ static struct operands read_operands(const struct library_call *call) {
 static struct library_work work_of(const struct library_call *call) {
   struct operands given = read_operands(call);
   if (given.is_query) return (struct library_work){0};
-  struct demand demand = ((struct demand(*)(double, double, double, bool))formula_of(call))(given.m, given.n, given.k, given.flag);
+  struct demand demand =
+      ((struct demand (*)(double, double, double, bool))formula_of(call))(given.m, given.n, given.k, given.flag);
   enum precision precision = call->routine->precision;
   int parts = is_complex(call->routine) ? 2 : 1;
   struct library_work work = {.speed = demand.speed,

@@ -29,13 +29,17 @@ void serve_linear_algebra(struct library_call *call);
 /* The harmonic mean, since the shortest side limits a product's speed. */
 static inline double mean_side(double m, double n, double k) { return m * n * k > 0 ? 3 / (1 / m + 1 / n + 1 / k) : 0; }
 
-#define FORMULA(id, ...) \
-  USED static struct demand id##_demand(double m, double n, double k, bool flag) { return (struct demand){__VA_ARGS__}; }
+#define FORMULA(id, ...)                                                           \
+  USED static struct demand id##_demand(double m, double n, double k, bool flag) { \
+    return (struct demand){__VA_ARGS__};                                           \
+  }
 
 /* "names" lists the single, double, complex and double complex routines, with a blank for one that does not exist. */
-#define NAMES(id, names, prefix, suffix, is_fortran, returns, letters)                                                              \
-  __asm__(".set .Lprecision, 0\n.irp each, " names "\n.ifnb \\each\n"                                                               \
-          "routine " prefix "\\each\\()" suffix ", FUJIZUKA, serve_linear_algebra, " #id "_demand, .Lprecision, " #is_fortran ", " \
-          #returns ", \"" letters "\"\n.endif\n.set .Lprecision, .Lprecision + 1\n.endr");
+#define NAMES(id, names, prefix, suffix, is_fortran, returns, letters)                   \
+  __asm__(".set .Lprecision, 0\n.irp each, " names                                       \
+          "\n.ifnb \\each\n"                                                             \
+          "routine " prefix "\\each\\()" suffix ", FUJIZUKA, serve_linear_algebra, " #id \
+          "_demand, .Lprecision, " #is_fortran ", " #returns ", \"" letters              \
+          "\"\n.endif\n.set .Lprecision, .Lprecision + 1\n.endr");
 
 #endif

@@ -28,7 +28,8 @@ struct object object_at(const void *address) {
 
 struct code next_counted_code(const char *from, const char *end) {
   unsigned length;
-  const char *mark = end - from > (long)sizeof length ? memmem(from, end - from - sizeof length, COUNTED_MARK, MARK_BYTES) : NULL;
+  const char *mark =
+      end - from > (long)sizeof length ? memmem(from, end - from - sizeof length, COUNTED_MARK, MARK_BYTES) : NULL;
   if (!mark) return (struct code){0};
   memcpy(&length, mark + MARK_BYTES, sizeof length);
   return (struct code){mark - length, length ? mark + MARK_BYTES : end};

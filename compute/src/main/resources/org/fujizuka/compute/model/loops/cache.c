@@ -15,8 +15,11 @@ void make_cache(struct cache *cache, int most_pages, struct arena *arena) {
 void empty_cache(struct cache *cache) {
   memset(cache->first_by_hash, 0, (cache->hash_mask + 1) * sizeof *cache->first_by_hash);
   cache->pages[0] = (struct cached_page){0};
-  *cache = (struct cache){.most_pages = cache->most_pages, .hash_mask = cache->hash_mask, .capacity_lines = cache->capacity_lines,
-                          .first_by_hash = cache->first_by_hash, .pages = cache->pages};
+  *cache = (struct cache){.most_pages = cache->most_pages,
+                          .hash_mask = cache->hash_mask,
+                          .capacity_lines = cache->capacity_lines,
+                          .first_by_hash = cache->first_by_hash,
+                          .pages = cache->pages};
 }
 
 static uint16_t *chain_of(const struct cache *cache, uint64_t page) {

@@ -1,6 +1,6 @@
 /*
- * A cache that evicts what was used longest ago. It keeps pages, each with the set of its lines that are present. Only a
- * page's identity matters and not its number, so the host's choice of addresses changes nothing.
+ * A cache that evicts what was used longest ago. It keeps pages, each with the set of its lines that are present. Only
+ * a page's identity matters and not its number, so the host's choice of addresses changes nothing.
  */
 #ifndef FUJIZUKA_CACHE_H
 #define FUJIZUKA_CACHE_H

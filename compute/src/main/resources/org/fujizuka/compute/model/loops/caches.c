@@ -71,7 +71,8 @@ void add_traffic(struct traffic *sum, const struct traffic *added, double factor
   sum->memory_waits += factor * added->memory_waits;
 }
 
-double combined_seconds(double core_seconds, const struct traffic *traffic, const struct share *share, enum limit *limit) {
+double combined_seconds(double core_seconds, const struct traffic *traffic, const struct share *share,
+                        enum limit *limit) {
   if (!traffic->l2_bytes && !traffic->read_bytes && !traffic->written_bytes) return core_seconds;
   /* A core alone is limited by the lines that it can have on their way, and stores do not add to that. */
   double from_l2 = larger(0, traffic->l2_bytes - traffic->read_bytes) / processor.core_l2_rate;
@@ -80,9 +81,11 @@ double combined_seconds(double core_seconds, const struct traffic *traffic, cons
   double memory_waits = traffic->memory_waits * processor.memory_latency / processor.overlapped_misses;
   double alone = norm2(core_seconds, larger(from_l2, l2_waits) + larger(from_memory, memory_waits));
   double group_l2 = share->busy_cores * traffic->l2_bytes / processor.group_l2_rate;
-  double group_memory = traffic->read_bytes / processor.group_read_rate + traffic->written_bytes / processor.group_write_rate;
+  double group_memory =
+      traffic->read_bytes / processor.group_read_rate + traffic->written_bytes / processor.group_write_rate;
   group_memory = share->busy_cores * larger(group_memory, traffic->remote_bytes / processor.ring_rate);
-  double by_l2 = larger(larger(from_l2, l2_waits), group_l2), by_memory = larger(larger(from_memory, memory_waits), group_memory);
+  double by_l2 = larger(larger(from_l2, l2_waits), group_l2),
+         by_memory = larger(larger(from_memory, memory_waits), group_memory);
   if (larger(by_l2, by_memory) > core_seconds) *limit = by_l2 > by_memory ? BY_L2 : BY_MEMORY;
   return norm4(alone, larger(group_l2, group_memory));
 }

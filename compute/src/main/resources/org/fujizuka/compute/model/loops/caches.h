@@ -31,6 +31,7 @@ void forget_range(struct caches *caches, long start, long end);
 void add_traffic(struct traffic *sum, const struct traffic *added, double factor);
 
 /* The time of a core that needs "core_seconds" for its instructions, and which limit has set it. */
-double combined_seconds(double core_seconds, const struct traffic *traffic, const struct share *share, enum limit *limit);
+double combined_seconds(double core_seconds, const struct traffic *traffic, const struct share *share,
+                        enum limit *limit);
 
 #endif

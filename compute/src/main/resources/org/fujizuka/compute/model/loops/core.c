@@ -32,7 +32,8 @@ static struct demand division(const struct operation *operation, struct context 
   if (in.style & STYLE_ESTIMATES_DIVISION) return expanded(operation, parts);
   /* The divider works through a vector at a rate between the scalar one and that of a full vector. */
   double filled = (in.lanes * operation->bytes - 16.0) / larger(1, processor.vector_bytes - 16);
-  double cycles = processor.scalar_divide_cycles + larger(0, filled) * (processor.vector_divide_cycles - processor.scalar_divide_cycles);
+  double cycles = processor.scalar_divide_cycles +
+                  larger(0, filled) * (processor.vector_divide_cycles - processor.scalar_divide_cycles);
   cycles *= parts * (operation->bytes < 8 ? processor.float_divide_share : 1);
   return (struct demand){.instructions = parts, .divider_cycles = cycles, .latency = cycles, .flops = parts};
 }
@@ -40,7 +41,9 @@ static struct demand division(const struct operation *operation, struct context 
 static struct demand access(const struct operation *operation, struct context in) {
   bool stores = operation->kind == OP_STORE, is_vector = in.lanes > 1;
   double plain = !stores ? processor.load_cycles : is_vector ? processor.vector_store_cycles : processor.store_cycles;
-  double latency = stores ? processor.forwarding_latency : is_vector ? processor.vector_load_latency : processor.latency[OP_LOAD];
+  double latency = stores      ? processor.forwarding_latency
+                   : is_vector ? processor.vector_load_latency
+                               : processor.latency[OP_LOAD];
   if (!stores && !is_vector && operation->flags & IS_WHOLE) latency = processor.integer_load_latency;
   struct demand made = {.instructions = 1, .memory_cycles = plain, .latency = latency};
   if (!is_vector) return made;
@@ -63,7 +66,8 @@ static struct demand demand_of(const struct operation *operation, struct context
     case OP_MOVE: return (struct demand){0};
     case OP_INTEGER:
     case OP_INTEGER_MULTIPLY: return integer(latency, in);
-    case OP_INTEGER_DIVIDE: return (struct demand){.instructions = 1, .divider_cycles = latency * in.lanes, .latency = latency};
+    case OP_INTEGER_DIVIDE:
+      return (struct demand){.instructions = 1, .divider_cycles = latency * in.lanes, .latency = latency};
     case OP_ADD:
     case OP_MULTIPLY: return floating(1, latency, 1);
     case OP_FUSED: return floating(1, latency, 2);
@@ -98,7 +102,8 @@ static struct demand with_variable(const struct operation *operation, struct con
   return made;
 }
 
-/* The longest chain that ends at "last". With a "first" of ABSENT it may start anywhere. It is below 0 if there is none. */
+/* The longest chain that ends at "last". With a "first" of ABSENT it may start anywhere. It is below 0 if there is
+ * none. */
 static double chain(const struct operation *operations, int first, int last, struct context in, float *ends) {
   double longest = 0;
   for (int at = first == ABSENT ? 0 : first; at <= last; at++) {
@@ -108,7 +113,8 @@ static double chain(const struct operation *operations, int first, int last, str
       if (input != at && input >= first) ready = larger(ready, ends[input]);
     }
     /* Compilers pass what one iteration stores and the next loads in a register. */
-    bool is_bypassed = first != ABSENT && (at == first || at == last) && operations[first].kind == OP_LOAD && operations[first].access != UNIFORM;
+    bool is_bypassed = first != ABSENT && (at == first || at == last) && operations[first].kind == OP_LOAD &&
+                       operations[first].access != UNIFORM;
     ends[at] = ready < 0 ? -1 : ready + (is_bypassed ? 0 : with_variable(&operations[at], in).latency);
     longest = larger(longest, ends[at]);
   }
@@ -132,7 +138,8 @@ static struct demand total_demand(const struct region *region, const struct oper
   /* A loop steps a counter, tests it and branches, unless it is unrolled. */
   enum { COUNTING_INSTRUCTIONS = 3 };
   struct demand sum = {0};
-  if (region->flags & IS_LOOP) sum.instructions = sum.integer_issues = in.style & STYLE_UNROLLS ? 1 : COUNTING_INSTRUCTIONS;
+  if (region->flags & IS_LOOP)
+    sum.instructions = sum.integer_issues = in.style & STYLE_UNROLLS ? 1 : COUNTING_INSTRUCTIONS;
   for (int at = 0; at < region->operations; at++) {
     struct demand one = with_variable(&operations[at], in);
     sum.instructions += one.instructions;
@@ -146,14 +153,19 @@ static struct demand total_demand(const struct region *region, const struct oper
   return sum;
 }
 
-struct region_cost cost_of(const struct region *region, const struct operation *operations, int style, bool has_gaps, float *scratch) {
+struct region_cost cost_of(const struct region *region, const struct operation *operations, int style, bool has_gaps,
+                           float *scratch) {
   /* This bounds the time that a huge loop's analysis takes. */
   enum { MOST_CYCLES_FOLLOWED = 64 };
   struct context in = {style, lanes_of(region, operations, style), has_gaps};
   struct demand sum = total_demand(region, operations, in);
-  struct region_cost cost = {.serial = sum.serial_cycles, .instructions = sum.instructions, .flops_per_iteration = sum.flops, .lanes = in.lanes};
+  struct region_cost cost = {.serial = sum.serial_cycles,
+                             .instructions = sum.instructions,
+                             .flops_per_iteration = sum.flops,
+                             .lanes = in.lanes};
   double arithmetic = larger(sum.float_issues / processor.float_pipes, sum.integer_issues / processor.integer_pipes);
-  cost.throughput = larger(larger(arithmetic, sum.divider_cycles), larger(sum.memory_cycles, sum.instructions / processor.decode_width));
+  cost.throughput = larger(larger(arithmetic, sum.divider_cycles),
+                           larger(sum.memory_cycles, sum.instructions / processor.decode_width));
   cost.chain = chain(operations, ABSENT, region->operations - 1, in, scratch);
   for (int at = 0; at < region->operations; at++) cost.contended += operations[at].flags & IS_CONTENDED ? 1 : 0;
   for (int at = 0, followed = 0; at < region->operations && followed < MOST_CYCLES_FOLLOWED; at++) {
@@ -169,14 +181,16 @@ struct region_cost cost_of(const struct region *region, const struct operation *
 }
 
 /*
- * The core sees "window" instructions beyond a pass, so that the chains of several passes are under way at once. Within a
- * long pass it sees only a few of the chains.
+ * The core sees "window" instructions beyond a pass, so that the chains of several passes are under way at once. Within
+ * a long pass it sees only a few of the chains.
  */
 static double unhidden(const struct region_cost *cost, double window) {
-  return norm2(cost->chain, cost->instructions / processor.long_body_rate) * cost->instructions / (cost->instructions + window);
+  return norm2(cost->chain, cost->instructions / processor.long_body_rate) * cost->instructions /
+         (cost->instructions + window);
 }
 
-/* The passes of a loop. Its lengths are known only by their mean, so a mean that is no whole number has half a pass to spare. */
+/* The passes of a loop. Its lengths are known only by their mean, so a mean that is no whole number has half a pass to
+ * spare. */
 static double passes_of(struct region_runs runs, int lanes) {
   if (lanes == 1 || runs.entries < 1) return runs.runs / lanes;
   double length = runs.runs / runs.entries;
@@ -184,7 +198,8 @@ static double passes_of(struct region_runs runs, int lanes) {
   return runs.entries * larger(1, (length + (lanes - 1) / 2.0) / lanes);
 }
 
-struct core_time time_of(const struct region *region, const struct region_cost *cost, int style, struct region_runs runs) {
+struct core_time time_of(const struct region *region, const struct region_cost *cost, int style,
+                         struct region_runs runs) {
   if (!(region->flags & IS_LOOP)) {
     double cycles = norm2(cost->throughput, unhidden(cost, processor.block_window));
     return (struct core_time){runs.runs * (cycles + cost->serial), runs.runs * (cycles - cost->throughput)};
@@ -195,7 +210,8 @@ struct core_time time_of(const struct region *region, const struct region_cost *
   bool is_long = (disappears ? runs.outer_length : length) >= processor.least_pipelined_iterations;
   bool is_pipelined = is_long && !cost->serial && (style & STYLE_PIPELINES || region->flags & IS_LIBRARY_LOOP);
   double reduction = disappears ? 0 : cost->reduction / (is_long && style & STYLE_UNROLLS ? processor.accumulators : 1);
-  double sums = cost->reductions * processor.reduction_cycles, throughput = larger(cost->throughput, disappears ? sums : 0);
+  double sums = cost->reductions * processor.reduction_cycles,
+         throughput = larger(cost->throughput, disappears ? sums : 0);
   double pass = norm2(throughput, unhidden(cost, is_pipelined ? processor.pipelined_window : processor.window));
   pass = larger(pass + cost->serial, larger(cost->recurrence, reduction));
   double entry = disappears ? 0 : sums;

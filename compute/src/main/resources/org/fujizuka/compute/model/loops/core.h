@@ -29,10 +29,13 @@ struct core_time {
   double waiting_cycles;
 };
 
-/* "has_gaps" says that the stride of an array argument has turned out not to be 1. "scratch" has a float for each operation. */
-struct region_cost cost_of(const struct region *region, const struct operation *operations, int style, bool has_gaps, float *scratch);
+/* "has_gaps" says that the stride of an array argument has turned out not to be 1. "scratch" has a float for each
+ * operation. */
+struct region_cost cost_of(const struct region *region, const struct operation *operations, int style, bool has_gaps,
+                           float *scratch);
 
-struct core_time time_of(const struct region *region, const struct region_cost *cost, int style, struct region_runs runs);
+struct core_time time_of(const struct region *region, const struct region_cost *cost, int style,
+                         struct region_runs runs);
 
 /* "length" is that of the shortest of the three loops. */
 double matrix_product_cycles(double flops, double length, int element_bytes);

@@ -31,13 +31,17 @@ static struct function *make_function(struct arena *arena, const struct descript
   ARRAY(arena, made->costs, description->regions);
   ARRAY(arena, made->probe_states, description->probes);
   ARRAY(arena, made->stream_states, description->streams);
-  for (int i = 0; i < description->probes; i++) made->given[made->probes[i].slot] = made->counters[made->probes[i].slot] = 1;
+  for (int i = 0; i < description->probes; i++)
+    made->given[made->probes[i].slot] = made->counters[made->probes[i].slot] = 1;
   return made;
 }
 
-static struct function *function_of(long counters) { return (struct function *)(counters - offsetof(struct function, counters)); }
+static struct function *function_of(long counters) {
+  return (struct function *)(counters - offsetof(struct function, counters));
+}
 
-/* The constructors of other libraries may run before ours. What they enter gets counters that nobody reads, until ours have run. */
+/* The constructors of other libraries may run before ours. What they enter gets counters that nobody reads, until ours
+ * have run. */
 static struct early_function {
   long *handle;
   struct early_function *next;
@@ -63,9 +67,11 @@ static void enter(const struct description *description, long *handle) {
   struct counts *counts = this_worker()->counts;
   /* A signal handler that has interrupted the model must leave its records alone. */
   struct arena apart = {0};
-  struct function *function = *handle ? function_of(-*handle) : make_function(counts->is_busy ? &apart : &counts->arena, description, handle);
+  struct function *function =
+      *handle ? function_of(-*handle) : make_function(counts->is_busy ? &apart : &counts->arena, description, handle);
   *handle = (long)function->counters;
-  function->next_active = __atomic_exchange_n(counts->is_busy ? &counts->entered_meanwhile : &counts->active, function, __ATOMIC_RELAXED);
+  function->next_active =
+      __atomic_exchange_n(counts->is_busy ? &counts->entered_meanwhile : &counts->active, function, __ATOMIC_RELAXED);
 }
 
 /* A function that is in the middle of a loop would not notice that it has left the list, so then none does. */
@@ -92,11 +98,18 @@ long settle(void) {
   return worker->clock_picos;
 }
 
-static long take_sample(struct worker *worker, struct function *function, int number, long iterations, const long *values) {
+static long take_sample(struct worker *worker, struct function *function, int number, long iterations,
+                        const long *values) {
   const struct probe *probe = &function->probes[number];
-  struct sample sample = {probe, function->streams + probe->first_stream, &function->probe_states[number],
-                          function->stream_states + probe->first_stream, caches_of(worker->counts),
-                          function->description->style & STYLE_FILLS_LINES, count_of(function, probe->slot), iterations, values};
+  struct sample sample = {probe,
+                          function->streams + probe->first_stream,
+                          &function->probe_states[number],
+                          function->stream_states + probe->first_stream,
+                          caches_of(worker->counts),
+                          function->description->style & STYLE_FILLS_LINES,
+                          count_of(function, probe->slot),
+                          iterations,
+                          values};
   struct share share = worker->share;
   int threads = function->sites[probe->site].parallel_site == ABSENT ? 1 : automatic_threads(false, &share);
   share_caches(sample.caches, threads > 1 ? &share : &worker->share, threads);
@@ -111,7 +124,8 @@ static void sample(long *counters, long number, long iterations, const long *val
   int slot = function->probes[number].slot;
   bool waits = site->flags & SITE_POLLS && has_several_workers(), was_busy = counts->is_busy;
   counts->is_busy = true;
-  long count = count_of(function, slot), period = waits || was_busy ? POLLS_PER_SAMPLE : take_sample(worker, function, number, iterations, values);
+  long count = count_of(function, slot),
+       period = waits || was_busy ? POLLS_PER_SAMPLE : take_sample(worker, function, number, iterations, values);
   function->given[slot] = count + period;
   counters[slot] = period;
   counts->is_busy = was_busy;
@@ -119,7 +133,8 @@ static void sample(long *counters, long number, long iterations, const long *val
   if (was_busy || site->flags & SITE_MULTIPLIES_MATRICES) return;
   if (site->flags & SITE_IS_LOOP) {
     const char *name = function->texts + site->function;
-    counts->present = (struct place){.function = name, .file = function->texts + site->file, .line = site->line, .is_loop = true};
+    counts->present =
+        (struct place){.function = name, .file = function->texts + site->file, .line = site->line, .is_loop = true};
   }
   if (!waits && (counts->sampled += period + iterations) < ITERATIONS_PER_SETTLEMENT) return;
   bool was_in_loop = counts->is_in_loop;
@@ -165,7 +180,8 @@ static void note(long event, void *start, long bytes) {
   errno = saved_errno;
 }
 
-/* The run-time archive in a program asks for these. It gets none if this process does not count, or for a later version. */
+/* The run-time archive in a program asks for these. It gets none if this process does not count, or for a later
+ * version. */
 __attribute__((visibility("default"))) const struct counting_calls *fujizuka_counting_calls(int version) {
   static const struct counting_calls calls = {enter, sample, note};
   if (version > DESCRIPTION_VERSION || !(start_counting() || *(getenv(PROCESSOR_VARIABLE) ?: ""))) return NULL;

@@ -19,7 +19,8 @@ struct site_state {
   struct listed_place listed;
   long picos_by_limit[LIMITS];
   bool is_listed, has_costs, has_gaps;
-  /* While the thread settles: its time on one thread and shared out, and for a loop that may be shared out, the time that this saves. */
+  /* While the thread settles: its time on one thread and shared out, and for a loop that may be shared out, the time
+   * that this saves. */
   double seconds, parallel_seconds, gain, flops, memory_bytes;
   enum limit limit, parallel_limit;
 };
@@ -35,7 +36,8 @@ struct function {
   const char *texts;
   long *handle;
   struct function *next_active;
-  /* A slot's count is its "given" less its counter. "settled" is that count when it was last charged, and "fresh" the rest. */
+  /* A slot's count is its "given" less its counter. "settled" is that count when it was last charged, and "fresh" the
+   * rest. */
   long *given, *settled, *fresh;
   struct site_state *site_states;
   struct region_cost *costs;

@@ -10,10 +10,13 @@ extern struct processor {
   double hertz, decode_width, float_pipes, integer_pipes, vector_bytes, short_vector_bytes;
   double latency[OPERATION_KINDS], integer_load_latency, vector_load_latency, forwarding_latency;
   double load_cycles, store_cycles, vector_store_cycles, member_cycles, gather_cycles, scatter_cycles;
-  double scalar_divide_cycles, float_divide_share, vector_divide_cycles, reduction_cycles, mispredict_cycles, unpredictable_share;
-  double window, block_window, pipelined_window, least_pipelined_iterations, accumulators, entry_cycles, entry_latency_share;
+  double scalar_divide_cycles, float_divide_share, vector_divide_cycles, reduction_cycles, mispredict_cycles,
+      unpredictable_share;
+  double window, block_window, pipelined_window, least_pipelined_iterations, accumulators, entry_cycles,
+      entry_latency_share;
   double long_body_rate, reduction_latency, matrix_product_share, matrix_product_length;
-  /* The operations that stand for a division or a function where those are expanded inline, and a call's cycles where not. */
+  /* The operations that stand for a division or a function where those are expanded inline, and a call's cycles where
+   * not. */
   double inline_operations[OPERATION_KINDS], call_cycles[OPERATION_KINDS], inline_depth;
   double l1_bytes, l2_bytes, line_bytes;
   double core_l2_rate, group_l2_rate, core_memory_rate, group_read_rate, group_write_rate, ring_rate;

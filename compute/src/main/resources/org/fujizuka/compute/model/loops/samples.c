@@ -1,6 +1,6 @@
 /*
- * Sampling every loop would make short ones many times slower. So a sample also stands for the iterations since the last:
- * if a stream has moved about as far as those would take it, all that lies between has been touched.
+ * Sampling every loop would make short ones many times slower. So a sample also stands for the iterations since the
+ * last: if a stream has moved about as far as those would take it, all that lies between has been touched.
  */
 #include "samples.h"
 
@@ -47,9 +47,11 @@ struct range {
 
 /* The range that a stream with no gaps between its lines has touched in "starts" starts of its loop. */
 static struct range range_of(const struct sample *sample, int stream, double starts) {
-  long first = sample->values[2 * stream], stride = sample->values[2 * stream + 1], reach = (sample->iterations - 1) * stride;
+  long first = sample->values[2 * stream], stride = sample->values[2 * stream + 1],
+       reach = (sample->iterations - 1) * stride;
   long bytes = sample->streams[stream].bytes, last = sample->stream_states[stream].last, moved = first - last;
-  struct range made = {first + (reach < 0 ? reach : 0), first + (reach > 0 ? reach : 0) + bytes, 1, flags_of(sample, stream, labs(stride) <= bytes)};
+  struct range made = {first + (reach < 0 ? reach : 0), first + (reach > 0 ? reach : 0) + bytes, 1,
+                       flags_of(sample, stream, labs(stride) <= bytes)};
   double used = (starts - 1) * (made.end - made.start + processor.line_bytes / 2);
   if (starts <= 1 || !moved) return made;
   if (labs(moved) > MOST_SPARSENESS * used) {
@@ -74,20 +76,24 @@ static void touch_ranges(const struct sample *sample, const struct range *ranges
   }
 }
 
-/* A stream that takes a new line in each iteration, such as a column of a matrix. Returns the rows that it has touched. */
+/* A stream that takes a new line in each iteration, such as a column of a matrix. Returns the rows that it has touched.
+ */
 static long touch_rows(const struct sample *sample, int stream, double starts, struct traffic *sum) {
   struct stream_state *state = &sample->stream_states[stream];
-  long first = sample->values[2 * stream], stride = sample->values[2 * stream + 1], bytes = sample->streams[stream].bytes;
+  long first = sample->values[2 * stream], stride = sample->values[2 * stream + 1],
+       bytes = sample->streams[stream].bytes;
   long moved = first - state->last, rows = sample->iterations;
   /* If each start is a little to the side of the last, the rows are used one piece after another. */
   bool slides = moved && labs(moved) < smaller(starts * processor.line_bytes, labs(stride));
   if (slides) state->step = moved / starts;
-  long width = slides && starts > 1 ? moved - state->step : 0, touched = starts > 1 ? smaller(rows, MOST_TOUCHED_ROWS) : rows;
+  long width = slides && starts > 1 ? moved - state->step : 0,
+       touched = starts > 1 ? smaller(rows, MOST_TOUCHED_ROWS) : rows;
   double weight = (double)rows / touched, lines = starts * rows * (1 + (bytes - 1) / (long)processor.line_bytes);
   if (!slides && moved) weight *= state->step ? larger(1, starts * labs(state->step) / processor.line_bytes) : starts;
   struct traffic own = {0};
   for (long row = 0, at = first; row < touched; row++, at += stride) {
-    touch(sample->caches, at - (width > 0 ? width : 0), at + bytes - (width < 0 ? width : 0), sample->streams[stream].flags, weight, &own);
+    touch(sample->caches, at - (width > 0 ? width : 0), at + bytes - (width < 0 ? width : 0),
+          sample->streams[stream].flags, weight, &own);
   }
   if (rows * larger(bytes, processor.line_bytes) > processor.l1_bytes) own.l2_bytes = lines * processor.line_bytes;
   if (bytes < processor.line_bytes && !(state->step && rows <= PREFETCHED_ROWS)) {
@@ -107,7 +113,8 @@ long sample_loop(const struct sample *sample) {
   struct range ranges[streams + 1];
   for (int i = 0; i < streams; i++) {
     long stride = labs(sample->values[2 * i + 1]);
-    state->has_gaps |= sample->streams[i].flags & HAS_STRIDE_OF_ARRAY && stride > sample->streams[i].bytes && stride > (long)sizeof(double);
+    state->has_gaps |= sample->streams[i].flags & HAS_STRIDE_OF_ARRAY && stride > sample->streams[i].bytes &&
+                       stride > (long)sizeof(double);
     if (stride - sample->streams[i].bytes < processor.line_bytes || sample->iterations == 1) {
       ranges[dense++] = range_of(sample, i, starts);
       widest = larger(widest, stride);
@@ -124,9 +131,12 @@ long sample_loop(const struct sample *sample) {
     add_traffic(&state->traffic, &found, 1);
     state->iterations += elapsed;
   }
-  long usual = larger(streams ? SAMPLED_BYTES / larger(widest, sizeof(float)) : BLOCK_PERIOD, touches * ITERATIONS_PER_TOUCH);
+  long usual =
+      larger(streams ? SAMPLED_BYTES / larger(widest, sizeof(float)) : BLOCK_PERIOD, touches * ITERATIONS_PER_TOUCH);
   state->has_paused = state->quiet_samples > SAMPLES_IN_A_ROW && state->quiet_samples % SAMPLES_IN_A_ROW == 0;
-  return next_period(sample, state->has_paused ? larger(usual, sample->iterations) * smaller(LONGEST_PAUSE, state->quiet_samples) : usual);
+  return next_period(sample, state->has_paused
+                                 ? larger(usual, sample->iterations) * smaller(LONGEST_PAUSE, state->quiet_samples)
+                                 : usual);
 }
 
 static bool is_scattered(const struct stream_state *stream) { return labs(stream->step) > processor.line_bytes; }
@@ -137,17 +147,21 @@ static void touch_scattered(const struct sample *sample, int stream, double weig
   struct traffic own = {0};
   bool is_foreseen = is_in_l1(sample->caches, address - processor.line_bytes);
   touch(sample->caches, address, address + sample->streams[stream].bytes, sample->streams[stream].flags, 1, &own);
-  double waits = is_foreseen || !own.l2_bytes ? 0 : sample->streams[stream].flags & LEADS_TO_NEXT ? processor.overlapped_misses : 1;
+  double waits = is_foreseen || !own.l2_bytes                    ? 0
+                 : sample->streams[stream].flags & LEADS_TO_NEXT ? processor.overlapped_misses
+                                                                 : 1;
   *(own.read_bytes ? &own.memory_waits : &own.l2_waits) = waits;
   add_traffic(sum, &own, weight);
 }
 
-/* Samples alone would take long to bring a table into L2, so one that fits is brought in as a whole. Returns its pages. */
+/* Samples alone would take long to bring a table into L2, so one that fits is brought in as a whole. Returns its pages.
+ */
 static long touch_table(const struct sample *sample, int number, long elapsed, struct traffic *sum) {
   const struct stream_state *stream = &sample->stream_states[number];
   int flags = sample->streams[number].flags;
   long bytes = stream->highest - stream->lowest;
-  long room = (flags & IS_SHARED ? sample->caches->shared_l2 : sample->caches->l2).capacity_lines * processor.line_bytes;
+  long room =
+      (flags & IS_SHARED ? sample->caches->shared_l2 : sample->caches->l2).capacity_lines * processor.line_bytes;
   if (!stream->origin || bytes > room || bytes > elapsed * processor.line_bytes) return 0;
   touch(sample->caches, stream->lowest, stream->highest + 1, flags | SKIPS_L1, 1, sum);
   return bytes / PAGE_BYTES + 1;
@@ -161,7 +175,8 @@ static void touch_steady(const struct sample *sample, int number, long elapsed, 
   int flags = sample->streams[number].flags;
   if (labs(moved) <= MOST_SPARSENESS * expected) {
     double weight = moved ? smaller(1, 2.0 * expected / labs(moved)) : 1;
-    touch(sample->caches, moved > 0 ? stream->last : address, (moved > 0 ? address : stream->last) + bytes, flags, weight, sum);
+    touch(sample->caches, moved > 0 ? stream->last : address, (moved > 0 ? address : stream->last) + bytes, flags,
+          weight, sum);
   } else {
     touch(sample->caches, address, address + bytes, flags, larger(1, expected / processor.line_bytes), sum);
   }
@@ -182,8 +197,8 @@ static bool follow(struct stream_state *stream, long address, long origin, bool 
 }
 
 /*
- * A block is sampled in bursts of consecutive passes. A short one shows whether each stream is steady. If one is not, the
- * burst goes on: its first half warms the caches, and its second half is measured.
+ * A block is sampled in bursts of consecutive passes. A short one shows whether each stream is steady. If one is not,
+ * the burst goes on: its first half warms the caches, and its second half is measured.
  */
 long sample_block(const struct sample *sample) {
   struct probe_state *state = sample->state;

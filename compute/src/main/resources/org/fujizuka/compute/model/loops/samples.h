@@ -10,7 +10,8 @@ struct stream_state {
   long last;
   /* In a loop: how far it moves from one start of the loop to the next. In a block: the largest step of this burst. */
   long step;
-  /* In a burst: the previous address, the range of the addresses, and the pointer that they come from, or 0 if they differ. */
+  /* In a burst: the previous address, the range of the addresses, and the pointer that they come from, or 0 if they
+   * differ. */
   long previous, lowest, highest, origin;
 };
 

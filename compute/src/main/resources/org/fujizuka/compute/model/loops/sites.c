@@ -8,7 +8,8 @@ static double fresh(const struct function *function, struct count count) {
 
 static double mean_length(const struct function *function, struct count runs, struct count entries) {
   if (runs.slot == ABSENT || entries.slot == ABSENT) return 0;
-  return (double)function->settled[runs.slot] * runs.factor / larger(1, (double)function->settled[entries.slot] * entries.factor);
+  return (double)function->settled[runs.slot] * runs.factor /
+         larger(1, (double)function->settled[entries.slot] * entries.factor);
 }
 
 static void work_out_costs(struct counts *counts, struct function *function, const struct site *site, bool has_gaps) {
@@ -18,7 +19,8 @@ static void work_out_costs(struct counts *counts, struct function *function, con
       counts->scratch_length = 2 * region->operations;
       counts->scratch = take(&counts->arena, counts->scratch_length * sizeof *counts->scratch);
     }
-    function->costs[i] = cost_of(region, function->operations + region->first_operation, function->description->style, has_gaps, counts->scratch);
+    function->costs[i] = cost_of(region, function->operations + region->first_operation, function->description->style,
+                                 has_gaps, counts->scratch);
   }
 }
 
@@ -49,13 +51,15 @@ static bool has_run(const struct function *function, const struct site *site) {
   return false;
 }
 
-static struct core_time core_time_of(const struct function *function, const struct site *site, struct site_state *state, int team_cores) {
+static struct core_time core_time_of(const struct function *function, const struct site *site, struct site_state *state,
+                                     int team_cores) {
   bool waits = site->flags & SITE_POLLS && has_several_workers();
   struct core_time sum = {0};
   double longest = 0;
   for (int i = site->first_region; i < site->first_region + site->regions; i++) {
     const struct region *region = &function->regions[i];
-    struct region_runs runs = {fresh(function, waits ? region->entries : region->runs), fresh(function, region->entries), 0};
+    struct region_runs runs = {fresh(function, waits ? region->entries : region->runs),
+                               fresh(function, region->entries), 0};
     if (!runs.runs) continue;
     runs.outer_length = mean_length(function, region->outer_runs, region->outer_entries);
     struct core_time time = time_of(region, &function->costs[i], function->description->style, runs);
@@ -67,13 +71,15 @@ static struct core_time core_time_of(const struct function *function, const stru
     longest = larger(longest, region->flags & IS_LOOP ? time.cycles : 0);
   }
   for (int i = site->first_branch; !waits && i < site->first_branch + site->branches; i++) {
-    sum.cycles += mispredicted_cycles(fresh(function, function->branches[i].runs), fresh(function, function->branches[i].taken));
+    sum.cycles +=
+        mispredicted_cycles(fresh(function, function->branches[i].runs), fresh(function, function->branches[i].taken));
   }
   return sum;
 }
 
 /* The time of a site in a loop that -Kparallel may share out. The thread with the most iterations sets it. */
-static void time_in_parallel(struct function *function, const struct site *site, struct site_state *state, double core_seconds, const struct traffic *traffic) {
+static void time_in_parallel(struct function *function, const struct site *site, struct site_state *state,
+                             double core_seconds, const struct traffic *traffic) {
   const struct site *shared = &function->sites[site->parallel_site];
   struct share share;
   int threads = automatic_threads(false, &share);
@@ -82,7 +88,8 @@ static void time_in_parallel(struct function *function, const struct site *site,
   struct traffic own = {0};
   add_traffic(&own, traffic, part);
   state->parallel_limit = state->limit;
-  state->parallel_seconds = combined_seconds(core_seconds * part, &own, &share, &state->parallel_limit) * share.threads_per_core;
+  state->parallel_seconds =
+      combined_seconds(core_seconds * part, &own, &share, &state->parallel_limit) * share.threads_per_core;
   if (site == shared) state->parallel_seconds += fresh(function, site->entries) * fork_and_join_seconds(threads);
 }
 
@@ -103,7 +110,8 @@ static double shortest_side(const struct function *function, const struct site *
   return shortest;
 }
 
-static void time_site(struct worker *worker, struct function *function, const struct site *site, struct site_state *state) {
+static void time_site(struct worker *worker, struct function *function, const struct site *site,
+                      struct site_state *state) {
   bool has_gaps = false;
   struct traffic traffic = traffic_of(function, site, &has_gaps);
   if (!state->has_costs || has_gaps != state->has_gaps) work_out_costs(worker->counts, function, site, has_gaps);
@@ -112,23 +120,31 @@ static void time_site(struct worker *worker, struct function *function, const st
   state->flops = 0;
   struct core_time core = core_time_of(function, site, state, worker->share.team_cores);
   if (site->flags & SITE_MULTIPLIES_MATRICES) {
-    core = (struct core_time){matrix_product_cycles(state->flops, shortest_side(function, site), element_bytes(function, site))};
+    core = (struct core_time){
+        matrix_product_cycles(state->flops, shortest_side(function, site), element_bytes(function, site))};
     traffic = (struct traffic){0};
   }
   state->memory_bytes = traffic.read_bytes + traffic.written_bytes;
   state->limit = 2 * core.waiting_cycles > core.cycles ? BY_LATENCY : BY_INSTRUCTIONS;
   if (site->parallel_site != ABSENT) time_in_parallel(function, site, state, core.cycles / processor.hertz, &traffic);
-  state->seconds = combined_seconds(core.cycles / processor.hertz, &traffic, &worker->share, &state->limit) * worker->share.threads_per_core;
-  if (site->parallel_site != ABSENT) function->site_states[site->parallel_site].gain += state->seconds - state->parallel_seconds;
+  state->seconds = combined_seconds(core.cycles / processor.hertz, &traffic, &worker->share, &state->limit) *
+                   worker->share.threads_per_core;
+  if (site->parallel_site != ABSENT)
+    function->site_states[site->parallel_site].gain += state->seconds - state->parallel_seconds;
 }
 
-static void charge_site(struct worker *worker, struct function *function, const struct site *site, struct site_state *state) {
+static void charge_site(struct worker *worker, struct function *function, const struct site *site,
+                        struct site_state *state) {
   /* This keeps the sums of an absurdly long loop from overflowing. */
   const double most = 1e18;
   struct place *place = &state->listed.place;
   if (!state->is_listed) {
-    *place = (struct place){function->texts + site->function, function->texts + site->file, site->line, COUNTED,
-                            site->flags & SITE_IS_LOOP, place->lanes ?: 1};
+    *place = (struct place){function->texts + site->function,
+                            function->texts + site->file,
+                            site->line,
+                            COUNTED,
+                            site->flags & SITE_IS_LOOP,
+                            place->lanes ?: 1};
     list_place(worker->counts, &state->listed);
     state->is_listed = true;
   }
@@ -161,5 +177,6 @@ void settle_function(struct worker *worker, struct function *function) {
     time_site(worker, function, &function->sites[i], &function->site_states[i]);
     ran[sites++] = i;
   }
-  for (int i = 0; i < sites; i++) charge_site(worker, function, &function->sites[ran[i]], &function->site_states[ran[i]]);
+  for (int i = 0; i < sites; i++)
+    charge_site(worker, function, &function->sites[ran[i]], &function->site_states[ran[i]]);
 }

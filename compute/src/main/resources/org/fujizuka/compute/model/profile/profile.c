@@ -34,7 +34,8 @@ struct table {
 };
 
 void *private_pages(size_t bytes) {
-  void *pages = (void *)syscall(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void *pages = (void *)syscall(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE,
+                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return pages == MAP_FAILED ? NULL : pages;
 }
 
@@ -54,7 +55,8 @@ static char *put_name(char *to, const char *name) {
   return to;
 }
 
-void add_record(struct profile *profile, const char *kind, int count, const long *numbers, const char *name, const char *other) {
+void add_record(struct profile *profile, const char *kind, int count, const long *numbers, const char *name,
+                const char *other) {
   if (profile->bytes > PROFILE_BYTES - 2 * MOST_RECORD_BYTES) return;
   char *end = stpcpy(profile->text + profile->bytes, kind);
   for (int i = 0; i < count; i++) end += sprintf(end, "\t%ld", numbers[i]);
@@ -91,7 +93,8 @@ static void add_to_row(struct table *table, const struct place *place) {
   row->thread_picos = (row->thread == table->thread ? row->thread_picos : 0) + place->usage.picos;
   row->thread = table->thread;
   if (table->thread == main_thread_worker()) row->main_picos += place->usage.picos;
-  if (row->thread_picos > row->busiest_picos || (row->thread_picos == row->busiest_picos && place->limit > row->place.limit)) {
+  if (row->thread_picos > row->busiest_picos ||
+      (row->thread_picos == row->busiest_picos && place->limit > row->place.limit)) {
     row->busiest_picos = row->thread_picos;
     row->place.limit = place->limit;
   }
@@ -126,9 +129,18 @@ static void add_rows(struct profile *profile, const struct table *table, long al
   double scale = first->total.picos > first->clock_picos ? (double)first->clock_picos / first->total.picos : 1;
   for (const struct row *row = table->rows; row < table->rows + table->slots; row++) {
     const struct place *place = &row->place;
-    if (row->main_picos <= first->total.picos / SMALLEST_PART && place->usage.picos <= all_picos / SMALLEST_PART) continue;
-    long numbers[] = {place->is_loop, place->origin, place->line, place->lanes, place->limit, row->main_picos * scale,
-                      row->busiest_picos * scale, place->usage.picos, place->usage.flops, place->usage.memory_bytes};
+    if (row->main_picos <= first->total.picos / SMALLEST_PART && place->usage.picos <= all_picos / SMALLEST_PART)
+      continue;
+    long numbers[] = {place->is_loop,
+                      place->origin,
+                      place->line,
+                      place->lanes,
+                      place->limit,
+                      row->main_picos * scale,
+                      row->busiest_picos * scale,
+                      place->usage.picos,
+                      place->usage.flops,
+                      place->usage.memory_bytes};
     add_record(profile, "place", sizeof numbers / sizeof *numbers, numbers, place->function, place->file);
   }
 }
@@ -145,7 +157,8 @@ static void add_counted(struct profile *profile) {
   struct table table = {.slots = 3 * places + 16};
   table.rows = private_pages(table.slots * sizeof *table.rows);
   if (!table.rows) return;
-  for (table.thread = first_worker(); table.thread; table.thread = table.thread->next) each_place(table.thread, add_place, &table);
+  for (table.thread = first_worker(); table.thread; table.thread = table.thread->next)
+    each_place(table.thread, add_place, &table);
   const struct worker *first = main_thread_worker();
   long computed = first->total.picos < first->clock_picos ? first->total.picos : first->clock_picos;
   long numbers[] = {computed, all.picos, all.flops, all.memory_bytes, table.own_flops, table.own_instructions};

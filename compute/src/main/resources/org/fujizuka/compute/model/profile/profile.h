@@ -7,7 +7,8 @@
 
 #include "model.h"
 
-/* This variable holds the user's time factors, each as "FACTOR REGION" and a tab. An empty region stands for all the rest. */
+/* This variable holds the user's time factors, each as "FACTOR REGION" and a tab. An empty region stands for all the
+ * rest. */
 #define FACTORS_VARIABLE "FUJIZUKA_TIME_FACTORS"
 
 enum { MOST_NAME_BYTES = 200 };
@@ -19,15 +20,16 @@ struct profile {
 };
 
 /*
- * Returns the profile of all that has been settled, or null if the host has no memory. It lasts until the next call. This
- * neither calls malloc nor moves a clock.
+ * Returns the profile of all that has been settled, or null if the host has no memory. It lasts until the next call.
+ * This neither calls malloc nor moves a clock.
  */
 const struct profile *take_profile(void);
 
 /* ---- What profile.c and regions.c share ---- */
 
 /* Adds a line: its kind, its numbers, and two names. */
-void add_record(struct profile *profile, const char *kind, int count, const long *numbers, const char *name, const char *other);
+void add_record(struct profile *profile, const char *kind, int count, const long *numbers, const char *name,
+                const char *other);
 
 void add_regions(struct profile *profile);
 

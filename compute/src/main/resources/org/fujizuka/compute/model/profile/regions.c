@@ -107,7 +107,8 @@ static struct tally *new_tally(void) {
   int index = tally_count <= MOST_TALLIES ? tally_count++ : MOST_TALLIES;
   if (index == MOST_TALLIES) {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&has_warned)) fputs("fujizuka: warning: too many regions, so further ones are ignored.\n", stderr);
+    if (!atomic_flag_test_and_set(&has_warned))
+      fputs("fujizuka: warning: too many regions, so further ones are ignored.\n", stderr);
   }
   return tallies && index < MOST_TALLIES ? &tallies[index] : NULL;
 }
@@ -117,7 +118,8 @@ static struct tally *tally_of(const char *name, size_t length, int number) {
   for (size_t i = 0; i < length; i++) hash = hash * 31 + name[i];
   struct tally *tally = own_tallies;
   for (; tally; tally = tally->next_of_thread) {
-    if (tally->hash == hash && tally->number == number && !strncmp(tally->name, name, length) && !tally->name[length]) return tally;
+    if (tally->hash == hash && tally->number == number && !strncmp(tally->name, name, length) && !tally->name[length])
+      return tally;
   }
   if (!(tally = new_tally())) return NULL;
   strncpy(tally->name, name, length);
@@ -139,7 +141,8 @@ static void add_readings(struct usage *usage, const struct tally *tally, int sig
   }
 }
 
-/* The name ends at "length" or at a null. A region that is started again while it is open, as by recursion, counts once. */
+/* The name ends at "length" or at a null. A region that is started again while it is open, as by recursion, counts
+ * once. */
 EXPORTED void fujizuka_mark_region(const char *name, size_t length, int number, bool starts) {
   if (!is_counting || !name) return;
   length = strnlen(name, length < MOST_NAME_BYTES ? length : MOST_NAME_BYTES);
@@ -163,7 +166,8 @@ EXPORTED void fujizuka_mark_region(const char *name, size_t length, int number, 
 }
 
 static bool is_same_region(const struct tally *one, const struct tally *other) {
-  return one->thread && other->thread && one->hash == other->hash && one->number == other->number && !strcmp(one->name, other->name);
+  return one->thread && other->thread && one->hash == other->hash && one->number == other->number &&
+         !strcmp(one->name, other->name);
 }
 
 /* A region that several threads have marked has the time and the calls of the thread with most, and the work of all. */
@@ -181,12 +185,14 @@ static void add_region(struct profile *profile, const struct tally *first, const
     sum.unstarted |= tally->unstarted;
     sum.threaded |= tally->threaded;
   }
-  long numbers[] = {first->number, sum.calls, sum.usage.picos, sum.usage.flops, sum.usage.memory_bytes, sum.depth, sum.unstarted, sum.threaded};
+  long numbers[] = {first->number,          sum.calls, sum.usage.picos, sum.usage.flops,
+                    sum.usage.memory_bytes, sum.depth, sum.unstarted,   sum.threaded};
   add_record(profile, "region", sizeof numbers / sizeof *numbers, numbers, first->name, NULL);
 }
 
 void add_regions(struct profile *profile) {
-  const struct tally *all = tallies, *end = all ? all + (tally_count < MOST_TALLIES ? tally_count : MOST_TALLIES) : NULL;
+  const struct tally *all = tallies,
+                     *end = all ? all + (tally_count < MOST_TALLIES ? tally_count : MOST_TALLIES) : NULL;
   for (const struct tally *tally = all; tally != end; tally++) {
     const struct tally *first = all;
     while (first < tally && !is_same_region(first, tally)) first++;

@@ -4,8 +4,8 @@
 enum { SCHEDULE_STATIC = 1, SCHEDULE_AUTO = 4, SCHEDULE_KIND_BITS = 0xff };
 
 /*
- * A thread that has run a chunk of this length promises to take half as long over the next, so that other threads can take
- * theirs and run beside it on the host. With shorter chunks it keeps the turn for several.
+ * A thread that has run a chunk of this length promises to take half as long over the next, so that other threads can
+ * take theirs and run beside it on the host. With shorter chunks it keeps the turn for several.
  */
 static const long LONG_CHUNK_PICOS = 50 * PICOS_PER_MICRO, LONGEST_PROMISE_PICOS = 2000 * PICOS_PER_MICRO;
 
@@ -35,7 +35,8 @@ static void end_taking(struct member *member, long cost_picos) {
   member->loop.steps = own_thread->steps;
 }
 
-/* Once one thread has found the shared counter at its end, the others need not wait for their turns to find the same. */
+/* Once one thread has found the shared counter at its end, the others need not wait for their turns to find the same.
+ */
 static void note_if_finished(struct member *member, long chunks_left) {
   struct loop_part *loop = &member->loop;
   bool is_finished = !chunks_left && (!loop->has_chunk || loop->chunk_end == loop->end);
@@ -49,7 +50,8 @@ static void enter_loop(struct member *member, long first, long last) {
 }
 
 /* "start" is null for a loop whose chunks the compiler works out itself. */
-static void note_first_chunk(struct member *member, bool has_counter, bool has_chunk, const long *start, const long *end) {
+static void note_first_chunk(struct member *member, bool has_counter, bool has_chunk, const long *start,
+                             const long *end) {
   long left = note_chunk(member, has_chunk, start, end);
   if (has_counter) note_if_finished(member, left);
   end_taking(member, thread_costs.atomic_picos);
@@ -82,7 +84,9 @@ static bool take_chunk(struct member *member, next_chunk *original, long *start,
 }
 
 /* Threads are parked on a number that tells the chunks apart. Two chunks that get the same number only look again. */
-static const void *chunk_name(const struct ordered_position *position, long start) { return (const void *)((size_t)position + start); }
+static const void *chunk_name(const struct ordered_position *position, long start) {
+  return (const void *)((size_t)position + start);
+}
 
 /* Returns with the turn, once all earlier chunks are done. */
 static void await_earlier_chunks(struct member *member) {
@@ -122,15 +126,15 @@ REPLACEMENT void GOMP_ordered_start(void) {
 }
 
 /* The last four arguments name the parameters that hold the loop's bounds and that receive the chunk. */
-#define START(name, is_static, has_counter, first, last, start, end)                      \
-  REPLACEMENT bool name(ANY_PARAMETERS) {                                                 \
-    struct member *member = active_member();                                              \
-    openmp_function *original = OPENMP(name);                                             \
-    if (!member || (is_static)) return (char)original(ANY_ARGUMENTS);                     \
-    enter_loop(member, first, last);                                                      \
-    bool has_chunk = (char)original(ANY_ARGUMENTS);                                       \
-    note_first_chunk(member, has_counter, has_chunk, (long *)(start), (long *)(end));     \
-    return has_chunk;                                                                     \
+#define START(name, is_static, has_counter, first, last, start, end)                  \
+  REPLACEMENT bool name(ANY_PARAMETERS) {                                             \
+    struct member *member = active_member();                                          \
+    openmp_function *original = OPENMP(name);                                         \
+    if (!member || (is_static)) return (char)original(ANY_ARGUMENTS);                 \
+    enter_loop(member, first, last);                                                  \
+    bool has_chunk = (char)original(ANY_ARGUMENTS);                                   \
+    note_first_chunk(member, has_counter, has_chunk, (long *)(start), (long *)(end)); \
+    return has_chunk;                                                                 \
   }
 #define NEXT_CHUNK(name, is_static, take)                                                      \
   REPLACEMENT bool name(long *start, long *end) {                                              \
@@ -141,15 +145,15 @@ REPLACEMENT void GOMP_ordered_start(void) {
 #define IS_STATIC is_schedule_static(__builtin_return_address(0))
 
 /* A loop over unsigned long has its own functions, whose first argument is its direction. */
-#define LOOP_WITH_CHUNK_SIZE(schedule, has_counter, take)                       \
-  START(GOMP_loop_##schedule##_start, false, has_counter, a, b, e, f)           \
-  START(GOMP_loop_ull_##schedule##_start, false, has_counter, b, c, f, g)       \
-  NEXT_CHUNK(GOMP_loop_##schedule##_next, false, take)                          \
+#define LOOP_WITH_CHUNK_SIZE(schedule, has_counter, take)                 \
+  START(GOMP_loop_##schedule##_start, false, has_counter, a, b, e, f)     \
+  START(GOMP_loop_ull_##schedule##_start, false, has_counter, b, c, f, g) \
+  NEXT_CHUNK(GOMP_loop_##schedule##_next, false, take)                    \
   NEXT_CHUNK(GOMP_loop_ull_##schedule##_next, false, take)
-#define RUNTIME_LOOP(schedule, is_static, has_counter, take)                    \
-  START(GOMP_loop_##schedule##_start, is_static, has_counter, a, b, d, e)       \
-  START(GOMP_loop_ull_##schedule##_start, is_static, has_counter, b, c, e, f)   \
-  NEXT_CHUNK(GOMP_loop_##schedule##_next, is_static, take)                      \
+#define RUNTIME_LOOP(schedule, is_static, has_counter, take)                  \
+  START(GOMP_loop_##schedule##_start, is_static, has_counter, a, b, d, e)     \
+  START(GOMP_loop_ull_##schedule##_start, is_static, has_counter, b, c, e, f) \
+  NEXT_CHUNK(GOMP_loop_##schedule##_next, is_static, take)                    \
   NEXT_CHUNK(GOMP_loop_ull_##schedule##_next, is_static, take)
 
 LOOP_WITH_CHUNK_SIZE(dynamic, true, take_chunk)
@@ -171,22 +175,22 @@ START(GOMP_loop_ordered_start, false, false, a, b, f, g)
 START(GOMP_loop_ull_ordered_start, false, false, b, c, g, h)
 
 /* A loop with depend(sink) counts its iterations from 0, up to the first number in an array. */
-#define DOACROSS(prefix)                                                       \
-  START(prefix##_doacross_dynamic_start, false, false, 0, *(long *)b, d, e)    \
-  START(prefix##_doacross_guided_start, false, false, 0, *(long *)b, d, e)     \
-  START(prefix##_doacross_runtime_start, false, false, 0, *(long *)b, c, d)    \
+#define DOACROSS(prefix)                                                    \
+  START(prefix##_doacross_dynamic_start, false, false, 0, *(long *)b, d, e) \
+  START(prefix##_doacross_guided_start, false, false, 0, *(long *)b, d, e)  \
+  START(prefix##_doacross_runtime_start, false, false, 0, *(long *)b, c, d) \
   START(prefix##_doacross_start, false, false, 0, *(long *)b, e, f)
 
 DOACROSS(GOMP_loop)
 DOACROSS(GOMP_loop_ull)
 
 /* libgomp spins here, so the thread for which it waits must not be kept waiting. */
-#define SINK(name)                                                \
-  REPLACEMENT void name(ANY_PARAMETERS) {                         \
-    void (*original)(long, ...) = OPENMP(name);                   \
-    step_aside(false);                                            \
-    original(ANY_ARGUMENTS);                                      \
-    step_back();                                                  \
+#define SINK(name)                              \
+  REPLACEMENT void name(ANY_PARAMETERS) {       \
+    void (*original)(long, ...) = OPENMP(name); \
+    step_aside(false);                          \
+    original(ANY_ARGUMENTS);                    \
+    step_back();                                \
   }
 
 SINK(GOMP_doacross_wait)
@@ -205,7 +209,9 @@ static unsigned take_section(openmp_function *original, bool is_first, long coun
   return section;
 }
 
-REPLACEMENT unsigned GOMP_sections_start(unsigned count) { return take_section(OPENMP(GOMP_sections_start), true, count, 0, 0); }
+REPLACEMENT unsigned GOMP_sections_start(unsigned count) {
+  return take_section(OPENMP(GOMP_sections_start), true, count, 0, 0);
+}
 
 REPLACEMENT unsigned GOMP_sections2_start(unsigned count, long reductions, long memory) {
   return take_section(OPENMP(GOMP_sections2_start), true, count, reductions, memory);

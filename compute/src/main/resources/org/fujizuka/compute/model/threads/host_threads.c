@@ -1,6 +1,7 @@
 /*
- * Starts and ends the host's threads one at a time. glibc passes an ended thread's stack and heap on to a new thread, so
- * the addresses of later allocations, and with them the caches' contents, would otherwise depend on the host's timing.
+ * Starts and ends the host's threads one at a time. glibc passes an ended thread's stack and heap on to a new thread,
+ * so the addresses of later allocations, and with them the caches' contents, would otherwise depend on the host's
+ * timing.
  */
 #include "host_threads.h"
 
@@ -50,7 +51,8 @@ static void *begin_thread(void *given) {
   return body(argument);
 }
 
-int start_host_thread(pthread_t *handle, const pthread_attr_t *attributes, void *(*body)(void *), void *argument, bool has_turn) {
+int start_host_thread(pthread_t *handle, const pthread_attr_t *attributes, void *(*body)(void *), void *argument,
+                      bool has_turn) {
   if (!has_constants()) return create_thread(handle, attributes, body, argument);
   struct start awaited, *start = has_turn ? &awaited : malloc(sizeof *start);
   if (!start) return EAGAIN;

@@ -48,7 +48,9 @@ static struct history *history_of(const void *address) {
 
 static bool is_held_by_another(const void *address, bool counts_readers) {
   EACH_THREAD(thread) {
-    if (!thread->held_count || thread == own_thread || thread->state == THREAD_UNUSED || thread->state == THREAD_OUTSIDE) continue;
+    if (!thread->held_count || thread == own_thread || thread->state == THREAD_UNUSED ||
+        thread->state == THREAD_OUTSIDE)
+      continue;
     for (int i = 0; i < thread->held_count; i++) {
       if (thread->held[i].address == address && (counts_readers || !thread->held[i].is_shared)) return true;
     }
@@ -86,7 +88,8 @@ static struct held_lock forget(struct thread *thread, const void *address) {
 static void note_taken(const struct lock *lock) {
   struct thread *self = own_thread;
   struct history *history = history_of(lock->address);
-  long free_picos = lock->kind == UNQUEUED ? 0 : later_of(history->free_picos, lock->kind == WRITING ? history->read_picos : 0);
+  long free_picos =
+      lock->kind == UNQUEUED ? 0 : later_of(history->free_picos, lock->kind == WRITING ? history->read_picos : 0);
   long asked = this_worker()->clock_picos, taken = later_of(asked, free_picos);
   long served = later_of(free_picos, self->tasks_from_picos >= 0 ? self->tasks_from_picos : self->turn_picos);
   history->has_several_users |= history->first_user != self->id;
@@ -100,7 +103,8 @@ static bool is_taken(int error) { return !error || error == EOWNERDEAD; }
 /* A lock that the main thread takes before it creates threads must be known when those ask for it. */
 static int take_unordered(const struct lock *lock, int (*take)(const struct lock *)) {
   int error = take(lock);
-  if (is_taken(error) && own_thread && !own_thread->steps_begun) remember((struct held_lock){lock->address, lock->kind == READING});
+  if (is_taken(error) && own_thread && !own_thread->steps_begun)
+    remember((struct held_lock){lock->address, lock->kind == READING});
   return error;
 }
 
@@ -171,19 +175,25 @@ static int release_lock(void *address, int (*release)(void *), bool wakes_all) {
 /* The library's own locks are no part of the program. These two symbols, which the linker defines, bound its code. */
 extern const char __ehdr_start[] __attribute__((visibility("hidden"))), _etext[] __attribute__((visibility("hidden")));
 
-#define IS_MODELLED \
-  (own_thread && !is_in_library_call() && ((char *)__builtin_return_address(0) < __ehdr_start || (char *)__builtin_return_address(0) >= _etext))
+#define IS_MODELLED                       \
+  (own_thread && !is_in_library_call() && \
+   ((char *)__builtin_return_address(0) < __ehdr_start || (char *)__builtin_return_address(0) >= _etext))
 
 static int try_posix(const struct lock *lock) { return ((int (*)(void *))lock->try_function)(lock->address); }
 
 static int take_posix(const struct lock *lock) { return ((int (*)(void *))lock->take_function)(lock->address); }
 
-#define POSIX_LOCK(address, kind, try, take) ((struct lock){(void *)(address), kind, try_posix, take_posix, ORIGINAL(try), ORIGINAL(take)})
-#define POSIX_PAIR(type, kind, try, take)                                                                                     \
-  REPLACEMENT int take(type *lock) { return IS_MODELLED ? take_lock(POSIX_LOCK(lock, kind, try, take)) : ORIGINAL(take)(lock); } \
-  REPLACEMENT int try(type *lock) { return IS_MODELLED ? try_lock(POSIX_LOCK(lock, kind, try, take)) : ORIGINAL(try)(lock); }
-#define POSIX_RELEASE(type, name, wakes_all) \
-  REPLACEMENT int name(type *lock) { \
+#define POSIX_LOCK(address, kind, try, take) \
+  ((struct lock){(void *)(address), kind, try_posix, take_posix, ORIGINAL(try), ORIGINAL(take)})
+#define POSIX_PAIR(type, kind, try, take)                                                     \
+  REPLACEMENT int take(type *lock) {                                                          \
+    return IS_MODELLED ? take_lock(POSIX_LOCK(lock, kind, try, take)) : ORIGINAL(take)(lock); \
+  }                                                                                           \
+  REPLACEMENT int try(type *lock) {                                                           \
+    return IS_MODELLED ? try_lock(POSIX_LOCK(lock, kind, try, take)) : ORIGINAL(try)(lock);   \
+  }
+#define POSIX_RELEASE(type, name, wakes_all)                                                                   \
+  REPLACEMENT int name(type *lock) {                                                                           \
     return IS_MODELLED ? release_lock((void *)lock, (void *)ORIGINAL(name), wakes_all) : ORIGINAL(name)(lock); \
   }
 
@@ -195,7 +205,9 @@ POSIX_RELEASE(pthread_mutex_t, pthread_mutex_unlock, false)
 POSIX_RELEASE(pthread_spinlock_t, pthread_spin_unlock, false)
 POSIX_RELEASE(pthread_rwlock_t, pthread_rwlock_unlock, true)
 
-int lock_mutex(pthread_mutex_t *mutex) { return take_lock(POSIX_LOCK(mutex, EXCLUSIVE, pthread_mutex_trylock, pthread_mutex_lock)); }
+int lock_mutex(pthread_mutex_t *mutex) {
+  return take_lock(POSIX_LOCK(mutex, EXCLUSIVE, pthread_mutex_trylock, pthread_mutex_lock));
+}
 
 int unlock_mutex_in_turn(pthread_mutex_t *mutex) {
   int error = ORIGINAL(pthread_mutex_unlock)(mutex);
@@ -217,9 +229,13 @@ static int take_openmp(const struct lock *lock) {
   return 0;
 }
 
-#define OPENMP_LOCK(set, test, unset)                                                                                                  \
-  REPLACEMENT void set(void *lock) { take_lock((struct lock){lock, EXCLUSIVE, try_openmp, take_openmp, OPENMP(test), OPENMP(set)}); } \
-  REPLACEMENT int test(void *lock) { return try_lock((struct lock){lock, EXCLUSIVE, try_openmp, NULL, OPENMP(test)}) ? 0 : tested_depth; } \
+#define OPENMP_LOCK(set, test, unset)                                                                   \
+  REPLACEMENT void set(void *lock) {                                                                    \
+    take_lock((struct lock){lock, EXCLUSIVE, try_openmp, take_openmp, OPENMP(test), OPENMP(set)});      \
+  }                                                                                                     \
+  REPLACEMENT int test(void *lock) {                                                                    \
+    return try_lock((struct lock){lock, EXCLUSIVE, try_openmp, NULL, OPENMP(test)}) ? 0 : tested_depth; \
+  }                                                                                                     \
   REPLACEMENT void unset(void *lock) { release_lock(lock, OPENMP(unset), false); }
 
 OPENMP_LOCK(omp_set_lock, omp_test_lock, omp_unset_lock)
@@ -230,8 +246,10 @@ OPENMP_LOCK(omp_set_nest_lock_, omp_test_nest_lock_, omp_unset_nest_lock_)
 /* These name libgomp's own two locks. */
 static char unnamed_section, atomic_section;
 
-#define SECTION(prefix, parameter, address, kind)                                                                              \
-  REPLACEMENT void prefix##_start(parameter) { take_lock((struct lock){address, kind, NULL, take_openmp, NULL, OPENMP(prefix##_start)}); } \
+#define SECTION(prefix, parameter, address, kind)                                             \
+  REPLACEMENT void prefix##_start(parameter) {                                                \
+    take_lock((struct lock){address, kind, NULL, take_openmp, NULL, OPENMP(prefix##_start)}); \
+  }                                                                                           \
   REPLACEMENT void prefix##_end(parameter) { release_lock(address, OPENMP(prefix##_end), false); }
 
 SECTION(GOMP_critical, void, &unnamed_section, EXCLUSIVE)

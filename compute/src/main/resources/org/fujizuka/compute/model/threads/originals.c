@@ -19,8 +19,10 @@ static int try_early(mtx_t *mutex) { return error_of(mtx_trylock(mutex)); }
 
 static int unlock_early(mtx_t *mutex) { return error_of(mtx_unlock(mutex)); }
 
-/* An allocator takes mutexes, and dlsym may free. So until those three have been found, glibc's equivalents from C11 serve. */
-struct originals originals = {.pthread_mutex_lock = lock_early, .pthread_mutex_trylock = try_early, .pthread_mutex_unlock = unlock_early};
+/* An allocator takes mutexes, and dlsym may free. So until those three have been found, glibc's equivalents from C11
+ * serve. */
+struct originals originals = {
+    .pthread_mutex_lock = lock_early, .pthread_mutex_trylock = try_early, .pthread_mutex_unlock = unlock_early};
 
 /* The libraries keep older forms of these, which plain dlsym may find. */
 static void *find_in(void *library, const char *name) {
@@ -32,7 +34,9 @@ static void *find_in(void *library, const char *name) {
 /* Returns null in place of our own replacement, which would call itself for ever. */
 static void *unless_ours(void *function) {
   Dl_info found, own;
-  return function && dladdr(function, &found) && dladdr(unless_ours, &own) && found.dli_fbase != own.dli_fbase ? function : NULL;
+  return function && dladdr(function, &found) && dladdr(unless_ours, &own) && found.dli_fbase != own.dli_fbase
+             ? function
+             : NULL;
 }
 
 static void *find_through(const char *file, const char *name) {
@@ -44,7 +48,8 @@ static void *find_through(const char *file, const char *name) {
 }
 
 void *find_original(void **known, const char *name) {
-  /* If only another library depends on ours, the C library comes earlier in the search order, and RTLD_NEXT misses it. */
+  /* If only another library depends on ours, the C library comes earlier in the search order, and RTLD_NEXT misses it.
+   */
   return *known = find_in(RTLD_NEXT, name) ?: find_in(RTLD_DEFAULT, name);
 }
 
@@ -60,8 +65,8 @@ __attribute__((constructor(101))) static void find_mutex_functions(void) {
 void find_originals(void) { EACH_ORIGINAL(FIND) }
 
 /*
- * A library that was opened with RTLD_LOCAL, such as a Python module, has a libgomp that is not in the search order, and
- * each such library may have its own copy. So the answer is then kept for each caller.
+ * A library that was opened with RTLD_LOCAL, such as a Python module, has a libgomp that is not in the search order,
+ * and each such library may have its own copy. So the answer is then kept for each caller.
  */
 void *find_openmp(void **known, const char *name, const void *caller) {
   static THREAD_LOCAL struct call {
@@ -81,7 +86,8 @@ void *find_openmp(void **known, const char *name, const void *caller) {
   if (!function) function = find_through("libgomp.so.1", name);
   dlerror();
   if (!function) {
-    fprintf(stderr, "fujizuka: the program calls %s, but has no OpenMP library. Link it with -Kopenmp or -fopenmp.\n", name);
+    fprintf(stderr, "fujizuka: the program calls %s, but has no OpenMP library. Link it with -Kopenmp or -fopenmp.\n",
+            name);
     _Exit(127);
   }
   latest = function;

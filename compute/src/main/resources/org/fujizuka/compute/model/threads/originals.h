@@ -5,11 +5,13 @@
 #define REPLACEMENT __attribute__((visibility("default")))
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
+/* clang-format off */
 #define EACH_ORIGINAL(X)                                                                                                          \
   X(__libc_start_main) X(get_nprocs) X(pthread_barrier_wait) X(pthread_cancel) X(pthread_cond_broadcast) X(pthread_cond_signal)   \
   X(pthread_cond_wait) X(pthread_create) X(pthread_exit) X(pthread_join) X(pthread_mutex_lock) X(pthread_mutex_trylock)           \
   X(pthread_mutex_unlock) X(pthread_rwlock_rdlock) X(pthread_rwlock_tryrdlock) X(pthread_rwlock_trywrlock) X(pthread_rwlock_unlock) \
   X(pthread_rwlock_wrlock) X(pthread_spin_lock) X(pthread_spin_trylock) X(pthread_spin_unlock) X(sem_post) X(sem_trywait) X(sem_wait)
+/* clang-format on */
 
 #define ORIGINAL_FIELD(name) void *name;
 extern struct originals {

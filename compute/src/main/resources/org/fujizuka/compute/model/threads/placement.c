@@ -1,6 +1,7 @@
 /*
- * Which pages lie in the main thread's CMG, though threads in other CMGs use them. Only a thread that runs alone marks a
- * page so, and an unmarked page counts as lying with its user. So threads that race to touch pages all get the same answer.
+ * Which pages lie in the main thread's CMG, though threads in other CMGs use them. Only a thread that runs alone marks
+ * a page so, and an unmarked page counts as lying with its user. So threads that race to touch pages all get the same
+ * answer.
  */
 #include <stdint.h>
 #include <stdlib.h>
@@ -23,11 +24,13 @@ static bool prepages_heap, prepages_static_data;
 
 __attribute__((constructor(102))) static void find_heap(void) { heap_start = has_constants() ? sbrk(0) : NULL; }
 
-/* Returns null if the host has no room. The bare calls keep the tables out of the memory that counts against the node. */
+/* Returns null if the host has no room. The bare calls keep the tables out of the memory that counts against the node.
+ */
 static unsigned char *homes_from(uintptr_t page) {
   unsigned char *_Atomic *slot = &tables[(page >> TABLE_BITS) % TABLES], *table = *slot;
   if (!table) {
-    void *fresh = (void *)syscall(SYS_mmap, NULL, (long)TABLE_PAGES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1L, 0L);
+    void *fresh = (void *)syscall(SYS_mmap, NULL, (long)TABLE_PAGES, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS, -1L, 0L);
     if (fresh == MAP_FAILED) return NULL;
     if (!atomic_compare_exchange_strong(slot, &table, fresh)) syscall(SYS_munmap, fresh, (long)TABLE_PAGES);
   }
@@ -58,12 +61,15 @@ static bool is_prepaged(bool is_heap) {
   return is_heap ? prepages_heap : prepages_static_data;
 }
 
-static bool runs_alone(void) { return !own_thread || !(own_thread->teams || own_thread->is_pthread || unjoined_threads); }
+static bool runs_alone(void) {
+  return !own_thread || !(own_thread->teams || own_thread->is_pthread || unjoined_threads);
+}
 
 void after_allocation(const void *start, size_t bytes) {
   if (process_groups > 1 && start) {
     /* The pages at the ends may hold other blocks too. */
-    uintptr_t first = ((uintptr_t)start + (1 << PAGE_BITS) - 1) >> PAGE_BITS, end = ((uintptr_t)start + bytes) >> PAGE_BITS;
+    uintptr_t first = ((uintptr_t)start + (1 << PAGE_BITS) - 1) >> PAGE_BITS,
+              end = ((uintptr_t)start + bytes) >> PAGE_BITS;
     set_homes(first, end, !is_prepaged(true) ? UNTOUCHED : runs_alone() ? WITH_MAIN_THREAD : WITH_ITS_USER, false);
   }
   if (!is_ordered()) return;

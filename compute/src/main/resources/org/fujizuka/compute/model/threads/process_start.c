@@ -1,4 +1,5 @@
-/* Keeps the host out of what a counting process sees of itself: the offset of its stack, and the number of its cores. */
+/* Keeps the host out of what a counting process sees of itself: the offset of its stack, and the number of its cores.
+ */
 #include <stdint.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
@@ -13,7 +14,8 @@ typedef int main_function(int count, char **arguments, char **variables);
 bool is_program_counted;
 static main_function *program_main;
 
-/* The caches are modelled by offsets within pages, which ASLR and the size of the environment would change on the stack. */
+/* The caches are modelled by offsets within pages, which ASLR and the size of the environment would change on the
+ * stack. */
 static int start_main(int count, char **arguments, char **variables) {
   char *padding = __builtin_alloca((uintptr_t)__builtin_frame_address(0) % PAGE_BYTES + 1);
   if (has_counted_code) {
@@ -26,16 +28,18 @@ static int start_main(int count, char **arguments, char **variables) {
   return status;
 }
 
-REPLACEMENT int __libc_start_main(main_function *main, int count, char **arguments, void *init, void *fini, void *loader_fini,
-                                  void *stack_end) {
+REPLACEMENT int __libc_start_main(main_function *main, int count, char **arguments, void *init, void *fini,
+                                  void *loader_fini, void *stack_end) {
   program_main = main;
-  return ORIGINAL(__libc_start_main)(has_constants() ? start_main : main, count, arguments, init, fini, loader_fini, stack_end);
+  return ORIGINAL(__libc_start_main)(has_constants() ? start_main : main, count, arguments, init, fini, loader_fini,
+                                     stack_end);
 }
 
 long __sysconf(int name);
 
 REPLACEMENT long sysconf(int name) {
-  return has_counted_code && (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) ? process_cores : __sysconf(name);
+  return has_counted_code && (name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) ? process_cores
+                                                                                            : __sysconf(name);
 }
 
 /* std::thread::hardware_concurrency calls this. */

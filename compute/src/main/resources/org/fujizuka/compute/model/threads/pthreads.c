@@ -63,7 +63,8 @@ static struct thread *add_pthread(void) {
   return thread;
 }
 
-REPLACEMENT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+REPLACEMENT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*body)(void *),
+                               void *argument) {
   /* The new thread could not look them up while its creator, in a library's constructor, holds the loader's lock. */
   find_originals();
   if (!has_counted_code) has_unmodelled_threads = true;
@@ -97,7 +98,8 @@ static struct thread *thread_with(pthread_t handle) {
   return NULL;
 }
 
-/* Parks a thread that is in a step. If it is interrupted, it may have been cancelled, or woken from outside the order. */
+/* Parks a thread that is in a step. If it is interrupted, it may have been cancelled, or woken from outside the order.
+ */
 static enum wake wait_in_step(struct parking parking) {
   enum wake wake = park(parking);
   if (wake == WOKEN_BY_INTERRUPT) {
@@ -179,7 +181,9 @@ static int notify(void *address, int (*original)(void *), bool wakes_all) {
   return result;
 }
 
-REPLACEMENT int pthread_cond_signal(pthread_cond_t *condition) { return notify(condition, (void *)ORIGINAL(pthread_cond_signal), false); }
+REPLACEMENT int pthread_cond_signal(pthread_cond_t *condition) {
+  return notify(condition, (void *)ORIGINAL(pthread_cond_signal), false);
+}
 
 REPLACEMENT int pthread_cond_broadcast(pthread_cond_t *condition) {
   return notify(condition, (void *)ORIGINAL(pthread_cond_broadcast), true);
@@ -187,7 +191,8 @@ REPLACEMENT int pthread_cond_broadcast(pthread_cond_t *condition) {
 
 REPLACEMENT int sem_post(sem_t *semaphore) { return notify(semaphore, (void *)ORIGINAL(sem_post), false); }
 
-/* No function tells whether other processes share one of these, or a barrier's size, but glibc keeps that in these places. */
+/* No function tells whether other processes share one of these, or a barrier's size, but glibc keeps that in these
+ * places. */
 static bool is_shared_condition(const pthread_cond_t *condition) { return condition->__data.__wrefs & 1; }
 
 static bool is_shared_semaphore(const sem_t *semaphore) { return ((const int *)semaphore)[2]; }

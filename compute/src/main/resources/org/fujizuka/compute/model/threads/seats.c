@@ -1,4 +1,5 @@
-/* Where threads sit among the process's cores, and what it costs them to work together. docs/model/threads.md has the formulas. */
+/* Where threads sit among the process's cores, and what it costs them to work together. docs/model/threads.md has the
+ * formulas. */
 #include "seats.h"
 
 #include <stdlib.h>
@@ -106,8 +107,11 @@ __attribute__((constructor(102))) static void read_settings(void) {
 }
 
 static int core_of(long thread, long threads, enum binding binding) {
-  long place = binding == BIND_PRIMARY ? 0 : binding == BIND_CLOSE && threads <= place_count ? thread : thread * place_count / threads;
-  long first_in_place = binding != BIND_PRIMARY && threads <= place_count ? thread : (place * threads + place_count - 1) / place_count;
+  long place = binding == BIND_PRIMARY                           ? 0
+               : binding == BIND_CLOSE && threads <= place_count ? thread
+                                                                 : thread * place_count / threads;
+  long first_in_place =
+      binding != BIND_PRIMARY && threads <= place_count ? thread : (place * threads + place_count - 1) / place_count;
   return (places[place].first + (thread - first_in_place) % places[place].cores) % process_cores;
 }
 
@@ -128,7 +132,8 @@ struct seat seat_of(int thread, int threads, enum binding binding) {
   if (threads == 1) return (struct seat){serial_share(), 0, 1};
   if (last.thread == thread && last.threads == threads && last.binding == binding) return last.seat;
   bool is_core_used[MOST_CORES] = {0}, is_group_used[MOST_CORES] = {0};
-  int own_core = core_of(thread, threads, binding), group = own_core / cores_per_group, on_core = 0, team_cores = 0, groups = 0;
+  int own_core = core_of(thread, threads, binding), group = own_core / cores_per_group, on_core = 0, team_cores = 0,
+      groups = 0;
   for (int other = 0; other < threads; other++) {
     int core = core_of(other, threads, binding);
     on_core += core == own_core;
@@ -161,7 +166,8 @@ void look_up_libraries(void) {
   if (libraries.are_known) return;
   const char *barrier = getenv("FLIB_BARRIER") ?: "";
   libraries.is_fujitsu = find_optional("fujizuka_fujitsu_openmp");
-  libraries.has_hardware_barrier = find_optional("fujizuka_hardware_barrier") ? strcasecmp(barrier, "SOFT") : !strcasecmp(barrier, "HARD");
+  libraries.has_hardware_barrier =
+      find_optional("fujizuka_hardware_barrier") ? strcasecmp(barrier, "SOFT") : !strcasecmp(barrier, "HARD");
   libraries.parallel_threads = positive_variable("PARALLEL");
   libraries.openmp_threads = positive_variable("OMP_NUM_THREADS");
   libraries.most_threads = find_optional("omp_get_max_threads");

@@ -38,7 +38,8 @@ extern struct thread_costs {
 
 extern int process_cores, process_groups;
 
-/* A lookup that fails allocates, so the main thread makes them all before there are threads that could race to do it. */
+/* A lookup that fails allocates, so the main thread makes them all before there are threads that could race to do it.
+ */
 void look_up_libraries(void);
 void read_paging_policy(void);
 

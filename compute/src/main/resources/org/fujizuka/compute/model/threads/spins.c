@@ -1,6 +1,6 @@
 /*
- * Threads that poll a flag. How long they poll on the host says nothing, so their clocks move only when every thread that
- * can run has looked at its flag in vain. That state, unlike the way to it, is the same in every run.
+ * Threads that poll a flag. How long they poll on the host says nothing, so their clocks move only when every thread
+ * that can run has looked at its flag in vain. That state, unlike the way to it, is the same in every run.
  */
 #include <sched.h>
 #include <sys/syscall.h>

@@ -1,6 +1,7 @@
 /*
- * Finds a thread that keeps the others from their turns because it waits for one of them in a way that the model does not
- * see, such as a pipe or a bare futex. A thread that is merely slow must not be taken for one, or runs would differ.
+ * Finds a thread that keeps the others from their turns because it waits for one of them in a way that the model does
+ * not see, such as a pipe or a bare futex. A thread that is merely slow must not be taken for one, or runs would
+ * differ.
  */
 #include <dirent.h>
 #include <errno.h>
@@ -79,7 +80,8 @@ void check_for_stall(struct stall *seen) {
   int host_id = thread ? thread->host_id : 0, saved_errno = errno;
   unlock_threads();
   long cpu = thread ? cpu_nanos_of(host_id) : 0, now = host_nanos(CLOCK_MONOTONIC);
-  if (thread != seen->thread || picos != seen->earliest_picos) *seen = (struct stall){thread, picos, cpu, cpu, now, false};
+  if (thread != seen->thread || picos != seen->earliest_picos)
+    *seen = (struct stall){thread, picos, cpu, cpu, now, false};
   if (!thread) return;
   bool is_idle = cpu == seen->cpu_nanos && is_asleep(host_id), is_quiet = is_idle && are_others_asleep();
   if (!is_idle) seen->idle_since_nanos = now;
@@ -88,7 +90,8 @@ void check_for_stall(struct stall *seen) {
   seen->was_quiet = is_quiet;
   if (sleeps || cpu - seen->first_cpu_nanos > (is_program_counted ? MOST_UNCOUNTED_NANOS : MOST_INTERPRETED_NANOS)) {
     lock_threads();
-    if (suspect() == thread && thread->earliest_picos == picos && (!sleeps || cpu_nanos_of(host_id) == cpu)) put_outside(thread, sleeps);
+    if (suspect() == thread && thread->earliest_picos == picos && (!sleeps || cpu_nanos_of(host_id) == cpu))
+      put_outside(thread, sleeps);
     unlock_threads();
     *seen = (struct stall){0};
   }

@@ -1,6 +1,6 @@
 /*
- * OpenMP's tasks. The thread that creates one runs it at once, while its clock shows the time at which one of the team's
- * cores would run it. So that clock steps back when the creator goes on.
+ * OpenMP's tasks. The thread that creates one runs it at once, while its clock shows the time at which one of the
+ * team's cores would run it. So that clock steps back when the creator goes on.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,13 @@
 #include "team.h"
 
 /* These are libgomp's. */
-enum { HAS_DEPENDENCES = 1 << 3, MAY_BE_DEFERRED = 1 << 10, HAS_NO_GROUP = 1 << 11, IS_DETACHED = 1 << 13, DEPENDS_IN = 1 };
+enum {
+  HAS_DEPENDENCES = 1 << 3,
+  MAY_BE_DEFERRED = 1 << 10,
+  HAS_NO_GROUP = 1 << 11,
+  IS_DETACHED = 1 << 13,
+  DEPENDS_IN = 1
+};
 
 /* A longer chain of tasks that create one another could overflow the stack. */
 enum { MOST_DEPTH = 2000, MOST_GROUPS = 4, FIRST_CAPACITY = 64 };
@@ -64,7 +70,8 @@ static void move_to_core(struct member *member, long ready_picos) {
   free_picos[best] = now;
   for (int core = 0; core < member->team->size && free_picos[best] != ready_picos; core++) {
     long picos = free_picos[core];
-    if (free_picos[best] > ready_picos ? picos < free_picos[best] : picos > free_picos[best] && picos <= ready_picos) best = core;
+    if (free_picos[best] > ready_picos ? picos < free_picos[best] : picos > free_picos[best] && picos <= ready_picos)
+      best = core;
   }
   tasks->core = best;
   this_worker()->clock_picos = tasks->since_picos = later_of(ready_picos, free_picos[best]);
@@ -113,8 +120,8 @@ static struct dependence *dependence_on(struct task_schedule *tasks, const void 
 }
 
 /*
- * Returns when a task's dependences are met, and records that it ends at "end_picos". GCC lists what a task writes first,
- * then what it reads, and then its depend objects.
+ * Returns when a task's dependences are met, and records that it ends at "end_picos". GCC lists what a task writes
+ * first, then what it reads, and then its depend objects.
  */
 static long follow_dependences(struct task_schedule *tasks, void **list, long end_picos) {
   bool is_short = list[0];
@@ -140,7 +147,8 @@ static void begin_task(struct member *member, struct creation *creation, void **
   begin_step();
   struct task_schedule *tasks = schedule_of(member);
   spend_picos(thread_costs.task_picos);
-  *creation = (struct creation){{++tasks->serials, .depth = tasks->running->depth + 1}, tasks->running, this_worker()->clock_picos};
+  *creation = (struct creation){
+      {++tasks->serials, .depth = tasks->running->depth + 1}, tasks->running, this_worker()->clock_picos};
   move_to_core(member, later_of(creation->picos, dependences ? follow_dependences(tasks, dependences, 0) : 0));
   tasks->running = &creation->task;
   end_step();
@@ -170,16 +178,18 @@ static struct member *creator(bool is_detached) {
   if (!is_detached && (!member->tasks || member->tasks->running->depth < MOST_DEPTH)) return member;
   member->team->defers_tasks = true;
   if (!atomic_exchange(&has_warned[is_detached], true)) {
-    fprintf(stderr, "fujizuka: warning: %s not modelled, so this region's time may be too short, and may differ between runs.\n",
-            is_detached ? "OpenMP tasks with a detach clause are" : "a chain of over 2000 nested OpenMP tasks is");
+    fprintf(
+        stderr,
+        "fujizuka: warning: %s not modelled, so this region's time may be too short, and may differ between runs.\n",
+        is_detached ? "OpenMP tasks with a detach clause are" : "a chain of over 2000 nested OpenMP tasks is");
   }
   return NULL;
 }
 
 static bool is_in_final_task(const void *caller) { return ((int (*)(void))OPENMP_OF(caller, omp_in_final))(); }
 
-REPLACEMENT void GOMP_task(void *body, long data, long copy, long bytes, long alignment, bool may_defer, unsigned flags, void **list,
-                           int priority, long event) {
+REPLACEMENT void GOMP_task(void *body, long data, long copy, long bytes, long alignment, bool may_defer, unsigned flags,
+                           void **list, int priority, long event) {
   openmp_function *original = OPENMP_OF(body, GOMP_task);
   struct member *member = creator(flags & IS_DETACHED);
   struct creation creation;
@@ -218,7 +228,8 @@ static void close_group(struct member *member) {
   if (!tasks) return;
   await_tasks(member, tasks->latest_end_picos);
   if (!tasks->running->groups || --tasks->running->groups >= MOST_GROUPS) return;
-  tasks->latest_end_picos = later_of(tasks->latest_end_picos, tasks->running->before_group_picos[tasks->running->groups]);
+  tasks->latest_end_picos =
+      later_of(tasks->latest_end_picos, tasks->running->before_group_picos[tasks->running->groups]);
 }
 
 REPLACEMENT void GOMP_taskgroup_start(void) {
@@ -259,4 +270,6 @@ static void run_task_loop(openmp_function *original, ANY_PARAMETERS) {
 
 REPLACEMENT void GOMP_taskloop(ANY_PARAMETERS) { run_task_loop(OPENMP_OF((void *)a, GOMP_taskloop), ANY_ARGUMENTS); }
 
-REPLACEMENT void GOMP_taskloop_ull(ANY_PARAMETERS) { run_task_loop(OPENMP_OF((void *)a, GOMP_taskloop_ull), ANY_ARGUMENTS); }
+REPLACEMENT void GOMP_taskloop_ull(ANY_PARAMETERS) {
+  run_task_loop(OPENMP_OF((void *)a, GOMP_taskloop_ull), ANY_ARGUMENTS);
+}

@@ -136,16 +136,17 @@ static long run_team(openmp_function *original, struct team *team, long c, long 
   team->is_accounted = before_team();
   struct outer outer = team->is_modelled ? prepare_team(team) : (struct outer){0};
   bool wraps = team->is_modelled || team->is_accounted;
-  long result = original(wraps ? (long)run_member : (long)team->body, (long)(wraps ? team : team->argument), c, d, e, f, g, h, 0, 0, 0);
+  long result = original(wraps ? (long)run_member : (long)team->body, (long)(wraps ? team : team->argument), c, d, e, f,
+                         g, h, 0, 0, 0);
   if (team->is_modelled) disband_team(team, outer);
   after_team(team->is_accounted);
   return result;
 }
 
-#define REGION(name, flags, ...)                                                                                      \
-  REPLACEMENT long name(void (*body)(void *), void *argument, long c, long d, long e, long f, long g, long h) {       \
-    struct team team = {.body = body, .argument = argument, .binding = (flags) & BINDING_BITS, __VA_ARGS__};          \
-    return run_team(OPENMP_OF(body, name), &team, c, d, e, f, g, h);                                                  \
+#define REGION(name, flags, ...)                                                                                \
+  REPLACEMENT long name(void (*body)(void *), void *argument, long c, long d, long e, long f, long g, long h) { \
+    struct team team = {.body = body, .argument = argument, .binding = (flags) & BINDING_BITS, __VA_ARGS__};    \
+    return run_team(OPENMP_OF(body, name), &team, c, d, e, f, g, h);                                            \
   }
 #define LOOP_REGION(schedule, flags) REGION(GOMP_parallel_loop_##schedule, flags, .starts_in_loop = true, .loop_end = e)
 
@@ -205,7 +206,8 @@ static bool claims_single(struct member *member) {
   begin_step();
   give_up_turn(0);
   lock_threads();
-  bool contends = team->claimed_singles < single && (team->contested_single != single || comes_before(own_thread, team->contender));
+  bool contends =
+      team->claimed_singles < single && (team->contested_single != single || comes_before(own_thread, team->contender));
   if (contends) {
     team->contested_single = single;
     team->contender = own_thread;
@@ -219,7 +221,9 @@ static bool claims_single(struct member *member) {
   spend_picos(thread_costs.atomic_picos);
   give_up_turn(0);
   /* The other threads most likely wait, so this one has its CMG to itself until the next barrier. */
-  take_seat(wins && member->threads == team->size ? (struct seat){serial_share(), member->seat.group, member->seat.groups} : member->seat);
+  take_seat(wins && member->threads == team->size
+                ? (struct seat){serial_share(), member->seat.group, member->seat.groups}
+                : member->seat);
   end_step();
   return wins;
 }

@@ -65,7 +65,8 @@ static inline struct member *active_member(void) {
   return own_member && own_member->team->size > 1 && !own_thread->steps_begun ? own_member : NULL;
 }
 
-/* Moves the thread's clock to the end of its tasks, and returns the work that it and they have done since the last barrier. */
+/* Moves the thread's clock to the end of its tasks, and returns the work that it and they have done since the last
+ * barrier. */
 long finish_tasks(struct member *member);
 
 #endif

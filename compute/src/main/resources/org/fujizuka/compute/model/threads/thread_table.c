@@ -1,4 +1,5 @@
-/* The table of a process's threads, from which the next turn is chosen. It uses futexes, since the model replaces mutexes. */
+/* The table of a process's threads, from which the next turn is chosen. It uses futexes, since the model replaces
+ * mutexes. */
 #include <errno.h>
 #include <linux/futex.h>
 #include <stdio.h>
@@ -85,7 +86,8 @@ static void forget_other_threads(void) {
 static void map_table(void) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
   /* The bare call keeps the table out of the memory that counts against the node. */
-  thread_table = (void *)syscall(SYS_mmap, NULL, MOST_THREADS * sizeof *thread_table, PROT_READ | PROT_WRITE, flags, -1L, 0L);
+  thread_table =
+      (void *)syscall(SYS_mmap, NULL, MOST_THREADS * sizeof *thread_table, PROT_READ | PROT_WRITE, flags, -1L, 0L);
   pthread_atfork(NULL, NULL, forget_other_threads);
 }
 
@@ -96,7 +98,8 @@ struct thread *add_threads(int count, unsigned long first_id, long picos) {
     if (thread_table[i].state != THREAD_UNUSED) first = i + 1;
   }
   if (thread_table == MAP_FAILED || first + count > MOST_THREADS) {
-    fprintf(stderr, "fujizuka: there is no room for %d threads in one process. Use fewer, or --compute none.\n", first + count);
+    fprintf(stderr, "fujizuka: there is no room for %d threads in one process. Use fewer, or --compute none.\n",
+            first + count);
     _exit(1);
   }
   for (int i = 0; i < count; i++) {
@@ -207,7 +210,9 @@ void sleep_while(enum thread_state state, long first_check_nanos) {
   for (long nanos = first_check_nanos;;) {
     int wakes = self->wakes;
     if (self->state != state || (state == THREAD_PARKED && self->is_interrupted)) return;
-    long limit = nanos < LONGEST_SLEEP_NANOS / 8 ? nanos : LONGEST_SLEEP_NANOS - host_nanos(CLOCK_MONOTONIC) % LONGEST_SLEEP_NANOS;
+    long limit = nanos < LONGEST_SLEEP_NANOS / 8
+                     ? nanos
+                     : LONGEST_SLEEP_NANOS - host_nanos(CLOCK_MONOTONIC) % LONGEST_SLEEP_NANOS;
     struct timespec time = {limit / NANOS_PER_SECOND, limit % NANOS_PER_SECOND};
     /* The limit is only for the check below, so the emulator must not take such a thread to sleep for a time. */
     bool needs_another = state == THREAD_PARKED && self->deadline_picos == NO_DEADLINE;

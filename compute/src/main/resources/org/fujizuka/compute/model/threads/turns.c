@@ -17,7 +17,8 @@ static const long LONGEST_TURN_PICOS = 200 * PICOS_PER_MICRO;
 /* When a thread that waits first looks for a stall. Few threads wait for a turn for long, unless there are many. */
 enum { CHECK_NANOS_PER_THREAD = 1000000, PARKED_CHECK_NANOS = 50000000 };
 
-/* With fewer heaps than threads, the host's timing would decide which threads share one, and so their blocks' addresses. */
+/* With fewer heaps than threads, the host's timing would decide which threads share one, and so their blocks'
+ * addresses. */
 enum { MOST_HEAPS = 1024 };
 
 atomic_int unjoined_threads;
@@ -131,7 +132,8 @@ enum wake park(struct parking parking) {
   self->awaited = parking.address;
   if (parking.before_sleep) parking.before_sleep(parking.context);
   lock_and_publish(self, own_picos());
-  bool waits = !(parking.deadline_picos != NO_DEADLINE && threads_outside) && (!parking.must_wait || parking.must_wait(parking.address));
+  bool waits = !(parking.deadline_picos != NO_DEADLINE && threads_outside) &&
+               (!parking.must_wait || parking.must_wait(parking.address));
   self->deadline_picos = later_of(parking.deadline_picos, self->earliest_picos);
   self->needs_all_inside = parking.needs_all_inside;
   self->wake_picos = -1;
@@ -321,7 +323,8 @@ bool sleep_among_threads(long picos) {
   if (!is_ordered() || own_thread->calls_begun || (own_thread->is_main && !own_thread->teams)) return false;
   long until = begin_step() + picos;
   take_turn();
-  bool has_slept = park((struct parking){&own_thread->deadline_picos, until, .needs_all_inside = true}) == WOKEN_BY_DEADLINE;
+  bool has_slept =
+      park((struct parking){&own_thread->deadline_picos, until, .needs_all_inside = true}) == WOKEN_BY_DEADLINE;
   end_step();
   pthread_testcancel();
   if (has_slept) on_progress();

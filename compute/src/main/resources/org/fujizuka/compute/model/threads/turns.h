@@ -15,7 +15,8 @@
 #define NO_DEADLINE LONG_MAX
 #define PICOS_PER_MICRO 1000000L
 
-/* A thread that is further than this ahead of the earliest one waits until that is near. That limits what polling can miss. */
+/* A thread that is further than this ahead of the earliest one waits until that is near. That limits what polling can
+ * miss. */
 #define MOST_AHEAD_PICOS (2000 * PICOS_PER_MICRO)
 #define NEAR_PICOS (1000 * PICOS_PER_MICRO)
 
@@ -43,7 +44,8 @@ struct held_lock {
   long taken_picos, served_picos;
 };
 
-/* Other threads change the first two groups of fields, under lock_threads(). Only the thread itself changes the rest. */
+/* Other threads change the first two groups of fields, under lock_threads(). Only the thread itself changes the rest.
+ */
 struct thread {
   _Atomic enum thread_state state;
   /* The earliest time at which it can take its next step. The id breaks ties, and is the same in every run. */
@@ -87,7 +89,8 @@ struct thread {
 static inline long later_of(long one, long other) { return one > other ? one : other; }
 
 static inline bool comes_before(const struct thread *one, const struct thread *other) {
-  return one->earliest_picos != other->earliest_picos ? one->earliest_picos < other->earliest_picos : one->id < other->id;
+  return one->earliest_picos != other->earliest_picos ? one->earliest_picos < other->earliest_picos
+                                                      : one->id < other->id;
 }
 
 /* ---- The table of threads (thread_table.c) ---- */
@@ -138,7 +141,8 @@ struct stall {
   bool was_quiet;
 };
 
-/* Whether the process has counted from its start, unlike an interpreter that only calls counted code (process_start.c). */
+/* Whether the process has counted from its start, unlike an interpreter that only calls counted code (process_start.c).
+ */
 extern bool is_program_counted;
 
 long host_nanos(clockid_t clock);
