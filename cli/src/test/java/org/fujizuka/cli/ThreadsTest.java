@@ -39,4 +39,31 @@ class ThreadsTest extends WithNativePrograms {
         .contains(
             "rank 0 was in computation at calls.c:17", "rank 1 was in computation at calls.c:90");
   }
+
+  @Test
+  void aHeapInOneCmgIsNamedAndEvenAVeryShortProgramTakesItsTime() throws Exception {
+    Workspace.Run run =
+        here.script(
+                """
+                #PJM -L node=1
+                cat > fill.c <<'END'
+                #include <stdlib.h>
+                double *values;
+                int main(int count, char **words) {
+                  int n = atoi(words[1]);
+                  values = malloc(n * sizeof *values);
+                #pragma omp parallel for
+                  for (int i = 0; i < n; i++) values[i] = i;
+                }
+                END
+                fcc -Kfast,openmp fill.c -o fill
+                ./fill 262144
+                """)
+            .exits(0);
+    // Each line is read before it is written, and all cross a ring of 100 GB/s.
+    double onTheRing = 2 * 262144 * 8 / 100e9;
+
+    assertThat(run.text()).contains("fill.c:7: 8 lanes, limited by the ring between CMGs");
+    assertThat(Double.parseDouble(run.field("seconds"))).isBetween(onTheRing, 1.5 * onTheRing);
+  }
 }

@@ -186,7 +186,8 @@ __attribute__((destructor)) static void pass_the_rest(void) {
   if (has_own_clock()) return;
   if (is_counting) settle();
   save_profile();
-  pass_counted_time();
+  /* However little is left, since a script may run the program many times. */
+  if (is_counting && clock_table && counted_picos() > clock_table->now_picos) pass_as_command();
 }
 
 PUBLIC void _exit(int status) {

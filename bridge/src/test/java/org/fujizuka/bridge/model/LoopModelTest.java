@@ -143,6 +143,9 @@ class LoopModelTest {
   void fujitsusCompilerNeedsAPromiseAboutPointersAndGccComparesThem() {
     assertThat(FUJITSU.of("pointers").lanes()).isOne();
     assertThat(FUJITSU.of("promised").lanes()).isEqualTo(8);
+    assertThat(FUJITSU.of("commented").lanes()).isOne();
+    assertThat(FUJITSU.of("promised_throughout").lanes()).isEqualTo(8);
+    assertThat(FUJITSU.of("promised_by_operator").lanes()).isEqualTo(8);
     assertThat(GCC.of("pointers").lanes()).isEqualTo(8);
   }
 

@@ -34,6 +34,25 @@ KERNEL promised(int n, double *to, const double *from) {
   for (int i = 0; i < n; i++) to[i] = 2 * from[i];
 }
 
+/* A comment must neither restrict pointers nor promise anything. */
+KERNEL commented(int n, double *to, const double *from) {
+  /*
+#pragma loop norecurrence
+  */
+  for (int i = 0; i < n; i++) to[i] = 2 * from[i];
+}
+
+KERNEL promised_throughout(int n, double *to, const double *from) {
+#pragma procedure norecurrence
+  to[0] = 0;
+  for (int i = 0; i < n; i++) to[i] = 2 * from[i];
+}
+
+KERNEL promised_by_operator(int n, double *to, const double *from) {
+  _Pragma("loop norecurrence")
+  for (int i = 0; i < n; i++) to[i] = 2 * from[i];
+}
+
 KERNEL powers(int n) {
   for (int i = 0; i < n; i++) {
     double a = x[i], b = a * a + 1, c = a * a + 2, d = a * b + 3, e = a * c + 4;
@@ -97,6 +116,7 @@ int main(int count, char **words) {
     scale(SMALL), scale_singles(SMALL), total(SMALL), recurrence(SMALL), divide(SMALL), exponential(SMALL);
     gather(SMALL), histogram(SMALL), pointers(SMALL, y, x), promised(SMALL, y, x), powers(SMALL), cube(SMALL), switched(SMALL, 0);
   }
+  commented(SMALL, y, x), promised_throughout(SMALL, y, x), promised_by_operator(SMALL, y, x);
   if (count > 1) use_memory();
   left[count][1] = right[1][count] = 3;
   matrices(ORDER), skinny(ORDER, 2), jumps();

@@ -28,7 +28,7 @@ struct usage {
 };
 
 enum origin { COUNTED, LIBRARY, ESTIMATED, WAITING_FOR_THREADS };
-enum limit { BY_INSTRUCTIONS, BY_LATENCY, BY_L2, BY_MEMORY };
+enum limit { BY_INSTRUCTIONS, BY_LATENCY, BY_L2, BY_MEMORY, BY_RING };
 
 /* A loop, a function's code outside its loops, or a library routine. The texts last as long as the process. */
 struct place {

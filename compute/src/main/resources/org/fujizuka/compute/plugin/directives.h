@@ -1,19 +1,39 @@
 // Fujitsu's tuning directives. GCC drops them, so they are read from the lines of the source above a loop.
 #pragma once
 
+#include "names.h"
 #include "style.h"
 
 namespace fujizuka {
 
-// A file's lines, in lower case and without white space.
+// Removes C's comments from a line. "is_open" says whether one goes on from the line before, and into the next.
+inline std::string without_comments(const std::string &line, bool &is_open) {
+  std::string code;
+  bool is_quoted = false;
+  for (size_t at = 0; at < line.size(); at++) {
+    std::string pair = line.substr(at, 2);
+    if (!is_quoted && pair == (is_open ? "*/" : "/*")) {
+      is_open = !is_open;
+      at++;
+    } else if (!is_open) {
+      if (!is_quoted && pair == "//") break;
+      is_quoted ^= line[at] == '"' && !(at && strchr("\\'", line[at - 1]));
+      code += line[at];
+    }
+  }
+  return code;
+}
+
+// A file's lines, in lower case, and without white space and C's comments.
 inline const std::vector<std::string> &lines_of(const char *file) {
   static std::map<std::string, std::vector<std::string>> known;
   if (!known.count(file)) {
     std::vector<std::string> &lines = known[file];
     std::ifstream in(file);
+    bool is_in_comment = false;
     for (std::string line; std::getline(in, line);) {
       lines.emplace_back();
-      for (char each : line) {
+      for (char each : is_fortran() ? line : without_comments(line, is_in_comment)) {
         if (!ISSPACE(each)) lines.back() += TOLOWER(each);
       }
     }
@@ -24,7 +44,17 @@ inline const std::vector<std::string> &lines_of(const char *file) {
 inline bool starts_with(const std::string &text, const char *start) { return text.rfind(start, 0) == 0; }
 
 inline bool is_directive_or_comment(const std::string &line) {
-  return line.empty() || line[0] == '!' || line[0] == '*' || starts_with(line, "#pragma") || starts_with(line, "//");
+  if (line.empty()) return true;
+  return is_fortran() ? line[0] == '!' || line[0] == '*'
+                      : starts_with(line, "#pragma") || starts_with(line, "_pragma(");
+}
+
+// The words of a directive for a loop, a procedure or the whole file, with a comma before them, or else nothing.
+inline std::string words_of(const std::string &line, const std::string &scope) {
+  for (std::string start : {"#pragma" + scope, "#pragmafj" + scope, "_pragma(\"" + scope, "_pragma(\"fj" + scope}) {
+    if (starts_with(line, start.c_str())) return "," + line.substr(start.size());
+  }
+  return scope == "loop" && (starts_with(line, "!ocl") || starts_with(line, "*ocl")) ? "," + line.substr(4) : "";
 }
 
 inline bool has_location(gimple *statement) {
@@ -63,9 +93,12 @@ inline std::string directives_of(const Loop *loop) {
   while (own < lines.size() && is_directive_or_comment(lines[own])) own++;
   std::string found;
   for (size_t at = std::min(own, lines.size()); at-- > 0 && is_directive_or_comment(lines[at]);) {
-    for (const char *start : {"!ocl", "*ocl", "#pragmaloop", "#pragmafjloop"}) {
-      if (starts_with(lines[at], start)) found += "," + lines[at].substr(strlen(start));
-    }
+    found += words_of(lines[at], "loop");
+  }
+  size_t function_line = DECL_SOURCE_LINE(source_function(loop));
+  for (size_t at = 0; !is_fortran() && at < std::min(own, lines.size()); at++) {
+    if (lines[at].empty() || !is_directive_or_comment(lines[at])) continue;
+    found += words_of(lines[at], "global") + (at >= function_line ? words_of(lines[at], "procedure") : "");
   }
   return found;
 }

@@ -5,13 +5,15 @@
 
 namespace fujizuka {
 
-// The name in the source, also for an OpenMP region and for a copy that the optimiser has made.
-inline std::string name_of(tree function) {
+// The function of the source that an OpenMP region, or a copy that the optimiser has made, comes from.
+inline tree original_of(tree function) {
   function = DECL_ORIGIN(function);
-  std::string name = DECL_NAME(function) ? IDENTIFIER_POINTER(DECL_NAME(function)) : "";
-  tree outer = decl_function_context(function);
-  if (name.find("._omp_") != std::string::npos && outer) return name_of(outer);
-  name = lang_hooks.decl_printable_name(function, 1);
+  bool is_region = DECL_NAME(function) && strstr(IDENTIFIER_POINTER(DECL_NAME(function)), "._omp_");
+  return is_region && decl_function_context(function) ? original_of(decl_function_context(function)) : function;
+}
+
+inline std::string name_of(tree function) {
+  std::string name = lang_hooks.decl_printable_name(function, 1);
   name = name.substr(0, name.find('.'));
   return name == "MAIN__" ? "main" : name;
 }
@@ -21,16 +23,16 @@ inline tree source_function(gimple *statement) {
   for (tree block = gimple_block(statement); block && TREE_CODE(block) == BLOCK; block = BLOCK_SUPERCONTEXT(block)) {
     tree origin = BLOCK_ABSTRACT_ORIGIN(block);
     while (origin && TREE_CODE(origin) == BLOCK) origin = BLOCK_SUPERCONTEXT(origin);
-    if (origin && TREE_CODE(origin) == FUNCTION_DECL) return origin;
+    if (origin && TREE_CODE(origin) == FUNCTION_DECL) return original_of(origin);
   }
-  return cfun->decl;
+  return original_of(cfun->decl);
 }
 
 inline tree source_function(const Loop *loop) {
   for (edge exit : get_loop_exit_edges(loop)) {
     if (last_of(exit->src) && gimple_block(last_of(exit->src))) return source_function(last_of(exit->src));
   }
-  return cfun->decl;
+  return original_of(cfun->decl);
 }
 
 }  // namespace fujizuka

@@ -118,7 +118,7 @@ class Plan {
       open_site(source_function(loop), location_of(loop), SITE_IS_LOOP | (facts[loop]->polls() ? SITE_POLLS : 0),
                 parallel_site);
     } else {
-      open_site(cfun->decl, expand_location(DECL_SOURCE_LOCATION(cfun->decl)), 0, ABSENT);
+      open_site(original_of(cfun->decl), expand_location(DECL_SOURCE_LOCATION(cfun->decl)), 0, ABSENT);
     }
     if (is_in_matrix_product(loop)) sites[number].flags |= SITE_MULTIPLIES_MATRICES;
     if (is_counted_in_register(loop)) add_loop_counter(*facts[loop]);

@@ -15,11 +15,17 @@ public record PlaceTime(Place place, Limit limit, Spread main, Spread busiest, W
     INSTRUCTIONS,
     LATENCY,
     L2,
-    MEMORY;
+    MEMORY,
+    /** The ring between the memory groups, over which threads reach another group's memory. */
+    RING;
 
     /** Completes "limited by". */
     public String words() {
-      return this == L2 ? name() : name().toLowerCase(Locale.ROOT);
+      return switch (this) {
+        case L2 -> name();
+        case RING -> "the ring between CMGs";
+        default -> name().toLowerCase(Locale.ROOT);
+      };
     }
   }
 

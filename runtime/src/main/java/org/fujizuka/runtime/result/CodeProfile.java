@@ -24,8 +24,12 @@ public final class CodeProfile {
 
   private static final int MOST_NAMED = 5;
 
-  /** A function, a loop, a library's routine, or the wait for threads. */
-  public record Row(Place place, PlaceTime.Limit limit, Timing timing) {
+  /**
+   * A function, a loop, a library's routine, or the wait for threads.
+   *
+   * @param excessSeconds how much longer than the main thread the busiest thread has spent here
+   */
+  public record Row(Place place, PlaceTime.Limit limit, Timing timing, double excessSeconds) {
     public String vectorisation() {
       return place.lanes() > 1 ? place.lanes() + " lanes" : "scalar";
     }
@@ -34,7 +38,8 @@ public final class CodeProfile {
       return new Row(
           place,
           later.timing.longestSeconds() > timing.longestSeconds() ? later.limit : limit,
-          timing.then(later.timing));
+          timing.then(later.timing),
+          excessSeconds + later.excessSeconds);
     }
   }
 
@@ -71,7 +76,8 @@ public final class CodeProfile {
     seconds += profile.clock().sumSeconds() / Math.max(1, ranks);
     for (PlaceTime each : profile.places()) {
       Timing timing = Timing.of(each.main(), ranks, each.busiest(), each.work());
-      rows.merge(each.place(), new Row(each.place(), each.limit(), timing), Row::then);
+      double excess = Math.max(0, timing.rankSeconds() / Math.max(1, ranks) - timing.seconds());
+      rows.merge(each.place(), new Row(each.place(), each.limit(), timing, excess), Row::then);
     }
     profile.regions().forEach(this::add);
     for (Profile.Scaled each : profile.scaled()) {
@@ -129,34 +135,42 @@ public final class CodeProfile {
   }
 
   /**
-   * Gives each row's share of the computation. What only other threads have run shares the main
-   * thread's wait for them by its core time, and the wait's own row has what is left.
+   * The part of the computation in which the main thread starts other threads or waits for them.
+   */
+  public double waitingShare() {
+    double waiting =
+        rows.values().stream()
+            .filter(CodeProfile::isWait)
+            .mapToDouble(row -> row.timing().seconds())
+            .sum();
+    return seconds > 0 ? waiting / seconds : 0;
+  }
+
+  private static boolean isWait(Row row) {
+    return row.place().kind() == Place.Kind.WAITING_FOR_THREADS;
+  }
+
+  /**
+   * Gives each row's share of the computation. The main thread's wait goes to the places in which
+   * other threads have taken longer, and the wait's own row has what is left.
    */
   public ToDoubleFunction<Row> shares() {
-    double waiting = 0;
-    double waitingCores = 0;
-    double otherCores = 0;
-    for (Row row : rows.values()) {
-      if (row.place().kind() == Place.Kind.WAITING_FOR_THREADS) {
-        waiting += row.timing().seconds();
-        waitingCores += row.timing().work().coreSeconds();
-      } else if (row.place().kind() != Place.Kind.LOOP && row.timing().seconds() == 0) {
-        otherCores += row.timing().work().coreSeconds();
-      }
+    if (seconds == 0) {
+      return _ -> 0;
     }
-    // Other threads cannot explain more of the wait than they have worked.
-    double explained = waitingCores > 0 ? Math.min(1, otherCores / waitingCores) : 0;
-    double explainedSeconds = explained * waiting;
-    double perCoreSecond = otherCores > 0 ? explainedSeconds / otherCores : 0;
+    double waiting = waitingShare() * seconds;
+    double excess =
+        rows.values().stream()
+            .filter(row -> !isWait(row) && row.place().kind() != Place.Kind.LOOP)
+            .mapToDouble(Row::excessSeconds)
+            .sum();
+    double explained = Math.min(waiting, excess);
     return row -> {
-      Timing timing = row.timing();
-      double own =
-          row.place().kind() == Place.Kind.WAITING_FOR_THREADS
-              ? timing.seconds() * (1 - explained)
-              : timing.seconds() > 0
-                  ? timing.seconds()
-                  : Math.min(explainedSeconds, timing.work().coreSeconds() * perCoreSecond);
-      return seconds > 0 ? own / seconds : 0;
+      double moved =
+          isWait(row)
+              ? -explained
+              : excess > 0 ? explained * Math.min(1, row.excessSeconds() / excess) : 0;
+      return Math.max(0, row.timing().seconds() + moved) / seconds;
     };
   }
 

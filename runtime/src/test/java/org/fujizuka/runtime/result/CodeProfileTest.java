@@ -27,6 +27,15 @@ class CodeProfileTest {
         WorkDone.of(Picos.ofSeconds(coreSeconds), 0, 0));
   }
 
+  private static PlaceTime uneven(String name, double mainSeconds, double busiestSeconds) {
+    return new PlaceTime(
+        new Place(Place.Kind.FUNCTION, name, "", 0, 1),
+        PlaceTime.Limit.LATENCY,
+        seconds(0, mainSeconds),
+        seconds(0, busiestSeconds),
+        WorkDone.NONE);
+  }
+
   private static Profile profile(
       Spread clock, List<Profile.Uncounted> uncounted, PlaceTime... places) {
     return new Profile(
@@ -42,22 +51,23 @@ class CodeProfileTest {
   }
 
   @Test
-  void whatOnlyOtherThreadsRunSharesTheWaitForThem() {
+  void theWaitForThreadsGoesToWhereTheyHaveTakenLongerThanTheMainThread() {
     CodeProfile code = new CodeProfile();
     code.add(
         profile(
             seconds(0, 10),
             List.of(),
-            place(Place.Kind.FUNCTION, "main", seconds(0, 3), 3),
+            place(Place.Kind.FUNCTION, "main", seconds(0, 2), 2),
             place(Place.Kind.WAITING_FOR_THREADS, "waiting", seconds(0, 7), 7),
-            place(Place.Kind.FUNCTION, "small", seconds(0, 0), 8),
-            place(Place.Kind.FUNCTION, "large", seconds(0, 0), 20)),
+            uneven("small", 0, 3),
+            uneven("large", 1, 4)),
         1);
     assertThat(code.functions())
         .extracting(row -> row.place().function())
-        .containsExactly("large", "main", "small", "waiting");
+        .containsExactly("large", "small", "main", "waiting");
     assertThat(code.functions().stream().mapToDouble(code.shares()).toArray())
-        .containsExactly(new double[] {0.5, 0.3, 0.2, 0}, within(1e-12));
+        .containsExactly(new double[] {0.4, 0.3, 0.2, 0.1}, within(1e-12));
+    assertThat(code.waitingShare()).isCloseTo(0.7, within(1e-12));
   }
 
   @Test

@@ -83,9 +83,11 @@ double combined_seconds(double core_seconds, const struct traffic *traffic, cons
   double group_l2 = share->busy_cores * traffic->l2_bytes / processor.group_l2_rate;
   double group_memory =
       traffic->read_bytes / processor.group_read_rate + traffic->written_bytes / processor.group_write_rate;
-  group_memory = share->busy_cores * larger(group_memory, traffic->remote_bytes / processor.ring_rate);
+  double ring = traffic->remote_bytes / processor.ring_rate;
+  enum limit memory_limit = ring > group_memory ? BY_RING : BY_MEMORY;
+  group_memory = share->busy_cores * larger(group_memory, ring);
   double by_l2 = larger(larger(from_l2, l2_waits), group_l2),
          by_memory = larger(larger(from_memory, memory_waits), group_memory);
-  if (larger(by_l2, by_memory) > core_seconds) *limit = by_l2 > by_memory ? BY_L2 : BY_MEMORY;
+  if (larger(by_l2, by_memory) > core_seconds) *limit = by_l2 > by_memory ? BY_L2 : memory_limit;
   return norm4(alone, larger(group_l2, group_memory));
 }

@@ -6,7 +6,7 @@
 #include "core.h"
 #include "samples.h"
 
-enum { LIMITS = BY_MEMORY + 1, CHARGE_HASHES = 64, MAPPED_BLOCKS = 16 };
+enum { LIMITS = BY_RING + 1, CHARGE_HASHES = 64, MAPPED_BLOCKS = 16 };
 
 /* Places form a list, which another thread may read while it grows. */
 struct listed_place {

@@ -4,7 +4,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import org.fujizuka.protocol.profile.Place;
 import org.fujizuka.protocol.profile.PlaceTime;
 import org.fujizuka.runtime.result.CodeProfile;
 import org.fujizuka.runtime.result.TimeShares;
@@ -35,9 +34,9 @@ final class CodeAdviser {
 
   private void advise() {
     code.loops().stream().filter(row -> share(row) > NOTABLE).forEach(this::onLoop);
-    double waiting =
-        shareOf(code.functions(), row -> row.place().kind() == Place.Kind.WAITING_FOR_THREADS);
-    if (waiting > NOTABLE) {
+    double waiting = code.waitingShare();
+    // Threads in other CMGs are slow through no fault of how the work is shared out.
+    if (waiting - shareOf(code.loops(), row -> row.limit() == PlaceTime.Limit.RING) > NOTABLE) {
       section
           .heading("Let the threads wait less")
           .text(
@@ -82,7 +81,15 @@ final class CodeAdviser {
   private void onLoop(CodeProfile.Row loop) {
     String at = "the loop at " + loop.place().shortSource();
     String evidence = "It takes " + Numbers.percent(share(loop)) + " of the computation";
-    if (loop.limit() == PlaceTime.Limit.MEMORY || loop.limit() == PlaceTime.Limit.L2) {
+    if (loop.limit() == PlaceTime.Limit.RING) {
+      section
+          .heading("Spread the data of " + at + " over the CMGs")
+          .textWithCode(
+              evidence
+                  + ", and all its threads draw on the memory of one CMG. Run a rank on each CMG,"
+                  + " or set `XOS_MMM_L_PAGING_POLICY=demand:demand:demand` and let the threads"
+                  + " initialise their own parts.");
+    } else if (loop.limit() == PlaceTime.Limit.MEMORY || loop.limit() == PlaceTime.Limit.L2) {
       section
           .heading("Move less data in " + at)
           .text(
@@ -96,8 +103,8 @@ final class CodeAdviser {
           .heading("Vectorise " + at)
           .text(
               evidence
-                  + ", and is scalar. Compile it with -Kfast, and free it of calls and of"
-                  + " dependences between its iterations.");
+                  + ", and is scalar. A vector loop needs -Kfast or its like, no calls, no"
+                  + " dependences between its iterations, and in C pointers that are restrict.");
     } else if (loop.limit() == PlaceTime.Limit.LATENCY) {
       section
           .heading("Shorten the chains of operations in " + at)
