@@ -31,6 +31,8 @@ add_arithmetic() {
   if optimises && ((settings[reorders])); then
     compile+=(-fassociative-math -freciprocal-math -fno-signed-zeros -fno-trapping-math)
     ((!settings[clang])) || compile+=(-ffinite-math-only)
+    # A complex product would else call a library to look for NaN.
+    [[ $language == fortran || $compiler == *clang* ]] || compile+=(-fcx-fortran-rules)
   fi
   # A function that is expanded inline sets no errno.
   if optimises && ((fujitsu && settings[inlines_math])); then compile+=(-fno-math-errno); fi

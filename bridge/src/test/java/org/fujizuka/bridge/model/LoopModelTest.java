@@ -132,6 +132,12 @@ class LoopModelTest {
   }
 
   @Test
+  void fieldsThatAreLoadedAgainAndComplexProductsStillMakeVectorLoops() {
+    assertCycles(FUJITSU, "fields", FUJITSU.of("scale").cycles(), 5);
+    assertThat(FUJITSU.of("squares").lanes()).isEqualTo(8);
+  }
+
+  @Test
   void aGatherIsVectorisedAndAnUpdateThroughAnIndexIsNot() {
     double access = constant("core.load-cycles") + constant("core.vector-store-cycles");
 

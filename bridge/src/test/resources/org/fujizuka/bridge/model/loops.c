@@ -53,6 +53,19 @@ KERNEL promised_by_operator(int n, double *to, const double *from) {
   for (int i = 0; i < n; i++) to[i] = 2 * from[i];
 }
 
+struct table {
+  int row, columns;
+  double *cells;
+};
+
+/* Fujitsu's mode lets a store change any field, so GCC loads them all again in each iteration. */
+KERNEL fields(const struct table *table) {
+#pragma loop norecurrence
+  for (int i = 0; i < table->columns; i++) table->cells[table->row * table->columns + i] = 3 * x[i];
+}
+
+KERNEL squares(int n, double _Complex *values) { for (int i = 0; i < n; i++) values[i] *= values[i]; }
+
 KERNEL powers(int n) {
   for (int i = 0; i < n; i++) {
     double a = x[i], b = a * a + 1, c = a * a + 2, d = a * b + 3, e = a * c + 4;
@@ -117,6 +130,8 @@ int main(int count, char **words) {
     gather(SMALL), histogram(SMALL), pointers(SMALL, y, x), promised(SMALL, y, x), powers(SMALL), cube(SMALL), switched(SMALL, 0);
   }
   commented(SMALL, y, x), promised_throughout(SMALL, y, x), promised_by_operator(SMALL, y, x);
+  for (int i = 0; i < REPEATS; i++) fields(&(struct table){0, SMALL, y});
+  squares(SMALL / 2, (double _Complex *)y);
   if (count > 1) use_memory();
   left[count][1] = right[1][count] = 3;
   matrices(ORDER), skinny(ORDER, 2), jumps();

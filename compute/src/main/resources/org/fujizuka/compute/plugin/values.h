@@ -174,8 +174,11 @@ class Values {
     Loop *loop = gimple_bb(phi)->loop_father;
     if (gimple_phi_num_args(phi) == 1) return of(gimple_phi_arg_def(phi, 0));
     if (!contains(root, loop) || loop->header != gimple_bb(phi) || gimple_phi_num_args(phi) != 2) return opaque(value);
+    tree next = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop));
+    // GCC passes a bound that it loads again after each store on to the next iteration.
+    if (is_loaded_again(next, loop)) return opaque(next);
     Polynomial step;
-    for (tree at = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop)); at != value;) {
+    for (tree at = next; at != value;) {
       gassign *change = assignment_of(at);
       if (!change || !is_in(loop, change) || !is_whole(at)) return opaque(value);
       tree_code code = gimple_assign_rhs_code(change);
@@ -188,6 +191,19 @@ class Values {
       step = step + of(added) * (code == MINUS_EXPR ? -1 : 1);
     }
     return of(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop))) + step * Polynomial::variable(iteration(loop));
+  }
+
+  // This expands nothing, since it is asked while a value of the loop is only half expanded.
+  bool is_loaded_again(tree value, const Loop *loop) const {
+    gassign *load = assignment_of(value);
+    if (!load || !gimple_assign_load_p(load) || gimple_has_volatile_ops(load) || has_calls) return false;
+    for (tree each : uses_of(load)) {
+      if (!is_made_outside(each, loop)) return false;
+    }
+    for (gimple *store : stores) {
+      if (operand_equal_p(gimple_get_lhs(store), gimple_assign_rhs1(load), 0)) return false;
+    }
+    return true;
   }
 
   static bool is_made_outside(tree value, const Loop *loop) {
