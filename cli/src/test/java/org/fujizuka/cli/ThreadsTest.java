@@ -60,8 +60,8 @@ class ThreadsTest extends WithNativePrograms {
                 ./fill 262144
                 """)
             .exits(0);
-    // Each line is read before it is written, and all cross a ring of 100 GB/s.
-    double onTheRing = 2 * 262144 * 8 / 100e9;
+    // Each line is read before it is written, and all cross a ring of 78 GB/s each way.
+    double onTheRing = 262144 * 8 / 78e9;
 
     assertThat(run.text()).contains("fill.c:7: 8 lanes, limited by the ring between CMGs");
     assertThat(Double.parseDouble(run.field("seconds"))).isBetween(onTheRing, 1.5 * onTheRing);

@@ -125,8 +125,8 @@ class OpenMpTest {
 
   @Test
   void memoryInOneGroupHoldsAllThreadsToTheRingsRate() {
-    // The triad shows 24 of the 32 bytes that it moves, in bytes a microsecond.
-    long ring = (long) (0.75 * constant("memory.ring-bytes-per-second") / 1e6);
+    // The triad shows as many bytes as it reads, here in bytes a microsecond.
+    long ring = (long) (constant("memory.ring-bytes-per-second") / 1e6);
     long local = ThreadCase.named("static_triad", ALL).result();
     assertThat(local).isGreaterThan(5 * ring);
     assertThat(ThreadCase.named("serial_triad", ALL).result()).isCloseTo(ring, withinPercentage(5));

@@ -50,7 +50,9 @@ void touch(struct caches *caches, long start, long end, int flags, double weight
   if (is_shared) bytes /= caches->team_cores;
   sum->read_bytes += read * bytes;
   sum->written_bytes += written * bytes;
-  sum->remote_bytes += (read + written) * bytes * groups_sharing_memory((void *)start, end - start, caches->threads);
+  /* Reads and writes go round the ring in opposite directions. */
+  sum->remote_bytes +=
+      larger(read, written) * bytes * groups_sharing_memory((void *)start, end - start, caches->threads);
 }
 
 bool is_in_l1(const struct caches *caches, long address) {

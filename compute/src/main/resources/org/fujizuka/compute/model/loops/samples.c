@@ -221,7 +221,7 @@ long sample_block(const struct sample *sample) {
     sample->stream_states[i].last = sample->values[2 * i];
   }
   add_traffic(&state->traffic, &state->burst_traffic, elapsed / (LONG_BURST / 2.0));
-  long usual = larger(BLOCK_PERIOD, (state->burst_touches + 2 * LONG_BURST * (scattered > 0)) * ITERATIONS_PER_TOUCH);
+  long usual = larger(BLOCK_PERIOD, (state->burst_touches + 6 * LONG_BURST * (scattered > 0)) * ITERATIONS_PER_TOUCH);
   state->burst_traffic = (struct traffic){0};
   state->burst = state->burst_touches = 0;
   state->count = sample->count;
