@@ -184,6 +184,16 @@ public final class Hardware implements Model {
   }
 
   @Override
+  public int keptEvents() {
+    return links.idleHops();
+  }
+
+  @Override
+  public void handleKeptEvents() {
+    links.advanceIdleHops();
+  }
+
+  @Override
   public void resume(int slot) {
     directory.deliver(slot, RankMessage.Signal.WAKE);
   }
@@ -210,10 +220,10 @@ public final class Hardware implements Model {
   }
 
   @Override
-  public int prefetch(long target, long data, @Nullable Object message) {
-    return links.prefetch(target, data, message)
+  public int prefetch(long target, @Nullable Object message) {
+    return links.prefetch(target, message)
         + (Event.kind(target) == Event.DELIVERY
-            ? context.countersOf(Event.launch(target)).prefetch(Event.node(target))
+            ? context.launch(Event.launch(target)).counters().prefetch(Event.node(target))
             : 0);
   }
 

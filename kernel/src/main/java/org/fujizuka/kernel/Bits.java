@@ -17,6 +17,10 @@ final class Bits {
     summary[bit >>> 12] |= 1L << (bit >>> 6);
   }
 
+  boolean has(int bit) {
+    return (words[bit >>> 6] & 1L << bit) != 0;
+  }
+
   void clear(int bit) {
     if ((words[bit >>> 6] &= ~(1L << bit)) == 0) {
       summary[bit >>> 12] &= ~(1L << (bit >>> 6));

@@ -20,6 +20,7 @@ public final class Event {
 
   private static final int LAUNCH_BITS = 14;
   private static final int LAUNCH_SHIFT = Integer.SIZE - LAUNCH_BITS;
+  private static final long LAUNCH_AND_SLOT = 0xfffc_ffffL;
 
   /** How many launches an event can tell apart. */
   public static final int MOST_LAUNCHES = 1 << LAUNCH_BITS;
@@ -35,8 +36,13 @@ public final class Event {
     return (long) node << 32 | (long) kind << 16 | slot;
   }
 
-  static long ofLaunch(long target, int launch) {
+  public static long ofLaunch(long target, int launch) {
     return target | (long) launch << LAUNCH_SHIFT;
+  }
+
+  /** A target with the same launch and slot. */
+  public static long movedTo(long target, int node, int kind) {
+    return target(node, kind, 0) | (target & LAUNCH_AND_SLOT);
   }
 
   public static int node(long target) {

@@ -69,7 +69,16 @@ final class EventQueue {
     return size;
   }
 
-  /** Adds an event. One inside the open window must be for the node being handled. */
+  /** The latest window that has been opened. */
+  long window() {
+    return window;
+  }
+
+  boolean isInNextWindow(long timePs) {
+    return timePs - windowStartPs < 2 * windowPs;
+  }
+
+  /** Adds an event. One inside the open window must not be for a node that has had its turn. */
   void add(long timePs, long order, long target, long data, @Nullable Object message) {
     size++;
     long ahead = (timePs - windowStartPs) / windowPs;
@@ -234,6 +243,15 @@ final class EventQueue {
   /** The event after this one at the same node, or {@link #NONE}. */
   int after(int event) {
     return nextOfNode[event];
+  }
+
+  boolean isActive(int node) {
+    return busyNodes.has(node - firstNode);
+  }
+
+  /** Makes a node active. If it has no event, it must be held before the next is taken. */
+  void markActive(int node) {
+    busyNodes.set(node - firstNode);
   }
 
   /** Keeps a node's events back. */

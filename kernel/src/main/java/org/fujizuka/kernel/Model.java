@@ -27,6 +27,17 @@ public interface Model {
   /** Handles an {@link Event}. */
   void handle(long target, long order, long data, @Nullable Object message);
 
+  /** How many events the model keeps outside the queue. All are in the window after the last. */
+  default int keptEvents() {
+    return 0;
+  }
+
+  /**
+   * Handles the kept events, before any other of their window. One whose order among the others
+   * matters must be sent back to the queue instead.
+   */
+  default void handleKeptEvents() {}
+
   /** Continues the actor that called {@link Timeline#yieldToOtherNodes}. */
   void resume(int slot);
 
@@ -39,7 +50,7 @@ public interface Model {
   }
 
   /** Reads what a coming event will need outside its actor, and returns any sum of it. */
-  default int prefetch(long target, long data, @Nullable Object message) {
+  default int prefetch(long target, @Nullable Object message) {
     return 0;
   }
 

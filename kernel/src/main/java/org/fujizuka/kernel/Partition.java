@@ -35,12 +35,17 @@ public final class Partition<M extends Model> {
 
   /** The first window in which this partition has something to do, or {@code Long.MAX_VALUE}. */
   public long nextWindow() {
-    return Math.min(queue.nextWindow(), yielded.nextWindow());
+    long next = Math.min(queue.nextWindow(), yielded.nextWindow());
+    return model.keptEvents() == 0 ? next : Math.min(next, queue.window() + 1);
   }
 
   /** Handles every event of a window, which must not be later than {@link #nextWindow}. */
   public void advance(long window) {
     queue.open(window);
+    if (model.keptEvents() > 0) {
+      yielded.markNodes();
+      model.handleKeptEvents();
+    }
     prefetch.rewind();
     yielded.holdNodes();
     do {
@@ -82,7 +87,7 @@ public final class Partition<M extends Model> {
     Model.Counts counts = model.counts();
     return new WindowReport(
         Math.min(nextWindow(), firstSentWindow),
-        queue.size() + yielded.size(),
+        queue.size() + yielded.size() + model.keptEvents(),
         counts.idlePolls(),
         counts.lastPollPs(),
         timeline.nextHaltPs(),

@@ -93,7 +93,7 @@ final class Prefetch {
     int read = 0;
     for (int at = 0; at < count; at++) {
       int event = some[at];
-      read += model.prefetch(queue.target(event), queue.data(event), queue.message(event));
+      read += model.prefetch(queue.target(event), queue.message(event));
     }
     return read;
   }

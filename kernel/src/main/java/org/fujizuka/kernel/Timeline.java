@@ -51,6 +51,21 @@ public final class Timeline {
     return sentByNode.length;
   }
 
+  /** Whether a node is one of the partition's. */
+  public boolean holds(int atNode) {
+    return Integer.compareUnsigned(atNode - firstNode, sentByNode.length) < 0;
+  }
+
+  /** In {@link Model#handleKeptEvents}, whether anything else may happen at a node in the window. */
+  public boolean isActive(int atNode) {
+    return queue.isActive(atNode);
+  }
+
+  /** Whether a time after the open window lies in the very next one. */
+  public boolean isInNextWindow(long timePs) {
+    return queue.isInNextWindow(timePs);
+  }
+
   public long nowPs() {
     return nowPs;
   }
@@ -103,8 +118,7 @@ public final class Timeline {
   /** Makes an event for any node. For another node, it must lie at least a window ahead. */
   public void send(long timePs, long order, long target, long data, Object message) {
     long stamped = Event.ofLaunch(target, launch);
-    int local = Event.node(stamped) - firstNode;
-    if (local >= 0 && local < sentByNode.length) {
+    if (holds(Event.node(stamped))) {
       queue.add(timePs, order, stamped, data, message);
     } else {
       export(timePs, order, stamped, data, message);

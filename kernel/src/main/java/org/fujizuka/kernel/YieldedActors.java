@@ -40,6 +40,13 @@ final class YieldedActors {
     return first;
   }
 
+  /** Marks their nodes as active until {@link #holdNodes}, since a resumed actor makes events. */
+  void markNodes() {
+    for (int i = 0; i < entries.size(); i++) {
+      queue.markActive(entries.get(i).node());
+    }
+  }
+
   /** Keeps back their nodes' events in a window that has just been opened. */
   void holdNodes() {
     for (int i = 0; i < entries.size(); i++) {

@@ -106,14 +106,9 @@ public final class PartitionContext {
     return launches[timeline.launch()];
   }
 
-  /** The routes of any launch, also of one that has been removed. */
-  public Routes routesOf(int launch) {
-    return launches[launch].routes();
-  }
-
-  /** The counters of any launch. */
-  public LaunchCounters countersOf(int launch) {
-    return launches[launch].counters();
+  /** Any launch, also one that has been removed. */
+  public LaunchState launch(int number) {
+    return launches[number];
   }
 
   /** The current launch's counters. */

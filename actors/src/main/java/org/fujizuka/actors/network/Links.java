@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import org.fujizuka.actors.launch.ActorSlots;
+import org.fujizuka.actors.launch.LaunchState;
 import org.fujizuka.actors.launch.Neighbours;
 import org.fujizuka.actors.launch.PartitionContext;
 import org.fujizuka.actors.statistics.Recorder;
@@ -31,6 +32,7 @@ public final class Links {
   private final Timeline timeline;
   private final @Nullable Detours detours;
   private final @Nullable Buses buses;
+  private final IdleHops idleHops;
   private final long hopPs;
   private final long packetPs;
   private final long bufferPs;
@@ -59,6 +61,16 @@ public final class Links {
     ports = context.platform().routes().ports();
     freePs = new long[timeline.nodes() * ports];
     shares = new RateShare[timeline.nodes() * ports];
+    idleHops = new IdleHops(context, this);
+  }
+
+  /** How many short messages are on their way with no event in the queue. */
+  public int idleHops() {
+    return idleHops.size();
+  }
+
+  public void advanceIdleHops() {
+    idleHops.advance();
   }
 
   /** Handles any event that is not a delivery. */
@@ -72,16 +84,13 @@ public final class Links {
   }
 
   /** Reads the share that an event will work on, or notes its link for {@link #prefetchNoted}. */
-  public int prefetch(long target, long data, @Nullable Object message) {
+  public int prefetch(long target, @Nullable Object message) {
     int node = Event.node(target);
     if (Event.kind(target) == LinkEvent.SHORT_HOP) {
-      if (freePs.length > CACHED_LINKS) {
-        note(context.routesOf(Event.launch(target)).step(node, LinkEvent.toAddress(data)), node);
-      }
       return 0;
     } else if (Event.kind(target) == Event.DELIVERY) {
       if (freePs.length > CACHED_LINKS && message instanceof Put put && put.node() != node) {
-        Routes routes = context.routesOf(Event.launch(target));
+        Routes routes = context.launch(Event.launch(target)).routes();
         note(routes.step(node, routes.address(put.node())), node);
       }
       return 0;
@@ -96,7 +105,7 @@ public final class Links {
       if (boundary.put().via() != Put.DIRECTLY) {
         return 0;
       }
-      Routes routes = context.routesOf(Event.launch(target));
+      Routes routes = context.launch(Event.launch(target)).routes();
       port = Routes.port(routes.step(node, routes.address(boundary.put().node())));
     }
     RateShare share = port < ports ? shares[link(node, port)] : null;
@@ -175,29 +184,48 @@ public final class Links {
   }
 
   private void shortHop(long order, int slot, long route, Object put) {
-    Routes routes = context.launch().routes();
+    LaunchState launch = context.launch();
     int node = timeline.node();
-    int step = routes.step(node, LinkEvent.toAddress(route));
+    int step = launch.routes().step(node, LinkEvent.toAddress(route));
     int link = link(Routes.port(step));
     long wirePs = LinkEvent.wirePs(route);
-    record(Routes.port(step), wirePs);
+    record(launch, node, Routes.port(step), wirePs);
     RateShare share = liveShares == 0 ? null : shares[link];
-    long startPs = Math.max(timeline.nowPs(), freePs[link]);
+    long waitPs = 0;
     if (share != null && share.isBusy()) {
       if (!share.letsSlipIn(wirePs, packetPs)) {
         share.join(
             (Put) put, timeline.launch(), order, Routes.channel(step), wirePs, timeline.nowPs());
         return;
       }
-      startPs += share.slipIn(Routes.channel(step), wirePs);
+      waitPs = share.slipIn(Routes.channel(step), wirePs);
     }
     // Its packets take turns with those of another job.
-    startPs += wirePs * otherTransfers(Routes.port(step));
-    freePs[link] = startPs + wirePs;
+    waitPs += wirePs * otherTransfers(Routes.port(step));
+    long arrivalPs = reserve(link, timeline.nowPs(), waitPs, wirePs) + hopPs;
     int next = Routes.next(node, step);
-    int kind =
-        routes.address(next) == LinkEvent.toAddress(route) ? Event.DELIVERY : LinkEvent.SHORT_HOP;
-    timeline.send(startPs + hopPs, order, Event.target(next, kind, slot), route, put);
+    boolean arrives = launch.routes().address(next) == LinkEvent.toAddress(route);
+    long target = Event.target(next, arrives ? Event.DELIVERY : LinkEvent.SHORT_HOP, slot);
+    if (arrives
+        || launch.neighbours() != null
+        || !idleHops.offer(arrivalPs, order, target, route, put)) {
+      timeline.send(arrivalPs, order, target, route, put);
+    }
+  }
+
+  /** Gives a link to a short message, once it is free and a wait is over. Returns when that is. */
+  long reserve(int link, long atPs, long waitPs, long wirePs) {
+    long startPs = Math.max(atPs, freePs[link]) + waitPs;
+    freePs[link] = startPs + wirePs;
+    return startPs;
+  }
+
+  long freePs(int link) {
+    return freePs[link];
+  }
+
+  boolean isShared(int link) {
+    return liveShares > 0 && shares[link] != null;
   }
 
   private void boundaryHop(int slot, Boundary boundary) {
@@ -216,7 +244,7 @@ public final class Links {
         routes.step(
             timeline.node(), routes.address(put.via() == Put.DIRECTLY ? put.node() : put.via()));
     int link = link(Routes.port(step));
-    record(Routes.port(step), boundary.trainPs());
+    record(context.launch(), timeline.node(), Routes.port(step), boundary.trainPs());
     RateShare share = shares[link];
     if (share == null) {
       share =
@@ -261,10 +289,10 @@ public final class Links {
     }
   }
 
-  private void record(int port, long wirePs) {
-    Recorder recorder = context.launch().recorder();
+  void record(LaunchState launch, int node, int port, long wirePs) {
+    Recorder recorder = launch.recorder();
     if (recorder != null) {
-      recorder.addLinkTime((timeline.node() - firstNode) * ports + port, wirePs);
+      recorder.addLinkTime((node - firstNode) * ports + port, wirePs);
     }
   }
 
@@ -275,7 +303,7 @@ public final class Links {
   /**
    * Nodes take their turns in order and mostly use the same few ports, so those are kept together.
    */
-  private int link(int node, int port) {
+  int link(int node, int port) {
     return port * nodes + node - firstNode;
   }
 
