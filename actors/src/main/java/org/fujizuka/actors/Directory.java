@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import org.apache.pekko.actor.Actor;
 import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -44,14 +45,20 @@ final class Directory {
   /** The slots below this one are a node's own actor and its TNIs. */
   private final int firstRankSlot;
 
-  private final @Nullable ModelActor<Message>[] nodesAndTnis;
-  private final Long2ObjectMap<ServerActor> servers = new Long2ObjectOpenHashMap<>();
+  private final int nodes;
+
+  /** By slot and then by node, since most jobs use only some of a node's TNIs. */
+  private final @Nullable Actor[] nodesAndTnis;
+
+  /** The behaviour that the TNIs of each number share, once one of them has started. */
+  private final @Nullable TniActor[] tnis;
+
+  private final Long2ObjectMap<Actor> servers = new Long2ObjectOpenHashMap<>();
   private final Supplier<Servers> currentServers = this::serversOfCurrent;
 
   /** By launch number, and null for a launch that has been removed. */
   private @Nullable LaunchActors[] launches = new LaunchActors[0];
 
-  @SuppressWarnings("unchecked") // Java cannot make an array of a generic type.
   Directory(
       PartitionContext context,
       Links links,
@@ -64,7 +71,9 @@ final class Directory {
     timeline = context.timeline();
     firstNode = timeline.firstNode();
     firstRankSlot = ActorSlots.rank(context.network(), 0);
-    nodesAndTnis = (ModelActor<Message>[]) new ModelActor<?>[timeline.nodes() * firstRankSlot];
+    nodes = timeline.nodes();
+    nodesAndTnis = new Actor[nodes * firstRankSlot];
+    tnis = new TniActor[context.network().tnis()];
   }
 
   /** Adds the launch with the next number. */
@@ -115,22 +124,29 @@ final class Directory {
     }
   }
 
-  /** The target of a coming delivery, if it is a node, a TNI or a rank that has started. */
-  @Nullable ModelActor<Message> started(long target) {
-    int slot = Event.slot(target);
-    int node = Event.node(target) - firstNode;
-    if (slot < firstRankSlot) {
-      return nodesAndTnis[node * firstRankSlot + slot];
-    }
-    LaunchActors launch = launches[Event.launch(target)];
-    return slot < ActorSlots.SERVERS && launch != null
-        ? launch.rank(node, slot - firstRankSlot)
-        : null;
+  /** Null for a launch that has been removed. */
+  @Nullable LaunchActors of(int launch) {
+    return launches[launch];
   }
 
-  private ModelActor<Message> nodeOrTni(int slot) {
-    int at = (timeline.node() - firstNode) * firstRankSlot + slot;
-    ModelActor<Message> actor = nodesAndTnis[at];
+  /** The TNI that a coming delivery is for, or null if that has not started. */
+  @Nullable Actor startedTni(long target) {
+    return nodesAndTnis[place(Event.node(target), Event.slot(target))];
+  }
+
+  /** Reads that TNI's state. The result is arbitrary. */
+  int prefetchTni(long target, @Nullable Object message) {
+    TniActor tni = tnis[Event.slot(target) - ActorSlots.tni(0)];
+    return tni == null ? 0 : tni.prefetch(target, message);
+  }
+
+  private int place(int node, int slot) {
+    return slot * nodes + node - firstNode;
+  }
+
+  private Actor nodeOrTni(int slot) {
+    int at = place(timeline.node(), slot);
+    Actor actor = nodesAndTnis[at];
     if (actor == null) {
       actor = startNodeOrTni(slot);
       nodesAndTnis[at] = actor;
@@ -138,31 +154,41 @@ final class Directory {
     return actor;
   }
 
-  private ModelActor<Message> startNodeOrTni(int slot) {
+  private Actor startNodeOrTni(int slot) {
     if (slot == ActorSlots.NODE) {
       return start(
           ActorKind.NODE, String.valueOf(timeline.node()), new NodeActor(context, currentServers));
     }
-    int tni = slot - ActorSlots.tni(0);
-    return start(ActorKind.TNI, timeline.node() + "-" + tni, new TniActor(context, links, tni));
+    int number = slot - ActorSlots.tni(0);
+    TniActor tni = tnis[number];
+    if (tni == null) {
+      tni = new TniActor(context, links, number);
+      tnis[number] = tni;
+    }
+    return start(ActorKind.TNI, timeline.node() + "-" + number, tni);
   }
 
-  private RankActor rank(LaunchActors launch, int index) {
-    RankActor actor = launch.rank(timeline.node() - firstNode, index);
-    if (actor == null) {
-      actor = new RankActor(context, index, launch.storage.disk(), launch.processes);
-      start(ActorKind.RANK, actor.rank() + launchSuffix(), actor);
-      launch.setRank(timeline.node() - firstNode, index, actor);
-    }
+  private Actor rank(LaunchActors launch, int index) {
+    Actor actor = launch.actor(launch.place(timeline.node(), index));
+    return actor == null ? startRank(launch, index) : actor;
+  }
+
+  private Actor startRank(LaunchActors launch, int index) {
+    RankActor rank = new RankActor(context, index, launch.storage.disk(), launch.processes);
+    Actor actor = start(ActorKind.RANK, rank.rank() + launchSuffix(), rank);
+    launch.setRank(launch.place(timeline.node(), index), actor, rank);
     return actor;
   }
 
-  private ServerActor server(int number) {
+  private Actor server(int number) {
     long address = Server.address(timeline.node(), number);
-    ServerActor actor = servers.get(address);
+    Actor actor = servers.get(address);
     if (actor == null) {
-      actor = new ServerActor(number, currentServers);
-      start(Server.kind(number), timeline.node() + "-" + number, actor);
+      actor =
+          start(
+              Server.kind(number),
+              timeline.node() + "-" + number,
+              new ServerActor(number, currentServers));
       servers.put(address, actor);
     }
     return actor;
@@ -182,7 +208,7 @@ final class Directory {
     }
   }
 
-  private GateActor startGate(LaunchActors.GateAddress address) {
+  private Actor startGate(LaunchActors.GateAddress address) {
     return start(
         ActorKind.GATE,
         address.node() + "-" + Long.toHexString(address.network()) + launchSuffix(),
@@ -193,9 +219,8 @@ final class Directory {
     return timeline.launch() == 0 ? "" : "@" + timeline.launch();
   }
 
-  private <A extends ModelActor<Message>> A start(ActorKind kind, String id, A actor) {
+  private Actor start(ActorKind kind, String id, ModelActor<Message> behavior) {
     context.counters().countActor(kind);
-    group.start(actor, wrapper.apply(actor), kind.word() + "-" + id);
-    return actor;
+    return group.start(behavior, wrapper.apply(behavior), kind.word() + "-" + id);
   }
 }

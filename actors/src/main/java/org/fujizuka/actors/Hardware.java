@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import org.fujizuka.kernel.ComingEvents;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -25,7 +26,6 @@ import org.fujizuka.kernel.Event;
 import org.fujizuka.kernel.Model;
 import org.fujizuka.kernel.Timeline;
 import org.fujizuka.kernel.pekko.ActorGroup;
-import org.fujizuka.kernel.pekko.ModelActor;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.RankMessage;
@@ -44,6 +44,7 @@ public final class Hardware implements Model {
   private final Timeline timeline;
   private final Links links;
   private final Directory directory;
+  private final Prefetch prefetch;
   private final List<LaunchState> running = new ArrayList<>();
 
   private Hardware(
@@ -52,6 +53,7 @@ public final class Hardware implements Model {
     timeline = context.timeline();
     links = new Links(context);
     directory = new Directory(context, links, group, wrapper);
+    prefetch = new Prefetch(context, links, directory);
   }
 
   public static Model.Factory<Hardware> on(Platform platform) {
@@ -215,20 +217,7 @@ public final class Hardware implements Model {
   }
 
   @Override
-  public @Nullable ModelActor<?> actorToPrefetch(long target) {
-    return directory.started(target);
-  }
-
-  @Override
-  public int prefetch(long target, @Nullable Object message) {
-    return links.prefetch(target, message)
-        + (Event.kind(target) == Event.DELIVERY
-            ? context.launch(Event.launch(target)).counters().prefetch(Event.node(target))
-            : 0);
-  }
-
-  @Override
-  public int endPrefetch() {
-    return links.prefetchNoted();
+  public int prefetch(ComingEvents events) {
+    return prefetch.read(events);
   }
 }

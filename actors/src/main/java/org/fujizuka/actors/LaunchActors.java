@@ -1,12 +1,12 @@
 package org.fujizuka.actors;
 
+import org.apache.pekko.actor.Actor;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.fujizuka.actors.gate.GateActor;
 import org.fujizuka.actors.launch.PartitionContext;
 import org.fujizuka.actors.rank.RankActor;
 import org.fujizuka.actors.rank.RankContext;
@@ -23,9 +23,13 @@ final class LaunchActors {
   final StorageSystem storage;
   final Servers servers;
   final Function<RankContext, RankProcess> processes;
-  final Map<GateAddress, GateActor> gates = new HashMap<>();
+  final Map<GateAddress, Actor> gates = new HashMap<>();
 
+  private final int firstNode;
   private final int nodes;
+
+  // Each rank's actor and its behaviour, node by node. Both are null until the rank has started.
+  private @Nullable Actor[] actors = new Actor[0];
   private @Nullable RankActor[] ranks = new RankActor[0];
   private int ranksPerNode;
 
@@ -36,31 +40,44 @@ final class LaunchActors {
     this.storage = storage;
     this.processes = processes;
     servers = new Servers(context, storage);
+    firstNode = context.timeline().firstNode();
     nodes = context.timeline().nodes();
   }
 
   void ensureRanksPerNode(int most) {
     if (most > ranksPerNode) {
-      @Nullable RankActor[] wider = new RankActor[nodes * most];
+      @Nullable Actor[] moreActors = new Actor[nodes * most];
+      @Nullable RankActor[] moreRanks = new RankActor[nodes * most];
       for (int node = 0; node < nodes; node++) {
-        System.arraycopy(ranks, node * ranksPerNode, wider, node * most, ranksPerNode);
+        System.arraycopy(actors, node * ranksPerNode, moreActors, node * most, ranksPerNode);
+        System.arraycopy(ranks, node * ranksPerNode, moreRanks, node * most, ranksPerNode);
       }
-      ranks = wider;
+      actors = moreActors;
+      ranks = moreRanks;
       ranksPerNode = most;
     }
   }
 
-  /** Null if the rank has not started. {@code node} counts from the partition's first. */
-  @Nullable RankActor rank(int node, int index) {
-    return ranks[node * ranksPerNode + index];
+  /** Where the rank with this index on a node is kept. */
+  int place(int node, int index) {
+    return (node - firstNode) * ranksPerNode + index;
   }
 
-  void setRank(int node, int index, RankActor actor) {
-    ranks[node * ranksPerNode + index] = actor;
+  @Nullable Actor actor(int place) {
+    return actors[place];
+  }
+
+  @Nullable RankActor rank(int place) {
+    return ranks[place];
+  }
+
+  void setRank(int place, Actor actor, RankActor rank) {
+    actors[place] = actor;
+    ranks[place] = rank;
   }
 
   /** The ranks that have started, node by node. */
-  Stream<RankActor> startedRanks() {
-    return Arrays.stream(ranks).filter(Objects::nonNull);
+  Stream<Actor> startedRanks() {
+    return Arrays.stream(actors).filter(Objects::nonNull);
   }
 }

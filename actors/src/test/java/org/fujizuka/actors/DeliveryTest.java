@@ -77,11 +77,6 @@ class DeliveryTest {
     public void signal(int number) {}
 
     @Override
-    public int prefetch(Object message) {
-      return 0;
-    }
-
-    @Override
     public void resume(FileResult answer) {}
 
     @Override
@@ -201,11 +196,11 @@ class DeliveryTest {
   }
 
   @Test
-  void anExceptionThatPekkoSwallowsFailsTheRun() {
+  void anExceptionInAnActorFailsTheRun() {
     Predicate<String> broken =
         _ -> {
           throw new ArithmeticException();
         };
-    assertThatThrownBy(() -> run(broken)).hasMessageContaining("did not handle");
+    assertThatThrownBy(() -> run(broken)).hasCauseInstanceOf(ArithmeticException.class);
   }
 }

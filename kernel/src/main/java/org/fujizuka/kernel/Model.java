@@ -1,7 +1,6 @@
 package org.fujizuka.kernel;
 
 import org.fujizuka.kernel.pekko.ActorGroup;
-import org.fujizuka.kernel.pekko.ModelActor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,18 +43,8 @@ public interface Model {
   /** Called after every window. */
   Counts counts();
 
-  /** The actor that a coming delivery is for, so that it can be prefetched. Null skips that. */
-  default @Nullable ModelActor<?> actorToPrefetch(long target) {
-    return null;
-  }
-
-  /** Reads what a coming event will need outside its actor, and returns any sum of it. */
-  default int prefetch(long target, @Nullable Object message) {
-    return 0;
-  }
-
-  /** Follows the calls of {@link #prefetch} for a batch of events, which may leave reads to it. */
-  default int endPrefetch() {
+  /** Reads what some events will need, and changes nothing. The result is arbitrary. */
+  default int prefetch(ComingEvents events) {
     return 0;
   }
 }

@@ -13,7 +13,7 @@ public final class Partition<M extends Model> {
   private final Timeline timeline;
   private final ActorGroup actors = new ActorGroup();
   private final M model;
-  private final Prefetch prefetch;
+  private final ComingEvents coming;
 
   public Partition(Layout layout, int index, Model.Factory<M> factory) {
     int firstNode = layout.firstNode(index);
@@ -22,7 +22,7 @@ public final class Partition<M extends Model> {
     yielded = new YieldedActors(queue);
     timeline = new Timeline(queue, yielded, layout, firstNode, nodes);
     model = factory.create(timeline, actors);
-    prefetch = new Prefetch(queue, timeline, model);
+    coming = new ComingEvents(queue, timeline, model);
   }
 
   public M model() {
@@ -46,11 +46,11 @@ public final class Partition<M extends Model> {
       yielded.markNodes();
       model.handleKeptEvents();
     }
-    prefetch.rewind();
+    coming.rewind();
     yielded.holdNodes();
     do {
       for (int event = queue.take(); event != EventQueue.NONE; event = queue.take()) {
-        prefetch.keepAheadOf(event);
+        coming.keepAheadOf(event);
         handle(event);
       }
     } while (resumeOneDueBy(window));

@@ -74,6 +74,11 @@ public final class Timeline {
     return node;
   }
 
+  /** The current node, counted from the partition's first. */
+  public int ownNode() {
+    return node - firstNode;
+  }
+
   public int launch() {
     return launch;
   }
@@ -97,8 +102,9 @@ public final class Timeline {
     return Event.order(node, sentByNode[node - firstNode]++);
   }
 
-  int prefetch(int atNode) {
-    return (int) sentByNode[atNode - firstNode];
+  /** Reads a node's count. The node counts from the partition's first. */
+  int prefetch(int own) {
+    return (int) sentByNode[own];
   }
 
   /** Sends a message to an actor of the current node. */

@@ -60,7 +60,7 @@ final class Buses {
   }
 
   /** Takes an arriving short message, whose last byte reaches its TNI at {@code completePs}. */
-  void receive(Put put, long wirePs, long completePs, ReceivingEngine tni) {
+  void receive(Put put, long wirePs, long completePs, ReceivingEngines tni) {
     int bus = bus(INWARDS);
     RateShare share = shares[bus];
     if (share == null) {
@@ -72,7 +72,7 @@ final class Buses {
   }
 
   /** Any TNI of a node can deliver any transfer, so the first that uses the bus does so for all. */
-  void receive(Boundary boundary, ReceivingEngine tni) {
+  void receive(Boundary boundary, ReceivingEngines tni) {
     arrive(INWARDS, boundary, tni::deliverIfTail);
   }
 

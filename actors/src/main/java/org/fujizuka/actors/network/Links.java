@@ -83,37 +83,32 @@ public final class Links {
     }
   }
 
-  /** Reads the share that an event will work on, or notes its link for {@link #prefetchNoted}. */
+  /** Reads the share that a coming event, which is no delivery, will work on. */
   public int prefetch(long target, @Nullable Object message) {
-    int node = Event.node(target);
-    if (Event.kind(target) == LinkEvent.SHORT_HOP) {
-      return 0;
-    } else if (Event.kind(target) == Event.DELIVERY) {
-      if (freePs.length > CACHED_LINKS && message instanceof Put put && put.node() != node) {
-        Routes routes = context.launch(Event.launch(target)).routes();
-        note(routes.step(node, routes.address(put.node())), node);
-      }
+    if (liveShares == 0 || Event.kind(target) == LinkEvent.SHORT_HOP) {
       return 0;
     }
-    return prefetchShare(target, message);
-  }
-
-  private int prefetchShare(long target, @Nullable Object message) {
-    int node = Event.node(target);
     int port = Event.slot(target);
     if (message instanceof Boundary boundary) {
       if (boundary.put().via() != Put.DIRECTLY) {
         return 0;
       }
-      Routes routes = context.launch(Event.launch(target)).routes();
-      port = Routes.port(routes.step(node, routes.address(boundary.put().node())));
+      port = firstPort(target, boundary.put());
     }
-    RateShare share = port < ports ? shares[link(node, port)] : null;
+    RateShare share = port < ports ? shares[link(Event.node(target), port)] : null;
     return share == null ? port : share.prefetch();
   }
 
-  private void note(int step, int node) {
-    noted.add(link(node, Routes.port(step)));
+  /** Notes the first link of a put that is coming to its sending TNI. */
+  void noteFirstLink(long target, Put put) {
+    if (freePs.length > CACHED_LINKS) {
+      noted.add(link(Event.node(target), firstPort(target, put)));
+    }
+  }
+
+  private int firstPort(long target, Put put) {
+    Routes routes = context.launch(Event.launch(target)).routes();
+    return Routes.port(routes.step(Event.node(target), routes.address(put.node())));
   }
 
   /** Reads the links that have been noted. Only in so short a loop do many reads overlap. */

@@ -1,26 +1,39 @@
 package org.fujizuka.actors.network;
 
+import org.jspecify.annotations.Nullable;
+import org.fujizuka.kernel.Event;
 import org.fujizuka.actors.launch.PartitionContext;
 import org.fujizuka.kernel.Timeline;
 import org.fujizuka.kernel.pekko.ModelActor;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
 
-/** The actor of one Tofu network interface. It serves all launches. */
+/**
+ * The behaviour of a Tofu network interface's actor, which serves all launches. A partition's TNIs
+ * of one number share it, and each has its state in the arrays of the two engines.
+ */
 public final class TniActor extends ModelActor<Message> {
   private final Timeline timeline;
-  private final SendingEngine sending;
-  private final ReceivingEngine receiving;
+  private final Links links;
+  private final SendingEngines sending;
+  private final ReceivingEngines receiving;
 
   public TniActor(PartitionContext context, Links links, int number) {
     timeline = context.timeline();
-    sending = new SendingEngine(context, links, number);
-    receiving = new ReceivingEngine(context, links, number);
+    this.links = links;
+    sending = new SendingEngines(context, links, number);
+    receiving = new ReceivingEngines(context, links, number);
   }
 
-  @Override
-  public int prefetch(Object message) {
-    return sending.prefetch(message) + receiving.prefetch();
+  /** Reads what a coming delivery will need. The result is arbitrary. */
+  public int prefetch(long target, @Nullable Object message) {
+    int node = Event.node(target);
+    if (!(message instanceof TniMessage.Put put)) {
+      return 0;
+    } else if (put.node() != node) {
+      links.noteFirstLink(target, put);
+    }
+    return (put.isStorage() ? 1 : 0) + sending.prefetch(node) + receiving.prefetch(node);
   }
 
   @Override

@@ -111,9 +111,9 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
     }
   }
 
-  @Override
-  public int prefetch(Object message) {
-    return process.prefetch(message);
+  /** See {@link RankProcess#prefetch}. */
+  public int prefetch(int depth, @Nullable Object message) {
+    return process.prefetch(depth, message);
   }
 
   @Override

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What runs inside a rank actor: a program and its MPI library. */
 public interface RankProcess {
+  int PREFETCH_DEPTHS = 4;
+
   void start();
 
   /** Empty unless a rank of its world is bound to some of its node's memory. */
@@ -29,8 +31,13 @@ public interface RankProcess {
   /** Takes what a TNI writes to the process's registered memory and to its queues. */
   default void receiveUtofu(UtofuMessage message) {}
 
-  /** Reads what handling a message will need, and changes nothing. The result is arbitrary. */
-  int prefetch(Object message);
+  /**
+   * Reads what handling a message will need, and changes nothing. It is called for each depth in
+   * turn, and reads the objects that are so far from the process. The result is arbitrary.
+   */
+  default int prefetch(int depth, @Nullable Object message) {
+    return 0;
+  }
 
   /** Its file call has been answered. */
   void resume(FileResult answer);

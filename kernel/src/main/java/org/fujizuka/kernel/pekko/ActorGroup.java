@@ -1,5 +1,10 @@
 package org.fujizuka.kernel.pekko;
 
+import scala.runtime.BoxedUnit;
+import scala.PartialFunction;
+import org.apache.pekko.actor.typed.internal.adapter.ActorAdapter;
+import org.apache.pekko.actor.LocalActorRef;
+import org.apache.pekko.actor.Actor;
 import static java.util.Objects.requireNonNull;
 
 import org.apache.pekko.actor.Props;
@@ -15,9 +20,13 @@ import org.jspecify.annotations.Nullable;
  * partition's thread.
  */
 public final class ActorGroup {
+  /** A typed actor ignores the classic behaviour that it is passed. */
+  private static final PartialFunction<Object, BoxedUnit> NO_CLASSIC_BEHAVIOR =
+      PartialFunction.empty();
+
   /** One recipe serves all actors, since each would keep its own for good. */
   private final Props recipe =
-      PropsAdapter.<Object>apply(this::takeStarting, SameThreadDispatcher.props(), true);
+      PropsAdapter.<Object>apply(this::takeStarting, SameThreadDispatcher.props(), true).withMailbox(NoQueue.ID);
 
   private @Nullable Behavior<?> starting;
   private @Nullable ActorContext<?> parent;
@@ -36,10 +45,13 @@ public final class ActorGroup {
     return commands;
   }
 
-  /** Starts an actor. {@code behavior} is the actor itself, or an interceptor around it. */
-  public <T> void start(ModelActor<T> actor, Behavior<T> behavior, String name) {
+  /** Starts an actor. {@code behavior} is {@code own} itself, or an interceptor around it. */
+  public <T> Actor start(ModelActor<T> own, Behavior<T> behavior, String name) {
+    own.bind(this);
     starting = behavior;
-    actor.bind(this, Adapter.actorOf(requireNonNull(parent), recipe, name));
+    return ((LocalActorRef) Adapter.actorOf(requireNonNull(parent), recipe, name))
+        .underlying()
+        .actor();
   }
 
   /** Pekko calls this before {@link #start} returns, as the actors run on the caller's thread. */
@@ -50,18 +62,26 @@ public final class ActorGroup {
     return behavior;
   }
 
-  public void stop(ModelActor<?> actor) {
-    requireNonNull(parent).stop(actor.self());
+  public void stop(Actor actor) {
+    requireNonNull(parent).stop(Adapter.toTyped(actor.self()));
   }
 
-  /** Returns when the actor has handled the message, and throws if it has not. */
-  public <T> void deliver(ModelActor<T> actor, T message) {
+  /**
+   * Returns when the actor has handled the message, and throws if it has not. Only an actor's own
+   * partition sends it messages, and never while it runs, so the mailbox and the cell that empties
+   * it would add cache misses but no safety.
+   */
+  public void deliver(Actor actor, Object message) {
     long expected = handled + 1;
-    actor.invoke(message);
+    ((ActorAdapter<?>) actor).aroundReceive(NO_CLASSIC_BEHAVIOR, message);
     if (handled != expected) {
-      throw new IllegalStateException(
-          actor.self().path().name() + " did not handle " + message, fault);
+      throw new IllegalStateException(actor.self().path().name() + " did not handle " + message);
     }
+  }
+
+  /** Reads what Pekko needs for a delivery to an actor, if it is one. The result is arbitrary. */
+  public static int prefetch(@Nullable Object actor) {
+    return actor instanceof ActorAdapter<?> adapter && adapter.ctx().hasTimer() ? 1 : 0;
   }
 
   void countHandled() {

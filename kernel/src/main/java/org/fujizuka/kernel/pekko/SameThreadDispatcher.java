@@ -25,9 +25,10 @@ public final class SameThreadDispatcher extends MessageDispatcherConfigurator {
     dispatcher = InlineExecutor.dispatcher(this, ID, Runnable::run);
   }
 
-  /** The settings that declare this dispatcher to an actor system. */
+  /** The settings that declare this dispatcher, and its model actors' queue, to an actor system. */
   public static Config settings() {
-    return ConfigFactory.parseMap(Map.of(ID + ".type", SameThreadDispatcher.class.getName()));
+    return ConfigFactory.parseMap(Map.of(ID + ".type", SameThreadDispatcher.class.getName()))
+        .withFallback(NoQueue.settings());
   }
 
   /** The properties that put an actor on this dispatcher. */

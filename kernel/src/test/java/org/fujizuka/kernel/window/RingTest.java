@@ -1,5 +1,6 @@
 package org.fujizuka.kernel.window;
 
+import org.apache.pekko.actor.Actor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -63,7 +64,7 @@ class RingTest {
   private static final class Ring implements Model {
     private final Timeline timeline;
     private final ActorGroup actors;
-    private final Map<Integer, Counter> counters = new HashMap<>();
+    private final Map<Integer, Actor> counters = new HashMap<>();
     private long events;
     private long digest;
 
@@ -84,13 +85,12 @@ class RingTest {
     public void handle(long target, long order, long data, Object message) {
       events++;
       digest += Event.hash(timeline.nowPs(), order, target);
-      actors.deliver(counters.computeIfAbsent(timeline.node(), this::start), (Token) message);
+      actors.deliver(counters.computeIfAbsent(timeline.node(), this::start), message);
     }
 
-    private Counter start(int node) {
+    private Actor start(int node) {
       Counter counter = new Counter(timeline);
-      actors.start(counter, counter, "counter-" + node);
-      return counter;
+      return actors.start(counter, counter, "counter-" + node);
     }
 
     @Override

@@ -198,12 +198,15 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   @Override
-  public int prefetch(Object message) {
+  public int prefetch(int depth, @Nullable Object message) {
+    if (depth == 0) {
+      return heldLocks + (signals == null ? 0 : 1);
+    }
     return (int) endpoint.clockPs()
-        + waits.prefetch()
-        + transport.prefetch(message)
+        + waits.prefetch(depth)
+        + transport.prefetch(depth, message)
         + (fiber == null || fiber.isDone() ? 1 : 0)
-        + (tasks == null ? 0 : tasks.prefetch());
+        + (tasks == null ? 0 : tasks.prefetch(depth));
   }
 
   @Override

@@ -51,6 +51,10 @@ public final class ProgressEngine {
     this.transport = transport;
   }
 
+  int prefetch() {
+    return activeRequests;
+  }
+
   public void setMode(int number) {
     mode = Mode.values()[number];
   }

@@ -63,9 +63,14 @@ public final class Tasks {
     return false;
   }
 
-  int prefetch() {
+  int prefetch(int depth) {
     Task task = latest;
-    return task == null ? 0 : task.prefetch() + (task.caller == null ? 0 : task.caller.prefetch());
+    if (task == null || depth < 2) {
+      return (int) pendingPs;
+    } else if (depth == 2) {
+      return task.isOver ? 1 : 0;
+    }
+    return task.prefetch() + (task.caller == null ? 0 : task.caller.prefetch());
   }
 
   /** Begins the wait of {@link Waits#await} as the last act of a step. */

@@ -53,8 +53,8 @@ abstract class Waiting implements Runnable {
     progress = new ProgressEngine(endpoint, transport);
   }
 
-  int prefetch() {
-    return missing + (first == null ? 0 : first.peer());
+  int prefetch(int depth) {
+    return missing + (depth < 2 || first == null ? 0 : first.peer() + progress.prefetch());
   }
 
   public ProgressEngine progressEngine() {

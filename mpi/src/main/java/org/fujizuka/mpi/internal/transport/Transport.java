@@ -54,20 +54,21 @@ public final class Transport {
   }
 
   /** See {@link org.fujizuka.actors.rank.RankProcess#prefetch}. */
-  public int prefetch(Object message) {
+  public int prefetch(int depth, @Nullable Object message) {
+    if (depth < 2) {
+      return rings == null ? 0 : 1;
+    }
     int source =
         switch (message) {
           case PeerMessage.Eager eager -> eager.source();
           case PeerMessage.Connect connect -> connect.source();
           case PeerMessage.Accept accept -> accept.source();
           case PeerMessage.RendezvousRequest request -> request.source();
-          default -> 0;
+          case null, default -> 0;
         };
-    return receiver.prefetch()
-        + sender.prefetch()
-        + (memory.hasRoomForFastPeer() ? 1 : 0)
-        + (endpoint.sharesNodeWith(source) ? 1 : 0)
-        + peers.prefetch(source);
+    return depth == 2
+        ? peers.size() + (memory.hasRoomForFastPeer() ? 1 : 0) + (endpoint.sharesNodeWith(source) ? 1 : 0)
+        : receiver.prefetch() + sender.prefetch() + peers.prefetch(source);
   }
 
   public void handle(PeerMessage message) {

@@ -19,40 +19,67 @@ import org.fujizuka.protocol.UtofuMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The half of a TNI that sends, one message at a time. The time of a message of one train is
- * reserved at once. A longer one may be held by its first link, so later messages queue behind it.
+ * The sending halves of a partition's TNIs of one number. Each sends one message at a time. The
+ * time of a message of one train is reserved at once. A longer one may be held by its first link,
+ * so later messages queue behind it. Every method works on the current node's.
  */
-final class SendingEngine {
+final class SendingEngines {
   /** The transmission gap that is as long as the packet before it. */
   private static final double GAP_OF_ONE_PACKET = 8;
 
   private record Waiting(int launch, Order order) {}
 
+  /** What only a TNI that has sent a long message or a storage transfer has. */
+  private static final class Backlog {
+    /** When the last storage transfer that it was given has left. */
+    long storageSentPs;
+
+    /** The message of several trains that is leaving. */
+    @Nullable Trains leaving;
+
+    @Nullable Deque<Waiting> waiting;
+  }
+
   private final PartitionContext context;
   private final Links links;
   private final int number;
-  private long freePs;
+  private final long[] freePs;
 
-  /** When the last storage transfer that it was given has left. */
-  private long storageSentPs;
+  /** Empty until a TNI needs one, so that short messages need not read it. */
+  private @Nullable Backlog[] backlogs = new Backlog[0];
 
-  /** The message of several trains that is leaving. */
-  private @Nullable Trains leaving;
-
-  private @Nullable Deque<Waiting> waiting;
-
-  SendingEngine(PartitionContext context, Links links, int number) {
+  SendingEngines(PartitionContext context, Links links, int number) {
     this.context = context;
     this.links = links;
     this.number = number;
+    freePs = new long[context.timeline().nodes()];
   }
 
-  int prefetch(Object message) {
-    return (int) freePs + (message instanceof Put put ? (put.isStorage() ? 1 : 0) : 0);
+  int prefetch(int node) {
+    return (int) freePs[node - context.timeline().firstNode()];
+  }
+
+  private @Nullable Backlog backlogIfAny() {
+    return backlogs.length == 0 ? null : backlogs[context.timeline().ownNode()];
+  }
+
+  private Backlog backlog() {
+    Backlog backlog = backlogIfAny();
+    if (backlog == null) {
+      backlog = new Backlog();
+      backlogs = backlogs.length == 0 ? new Backlog[freePs.length] : backlogs;
+      backlogs[context.timeline().ownNode()] = backlog;
+    }
+    return backlog;
+  }
+
+  private @Nullable Trains leaving() {
+    Backlog backlog = backlogIfAny();
+    return backlog == null ? null : backlog.leaving;
   }
 
   void send(Put put) {
-    if (leaving == null && context.network().isShort(put.bytes())) {
+    if (leaving() == null && context.network().isShort(put.bytes())) {
       count(put);
       Put routed = links.routed(put);
       setFree(put, sendShort(routed, nextStartPs(put)));
@@ -66,21 +93,24 @@ final class SendingEngine {
     if (put != null) {
       count(put);
     }
-    if (leaving == null) {
+    if (leaving() == null) {
       start(order);
     } else {
-      waiting = waiting == null ? new ArrayDeque<>(2) : waiting;
-      waiting.add(new Waiting(context.timeline().launch(), order));
+      Backlog backlog = backlog();
+      backlog.waiting = backlog.waiting == null ? new ArrayDeque<>(2) : backlog.waiting;
+      backlog.waiting.add(new Waiting(context.timeline().launch(), order));
     }
   }
 
   void hold(TniMessage.Hold hold) {
+    Trains leaving = leaving();
     if (leaving != null) {
       leaving.share.hold(hold, context.timeline().nowPs());
     }
   }
 
   void trainDue() {
+    Trains leaving = leaving();
     if (leaving != null) {
       leaving.share.trainDue(context.timeline().nowPs());
     }
@@ -95,16 +125,18 @@ final class SendingEngine {
   /** When the engine gets to a message. */
   private long nextStartPs(@Nullable Put put) {
     long nowPs = context.timeline().nowPs();
-    if (storageSentPs > nowPs && put != null && !put.isStorage()) {
-      context.counters().countInterference(storageSentPs - nowPs);
+    Backlog backlog = backlogIfAny();
+    if (backlog != null && backlog.storageSentPs > nowPs && put != null && !put.isStorage()) {
+      context.counters().countInterference(backlog.storageSentPs - nowPs);
     }
-    return Math.max(nowPs, freePs);
+    return Math.max(nowPs, freePs[context.timeline().ownNode()]);
   }
 
   private void setFree(@Nullable Put sent, long atPs) {
-    freePs = Math.min(atPs, Picos.NEVER);
+    long endPs = Math.min(atPs, Picos.NEVER);
+    freePs[context.timeline().ownNode()] = endPs;
     if (sent != null && sent.isStorage()) {
-      storageSentPs = freePs;
+      backlog().storageSentPs = endPs;
     }
   }
 
@@ -128,7 +160,8 @@ final class SendingEngine {
     }
     Put put = links.routed(command);
     if (hasSeveralTrains(put)) {
-      leaving = new Trains(order, startPs);
+      Trains leaving = new Trains(order, startPs);
+      backlog().leaving = leaving;
       leaving.begin(put);
     } else if (network.isShort(put.bytes()) && order.gap() == 0) {
       finish(order, startPs, sendShort(put, startPs));
@@ -169,9 +202,12 @@ final class SendingEngine {
     }
   }
 
+  /** Goes on after the message that was leaving. */
   private void startWaiting() {
-    while (leaving == null && waiting != null && !waiting.isEmpty()) {
-      Waiting next = waiting.remove();
+    Backlog backlog = backlog();
+    backlog.leaving = null;
+    while (backlog.leaving == null && backlog.waiting != null && !backlog.waiting.isEmpty()) {
+      Waiting next = backlog.waiting.remove();
       context.timeline().switchLaunch(next.launch());
       start(next.order());
     }
@@ -210,7 +246,6 @@ final class SendingEngine {
       if (boundary.isTail()) {
         links.inject(boundary, atPs);
         finish(order, startPs, atPs);
-        leaving = null;
         startWaiting();
       } else {
         links.inject(boundary.cameFrom(Upstream.tni(number), hold), atPs);

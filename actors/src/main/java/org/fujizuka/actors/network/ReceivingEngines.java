@@ -13,24 +13,28 @@ import org.fujizuka.protocol.UtofuMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The half of a TNI that receives. It is shared by what arrives, like one more link, and hands each
- * complete message to its rank or storage server.
+ * The receiving halves of a partition's TNIs of one number. Each is shared by what arrives, like
+ * one more link, and hands each complete message to its rank or storage server. Every method works
+ * on the current node's.
  */
-final class ReceivingEngine implements RateShare.Outlet {
+final class ReceivingEngines implements RateShare.Outlet {
   private final PartitionContext context;
   private final Links links;
   private final int slot;
-  private long freePs;
-  private @Nullable RateShare share;
+  private final long[] freePs;
 
-  ReceivingEngine(PartitionContext context, Links links, int number) {
+  /** Empty until a long transfer arrives, so that short messages need not read it. */
+  private @Nullable RateShare[] shares = new RateShare[0];
+
+  ReceivingEngines(PartitionContext context, Links links, int number) {
     this.context = context;
     this.links = links;
     slot = ActorSlots.tni(number);
+    freePs = new long[context.timeline().nodes()];
   }
 
-  int prefetch() {
-    return (int) freePs;
+  int prefetch(int node) {
+    return (int) freePs[node - context.timeline().firstNode()];
   }
 
   /** Takes the head of a short message. */
@@ -38,6 +42,8 @@ final class ReceivingEngine implements RateShare.Outlet {
     Timeline timeline = context.timeline();
     long wirePs = context.network().wirePs(put.bytes());
     long waitPs = 0;
+    int own = timeline.ownNode();
+    RateShare share = shares.length == 0 ? null : shares[own];
     if (share != null && share.isBusy()) {
       if (!share.letsSlipIn(wirePs, context.network().packetPs())) {
         share.join(put, timeline.launch(), timeline.nextOrder(), 0, wirePs, timeline.nowPs());
@@ -45,17 +51,17 @@ final class ReceivingEngine implements RateShare.Outlet {
       }
       waitPs = share.slipIn(0, wirePs);
     }
-    freePs = Math.max(timeline.nowPs(), freePs) + waitPs + wirePs;
+    freePs[own] = Math.max(timeline.nowPs(), freePs[own]) + waitPs + wirePs;
     Buses buses = links.buses();
     if (buses == null) {
-      deliver(put, freePs);
+      deliver(put, freePs[own]);
     } else {
-      buses.receive(put, wirePs, freePs, this);
+      buses.receive(put, wirePs, freePs[own], this);
     }
   }
 
   void receive(Boundary boundary) {
-    share().arrive(boundary, 0, context.timeline().nowPs(), freePs);
+    share().arrive(boundary, 0, context.timeline().nowPs(), freePs[context.timeline().ownNode()]);
   }
 
   void trainDue() {
@@ -63,8 +69,13 @@ final class ReceivingEngine implements RateShare.Outlet {
   }
 
   private RateShare share() {
+    if (shares.length == 0) {
+      shares = new RateShare[freePs.length];
+    }
+    RateShare share = shares[context.timeline().ownNode()];
     if (share == null) {
       share = new RateShare(this, 1, context.network().bufferPs());
+      shares[context.timeline().ownNode()] = share;
     }
     return share;
   }
