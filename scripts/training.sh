@@ -4,6 +4,7 @@
 #PJM -s
 # The launcher runs this once after a build, to record the JVM's start-up cache.
 mpiexec builtin:patterns halo 20 16384
+mpiexec builtin:patterns halo 40 4096
 mpiexec builtin:patterns alltoall 1 1024
 mpiexec builtin:patterns allreduce 50 8
 [[ ! -x patterns ]] || { mpiexec -n 24 ./patterns halo 20 4096 && mpiexec -n 24 ./patterns allreduce 30 8; }

@@ -1,5 +1,7 @@
 package org.fujizuka.mpi;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The blocking call with which one of a program's {@link Steps} ends. Each method returns at once,
  * and the next step begins when the call would have returned. No call may follow it in the same
@@ -27,4 +29,16 @@ public interface LastCall {
 
   /** {@link Mpi#awaitAll}. */
   void awaitAll(Request... requests);
+
+  /** {@link Comm#barrier}. */
+  void barrier(Comm comm);
+
+  /** {@link Comm#bcast(Buffer, int)}. */
+  void bcast(Comm comm, Buffer buffer, int root);
+
+  /** {@link Comm#reduce(Buffer, Buffer, Op, int)}. */
+  void reduce(Comm comm, Buffer send, @Nullable Buffer receive, Op op, int root);
+
+  /** {@link Comm#allreduce(Buffer, Buffer, Op)}. */
+  void allreduce(Comm comm, Buffer send, Buffer receive, Op op);
 }

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where threads meet after each window and read each other's reports. A window takes microseconds,
- * so a thread spins for a while. Then it sleeps, which leaves its core to the JVM's compilers.
+ * so a thread stays awake for a while. Meanwhile it offers its core, since the thread that it waits
+ * for may need just that one while the JVM's compilers have the other. Then it sleeps.
  */
 final class WindowBarrier {
-  private static final long SPIN_NANOS = 30_000;
+  private static final long SPIN_NANOS = 1_000;
+  private static final long AWAKE_NANOS = 50_000;
 
   /** A sleeping thread is woken by each post. It also wakes by itself, to notice a cancellation. */
   private static final long NAP_NANOS = 10_000_000;
@@ -22,7 +24,6 @@ final class WindowBarrier {
   private record Post(long round, WindowReport report) {}
 
   private final int threads;
-  private final long spinNanos;
   private final AtomicReferenceArray<@Nullable Thread> sleepers;
 
   /**
@@ -34,7 +35,6 @@ final class WindowBarrier {
 
   WindowBarrier(int threads) {
     this.threads = threads;
-    spinNanos = threads <= Runtime.getRuntime().availableProcessors() ? SPIN_NANOS : 0;
     sleepers = new AtomicReferenceArray<>(threads * SPACING);
     posts = new AtomicReferenceArray<>(2 * threads * SPACING);
   }
@@ -52,8 +52,9 @@ final class WindowBarrier {
     return all;
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Nothing but the speed depends on the scheduler.
   private WindowReport await(int own, int thread, long round) {
-    long restNanos = System.nanoTime() + spinNanos;
+    long sinceNanos = System.nanoTime();
     boolean resting = false;
     while (!cancelled) {
       Post post = posts.get(place(thread, round));
@@ -64,8 +65,10 @@ final class WindowBarrier {
         return post.report();
       } else if (resting) {
         LockSupport.parkNanos(NAP_NANOS);
-      } else if (System.nanoTime() - restNanos < 0) {
+      } else if (System.nanoTime() - sinceNanos < SPIN_NANOS) {
         Thread.onSpinWait();
+      } else if (System.nanoTime() - sinceNanos < AWAKE_NANOS) {
+        Thread.yield();
       } else {
         // The loop looks once more before it parks, so no post can be missed.
         sleepers.set(own * SPACING, Thread.currentThread());

@@ -1,5 +1,9 @@
 package org.fujizuka.replay.play;
 
+import org.fujizuka.mpi.internal.process.Task;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
@@ -71,20 +75,29 @@ final class CollectiveReplay {
     return immediate.get();
   }
 
-  /** Returns the request of a non-blocking call. */
+  private @Nullable Request taskOr(
+      Function<CommState, Task> blocking, Supplier<Request> immediate) {
+    CommState state = CommState.of(comm);
+    return either(() -> state.process().tasks().begin(blocking.apply(state)), immediate);
+  }
+
+  /** Returns the request of a non-blocking call. The wait of a blocking one may be a task. */
   @Nullable Request run() {
     Buffer send = send();
     Buffer receive = receive();
     Op op = Codes.operation(step.integer(3));
     return switch (step.action()) {
-      case BARRIER -> either(comm::barrier, comm::ibarrier);
-      case BCAST -> either(() -> comm.bcast(receive, root), () -> comm.ibcast(receive, root));
+      case BARRIER -> taskOr(CollectiveTasks::barrier, comm::ibarrier);
+      case BCAST ->
+          taskOr(
+              state -> CollectiveTasks.bcast(state, receive, root),
+              () -> comm.ibcast(receive, root));
       case REDUCE ->
-          either(
-              () -> comm.reduce(send, atRoot(receive), op, root),
+          taskOr(
+              state -> CollectiveTasks.reduce(state, send, atRoot(receive), op, root),
               () -> comm.ireduce(send, atRoot(receive), op, root));
       case ALLREDUCE ->
-          either(() -> comm.allreduce(send, receive, op), () -> comm.iallreduce(send, receive, op));
+          taskOr(state -> CollectiveTasks.allreduce(state, send, receive, op), () -> comm.iallreduce(send, receive, op));
       case SCAN -> either(() -> comm.scan(send, receive, op), () -> comm.iscan(send, receive, op));
       case EXSCAN ->
           either(() -> comm.exscan(send, receive, op), () -> comm.iexscan(send, receive, op));

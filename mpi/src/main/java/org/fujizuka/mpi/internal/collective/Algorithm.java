@@ -55,6 +55,12 @@ public record Algorithm(
   public interface Body {
     void run(Team team, Operands operands);
 
+    /** Begins the body, and returns the rest of it. Only a {@link StateMachine} leaves any. */
+    default Team.Pipeline start(Team team, Operands operands) {
+      run(team, operands);
+      return Team.Pipeline.ended();
+    }
+
     /** This body, and then another on the same operands. */
     default Body then(Body next) {
       return (team, operands) -> {
@@ -66,6 +72,18 @@ public record Algorithm(
     /** This body with puts into fixed slots for its sends. It may send to each peer only once. */
     default Body inSlots() {
       return (team, operands) -> run(team.inSlots(), operands);
+    }
+  }
+
+  /** A body in which a rank waits with no stack, for the calls that the largest jobs repeat. */
+  @FunctionalInterface
+  public interface StateMachine extends Body {
+    @Override
+    Team.Pipeline start(Team team, Operands operands);
+
+    @Override
+    default void run(Team team, Operands operands) {
+      team.complete(start(team, operands));
     }
   }
 
@@ -146,6 +164,10 @@ public record Algorithm(
     public Builder countedAs(Counters.Category other) {
       category = other;
       return this;
+    }
+
+    public Algorithm runsInSteps(StateMachine body) {
+      return runs(body);
     }
 
     public Algorithm runs(Body body) {

@@ -13,11 +13,30 @@ public interface Team {
   /** A send or a receive that may not have finished. */
   interface Transfer {}
 
-  /** A sequence of transfers that runs side by side with others, such as those of one tree. */
+  /**
+   * A sequence of transfers as a state machine. It can run side by side with others, and a rank
+   * needs no stack while it waits in one.
+   */
   @FunctionalInterface
   interface Pipeline {
     /** Does what can be done now. Returns the transfer to wait for next, or null at the end. */
     @Nullable Transfer advance();
+
+    /** A pipeline that has nothing left to do. */
+    static Pipeline ended() {
+      return () -> null;
+    }
+
+    /** This pipeline, with an action at its end. */
+    default Pipeline then(Runnable action) {
+      return () -> {
+        Transfer next = advance();
+        if (next == null) {
+          action.run();
+        }
+        return next;
+      };
+    }
   }
 
   int rank();
@@ -75,6 +94,13 @@ public interface Team {
   Transfer expect(Buffer data, int peer, int tag);
 
   void await(Transfer transfer);
+
+  /** Blocks until a pipeline has ended. */
+  default void complete(Pipeline pipeline) {
+    for (Transfer next = pipeline.advance(); next != null; next = pipeline.advance()) {
+      await(next);
+    }
+  }
 
   /** Runs pipelines side by side until all have ended. */
   void interleave(List<? extends Pipeline> pipelines);

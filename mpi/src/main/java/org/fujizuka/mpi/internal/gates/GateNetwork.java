@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.gates;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import org.fujizuka.config.mca.Mca.Parameter;
@@ -185,80 +186,40 @@ public final class GateNetwork {
     return fit.fits() && open;
   }
 
-  public void run(GateCall call, Collective collective, Operands operands) {
+  /** Begins a call on the gates. It blocks only if the ranks of a node combine in software. */
+  public Team.Pipeline start(GateCall call, Collective collective, Operands operands) {
     Buffer data = operands.data();
     boolean receives = collective == Collective.BCAST && call.rank() != operands.root();
     Buffer value = receives ? Packing.allocate(data.bytes(), true) : Packing.packed(data);
     call.process().endpoint().spend(call.process().launch().machine().gates().callPs());
-    boolean hasContents;
+    GateOperations operations = new GateOperations(this, call, collective, value);
     if (mode(call.process()) == SOFTWARE) {
-      Team node =
-          call.reducingAmong(call.process().launch().table().onNodeOf(call.members(), call.rank()));
-      DoublingAllreduce.run(node, Operands.of(value, 0));
-      hasContents = node.rank() > 0 || operate(call, collective, value);
-      if (value.bytes() == 0) {
-        DoublingBarrier.run(node, Operands.NONE);
-      } else {
-        TreeBcast.binomial(node, Operands.of(value, 0));
-      }
+      runThroughLeader(call, operations, value);
+      operations.copyResultTo(data);
+      return Team.Pipeline.ended();
+    }
+    return operations.then(() -> operations.copyResultTo(data));
+  }
+
+  private static void runThroughLeader(GateCall call, GateOperations operations, Buffer value) {
+    Team node =
+        call.reducingAmong(call.process().launch().table().onNodeOf(call.members(), call.rank()));
+    node.complete(new DoublingAllreduce(node, Operands.of(value, 0)));
+    if (node.rank() == 0) {
+      call.complete(operations);
+    }
+    if (value.bytes() == 0) {
+      node.complete(new DoublingBarrier(node, Operands.NONE));
     } else {
-      hasContents = operate(call, collective, value);
-    }
-    if (hasContents) {
-      Packing.copy(value, data);
+      TreeBcast.binomial(node, Operands.of(value, 0));
     }
   }
 
-  /** Uses the gates as often as the value needs. Returns whether the result has contents. */
-  private boolean operate(GateCall call, Collective collective, Buffer value) {
-    Endpoint endpoint = call.process().endpoint();
-    long step = GateEligibility.bytesAtOnce(call, collective);
-    boolean hasContents = true;
-    for (long at = 0; at == 0 || at < value.bytes(); at += step) {
-      Buffer part = value.slice(at, Math.min(step, value.bytes() - at));
-      Operation output =
-          Operation.waitingFor(Stuck.Need.COLLECTIVE, call.context(), Comm.ANY_SOURCE);
-      call.process().endpoint().spend(call.process().launch().machine().gates().operationPs());
-      endpoint.tellGate(
-          new GateMessage.Input(
-              call.communicatorId(),
-              endpoint.index(),
-              call.process().transport().operationIds().register(output),
-              new GateMessage.Operand(
-                  endpoint.rank(),
-                  call.call(),
-                  ((Predefined) call.operator()).name(),
-                  ((Basic) call.type()).name(),
-                  part.bytes() == 0 ? null : Packing.read(part),
-                  null),
-              !wired && leadsNode ? wiring(call) : null));
-      wired = true;
-      call.await(output);
-      GateMessage.Operand result =
-          ((PeerMessage.GateOutput) requireNonNull(output.answer())).result();
-      requireAgreement(call, result);
-      hasContents &= result.data() != null;
-      Packing.write(part, result.data());
-    }
-    return hasContents;
-  }
-
-  private static void requireAgreement(GateCall call, GateMessage.Operand result) {
-    if (!call.call().agreesWith(result.call())) {
-      call.process()
-          .abort(
-              1,
-              Mismatch.describe(
-                  call.process().endpoint(), call.call(), result.rank(), result.call()));
-    }
-    GateMessage.Mismatch mismatch = result.mismatch();
-    if (mismatch != null) {
-      call.process()
-          .abort(
-              1,
-              Mismatch.describe(
-                  call.process().endpoint(), call.call(), mismatch.rank(), mismatch.call()));
-    }
+  /** The wiring that a node's gates need with their first input, and null afterwards. */
+  GateMessage.@Nullable Wiring takeWiring(GateCall call) {
+    boolean isFirst = !wired && leadsNode;
+    wired = true;
+    return isFirst ? wiring(call) : null;
   }
 
   private static GateMessage.Wiring wiring(GateCall call) {

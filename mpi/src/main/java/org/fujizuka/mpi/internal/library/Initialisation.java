@@ -45,7 +45,7 @@ record Initialisation(Rank process, CommState world) {
       return new RankMpi(world, null);
     }
     Invocation call = begin();
-    DoublingBarrier.run(call, Operands.NONE);
+    call.complete(new DoublingBarrier(call, Operands.NONE));
     return finish(call);
   }
 
@@ -61,7 +61,7 @@ record Initialisation(Rank process, CommState world) {
           return false;
         }
         call = begin();
-        process.tasks().begin(call.inSteps(new DoublingBarrier(call, Operands.NONE.data())));
+        process.tasks().begin(call.inSteps(new DoublingBarrier(call, Operands.NONE)));
         return true;
       }
     };

@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal.library;
 
+import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
+import org.fujizuka.mpi.Op;
 import static java.util.Objects.requireNonNull;
 
 import org.fujizuka.mpi.Buffer;
@@ -104,5 +106,25 @@ final class SteppedProgram extends Task implements LastCall {
   @Override
   public void awaitAll(Request... requests) {
     endWith(new Requests(process, "MPI_Waitall", requests).awaitingAll());
+  }
+
+  @Override
+  public void barrier(Comm comm) {
+    endWith(CollectiveTasks.barrier(CommState.of(comm)));
+  }
+
+  @Override
+  public void bcast(Comm comm, Buffer buffer, int root) {
+    endWith(CollectiveTasks.bcast(CommState.of(comm), buffer, root));
+  }
+
+  @Override
+  public void reduce(Comm comm, Buffer send, @Nullable Buffer receive, Op op, int root) {
+    endWith(CollectiveTasks.reduce(CommState.of(comm), send, receive, op, root));
+  }
+
+  @Override
+  public void allreduce(Comm comm, Buffer send, Buffer receive, Op op) {
+    endWith(CollectiveTasks.allreduce(CommState.of(comm), send, receive, op));
   }
 }

@@ -24,9 +24,9 @@ public final class Agreement {
     if (!call.isBlocking() || !call.comm.gates().isOpen()) {
       return false;
     }
-    call.comm
-        .gates()
-        .run(call.among(call.members), Collective.ALLREDUCE, Operands.of(Buffer.of(bits), 0));
+    Invocation step = call.among(call.members);
+    step.complete(
+        call.comm.gates().start(step, Collective.ALLREDUCE, Operands.of(Buffer.of(bits), 0)));
     return true;
   }
 

@@ -16,7 +16,7 @@ public interface CollectiveCalls extends Comm {
   CommState state();
 
   private CollectiveOperations bodies() {
-    return state().remote() == null ? IntraCollectives.INSTANCE : InterCollectives.INSTANCE;
+    return CollectiveOperations.of(state());
   }
 
   /**
@@ -41,47 +41,47 @@ public interface CollectiveCalls extends Comm {
   @Override
   default void barrier() {
     Invocation call = Invocation.next(state(), "MPI_Barrier");
-    bodies().barrier(call);
+    call.complete(bodies().barrier(call));
   }
 
   @Override
   default Request ibarrier() {
-    return start("MPI_Ibarrier", call -> bodies().barrier(call));
+    return start("MPI_Ibarrier", call -> call.complete(bodies().barrier(call)));
   }
 
   @Override
   default void bcast(Buffer buffer, int root) {
     Invocation call = Invocation.next(state(), "MPI_Bcast");
-    bodies().bcast(call, buffer, root);
+    call.complete(bodies().bcast(call, buffer, root));
   }
 
   @Override
   default Request ibcast(Buffer buffer, int root) {
-    return start("MPI_Ibcast", call -> bodies().bcast(call, buffer, root));
+    return start("MPI_Ibcast", call -> call.complete(bodies().bcast(call, buffer, root)));
   }
 
   @Override
   default void reduce(Buffer send, @Nullable Buffer receive, Op op, int root) {
     Invocation call = Invocation.next(state(), "MPI_Reduce");
-    bodies().reduce(call, send, receive, op, root);
+    call.complete(bodies().reduce(call, send, receive, op, root));
   }
 
   @Override
   default Request ireduce(Buffer send, @Nullable Buffer receive, Op op, int root) {
-    return start("MPI_Ireduce", call -> bodies().reduce(call, send, receive, op, root));
+    return start("MPI_Ireduce", call -> call.complete(bodies().reduce(call, send, receive, op, root)));
   }
 
   @Override
   default void allreduce(Buffer send, Buffer receive, Op op) {
     Invocation call = Invocation.next(state(), "MPI_Allreduce");
-    bodies().reduceOnAll(call, Collective.ALLREDUCE, send, receive, op);
+    call.complete(bodies().reduceOnAll(call, Collective.ALLREDUCE, send, receive, op));
   }
 
   @Override
   default Request iallreduce(Buffer send, Buffer receive, Op op) {
     return start(
         "MPI_Iallreduce",
-        call -> bodies().reduceOnAll(call, Collective.ALLREDUCE, send, receive, op));
+        call -> call.complete(bodies().reduceOnAll(call, Collective.ALLREDUCE, send, receive, op)));
   }
 
   @Override
@@ -111,25 +111,25 @@ public interface CollectiveCalls extends Comm {
   @Override
   default void scan(Buffer send, Buffer receive, Op op) {
     Invocation call = Invocation.next(state(), "MPI_Scan");
-    bodies().reduceOnAll(call, Collective.SCAN, send, receive, op);
+    call.complete(bodies().reduceOnAll(call, Collective.SCAN, send, receive, op));
   }
 
   @Override
   default Request iscan(Buffer send, Buffer receive, Op op) {
     return start(
-        "MPI_Iscan", call -> bodies().reduceOnAll(call, Collective.SCAN, send, receive, op));
+        "MPI_Iscan", call -> call.complete(bodies().reduceOnAll(call, Collective.SCAN, send, receive, op)));
   }
 
   @Override
   default void exscan(Buffer send, Buffer receive, Op op) {
     Invocation call = Invocation.next(state(), "MPI_Exscan");
-    bodies().reduceOnAll(call, Collective.EXSCAN, send, receive, op);
+    call.complete(bodies().reduceOnAll(call, Collective.EXSCAN, send, receive, op));
   }
 
   @Override
   default Request iexscan(Buffer send, Buffer receive, Op op) {
     return start(
-        "MPI_Iexscan", call -> bodies().reduceOnAll(call, Collective.EXSCAN, send, receive, op));
+        "MPI_Iexscan", call -> call.complete(bodies().reduceOnAll(call, Collective.EXSCAN, send, receive, op)));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal.collective.call;
 
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import java.util.function.IntFunction;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Blocks;
@@ -8,18 +10,22 @@ import org.fujizuka.mpi.Op;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives of one kind of communicator. Each method runs to its end, on the program's fiber
- * or in a {@link BackgroundTask}.
+ * The collectives of one kind of communicator. Each method runs on the program's fiber or in a
+ * {@link BackgroundTask}. One that returns a pipeline has only begun, and that does the rest.
  */
 interface CollectiveOperations {
-  void barrier(Invocation call);
+  static CollectiveOperations of(CommState comm) {
+    return comm.remote() == null ? IntraCollectives.INSTANCE : InterCollectives.INSTANCE;
+  }
 
-  void bcast(Invocation call, Buffer buffer, int root);
+  Pipeline barrier(Invocation call);
 
-  void reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root);
+  Pipeline bcast(Invocation call, Buffer buffer, int root);
+
+  Pipeline reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root);
 
   /** Runs an all-reduce or a scan. */
-  void reduceOnAll(Invocation call, Collective collective, Buffer send, Buffer receive, Op op);
+  Pipeline reduceOnAll(Invocation call, Collective collective, Buffer send, Buffer receive, Op op);
 
   /** If {@code counts} is null, the blocks are equal. */
   void reduceScatter(Invocation call, Buffer send, Buffer receive, int @Nullable [] counts, Op op);

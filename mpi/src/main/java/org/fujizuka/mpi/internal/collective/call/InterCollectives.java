@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.collective.call;
 
+import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -64,13 +65,14 @@ public enum InterCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void barrier(Invocation call) {
+  public Pipeline barrier(Invocation call) {
     call.nest(Collective.BARRIER, Operands.NONE);
     exchangeThroughLeaders(call, Buffer.ofSize(1), Buffer.ofSize(1));
+    return Pipeline.ended();
   }
 
   @Override
-  public void bcast(Invocation call, Buffer buffer, int root) {
+  public Pipeline bcast(Invocation call, Buffer buffer, int root) {
     Arguments.declare(call, -1, null, buffer);
     if (isOppositeRoot(call, root)) {
       Buffer data = Arguments.stage(call, Arguments.buffer(call, buffer), false);
@@ -84,6 +86,7 @@ public enum InterCollectives implements CollectiveOperations {
     } else if (root == Comm.ROOT) {
       send(call, Arguments.buffer(call, buffer), 0);
     }
+    return Pipeline.ended();
   }
 
   /** Reduces inside the local group. Only its first rank has the result. */
@@ -98,7 +101,7 @@ public enum InterCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root) {
+  public Pipeline reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root) {
     if (isOppositeRoot(call, root)) {
       Buffer data = reduceInGroup(call, send, op);
       if (call.rank() == 0) {
@@ -108,10 +111,11 @@ public enum InterCollectives implements CollectiveOperations {
       Arguments.declare(call, -1, op, receive);
       receive(call, Arguments.buffer(call, receive), 0);
     }
+    return Pipeline.ended();
   }
 
   @Override
-  public void reduceOnAll(
+  public Pipeline reduceOnAll(
       Invocation call, Collective collective, Buffer send, Buffer receive, Op op) {
     if (collective != Collective.ALLREDUCE) {
       throw call.error("an inter-communicator has no scan (MPI_ERR_COMM). Merge it first");
@@ -122,6 +126,7 @@ public enum InterCollectives implements CollectiveOperations {
       exchangeThroughLeaders(call, own, theirs);
     }
     Arguments.unstage(call, theirs, receive);
+    return Pipeline.ended();
   }
 
   @Override

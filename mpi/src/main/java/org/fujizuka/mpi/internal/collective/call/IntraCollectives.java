@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.collective.call;
 
+import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.fujizuka.config.mpi.Collective;
@@ -29,9 +30,9 @@ enum IntraCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void barrier(Invocation call) {
+  public Pipeline barrier(Invocation call) {
     call.spend(call.costs().entryPs());
-    CollectiveRunner.run(
+    return new CollectiveRun(
         call,
         Collective.BARRIER,
         Operands.NONE,
@@ -39,10 +40,10 @@ enum IntraCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void bcast(Invocation call, Buffer buffer, int root) {
+  public Pipeline bcast(Invocation call, Buffer buffer, int root) {
     Arguments.checkRoot(call, root, call.size());
     if (isEmpty(call, Arguments.buffer(call, buffer).bytes())) {
-      return;
+      return Pipeline.ended();
     }
     Arguments.declare(call, root, null, buffer);
     boolean onGates = call.comm.gates().takes(call, Collective.BCAST, buffer);
@@ -58,16 +59,14 @@ enum IntraCollectives implements CollectiveOperations {
       Arguments.declare(call, root, null, buffer, Hazard.SAME_COUNT, buffer.count());
     }
     Buffer data = Arguments.stage(call, buffer, call.rank() == root);
-    CollectiveRunner.run(call, Collective.BCAST, Operands.of(data, root), onGates);
-    if (call.rank() != root) {
-      Arguments.unstage(call, data, buffer);
-    }
+    Pipeline run = new CollectiveRun(call, Collective.BCAST, Operands.of(data, root), onGates);
+    return call.rank() == root ? run : run.then(() -> Arguments.unstage(call, data, buffer));
   }
 
   @Override
-  public void reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root) {
+  public Pipeline reduce(Invocation call, Buffer send, @Nullable Buffer receive, Op op, int root) {
     Arguments.checkRoot(call, root, call.size());
-    reduceVector(
+    return reduceVector(
         call,
         Collective.REDUCE,
         send,
@@ -77,12 +76,12 @@ enum IntraCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void reduceOnAll(
+  public Pipeline reduceOnAll(
       Invocation call, Collective collective, Buffer send, Buffer receive, Op op) {
-    reduceVector(call, collective, send, Arguments.buffer(call, receive), op, -1);
+    return reduceVector(call, collective, send, Arguments.buffer(call, receive), op, -1);
   }
 
-  private static void reduceVector(
+  private static Pipeline reduceVector(
       Invocation call,
       Collective collective,
       Buffer send,
@@ -94,20 +93,24 @@ enum IntraCollectives implements CollectiveOperations {
     Arguments.requireSame(call, vector.bytes(), (receive == null ? vector : receive).bytes());
     Arguments.reduceWith(call, op, vector);
     if (isEmpty(call, vector.bytes())) {
-      return;
+      return Pipeline.ended();
     }
     Arguments.declare(call, root, op, vector);
     Buffer data = workingCopy(call, vector);
-    CollectiveRunner.run(
+    Pipeline run = new CollectiveRun(
         call,
         collective,
         Operands.of(data, Math.max(0, root)),
         (collective == Collective.REDUCE || collective == Collective.ALLREDUCE)
             && call.comm.gates().takes(call, collective, vector));
-    if (receive != null && (collective != Collective.EXSCAN || call.rank() > 0)) {
-      call.process.transport().pack(receive);
-      Packing.copy(data, receive);
+    if (receive == null || (collective == Collective.EXSCAN && call.rank() == 0)) {
+      return run;
     }
+    return run.then(
+        () -> {
+          call.process.transport().pack(receive);
+          Packing.copy(data, receive);
+        });
   }
 
   /** The real library reduces from one buffer into the other, so this copy takes no time. */
@@ -131,11 +134,10 @@ enum IntraCollectives implements CollectiveOperations {
     }
     Arguments.declare(call, -1, op, vector);
     Parts parts = shares.over(workingCopy(call, vector));
-    CollectiveRunner.run(
+    CollectiveRun.inSoftware(
         call,
         counts == null ? Collective.REDUCE_SCATTER_BLOCK : Collective.REDUCE_SCATTER,
-        Operands.of(parts),
-        false);
+        Operands.of(parts));
     call.copy(parts.get(call.rank()), own);
   }
 
@@ -177,7 +179,7 @@ enum IntraCollectives implements CollectiveOperations {
             : Arguments.stage(call, blocks, !gathers);
     Buffer data = Arguments.stage(call, own, gathers);
     call.spend(equal || blocks == null ? 0 : call.size() * call.costs().countPs());
-    CollectiveRunner.run(call, collective, Operands.of(data, parts, root), false);
+    CollectiveRun.inSoftware(call, collective, Operands.of(data, parts, root));
     if (!gathers) {
       Arguments.unstage(call, data, own);
     } else if (blocks != null) {
@@ -232,7 +234,7 @@ enum IntraCollectives implements CollectiveOperations {
       Arguments.declareElement(call, blocks, false);
     }
     call.copy(own, parts.get(call.rank()));
-    CollectiveRunner.run(call, collective, Operands.of(parts), false);
+    CollectiveRun.inSoftware(call, collective, Operands.of(parts));
     Arguments.unstage(call, parts, blocks);
   }
 
@@ -267,7 +269,7 @@ enum IntraCollectives implements CollectiveOperations {
         () -> {
           // In place, the real library swaps blocks pair by pair through one spare.
           call.hold(send == null ? own.bytes() : 0);
-          CollectiveRunner.run(call, collective, operands, false);
+          CollectiveRun.inSoftware(call, collective, operands);
         });
     Arguments.unstage(call, received, incoming);
   }

@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.collective.call;
 
+import java.util.function.Supplier;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.fujizuka.config.mca.Mca;
@@ -200,8 +201,37 @@ public final class Invocation extends CallMessaging {
     try {
       algorithm.run();
     } finally {
-      hold(before - outermost.heldBytes);
+      freeScratchAbove(before);
     }
+  }
+
+  /** The same for an algorithm that is started, and whose rest is a pipeline. */
+  Pipeline startWithScratch(Supplier<Pipeline> algorithm) {
+    long before = outermost.heldBytes;
+    Pipeline rest = null;
+    try {
+      rest = algorithm.get();
+    } finally {
+      if (rest == null) {
+        freeScratchAbove(before);
+      }
+    }
+    Pipeline started = rest;
+    return () -> {
+      Transfer next = null;
+      try {
+        next = started.advance();
+        return next;
+      } finally {
+        if (next == null) {
+          freeScratchAbove(before);
+        }
+      }
+    };
+  }
+
+  private void freeScratchAbove(long bytes) {
+    hold(bytes - outermost.heldBytes);
   }
 
   @Override
@@ -238,6 +268,6 @@ public final class Invocation extends CallMessaging {
 
   @Override
   public void nest(Collective collective, Operands operands) {
-    CollectiveRunner.runInSoftware(this, collective, operands);
+    CollectiveRun.nested(this, collective, operands);
   }
 }

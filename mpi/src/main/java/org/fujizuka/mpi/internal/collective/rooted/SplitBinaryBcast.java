@@ -13,7 +13,7 @@ public final class SplitBinaryBcast {
   public static void run(Team team, Operands operands) {
     Parts halves = Parts.even(operands.data(), 2, 1);
     if (team.size() < 3 || halves.get(1).bytes() < Math.max(1, operands.segmentBytes())) {
-      TreeBcast.run(team, operands, Tree.pipeline(team, operands.root()));
+      TreeBcast.down(Tree::pipeline).run(team, operands);
       return;
     }
     Tree tree = Tree.binary(team, operands.root());

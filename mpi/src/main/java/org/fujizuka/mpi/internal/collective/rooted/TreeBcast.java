@@ -10,44 +10,66 @@ import org.fujizuka.mpi.internal.collective.Tree;
 import org.jspecify.annotations.Nullable;
 
 /** Segments flow down a tree, and each rank posts the next receive before it passes one on. */
-public final class TreeBcast {
-  private TreeBcast() {}
+public final class TreeBcast implements Team.Pipeline {
+  private final Team team;
+  private final Tree tree;
+  private final Segments segments;
+  private final Team.Transfer[] sends;
 
-  public static Algorithm.Body down(Tree.Shape shape) {
-    return (team, operands) -> run(team, operands, shape.place(team, operands.root()));
+  /** The next segment to pass on, and whether its receive has been waited for. */
+  private int index;
+
+  private boolean hasSegment;
+  private Team.@Nullable Transfer nextReceive;
+  private int awaitedSends;
+
+  TreeBcast(Team team, Operands operands, Tree tree) {
+    this.team = team;
+    this.tree = tree;
+    segments = Segments.of(team, operands.data(), operands.segmentBytes());
+    sends = new Team.Transfer[tree.children().length];
+    awaitedSends = sends.length;
+    nextReceive = receive(0);
+  }
+
+  public static Algorithm.StateMachine down(Tree.Shape shape) {
+    return (team, operands) -> new TreeBcast(team, operands, shape.place(team, operands.root()));
   }
 
   /** The root sends the whole vector to every other rank. */
   public static void linear(Team team, Operands operands) {
-    run(team, operands.inSegments(0), Tree.flat(team, operands.root()));
+    down(Tree::flat).run(team, operands.inSegments(0));
   }
 
   public static void binomial(Team team, Operands operands) {
-    run(team, operands, Tree.binomial(team, operands.root()));
+    down(Tree::binomial).run(team, operands);
   }
 
-  static void run(Team team, Operands operands, Tree tree) {
-    Segments segments = Segments.of(team, operands.data(), operands.segmentBytes());
-    Team.Transfer[] sends = new Team.Transfer[tree.children().length];
-    Team.Transfer next = receive(team, tree, segments, 0);
-    for (int index = 0; index < segments.count(); index++) {
-      Team.Transfer current = next;
-      next = receive(team, tree, segments, index + 1);
-      if (current != null) {
-        team.await(current);
-      }
-      Buffer segment = segments.get(index);
-      Arrays.setAll(sends, child -> team.isend(segment, tree.children()[child]));
-      for (Team.Transfer send : sends) {
-        team.await(send);
+  @Override
+  public Team.@Nullable Transfer advance() {
+    while (awaitedSends == sends.length) {
+      if (hasSegment) {
+        Buffer segment = segments.get(index++);
+        Arrays.setAll(sends, child -> team.isend(segment, tree.children()[child]));
+        awaitedSends = 0;
+        hasSegment = false;
+      } else if (index == segments.count()) {
+        return null;
+      } else {
+        Team.Transfer current = nextReceive;
+        nextReceive = receive(index + 1);
+        hasSegment = true;
+        if (current != null) {
+          return current;
+        }
       }
     }
+    return sends[awaitedSends++];
   }
 
-  private static Team.@Nullable Transfer receive(
-      Team team, Tree tree, Segments segments, int index) {
-    return tree.parent() == Tree.NONE || index >= segments.count()
+  private Team.@Nullable Transfer receive(int segment) {
+    return tree.parent() == Tree.NONE || segment >= segments.count()
         ? null
-        : team.irecv(segments.get(index), tree.parent());
+        : team.irecv(segments.get(segment), tree.parent());
   }
 }

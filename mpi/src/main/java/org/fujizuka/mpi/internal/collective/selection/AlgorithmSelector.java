@@ -22,8 +22,8 @@ public final class AlgorithmSelector {
    * @param isSubstitute whether another was chosen first, which has passed the call on
    */
   public record Choice(Algorithm algorithm, long segmentBytes, boolean isSubstitute) {
-    public void run(Team team, Operands operands) {
-      algorithm.body().run(team, operands.inSegments(segmentBytes));
+    public Team.Pipeline start(Team team, Operands operands) {
+      return algorithm.body().start(team, operands.inSegments(segmentBytes));
     }
   }
 

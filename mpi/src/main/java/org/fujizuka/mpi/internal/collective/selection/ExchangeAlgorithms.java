@@ -47,11 +47,11 @@ final class ExchangeAlgorithms {
   private ExchangeAlgorithms() {}
 
   static List<Algorithm> barrier() {
-    Algorithm bruck = Algorithm.of(BARRIER, OPEN_MPI, 4, "bruck").runs(BruckBarrier::run);
+    Algorithm bruck = Algorithm.of(BARRIER, OPEN_MPI, 4, "bruck").runsInSteps(BruckBarrier::new);
     return List.of(
         bruck,
-        Algorithm.of(BARRIER, OPEN_MPI, 3, "recursive_doubling").runs(DoublingBarrier::run),
-        Algorithm.of(BARRIER, OPEN_MPI, 5, "two_proc").needs(TWO_RANKS).runs(DoublingBarrier::run),
+        Algorithm.of(BARRIER, OPEN_MPI, 3, "recursive_doubling").runsInSteps(DoublingBarrier::new),
+        Algorithm.of(BARRIER, OPEN_MPI, 5, "two_proc").needs(TWO_RANKS).runsInSteps(DoublingBarrier::new),
         Algorithm.of(BARRIER, MPICH, 400, "two_level")
             .needs(TWO_LEVELS)
             .runs(

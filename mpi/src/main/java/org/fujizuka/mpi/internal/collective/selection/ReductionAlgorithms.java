@@ -54,7 +54,7 @@ final class ReductionAlgorithms {
         Algorithm.of(REDUCE, OPEN_MPI, 5, "binomial")
             .needs(COMMUTATIVE)
             .scratch(ofTree)
-            .runs(TreeReduce::binomial);
+            .runs(TreeReduce.up(Tree::inOrderBinomial));
     return List.of(
         Algorithm.of(REDUCE, OPEN_MPI, 1, "linear")
             .scratch(ScratchBound.ofWholes(2))
@@ -102,7 +102,7 @@ final class ReductionAlgorithms {
     Algorithm doubling =
         Algorithm.of(ALLREDUCE, OPEN_MPI, 3, "recursive_doubling")
             .scratch(DATA)
-            .runs(DoublingAllreduce::run);
+            .runsInSteps(DoublingAllreduce::new);
     return List.of(
         Algorithm.of(ALLREDUCE, OPEN_MPI, 1, "basic_linear")
             .scratch(ScratchBound.ofWholes(2))

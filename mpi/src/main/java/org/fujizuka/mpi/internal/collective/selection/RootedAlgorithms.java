@@ -51,7 +51,7 @@ final class RootedAlgorithms {
             .needsOrElse(SAME_COUNT, binary)
             .runs(SplitBinaryBcast::run),
         binary,
-        Algorithm.of(BCAST, OPEN_MPI, 6, "binomial").runs(TreeBcast::binomial),
+        Algorithm.of(BCAST, OPEN_MPI, 6, "binomial").runs(TreeBcast.down(Tree::binomial)),
         Algorithm.of(BCAST, TOFU, 100, "trinaryx6")
             .shortName("trix6")
             .needs(BOX, TWO_TNIS_PER_AXIS, NO_AXIS_OF_TWO)

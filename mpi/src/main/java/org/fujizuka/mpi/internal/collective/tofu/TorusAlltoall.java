@@ -83,7 +83,7 @@ public final class TorusAlltoall {
       }
     }
     round.forEach(team::await);
-    BruckBarrier.run(team, Operands.NONE);
+    team.complete(new BruckBarrier(team, Operands.NONE));
   }
 
   /** A stride that visits each offset once. */

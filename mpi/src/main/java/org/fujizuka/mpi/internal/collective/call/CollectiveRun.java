@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal.collective.call;
 
+import org.jspecify.annotations.Nullable;
+import org.fujizuka.mpi.internal.collective.Team;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -16,23 +18,59 @@ import org.fujizuka.mpi.internal.statistics.StatisticsText;
 import org.fujizuka.protocol.result.Notice;
 
 /** Runs a collective on the gates or with the selected algorithm, and counts it. */
-final class CollectiveRunner {
+final class CollectiveRun implements Team.Pipeline {
   private static final Set<Collective> SYNCHRONISING =
       EnumSet.of(
           Collective.BARRIER, Collective.ALLREDUCE, Collective.ALLGATHER, Collective.ALLTOALL);
 
-  private CollectiveRunner() {}
+  private final Invocation call;
+  private final Collective collective;
+  private final Operands operands;
+  private final long startPs;
 
-  /** Runs a collective that the program has called. */
-  static void run(Invocation call, Collective collective, Operands operands, boolean onGates) {
-    long startPs = call.process.endpoint().clockPs();
-    Algorithm ran = null;
+  /** Null on the gates. */
+  private final @Nullable Algorithm ran;
+
+  private final Team.Pipeline body;
+
+  /** Begins a collective that the program has called. */
+  CollectiveRun(Invocation call, Collective collective, Operands operands, boolean onGates) {
+    this.call = call;
+    this.collective = collective;
+    this.operands = operands;
+    startPs = call.process.endpoint().clockPs();
     if (onGates) {
       show(call, collective, operands, "barrier gates", Counters.GATES, 0);
-      call.comm.gates().run(call, collective, operands);
+      ran = null;
+      body = call.comm.gates().start(call, collective, operands);
     } else {
-      ran = runInSoftware(call, collective, operands);
+      AlgorithmSelector.Choice choice = choose(call, collective, operands);
+      ran = choice.algorithm();
+      body = call.startWithScratch(() -> choice.start(call, operands));
     }
+  }
+
+  /** Blocks for a collective that the program has called, and that cannot use the gates. */
+  static void inSoftware(Invocation call, Collective collective, Operands operands) {
+    call.complete(new CollectiveRun(call, collective, operands, false));
+  }
+
+  /** Blocks for a collective that is a step of another, and so is not counted. */
+  static void nested(Invocation call, Collective collective, Operands operands) {
+    AlgorithmSelector.Choice choice = choose(call, collective, operands);
+    call.complete(call.startWithScratch(() -> choice.start(call, operands)));
+  }
+
+  @Override
+  public Team.@Nullable Transfer advance() {
+    Team.Transfer next = body.advance();
+    if (next == null) {
+      count();
+    }
+    return next;
+  }
+
+  private void count() {
     if (call.isBlocking() && SYNCHRONISING.contains(collective)) {
       call.comm.synchronisedBy(call.call());
     }
@@ -56,7 +94,7 @@ final class CollectiveRunner {
     }
   }
 
-  static Algorithm runInSoftware(Invocation call, Collective collective, Operands operands) {
+  private static AlgorithmSelector.Choice choose(Invocation call, Collective collective, Operands operands) {
     AlgorithmSelector algorithms = call.process.launch().selector();
     call.spend(call.costs().selectPs());
     AlgorithmSelector.Choice choice =
@@ -67,8 +105,7 @@ final class CollectiveRunner {
     call.spend(choice.isSubstitute() ? call.costs().selectPs() : 0);
     Algorithm algorithm = choice.algorithm();
     show(call, collective, operands, algorithm.name(), algorithm.number(), choice.segmentBytes());
-    call.withScratch(() -> choice.run(call, operands));
-    return algorithm;
+    return choice;
   }
 
   private static void warn(Invocation call, Algorithm forced, Requirement unmet) {
