@@ -219,8 +219,10 @@ final class Directory {
     return timeline.launch() == 0 ? "" : "@" + timeline.launch();
   }
 
+  /** The actor is a child of its node's, unless that node runs no rank and so has none. */
   private Actor start(ActorKind kind, String id, ModelActor<Message> behavior) {
     context.counters().countActor(kind);
-    return group.start(behavior, wrapper.apply(behavior), kind.word() + "-" + id);
+    Actor node = nodesAndTnis[place(timeline.node(), ActorSlots.NODE)];
+    return group.start(behavior, wrapper.apply(behavior), kind.word() + "-" + id, node);
   }
 }

@@ -1,5 +1,6 @@
 package org.fujizuka.kernel.pekko;
 
+import org.apache.pekko.actor.ActorRefFactory;
 import scala.runtime.BoxedUnit;
 import scala.PartialFunction;
 import org.apache.pekko.actor.typed.internal.adapter.ActorAdapter;
@@ -15,7 +16,7 @@ import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The actors of one partition, which are children of the partition's own actor. They can be
+ * The actors of one partition, which are below the partition's own actor. They can be
  * started, stopped and delivered to only while that parent handles a command. Owned by the
  * partition's thread.
  */
@@ -45,13 +46,20 @@ public final class ActorGroup {
     return commands;
   }
 
-  /** Starts an actor. {@code behavior} is {@code own} itself, or an interceptor around it. */
-  public <T> Actor start(ModelActor<T> own, Behavior<T> behavior, String name) {
+  /**
+   * Starts an actor.
+   *
+   * @param behavior {@code own} itself, or an interceptor around it
+   * @param above another actor of the group to be its parent. Pekko's time for a start grows with
+   *     the number of siblings
+   */
+  public <T> Actor start(
+      ModelActor<T> own, Behavior<T> behavior, String name, @Nullable Actor above) {
     own.bind(this);
     starting = behavior;
-    return ((LocalActorRef) Adapter.actorOf(requireNonNull(parent), recipe, name))
-        .underlying()
-        .actor();
+    ActorRefFactory factory =
+        above == null ? Adapter.toClassic(requireNonNull(parent)) : above.context();
+    return ((LocalActorRef) factory.actorOf(recipe, name)).underlying().actor();
   }
 
   /** Pekko calls this before {@link #start} returns, as the actors run on the caller's thread. */
@@ -63,7 +71,7 @@ public final class ActorGroup {
   }
 
   public void stop(Actor actor) {
-    requireNonNull(parent).stop(Adapter.toTyped(actor.self()));
+    actor.context().stop(actor.self());
   }
 
   /**

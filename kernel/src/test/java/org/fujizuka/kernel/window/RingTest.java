@@ -90,7 +90,7 @@ class RingTest {
 
     private Actor start(int node) {
       Counter counter = new Counter(timeline);
-      return actors.start(counter, counter, "counter-" + node);
+      return actors.start(counter, counter, "counter-" + node, null);
     }
 
     @Override
