@@ -156,8 +156,7 @@ final class Directory {
 
   private Actor startNodeOrTni(int slot) {
     if (slot == ActorSlots.NODE) {
-      return start(
-          ActorKind.NODE, String.valueOf(timeline.node()), new NodeActor(context, currentServers));
+      return start(ActorKind.NODE, "", new NodeActor(context, currentServers));
     }
     int number = slot - ActorSlots.tni(0);
     TniActor tni = tnis[number];
@@ -165,7 +164,7 @@ final class Directory {
       tni = new TniActor(context, links, number);
       tnis[number] = tni;
     }
-    return start(ActorKind.TNI, timeline.node() + "-" + number, tni);
+    return start(ActorKind.TNI, "-" + number, tni);
   }
 
   private Actor rank(LaunchActors launch, int index) {
@@ -175,7 +174,7 @@ final class Directory {
 
   private Actor startRank(LaunchActors launch, int index) {
     RankActor rank = new RankActor(context, index, launch.storage.disk(), launch.processes);
-    Actor actor = start(ActorKind.RANK, rank.rank() + launchSuffix(), rank);
+    Actor actor = start(ActorKind.RANK, "-" + index + launchSuffix(), rank);
     launch.setRank(launch.place(timeline.node(), index), actor, rank);
     return actor;
   }
@@ -187,7 +186,7 @@ final class Directory {
       actor =
           start(
               Server.kind(number),
-              timeline.node() + "-" + number,
+              "-" + number,
               new ServerActor(number, currentServers));
       servers.put(address, actor);
     }
@@ -211,7 +210,7 @@ final class Directory {
   private Actor startGate(LaunchActors.GateAddress address) {
     return start(
         ActorKind.GATE,
-        address.node() + "-" + Long.toHexString(address.network()) + launchSuffix(),
+        "-" + Long.toHexString(address.network()) + launchSuffix(),
         new GateActor(context, links, address.network()));
   }
 
@@ -219,10 +218,15 @@ final class Directory {
     return timeline.launch() == 0 ? "" : "@" + timeline.launch();
   }
 
-  /** The actor is a child of its node's, unless that node runs no rank and so has none. */
-  private Actor start(ActorKind kind, String id, ModelActor<Message> behavior) {
+  /**
+   * The actor is a child of its node's, and shares its name with its like in other nodes. On a node
+   * that has no actor, it is the partition's child, and its name has the node's number.
+   */
+  private Actor start(ActorKind kind, String suffix, ModelActor<Message> behavior) {
     context.counters().countActor(kind);
     Actor node = nodesAndTnis[place(timeline.node(), ActorSlots.NODE)];
-    return group.start(behavior, wrapper.apply(behavior), kind.word() + "-" + id, node);
+    String name =
+        node == null ? kind.word() + "-" + timeline.node() + suffix : (kind.word() + suffix).intern();
+    return group.start(behavior, wrapper.apply(behavior), name, node);
   }
 }

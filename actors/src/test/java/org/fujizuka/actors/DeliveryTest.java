@@ -1,5 +1,6 @@
 package org.fujizuka.actors;
 
+import org.apache.pekko.actor.ActorPath;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -127,20 +128,20 @@ class DeliveryTest {
     SYSTEM.stop(true);
   }
 
-  /** {@code admits} sees the actor's name for each message, and says whether that may go on. */
-  private static BehaviorInterceptor<Message, Message> interceptor(Predicate<String> admits) {
+  /** {@code admits} sees the actor's path for each message, and says whether that may go on. */
+  private static BehaviorInterceptor<Message, Message> interceptor(Predicate<ActorPath> admits) {
     return new BehaviorInterceptor<>(Message.class) {
       @Override
       public Behavior<Message> aroundReceive(
           TypedActorContext<Message> context, Message message, ReceiveTarget<Message> target) {
-        return admits.test(context.asJava().getSelf().path().name())
+        return admits.test(context.asJava().getSelf().path())
             ? target.apply(context, message)
             : Behaviors.same();
       }
     };
   }
 
-  private static List<LaunchResult.Part> run(Predicate<String> admits) throws Exception {
+  private static List<LaunchResult.Part> run(Predicate<ActorPath> admits) throws Exception {
     PartitionThreads<Hardware> threads =
         new PartitionThreads<>(
             PLATFORM.layout(),
@@ -162,13 +163,13 @@ class DeliveryTest {
   @Test
   void everyDeliveryPassesThroughTheBehaviourOfItsOwnActorOnOneThread() throws Exception {
     AtomicLong seen = new AtomicLong();
-    Map<String, Set<Thread>> threads = new ConcurrentHashMap<>();
+    Map<ActorPath, Set<Thread>> threads = new ConcurrentHashMap<>();
     List<LaunchResult.Part> parts =
         run(
-            name -> {
+            path -> {
               seen.incrementAndGet();
               threads
-                  .computeIfAbsent(name, _ -> ConcurrentHashMap.newKeySet())
+                  .computeIfAbsent(path, _ -> ConcurrentHashMap.newKeySet())
                   .add(Thread.currentThread());
               return true;
             });
@@ -181,7 +182,7 @@ class DeliveryTest {
         .forEach(
             (kind, count) -> {
               assertThat(threads.keySet())
-                  .filteredOn(name -> name.startsWith(kind.word()))
+                  .filteredOn(path -> path.name().startsWith(kind.word()))
                   .hasSize(count);
               assertThat(parts.stream().mapToInt(part -> part.actors().get(kind)).sum())
                   .isEqualTo(count);
@@ -191,13 +192,13 @@ class DeliveryTest {
   @ParameterizedTest
   @ValueSource(strings = {"node-", "tni-", "rank-"})
   void aDeliveryThatMissesItsBehaviourFailsTheRun(String kind) {
-    assertThatThrownBy(() -> run(name -> !name.startsWith(kind)))
+    assertThatThrownBy(() -> run(path -> !path.name().startsWith(kind)))
         .hasMessageContainingAll(kind, "did not handle");
   }
 
   @Test
   void anExceptionInAnActorFailsTheRun() {
-    Predicate<String> broken =
+    Predicate<ActorPath> broken =
         _ -> {
           throw new ArithmeticException();
         };

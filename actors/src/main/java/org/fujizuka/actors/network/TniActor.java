@@ -38,19 +38,20 @@ public final class TniActor extends ModelActor<Message> {
 
   @Override
   protected void onMessage(Message message) {
-    switch ((TniMessage) message) {
-      case TniMessage.Put put -> {
-        if (put.node() == timeline.node()) {
-          receiving.receive(put);
-        } else {
-          sending.send(put);
-        }
-      }
-      case TniMessage.Boundary boundary -> receiving.receive(boundary);
-      case TniMessage.Order order -> sending.carryOut(order);
-      case TniMessage.Hold hold -> sending.hold(hold);
-      case TniMessage.TrainDue.SENDING -> sending.trainDue();
-      case TniMessage.TrainDue.RECEIVING -> receiving.trainDue();
+    if (message instanceof TniMessage.Put put && put.node() == timeline.node()) {
+      receiving.receive(put);
+    } else if (message instanceof TniMessage.Put put) {
+      sending.send(put);
+    } else if (message instanceof TniMessage.Boundary boundary) {
+      receiving.receive(boundary);
+    } else if (message instanceof TniMessage.Order order) {
+      sending.carryOut(order);
+    } else if (message instanceof TniMessage.Hold hold) {
+      sending.hold(hold);
+    } else if ((TniMessage.TrainDue) message == TniMessage.TrainDue.SENDING) {
+      sending.trainDue();
+    } else {
+      receiving.trainDue();
     }
   }
 }

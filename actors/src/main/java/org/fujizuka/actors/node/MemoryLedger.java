@@ -1,5 +1,6 @@
 package org.fujizuka.actors.node;
 
+import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -12,18 +13,20 @@ import org.fujizuka.protocol.NodeMessage.MemoryUse;
 final class MemoryLedger {
   private static final int MOST_LISTED = 4;
 
-  private MemoryUse[] uses = new MemoryUse[0];
+  private static final int PARTS = 4;
+
+  /** The parts of each rank's last {@link MemoryUse}, in their order there. */
+  private long[] parts = new long[0];
+
 
   private long totalBytes;
 
   void addRanks(int ranks) {
-    MemoryUse[] old = uses;
-    uses = new MemoryUse[old.length + ranks];
-    Arrays.setAll(uses, index -> index < old.length ? old[index] : new MemoryUse(index, 0, 0, 0));
+    parts = Arrays.copyOf(parts, parts.length + ranks * PARTS);
   }
 
   int ranks() {
-    return uses.length;
+    return parts.length / PARTS;
   }
 
   long totalBytes() {
@@ -31,8 +34,17 @@ final class MemoryLedger {
   }
 
   void update(MemoryUse use) {
-    totalBytes += bytes(use) - bytes(uses[use.rankIndex()]);
-    uses[use.rankIndex()] = use;
+    totalBytes += bytes(use) - bytes(useOf(use.rankIndex()));
+    int at = use.rankIndex() * PARTS;
+    parts[at] = use.applicationBytes();
+    parts[at + 1] = use.libraryBytes();
+    parts[at + 2] = use.unexpectedBytes();
+    parts[at + 3] = use.scratchBytes();
+  }
+
+  private MemoryUse useOf(int index) {
+    int at = index * PARTS;
+    return new MemoryUse(index, parts[at], parts[at + 1], parts[at + 2], parts[at + 3]);
   }
 
   static long bytes(MemoryUse use) {
@@ -42,7 +54,7 @@ final class MemoryLedger {
   /** Lines for the user: what each rank holds, the largest first, and then the remedy. */
   String itemise(IntUnaryOperator rankOfIndex) {
     List<MemoryUse> sorted =
-        Arrays.stream(uses)
+        IntStream.range(0, ranks()).mapToObj(this::useOf)
             .sorted(Comparator.comparingLong(MemoryLedger::bytes).reversed())
             .toList();
     List<String> lines = new ArrayList<>();

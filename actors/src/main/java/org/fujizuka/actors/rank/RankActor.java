@@ -72,11 +72,14 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
     if (killed) {
       return;
     }
-    switch ((RankMessage) message) {
-      case PeerMessage fromPeer -> process.receive(fromPeer);
-      case UtofuMessage forQueues -> process.receiveUtofu(forQueues);
-      case RankMessage.Signal signal -> onSignal(signal);
-      case FileResult answer -> process.resume(answer);
+    if (message instanceof RankMessage.Signal signal) {
+      onSignal(signal);
+    } else if (message instanceof PeerMessage fromPeer) {
+      process.receive(fromPeer);
+    } else if (message instanceof FileResult answer) {
+      process.resume(answer);
+    } else {
+      process.receiveUtofu((UtofuMessage) message);
     }
   }
 

@@ -45,27 +45,36 @@ public enum Protocol {
   }
 
   public static Protocol of(Message message) {
+    if (message instanceof PeerMessage.Eager eager) {
+      return eager.inHeader() ? SHORT : EAGER;
+    } else if (message instanceof PeerMessage.Connect || message instanceof PeerMessage.Accept) {
+      return CONNECTION;
+    } else if (message instanceof PeerMessage.RendezvousRequest
+        || message instanceof PeerMessage.RendezvousReply
+        || message instanceof PeerMessage.RendezvousDone
+        || message instanceof PeerMessage.ReceiveReady) {
+      return RENDEZVOUS_CONTROL;
+    } else if (message instanceof PeerMessage.RendezvousData) {
+      return RENDEZVOUS_DATA;
+    }
+    return ofRarer(message);
+  }
+
+  private static Protocol ofRarer(Message message) {
     if (!(message instanceof PeerMessage toRank)) {
       return message instanceof StorageMessage
           ? STORAGE
           : message instanceof UtofuMessage ? ONE_SIDED : GATE;
     }
     return switch (toRank) {
-      case PeerMessage.Eager eager -> eager.inHeader() ? SHORT : EAGER;
       case PeerMessage.RendezvousGet _ -> RENDEZVOUS_GET;
       case PeerMessage.RingSpace _, PeerMessage.BufferSpace _ -> RING_SPACE;
       case PeerMessage.Global global -> of(global.body());
-      case PeerMessage.Connect _, PeerMessage.Accept _ -> CONNECTION;
-      case PeerMessage.RendezvousRequest _,
-          PeerMessage.RendezvousReply _,
-          PeerMessage.RendezvousDone _,
-          PeerMessage.ReceiveReady _ ->
-          RENDEZVOUS_CONTROL;
-      case PeerMessage.RendezvousData _ -> RENDEZVOUS_DATA;
       case PeerMessage.Confirmed confirmed -> confirmed.copied() ? EAGER : RENDEZVOUS_DATA;
       case PeerMessage.Direct _, PeerMessage.Landed _ -> DIRECT;
       case PeerMessage.Access _, PeerMessage.Answer _ -> ONE_SIDED;
       case PeerMessage.GateOutput _ -> GATE;
+      default -> throw new IllegalArgumentException("no protocol has " + message);
     };
   }
 

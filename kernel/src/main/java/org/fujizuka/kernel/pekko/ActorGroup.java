@@ -83,7 +83,7 @@ public final class ActorGroup {
     long expected = handled + 1;
     ((ActorAdapter<?>) actor).aroundReceive(NO_CLASSIC_BEHAVIOR, message);
     if (handled != expected) {
-      throw new IllegalStateException(actor.self().path().name() + " did not handle " + message);
+      throw new IllegalStateException(actor.self().path() + " did not handle " + message);
     }
   }
 

@@ -29,7 +29,7 @@ public final class NoQueue implements MailboxType, MessageQueue {
 
   @Override
   public void enqueue(ActorRef receiver, Envelope envelope) {
-    throw new IllegalStateException(receiver.path().name() + " was told " + envelope.message());
+    throw new IllegalStateException(receiver.path() + " was told " + envelope.message());
   }
 
   @Override

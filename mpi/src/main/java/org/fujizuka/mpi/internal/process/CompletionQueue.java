@@ -48,11 +48,9 @@ final class CompletionQueue {
 
   /** A message through shared memory passes no TNI, and a one-sided access leaves no notice. */
   private boolean hasEntry(PeerMessage message) {
-    return switch (message) {
-      case PeerMessage.Matchable each -> !endpoint.sharesNodeWith(each.source());
-      case PeerMessage.Connect _, PeerMessage.Accept _ -> true;
-      default -> false;
-    };
+    return message instanceof PeerMessage.Matchable each
+        ? !endpoint.sharesNodeWith(each.source())
+        : message instanceof PeerMessage.Connect || message instanceof PeerMessage.Accept;
   }
 
   private void check() {

@@ -6,7 +6,10 @@ import java.util.stream.IntStream;
 /**
  * A rank's connections. Every message reads one and a large job has millions, so they are kept in
  * one open-addressed array, which costs one cache miss a message and no objects. A connection is
- * identified by its index, which is valid until the next {@link #find}.
+ * identified by its place, which is valid until the next {@link #find}.
+ *
+ * <p>A connection has its peer and three fields. Those share one word until any of the rank's
+ * outgrows its bits, and have a word each from then on.
  */
 class ConnectionTable {
   /** The states of a connection, in the order in which it goes through them. */
@@ -16,136 +19,191 @@ class ConnectionTable {
   static final int MEMORY_SAVING = 2;
   static final int FAST = 3;
 
+  private static final int SENT = 1;
+  private static final int RECEIVED = 2;
+
   /**
    * This field has the state lowest, then the full halves of the peer's buffer, then the bytes in
    * the next.
    */
-  private static final int STATE = 1;
+  private static final int STATE = 3;
 
   private static final int TWO_BITS = 3;
   private static final int HALF = 1 << 2;
   private static final int BYTES_SHIFT = 4;
   private static final int MOST_HALF_BYTES = 1 << 26;
 
-  private static final int SENT = 2;
-  private static final int RECEIVED = 3;
-  private static final int FIELDS = 4;
+  /** In a shared word, each count has so many bits, and the last field has the rest. */
+  private static final int COUNT_BITS = 7;
 
-  /** A connection's first field is its peer plus one, so that 0 marks an empty slot. */
-  private int[] table = new int[8 * FIELDS];
+  // A connection's words, as a power of two.
+  private static final int NARROW = 1;
+  private static final int WIDE = 2;
+
+  private int width = NARROW;
+
+  /** A connection's first word is its peer plus one, so that 0 marks an empty place. */
+  private int[] table = new int[8 << NARROW];
 
   private int size;
 
   /** The connection to a peer, which is closed if it is new. */
   int find(int peer) {
-    int at = probe(table, peer + 1);
-    if (table[at] == 0) {
-      if (++size > table.length / FIELDS * 3 / 4) {
+    int place = probe(table, peer + 1);
+    if (table[place << width] == 0) {
+      if (++size > (table.length >> width) * 3 / 4) {
         grow();
-        at = probe(table, peer + 1);
+        place = probe(table, peer + 1);
       }
-      table[at] = peer + 1;
+      table[place << width] = peer + 1;
     }
-    return at;
+    return place;
   }
 
   int size() {
     return size;
   }
 
+  /** Reads the first two places that a peer may be in. */
   int prefetch(int peer) {
-    return table[home(table, peer + 1)];
+    int last = (table.length >> width) - 1;
+    int key = peer + 1;
+    return table[(key & last) << width] + table[((key + stride(key)) & last) << width];
   }
 
   /**
-   * Consecutive peers share a cache line, which suits the many patterns that go through them in
-   * turn.
+   * Consecutive peers start in one cache line, which suits the many patterns that go through them
+   * in turn.
    */
-  private static int home(int[] places, int key) {
-    return (key * FIELDS) & (places.length - 1);
+  private int probe(int[] words, int key) {
+    int last = (words.length >> width) - 1;
+    int place = key & last;
+    while (words[place << width] != 0 && words[place << width] != key) {
+      place = (place + stride(key)) & last;
+    }
+    return place;
   }
 
-  private static int probe(int[] places, int key) {
-    int at = home(places, key);
-    while (places[at] != 0 && places[at] != key) {
-      // Each key has a stride of its own, so that runs of peers make no long chains.
-      at = (at + (HashCommon.mix(key) | 1) * FIELDS) & (places.length - 1);
-    }
-    return at;
+  /** Each key has a stride of its own, so that runs of peers make no long chains. */
+  private static int stride(int key) {
+    return HashCommon.mix(key) | 1;
   }
 
   private void grow() {
     int[] larger = new int[2 * table.length];
-    for (int at = 0; at < table.length; at += FIELDS) {
+    for (int at = 0; at < table.length; at += 1 << width) {
       if (table[at] != 0) {
-        System.arraycopy(table, at, larger, probe(larger, table[at]), FIELDS);
+        System.arraycopy(table, at, larger, probe(larger, table[at]) << width, 1 << width);
       }
     }
     table = larger;
   }
 
+  private static int shift(int field) {
+    return (field - 1) * COUNT_BITS;
+  }
+
+  private static int narrowMost(int field) {
+    return field == STATE ? -1 >>> shift(STATE) : (1 << COUNT_BITS) - 1;
+  }
+
+  private int get(int connection, int field) {
+    return width == WIDE
+        ? table[(connection << WIDE) + field]
+        : table[(connection << NARROW) + 1] >>> shift(field) & narrowMost(field);
+  }
+
+  private void set(int connection, int field, int value) {
+    if (width == NARROW && value > narrowMost(field)) {
+      widen();
+    }
+    if (width == WIDE) {
+      table[(connection << WIDE) + field] = value;
+    } else {
+      table[(connection << NARROW) + 1] ^= (get(connection, field) ^ value) << shift(field);
+    }
+  }
+
+  private void widen() {
+    int[] wider = new int[2 * table.length];
+    for (int place = 0; place < table.length >> NARROW; place++) {
+      wider[place << WIDE] = table[place << NARROW];
+      for (int field = SENT; field <= STATE; field++) {
+        wider[(place << WIDE) + field] = get(place, field);
+      }
+    }
+    table = wider;
+    width = WIDE;
+  }
+
   int state(int connection) {
-    return table[connection + STATE] & TWO_BITS;
+    return get(connection, STATE) & TWO_BITS;
   }
 
   void setState(int connection, int state) {
-    table[connection + STATE] = (table[connection + STATE] & ~TWO_BITS) | state;
+    set(connection, STATE, (get(connection, STATE) & ~TWO_BITS) | state);
   }
 
   /** Whether both halves of the peer's receive buffer are full. */
   boolean isFull(int connection) {
-    return (table[connection + STATE] / HALF & TWO_BITS) == 2;
+    return (get(connection, STATE) / HALF & TWO_BITS) == 2;
   }
 
   /** Takes space in the peer's receive buffer. Returns whether that fills a half of it. */
   boolean fill(int connection, long bytes, long halfBytes) {
-    int word = table[connection + STATE];
+    int word = get(connection, STATE);
     long used = (word >>> BYTES_SHIFT) + bytes;
     int flags = word & ((1 << BYTES_SHIFT) - 1);
     boolean fills = used >= Math.min(halfBytes, MOST_HALF_BYTES);
-    table[connection + STATE] = fills ? flags + HALF : (int) used << BYTES_SHIFT | flags;
+    set(connection, STATE, fills ? flags + HALF : (int) used << BYTES_SHIFT | flags);
     return fills;
   }
 
   void freeHalf(int connection) {
-    table[connection + STATE] -= HALF;
+    set(connection, STATE, get(connection, STATE) - HALF);
   }
 
   /** Counts a send, and returns how many came before it. */
   int countSend(int connection) {
-    return table[connection + SENT]++;
+    int before = sent(connection);
+    set(connection, SENT, before + 1);
+    return before;
   }
 
   /** Counts a message if it is the next in its sender's order. */
   boolean acceptInOrder(int connection, int sequence) {
-    if (table[connection + RECEIVED] != sequence) {
+    if (received(connection) != sequence) {
       return false;
     }
-    table[connection + RECEIVED]++;
+    set(connection, RECEIVED, sequence + 1);
     return true;
   }
 
   int sent(int connection) {
-    return table[connection + SENT];
+    return get(connection, SENT);
   }
 
   int received(int connection) {
-    return table[connection + RECEIVED];
+    return get(connection, RECEIVED);
   }
 
   /** The peers whose connections are open. */
   IntStream peers() {
-    return places().filter(at -> state(at) >= MEMORY_SAVING).map(at -> table[at] - 1);
+    return places().filter(place -> state(place) >= MEMORY_SAVING).map(this::peer);
   }
 
   /** The peers that are still in memory-saving mode after more than {@code sends} sends. */
   IntStream savingPeers(int sends) {
     return places()
-        .filter(at -> state(at) == MEMORY_SAVING && sent(at) > sends)
-        .map(at -> table[at] - 1);
+        .filter(place -> state(place) == MEMORY_SAVING && sent(place) > sends)
+        .map(this::peer);
+  }
+
+  private int peer(int connection) {
+    return table[connection << width] - 1;
   }
 
   private IntStream places() {
-    return IntStream.range(0, table.length / FIELDS).map(place -> place * FIELDS);
+    return IntStream.range(0, table.length >> width);
   }
 }

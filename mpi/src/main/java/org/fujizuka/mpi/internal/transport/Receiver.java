@@ -208,36 +208,37 @@ public final class Receiver {
     }
     receive.answer = message;
     receive.truncated = message.bytes() > receive.buffer.bytes();
-    switch (message) {
-      case PeerMessage.Eager eager -> {
-        if (receive.lastSend != null) {
-          transport.messageFaults().received(receive, eager, receive.lastSend);
-        }
-        if (eager.collectives() >= 0 && receive.collectives > eager.collectives()) {
-          transport
-              .messageFaults()
-              .receivedLate(
-                  receive, eager, "a collective that the sender enters only after the send");
-        }
-        transport.copyFrom(eager.source(), receive.buffer, eager.bytes());
-        finish(receive, eager.data());
-      }
-      case PeerMessage.Confirmed confirmed -> {
-        endpoint.transmit(
-            confirmed.source(),
-            0,
-            Endpoint.ANY_TNI,
-            new PeerMessage.RendezvousDone(confirmed.send()));
-        if (confirmed.copied()) {
-          transport.copyFrom(confirmed.source(), receive.buffer, confirmed.bytes());
-        } else {
-          transport.pack(receive.buffer);
-        }
-        finish(receive, confirmed.data());
-      }
-      case PeerMessage.RendezvousRequest request -> transport.rendezvous().reply(receive, request);
-      case PeerMessage.Direct _ -> throw new IllegalStateException("a put has no envelope");
+    if (message instanceof PeerMessage.Eager eager) {
+      matchEager(receive, eager);
+    } else if (message instanceof PeerMessage.RendezvousRequest request) {
+      transport.rendezvous().reply(receive, request);
+    } else {
+      matchConfirmed(receive, (PeerMessage.Confirmed) message);
     }
+  }
+
+  private void matchEager(Operation receive, PeerMessage.Eager eager) {
+    if (receive.lastSend != null) {
+      transport.messageFaults().received(receive, eager, receive.lastSend);
+    }
+    if (eager.collectives() >= 0 && receive.collectives > eager.collectives()) {
+      transport
+          .messageFaults()
+          .receivedLate(receive, eager, "a collective that the sender enters only after the send");
+    }
+    transport.copyFrom(eager.source(), receive.buffer, eager.bytes());
+    finish(receive, eager.data());
+  }
+
+  private void matchConfirmed(Operation receive, PeerMessage.Confirmed confirmed) {
+    endpoint.transmit(
+        confirmed.source(), 0, Endpoint.ANY_TNI, new PeerMessage.RendezvousDone(confirmed.send()));
+    if (confirmed.copied()) {
+      transport.copyFrom(confirmed.source(), receive.buffer, confirmed.bytes());
+    } else {
+      transport.pack(receive.buffer);
+    }
+    finish(receive, confirmed.data());
   }
 
   private void finish(Operation receive, @Nullable Payload data) {

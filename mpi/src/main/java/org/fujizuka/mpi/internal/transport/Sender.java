@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
@@ -28,7 +30,10 @@ final class Sender {
   private final Endpoint endpoint;
   private final ConnectionManager peers;
   private final MpiCosts costs;
-  private final MatchQueue<Deferred> deferred = new MatchQueue<>();
+
+  /** Null while no send waits, which is nearly always. */
+  private @Nullable MatchQueue<Deferred> deferred;
+
   private int sendsInNode;
 
   Sender(Transport transport, Endpoint endpoint, ConnectionManager peers) {
@@ -39,7 +44,7 @@ final class Sender {
   }
 
   int prefetch() {
-    return deferred.size();
+    return deferred == null ? 0 : deferred.size();
   }
 
   void send(Operation send) {
@@ -58,12 +63,10 @@ final class Sender {
     }
     int connection = peers.find(send.peer);
     if (peers.state(connection) < ConnectionTable.MEMORY_SAVING) {
-      send.need = Need.CONNECTION;
-      deferred.add(new Deferred(send));
+      defer(send, Need.CONNECTION);
       peers.connect(connection, send.peer);
     } else if (peers.isFull(connection)) {
-      send.need = Need.PROGRESS;
-      deferred.add(new Deferred(send));
+      defer(send, Need.PROGRESS);
     } else {
       start(send, peers.beginSend(connection, send));
     }
@@ -71,9 +74,19 @@ final class Sender {
 
   private void sendToRing(Operation send, ReceiveRings rings) {
     if (deferredTo(send.peer) != null || !enterRing(send, rings)) {
-      send.need = Need.PROGRESS;
-      deferred.add(new Deferred(send));
+      defer(send, Need.PROGRESS);
     }
+  }
+
+  private void defer(Operation send, Need need) {
+    send.need = need;
+    deferred = deferred == null ? new MatchQueue<>() : deferred;
+    deferred.add(new Deferred(send));
+  }
+
+  private void removeDeferredTo(int peer) {
+    requireNonNull(deferred).take(ANY.id(), peer, 0);
+    deferred = deferred.size() == 0 ? null : deferred;
   }
 
   /** Returns false if the peer's ring is too full. */
@@ -94,7 +107,7 @@ final class Sender {
     rings.onSpace(space);
     Operation next = deferredTo(space.source());
     while (next != null && enterRing(next, rings)) {
-      deferred.take(ANY.id(), space.source(), 0);
+      removeDeferredTo(space.source());
       next = deferredTo(space.source());
     }
   }
@@ -115,14 +128,14 @@ final class Sender {
         next.need = Need.PROGRESS;
         return;
       }
-      deferred.take(ANY.id(), peer, 0);
+      removeDeferredTo(peer);
       send(next);
     }
   }
 
   /** The oldest send that waits to leave for the peer. */
   @Nullable Operation deferredTo(int peer) {
-    Deferred first = deferred.peek(ANY.id(), peer, 0);
+    Deferred first = deferred == null ? null : deferred.peek(ANY.id(), peer, 0);
     return first == null ? null : first.send;
   }
 

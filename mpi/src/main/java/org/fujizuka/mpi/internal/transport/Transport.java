@@ -58,17 +58,22 @@ public final class Transport {
     if (depth < 2) {
       return rings == null ? 0 : 1;
     }
-    int source =
-        switch (message) {
-          case PeerMessage.Eager eager -> eager.source();
-          case PeerMessage.Connect connect -> connect.source();
-          case PeerMessage.Accept accept -> accept.source();
-          case PeerMessage.RendezvousRequest request -> request.source();
-          case null, default -> 0;
-        };
+    int source = sourceOf(message);
     return depth == 2
         ? peers.size() + (memory.hasRoomForFastPeer() ? 1 : 0) + (endpoint.sharesNodeWith(source) ? 1 : 0)
         : receiver.prefetch() + sender.prefetch() + peers.prefetch(source);
+  }
+
+  /** The sender of a message that will look up its connection, and otherwise any rank. */
+  private static int sourceOf(@Nullable Object message) {
+    if (message instanceof PeerMessage.Eager eager) {
+      return eager.source();
+    } else if (message instanceof PeerMessage.Connect connect) {
+      return connect.source();
+    } else if (message instanceof PeerMessage.Accept accept) {
+      return accept.source();
+    }
+    return message instanceof PeerMessage.RendezvousRequest request ? request.source() : 0;
   }
 
   public void handle(PeerMessage message) {
@@ -93,16 +98,27 @@ public final class Transport {
     if (rings != null && !(message instanceof PeerMessage.Envelope)) {
       rings.spendPoll(true, receiver.awaitedPeers());
     }
+    if (message instanceof PeerMessage.Envelope envelope) {
+      receiver.onEnvelope(envelope);
+    } else if (message instanceof PeerMessage.Connect || message instanceof PeerMessage.Accept) {
+      sender.onConnection(sourceOf(message));
+    } else if (message instanceof PeerMessage.RendezvousReply reply) {
+      rendezvous().onReply(reply);
+    } else if (message instanceof PeerMessage.RendezvousData data) {
+      rendezvous().onData(data);
+    } else if (message instanceof PeerMessage.RendezvousDone done) {
+      answer(done.send(), done);
+    } else if (message instanceof PeerMessage.BufferSpace space) {
+      sender.onSpace(space.source());
+    } else {
+      handleRarer(message);
+    }
+  }
+
+  private void handleRarer(PeerMessage message) {
     switch (message) {
       case PeerMessage.RingSpace space -> sender.onSpace(space, requireNonNull(rings));
-      case PeerMessage.BufferSpace space -> sender.onSpace(space.source());
-      case PeerMessage.Envelope envelope -> receiver.onEnvelope(envelope);
-      case PeerMessage.Connect connect -> sender.onConnection(connect.source());
-      case PeerMessage.Accept accept -> sender.onConnection(accept.source());
-      case PeerMessage.RendezvousReply reply -> rendezvous().onReply(reply);
-      case PeerMessage.RendezvousData data -> rendezvous().onData(data);
       case PeerMessage.ReceiveReady ready -> rendezvous().onInvitation(ready);
-      case PeerMessage.RendezvousDone done -> answer(done.send(), done);
       case PeerMessage.Landed landed -> answer(landed.ticket(), landed);
       case PeerMessage.GateOutput output -> answer(output.ticket(), output);
       case PeerMessage.Answer answer -> answer(answer.ticket(), answer);
@@ -114,8 +130,7 @@ public final class Transport {
                 (origin, bytes, answer) ->
                     endpoint.transmit(origin, bytes, Endpoint.ANY_TNI, answer));
       }
-      case PeerMessage.Direct _, PeerMessage.RendezvousGet _, PeerMessage.Global _ ->
-          throw new IllegalStateException(message + " is no control message");
+      default -> throw new IllegalStateException(message + " is no control message");
     }
   }
 
