@@ -7,6 +7,6 @@
 mpiexec builtin:patterns halo 20 16384
 mpiexec builtin:patterns halo 40 1024
 mpiexec builtin:patterns alltoall 1 1024
-mpiexec -n 180 builtin:patterns allreduce 50 8
+mpiexec -n $((2 * PJM_NODE - 4)) builtin:patterns allreduce 50 8
 [[ ! -x patterns ]] || { mpiexec -n 24 ./patterns halo 20 4096 && mpiexec -n 24 ./patterns allreduce 30 8; }
 mpiexec -n 4 "${0%/*}/../examples/Ring.java"

@@ -1,6 +1,5 @@
 package org.fujizuka.actors;
 
-import org.apache.pekko.actor.Actor;
 import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -9,6 +8,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.pekko.actor.Actor;
 import org.apache.pekko.actor.typed.Behavior;
 import org.fujizuka.actors.gate.GateActor;
 import org.fujizuka.actors.launch.ActorSlots;
@@ -183,11 +183,7 @@ final class Directory {
     long address = Server.address(timeline.node(), number);
     Actor actor = servers.get(address);
     if (actor == null) {
-      actor =
-          start(
-              Server.kind(number),
-              "-" + number,
-              new ServerActor(number, currentServers));
+      actor = start(Server.kind(number), "-" + number, new ServerActor(number, currentServers));
       servers.put(address, actor);
     }
     return actor;
@@ -226,7 +222,9 @@ final class Directory {
     context.counters().countActor(kind);
     Actor node = nodesAndTnis[place(timeline.node(), ActorSlots.NODE)];
     String name =
-        node == null ? kind.word() + "-" + timeline.node() + suffix : (kind.word() + suffix).intern();
+        node == null
+            ? kind.word() + "-" + timeline.node() + suffix
+            : (kind.word() + suffix).intern();
     return group.start(behavior, wrapper.apply(behavior), name, node);
   }
 }

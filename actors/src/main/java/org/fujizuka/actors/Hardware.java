@@ -1,6 +1,5 @@
 package org.fujizuka.actors;
 
-import org.fujizuka.kernel.ComingEvents;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import org.fujizuka.actors.statistics.CounterValues;
 import org.fujizuka.actors.statistics.LaunchCounters;
 import org.fujizuka.actors.statistics.Recorder;
 import org.fujizuka.jobs.placement.Placement;
+import org.fujizuka.kernel.ComingEvents;
 import org.fujizuka.kernel.Event;
 import org.fujizuka.kernel.Model;
 import org.fujizuka.kernel.Timeline;

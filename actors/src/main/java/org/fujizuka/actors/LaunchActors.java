@@ -1,12 +1,12 @@
 package org.fujizuka.actors;
 
-import org.apache.pekko.actor.Actor;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.pekko.actor.Actor;
 import org.fujizuka.actors.launch.PartitionContext;
 import org.fujizuka.actors.rank.RankActor;
 import org.fujizuka.actors.rank.RankContext;

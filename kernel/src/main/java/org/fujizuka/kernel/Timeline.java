@@ -56,7 +56,9 @@ public final class Timeline {
     return Integer.compareUnsigned(atNode - firstNode, sentByNode.length) < 0;
   }
 
-  /** In {@link Model#handleKeptEvents}, whether anything else may happen at a node in the window. */
+  /**
+   * In {@link Model#handleKeptEvents}, whether anything else may happen at a node in the window.
+   */
   public boolean isActive(int atNode) {
     return queue.isActive(atNode);
   }

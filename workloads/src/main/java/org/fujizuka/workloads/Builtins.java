@@ -12,6 +12,14 @@ public final class Builtins {
   /** The one that has no {@code main} here, since its file is read before its ranks start. */
   public static final String REPLAY = "replay";
 
+  /** What is known beforehand of a program that runs in steps. */
+  public interface StepPlan {
+    /** How many messages it will send. */
+    double plannedMessages(int ranks);
+
+    boolean usesRequests();
+  }
+
   private static final Map<String, Consumer<List<String>>> MAINS =
       Map.of(
           "patterns",
@@ -38,14 +46,9 @@ public final class Builtins {
     return name.equals("ior") || name.equals("mdtest");
   }
 
-  /** Whether its ranks wait with no stack. */
-  public static boolean runsInSteps(String name) {
-    return name.equals("patterns");
-  }
-
-  /** How many messages a program will send, or 0 if that is not known. */
-  public static double plannedMessages(String name, List<String> arguments, int ranks) {
-    return name.equals("patterns") ? Patterns.plannedMessages(arguments, ranks) : 0;
+  /** Empty unless the program runs in steps with these arguments. */
+  public static Optional<StepPlan> stepsOf(String name, List<String> arguments) {
+    return name.equals("patterns") ? Patterns.planOf(arguments) : Optional.empty();
   }
 
   public static Set<String> names() {

@@ -2,6 +2,7 @@ package org.fujizuka.workloads;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.CartComm;
 import org.fujizuka.mpi.Comm;
@@ -11,7 +12,7 @@ import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.Steps;
 
 /** {@code builtin:patterns}: the calls of {@code bench/patterns.c}, with sizes for payloads. */
-abstract class Patterns implements Steps {
+abstract class Patterns implements Steps, Builtins.StepPlan {
   final Buffer buffer;
   private final long passes;
   private long pass;
@@ -42,11 +43,21 @@ abstract class Patterns implements Steps {
   }
 
   /** It leaves the size out, since it is the ranks that must name one that no buffer can have. */
-  static double plannedMessages(List<String> arguments, int size) {
+  static Optional<Builtins.StepPlan> planOf(List<String> arguments) {
     return arguments.size() == 3
             && of(List.of(arguments.get(0), arguments.get(1), "0")) instanceof Patterns patterns
-        ? (double) patterns.passes * (double) patterns.messages(size)
-        : 0;
+        ? Optional.of(patterns)
+        : Optional.empty();
+  }
+
+  @Override
+  public double plannedMessages(int ranks) {
+    return (double) passes * (double) messages(ranks);
+  }
+
+  @Override
+  public boolean usesRequests() {
+    return this instanceof Halo;
   }
 
   /** Rank 0 alone aborts, so that its line is written before the job is killed. */

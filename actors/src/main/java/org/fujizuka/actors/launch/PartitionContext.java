@@ -7,7 +7,6 @@ import org.fujizuka.actors.statistics.LaunchCounters;
 import org.fujizuka.actors.statistics.Recorder;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.hardware.Network;
-import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.allocation.JobResources;
 import org.fujizuka.kernel.Timeline;
 import org.fujizuka.protocol.Message;

@@ -1,12 +1,12 @@
 package org.fujizuka.actors.network;
 
-import org.jspecify.annotations.Nullable;
-import org.fujizuka.kernel.Event;
 import org.fujizuka.actors.launch.PartitionContext;
+import org.fujizuka.kernel.Event;
 import org.fujizuka.kernel.Timeline;
 import org.fujizuka.kernel.pekko.ModelActor;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.TniMessage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The behaviour of a Tofu network interface's actor, which serves all launches. A partition's TNIs

@@ -1,12 +1,12 @@
 package org.fujizuka.actors.node;
 
-import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.fujizuka.protocol.NodeMessage.MemoryUse;
 
 /** The memory that each of a launch's ranks holds on one node. */
@@ -17,7 +17,6 @@ final class MemoryLedger {
 
   /** The parts of each rank's last {@link MemoryUse}, in their order there. */
   private long[] parts = new long[0];
-
 
   private long totalBytes;
 
@@ -54,7 +53,8 @@ final class MemoryLedger {
   /** Lines for the user: what each rank holds, the largest first, and then the remedy. */
   String itemise(IntUnaryOperator rankOfIndex) {
     List<MemoryUse> sorted =
-        IntStream.range(0, ranks()).mapToObj(this::useOf)
+        IntStream.range(0, ranks())
+            .mapToObj(this::useOf)
             .sorted(Comparator.comparingLong(MemoryLedger::bytes).reversed())
             .toList();
     List<String> lines = new ArrayList<>();

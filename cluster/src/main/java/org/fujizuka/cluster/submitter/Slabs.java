@@ -17,9 +17,6 @@ import org.fujizuka.runtime.hosts.Parallelism;
  * @param ranges the partitions of each worker; the last workers get none if there are too few units
  */
 record Slabs(int[] firstNodes, List<PartitionRange> ranges) {
-  /** With fewer ranks, a worker has too little to do while its messages travel. */
-  private static final int RANKS_TO_OVERLAP = 768;
-
   /** {@code shares} and {@code cores} are the workers', and {@code ranks} the busy ones of all. */
   static Slabs of(Block block, double[] shares, int[] cores, int ranks, Parallelism parallelism) {
     int unitNodes = block.topology().unitNodes();
@@ -47,7 +44,7 @@ record Slabs(int[] firstNodes, List<PartitionRange> ranges) {
                   cuts[first],
                   cuts[end],
                   threads,
-                  workers > 1 && ownRanks >= RANKS_TO_OVERLAP))
+                  workers > 1 && ownRanks >= Parallelism.LEAST_BUSY_RANKS))
           .forEach(firstNodes::add);
       ranges.add(new PartitionRange(firstPartition, firstNodes.size(), threads));
       first = end;

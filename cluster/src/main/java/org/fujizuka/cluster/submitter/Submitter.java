@@ -157,14 +157,15 @@ public final class Submitter implements Hosts {
   @Override
   public void beginPeriod(Machine machine, Block block, List<Outage> outages, Demand demand) {
     WorkerFinder.Reservation current = requireNonNull(reservation);
+    List<HostMessage.Offer> workers = usableWorkers();
     Slabs slabs =
         Slabs.of(
             block,
-            WorkerShares.of(usableWorkers(), demand, parallelism.threads() == 0),
-            usableWorkers().stream().mapToInt(HostMessage.Offer::threads).toArray(),
+            WorkerShares.of(workers, demand, parallelism.threads() == 0),
+            workers.stream().mapToInt(HostMessage.Offer::threads).toArray(),
             demand.ranks(),
             parallelism);
-    shares = IntStream.range(0, usableWorkers().size()).mapToObj(slabs::shareOf).toList();
+    shares = IntStream.range(0, workers.size()).mapToObj(slabs::shareOf).toList();
     List<String> used = current.addresses().subList(0, slabs.ranges().size());
     List<RunMessage.Assignment> assignments = new ArrayList<>();
     for (String worker : used) {

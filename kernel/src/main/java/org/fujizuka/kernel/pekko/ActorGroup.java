@@ -1,24 +1,24 @@
 package org.fujizuka.kernel.pekko;
 
-import org.apache.pekko.actor.ActorRefFactory;
-import scala.runtime.BoxedUnit;
-import scala.PartialFunction;
-import org.apache.pekko.actor.typed.internal.adapter.ActorAdapter;
-import org.apache.pekko.actor.LocalActorRef;
-import org.apache.pekko.actor.Actor;
 import static java.util.Objects.requireNonNull;
 
+import org.apache.pekko.actor.Actor;
+import org.apache.pekko.actor.ActorRefFactory;
+import org.apache.pekko.actor.LocalActorRef;
 import org.apache.pekko.actor.Props;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.internal.adapter.ActorAdapter;
 import org.apache.pekko.actor.typed.internal.adapter.PropsAdapter;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.jspecify.annotations.Nullable;
+import scala.PartialFunction;
+import scala.runtime.BoxedUnit;
 
 /**
- * The actors of one partition, which are below the partition's own actor. They can be
- * started, stopped and delivered to only while that parent handles a command. Owned by the
- * partition's thread.
+ * The actors of one partition, which are below the partition's own actor. They can be started,
+ * stopped and delivered to only while that parent handles a command. Owned by the partition's
+ * thread.
  */
 public final class ActorGroup {
   /** A typed actor ignores the classic behaviour that it is passed. */
@@ -27,7 +27,8 @@ public final class ActorGroup {
 
   /** One recipe serves all actors, since each would keep its own for good. */
   private final Props recipe =
-      PropsAdapter.<Object>apply(this::takeStarting, SameThreadDispatcher.props(), true).withMailbox(NoQueue.ID);
+      PropsAdapter.<Object>apply(this::takeStarting, SameThreadDispatcher.props(), true)
+          .withMailbox(NoQueue.ID);
 
   private @Nullable Behavior<?> starting;
   private @Nullable ActorContext<?> parent;

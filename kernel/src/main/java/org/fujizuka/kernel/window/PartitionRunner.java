@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.fujizuka.kernel.EventBatch;
 import org.fujizuka.kernel.Layout;
@@ -44,6 +45,10 @@ final class PartitionRunner<M extends Model> {
   private final MonitorBuffer<M> monitor;
   private final @Nullable OtherJvms otherJvms;
   private final WindowSchedule schedule;
+
+  /** Whether any thread of this JVM has an inner partition. */
+  private final boolean overlaps;
+
   private final List<Owned<M>> owned = new ArrayList<>();
 
   /** Those that need not wait for other JVMs. */
@@ -66,6 +71,9 @@ final class PartitionRunner<M extends Model> {
     this.barrier = barrier;
     this.monitor = new MonitorBuffer<>(monitor, thread == 0);
     this.otherJvms = otherJvms;
+    overlaps =
+        otherJvms != null
+            && IntStream.range(range.first(), range.end()).anyMatch(otherJvms::isInner);
     schedule = new WindowSchedule(layout, otherJvms == null ? 0 : otherJvms.lag());
   }
 
@@ -121,7 +129,7 @@ final class PartitionRunner<M extends Model> {
     if (thread == 0) {
       jvms.send(reports);
     }
-    if (schedule.following() != WindowSchedule.NONE) {
+    if (overlaps && schedule.following() != WindowSchedule.NONE) {
       // A model may wait for what the other JVMs do once they have this one's message.
       var _ = barrier.meet(thread, round++, WindowReport.EMPTY);
       var _ = monitor.leaveBarrier();

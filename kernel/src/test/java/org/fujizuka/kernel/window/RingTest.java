@@ -1,6 +1,5 @@
 package org.fujizuka.kernel.window;
 
-import org.apache.pekko.actor.Actor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.pekko.actor.Actor;
 import org.fujizuka.kernel.Event;
 import org.fujizuka.kernel.Layout;
 import org.fujizuka.kernel.Model;

@@ -1,8 +1,5 @@
 package org.fujizuka.replay.play;
 
-import org.fujizuka.mpi.internal.process.Task;
-import org.fujizuka.mpi.internal.pointtopoint.CommState;
-import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.fujizuka.mpi.Blocks;
@@ -11,6 +8,9 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.NeighborComm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
+import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
+import org.fujizuka.mpi.internal.process.Task;
 import org.fujizuka.replay.record.Action;
 import org.fujizuka.replay.record.Arguments;
 import org.fujizuka.replay.record.Codes;
@@ -97,7 +97,9 @@ final class CollectiveReplay {
               state -> CollectiveTasks.reduce(state, send, atRoot(receive), op, root),
               () -> comm.ireduce(send, atRoot(receive), op, root));
       case ALLREDUCE ->
-          taskOr(state -> CollectiveTasks.allreduce(state, send, receive, op), () -> comm.iallreduce(send, receive, op));
+          taskOr(
+              state -> CollectiveTasks.allreduce(state, send, receive, op),
+              () -> comm.iallreduce(send, receive, op));
       case SCAN -> either(() -> comm.scan(send, receive, op), () -> comm.iscan(send, receive, op));
       case EXSCAN ->
           either(() -> comm.exscan(send, receive, op), () -> comm.iexscan(send, receive, op));

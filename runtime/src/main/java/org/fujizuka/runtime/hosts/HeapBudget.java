@@ -5,6 +5,7 @@ import java.util.Locale;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.torus.Block;
+import org.fujizuka.mpi.internal.process.RankProgram;
 import org.fujizuka.runtime.launch.World;
 
 /** Refuses a launch whose actors would not fit the heaps, before any actor is created. */
@@ -14,29 +15,38 @@ public final class HeapBudget {
   private static final long BASE_BYTES = 32L << 20;
   private static final long BYTES_PER_BLOCK_NODE = 250;
   private static final long BYTES_PER_USED_NODE = 1_200;
-  private static final long BYTES_PER_TNI = 1_200;
-  private static final long BYTES_PER_RANK = 4_000;
+  private static final long BYTES_PER_TNI = 700;
+  private static final long BYTES_PER_RANK = 2_600;
+  private static final long BYTES_OF_REQUESTS = 1_400;
   private static final long BYTES_PER_STACK = 2_000;
 
   private HeapBudget() {}
 
-  /** How many of some programs' ranks keep a stack while they wait. */
-  public static int stacksOf(List<World.Application> applications) {
+  /** What some programs' ranks take beyond the least that any rank does. */
+  public static long extraBytesOf(List<World.Application> applications) {
     return applications.stream()
-        .filter(each -> each.executable().main().keepsStack())
-        .mapToInt(World.Application::ranks)
+        .mapToLong(each -> extraBytes(each.executable().main().keeps()) * each.ranks())
         .sum();
   }
 
+  static long extraBytes(RankProgram.Keeps keeps) {
+    return switch (keeps) {
+      case ONE_CALL -> 0;
+      case REQUESTS -> BYTES_OF_REQUESTS;
+      case STACK -> BYTES_OF_REQUESTS + BYTES_PER_STACK;
+    };
+  }
+
   /** The heap that the actors of so many ranks and nodes take, in all JVMs together. */
-  public static long actorBytes(Machine machine, Block block, int ranks, int stacks, int jobNodes) {
+  public static long actorBytes(
+      Machine machine, Block block, int ranks, long extraBytes, int jobNodes) {
     long nodes = Math.min(ranks, jobNodes);
     long tnis = Math.min(ranks, nodes * machine.network().tnis());
     return BYTES_PER_BLOCK_NODE * block.nodes()
         + BYTES_PER_USED_NODE * nodes
         + BYTES_PER_TNI * tnis
         + BYTES_PER_RANK * ranks
-        + BYTES_PER_STACK * stacks;
+        + extraBytes;
   }
 
   /** What a heap has left for actors. */

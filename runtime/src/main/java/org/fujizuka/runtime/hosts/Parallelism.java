@@ -8,8 +8,8 @@ public record Parallelism(int threads, int partitions) {
   private static final int MAX_THREADS = 256;
   private static final int MAX_PARTITIONS = 4096;
 
-  /** With fewer ranks than this, a thread's share of a window is less work than the barrier. */
-  private static final int RANKS_PER_THREAD = 768;
+  /** With fewer ranks than this, a share of a window is less work than handing it over. */
+  public static final int LEAST_BUSY_RANKS = 768;
 
   public static int checkThreads(int threads) {
     return check("threads", threads, MAX_THREADS);
@@ -29,6 +29,6 @@ public record Parallelism(int threads, int partitions) {
 
   /** The threads of a JVM that has so many busy ranks and cores. */
   public int threadsFor(int ranks, int cores) {
-    return threads > 0 ? threads : Math.clamp(ranks / RANKS_PER_THREAD, 1, cores);
+    return threads > 0 ? threads : Math.clamp(ranks / LEAST_BUSY_RANKS, 1, cores);
   }
 }

@@ -127,7 +127,7 @@ public final class JobRun {
   public void requireRoom(List<World.Application> applications) {
     simulation.requireRoom(
         applications.stream().mapToInt(World.Application::ranks).sum(),
-        HeapBudget.stacksOf(applications),
+        HeapBudget.extraBytesOf(applications),
         job.allocation().nodes().length);
   }
 

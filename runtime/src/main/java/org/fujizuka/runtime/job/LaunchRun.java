@@ -311,7 +311,7 @@ final class LaunchRun implements Simulation.LaunchListener, NameServer.Client {
                 + Processor.MAX_CORES
                 + " processes on a node, as many as is modelled. Spread them over several.");
       }
-      run.simulation().requireRoom(slots.nodes().length, HeapBudget.stacksOf(parts), 0);
+      run.simulation().requireRoom(slots.nodes().length, HeapBudget.extraBytesOf(parts), 0);
       run.simulation().requireProcesses(parts);
       join(command, new World(slots, parts, spawn, request.world().usesPorts()), readyPs(slots));
       answer(spawn, slots, "");

@@ -131,12 +131,12 @@ public final class Simulation {
   /**
    * Refuses further ranks and nodes if their actors would not fit the hosts' heaps.
    *
-   * @param stacks how many of the ranks are known to keep a stack while they wait
+   * @param extraBytes what their programs are known to add; see {@link HeapBudget#extraBytesOf}
    */
-  public void requireRoom(int ranks, int stacks, int nodes) {
+  public void requireRoom(int ranks, long extraBytes, int nodes) {
     HeapBudget.require(
         ranks + ranks(),
-        actorBytes(ranks, stacks, nodes),
+        actorBytes(ranks, extraBytes, nodes),
         hosts.heapBytes(),
         period == null ? List.of() : hosts.shares());
   }
@@ -145,22 +145,22 @@ public final class Simulation {
     return entries.stream().mapToInt(entry -> entry.launch.world().ranks()).sum();
   }
 
-  private long actorBytes(int moreRanks, int moreStacks, int moreNodes) {
+  private long actorBytes(int moreRanks, long moreExtraBytes, int moreNodes) {
     return HeapBudget.actorBytes(
         machine,
         block,
         moreRanks + ranks(),
-        moreStacks
-            + entries.stream()
-                .mapToInt(entry -> HeapBudget.stacksOf(entry.launch.world().applications()))
-                .sum(),
+        moreExtraBytes + HeapBudget.extraBytesOf(runningApplications()),
         moreNodes
             + entries.stream().mapToInt(entry -> entry.launch.resources().nodes().length).sum());
   }
 
+  private List<World.Application> runningApplications() {
+    return entries.stream().flatMap(entry -> entry.launch.world().applications().stream()).toList();
+  }
+
   private Demand demand() {
-    List<World.Application> applications =
-        entries.stream().flatMap(entry -> entry.launch.world().applications().stream()).toList();
+    List<World.Application> applications = runningApplications();
     return new Demand(
         applications.stream()
             .filter(application -> !application.executable().waitsForFiles())
@@ -181,8 +181,7 @@ public final class Simulation {
     if (HostCapacity.Need.of(added).processes() == 0) {
       return;
     }
-    List<World.Application> running =
-        entries.stream().flatMap(entry -> entry.launch.world().applications().stream()).toList();
+    List<World.Application> running = runningApplications();
     // A new reading would count the processes that are running twice.
     if (HostCapacity.Need.of(running).processes() == 0 || capacities.isEmpty()) {
       capacities = hosts.capacities();

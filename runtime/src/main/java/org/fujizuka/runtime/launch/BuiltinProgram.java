@@ -14,12 +14,14 @@ record BuiltinProgram(String name, Consumer<List<String>> main, List<String> arg
   }
 
   @Override
-  public boolean keepsStack() {
-    return !Builtins.runsInSteps(name);
+  public Keeps keeps() {
+    return Builtins.stepsOf(name, arguments)
+        .map(steps -> steps.usesRequests() ? Keeps.REQUESTS : Keeps.ONE_CALL)
+        .orElse(Keeps.STACK);
   }
 
   @Override
   public double plannedMessages(int ranks) {
-    return Builtins.plannedMessages(name, arguments, ranks);
+    return Builtins.stepsOf(name, arguments).map(steps -> steps.plannedMessages(ranks)).orElse(0.0);
   }
 }

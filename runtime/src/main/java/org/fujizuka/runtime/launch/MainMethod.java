@@ -51,10 +51,16 @@ public final class MainMethod {
         method.getParameterCount() == 0
             ? MethodHandles.dropArguments(handle, 0, String[].class)
             : handle.asFixedArity();
-    return arguments -> new Bound(bound, arguments, !Steps.class.isAssignableFrom(type));
+    return arguments ->
+        new Bound(
+            bound,
+            arguments,
+            Steps.class.isAssignableFrom(type)
+                ? RankProgram.Keeps.REQUESTS
+                : RankProgram.Keeps.STACK);
   }
 
-  private record Bound(MethodHandle main, List<String> arguments, boolean keepsStack)
+  private record Bound(MethodHandle main, List<String> arguments, Keeps keeps)
       implements RankProgram {
     @Override
     public void run() throws Throwable {

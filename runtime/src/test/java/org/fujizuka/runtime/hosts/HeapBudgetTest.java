@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
+import org.fujizuka.mpi.internal.process.RankProgram.Keeps;
 import org.junit.jupiter.api.Test;
 
 /** Works through the example of docs/cluster.md: one rank on each node of the full machine. */
@@ -14,11 +15,17 @@ class HeapBudgetTest {
   private static final int NODES = 158_976;
 
   /** A node of the block, a node in use, one TNI and one rank. */
-  private static final long ACTOR_BYTES = NODES * (250L + 1_200 + 1_200 + 6_000);
+  private static final long ACTOR_BYTES = NODES * (250L + 1_200 + 700 + 6_000);
 
   private static void require(int ranks, int jobNodes, Long... heaps) {
     Machine machine = Machine.standard();
-    long bytes = HeapBudget.actorBytes(machine, machine.topology().whole(), ranks, ranks, jobNodes);
+    long bytes =
+        HeapBudget.actorBytes(
+            machine,
+            machine.topology().whole(),
+            ranks,
+            ranks * HeapBudget.extraBytes(Keeps.STACK),
+            jobNodes);
     HeapBudget.require(ranks, bytes, List.of(heaps), List.of());
   }
 
@@ -27,7 +34,7 @@ class HeapBudgetTest {
     require(NODES, NODES, BASE_BYTES + ACTOR_BYTES);
     assertThatThrownBy(() -> require(NODES, NODES, BASE_BYTES + ACTOR_BYTES - 1))
         .isInstanceOf(BadInput.class)
-        .hasMessageContainingAll("158976 ranks need about 1.4 GiB", "FUJIZUKA_HEAP=2g");
+        .hasMessageContainingAll("158976 ranks need about 1.3 GiB", "FUJIZUKA_HEAP=2g");
   }
 
   @Test
@@ -51,12 +58,14 @@ class HeapBudgetTest {
   void aRankThatWaitsWithNoStackNeedsLess() {
     Machine machine = Machine.standard();
     assertThat(HeapBudget.actorBytes(machine, machine.topology().whole(), NODES, 0, NODES))
-        .isEqualTo(ACTOR_BYTES - NODES * 2_000L);
+        .isEqualTo(ACTOR_BYTES - NODES * 3_400L);
+    assertThat(HeapBudget.extraBytes(Keeps.REQUESTS)).isEqualTo(1_400);
+    assertThat(HeapBudget.extraBytes(Keeps.ONE_CALL)).isZero();
   }
 
   @Test
   void aNodeOfFortyEightRanksHasOnlySixTnis() {
-    long needed = BASE_BYTES + 250L * NODES + 1_200 + 6 * 1_200 + 48 * 6_000;
+    long needed = BASE_BYTES + 250L * NODES + 1_200 + 6 * 700 + 48 * 6_000;
     require(48, 1, needed);
     assertThatThrownBy(() -> require(48, 1, needed - 1)).isInstanceOf(BadInput.class);
   }

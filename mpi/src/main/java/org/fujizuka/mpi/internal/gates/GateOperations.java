@@ -2,30 +2,18 @@ package org.fujizuka.mpi.internal.gates;
 
 import static java.util.Objects.requireNonNull;
 
-import org.fujizuka.config.mca.Mca.Parameter;
 import org.fujizuka.config.mpi.Collective;
-import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
-import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Team;
-import org.fujizuka.mpi.internal.collective.exchange.DoublingBarrier;
-import org.fujizuka.mpi.internal.collective.reduction.DoublingAllreduce;
-import org.fujizuka.mpi.internal.collective.rooted.TreeBcast;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.Predefined;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
-import org.fujizuka.mpi.internal.group.Footprint;
-import org.fujizuka.mpi.internal.group.Members;
-import org.fujizuka.mpi.internal.process.LaunchContext;
-import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.transport.Mismatch;
 import org.fujizuka.mpi.internal.transport.Operation;
 import org.fujizuka.protocol.GateMessage;
-import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.PeerMessage;
-import org.fujizuka.protocol.result.Notice;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 

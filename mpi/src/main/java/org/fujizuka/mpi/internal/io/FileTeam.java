@@ -59,7 +59,9 @@ final class FileTeam {
       comm.allreduce(Buffer.IN_PLACE, values, op);
     } else {
       inOwnContext(
-          op, (TypeMap) values.type(), step -> step.complete(new DoublingAllreduce(step, Operands.of(values, 0))));
+          op,
+          (TypeMap) values.type(),
+          step -> step.complete(new DoublingAllreduce(step, Operands.of(values, 0))));
     }
   }
 

@@ -1,7 +1,5 @@
 package org.fujizuka.mpi.internal.library;
 
-import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
-import org.fujizuka.mpi.Op;
 import static java.util.Objects.requireNonNull;
 
 import org.fujizuka.mpi.Buffer;
@@ -9,9 +7,11 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.LastCall;
 import org.fujizuka.mpi.Mpi;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.Steps;
+import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
 import org.fujizuka.mpi.internal.pointtopoint.BlockingCall;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.fujizuka.mpi.internal.process.Task;

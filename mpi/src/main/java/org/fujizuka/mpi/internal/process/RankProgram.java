@@ -5,6 +5,16 @@ import org.fujizuka.protocol.mpi.CallSite;
 /** What every rank of a launch runs: a program's {@code main}, with its arguments bound. */
 @FunctionalInterface
 public interface RankProgram {
+  /** The most that a rank keeps while it waits, which decides how much of the heap it takes. */
+  enum Keeps {
+    /** A task with one blocking call. */
+    ONE_CALL,
+    /** Tasks, and the requests of an exchange with its neighbours. */
+    REQUESTS,
+    /** Those, and the stack of a blocking call. */
+    STACK
+  }
+
   /** The program goes on with the {@link Task}s that this has begun, if any. */
   void run() throws Throwable;
 
@@ -13,11 +23,8 @@ public interface RankProgram {
    */
   default void onFault(Throwable fault) {}
 
-  /**
-   * False if all its waits are those of tasks, so that its ranks take less of the host's memory.
-   */
-  default boolean keepsStack() {
-    return true;
+  default Keeps keeps() {
+    return Keeps.STACK;
   }
 
   /** About how many messages it sends on so many ranks, or 0 if that cannot be known beforehand. */

@@ -3,8 +3,8 @@ package org.fujizuka.mpi.internal.process;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a rank's work as a state machine. Between its steps the rank has no stack, which would
- * take a third of its memory. A step may still block, and has a fiber for as long.
+ * A part of a rank's work as a state machine. Between its steps the rank has no stack. A step may
+ * still block, and has a fiber for as long.
  */
 public abstract class Task {
   /** The task that goes on when this one has ended. */

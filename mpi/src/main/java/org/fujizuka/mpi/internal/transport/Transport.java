@@ -60,7 +60,9 @@ public final class Transport {
     }
     int source = sourceOf(message);
     return depth == 2
-        ? peers.size() + (memory.hasRoomForFastPeer() ? 1 : 0) + (endpoint.sharesNodeWith(source) ? 1 : 0)
+        ? peers.size()
+            + (memory.hasRoomForFastPeer() ? 1 : 0)
+            + (endpoint.sharesNodeWith(source) ? 1 : 0)
         : receiver.prefetch() + sender.prefetch() + peers.prefetch(source);
   }
 

@@ -68,7 +68,8 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default Request ireduce(Buffer send, @Nullable Buffer receive, Op op, int root) {
-    return start("MPI_Ireduce", call -> call.complete(bodies().reduce(call, send, receive, op, root)));
+    return start(
+        "MPI_Ireduce", call -> call.complete(bodies().reduce(call, send, receive, op, root)));
   }
 
   @Override
@@ -117,7 +118,8 @@ public interface CollectiveCalls extends Comm {
   @Override
   default Request iscan(Buffer send, Buffer receive, Op op) {
     return start(
-        "MPI_Iscan", call -> call.complete(bodies().reduceOnAll(call, Collective.SCAN, send, receive, op)));
+        "MPI_Iscan",
+        call -> call.complete(bodies().reduceOnAll(call, Collective.SCAN, send, receive, op)));
   }
 
   @Override
@@ -129,7 +131,8 @@ public interface CollectiveCalls extends Comm {
   @Override
   default Request iexscan(Buffer send, Buffer receive, Op op) {
     return start(
-        "MPI_Iexscan", call -> call.complete(bodies().reduceOnAll(call, Collective.EXSCAN, send, receive, op)));
+        "MPI_Iexscan",
+        call -> call.complete(bodies().reduceOnAll(call, Collective.EXSCAN, send, receive, op)));
   }
 
   @Override

@@ -1,12 +1,12 @@
 package org.fujizuka.mpi.internal.collective.call;
 
-import org.fujizuka.mpi.internal.pointtopoint.CommState;
-import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import java.util.function.IntFunction;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Op;
+import org.fujizuka.mpi.internal.collective.Team.Pipeline;
+import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package org.fujizuka.mpi.internal.collective.call;
 
-import org.jspecify.annotations.Nullable;
-import org.fujizuka.mpi.internal.collective.Team;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -10,12 +8,14 @@ import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Requirement;
+import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.selection.AlgorithmSelector;
 import org.fujizuka.mpi.internal.group.Box;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.StatisticsText;
 import org.fujizuka.protocol.result.Notice;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a collective on the gates or with the selected algorithm, and counts it. */
 final class CollectiveRun implements Team.Pipeline {
@@ -94,7 +94,8 @@ final class CollectiveRun implements Team.Pipeline {
     }
   }
 
-  private static AlgorithmSelector.Choice choose(Invocation call, Collective collective, Operands operands) {
+  private static AlgorithmSelector.Choice choose(
+      Invocation call, Collective collective, Operands operands) {
     AlgorithmSelector algorithms = call.process.launch().selector();
     call.spend(call.costs().selectPs());
     AlgorithmSelector.Choice choice =

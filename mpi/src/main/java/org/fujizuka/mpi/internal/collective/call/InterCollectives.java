@@ -1,6 +1,5 @@
 package org.fujizuka.mpi.internal.collective.call;
 
-import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import org.fujizuka.mpi.internal.collective.rooted.LinearScatter;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;

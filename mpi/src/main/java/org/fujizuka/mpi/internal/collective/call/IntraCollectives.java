@@ -1,6 +1,5 @@
 package org.fujizuka.mpi.internal.collective.call;
 
-import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.fujizuka.config.mpi.Collective;
@@ -9,6 +8,7 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Team.Pipeline;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.TypeMap;
 import org.fujizuka.mpi.internal.group.Ids;
@@ -97,12 +97,13 @@ enum IntraCollectives implements CollectiveOperations {
     }
     Arguments.declare(call, root, op, vector);
     Buffer data = workingCopy(call, vector);
-    Pipeline run = new CollectiveRun(
-        call,
-        collective,
-        Operands.of(data, Math.max(0, root)),
-        (collective == Collective.REDUCE || collective == Collective.ALLREDUCE)
-            && call.comm.gates().takes(call, collective, vector));
+    Pipeline run =
+        new CollectiveRun(
+            call,
+            collective,
+            Operands.of(data, Math.max(0, root)),
+            (collective == Collective.REDUCE || collective == Collective.ALLREDUCE)
+                && call.comm.gates().takes(call, collective, vector));
     if (receive == null || (collective == Collective.EXSCAN && call.rank() == 0)) {
       return run;
     }

@@ -1,8 +1,8 @@
 package org.fujizuka.mpi.internal.collective.call;
 
-import java.util.function.Supplier;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Buffer;

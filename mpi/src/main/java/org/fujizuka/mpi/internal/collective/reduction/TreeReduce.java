@@ -1,7 +1,5 @@
 package org.fujizuka.mpi.internal.collective.reduction;
 
-
-import org.jspecify.annotations.Nullable;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
@@ -9,6 +7,7 @@ import org.fujizuka.mpi.internal.collective.Parts;
 import org.fujizuka.mpi.internal.collective.Segments;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.Tree;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Segments flow up a tree. A rank combines those of its children in order, and posts each receive

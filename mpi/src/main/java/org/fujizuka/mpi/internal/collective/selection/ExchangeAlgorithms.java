@@ -51,7 +51,9 @@ final class ExchangeAlgorithms {
     return List.of(
         bruck,
         Algorithm.of(BARRIER, OPEN_MPI, 3, "recursive_doubling").runsInSteps(DoublingBarrier::new),
-        Algorithm.of(BARRIER, OPEN_MPI, 5, "two_proc").needs(TWO_RANKS).runsInSteps(DoublingBarrier::new),
+        Algorithm.of(BARRIER, OPEN_MPI, 5, "two_proc")
+            .needs(TWO_RANKS)
+            .runsInSteps(DoublingBarrier::new),
         Algorithm.of(BARRIER, MPICH, 400, "two_level")
             .needs(TWO_LEVELS)
             .runs(
