@@ -42,6 +42,7 @@ public final class Bench implements Model {
   private final Partition<Bench> partition;
   private Timeline given;
   private Consumer<Delivery> receiver;
+  private long linkEvents;
 
   public Bench() {
     this(Machine.standard(), List.of());
@@ -114,6 +115,11 @@ public final class Bench implements Model {
     }
   }
 
+  /** How many events the queue has passed to the links. */
+  public long linkEvents() {
+    return linkEvents;
+  }
+
   /** What the current launch has counted. */
   public LaunchResult.Part result() {
     return context.counters().result(List.of(), null);
@@ -125,8 +131,19 @@ public final class Bench implements Model {
       receiver.accept(
           new Delivery(timeline.nowPs(), timeline.node(), Event.slot(target), (Message) message));
     } else {
+      linkEvents++;
       links.handle(target, order, data, message);
     }
+  }
+
+  @Override
+  public int keptEvents() {
+    return links.idleHops();
+  }
+
+  @Override
+  public void handleKeptEvents() {
+    links.advanceIdleHops();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.fujizuka.cli;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -69,6 +71,36 @@ class StepsTest extends InWorkspace {
     assertThat(here.read("output.2/0/1/stdout.1.3"))
         .matches("2 \\S+\n1 \\S+\n")
         .isEqualTo(here.read("output.1/0/1/stdout.1.3"));
+  }
+
+  /** On the gates, as state machines in software, and with an algorithm that blocks. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "-mca coll ^tbi", "-mca coll ^tbi -mca coll_select_allreduce_algorithm 1"})
+  void collectivesInStepsGiveTheDigestAndTheDataOfBlockingOnes(String options) throws Exception {
+    here.program(
+        "P",
+        "static int[] got = new int[3];",
+        """
+        int rank = world.rank();
+        world.allreduce(Buffer.of(new int[] {rank, 1, 2}), Buffer.of(got), Op.SUM);
+        world.reduce(Buffer.of(got.clone()), Buffer.of(got), Op.SUM, 4);
+        world.bcast(Buffer.of(got), 4);
+        world.barrier();
+        System.out.println(java.util.Arrays.toString(got));
+        """);
+    String job = NODES + "mpiexec " + options + " P.java";
+    Workspace.Run blocking = here.script(job).exits(0);
+    stepped(
+        """
+        case 0 -> last.allreduce(world, Buffer.of(new int[] {rank, 1, 2}), Buffer.of(got = new int[3]), Op.SUM);
+        case 1 -> last.reduce(world, Buffer.of(got.clone()), Buffer.of(got), Op.SUM, 4);
+        case 2 -> last.bcast(world, Buffer.of(got), 4);
+        case 3 -> last.barrier(world);
+        case 4 -> System.out.println(java.util.Arrays.toString(got));
+        """);
+    assertThat(here.script(job).exits(0).json()).isEqualTo(blocking.json());
+    assertThat(here.read("output.2/0/1/stdout.1.3")).isEqualTo("[90, 36, 72]\n");
   }
 
   @Test

@@ -53,7 +53,7 @@ class TransferTest {
   /** Returns when each put reached its rank. */
   private long[] run() {
     long[] arrivalsPs = new long[puts];
-    Map<List<Integer>, TniActor> tnis = new HashMap<>();
+    Map<Integer, TniActor> tnis = new HashMap<>();
     bench.run(
         delivery -> {
           if (delivery.message() instanceof PeerMessage.Landed put) {
@@ -64,7 +64,7 @@ class TransferTest {
             }
             int number = delivery.slot() - ActorSlots.tni(0);
             tnis.computeIfAbsent(
-                    List.of(delivery.node(), number),
+                    number,
                     _ -> new TniActor(bench.context, bench.links, number))
                 .onMessage(message);
           }

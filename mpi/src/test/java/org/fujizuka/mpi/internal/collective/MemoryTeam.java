@@ -232,6 +232,7 @@ final class MemoryTeam implements Team {
   @Override
   public void nest(Collective collective, Operands operands) {
     MemoryTeam nested = new MemoryTeam(world, self, members, elements);
-    world.selector.chooseByRules(nested, collective, operands).run(nested, operands);
+    nested.complete(
+        world.selector.chooseByRules(nested, collective, operands).start(nested, operands));
   }
 }
