@@ -7,6 +7,7 @@
 #include <linux/if_tun.h>
 #include <net/if.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -41,6 +42,7 @@ int main(int count, char **arguments) {
   if (count != 4) errx(2, "usage: delay-line DEVICE DEVICE MICROSECONDS");
   struct pollfd ends[2] = {{.fd = open_device(arguments[1])}, {.fd = open_device(arguments[2])}};
   long delay_ns = 1000 * atol(arguments[3]);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
   /* By default a sleep may last 50 us too long. */
   prctl(PR_SET_TIMERSLACK, 1L);
   for (unsigned long taken = 0, passed = 0;;) {

@@ -110,7 +110,7 @@ public final class Hardware implements Model {
     timeline.moveTo(0, timeline.firstNode(), launch);
     Placement placement = context.plan().placement();
     int node = placement.node(rank);
-    if (node >= timeline.firstNode() && node < endNode()) {
+    if (timeline.holds(node)) {
       timeline.moveTo(0, node, launch);
       context.postToRank(placement.indexOnNode(rank), atPs, answer);
     }

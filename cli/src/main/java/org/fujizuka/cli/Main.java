@@ -22,6 +22,7 @@ import org.fujizuka.cli.pjm.QueueCommands;
 import org.fujizuka.cli.pjm.SiteQueries;
 import org.fujizuka.cli.terminal.Terminal;
 import org.fujizuka.cluster.ClusterException;
+import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.runtime.output.BadUsage;
@@ -87,6 +88,10 @@ public final class Main {
   public static void main(String[] arguments) {
     // A batch job has no terminal to read from.
     System.setIn(InputStream.nullInputStream());
+    if (arguments.length > 0 && arguments[0].equals("run")) {
+      // Reading the preset takes about as long as parsing the command line.
+      Thread.ofPlatform().daemon().name("fujizuka-preset").start(Machine::standard);
+    }
     int status;
     try {
       boolean direct = arguments.length > 0 && arguments[0].matches("mpiexec|mpirun");

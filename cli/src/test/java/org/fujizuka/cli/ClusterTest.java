@@ -304,6 +304,9 @@ class ClusterTest extends InWorkspace {
     assertThat(here.script(script, "--local-workers", "2").exits(0).json())
         .isEqualTo(here.script(script).json());
     assertThat(here.processes()).isEmpty();
+    // A training job that fails leaves its cache empty, and every start slow.
+    assertThat(Workspace.ROOT.resolve(".build/cluster.aot")).isNotEmptyFile();
+    assertThat(Workspace.ROOT.resolve(".build/fujizuka.aot")).isNotEmptyFile();
   }
 
   @Test

@@ -72,11 +72,15 @@ public record Machine(
 
   /** Holds the default machine, which is read at its first use. */
   private static final class Standard {
-    static final Machine MACHINE = preset(Presets.NAMES.getFirst());
+    static final Machine MACHINE = read(Presets.NAMES.getFirst());
   }
 
   /** One of the built-in presets. A name that comes from a user goes to {@link #load}. */
   public static Machine preset(String name) {
+    return name.equals(Presets.NAMES.getFirst()) ? standard() : read(name);
+  }
+
+  private static Machine read(String name) {
     return of(new Preset(name, Presets.named(name).orElseThrow()), AlgorithmNames.UNCHECKED);
   }
 

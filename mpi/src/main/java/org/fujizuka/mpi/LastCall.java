@@ -3,9 +3,9 @@ package org.fujizuka.mpi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The blocking call with which one of a program's {@link Steps} ends. Each method may return at once,
- * and the next step begins when the call would have returned. No call may follow it in the same
- * step.
+ * The blocking call with which one of a program's {@link Steps} ends. Each method may return at
+ * once, and the next step begins when the call would have returned. No call may follow it in the
+ * same step.
  */
 public interface LastCall {
   /** {@link Mpi#compute(double)}. */

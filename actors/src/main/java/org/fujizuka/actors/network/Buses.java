@@ -35,7 +35,7 @@ final class Buses {
   }
 
   private int bus(int direction) {
-    return 2 * (timeline.node() - timeline.firstNode()) + direction - OUTWARDS;
+    return 2 * timeline.ownNode() + direction - OUTWARDS;
   }
 
   /** Takes a short message from a TNI, now or later. */

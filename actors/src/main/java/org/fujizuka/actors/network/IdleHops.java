@@ -119,7 +119,9 @@ final class IdleHops {
               .step(node, LinkEvent.toAddress(words[entry * WORDS + ROUTE]));
       int port = 1 << Routes.port(step);
       int before = claims[node - firstNode];
-      claims[node - firstNode] = before | port | (before & port) << TWICE;
+      // A hop that joins a share can release a TNI of its node, which may then use any link.
+      int contested = links.isShared(links.link(node, Routes.port(step))) ? -1 : before & port;
+      claims[node - firstNode] = before | port | contested << TWICE;
       steps[entry] = step;
       claimants[entry] = node;
     }
@@ -142,10 +144,7 @@ final class IdleHops {
     Object put = requireNonNull(messages[entry]);
     int node = claimants[entry];
     int port = Routes.port(steps[entry]);
-    int link = links.link(node, port);
-    if ((claims[node - firstNode] >>> TWICE + port & 1) != 0
-        || timeline.isActive(node)
-        || links.isShared(link)) {
+    if ((claims[node - firstNode] >>> (TWICE + port) & 1) != 0 || timeline.isActive(node)) {
       send(timePs, order, target, route, put);
       return;
     }
@@ -153,7 +152,7 @@ final class IdleHops {
     long wirePs = LinkEvent.wirePs(route);
     launch.counters().countEvent();
     links.record(launch, node, port, wirePs);
-    long arrivalPs = links.reserve(link, timePs, 0, wirePs) + hopPs;
+    long arrivalPs = links.reserve(links.link(node, port), timePs, 0, wirePs) + hopPs;
     int next = Routes.next(node, steps[entry]);
     if (launch.routes().address(next) == LinkEvent.toAddress(route)) {
       send(arrivalPs, order, Event.movedTo(target, next, Event.DELIVERY), route, put);

@@ -63,9 +63,7 @@ class TransferTest {
               trainsPs.add(boundary.trainPs());
             }
             int number = delivery.slot() - ActorSlots.tni(0);
-            tnis.computeIfAbsent(
-                    number,
-                    _ -> new TniActor(bench.context, bench.links, number))
+            tnis.computeIfAbsent(number, _ -> new TniActor(bench.context, bench.links, number))
                 .onMessage(message);
           }
         });

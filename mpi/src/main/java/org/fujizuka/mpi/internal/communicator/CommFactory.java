@@ -47,7 +47,7 @@ public final class CommFactory {
   /** Waits for all ranks of a new copy, and tries to reserve barrier gates for it. */
   public static void setUpCopy(Invocation call) {
     if (call.comm().remote() != null) {
-      InterCollectives.INSTANCE.barrier(call);
+      call.complete(InterCollectives.INSTANCE.barrier(call));
     } else if (call.mca().isOn(Mca.Parameter.COLL_TBI_USE_ON_COMM_DUP)) {
       call.comm().setGates(GateNetwork.reserve(call));
     } else {

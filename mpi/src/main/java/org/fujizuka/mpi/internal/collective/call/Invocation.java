@@ -205,7 +205,7 @@ public final class Invocation extends CallMessaging {
     }
   }
 
-  /** The same for an algorithm that is started, and whose rest is a pipeline. */
+  /** Starts an algorithm, and returns its rest, which frees the scratch space when it ends. */
   Pipeline startWithScratch(Supplier<Pipeline> algorithm) {
     long before = outermost.heldBytes;
     Pipeline rest = null;

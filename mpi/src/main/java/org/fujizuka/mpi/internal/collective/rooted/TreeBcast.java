@@ -23,7 +23,7 @@ public final class TreeBcast implements Team.Pipeline {
   private Team.@Nullable Transfer nextReceive;
   private int awaitedSends;
 
-  TreeBcast(Team team, Operands operands, Tree tree) {
+  private TreeBcast(Team team, Operands operands, Tree tree) {
     this.team = team;
     this.tree = tree;
     segments = Segments.of(team, operands.data(), operands.segmentBytes());
