@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal.collective;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.mpi.MpiFamily;
 import org.fujizuka.mpi.internal.statistics.Counters;
@@ -76,13 +77,14 @@ public record Algorithm(
   }
 
   /** A body in which a rank waits with no stack, for the calls that the largest jobs repeat. */
-  @FunctionalInterface
-  public interface StateMachine extends Body {
+  public record StateMachine(BiFunction<Team, Operands, Team.Pipeline> pipeline) implements Body {
     @Override
-    Team.Pipeline start(Team team, Operands operands);
+    public Team.Pipeline start(Team team, Operands operands) {
+      return pipeline.apply(team, operands);
+    }
 
     @Override
-    default void run(Team team, Operands operands) {
+    public void run(Team team, Operands operands) {
       team.complete(start(team, operands));
     }
   }
@@ -166,8 +168,8 @@ public record Algorithm(
       return this;
     }
 
-    public Algorithm runsInSteps(StateMachine body) {
-      return runs(body);
+    public Algorithm runsInSteps(BiFunction<Team, Operands, Team.Pipeline> pipeline) {
+      return runs(new StateMachine(pipeline));
     }
 
     public Algorithm runs(Body body) {

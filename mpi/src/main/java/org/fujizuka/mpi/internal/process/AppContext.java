@@ -1,5 +1,8 @@
 package org.fujizuka.mpi.internal.process;
 
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.protocol.NodeMessage;
@@ -19,5 +22,13 @@ public record AppContext(
       endpoint.tellNode(
           new NodeMessage.ForLauncher(new LauncherRequest.Exit(endpoint.rank(), status, cause)));
     }
+  }
+
+  /** The variables of the rank that has this number in its world and this index on its node. */
+  Map<String, String> environment(int worldRank, int indexOnNode) {
+    Map<String, String> environment = new TreeMap<>(application().environment());
+    environment.put("PMIX_RANK", Integer.toString(worldRank));
+    environment.put("PLE_RANK_ON_NODE", Integer.toString(indexOnNode));
+    return Collections.unmodifiableMap(environment);
   }
 }

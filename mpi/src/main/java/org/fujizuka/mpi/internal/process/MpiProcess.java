@@ -2,9 +2,7 @@ package org.fujizuka.mpi.internal.process;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collections;
 import java.util.Map;
-import java.util.TreeMap;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.rank.RankProcess;
 import org.fujizuka.config.mca.Mca;
@@ -393,10 +391,6 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
   }
 
   public Map<String, String> environment() {
-    Map<String, String> environment = new TreeMap<>(appContext().application().environment());
-    environment.put("PMIX_RANK", Integer.toString(worldRank()));
-    environment.put(
-        "PLE_RANK_ON_NODE", Integer.toString(launch().config().placement().indexOnNode(rank())));
-    return Collections.unmodifiableMap(environment);
+    return appContext().environment(worldRank(), endpoint.index());
   }
 }

@@ -47,7 +47,8 @@ public final class TreeReduce implements Team.Pipeline {
   }
 
   public static Algorithm.StateMachine up(Tree.Shape shape) {
-    return (team, operands) -> new TreeReduce(team, operands, shape.place(team, operands.root()));
+    return new Algorithm.StateMachine(
+        (team, operands) -> new TreeReduce(team, operands, shape.place(team, operands.root())));
   }
 
   /** Reduces on the last rank and passes the result to the root, which keeps the ranks' order. */

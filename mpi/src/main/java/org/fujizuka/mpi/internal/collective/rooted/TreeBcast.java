@@ -33,7 +33,8 @@ public final class TreeBcast implements Team.Pipeline {
   }
 
   public static Algorithm.StateMachine down(Tree.Shape shape) {
-    return (team, operands) -> new TreeBcast(team, operands, shape.place(team, operands.root()));
+    return new Algorithm.StateMachine(
+        (team, operands) -> new TreeBcast(team, operands, shape.place(team, operands.root())));
   }
 
   /** The root sends the whole vector to every other rank. */
