@@ -60,11 +60,10 @@ class PatternsTest {
 
   @Test
   void theMessagesArePlannedWhateverTheArguments() {
-    assertThat(Patterns.plannedMessages(List.of("alltoall", "3", "8"), 5)).isEqualTo(3 * 5 * 4);
-    assertThat(Patterns.plannedMessages(List.of("halo", "2", "" + Long.MAX_VALUE), 5))
-        .isEqualTo(2 * 5 * 6);
-    assertThat(Patterns.plannedMessages(List.of("halo", "x", "8"), 5)).isZero();
-    assertThat(Patterns.plannedMessages(List.of(), 5)).isZero();
+    assertThat(planned(List.of("alltoall", "3", "8"), 5)).isEqualTo(3 * 5 * 4);
+    assertThat(planned(List.of("halo", "2", "" + Long.MAX_VALUE), 5)).isEqualTo(2 * 5 * 6);
+    assertThat(planned(List.of("halo", "x", "8"), 5)).isZero();
+    assertThat(planned(List.of(), 5)).isZero();
   }
 
   private static String run(ProcessBuilder builder) throws Exception {
@@ -114,5 +113,9 @@ class PatternsTest {
     }
     System.out.println(line);
     return null;
+  }
+
+  private static double planned(List<String> arguments, int ranks) {
+    return Patterns.planOf(arguments).map(plan -> plan.plannedMessages(ranks)).orElse(0.0);
   }
 }
