@@ -76,7 +76,7 @@ class ScriptTest extends InWorkspace {
     Workspace.Run run =
         here.script("#PJM -L rscgrp=large,node=48x69x48\ntouch ran\n" + HALO).exits(2);
     assertThat(run.text())
-        .containsPattern("158976 ranks need about \\d\\.\\d GiB")
+        .containsPattern("158976 ranks need about \\d+ MiB")
         .contains("FUJIZUKA_HEAP=");
     assertThat(here.directory.resolve("ran")).doesNotExist();
   }

@@ -135,7 +135,7 @@ class StepsTest extends InWorkspace {
     here.environment.put("FUJIZUKA_HEAP", "128m");
     String job = "#PJM -L node=336 --mpi max-proc-per-node=48\nmpiexec ";
     assertThat(here.script(job + "Plain.java").exits(2).text())
-        .containsPattern("16128 ranks need about 0.2 GiB .* has room for 0.1 GiB");
+        .containsPattern("16128 ranks need about 1\\d\\d MiB .* has room for 1\\d\\d MiB");
     assertThat(here.script(job + "Shift.java").exits(0).field("status")).isEqualTo("completed");
   }
 

@@ -2,6 +2,7 @@ package org.fujizuka.runtime.hosts;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleUnaryOperator;
 import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.torus.Block;
@@ -17,8 +18,10 @@ public final class HeapBudget {
   private static final long BYTES_PER_USED_NODE = 1_200;
   private static final long BYTES_PER_TNI = 700;
   private static final long BYTES_PER_RANK = 2_600;
-  private static final long BYTES_OF_REQUESTS = 1_400;
-  private static final long BYTES_PER_STACK = 2_000;
+  private static final long BYTES_OF_REQUESTS = 2_000;
+  private static final long BYTES_PER_STACK = 1_400;
+
+  private static final double GIB = 1 << 30;
 
   private HeapBudget() {}
 
@@ -76,17 +79,19 @@ public final class HeapBudget {
     return new BadInput(
         String.format(
             Locale.ROOT,
-            "%d ranks need about %.1f GiB of memory%s to emulate, and the heap has room for %.1f"
-                + " GiB. Set FUJIZUKA_HEAP=%dg (or java's -Xmx) on a host with that much, or use"
-                + " more workers or fewer ranks.",
+            "%d ranks need about %s of memory%s to emulate, and the heap has room for %s. Set"
+                + " FUJIZUKA_HEAP=%dg (or java's -Xmx) on a host with that much, or use more"
+                + " workers or fewer ranks.",
             ranks,
-            Math.ceil(10 * gibibytes(needed)) / 10,
+            size(needed, Math::ceil),
             jvms == 1 ? "" : " on one of " + jvms + " workers",
-            Math.floor(10 * gibibytes(heap)) / 10,
-            (long) Math.ceil(gibibytes(needed) * 9 / 8)));
+            size(heap, Math::floor),
+            (long) Math.ceil(needed / GIB * 9 / 8)));
   }
 
-  private static double gibibytes(long bytes) {
-    return bytes / (double) (1L << 30);
+  private static String size(long bytes, DoubleUnaryOperator rounding) {
+    return bytes < GIB
+        ? String.format(Locale.ROOT, "%.0f MiB", rounding.applyAsDouble(bytes / GIB * 1024))
+        : String.format(Locale.ROOT, "%.1f GiB", rounding.applyAsDouble(bytes / GIB * 10) / 10);
   }
 }

@@ -43,7 +43,7 @@ class HeapBudgetTest {
     require(NODES, NODES, share, share, share);
     require(NODES, NODES, share + share / 2, share - share / 2, share);
     assertThatThrownBy(() -> require(NODES, NODES, share, share - 3, share))
-        .hasMessageContaining("0.5 GiB of memory on one of 3 workers");
+        .hasMessageContaining("444 MiB of memory on one of 3 workers");
   }
 
   @Test
@@ -59,7 +59,7 @@ class HeapBudgetTest {
     Machine machine = Machine.standard();
     assertThat(HeapBudget.actorBytes(machine, machine.topology().whole(), NODES, 0, NODES))
         .isEqualTo(ACTOR_BYTES - NODES * 3_400L);
-    assertThat(HeapBudget.extraBytes(Keeps.REQUESTS)).isEqualTo(1_400);
+    assertThat(HeapBudget.extraBytes(Keeps.REQUESTS)).isEqualTo(2_000);
     assertThat(HeapBudget.extraBytes(Keeps.ONE_CALL)).isZero();
   }
 
