@@ -3,6 +3,7 @@
      delay-line DEVICE DEVICE MICROSECONDS */
 #define _GNU_SOURCE
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/if_tun.h>
 #include <net/if.h>
@@ -49,7 +50,8 @@ int main(int count, char **arguments) {
     struct packet *first = &line[passed % SLOTS];
     long wait_ns = passed == taken ? 1000000000 : first->due_ns - now_ns();
     if (wait_ns <= 0) {
-      if (write(first->to, first->data, first->bytes) < 0) warn("a packet is lost");
+      /* A device that is still down refuses the packet, as a cable would lose it. */
+      if (write(first->to, first->data, first->bytes) < 0 && errno != EIO) err(1, "write");
       passed++;
       continue;
     }

@@ -1,5 +1,6 @@
 package org.fujizuka.kernel.window;
 
+import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
@@ -13,7 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class WindowBarrier {
   private static final long SPIN_NANOS = 1_000;
-  private static final long AWAKE_NANOS = 50_000;
+  private static final long AWAKE_NANOS = 30_000;
+
+  /**
+   * An offer that takes this long has gone to other work. A thread then makes none for {@link
+   * #PAUSE_FACTOR} times as long, so that a busy host cannot take most of its time that way.
+   */
+  private static final long LOST_CORE_NANOS = 500_000;
+
+  private static final int PAUSE_FACTOR = 30;
 
   /** A sleeping thread is woken by each post. It also wakes by itself, to notice a cancellation. */
   private static final long NAP_NANOS = 10_000_000;
@@ -31,10 +40,15 @@ final class WindowBarrier {
    */
   private final AtomicReferenceArray<@Nullable Post> posts;
 
+  /** When each thread may offer its core again. Only that thread uses its place. */
+  private final long[] nextOfferNanos;
+
   private volatile boolean cancelled;
 
   WindowBarrier(int threads) {
     this.threads = threads;
+    nextOfferNanos = new long[threads * SPACING];
+    Arrays.fill(nextOfferNanos, System.nanoTime());
     sleepers = new AtomicReferenceArray<>(threads * SPACING);
     posts = new AtomicReferenceArray<>(2 * threads * SPACING);
   }
@@ -53,6 +67,17 @@ final class WindowBarrier {
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Nothing but the speed depends on the scheduler.
+  private void offerCore(int own) {
+    long beforeNanos = System.nanoTime();
+    if (beforeNanos - nextOfferNanos[own * SPACING] >= 0) {
+      Thread.yield();
+      long tookNanos = System.nanoTime() - beforeNanos;
+      if (tookNanos > LOST_CORE_NANOS) {
+        nextOfferNanos[own * SPACING] = beforeNanos + PAUSE_FACTOR * tookNanos;
+      }
+    }
+  }
+
   private WindowReport await(int own, int thread, long round) {
     long sinceNanos = System.nanoTime();
     boolean resting = false;
@@ -68,7 +93,7 @@ final class WindowBarrier {
       } else if (System.nanoTime() - sinceNanos < SPIN_NANOS) {
         Thread.onSpinWait();
       } else if (System.nanoTime() - sinceNanos < AWAKE_NANOS) {
-        Thread.yield();
+        offerCore(own);
       } else {
         // The loop looks once more before it parks, so no post can be missed.
         sleepers.set(own * SPACING, Thread.currentThread());
