@@ -38,6 +38,16 @@ emulate() {
   echo "$figures $(grep '"events"' "$work/result.json" | tr -cd 0-9)"
 }
 
+# start_worker LOG COMMAND...: returns when it is up, and adds it to pids. It ends with this script.
+start_worker() {
+  local input
+  # shellcheck disable=SC2034 # The worker lives while this descriptor is open.
+  exec {input}> >(exec "${@:2}" --until-input-ends >"$1")
+  pids+=($!)
+  # Many that start at once on few cores would take each other for dead.
+  until grep -qs 'is up' "$1"; do kill -0 "$!" && sleep 0.2 || exit; done
+}
+
 # median COLUMN, of standard input
 median() {
   cut -d ' ' -f "$1" | sort -g | awk '{ all[NR] = $1 } END { print (all[int((NR + 1) / 2)] + all[int(NR / 2) + 1]) / 2 }'

@@ -22,7 +22,6 @@ import org.fujizuka.cli.pjm.QueueCommands;
 import org.fujizuka.cli.pjm.SiteQueries;
 import org.fujizuka.cli.terminal.Terminal;
 import org.fujizuka.cluster.ClusterException;
-import org.fujizuka.config.Machine;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.runtime.output.BadUsage;
@@ -88,10 +87,7 @@ public final class Main {
   public static void main(String[] arguments) {
     // A batch job has no terminal to read from.
     System.setIn(InputStream.nullInputStream());
-    if (arguments.length > 0 && arguments[0].equals("run")) {
-      // Reading the preset takes about as long as parsing the command line.
-      Thread.ofPlatform().daemon().name("fujizuka-preset").start(Machine::standard);
-    }
+    Thread.setDefaultUncaughtExceptionHandler(Main::helperFailed);
     int status;
     try {
       boolean direct = arguments.length > 0 && arguments[0].matches("mpiexec|mpirun");
@@ -165,6 +161,14 @@ public final class Main {
             + command.getCommandSpec().qualifiedName()
             + " --help'.");
     return ExitStatus.REFUSED;
+  }
+
+  private static void helperFailed(Thread helper, Throwable fault) {
+    // If the heap stays full, the run itself fails and says so.
+    if (!(fault instanceof OutOfMemoryError)) {
+      System.err.println("fujizuka: the thread " + helper.getName() + " failed:");
+      fault.printStackTrace(System.err);
+    }
   }
 
   private static int emulatorFailed(Throwable fault) {

@@ -20,7 +20,6 @@ public final class Event {
 
   private static final int LAUNCH_BITS = 14;
   private static final int LAUNCH_SHIFT = Integer.SIZE - LAUNCH_BITS;
-  private static final long LAUNCH_AND_SLOT = 0xfffc_ffffL;
 
   /** How many launches an event can tell apart. */
   public static final int MOST_LAUNCHES = 1 << LAUNCH_BITS;
@@ -42,7 +41,7 @@ public final class Event {
 
   /** A target with the same launch and slot. */
   public static long movedTo(long target, int node, int kind) {
-    return target(node, kind, 0) | (target & LAUNCH_AND_SLOT);
+    return ofLaunch(target(node, kind, slot(target)), launch(target));
   }
 
   public static int node(long target) {

@@ -57,7 +57,7 @@ abstract class Patterns implements Steps, Builtins.StepPlan {
 
   @Override
   public boolean usesRequests() {
-    return this instanceof Halo;
+    return false;
   }
 
   /** Rank 0 alone aborts, so that its line is written before the job is killed. */
@@ -162,6 +162,11 @@ abstract class Patterns implements Steps, Builtins.StepPlan {
     @Override
     String name() {
       return "halo";
+    }
+
+    @Override
+    public boolean usesRequests() {
+      return true;
     }
 
     @Override

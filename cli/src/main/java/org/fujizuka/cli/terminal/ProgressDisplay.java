@@ -31,11 +31,7 @@ final class ProgressDisplay {
           new TimerTask() {
             @Override
             public void run() {
-              try {
-                tick();
-              } catch (OutOfMemoryError _) {
-                // If the heap stays full, the run itself fails and says so.
-              }
+              tick();
             }
           },
           TICK_MILLIS,

@@ -86,14 +86,10 @@ final class GateOperations implements Team.Pipeline {
   }
 
   private void requireAgreement(GateMessage.Operand result) {
-    if (!call.call().agreesWith(result.call())) {
-      call.process()
-          .abort(
-              1,
-              Mismatch.describe(
-                  call.process().endpoint(), call.call(), result.rank(), result.call()));
-    }
-    GateMessage.Mismatch mismatch = result.mismatch();
+    GateMessage.Mismatch mismatch =
+        call.call().agreesWith(result.call())
+            ? result.mismatch()
+            : new GateMessage.Mismatch(result.rank(), result.call());
     if (mismatch != null) {
       call.process()
           .abort(

@@ -102,8 +102,10 @@ public final class Transport {
     }
     if (message instanceof PeerMessage.Envelope envelope) {
       receiver.onEnvelope(envelope);
-    } else if (message instanceof PeerMessage.Connect || message instanceof PeerMessage.Accept) {
-      sender.onConnection(sourceOf(message));
+    } else if (message instanceof PeerMessage.Connect connect) {
+      sender.onConnection(connect.source());
+    } else if (message instanceof PeerMessage.Accept accept) {
+      sender.onConnection(accept.source());
     } else if (message instanceof PeerMessage.RendezvousReply reply) {
       rendezvous().onReply(reply);
     } else if (message instanceof PeerMessage.RendezvousData data) {

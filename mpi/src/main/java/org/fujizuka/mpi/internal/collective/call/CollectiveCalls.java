@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.collective.call;
 
+import org.fujizuka.mpi.internal.process.Task;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.fujizuka.config.mpi.Collective;
@@ -26,6 +27,10 @@ public interface CollectiveCalls extends Comm {
     return CollectiveRequest.start(state(), name, body);
   }
 
+  private void await(Task call) {
+    state().process().tasks().await(call);
+  }
+
   private static IntFunction<Blocks> cut(Invocation call, @Nullable Buffer whole) {
     return count -> Arguments.even(call, whole, count);
   }
@@ -40,8 +45,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void barrier() {
-    Invocation call = Invocation.next(state(), "MPI_Barrier");
-    call.complete(bodies().barrier(call));
+    await(CollectiveTasks.barrier(state()));
   }
 
   @Override
@@ -51,8 +55,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void bcast(Buffer buffer, int root) {
-    Invocation call = Invocation.next(state(), "MPI_Bcast");
-    call.complete(bodies().bcast(call, buffer, root));
+    await(CollectiveTasks.bcast(state(), buffer, root));
   }
 
   @Override
@@ -62,8 +65,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void reduce(Buffer send, @Nullable Buffer receive, Op op, int root) {
-    Invocation call = Invocation.next(state(), "MPI_Reduce");
-    call.complete(bodies().reduce(call, send, receive, op, root));
+    await(CollectiveTasks.reduce(state(), send, receive, op, root));
   }
 
   @Override
@@ -74,8 +76,7 @@ public interface CollectiveCalls extends Comm {
 
   @Override
   default void allreduce(Buffer send, Buffer receive, Op op) {
-    Invocation call = Invocation.next(state(), "MPI_Allreduce");
-    call.complete(bodies().reduceOnAll(call, Collective.ALLREDUCE, send, receive, op));
+    await(CollectiveTasks.allreduce(state(), send, receive, op));
   }
 
   @Override

@@ -197,12 +197,12 @@ public final class Invocation extends CallMessaging {
 
   /** Runs an algorithm, and then frees its scratch space. */
   public void withScratch(Runnable algorithm) {
-    long before = outermost.heldBytes;
-    try {
-      algorithm.run();
-    } finally {
-      freeScratchAbove(before);
-    }
+    complete(
+        startWithScratch(
+            () -> {
+              algorithm.run();
+              return Pipeline.ended();
+            }));
   }
 
   /** Starts an algorithm, and returns its rest, which frees the scratch space when it ends. */
