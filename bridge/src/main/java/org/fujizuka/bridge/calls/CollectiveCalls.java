@@ -19,7 +19,7 @@ import org.fujizuka.mpi.InterComm;
 import org.fujizuka.mpi.NeighborComm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.library.PersistentView;
+import org.fujizuka.mpi.internal.library.CollectiveViews;
 
 /**
  * The blocking, non-blocking and persistent collectives. An argument that MPI ignores on a rank is
@@ -44,7 +44,7 @@ final class CollectiveCalls {
     buffers = new CallBuffers(call);
     if (call.has("info")) {
       call.hints(call.word("info"));
-      requests = PersistentView.of(comm, call.function.name());
+      requests = CollectiveViews.persistent(comm, call.function.name());
     } else {
       requests = comm;
     }

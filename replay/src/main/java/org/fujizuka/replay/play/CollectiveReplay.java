@@ -1,6 +1,5 @@
 package org.fujizuka.replay.play;
 
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
@@ -8,9 +7,8 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.NeighborComm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
+import org.fujizuka.mpi.internal.library.CollectiveViews;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
-import org.fujizuka.mpi.internal.process.Task;
 import org.fujizuka.replay.record.Action;
 import org.fujizuka.replay.record.Arguments;
 import org.fujizuka.replay.record.Codes;
@@ -36,7 +34,7 @@ final class CollectiveReplay {
   private final int receives;
 
   CollectiveReplay(Comm comm, Arguments step) {
-    this.comm = comm;
+    this.comm = CollectiveViews.inTasks(comm, CommState.of(comm).process().tasks()::begin);
     this.step = step;
     root = step.integer(0);
     blocks = step.at(2) == Step.NONE;
@@ -75,31 +73,20 @@ final class CollectiveReplay {
     return immediate.get();
   }
 
-  private @Nullable Request taskOr(
-      Function<CommState, Task> blocking, Supplier<Request> immediate) {
-    CommState state = CommState.of(comm);
-    return either(() -> state.process().tasks().begin(blocking.apply(state)), immediate);
-  }
-
-  /** Returns the request of a non-blocking call. The wait of a blocking one may be a task. */
+  /** Returns the request of a non-blocking call. The wait of a blocking one is a task. */
   @Nullable Request run() {
     Buffer send = send();
     Buffer receive = receive();
     Op op = Codes.operation(step.integer(3));
     return switch (step.action()) {
-      case BARRIER -> taskOr(CollectiveTasks::barrier, comm::ibarrier);
-      case BCAST ->
-          taskOr(
-              state -> CollectiveTasks.bcast(state, receive, root),
-              () -> comm.ibcast(receive, root));
+      case BARRIER -> either(comm::barrier, comm::ibarrier);
+      case BCAST -> either(() -> comm.bcast(receive, root), () -> comm.ibcast(receive, root));
       case REDUCE ->
-          taskOr(
-              state -> CollectiveTasks.reduce(state, send, atRoot(receive), op, root),
+          either(
+              () -> comm.reduce(send, atRoot(receive), op, root),
               () -> comm.ireduce(send, atRoot(receive), op, root));
       case ALLREDUCE ->
-          taskOr(
-              state -> CollectiveTasks.allreduce(state, send, receive, op),
-              () -> comm.iallreduce(send, receive, op));
+          either(() -> comm.allreduce(send, receive, op), () -> comm.iallreduce(send, receive, op));
       case SCAN -> either(() -> comm.scan(send, receive, op), () -> comm.iscan(send, receive, op));
       case EXSCAN ->
           either(() -> comm.exscan(send, receive, op), () -> comm.iexscan(send, receive, op));

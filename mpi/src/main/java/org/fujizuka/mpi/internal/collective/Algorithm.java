@@ -2,7 +2,6 @@ package org.fujizuka.mpi.internal.collective;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.mpi.MpiFamily;
 import org.fujizuka.mpi.internal.statistics.Counters;
@@ -54,38 +53,17 @@ public record Algorithm(
   /** What each rank of the call runs. */
   @FunctionalInterface
   public interface Body {
-    void run(Team team, Operands operands);
-
-    /** Begins the body, and returns the rest of it. Only a {@link StateMachine} leaves any. */
-    default Team.Pipeline start(Team team, Operands operands) {
-      run(team, operands);
-      return Team.Pipeline.ended();
-    }
+    /** Begins the body, and returns the rest of it. */
+    Pipeline start(Team team, Operands operands);
 
     /** This body, and then another on the same operands. */
     default Body then(Body next) {
-      return (team, operands) -> {
-        run(team, operands);
-        next.run(team, operands);
-      };
+      return (team, operands) -> start(team, operands).followedBy(() -> next.start(team, operands));
     }
 
     /** This body with puts into fixed slots for its sends. It may send to each peer only once. */
     default Body inSlots() {
-      return (team, operands) -> run(team.inSlots(), operands);
-    }
-  }
-
-  /** A body in which a rank waits with no stack, for the calls that the largest jobs repeat. */
-  public record StateMachine(BiFunction<Team, Operands, Team.Pipeline> pipeline) implements Body {
-    @Override
-    public Team.Pipeline start(Team team, Operands operands) {
-      return pipeline.apply(team, operands);
-    }
-
-    @Override
-    public void run(Team team, Operands operands) {
-      team.complete(start(team, operands));
+      return (team, operands) -> start(team.inSlots(), operands);
     }
   }
 
@@ -168,14 +146,9 @@ public record Algorithm(
       return this;
     }
 
-    public Algorithm runsInSteps(BiFunction<Team, Operands, Team.Pipeline> pipeline) {
-      return runs(new StateMachine(pipeline));
-    }
-
     public Algorithm runs(Body body) {
       List<Requirement> all = new ArrayList<>(requirements);
       if (origin == Origin.TOFU) {
-        // It comes last because finding it out costs messages.
         all.add(Requirement.PREDEFINED_TYPES);
       }
       return new Algorithm(

@@ -3,8 +3,11 @@ package org.fujizuka.mpi.internal.collective;
 import org.fujizuka.mpi.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline whose steps may be exchanges, each of which ends when both its transfers have. */
-public abstract class Exchanges implements Team.Pipeline {
+/**
+ * A pipeline whose steps may be exchanges, each of which ends when both its transfers have. It is
+ * one object, for the calls that the largest jobs repeat.
+ */
+public abstract class Exchanges implements Pipeline {
   protected final Team team;
   private Team.@Nullable Transfer sending;
 
@@ -22,7 +25,7 @@ public abstract class Exchanges implements Team.Pipeline {
     return sent == null ? step() : sent;
   }
 
-  /** Begins a {@link Team#exchange}. The step must return the result. */
+  /** Begins a {@link Team#exchanging}. The step must return the result. */
   protected final Team.Transfer exchange(
       Buffer sent, int destination, Buffer received, int source) {
     Team.Transfer receiving = team.irecv(received, source);

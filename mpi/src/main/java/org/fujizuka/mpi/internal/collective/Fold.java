@@ -1,5 +1,7 @@
 package org.fujizuka.mpi.internal.collective;
 
+import org.fujizuka.mpi.Buffer;
+
 /**
  * Reduces a number of members to a power of two, the {@code core}, for an algorithm that needs one.
  * Each of the first {@code extra} even members hands its data to the next odd one and sits out, and
@@ -16,6 +18,22 @@ public record Fold(int core, int extra) {
 
   public boolean standsIn(int member) {
     return member < 2 * extra && member % 2 == 1;
+  }
+
+  /** A rank that sits out sends its vector, and the one that stands in combines it with its own. */
+  public Pipeline handOver(Team team, Buffer vector) {
+    if (sitsOut(team.rank())) {
+      return team.sending(vector, team.rank() + 1);
+    } else if (!standsIn(team.rank())) {
+      return Pipeline.ended();
+    }
+    Buffer inbox = team.scratch(vector.bytes());
+    return team.receiving(inbox, team.rank() - 1)
+        .then(
+            () -> {
+              team.combine(inbox, vector);
+              team.release(inbox);
+            });
   }
 
   /** A member's number in the core. */

@@ -1,5 +1,6 @@
 package org.fujizuka.mpi.internal.collective;
 
+import java.util.function.BiFunction;
 import org.fujizuka.mpi.Buffer;
 
 /**
@@ -38,6 +39,19 @@ public record Operands(Buffer data, Parts parts, Parts received, int root, long 
   /** Copies the block that a rank sends to itself, which is how every all-to-all starts. */
   public void copyOwnBlock(Team team) {
     team.copy(parts.get(team.rank()), received.get(team.rank()));
+  }
+
+  /** A step for each other rank in order, with its block, unless that is empty. */
+  public Pipeline forOthersBlocks(Team team, BiFunction<Buffer, Integer, Pipeline> step) {
+    return Pipeline.repeat(
+        0,
+        team.size(),
+        rank -> {
+          Buffer block = parts.get(rank);
+          return rank == team.rank() || block.bytes() == 0
+              ? Pipeline.ended()
+              : step.apply(block, rank);
+        });
   }
 
   public Operands inSegments(long bytes) {

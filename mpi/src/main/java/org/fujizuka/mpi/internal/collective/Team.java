@@ -13,32 +13,6 @@ public interface Team {
   /** A send or a receive that may not have finished. */
   interface Transfer {}
 
-  /**
-   * A sequence of transfers as a state machine. It can run side by side with others, and a rank
-   * needs no stack while it waits in one.
-   */
-  @FunctionalInterface
-  interface Pipeline {
-    /** Does what can be done now. Returns the transfer to wait for next, or null at the end. */
-    @Nullable Transfer advance();
-
-    /** A pipeline that has nothing left to do. */
-    static Pipeline ended() {
-      return () -> null;
-    }
-
-    /** This pipeline, with an action at its end. */
-    default Pipeline then(Runnable action) {
-      return () -> {
-        Transfer next = advance();
-        if (next == null) {
-          action.run();
-        }
-        return next;
-      };
-    }
-  }
-
   int rank();
 
   int size();
@@ -61,9 +35,7 @@ public interface Team {
 
   boolean hasBuiltInOperation();
 
-  /**
-   * Whether every rank's types are predefined. All must ask, since the first time costs messages.
-   */
+  /** False once the ranks have found that the types of one are not predefined. */
   boolean hasPredefinedTypes();
 
   /** Whether the user has promised that all ranks give the same count. */
@@ -102,8 +74,8 @@ public interface Team {
     }
   }
 
-  /** Runs pipelines side by side until all have ended. */
-  void interleave(List<? extends Pipeline> pipelines);
+  /** Pipelines side by side, until all have ended. */
+  Pipeline interleaving(List<? extends Pipeline> pipelines);
 
   /** Allocates and {@linkplain #hold holds} a buffer, and spends the time of getting its pages. */
   default Buffer scratch(long bytes) {
@@ -150,41 +122,35 @@ public interface Team {
     stream(vector.bytes(), costs().memory().copyingPs(vector.bytes()));
   }
 
-  /**
-   * Broadcasts one word on the barrier gates. Returns false at once if the call cannot use them.
-   */
-  default boolean announceOnGates() {
-    return false;
+  /** Broadcasts one word on the barrier gates. Returns null if the call cannot use them. */
+  default @Nullable Pipeline announcingOnGates() {
+    return null;
   }
 
   /** Spends the time of looking up or moving so many ranks' blocks one by one. */
   void handleBlocks(long blocks);
 
-  /** Runs another collective as a step of this one, with the algorithm that the tables choose. */
-  void nest(Collective collective, Operands operands);
+  /** Another collective as a step of this one, with the algorithm that the tables choose. */
+  Pipeline nested(Collective collective, Operands operands);
 
-  default void send(Buffer data, int peer) {
-    await(isend(data, peer));
+  default Pipeline sending(Buffer data, int peer) {
+    return Pipeline.of(isend(data, peer));
   }
 
-  default void recv(Buffer data, int peer) {
-    await(irecv(data, peer));
+  default Pipeline receiving(Buffer data, int peer) {
+    return Pipeline.of(irecv(data, peer));
   }
 
-  default void exchange(Buffer sent, int destination, Buffer received, int source) {
-    Transfer receiving = irecv(received, source);
-    Transfer sending = isend(sent, destination);
-    await(receiving);
-    await(sending);
+  default Pipeline exchanging(Buffer sent, int destination, Buffer received, int source) {
+    return Pipeline.of(List.of(irecv(received, source), isend(sent, destination)));
   }
 
   /** Moves data from one rank to another, unless they are the same. Every rank may call it. */
-  default void pass(Buffer data, int from, int to) {
+  default Pipeline passing(Buffer data, int from, int to) {
     if (from != to && rank() == from) {
-      send(data, to);
-    } else if (from != to && rank() == to) {
-      recv(data, from);
+      return sending(data, to);
     }
+    return from != to && rank() == to ? receiving(data, from) : Pipeline.ended();
   }
 
   /** The rank that is so many steps after this one, where rank 0 follows the last. */

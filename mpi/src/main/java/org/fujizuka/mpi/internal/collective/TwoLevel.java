@@ -21,10 +21,10 @@ public final class TwoLevel {
   public static Algorithm.Body amongLeaders(Collective collective) {
     return (team, operands) -> {
       Footprint nodes = team.footprint();
-      if (nodes.indexOnNode(team.rank()) == 0) {
-        int root = collective.isRooted() ? nodes.nodeOf(operands.root()) : 0;
-        nest(team.ofLeaders(), collective, Operands.of(operands.data(), root));
-      }
+      int root = collective.isRooted() ? nodes.nodeOf(operands.root()) : 0;
+      return nodes.indexOnNode(team.rank()) == 0
+          ? nest(team.ofLeaders(), collective, Operands.of(operands.data(), root))
+          : Pipeline.ended();
     };
   }
 
@@ -35,21 +35,19 @@ public final class TwoLevel {
 
   public static Algorithm.Body rootToItsLeader() {
     return (team, operands) ->
-        team.pass(operands.data(), operands.root(), leaderOfRoot(team, operands));
+        team.passing(operands.data(), operands.root(), leaderOfRoot(team, operands));
   }
 
   public static Algorithm.Body leaderToRoot() {
     return (team, operands) ->
-        team.pass(operands.data(), leaderOfRoot(team, operands), operands.root());
+        team.passing(operands.data(), leaderOfRoot(team, operands), operands.root());
   }
 
   private static int leaderOfRoot(Team team, Operands operands) {
     return team.footprint().rankAt(team.footprint().nodeOf(operands.root()), 0);
   }
 
-  private static void nest(Team level, Collective collective, Operands operands) {
-    if (level.size() > 1) {
-      level.nest(collective, operands);
-    }
+  private static Pipeline nest(Team level, Collective collective, Operands operands) {
+    return level.size() > 1 ? level.nested(collective, operands) : Pipeline.ended();
   }
 }

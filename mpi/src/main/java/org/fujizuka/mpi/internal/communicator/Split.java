@@ -37,13 +37,13 @@ final class Split {
     Operands gathered =
         Operands.of(
             Buffer.of(new int[] {colour, key}), Parts.even(Buffer.of(requests), call.size(), 1), 0);
-    call.withScratch(() -> BinomialGather.run(call, gathered));
+    call.withScratch(() -> BinomialGather.start(call, gathered));
     if (call.rank() == 0) {
       call.attachGroup(sort(call, requests, places));
     }
     Operands scattered =
         Operands.of(Buffer.of(place), Parts.even(Buffer.of(places), call.size(), 1), 0);
-    call.withScratch(() -> BinomialScatter.run(call, scattered));
+    call.withScratch(() -> BinomialScatter.start(call, scattered));
     return colour == Comm.UNDEFINED
         ? Optional.empty()
         : Optional.of(

@@ -6,6 +6,7 @@ import org.fujizuka.config.mpi.Gates;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.exchange.DoublingBarrier;
 import org.fujizuka.mpi.internal.collective.reduction.DoublingAllreduce;
@@ -182,7 +183,7 @@ public final class GateNetwork {
   }
 
   /** Begins a call on the gates. It blocks only if the ranks of a node combine in software. */
-  public Team.Pipeline start(GateCall call, Collective collective, Operands operands) {
+  public Pipeline start(GateCall call, Collective collective, Operands operands) {
     Buffer data = operands.data();
     boolean receives = collective == Collective.BCAST && call.rank() != operands.root();
     Buffer value = receives ? Packing.allocate(data.bytes(), true) : Packing.packed(data);
@@ -191,7 +192,7 @@ public final class GateNetwork {
     if (mode(call.process()) == SOFTWARE) {
       runThroughLeader(call, operations, value);
       operations.copyResultTo(data);
-      return Team.Pipeline.ended();
+      return Pipeline.ended();
     }
     return operations.then(() -> operations.copyResultTo(data));
   }

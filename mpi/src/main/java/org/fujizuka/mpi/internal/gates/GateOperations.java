@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Packing;
@@ -18,7 +19,7 @@ import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
 /** Uses the gates as often as a value needs, and replaces it with the result. */
-final class GateOperations implements Team.Pipeline {
+final class GateOperations implements Pipeline {
   private final GateNetwork network;
   private final GateCall call;
   private final Buffer value;

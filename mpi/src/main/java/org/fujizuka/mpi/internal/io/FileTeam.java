@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.StorageException;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.call.Agreement;
 import org.fujizuka.mpi.internal.collective.call.Invocation;
 import org.fujizuka.mpi.internal.collective.reduction.DoublingAllreduce;
@@ -48,10 +49,10 @@ final class FileTeam {
     return call;
   }
 
-  private void inOwnContext(Op op, TypeMap type, Consumer<Invocation> algorithm) {
+  private void inOwnContext(Op op, TypeMap type, Function<Invocation, Pipeline> algorithm) {
     Invocation step = requireNonNull(background).among(background.members());
     step.reduceWith((Operator) op, type);
-    step.withScratch(() -> algorithm.accept(step));
+    step.withScratch(() -> algorithm.apply(step));
   }
 
   void allreduce(Buffer values, Op op) {
@@ -59,9 +60,7 @@ final class FileTeam {
       comm.allreduce(Buffer.IN_PLACE, values, op);
     } else {
       inOwnContext(
-          op,
-          (TypeMap) values.type(),
-          step -> step.complete(new DoublingAllreduce(step, Operands.of(values, 0))));
+          op, (TypeMap) values.type(), step -> new DoublingAllreduce(step, Operands.of(values, 0)));
     }
   }
 

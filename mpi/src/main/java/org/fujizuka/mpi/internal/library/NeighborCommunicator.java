@@ -4,7 +4,6 @@ import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.NeighborComm;
 import org.fujizuka.mpi.Request;
-import org.fujizuka.mpi.internal.collective.call.Invocation;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.fujizuka.mpi.internal.topology.NeighborCollectives;
 import org.fujizuka.mpi.internal.topology.Neighbors;
@@ -29,26 +28,28 @@ abstract class NeighborCommunicator extends Communicator implements NeighborComm
 
   @Override
   public final void neighborAllgather(Buffer send, Blocks receive) {
-    NeighborCollectives.allgather(
-        Invocation.next(state(), "MPI_Neighbor_allgather"), neighbors(), send, receive);
+    block(
+        "MPI_Neighbor_allgather",
+        call -> NeighborCollectives.allgather(call, neighbors(), send, receive));
   }
 
   @Override
   public final void neighborAlltoall(Blocks send, Blocks receive) {
-    NeighborCollectives.alltoall(
-        Invocation.next(state(), "MPI_Neighbor_alltoall"), neighbors(), send, receive);
+    block(
+        "MPI_Neighbor_alltoall",
+        call -> NeighborCollectives.alltoall(call, neighbors(), send, receive));
   }
 
   @Override
   public final Request ineighborAllgather(Buffer send, Blocks receive) {
-    return start(
+    return immediate(
         "MPI_Ineighbor_allgather",
         call -> NeighborCollectives.allgather(call, neighbors(), send, receive));
   }
 
   @Override
   public final Request ineighborAlltoall(Blocks send, Blocks receive) {
-    return start(
+    return immediate(
         "MPI_Ineighbor_alltoall",
         call -> NeighborCollectives.alltoall(call, neighbors(), send, receive));
   }

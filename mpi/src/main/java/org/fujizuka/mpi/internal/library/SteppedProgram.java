@@ -11,7 +11,6 @@ import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.Request;
 import org.fujizuka.mpi.SendMode;
 import org.fujizuka.mpi.Steps;
-import org.fujizuka.mpi.internal.collective.call.CollectiveTasks;
 import org.fujizuka.mpi.internal.pointtopoint.BlockingCall;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.fujizuka.mpi.internal.process.Task;
@@ -110,21 +109,21 @@ final class SteppedProgram extends Task implements LastCall {
 
   @Override
   public void barrier(Comm comm) {
-    endWith(CollectiveTasks.barrier(CommState.of(comm)));
+    CollectiveViews.inTasks(comm, this::endWith).barrier();
   }
 
   @Override
   public void bcast(Comm comm, Buffer buffer, int root) {
-    endWith(CollectiveTasks.bcast(CommState.of(comm), buffer, root));
+    CollectiveViews.inTasks(comm, this::endWith).bcast(buffer, root);
   }
 
   @Override
   public void reduce(Comm comm, Buffer send, @Nullable Buffer receive, Op op, int root) {
-    endWith(CollectiveTasks.reduce(CommState.of(comm), send, receive, op, root));
+    CollectiveViews.inTasks(comm, this::endWith).reduce(send, receive, op, root);
   }
 
   @Override
   public void allreduce(Comm comm, Buffer send, Buffer receive, Op op) {
-    endWith(CollectiveTasks.allreduce(CommState.of(comm), send, receive, op));
+    CollectiveViews.inTasks(comm, this::endWith).allreduce(send, receive, op);
   }
 }

@@ -87,7 +87,7 @@ public final class WindowState {
     System.arraycopy(own, 0, all, parent.rank() * own.length, own.length);
     Parts parts = Parts.even(Buffer.of(MemorySegment.ofArray(all)), ranks, 1);
     Invocation step = Invocation.next(parent, Flavor.SHARED.call).among(parent.members());
-    step.withScratch(() -> step.nest(Collective.ALLGATHER, Operands.of(parts)));
+    step.withScratch(() -> step.nested(Collective.ALLGATHER, Operands.of(parts)));
     return all;
   }
 

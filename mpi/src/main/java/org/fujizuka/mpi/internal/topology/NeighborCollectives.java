@@ -6,6 +6,7 @@ import java.util.function.IntFunction;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Comm;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.call.Arguments;
 import org.fujizuka.mpi.internal.collective.call.Invocation;
 import org.fujizuka.mpi.internal.transport.Operation;
@@ -14,16 +15,17 @@ import org.fujizuka.mpi.internal.transport.Operation;
 public final class NeighborCollectives {
   private NeighborCollectives() {}
 
-  public static void allgather(Invocation call, Neighbors peers, Buffer send, Blocks receive) {
+  public static Pipeline allgather(Invocation call, Neighbors peers, Buffer send, Blocks receive) {
     Buffer own = Arguments.buffer(call, send);
-    exchange(call, peers, _ -> own, receive);
+    return exchange(call, peers, _ -> own, receive);
   }
 
-  public static void alltoall(Invocation call, Neighbors peers, Blocks send, Blocks receive) {
-    exchange(call, peers, Arguments.blocks(call, send, peers.destinations().length)::get, receive);
+  public static Pipeline alltoall(Invocation call, Neighbors peers, Blocks send, Blocks receive) {
+    return exchange(
+        call, peers, Arguments.blocks(call, send, peers.destinations().length)::get, receive);
   }
 
-  private static void exchange(
+  private static Pipeline exchange(
       Invocation call, Neighbors peers, IntFunction<Buffer> sent, Blocks receive) {
     int[] sources = peers.sources();
     int[] destinations = peers.destinations();
@@ -40,6 +42,6 @@ public final class NeighborCollectives {
         transfers.add(call.sendTo(destination, sent.apply(block), peers.sendTag(block)));
       }
     }
-    transfers.forEach(call::await);
+    return Pipeline.of(transfers);
   }
 }

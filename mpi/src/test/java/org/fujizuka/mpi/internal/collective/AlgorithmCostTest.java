@@ -29,9 +29,10 @@ class AlgorithmCostTest {
     return world.run(
         elements,
         team ->
-            algorithm
-                .body()
-                .run(team, example.role(team.rank()).operands().inSegments(segmentBytes)));
+            team.complete(
+                algorithm
+                    .body()
+                    .start(team, example.role(team.rank()).operands().inSegments(segmentBytes))));
   }
 
   private Traffic run(Collective collective, String name) {

@@ -129,9 +129,10 @@ class EveryAlgorithmTest {
     world.run(
         example.elements(),
         team -> {
-          algorithm
-              .body()
-              .run(team, roles.get(team.rank()).operands().inSegments(trial.segmentBytes()));
+          team.complete(
+              algorithm
+                  .body()
+                  .start(team, roles.get(team.rank()).operands().inSegments(trial.segmentBytes())));
           held[team.rank()] = team.mostHeldBytes();
         });
 

@@ -168,12 +168,12 @@ final class MemoryTeam implements Team {
   }
 
   @Override
-  public void interleave(List<? extends Team.Pipeline> pipelines) {
-    Map<Team.Pipeline, End> waiting = new LinkedHashMap<>();
+  public Pipeline interleaving(List<? extends Pipeline> pipelines) {
+    Map<Pipeline, End> waiting = new LinkedHashMap<>();
     pipelines.forEach(pipeline -> advance(pipeline, waiting));
     while (!waiting.isEmpty()) {
       Fiber.pause();
-      for (Team.Pipeline pipeline : pipelines) {
+      for (Pipeline pipeline : pipelines) {
         End end = waiting.get(pipeline);
         if (end != null && end.done) {
           await(waiting.remove(pipeline));
@@ -181,9 +181,10 @@ final class MemoryTeam implements Team {
         }
       }
     }
+    return Pipeline.ended();
   }
 
-  private void advance(Team.Pipeline pipeline, Map<Team.Pipeline, End> waiting) {
+  private void advance(Pipeline pipeline, Map<Pipeline, End> waiting) {
     while (pipeline.advance() instanceof End next) {
       if (!next.done) {
         waiting.put(pipeline, next);
@@ -230,9 +231,8 @@ final class MemoryTeam implements Team {
   }
 
   @Override
-  public void nest(Collective collective, Operands operands) {
+  public Pipeline nested(Collective collective, Operands operands) {
     MemoryTeam nested = new MemoryTeam(world, self, members, elements);
-    nested.complete(
-        world.selector.chooseByRules(nested, collective, operands).start(nested, operands));
+    return world.selector.chooseByRules(nested, collective, operands).start(nested, operands);
   }
 }

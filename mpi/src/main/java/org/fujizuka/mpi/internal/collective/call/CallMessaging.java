@@ -6,6 +6,7 @@ import java.util.List;
 import org.fujizuka.config.mpi.CollectiveCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.MpiException;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.gates.GateCall;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.fujizuka.mpi.internal.group.Members;
@@ -223,9 +224,8 @@ public abstract class CallMessaging implements GateCall {
   }
 
   @Override
-  public void interleave(List<? extends Pipeline> pipelines) {
+  public Pipeline interleaving(List<? extends Pipeline> pipelines) {
     Interleaver running = new Interleaver(process, context, pipelines);
-    await(running.end());
-    running.rethrow();
+    return Pipeline.of(running.end()).then(running::rethrow);
   }
 }

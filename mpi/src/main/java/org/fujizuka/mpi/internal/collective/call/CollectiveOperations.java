@@ -5,13 +5,13 @@ import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Blocks;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Op;
-import org.fujizuka.mpi.internal.collective.Team.Pipeline;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.pointtopoint.CommState;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The collectives of one kind of communicator. Each method runs on the program's fiber or in a
- * {@link BackgroundTask}. One that returns a pipeline has only begun, and that does the rest.
+ * {@link BackgroundTask}. It begins the call, and its pipeline does the rest.
  */
 interface CollectiveOperations {
   static CollectiveOperations of(CommState comm) {
@@ -28,22 +28,24 @@ interface CollectiveOperations {
   Pipeline reduceOnAll(Invocation call, Collective collective, Buffer send, Buffer receive, Op op);
 
   /** If {@code counts} is null, the blocks are equal. */
-  void reduceScatter(Invocation call, Buffer send, Buffer receive, int @Nullable [] counts, Op op);
+  Pipeline reduceScatter(
+      Invocation call, Buffer send, Buffer receive, int @Nullable [] counts, Op op);
 
   /**
    * {@code receive} makes the given number of blocks. It is called only on the ranks that need
    * them.
    */
-  void gather(
+  Pipeline gather(
       Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive, int root);
 
-  void scatter(
+  Pipeline scatter(
       Invocation call, Collective collective, IntFunction<Blocks> send, Buffer receive, int root);
 
-  void allgather(Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive);
+  Pipeline allgather(
+      Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive);
 
   /** {@code send} is null for a call in place. */
-  void alltoall(
+  Pipeline alltoall(
       Invocation call,
       Collective collective,
       @Nullable IntFunction<Blocks> send,

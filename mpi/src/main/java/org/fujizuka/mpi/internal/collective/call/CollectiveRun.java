@@ -7,8 +7,8 @@ import java.util.Set;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Requirement;
-import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.selection.AlgorithmSelector;
 import org.fujizuka.mpi.internal.group.Box;
 import org.fujizuka.mpi.internal.group.Footprint;
@@ -18,7 +18,7 @@ import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a collective on the gates or with the selected algorithm, and counts it. */
-final class CollectiveRun implements Team.Pipeline {
+final class CollectiveRun {
   private static final Set<Collective> SYNCHRONISING =
       EnumSet.of(
           Collective.BARRIER, Collective.ALLREDUCE, Collective.ALLGATHER, Collective.ALLTOALL);
@@ -29,45 +29,53 @@ final class CollectiveRun implements Team.Pipeline {
   private final long startPs;
 
   /** Null on the gates. */
-  private final @Nullable Algorithm ran;
+  private @Nullable Algorithm ran;
 
-  private final Team.Pipeline body;
-
-  /** Begins a collective that the program has called. */
-  CollectiveRun(Invocation call, Collective collective, Operands operands, boolean onGates) {
+  private CollectiveRun(Invocation call, Collective collective, Operands operands) {
     this.call = call;
     this.collective = collective;
     this.operands = operands;
     startPs = call.process.endpoint().clockPs();
-    if (onGates) {
-      show(call, collective, operands, "barrier gates", Counters.GATES, 0);
-      ran = null;
-      body = call.comm.gates().start(call, collective, operands);
-    } else {
-      AlgorithmSelector.Choice choice = choose(call, collective, operands);
-      ran = choice.algorithm();
-      body = call.startWithScratch(() -> choice.start(call, operands));
+  }
+
+  /** Begins a collective that the program has called. */
+  static Pipeline start(
+      Invocation call, Collective collective, Operands operands, boolean onGates) {
+    CollectiveRun run = new CollectiveRun(call, collective, operands);
+    return (onGates ? run.onGates() : run.select()).then(run::count);
+  }
+
+  /** Begins a collective that the program has called, and that cannot use the gates. */
+  static Pipeline inSoftware(Invocation call, Collective collective, Operands operands) {
+    return start(call, collective, operands, false);
+  }
+
+  /** Begins a collective that is a step of another, and so is not counted. */
+  static Pipeline nested(Invocation call, Collective collective, Operands operands) {
+    return new CollectiveRun(call, collective, operands).select();
+  }
+
+  private Pipeline onGates() {
+    show("barrier gates", Counters.GATES, 0);
+    return call.comm.gates().start(call, collective, operands);
+  }
+
+  /** Agreeing on the types costs messages, so the ranks do it only for an algorithm that asks. */
+  private Pipeline select() {
+    call.spend(call.costs().selectPs());
+    AlgorithmSelector.Choice hoped = choose();
+    if (hoped.algorithm().origin() != Algorithm.Origin.TOFU || call.allPredefined != null) {
+      return run(hoped);
     }
+    return Agreement.onTypes(call)
+        .followedBy(() -> run(call.hasPredefinedTypes() ? hoped : choose()));
   }
 
-  /** Blocks for a collective that the program has called, and that cannot use the gates. */
-  static void inSoftware(Invocation call, Collective collective, Operands operands) {
-    call.complete(new CollectiveRun(call, collective, operands, false));
-  }
-
-  /** Blocks for a collective that is a step of another, and so is not counted. */
-  static void nested(Invocation call, Collective collective, Operands operands) {
-    AlgorithmSelector.Choice choice = choose(call, collective, operands);
-    call.complete(call.startWithScratch(() -> choice.start(call, operands)));
-  }
-
-  @Override
-  public Team.@Nullable Transfer advance() {
-    Team.Transfer next = body.advance();
-    if (next == null) {
-      count();
-    }
-    return next;
+  private Pipeline run(AlgorithmSelector.Choice choice) {
+    call.spend(choice.isSubstitute() ? call.costs().selectPs() : 0);
+    ran = choice.algorithm();
+    show(ran.name(), ran.number(), choice.segmentBytes());
+    return call.startWithScratch(() -> choice.start(call, operands));
   }
 
   private void count() {
@@ -86,7 +94,7 @@ final class CollectiveRun implements Team.Pipeline {
           collective,
           ran == null ? Counters.Category.GATES : ran.category(),
           number,
-          ownBytes(call, collective, operands),
+          ownBytes(),
           StatisticsText.nodes(
               footprint.nodes(), footprint.logical().map(Box::shape).orElse(new int[0])),
           call.size(),
@@ -94,22 +102,14 @@ final class CollectiveRun implements Team.Pipeline {
     }
   }
 
-  private static AlgorithmSelector.Choice choose(
-      Invocation call, Collective collective, Operands operands) {
+  private AlgorithmSelector.Choice choose() {
     AlgorithmSelector algorithms = call.process.launch().selector();
-    call.spend(call.costs().selectPs());
-    AlgorithmSelector.Choice choice =
-        call.isLevel
-            ? algorithms.chooseByRules(call, collective, operands)
-            : algorithms.choose(
-                call, collective, operands, (forced, unmet) -> warn(call, forced, unmet));
-    call.spend(choice.isSubstitute() ? call.costs().selectPs() : 0);
-    Algorithm algorithm = choice.algorithm();
-    show(call, collective, operands, algorithm.name(), algorithm.number(), choice.segmentBytes());
-    return choice;
+    return call.isLevel
+        ? algorithms.chooseByRules(call, collective, operands)
+        : algorithms.choose(call, collective, operands, this::warn);
   }
 
-  private static void warn(Invocation call, Algorithm forced, Requirement unmet) {
+  private void warn(Algorithm forced, Requirement unmet) {
     call.process
         .endpoint()
         .notice(
@@ -130,7 +130,7 @@ final class CollectiveRun implements Team.Pipeline {
   }
 
   /** The size for the statistics. Unlike the selection, they may use what only this rank knows. */
-  private static long ownBytes(Invocation call, Collective collective, Operands operands) {
+  private long ownBytes() {
     return switch (collective) {
       case GATHERV, SCATTERV -> operands.data().bytes();
       case ALLTOALLV, ALLTOALLW -> operands.parts().whole().bytes() / call.size();
@@ -138,13 +138,7 @@ final class CollectiveRun implements Team.Pipeline {
     };
   }
 
-  private static void show(
-      Invocation call,
-      Collective collective,
-      Operands operands,
-      String name,
-      int number,
-      long segmentBytes) {
+  private void show(String name, int number, long segmentBytes) {
     if (call.process.launch().config().tuning().showsDecisions() > (call.comm.id() == 0 ? 0 : 1)
         && call.rank() == 0) {
       call.process

@@ -13,7 +13,7 @@ import org.fujizuka.mpi.Comm;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
-import org.fujizuka.mpi.internal.collective.Team.Pipeline;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.rooted.LinearScatter;
 import org.fujizuka.mpi.internal.group.Members;
 import org.fujizuka.mpi.internal.transport.Operation;
@@ -55,7 +55,7 @@ public enum InterCollectives implements CollectiveOperations {
     if (call.rank() == 0) {
       exchangeWithRemoteLeader(call, own, theirs);
     }
-    call.nest(Collective.BCAST, Operands.of(theirs, 0));
+    call.complete(call.nested(Collective.BCAST, Operands.of(theirs, 0)));
   }
 
   private static void exchangeWithRemoteLeader(Invocation call, Buffer own, Buffer theirs) {
@@ -66,7 +66,7 @@ public enum InterCollectives implements CollectiveOperations {
 
   @Override
   public Pipeline barrier(Invocation call) {
-    call.nest(Collective.BARRIER, Operands.NONE);
+    call.complete(call.nested(Collective.BARRIER, Operands.NONE));
     exchangeThroughLeaders(call, Buffer.ofSize(1), Buffer.ofSize(1));
     return Pipeline.ended();
   }
@@ -80,7 +80,7 @@ public enum InterCollectives implements CollectiveOperations {
         receive(call, data, root);
       }
       if (data.bytes() > 0) {
-        call.nest(Collective.BCAST, Operands.of(data, 0));
+        call.complete(call.nested(Collective.BCAST, Operands.of(data, 0)));
       }
       Arguments.unstage(call, data, buffer);
     } else if (root == Comm.ROOT) {
@@ -95,7 +95,7 @@ public enum InterCollectives implements CollectiveOperations {
     Arguments.declare(call, -1, op, send);
     Buffer data = IntraCollectives.workingCopy(call, send);
     if (data.bytes() > 0) {
-      call.nest(Collective.REDUCE, Operands.of(data, 0));
+      call.complete(call.nested(Collective.REDUCE, Operands.of(data, 0)));
     }
     return data;
   }
@@ -130,7 +130,7 @@ public enum InterCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void reduceScatter(
+  public Pipeline reduceScatter(
       Invocation call, Buffer send, Buffer receive, int @Nullable [] counts, Op op) {
     Parts shares = Arguments.shares(call, Arguments.buffer(call, send), counts);
     Buffer own =
@@ -140,11 +140,11 @@ public enum InterCollectives implements CollectiveOperations {
     if (call.rank() == 0) {
       exchangeWithRemoteLeader(call, data, theirs.whole());
     }
-    LinearScatter.run(call, Operands.of(own, theirs, 0));
+    return LinearScatter.start(call, Operands.of(own, theirs, 0));
   }
 
   @Override
-  public void gather(
+  public Pipeline gather(
       Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive, int root) {
     if (isOppositeRoot(call, root)) {
       send(call, Arguments.buffer(call, send), root);
@@ -152,10 +152,11 @@ public enum InterCollectives implements CollectiveOperations {
       Blocks blocks = receive.apply(remote(call).size());
       IntStream.range(0, blocks.count()).forEach(peer -> receive(call, blocks.get(peer), peer));
     }
+    return Pipeline.ended();
   }
 
   @Override
-  public void scatter(
+  public Pipeline scatter(
       Invocation call, Collective collective, IntFunction<Blocks> send, Buffer receive, int root) {
     if (isOppositeRoot(call, root)) {
       receive(call, Arguments.buffer(call, receive), root);
@@ -163,17 +164,18 @@ public enum InterCollectives implements CollectiveOperations {
       Blocks blocks = send.apply(remote(call).size());
       IntStream.range(0, blocks.count()).forEach(peer -> send(call, blocks.get(peer), peer));
     }
+    return Pipeline.ended();
   }
 
   @Override
-  public void allgather(
+  public Pipeline allgather(
       Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive) {
     Buffer own = Arguments.buffer(call, send);
-    exchange(call, _ -> own, receive.apply(remote(call).size()));
+    return exchange(call, _ -> own, receive.apply(remote(call).size()));
   }
 
   @Override
-  public void alltoall(
+  public Pipeline alltoall(
       Invocation call,
       Collective collective,
       @Nullable IntFunction<Blocks> send,
@@ -181,15 +183,15 @@ public enum InterCollectives implements CollectiveOperations {
     if (send == null) {
       throw call.error("an inter-communicator has no MPI_IN_PLACE (MPI_ERR_BUFFER). Pass a buffer");
     }
-    exchange(call, send.apply(remote(call).size())::get, receive.apply(remote(call).size()));
+    return exchange(call, send.apply(remote(call).size())::get, receive.apply(remote(call).size()));
   }
 
-  private static void exchange(Invocation call, IntFunction<Buffer> sent, Blocks received) {
+  private static Pipeline exchange(Invocation call, IntFunction<Buffer> sent, Blocks received) {
     List<Operation> transfers = new ArrayList<>();
     for (int peer = 0; peer < received.count(); peer++) {
       transfers.add(call.receiveFrom(remote(call).world(peer), received.get(peer), 0));
       transfers.add(call.sendTo(remote(call).world(peer), sent.apply(peer), 0));
     }
-    transfers.forEach(call::await);
+    return Pipeline.of(transfers);
   }
 }

@@ -2,7 +2,7 @@ package org.fujizuka.mpi.internal.collective.call;
 
 import java.util.List;
 import org.fujizuka.mpi.Comm;
-import org.fujizuka.mpi.internal.collective.Team;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.diagnosis.ProgramFault;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.transport.Operation;
@@ -20,14 +20,14 @@ final class Interleaver {
   private int running;
   private @Nullable Throwable fault;
 
-  Interleaver(MpiProcess process, Context context, List<? extends Team.Pipeline> pipelines) {
+  Interleaver(MpiProcess process, Context context, List<? extends Pipeline> pipelines) {
     this.process = process;
     end = Operation.waitingFor(Stuck.Need.COLLECTIVE, context, Comm.ANY_SOURCE);
     running = pipelines.size();
     pipelines.forEach(this::advance);
   }
 
-  private void advance(Team.Pipeline pipeline) {
+  private void advance(Pipeline pipeline) {
     try {
       while (pipeline.advance() instanceof Operation next) {
         if (!next.isDone()) {

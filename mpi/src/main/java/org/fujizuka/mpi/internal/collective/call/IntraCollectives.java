@@ -8,7 +8,7 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.Op;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
-import org.fujizuka.mpi.internal.collective.Team.Pipeline;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.data.TypeMap;
 import org.fujizuka.mpi.internal.group.Ids;
@@ -32,7 +32,7 @@ enum IntraCollectives implements CollectiveOperations {
   @Override
   public Pipeline barrier(Invocation call) {
     call.spend(call.costs().entryPs());
-    return new CollectiveRun(
+    return CollectiveRun.start(
         call,
         Collective.BARRIER,
         Operands.NONE,
@@ -59,7 +59,7 @@ enum IntraCollectives implements CollectiveOperations {
       Arguments.declare(call, root, null, buffer, Hazard.SAME_COUNT, buffer.count());
     }
     Buffer data = Arguments.stage(call, buffer, call.rank() == root);
-    Pipeline run = new CollectiveRun(call, Collective.BCAST, Operands.of(data, root), onGates);
+    Pipeline run = CollectiveRun.start(call, Collective.BCAST, Operands.of(data, root), onGates);
     return call.rank() == root ? run : run.then(() -> Arguments.unstage(call, data, buffer));
   }
 
@@ -98,7 +98,7 @@ enum IntraCollectives implements CollectiveOperations {
     Arguments.declare(call, root, op, vector);
     Buffer data = workingCopy(call, vector);
     Pipeline run =
-        new CollectiveRun(
+        CollectiveRun.start(
             call,
             collective,
             Operands.of(data, Math.max(0, root)),
@@ -123,7 +123,7 @@ enum IntraCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void reduceScatter(
+  public Pipeline reduceScatter(
       Invocation call, Buffer send, Buffer receive, int @Nullable [] counts, Op op) {
     Buffer vector = Arguments.buffer(call, Arguments.isInPlace(send) ? receive : send);
     Arguments.reduceWith(call, op, vector);
@@ -131,30 +131,30 @@ enum IntraCollectives implements CollectiveOperations {
     Buffer own =
         Arguments.share(call, Arguments.buffer(call, receive), shares.get(call.rank()).bytes());
     if (isEmpty(call, vector.bytes())) {
-      return;
+      return Pipeline.ended();
     }
     Arguments.declare(call, -1, op, vector);
     Parts parts = shares.over(workingCopy(call, vector));
-    CollectiveRun.inSoftware(
-        call,
-        counts == null ? Collective.REDUCE_SCATTER_BLOCK : Collective.REDUCE_SCATTER,
-        Operands.of(parts));
-    call.copy(parts.get(call.rank()), own);
+    return CollectiveRun.inSoftware(
+            call,
+            counts == null ? Collective.REDUCE_SCATTER_BLOCK : Collective.REDUCE_SCATTER,
+            Operands.of(parts))
+        .then(() -> call.copy(parts.get(call.rank()), own));
   }
 
   @Override
-  public void gather(
+  public Pipeline gather(
       Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive, int root) {
-    rooted(call, collective, send, receive, root, true);
+    return rooted(call, collective, send, receive, root, true);
   }
 
   @Override
-  public void scatter(
+  public Pipeline scatter(
       Invocation call, Collective collective, IntFunction<Blocks> send, Buffer receive, int root) {
-    rooted(call, collective, receive, send, root, false);
+    return rooted(call, collective, receive, send, root, false);
   }
 
-  private static void rooted(
+  private static Pipeline rooted(
       Invocation call,
       Collective collective,
       Buffer given,
@@ -171,7 +171,7 @@ enum IntraCollectives implements CollectiveOperations {
       Arguments.requireSame(call, own, blocks.get(root));
     }
     if (isEmpty(call, equal ? own.bytes() : 1)) {
-      return;
+      return Pipeline.ended();
     }
     declareBlock(call, root, equal, own, blocks);
     Parts parts =
@@ -180,12 +180,11 @@ enum IntraCollectives implements CollectiveOperations {
             : Arguments.stage(call, blocks, !gathers);
     Buffer data = Arguments.stage(call, own, gathers);
     call.spend(equal || blocks == null ? 0 : call.size() * call.costs().countPs());
-    CollectiveRun.inSoftware(call, collective, Operands.of(data, parts, root));
+    Pipeline run = CollectiveRun.inSoftware(call, collective, Operands.of(data, parts, root));
     if (!gathers) {
-      Arguments.unstage(call, data, own);
-    } else if (blocks != null) {
-      Arguments.unstage(call, parts, blocks);
+      return run.then(() -> Arguments.unstage(call, data, own));
     }
+    return blocks == null ? run : run.then(() -> Arguments.unstage(call, parts, blocks));
   }
 
   private static void declareBlock(
@@ -197,7 +196,7 @@ enum IntraCollectives implements CollectiveOperations {
   }
 
   @Override
-  public void allgather(
+  public Pipeline allgather(
       Invocation call, Collective collective, Buffer send, IntFunction<Blocks> receive) {
     Blocks blocks = receive.apply(call.size());
     Buffer place = blocks.get(call.rank());
@@ -207,7 +206,7 @@ enum IntraCollectives implements CollectiveOperations {
     boolean equal = collective == Collective.ALLGATHER;
     call.spend(equal ? 0 : call.size() * call.costs().countPs());
     if (isEmpty(call, parts.whole().bytes())) {
-      return;
+      return Pipeline.ended();
     }
     if (call.hasSameCounts()) {
       if (own.count() != place.count()) {
@@ -235,12 +234,12 @@ enum IntraCollectives implements CollectiveOperations {
       Arguments.declareElement(call, blocks, false);
     }
     call.copy(own, parts.get(call.rank()));
-    CollectiveRun.inSoftware(call, collective, Operands.of(parts));
-    Arguments.unstage(call, parts, blocks);
+    return CollectiveRun.inSoftware(call, collective, Operands.of(parts))
+        .then(() -> Arguments.unstage(call, parts, blocks));
   }
 
   @Override
-  public void alltoall(
+  public Pipeline alltoall(
       Invocation call,
       Collective collective,
       @Nullable IntFunction<Blocks> send,
@@ -251,7 +250,7 @@ enum IntraCollectives implements CollectiveOperations {
     Arguments.requireSame(call, own, incoming.get(call.rank()));
     boolean equal = collective == Collective.ALLTOALL;
     if (isEmpty(call, equal ? own.bytes() : 1)) {
-      return;
+      return Pipeline.ended();
     }
     Arguments.declare(call, -1, null, equal ? own : null);
     if (collective == Collective.ALLTOALLV) {
@@ -266,12 +265,12 @@ enum IntraCollectives implements CollectiveOperations {
     }
     Parts received = Arguments.stage(call, incoming, false);
     Operands operands = new Operands(Operation.NOTHING, sent, received, 0, 0);
-    call.withScratch(
-        () -> {
-          // In place, the real library swaps blocks pair by pair through one spare.
-          call.hold(send == null ? own.bytes() : 0);
-          CollectiveRun.inSoftware(call, collective, operands);
-        });
-    Arguments.unstage(call, received, incoming);
+    return call.startWithScratch(
+            () -> {
+              // In place, the real library swaps blocks pair by pair through one spare.
+              call.hold(send == null ? own.bytes() : 0);
+              return CollectiveRun.inSoftware(call, collective, operands);
+            })
+        .then(() -> Arguments.unstage(call, received, incoming));
   }
 }

@@ -7,6 +7,7 @@ import org.fujizuka.config.mca.Mca;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.data.Basic;
 import org.fujizuka.mpi.internal.data.Operator;
@@ -133,10 +134,11 @@ public final class Invocation extends CallMessaging {
 
   @Override
   public boolean hasPredefinedTypes() {
-    if (allPredefined == null) {
-      allPredefined = Agreement.allHold(this, predefined);
-    }
-    return allPredefined;
+    return allPredefined == null || allPredefined;
+  }
+
+  boolean hasOwnTypesPredefined() {
+    return predefined;
   }
 
   @Override
@@ -171,8 +173,8 @@ public final class Invocation extends CallMessaging {
   }
 
   @Override
-  public boolean announceOnGates() {
-    return Agreement.combineOnGates(this, new byte[Long.BYTES]);
+  public @Nullable Pipeline announcingOnGates() {
+    return Agreement.onGates(this, new byte[Long.BYTES]);
   }
 
   @Override
@@ -195,14 +197,9 @@ public final class Invocation extends CallMessaging {
     return bytes & -MemoryUsage.STEP_BYTES;
   }
 
-  /** Runs an algorithm, and then frees its scratch space. */
-  public void withScratch(Runnable algorithm) {
-    complete(
-        startWithScratch(
-            () -> {
-              algorithm.run();
-              return Pipeline.ended();
-            }));
+  /** Blocks for an algorithm, and then frees its scratch space. */
+  public void withScratch(Supplier<Pipeline> algorithm) {
+    complete(startWithScratch(algorithm));
   }
 
   /** Starts an algorithm, and returns its rest, which frees the scratch space when it ends. */
@@ -267,7 +264,7 @@ public final class Invocation extends CallMessaging {
   }
 
   @Override
-  public void nest(Collective collective, Operands operands) {
-    CollectiveRun.nested(this, collective, operands);
+  public Pipeline nested(Collective collective, Operands operands) {
+    return CollectiveRun.nested(this, collective, operands);
   }
 }

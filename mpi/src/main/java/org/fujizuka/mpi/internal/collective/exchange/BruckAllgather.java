@@ -3,6 +3,7 @@ package org.fujizuka.mpi.internal.collective.exchange;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Rotation;
 import org.fujizuka.mpi.internal.collective.Team;
 
@@ -10,31 +11,37 @@ import org.fujizuka.mpi.internal.collective.Team;
 public final class BruckAllgather {
   private BruckAllgather() {}
 
-  public static void run(Team team, Operands operands) {
-    gather(team, operands.parts(), false);
+  public static Pipeline start(Team team, Operands operands) {
+    return gather(team, operands.parts(), false);
   }
 
   /** The v form makes a type for each step, block by block. The plain one has only a count. */
-  public static void runV(Team team, Operands operands) {
-    gather(team, operands.parts(), true);
+  public static Pipeline startV(Team team, Operands operands) {
+    return gather(team, operands.parts(), true);
   }
 
-  private static void gather(Team team, Parts parts, boolean blockByBlock) {
+  private static Pipeline gather(Team team, Parts parts, boolean blockByBlock) {
     Buffer rotated = team.scratch(parts.whole().bytes());
     team.copy(parts.get(team.rank()), rotated.slice(0, span(team, parts, 1)));
-    for (int distance = 1; distance < team.size(); distance *= 2) {
-      int blocks = Math.min(distance, team.size() - distance);
-      long held = span(team, parts, distance);
-      if (blockByBlock) {
-        team.spend(team.costs().typePs());
-        team.handleBlocks(2L * blocks);
-      }
-      team.exchange(
-          rotated.slice(0, span(team, parts, blocks)),
-          team.after(-distance),
-          rotated.slice(held, span(team, parts, distance + blocks) - held),
-          team.after(distance));
-    }
+    return Pipeline.doubling(
+            team.size(),
+            distance -> {
+              int blocks = Math.min(distance, team.size() - distance);
+              long held = span(team, parts, distance);
+              if (blockByBlock) {
+                team.spend(team.costs().typePs());
+                team.handleBlocks(2L * blocks);
+              }
+              return team.exchanging(
+                  rotated.slice(0, span(team, parts, blocks)),
+                  team.after(-distance),
+                  rotated.slice(held, span(team, parts, distance + blocks) - held),
+                  team.after(distance));
+            })
+        .then(() -> rotateBack(team, rotated, parts));
+  }
+
+  private static void rotateBack(Team team, Buffer rotated, Parts parts) {
     if (team.rank() > 0) {
       // The library rotates in the receive buffer, and so moves the first blocks twice.
       long shifted = span(team, parts, team.size() - team.rank());

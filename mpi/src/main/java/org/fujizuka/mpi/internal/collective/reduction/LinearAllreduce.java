@@ -1,6 +1,7 @@
 package org.fujizuka.mpi.internal.collective.reduction;
 
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.rooted.TreeBcast;
 
@@ -8,9 +9,9 @@ import org.fujizuka.mpi.internal.collective.rooted.TreeBcast;
 public final class LinearAllreduce {
   private LinearAllreduce() {}
 
-  public static void run(Team team, Operands operands) {
+  public static Pipeline start(Team team, Operands operands) {
     Operands onFirstRank = Operands.of(operands.data(), 0);
-    LinearReduce.run(team, onFirstRank);
-    TreeBcast.linear(team, onFirstRank);
+    return LinearReduce.start(team, onFirstRank)
+        .followedBy(() -> TreeBcast.linear(team, onFirstRank));
   }
 }

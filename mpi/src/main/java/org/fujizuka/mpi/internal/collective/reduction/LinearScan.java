@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal.collective.reduction;
 
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.data.Packing;
 
@@ -9,25 +10,23 @@ import org.fujizuka.mpi.internal.data.Packing;
 public final class LinearScan {
   private LinearScan() {}
 
-  public static void inclusive(Team team, Operands operands) {
-    run(team, operands.data(), false);
+  public static Pipeline inclusive(Team team, Operands operands) {
+    return start(team, operands.data(), false);
   }
 
-  public static void exclusive(Team team, Operands operands) {
-    run(team, operands.data(), true);
+  public static Pipeline exclusive(Team team, Operands operands) {
+    return start(team, operands.data(), true);
   }
 
-  private static void run(Team team, Buffer data, boolean exclusive) {
+  private static Pipeline start(Team team, Buffer data, boolean exclusive) {
+    int rank = team.rank();
     Buffer prefix = team.scratch(data.bytes());
-    if (team.rank() > 0) {
-      team.recv(prefix, team.rank() - 1);
-      team.combine(prefix, data);
-    }
-    if (team.rank() + 1 < team.size()) {
-      team.send(data, team.rank() + 1);
-    }
-    if (exclusive) {
-      Packing.copy(prefix, data);
-    }
+    Pipeline passing =
+        Pipeline.onlyIf(
+                rank > 0,
+                () -> team.receiving(prefix, rank - 1).then(() -> team.combine(prefix, data)))
+            .followedBy(
+                () -> rank + 1 < team.size() ? team.sending(data, rank + 1) : Pipeline.ended());
+    return exclusive ? passing.then(() -> Packing.copy(prefix, data)) : passing;
   }
 }

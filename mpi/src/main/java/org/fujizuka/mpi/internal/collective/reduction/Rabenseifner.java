@@ -4,6 +4,7 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Fold;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 
 /**
@@ -23,57 +24,68 @@ public final class Rabenseifner {
     own = fold.inCore(team.rank());
   }
 
-  public static void allreduce(Team team, Operands operands) {
-    Buffer data = operands.data();
-    Rabenseifner run = new Rabenseifner(team, data);
-    if (!run.scatter()) {
-      team.recv(data, team.rank() + 1);
-      return;
-    }
-    for (int bit = run.fold.core() / 2; bit > 0; bit /= 2) {
-      int partner = run.fold.member(run.own ^ bit);
-      team.exchange(run.held(run.own, bit), partner, run.held(run.own ^ bit, bit), partner);
-    }
-    if (run.fold.standsIn(team.rank())) {
-      team.send(data, team.rank() - 1);
-    }
+  public static Pipeline allreduce(Team team, Operands operands) {
+    Rabenseifner run = new Rabenseifner(team, operands.data());
+    return run.scatter().followedBy(run::gatherOnAll);
   }
 
-  public static void reduce(Team team, Operands operands) {
-    Buffer data = operands.data();
-    int root = operands.root();
-    Rabenseifner run = new Rabenseifner(team, data);
-    int top = run.fold.inCore(root);
-    boolean holds = run.scatter();
-    for (int bit = run.fold.core() / 2; bit > 0 && holds; bit /= 2) {
-      holds = ((run.own ^ top) & bit) == 0;
-      if (holds) {
-        team.recv(run.held(run.own ^ bit, bit), run.fold.member(run.own ^ bit));
-      } else {
-        team.send(run.held(run.own, bit), run.fold.member(run.own ^ bit));
-      }
-    }
-    team.pass(data, run.fold.member(top), root);
+  public static Pipeline reduce(Team team, Operands operands) {
+    Rabenseifner run = new Rabenseifner(team, operands.data());
+    int top = run.fold.inCore(operands.root());
+    return run.scatter()
+        .followedBy(() -> run.gatherOn(top))
+        .followedBy(() -> team.passing(operands.data(), run.fold.member(top), operands.root()));
   }
 
-  /** Halves with the nearest partner first. Returns false on a rank that the fold leaves out. */
-  private boolean scatter() {
+  /** Halves with the nearest partner first. */
+  private Pipeline scatter() {
+    Pipeline folding = fold.handOver(team, blocks.whole());
+    return fold.sitsOut(team.rank())
+        ? folding
+        : folding.followedBy(() -> Pipeline.doubling(fold.core(), this::halve));
+  }
+
+  private Pipeline halve(int bit) {
+    Buffer inbox = team.scratch(held(own, bit).bytes());
+    return team.exchanging(held(own ^ bit, bit), partner(bit), inbox, partner(bit))
+        .then(
+            () -> {
+              team.combine(inbox, held(own, bit));
+              team.release(inbox);
+            });
+  }
+
+  private Pipeline gatherOnAll() {
     if (fold.sitsOut(team.rank())) {
-      team.send(blocks.whole(), team.rank() + 1);
-      return false;
-    } else if (fold.standsIn(team.rank())) {
-      Buffer inbox = team.scratch(blocks.whole().bytes());
-      team.recv(inbox, team.rank() - 1);
-      team.combine(inbox, blocks.whole());
-      team.release(inbox);
+      return team.receiving(blocks.whole(), team.rank() + 1);
     }
-    for (int bit = 1; bit < fold.core(); bit *= 2) {
-      Buffer inbox = team.scratch(held(own, bit).bytes());
-      team.exchange(held(own ^ bit, bit), fold.member(own ^ bit), inbox, fold.member(own ^ bit));
-      team.combine(inbox, held(own, bit));
-      team.release(inbox);
-    }
-    return true;
+    Pipeline gathering =
+        Pipeline.halving(
+            fold.core(),
+            bit ->
+                team.exchanging(held(own, bit), partner(bit), held(own ^ bit, bit), partner(bit)));
+    return fold.standsIn(team.rank())
+        ? gathering.followedBy(() -> team.sending(blocks.whole(), team.rank() - 1))
+        : gathering;
+  }
+
+  /** A member receives until the first bit in which it differs from the top, and then sends. */
+  private Pipeline gatherOn(int top) {
+    int sendsAt = Integer.highestOneBit(own ^ top);
+    return Pipeline.halving(
+        fold.core(),
+        bit -> {
+          if (fold.sitsOut(team.rank()) || bit < sendsAt) {
+            return Pipeline.ended();
+          }
+          return bit == sendsAt
+              ? team.sending(held(own, bit), partner(bit))
+              : team.receiving(held(own ^ bit, bit), partner(bit));
+        });
+  }
+
+  private int partner(int bit) {
+    return fold.member(own ^ bit);
   }
 
   /** What a member of the core keeps in the step with this bit. */

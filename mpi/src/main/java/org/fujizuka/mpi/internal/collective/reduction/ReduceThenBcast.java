@@ -2,6 +2,7 @@ package org.fujizuka.mpi.internal.collective.reduction;
 
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 
 /**
@@ -11,8 +12,9 @@ import org.fujizuka.mpi.internal.collective.Team;
 public final class ReduceThenBcast {
   private ReduceThenBcast() {}
 
-  public static void run(Team team, Operands operands) {
-    team.nest(Collective.REDUCE, Operands.of(operands.data(), 0));
-    team.nest(Collective.BCAST, Operands.of(operands.data(), 0));
+  public static Pipeline start(Team team, Operands operands) {
+    Operands onFirstRank = Operands.of(operands.data(), 0);
+    return team.nested(Collective.REDUCE, onFirstRank)
+        .followedBy(() -> team.nested(Collective.BCAST, onFirstRank));
   }
 }

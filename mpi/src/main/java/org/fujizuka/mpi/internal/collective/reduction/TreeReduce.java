@@ -4,6 +4,7 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Segments;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.Tree;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Segments flow up a tree. A rank combines those of its children in order, and posts each receive
  * one ahead.
  */
-public final class TreeReduce implements Team.Pipeline {
+public final class TreeReduce implements Pipeline {
   private final Team team;
   private final Tree tree;
   private final Segments segments;
@@ -42,19 +43,14 @@ public final class TreeReduce implements Team.Pipeline {
     nextReceive = receive(0);
   }
 
-  public static void binomial(Team team, Operands operands) {
-    up(Tree::inOrderBinomial).run(team, operands);
-  }
-
-  public static Algorithm.StateMachine up(Tree.Shape shape) {
-    return new Algorithm.StateMachine(
-        (team, operands) -> new TreeReduce(team, operands, shape.place(team, operands.root())));
+  public static Algorithm.Body up(Tree.Shape shape) {
+    return (team, operands) -> new TreeReduce(team, operands, shape.place(team, operands.root()));
   }
 
   /** Reduces on the last rank and passes the result to the root, which keeps the ranks' order. */
-  public static void inOrder(Team team, Operands operands) {
-    team.complete(new TreeReduce(team, operands, Tree.inOrderBinary(team)));
-    team.pass(operands.data(), team.size() - 1, operands.root());
+  public static Pipeline inOrder(Team team, Operands operands) {
+    return new TreeReduce(team, operands, Tree.inOrderBinary(team))
+        .followedBy(() -> team.passing(operands.data(), team.size() - 1, operands.root()));
   }
 
   @Override

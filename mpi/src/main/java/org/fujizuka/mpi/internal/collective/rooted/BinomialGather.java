@@ -3,6 +3,7 @@ package org.fujizuka.mpi.internal.collective.rooted;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Rotation;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.Tree;
@@ -11,18 +12,22 @@ import org.fujizuka.mpi.internal.collective.Tree;
 public final class BinomialGather {
   private BinomialGather() {}
 
-  public static void run(Team team, Operands operands) {
+  public static Pipeline start(Team team, Operands operands) {
     Tree tree = Tree.inOrderBinomial(team, operands.root());
     Parts subtree = subtree(team, operands);
     team.copy(operands.data(), subtree.get(0));
-    for (int child : tree.children()) {
-      team.recv(below(team, subtree, child), child);
-    }
+    int[] children = tree.children();
+    Pipeline gathering =
+        Pipeline.repeat(
+            0,
+            children.length,
+            at -> team.receiving(below(team, subtree, children[at]), children[at]));
     if (tree.parent() != Tree.NONE) {
-      team.send(subtree.whole(), tree.parent());
-    } else if (operands.root() != 0) {
-      Rotation.back(team, subtree.whole(), operands.parts());
+      return gathering.followedBy(() -> team.sending(subtree.whole(), tree.parent()));
     }
+    return operands.root() == 0
+        ? gathering
+        : gathering.then(() -> Rotation.back(team, subtree.whole(), operands.parts()));
   }
 
   /** The blocks of this rank and those below it. */

@@ -1,7 +1,7 @@
 package org.fujizuka.mpi.internal.collective.rooted;
 
-import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 
 /**
@@ -10,19 +10,12 @@ import org.fujizuka.mpi.internal.collective.Team;
 public final class LinearGather {
   private LinearGather() {}
 
-  public static void run(Team team, Operands operands) {
+  public static Pipeline start(Team team, Operands operands) {
     if (team.rank() != operands.root()) {
-      if (operands.data().bytes() > 0) {
-        team.send(operands.data(), operands.root());
-      }
-      return;
+      return Pipeline.onlyIf(
+          operands.data().bytes() > 0, () -> team.sending(operands.data(), operands.root()));
     }
     team.copy(operands.data(), operands.parts().get(team.rank()));
-    for (int rank = 0; rank < team.size(); rank++) {
-      Buffer block = operands.parts().get(rank);
-      if (rank != team.rank() && block.bytes() > 0) {
-        team.recv(block, rank);
-      }
-    }
+    return operands.forOthersBlocks(team, team::receiving);
   }
 }

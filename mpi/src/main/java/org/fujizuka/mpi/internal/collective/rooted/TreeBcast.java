@@ -4,13 +4,14 @@ import java.util.Arrays;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Segments;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.Tree;
 import org.jspecify.annotations.Nullable;
 
 /** Segments flow down a tree, and each rank posts the next receive before it passes one on. */
-public final class TreeBcast implements Team.Pipeline {
+public final class TreeBcast implements Pipeline {
   private final Team team;
   private final Tree tree;
   private final Segments segments;
@@ -32,18 +33,18 @@ public final class TreeBcast implements Team.Pipeline {
     nextReceive = receive(0);
   }
 
-  public static Algorithm.StateMachine down(Tree.Shape shape) {
-    return new Algorithm.StateMachine(
-        (team, operands) -> new TreeBcast(team, operands, shape.place(team, operands.root())));
+  public static Algorithm.Body down(Tree.Shape shape) {
+    return (team, operands) -> new TreeBcast(team, operands, shape.place(team, operands.root()));
   }
 
   /** The root sends the whole vector to every other rank. */
-  public static void linear(Team team, Operands operands) {
-    down(Tree::flat).run(team, operands.inSegments(0));
+  public static Pipeline linear(Team team, Operands operands) {
+    return down(Tree::flat).start(team, operands.inSegments(0));
   }
 
+  /** Blocks for a broadcast that the library needs for itself. */
   public static void binomial(Team team, Operands operands) {
-    down(Tree::binomial).run(team, operands);
+    team.complete(down(Tree::binomial).start(team, operands));
   }
 
   @Override

@@ -8,6 +8,7 @@ import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.mpi.Selection;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Requirement;
 import org.fujizuka.mpi.internal.collective.Team;
 
@@ -22,7 +23,7 @@ public final class AlgorithmSelector {
    * @param isSubstitute whether another was chosen first, which has passed the call on
    */
   public record Choice(Algorithm algorithm, long segmentBytes, boolean isSubstitute) {
-    public Team.Pipeline start(Team team, Operands operands) {
+    public Pipeline start(Team team, Operands operands) {
       return algorithm.body().start(team, operands.inSegments(segmentBytes));
     }
   }

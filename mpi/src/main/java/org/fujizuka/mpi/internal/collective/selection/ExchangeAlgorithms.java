@@ -47,13 +47,11 @@ final class ExchangeAlgorithms {
   private ExchangeAlgorithms() {}
 
   static List<Algorithm> barrier() {
-    Algorithm bruck = Algorithm.of(BARRIER, OPEN_MPI, 4, "bruck").runsInSteps(BruckBarrier::new);
+    Algorithm bruck = Algorithm.of(BARRIER, OPEN_MPI, 4, "bruck").runs(BruckBarrier::new);
     return List.of(
         bruck,
-        Algorithm.of(BARRIER, OPEN_MPI, 3, "recursive_doubling").runsInSteps(DoublingBarrier::new),
-        Algorithm.of(BARRIER, OPEN_MPI, 5, "two_proc")
-            .needs(TWO_RANKS)
-            .runsInSteps(DoublingBarrier::new),
+        Algorithm.of(BARRIER, OPEN_MPI, 3, "recursive_doubling").runs(DoublingBarrier::new),
+        Algorithm.of(BARRIER, OPEN_MPI, 5, "two_proc").needs(TWO_RANKS).runs(DoublingBarrier::new),
         Algorithm.of(BARRIER, MPICH, 400, "two_level")
             .needs(TWO_LEVELS)
             .runs(
@@ -65,24 +63,24 @@ final class ExchangeAlgorithms {
 
   static List<Algorithm> allgather() {
     Algorithm bruck =
-        Algorithm.of(ALLGATHER, OPEN_MPI, 2, "bruck").scratch(DATA).runs(BruckAllgather::run);
-    Algorithm ring = Algorithm.of(ALLGATHER, OPEN_MPI, 4, "ring").runs(RingAllgather::run);
+        Algorithm.of(ALLGATHER, OPEN_MPI, 2, "bruck").scratch(DATA).runs(BruckAllgather::start);
+    Algorithm ring = Algorithm.of(ALLGATHER, OPEN_MPI, 4, "ring").runs(RingAllgather::start);
     return List.of(
         Algorithm.of(ALLGATHER, OPEN_MPI, 1, "linear").runs(new GatherThenBcast(GATHER)),
         bruck,
         Algorithm.of(ALLGATHER, OPEN_MPI, 3, "recursive_doubling")
             .needsOrElse(POWER_OF_TWO_RANKS, bruck)
-            .runs(DoublingAllgather::run),
+            .runs(DoublingAllgather::start),
         ring,
         Algorithm.of(ALLGATHER, OPEN_MPI, 5, "neighbor")
             .needsOrElse(EVEN_RANKS, ring)
-            .runs(NeighborAllgather::run),
+            .runs(NeighborAllgather::start),
         Algorithm.of(ALLGATHER, TOFU, 100, "gtbc").needs(BOX).runs(new GatherThenBcast(GATHER)),
         Algorithm.of(ALLGATHER, TOFU, 101, "3dtorus_fm")
             .shortName("3dtorus")
             .needs(BOX, EQUAL_NODES)
             .scratch(DATA)
-            .runs(TorusAllgather::run),
+            .runs(TorusAllgather::start),
         Algorithm.of(ALLGATHER, TOFU, 102, "3dtorus_sm")
             .needs(BOX, EQUAL_NODES)
             .scratch(DATA)
@@ -90,20 +88,20 @@ final class ExchangeAlgorithms {
   }
 
   static List<Algorithm> allgatherv() {
-    Algorithm ring = Algorithm.of(ALLGATHERV, OPEN_MPI, 3, "ring").runs(RingAllgather::run);
+    Algorithm ring = Algorithm.of(ALLGATHERV, OPEN_MPI, 3, "ring").runs(RingAllgather::start);
     return List.of(
         Algorithm.of(ALLGATHERV, OPEN_MPI, 1, "default").runs(new GatherThenBcast(GATHERV)),
-        Algorithm.of(ALLGATHERV, OPEN_MPI, 2, "bruck").scratch(DATA).runs(BruckAllgather::runV),
+        Algorithm.of(ALLGATHERV, OPEN_MPI, 2, "bruck").scratch(DATA).runs(BruckAllgather::startV),
         ring,
         Algorithm.of(ALLGATHERV, OPEN_MPI, 4, "neighbor")
             .needsOrElse(EVEN_RANKS, ring)
-            .runs(NeighborAllgather::run),
+            .runs(NeighborAllgather::start),
         Algorithm.of(ALLGATHERV, TOFU, 100, "gtvbc").needs(BOX).runs(new GatherThenBcast(GATHERV)),
         Algorithm.of(ALLGATHERV, TOFU, 101, "3dtorus_fm")
             .shortName("3dtorus")
             .needs(BOX, EQUAL_NODES)
             .scratch(DATA)
-            .runs(TorusAllgather::run),
+            .runs(TorusAllgather::start),
         Algorithm.of(ALLGATHERV, TOFU, 102, "3dtorus_sm")
             .needs(BOX, EQUAL_NODES)
             .scratch(DATA)
@@ -112,16 +110,16 @@ final class ExchangeAlgorithms {
 
   static List<Algorithm> alltoall() {
     return List.of(
-        Algorithm.of(ALLTOALL, OPEN_MPI, 1, "linear").runs(LinearAlltoall::run),
-        Algorithm.of(ALLTOALL, OPEN_MPI, 2, "pairwise").runs(PairwiseAlltoall::run),
+        Algorithm.of(ALLTOALL, OPEN_MPI, 1, "linear").runs(LinearAlltoall::start),
+        Algorithm.of(ALLTOALL, OPEN_MPI, 2, "pairwise").runs(PairwiseAlltoall::start),
         Algorithm.of(ALLTOALL, OPEN_MPI, 3, "modified_bruck")
             .scratch(ScratchBound.ofWholes(2))
-            .runs(BruckAlltoall::run),
+            .runs(BruckAlltoall::start),
         // With no limit on its requests, which is Open MPI's default, it is the linear one.
-        Algorithm.of(ALLTOALL, OPEN_MPI, 4, "linear_sync").runs(LinearAlltoall::run),
+        Algorithm.of(ALLTOALL, OPEN_MPI, 4, "linear_sync").runs(LinearAlltoall::start),
         Algorithm.of(ALLTOALL, TOFU, 100, "doublespread")
             .scratch(ScratchBound.ADDRESSES)
-            .runs(DoubleSpread::run),
+            .runs(DoubleSpread::start),
         Algorithm.of(ALLTOALL, TOFU, 101, "blacc3d")
             .needs(BOX, THREE_EVEN_AXES, EQUAL_NODES)
             .scratch(ScratchBound.ADDRESSES)
@@ -137,12 +135,13 @@ final class ExchangeAlgorithms {
 
   static List<Algorithm> alltoallv() {
     return List.of(
-        Algorithm.of(ALLTOALLV, OPEN_MPI, 1, "basic_linear").runs(LinearAlltoall::run),
-        Algorithm.of(ALLTOALLV, OPEN_MPI, 2, "pairwise").runs(PairwiseAlltoall::run),
-        Algorithm.of(ALLTOALLV, TOFU, 100, "doublespread").runs(DoubleSpread::runV));
+        Algorithm.of(ALLTOALLV, OPEN_MPI, 1, "basic_linear").runs(LinearAlltoall::start),
+        Algorithm.of(ALLTOALLV, OPEN_MPI, 2, "pairwise").runs(PairwiseAlltoall::start),
+        Algorithm.of(ALLTOALLV, TOFU, 100, "doublespread").runs(DoubleSpread::startV));
   }
 
   static List<Algorithm> alltoallw() {
-    return List.of(Algorithm.of(ALLTOALLW, OPEN_MPI, 1, "basic_linear").runs(LinearAlltoall::run));
+    return List.of(
+        Algorithm.of(ALLTOALLW, OPEN_MPI, 1, "basic_linear").runs(LinearAlltoall::start));
   }
 }

@@ -58,7 +58,7 @@ final class ReductionAlgorithms {
     return List.of(
         Algorithm.of(REDUCE, OPEN_MPI, 1, "linear")
             .scratch(ScratchBound.ofWholes(2))
-            .runs(LinearReduce::run),
+            .runs(LinearReduce::start),
         Algorithm.of(REDUCE, OPEN_MPI, 2, "chain")
             .needs(COMMUTATIVE)
             .scratch(ofTree)
@@ -102,18 +102,18 @@ final class ReductionAlgorithms {
     Algorithm doubling =
         Algorithm.of(ALLREDUCE, OPEN_MPI, 3, "recursive_doubling")
             .scratch(DATA)
-            .runsInSteps(DoublingAllreduce::new);
+            .runs(DoublingAllreduce::new);
     return List.of(
         Algorithm.of(ALLREDUCE, OPEN_MPI, 1, "basic_linear")
             .scratch(ScratchBound.ofWholes(2))
-            .runs(LinearAllreduce::run),
-        Algorithm.of(ALLREDUCE, OPEN_MPI, 2, "nonoverlapping").runs(ReduceThenBcast::run),
+            .runs(LinearAllreduce::start),
+        Algorithm.of(ALLREDUCE, OPEN_MPI, 2, "nonoverlapping").runs(ReduceThenBcast::start),
         doubling,
         Algorithm.of(ALLREDUCE, OPEN_MPI, 4, "ring")
             .needs(COMMUTATIVE)
             .needsOrElse(ELEMENT_PER_RANK, doubling)
             .scratch(ScratchBound.NONE.plusShares(1))
-            .runs(RingAllreduce::run),
+            .runs(RingAllreduce::start),
         Algorithm.of(ALLREDUCE, OPEN_MPI, 5, "segmented_ring")
             .needs(COMMUTATIVE)
             .needsOrElse(ELEMENT_PER_RANK, doubling)
@@ -121,7 +121,7 @@ final class ReductionAlgorithms {
             .runs(RingAllreduce::inSegments),
         Algorithm.of(ALLREDUCE, TOFU, 100, "rdbc")
             .needs(COMMUTATIVE, BOX)
-            .runs(ReduceThenBcast::run),
+            .runs(ReduceThenBcast::start),
         Algorithm.of(ALLREDUCE, TOFU, 101, "trinaryx6")
             .shortName("trix6")
             .needs(COMMUTATIVE, BOX, TWO_TNIS_PER_AXIS, NO_AXIS_OF_TWO)
@@ -157,11 +157,11 @@ final class ReductionAlgorithms {
         Algorithm.of(REDUCE_SCATTER, OPEN_MPI, 2, "recursive_halving")
             .needs(COMMUTATIVE)
             .scratch(ScratchBound.ofWholes(2))
-            .runs(HalvingReduceScatter::run),
+            .runs(HalvingReduceScatter::start),
         Algorithm.of(REDUCE_SCATTER, OPEN_MPI, 3, "ring")
             .needs(COMMUTATIVE)
             .scratch(DATA.plusShares(1))
-            .runs(RingReduceScatter::run));
+            .runs(RingReduceScatter::start));
   }
 
   static List<Algorithm> reduceScatterBlock() {

@@ -49,7 +49,7 @@ final class RootedAlgorithms {
         Algorithm.of(BCAST, OPEN_MPI, 3, "pipeline").runs(TreeBcast.down(Tree::pipeline)),
         Algorithm.of(BCAST, OPEN_MPI, 4, "split_binary_tree")
             .needsOrElse(SAME_COUNT, binary)
-            .runs(SplitBinaryBcast::run),
+            .runs(SplitBinaryBcast::start),
         binary,
         Algorithm.of(BCAST, OPEN_MPI, 6, "binomial").runs(TreeBcast.down(Tree::binomial)),
         Algorithm.of(BCAST, TOFU, 100, "trinaryx6")
@@ -82,27 +82,27 @@ final class RootedAlgorithms {
 
   static List<Algorithm> gather() {
     return List.of(
-        Algorithm.of(GATHER, OPEN_MPI, 1, "basic_linear").runs(LinearGather::run),
-        Algorithm.of(GATHER, OPEN_MPI, 2, "binomial").scratch(DATA).runs(BinomialGather::run),
-        Algorithm.of(GATHER, TOFU, 100, "simple").runs(SimpleGather::run));
+        Algorithm.of(GATHER, OPEN_MPI, 1, "basic_linear").runs(LinearGather::start),
+        Algorithm.of(GATHER, OPEN_MPI, 2, "binomial").scratch(DATA).runs(BinomialGather::start),
+        Algorithm.of(GATHER, TOFU, 100, "simple").runs(SimpleGather::start));
   }
 
   static List<Algorithm> gatherv() {
     return List.of(
-        Algorithm.of(GATHERV, OPEN_MPI, 1, "default").runs(LinearGather::run),
+        Algorithm.of(GATHERV, OPEN_MPI, 1, "default").runs(LinearGather::start),
         Algorithm.of(GATHERV, TOFU, 100, "simple")
             .scratch(new ScratchBound(0, 0, 0, 2 * Long.BYTES))
-            .runs(SimpleGather::runV));
+            .runs(SimpleGather::startV));
   }
 
   static List<Algorithm> scatter() {
     return List.of(
-        Algorithm.of(SCATTER, OPEN_MPI, 1, "basic_linear").runs(LinearScatter::run),
-        Algorithm.of(SCATTER, OPEN_MPI, 2, "binomial").scratch(DATA).runs(BinomialScatter::run),
-        Algorithm.of(SCATTER, FUJITSU, 300, "use_bcast").scratch(DATA).runs(BcastScatter::run));
+        Algorithm.of(SCATTER, OPEN_MPI, 1, "basic_linear").runs(LinearScatter::start),
+        Algorithm.of(SCATTER, OPEN_MPI, 2, "binomial").scratch(DATA).runs(BinomialScatter::start),
+        Algorithm.of(SCATTER, FUJITSU, 300, "use_bcast").scratch(DATA).runs(BcastScatter::start));
   }
 
   static List<Algorithm> scatterv() {
-    return List.of(Algorithm.of(SCATTERV, OPEN_MPI, 1, "basic_linear").runs(LinearScatter::run));
+    return List.of(Algorithm.of(SCATTERV, OPEN_MPI, 1, "basic_linear").runs(LinearScatter::start));
   }
 }

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.exchange.BruckAllgather;
 
@@ -18,37 +19,37 @@ public final class DoubleSpread {
   private DoubleSpread() {}
 
   /** With equal blocks a rank has one address for all its peers, so an allgather spreads them. */
-  public static void run(Team team, Operands operands) {
+  public static Pipeline start(Team team, Operands operands) {
     team.registerBuffers();
     operands.copyOwnBlock(team);
-    BruckAllgather.run(team, Operands.of(addresses(team)));
-    spread(team, operands.parts(), operands.received(), 0);
+    return BruckAllgather.start(team, Operands.of(addresses(team)))
+        .followedBy(() -> spread(team, operands.parts(), operands.received(), 0));
   }
 
   /**
    * In the v form a rank has an address for each peer, so these need an all-to-all of their own.
    */
-  public static void runV(Team team, Operands operands) {
+  public static Pipeline startV(Team team, Operands operands) {
     team.registerBuffers();
     operands.copyOwnBlock(team);
-    spread(team, addresses(team), addresses(team), 1);
-    spread(team, operands.parts(), operands.received(), 0);
+    return spread(team, addresses(team), addresses(team), 1)
+        .followedBy(() -> spread(team, operands.parts(), operands.received(), 0));
   }
 
   /** Inside one node there are no buffers to register, and no addresses to exchange. */
-  public static void inOneNode(Team team, Operands operands) {
+  public static Pipeline inOneNode(Team team, Operands operands) {
     operands.copyOwnBlock(team);
-    spread(team, operands.parts(), operands.received(), 0);
+    return spread(team, operands.parts(), operands.received(), 0);
   }
 
   static Parts addresses(Team team) {
     return Parts.even(Buffer.ofSize((long) Long.BYTES * team.size()), team.size(), 1);
   }
 
-  private static void spread(Team team, Parts sent, Parts received, int tag) {
+  private static Pipeline spread(Team team, Parts sent, Parts received, int tag) {
     PrimitiveIterator.OfInt destinations = peers(team, sent, 1);
     PrimitiveIterator.OfInt sources = peers(team, received, -1);
-    List<Team.Pipeline> pipelines = new ArrayList<>();
+    List<Pipeline> pipelines = new ArrayList<>();
     for (int tni : ownTnis(team)) {
       pipelines.add(
           () -> {
@@ -67,7 +68,7 @@ public final class DoubleSpread {
           int peer = sources.nextInt();
           return team.expect(received.get(peer), peer, tag);
         });
-    team.interleave(pipelines);
+    return team.interleaving(pipelines);
   }
 
   /** This rank's share of its node's TNIs. */

@@ -9,6 +9,7 @@ import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Segments;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.tofu.NodeTree.Edge;
@@ -73,8 +74,7 @@ public final class Forest {
   public static Algorithm.Body reduce(Trees trees) {
     return (team, operands) -> {
       Forest forest = new Forest(team, operands, trees);
-      forest.combineUp();
-      forest.passToRoot();
+      return forest.combineUp().followedBy(forest::passToRoot);
     };
   }
 
@@ -82,33 +82,35 @@ public final class Forest {
     return (team, operands) -> {
       Forest forest = new Forest(team, operands, trees);
       team.copyFromSendBuffer(operands.data());
-      forest.combineUp();
       // The broadcast has a set-up of its own.
-      team.registerBuffers();
-      forest.sendDown(false);
+      return forest
+          .combineUp()
+          .then(team::registerBuffers)
+          .followedBy(() -> forest.sendDown(false));
     };
   }
 
-  private void sendDown(boolean rootLeads) {
-    forEachTree(tree -> new Downward(tree, ranks(tree, rootLeads)));
+  private Pipeline sendDown(boolean rootLeads) {
+    return forEachTree(tree -> new Downward(tree, ranks(tree, rootLeads)));
   }
 
-  private void combineUp() {
-    forEachTree(tree -> new Upward(tree, ranks(tree, false)));
+  private Pipeline combineUp() {
+    return forEachTree(tree -> new Upward(tree, ranks(tree, false)));
   }
 
   /**
    * Sends each reduced part to the root. A tree ends at one rank of the root's node, which need not
    * be the root itself.
    */
-  private void passToRoot() {
-    for (int tree = 0; tree < trees.size(); tree++) {
-      team.pass(parts.get(tree), leader(rootNode, tree, false), operands.root());
-    }
+  private Pipeline passToRoot() {
+    return Pipeline.repeat(
+        0,
+        trees.size(),
+        tree -> team.passing(parts.get(tree), leader(rootNode, tree, false), operands.root()));
   }
 
-  private void forEachTree(IntFunction<Team.Pipeline> pipeline) {
-    team.interleave(IntStream.range(0, trees.size()).mapToObj(pipeline).toList());
+  private Pipeline forEachTree(IntFunction<Pipeline> pipeline) {
+    return team.interleaving(IntStream.range(0, trees.size()).mapToObj(pipeline).toList());
   }
 
   private int leader(int node, int tree, boolean rootLeads) {
@@ -139,7 +141,7 @@ public final class Forest {
   }
 
   /** One part on its way through its tree. */
-  private abstract class Part implements Team.Pipeline {
+  private abstract class Part implements Pipeline {
     final NodeTree place;
     final Segments segments;
     private final int tree;

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.collective.Operands;
 import org.fujizuka.mpi.internal.collective.Parts;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.data.Packing;
 import org.fujizuka.mpi.internal.group.Box;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * rings of all axes in turn, starting from its own, so every link is busy in every phase. One rank
  * of each node leads each part: it collects the node's pieces, and hands the result to the others.
  */
-public final class TorusAllgather implements Team.Pipeline {
+public final class TorusAllgather implements Pipeline {
   private final Team team;
   private final Footprint footprint;
   private final Box box;
@@ -56,24 +57,23 @@ public final class TorusAllgather implements Team.Pipeline {
     tag = part;
   }
 
-  public static void run(Team team, Operands operands) {
-    run(team, operands, 0);
+  public static Pipeline start(Team team, Operands operands) {
+    return start(team, operands, 0);
   }
 
   /** {@code 3dtorus_sm}, in which each put has a set-up of its own. */
-  public static void savingMemory(Team team, Operands operands) {
-    run(team, operands, team.costs().puts().savingSetupPs());
+  public static Pipeline savingMemory(Team team, Operands operands) {
+    return start(team, operands, team.costs().puts().savingSetupPs());
   }
 
-  private static void run(Team team, Operands operands, long setupPs) {
+  private static Pipeline start(Team team, Operands operands, long setupPs) {
     team.registerBuffers();
     Box box = Axes.LOGICAL.box(team.footprint());
     List<TorusAllgather> pipelines =
         IntStream.range(0, parts(team, box))
             .mapToObj(part -> new TorusAllgather(team, box, operands.parts(), part, setupPs))
             .toList();
-    team.interleave(pipelines);
-    pipelines.forEach(TorusAllgather::unpack);
+    return team.interleaving(pipelines).then(() -> pipelines.forEach(TorusAllgather::unpack));
   }
 
   /** In a ring of two nodes, both directions have the same link. */

@@ -3,8 +3,10 @@ package org.fujizuka.mpi.internal.collective.tofu;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.fujizuka.mpi.internal.collective.Operands;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.fujizuka.mpi.internal.collective.Team;
 import org.fujizuka.mpi.internal.collective.exchange.BruckAllgather;
 import org.fujizuka.mpi.internal.collective.exchange.BruckBarrier;
@@ -28,45 +30,54 @@ public final class TorusAlltoall {
     box = axes.box(team.footprint());
     nodes = team.footprint().nodes();
     tnis = DoubleSpread.ownTnis(team);
+  }
+
+  /** The ranks first learn each other's addresses. */
+  private Pipeline inRounds(int rounds, IntFunction<Pipeline> round) {
     team.registerBuffers();
     operands.copyOwnBlock(team);
-    BruckAllgather.run(team, Operands.of(DoubleSpread.addresses(team)));
+    return BruckAllgather.start(team, Operands.of(DoubleSpread.addresses(team)))
+        .followedBy(() -> Pipeline.repeat(0, rounds, round));
   }
 
   /**
    * An offset goes with the one that is half way round every axis from it. The two have the same
    * hops together in every round, so no link is busier than the others along its axis.
    */
-  public static void inBalancedRounds(Team team, Operands operands) {
+  public static Pipeline inBalancedRounds(Team team, Operands operands) {
     TorusAlltoall all = new TorusAlltoall(team, operands, Axes.LOGICAL);
-    for (int offset = 0; offset < all.nodes; offset++) {
-      int[] round =
-          IntStream.of(
-                  offset,
-                  all.turned(offset, -1, false),
-                  all.turned(offset, 1, true),
-                  all.turned(offset, -1, true))
-              .distinct()
-              .toArray();
-      if (IntStream.of(round).min().orElseThrow() == offset) {
-        all.exchange(round);
-      }
-    }
+    return all.inRounds(
+        all.nodes,
+        offset -> {
+          int[] round =
+              IntStream.of(
+                      offset,
+                      all.turned(offset, -1, false),
+                      all.turned(offset, 1, true),
+                      all.turned(offset, -1, true))
+                  .distinct()
+                  .toArray();
+          return IntStream.of(round).min().orElseThrow() == offset
+              ? all.exchange(round)
+              : Pipeline.ended();
+        });
   }
 
   /** Each round has an offset for each TNI, and mixes short and long ones. */
-  public static void inMixedRounds(Team team, Operands operands) {
+  public static Pipeline inMixedRounds(Team team, Operands operands) {
     TorusAlltoall all = new TorusAlltoall(team, operands, Axes.PHYSICAL);
     long stride = mixingStride(all.nodes);
-    for (int first = 0; first < all.nodes; first += team.tnis()) {
-      all.exchange(
-          IntStream.range(first, Math.min(all.nodes, first + team.tnis()))
-              .map(step -> Math.floorMod(DoubleSpread.offset(step) * stride, all.nodes))
-              .toArray());
-    }
+    int width = team.tnis();
+    return all.inRounds(
+        Math.ceilDiv(all.nodes, width),
+        round ->
+            all.exchange(
+                IntStream.range(round * width, Math.min(all.nodes, (round + 1) * width))
+                    .map(step -> Math.floorMod(DoubleSpread.offset(step) * stride, all.nodes))
+                    .toArray()));
   }
 
-  private void exchange(int[] offsets) {
+  private Pipeline exchange(int[] offsets) {
     List<Team.Transfer> round = new ArrayList<>();
     for (int step = 0; step < offsets.length; step++) {
       int ahead = shifted(offsets[step], 1);
@@ -82,8 +93,7 @@ public final class TorusAlltoall {
         }
       }
     }
-    round.forEach(team::await);
-    team.complete(new BruckBarrier(team, Operands.NONE));
+    return Pipeline.of(round).followedBy(() -> new BruckBarrier(team, Operands.NONE));
   }
 
   /** A stride that visits each offset once. */
