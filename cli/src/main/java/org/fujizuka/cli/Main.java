@@ -87,7 +87,6 @@ public final class Main {
   public static void main(String[] arguments) {
     // A batch job has no terminal to read from.
     System.setIn(InputStream.nullInputStream());
-    Thread.setDefaultUncaughtExceptionHandler(Main::helperFailed);
     int status;
     try {
       boolean direct = arguments.length > 0 && arguments[0].matches("mpiexec|mpirun");
@@ -161,14 +160,6 @@ public final class Main {
             + command.getCommandSpec().qualifiedName()
             + " --help'.");
     return ExitStatus.REFUSED;
-  }
-
-  private static void helperFailed(Thread helper, Throwable fault) {
-    // If the heap stays full, the run itself fails and says so.
-    if (!(fault instanceof OutOfMemoryError)) {
-      System.err.println("fujizuka: the thread " + helper.getName() + " failed:");
-      fault.printStackTrace(System.err);
-    }
   }
 
   private static int emulatorFailed(Throwable fault) {

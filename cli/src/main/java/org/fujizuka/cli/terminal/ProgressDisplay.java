@@ -31,7 +31,11 @@ final class ProgressDisplay {
           new TimerTask() {
             @Override
             public void run() {
-              tick();
+              try {
+                tick();
+              } catch (OutOfMemoryError _) {
+                // If the heap stays full, the run itself fails and says so.
+              }
             }
           },
           TICK_MILLIS,

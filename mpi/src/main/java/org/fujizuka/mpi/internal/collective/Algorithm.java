@@ -148,7 +148,9 @@ public record Algorithm(
 
     public Algorithm runs(Body body) {
       List<Requirement> all = new ArrayList<>(requirements);
-      if (origin == Origin.TOFU) {
+      if (origin == Origin.TOFU && substitute != null) {
+        throw new IllegalStateException(name + " would pass a call on before the types are agreed");
+      } else if (origin == Origin.TOFU) {
         all.add(Requirement.PREDEFINED_TYPES);
       }
       return new Algorithm(
