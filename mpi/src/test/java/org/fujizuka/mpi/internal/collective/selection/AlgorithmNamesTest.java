@@ -18,6 +18,7 @@ import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.mpi.MpiFamily;
 import org.fujizuka.config.preset.Presets;
 import org.fujizuka.mpi.internal.collective.Algorithm;
+import org.fujizuka.mpi.internal.collective.Pipeline;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -134,7 +135,7 @@ class AlgorithmNamesTest {
                     .map(
                         name ->
                             Algorithm.of(collective, Algorithm.Origin.OPEN_MPI, 7, name)
-                                .runs((_, _) -> {}))
+                                .runs((_, _) -> Pipeline.ended()))
                     .toList());
 
     assertThatThrownBy(() -> catalogue.of(Collective.SCAN))
