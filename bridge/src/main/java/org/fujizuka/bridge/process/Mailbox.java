@@ -49,6 +49,7 @@ public final class Mailbox {
   private static final int MOST_QUEUED_WRITES = 64;
   private static final int READ_AND_WRITE = 3;
   private static final int FUTEX = "aarch64".equals(System.getProperty("os.arch")) ? 98 : 202;
+  private static final int SIGSEGV = 11;
   private static final int SPINS = 500;
   private static final long LEAST_SLEEP_NANOS = 200_000;
   private static final long MOST_SLEEP_NANOS = 20_000_000;
@@ -196,7 +197,13 @@ public final class Mailbox {
         nanos = printed ? LEAST_SLEEP_NANOS : Math.min(2 * nanos, MOST_SLEEP_NANOS);
       }
     }
-    return take();
+    List<RawCall> calls = take();
+    if (calls.isEmpty()) {
+      // It has overwritten its calls, where on Fugaku it would have hit something else.
+      child.kill();
+      throw new ProcessEnded(new ChildProcess.End(true, SIGSEGV));
+    }
+    return calls;
   }
 
   /** Passes on what the process has printed. Returns whether there was anything. */
@@ -213,12 +220,18 @@ public final class Mailbox {
     WORD.setVolatile(box, (long) SLEEPS, 0);
   }
 
-  /** Removes and returns the calls in the mailbox. A process that has ended may have left some. */
+  /**
+   * Removes and returns the calls in the mailbox. A process that has ended may have left some.
+   * There are none if a stray write has spoilt their lengths.
+   */
   public List<RawCall> take() {
     List<RawCall> calls = new ArrayList<>(2);
     long end = AREA + box.get(JAVA_LONG, CALL_AREA_WORDS) * Long.BYTES;
     box.set(JAVA_LONG, CALL_AREA_WORDS, 0);
     for (long at = AREA; at < end; ) {
+      if (!fits(at, end)) {
+        return List.of();
+      }
       long[] words = new long[(int) word(at, 2)];
       int bytes = (int) word(at, 5);
       byte[] inlined = bytes < 0 ? null : new byte[bytes];
@@ -233,6 +246,19 @@ public final class Mailbox {
       }
     }
     return calls;
+  }
+
+  private boolean fits(long call, long end) {
+    long room = end - call - CALL_HEADER_WORDS * Long.BYTES;
+    if (end > AREA_END || room < 0) {
+      return false;
+    }
+    long words = word(call, 2);
+    long bytes = word(call, 5);
+    return words >= 0
+        && words <= room / Long.BYTES
+        && bytes >= -1
+        && bytes <= room - words * Long.BYTES;
   }
 
   private long word(long call, int index) {
