@@ -51,15 +51,15 @@ need_numerical_libraries() {
     fetch 'libblas=*=*netlib' "a set of numerical libraries" liblapacke 'libopenblas=*=*pthreads*' 'fftw=*=nompi*'
 }
 
-# conda-forge has no Chromium, so it is the one tool that comes from the system's packages.
-need_chromium() {
-  command -v chromium >/dev/null && command -v chromedriver >/dev/null && return
+# need_from_apt COMMAND PACKAGE: for the tools of the report's tests, which conda-forge does not have.
+need_from_apt() {
+  command -v "$1" >/dev/null && return
   local -a as_root=()
   ((EUID == 0)) || as_root=(sudo)
-  echo "fujizuka: installing Chromium and its driver with apt" >&2
+  echo "fujizuka: installing $2 with apt" >&2
   command -v apt-get >/dev/null && "${as_root[@]}" apt-get -qq update &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium chromium-driver >/dev/null && return
-  fail "the report's tests need chromium and chromedriver on the PATH. Install them."
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$2" >/dev/null && return
+  fail "the report's tests need $1 on the PATH. Install it."
 }
 
 # Sets $jdk to a JDK 25, whichever version the default java has. An archive's own comes first.

@@ -24,6 +24,11 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+    </dependency>
     <!-- Page names this version too. The one file that it uses needs no other. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>

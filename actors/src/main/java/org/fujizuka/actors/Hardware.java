@@ -147,7 +147,7 @@ public final class Hardware implements Model {
             .counters()
             .result(
                 directory.current().servers.cacheStates(),
-                recorder == null ? null : recorder.result());
+                recorder == null ? null : recorder.result(timeline.nowPs()));
     running.removeIf(each -> each.number() == number);
     // Stopping actors takes seconds in a large job, so the last launch's stop with the partition's.
     if (!running.isEmpty()) {

@@ -13,6 +13,7 @@ import org.fujizuka.cli.commands.MachineCommand;
 import org.fujizuka.cli.commands.MapCommand;
 import org.fujizuka.cli.commands.RunCommand;
 import org.fujizuka.cli.commands.ScaleCommand;
+import org.fujizuka.cli.commands.TuneCommand;
 import org.fujizuka.cli.commands.ValidateCommand;
 import org.fujizuka.cli.commands.WorkerCommand;
 import org.fujizuka.cli.pjm.DirectMpiexec;
@@ -41,6 +42,7 @@ import picocli.CommandLine.Option;
       CompareCommand.class,
       ScaleCommand.class,
       MapCommand.class,
+      TuneCommand.class,
       PjsubCommand.class,
       PjstatCommand.class,
       QueueCommands.Wait.class,
@@ -107,7 +109,7 @@ public final class Main {
   static CommandLine commandLine() {
     CommandLine line = new CommandLine(new Main());
     line.getCommandSpec().version("fujizuka " + Main.class.getPackage().getImplementationVersion());
-    Stream.of("check", "run", "compare", "scale", "map", "pjsub")
+    Stream.of("check", "run", "compare", "scale", "map", "tune", "pjsub")
         .forEach(
             name ->
                 requireNonNull(line.getSubcommands().get(name))

@@ -48,6 +48,7 @@ class ArchitectureTest {
               "tools.repeat",
               "tools.report",
               "tools.scale",
+              "tools.tune",
               "tools.validate",
               "junit")
           .map(name -> "org.fujizuka." + name)

@@ -55,7 +55,7 @@ class ProfileTest extends WithNativePrograms {
             KERNEL + " 2: ")
         .contains(" regions.c:16: scalar, limited by latency");
     assertThat(here.read("page.html"))
-        .contains("Vectorise the loop at regions.c:16", "Time by function", "kernel 2")
+        .contains("the loop at regions.c:16 in", "Time by function", "kernel 2")
         .doesNotContain(KERNEL);
 
     // Four steps, in which the two ranks make three passes of two operations an element.

@@ -4,44 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
-class ReportTest extends InWorkspace {
-  private static Browser browser;
-
-  @BeforeAll
-  static void startBrowser() throws Exception {
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void closeBrowser() {
-    browser.close();
-  }
-
-  private void open() {
-    browser.open(here.directory.resolve("page.html"));
-  }
-
-  private static void wasQuiet() throws Exception {
-    assertThat(browser.complaints()).isEmpty();
-    assertThat(browser.requests()).singleElement().asString().endsWith("/page.html");
-  }
-
-  private static void redraws(String chart, Runnable use) {
-    int before = browser.picture(chart);
-    use.run();
-    assertThat(browser.picture(chart)).as(chart).isNotEqualTo(before);
-  }
-
+class ReportTest extends WithBrowser {
   @Test
   void everyControlRedrawsItsChartWithNoErrorAndNoNetwork() throws Exception {
     here.script(
@@ -56,7 +28,9 @@ class ReportTest extends InWorkspace {
         .exits(0);
     open();
     assertThat(browser.text("status")).isEqualTo("completed");
-    assertThat(browser.text("sections")).contains("fujizuka map", "Ranks wait in MPI_Waitall");
+    assertThat(browser.text("causes"))
+        .startsWith("A bad rank map")
+        .contains("MPI_Waitall", "line 3: mpiexec");
     redraws("timeline", () -> browser.element("timeline-ranks").sendKeys("0-20"));
     redraws("matrix", () -> browser.element("logarithmic").click());
     redraws("torus", () -> browser.element("slice").sendKeys(Keys.RIGHT));
@@ -158,7 +132,8 @@ class ReportTest extends InWorkspace {
     List<String> pages = new ArrayList<>();
     for (String cut : List.of("--partitions=1", "--local-workers=2")) {
       here.finish(here.start("bash", "-c", "rm -rf job.sh.* output.*")).exits(0);
-      assertThat(
+      ObjectNode recorded =
+          (ObjectNode)
               here.run(
                       "job.sh",
                       cut,
@@ -169,9 +144,9 @@ class ReportTest extends InWorkspace {
                       "--trace-ranks",
                       "0,22-23")
                   .exits(0)
-                  .json())
-          .isEqualTo(plain);
-      pages.add(here.read("trace.json") + here.read("page.html"));
+                  .json();
+      assertThat(recorded.remove(List.of("report", "index"))).isEqualTo(plain);
+      pages.add(here.read("result.json") + here.read("trace.json") + here.read("page.html"));
     }
     assertThat(pages.getLast().equals(pages.getFirst())).as("the same files").isTrue();
 

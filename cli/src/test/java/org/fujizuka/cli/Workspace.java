@@ -32,6 +32,10 @@ final class Workspace {
       return this;
     }
 
+    double programSeconds() {
+      return json.path("seconds").asDouble() - json.at("/time/start_up").asDouble();
+    }
+
     String field(String name) {
       return json.path(name).asText();
     }

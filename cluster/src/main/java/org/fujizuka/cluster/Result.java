@@ -39,7 +39,8 @@ public final class Result {
       throw new IllegalArgumentException("give at least one result to write");
     }
     try {
-      JsonResult.write(file, results.stream().map(Result::report).toList());
+      JsonResult.write(
+          file, results.stream().map(Result::report).toList(), JsonResult.More.NOTHING);
     } catch (BadInput refusal) {
       throw new IllegalArgumentException(refusal.getMessage(), refusal);
     }

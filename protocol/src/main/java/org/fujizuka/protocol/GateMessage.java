@@ -2,6 +2,7 @@ package org.fujizuka.protocol;
 
 import java.util.List;
 import org.fujizuka.protocol.mpi.CollectiveCall;
+import org.fujizuka.protocol.recording.Stamp;
 import org.jspecify.annotations.Nullable;
 
 /** What a barrier gate receives. {@code network} names the gates of one communicator. */
@@ -48,12 +49,21 @@ public sealed interface GateMessage extends Message {
     EXCHANGE
   }
 
-  /** From a rank. In the first round, the input of the node's first rank carries the wiring. */
-  record Input(long network, int rankIndex, int ticket, Operand operand, @Nullable Wiring wiring)
+  /**
+   * From a rank. In the first round, the input of the node's first rank carries the wiring. The
+   * stamp is null unless the launch is recorded.
+   */
+  record Input(
+      long network,
+      int rankIndex,
+      int ticket,
+      Operand operand,
+      @Nullable Wiring wiring,
+      @Nullable Stamp stamp)
       implements GateMessage {}
 
   /** From another node's gate, which may be one round ahead. */
-  record Signal(long network, boolean oddRound, int relay, Operand operand)
+  record Signal(long network, boolean oddRound, int relay, Operand operand, @Nullable Stamp stamp)
       implements GateMessage {}
 
   /** For the gates that programs have allocated on one TNI. */

@@ -1,8 +1,17 @@
 package org.fujizuka.protocol;
 
+import org.fujizuka.protocol.recording.Stamp;
+
 /** What a rank actor receives. */
 public sealed interface RankMessage extends Message
-    permits RankMessage.Signal, PeerMessage, UtofuMessage, FileResult {
+    permits RankMessage.Signal, RankMessage.Stamped, PeerMessage, UtofuMessage, FileResult {
+  /**
+   * A message of a recorded launch.
+   *
+   * @param alonePs the time that it would take if nothing else used the network
+   */
+  record Stamped(PeerMessage body, Stamp stamp, long alonePs) implements RankMessage {}
+
   /** The messages that carry nothing. */
   enum Signal implements RankMessage {
     /** From the node: run the program. */

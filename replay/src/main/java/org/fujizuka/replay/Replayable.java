@@ -7,6 +7,11 @@ public interface Replayable extends RankProgram {
   /** The size of the world that it needs. */
   int ranks();
 
+  @Override
+  default boolean staysInModel() {
+    return true;
+  }
+
   /** The form in which it travels to workers, whose first byte tells its format. */
   byte[] bytes();
 }

@@ -10,11 +10,14 @@ import org.fujizuka.actors.launch.PartitionContext;
 import org.fujizuka.actors.network.Links;
 import org.fujizuka.actors.statistics.Protocol;
 import org.fujizuka.config.mpi.Gates;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.GateMessage.Operand;
 import org.fujizuka.protocol.GateMessage.Role;
 import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.TniMessage.Put;
+import org.fujizuka.protocol.recording.Stamp;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,7 @@ final class Gate {
   private int stage;
   private boolean sent;
   private long readyPs;
+  private @Nullable Stamp stamp;
 
   Gate(PartitionContext context, Links links, long network) {
     this.context = context;
@@ -48,6 +52,7 @@ final class Gate {
 
   void receive(GateMessage.Input input) {
     inputs.add(input);
+    stamp = Stamp.afterBoth(stamp, input.stamp());
     wiring = input.wiring() == null ? wiring : input.wiring();
     advanceIfAllRanksAreIn();
   }
@@ -88,13 +93,15 @@ final class Gate {
     long outputPs =
         readyPs + wired.stagesOut() * gates().relayPs() + context.network().tniReceivePs();
     for (GateMessage.Input input : inputs) {
+      PeerMessage output = new PeerMessage.GateOutput(input.ticket(), requireNonNull(value));
       context.postToRank(
           input.rankIndex(),
           outputPs,
-          new PeerMessage.GateOutput(input.ticket(), requireNonNull(value)));
+          stamp == null ? output : new RankMessage.Stamped(output, stamp, Picos.NEVER));
     }
     inputs.clear();
     value = null;
+    stamp = null;
     stage = 0;
     oddRound = !oddRound;
   }
@@ -111,6 +118,7 @@ final class Gate {
     }
     for (int i = 0; i < signals.size(); i++) {
       if (signals.get(i).relay() == relay.number() && signals.get(i).oddRound() == oddRound) {
+        stamp = Stamp.afterBoth(stamp, signals.get(i).stamp());
         Operand other = signals.remove(i).operand();
         BinaryOperator<Operand> logic = context.plan().gateLogic();
         // Both partners combine in one order, so that they round alike.
@@ -136,7 +144,7 @@ final class Gate {
             0,
             Put.DIRECTLY,
             bytes,
-            new GateMessage.Signal(network, oddRound, relay.number(), operand));
+            new GateMessage.Signal(network, oddRound, relay.number(), operand, stamp));
     links.inject(links.routed(put), context.network().wirePs(bytes), readyPs);
     context.counters().countSent(context.timeline().node(), bytes, Protocol.GATE);
   }

@@ -41,7 +41,9 @@ public final class PartitionContext {
                 plan.recording(),
                 plan.placement(),
                 plan.routes(),
-                timeline.nodes() * platform.routes().ports());
+                timeline.nodes() * platform.routes().ports(),
+                plan.resources().block().nodes() * platform.routes().ports(),
+                plan.startPs() + machine().startPs());
     LaunchCounters counters =
         new LaunchCounters(timeline.firstNode(), timeline.nodes(), timeline::haltAt);
     JobResources resources = plan.resources();

@@ -151,7 +151,7 @@ final class IdleHops {
     LaunchState launch = context.launch(Event.launch(target));
     long wirePs = LinkEvent.wirePs(route);
     launch.counters().countEvent();
-    links.record(launch, node, port, wirePs);
+    links.record(launch, node, port, timePs, wirePs);
     long arrivalPs = links.reserve(links.link(node, port), timePs, 0, wirePs) + hopPs;
     int next = Routes.next(node, steps[entry]);
     if (launch.routes().address(next) == LinkEvent.toAddress(route)) {

@@ -184,7 +184,7 @@ public final class Links {
     int step = launch.routes().step(node, LinkEvent.toAddress(route));
     int link = link(Routes.port(step));
     long wirePs = LinkEvent.wirePs(route);
-    record(launch, node, Routes.port(step), wirePs);
+    record(launch, node, Routes.port(step), timeline.nowPs(), wirePs);
     RateShare share = liveShares == 0 ? null : shares[link];
     long waitPs = 0;
     if (share != null && share.isBusy()) {
@@ -239,7 +239,8 @@ public final class Links {
         routes.step(
             timeline.node(), routes.address(put.via() == Put.DIRECTLY ? put.node() : put.via()));
     int link = link(Routes.port(step));
-    record(context.launch(), timeline.node(), Routes.port(step), boundary.trainPs());
+    record(
+        context.launch(), timeline.node(), Routes.port(step), timeline.nowPs(), boundary.trainPs());
     RateShare share = shares[link];
     if (share == null) {
       share =
@@ -284,10 +285,10 @@ public final class Links {
     }
   }
 
-  void record(LaunchState launch, int node, int port, long wirePs) {
+  void record(LaunchState launch, int node, int port, long atPs, long wirePs) {
     Recorder recorder = launch.recorder();
     if (recorder != null) {
-      recorder.addLinkTime((node - firstNode) * ports + port, wirePs);
+      recorder.addLinkTime((node - firstNode) * ports + port, atPs, wirePs);
     }
   }
 

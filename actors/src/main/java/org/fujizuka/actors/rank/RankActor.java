@@ -1,5 +1,7 @@
 package org.fujizuka.actors.rank;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.fujizuka.actors.launch.ActorSlots;
@@ -10,6 +12,8 @@ import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.actors.statistics.RankTotals;
 import org.fujizuka.actors.statistics.Recorder;
 import org.fujizuka.actors.statistics.TimeUse;
+import org.fujizuka.config.hardware.Network;
+import org.fujizuka.config.units.Picos;
 import org.fujizuka.kernel.pekko.ModelActor;
 import org.fujizuka.protocol.FileResult;
 import org.fujizuka.protocol.GateMessage;
@@ -21,6 +25,7 @@ import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.TniMessage;
 import org.fujizuka.protocol.UtofuMessage;
 import org.fujizuka.protocol.disk.Disk;
+import org.fujizuka.protocol.recording.Stamp;
 import org.fujizuka.protocol.result.EagerWait;
 import org.fujizuka.protocol.result.Notice;
 import org.fujizuka.protocol.result.Stuck;
@@ -76,6 +81,8 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
       onSignal(signal);
     } else if (message instanceof PeerMessage fromPeer) {
       process.receive(fromPeer);
+    } else if (message instanceof RankMessage.Stamped stamped) {
+      requireNonNull(log).arrive(stamped, nowPs(), process::receive);
     } else if (message instanceof FileResult answer) {
       process.resume(answer);
     } else {
@@ -155,6 +162,9 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
     RankTotals totals = totals();
     totals.end(use, atPs, addOwn(use, atPs));
     use = next;
+    if (log != null && next != null) {
+      log.countAs(next);
+    }
     if (next != null) {
       totals.begin(next, atPs);
       addOwn(next, -atPs);
@@ -177,7 +187,30 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
 
   @Override
   public void put(int tni, long atPs, TniMessage.Put put) {
-    context.timeline().post(ActorSlots.tni(tni), atPs + context.network().tniSendPs(), put);
+    context
+        .timeline()
+        .post(
+            ActorSlots.tni(tni),
+            atPs + context.network().tniSendPs(),
+            log == null ? put : stamped(put, log.stamp(atPs)));
+  }
+
+  private TniMessage.Put stamped(TniMessage.Put put, Stamp stamp) {
+    Network network = context.network();
+    long alonePs =
+        network.tniSendPs()
+            + network.wirePs(put.bytes())
+            + network.tniReceivePs()
+            + network.hopPs() * context.plan().routes().hops(context.timeline().node(), put.node());
+    return put.body() instanceof PeerMessage body
+        ? new TniMessage.Put(
+            put.node(),
+            put.tni(),
+            put.rankIndex(),
+            put.via(),
+            put.bytes(),
+            new RankMessage.Stamped(body, stamp, alonePs))
+        : put;
   }
 
   @Override
@@ -187,7 +220,13 @@ public final class RankActor extends ModelActor<Message> implements RankContext 
 
   @Override
   public void sendInNode(int rankIndex, long arrivalPs, PeerMessage message) {
-    context.postToRank(rankIndex, arrivalPs, message);
+    context.postToRank(
+        rankIndex,
+        arrivalPs,
+        log == null
+            ? message
+            : new RankMessage.Stamped(
+                message, log.stamp(arrivalPs - context.machine().mpi().inNodePs()), Picos.NEVER));
   }
 
   @Override

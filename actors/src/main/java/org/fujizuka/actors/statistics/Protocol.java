@@ -3,6 +3,7 @@ package org.fujizuka.actors.statistics;
 import java.util.Locale;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.PeerMessage;
+import org.fujizuka.protocol.RankMessage;
 import org.fujizuka.protocol.StorageMessage;
 import org.fujizuka.protocol.UtofuMessage;
 import org.fujizuka.protocol.mpi.AcpMessage;
@@ -44,6 +45,14 @@ public enum Protocol {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** Whether it only opens or ends a transfer, or makes room for one. */
+  boolean isHandshake() {
+    return this == CONNECTION
+        || this == RENDEZVOUS_CONTROL
+        || this == RENDEZVOUS_GET
+        || this == RING_SPACE;
+  }
+
   public static Protocol of(Message message) {
     if (message instanceof PeerMessage.Eager eager) {
       return eager.inHeader() ? SHORT : EAGER;
@@ -61,6 +70,9 @@ public enum Protocol {
   }
 
   private static Protocol ofRarer(Message message) {
+    if (message instanceof RankMessage.Stamped stamped) {
+      return of(stamped.body());
+    }
     if (!(message instanceof PeerMessage toRank)) {
       return message instanceof StorageMessage
           ? STORAGE

@@ -34,7 +34,7 @@ class GateTest {
         node,
         ActorSlots.GATE,
         atPs + bench.network.tniSendPs(),
-        new GateMessage.Input(NETWORK, rankIndex, tickets++, Bench.operand(operand), wiring));
+        new GateMessage.Input(NETWORK, rankIndex, tickets++, Bench.operand(operand), wiring, null));
   }
 
   /** Returns the answer to each input. */

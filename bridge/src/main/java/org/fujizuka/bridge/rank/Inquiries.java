@@ -55,6 +55,11 @@ final class Inquiries {
     return site.call().equals(call) ? site : new CallSite(call, site.file(), site.position());
   }
 
+  /** The process looks for its executable's innermost frame. */
+  CallSite siteInProgram(String call, ToLongFunction<long[]> locate) {
+    return new CallSite(call, "", ask(() -> locate.applyAsLong(new long[] {0, 1}), 0L));
+  }
+
   /** Adds the process's profile to the launch's result, once. */
   void reportProfile(long takeProfile) {
     if (!profileReported) {

@@ -316,6 +316,11 @@ public final class NativeRank implements NativeProcesses.NativeProcess {
   }
 
   @Override
+  public CallSite siteInProgram(String call) {
+    return inquiries.siteInProgram(call, arguments -> upcall(functions[LOCATE], arguments));
+  }
+
+  @Override
   public void reportProfile() {
     if (functions.length > TAKE_PROFILE) {
       inquiries.reportProfile(functions[TAKE_PROFILE]);

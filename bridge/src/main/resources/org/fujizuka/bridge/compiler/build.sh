@@ -28,7 +28,7 @@ fail() {
 # shared_library NAME SOURCE...
 shared_library() {
   cd "$top/source" &&
-    "$cc" -std=gnu11 -O1 -fno-plt -fno-semantic-interposition -Wall -shared -fPIC -pthread -D_GNU_SOURCE -U_FORTIFY_SOURCE \
+    "$cc" -std=gnu11 -O1 -fno-plt -fno-semantic-interposition -Wall -shared -static-libgcc -fPIC -pthread -D_GNU_SOURCE -U_FORTIFY_SOURCE \
       -fvisibility=hidden -fno-delete-null-pointer-checks -I../include -I../model "-Wl,-soname,$1" \
       -Wl,-Bsymbolic-functions,--dynamic-list=allocator.list,--dynamic-list-data,--version-script=../model/versions.map \
       -o "$draft/$1" "${@:2}" "${common_sources[@]}" \

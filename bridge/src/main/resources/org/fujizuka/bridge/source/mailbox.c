@@ -14,6 +14,7 @@
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include "counted_time.h"
 #include "profile/profile.h"
@@ -175,12 +176,25 @@ long forward(int function, int flags, int count, const long *words, void *site) 
   return result;
 }
 
+/* Stops at the first frame of the executable, whose object has no name, and stores its offset there. */
+static _Unwind_Reason_Code find_program(struct _Unwind_Context *frame, void *offset) {
+  Dl_info symbol;
+  struct link_map *object;
+  if (!dladdr1((void *)_Unwind_GetIP(frame), &symbol, (void **)&object, RTLD_DL_LINKMAP) || *object->l_name) return _URC_NO_REASON;
+  *(long *)offset = _Unwind_GetIP(frame) - object->l_addr;
+  return _URC_END_OF_STACK;
+}
+
 /*
  * Returns the name of the object file that holds an address if "names" is set, or else the offset in that file. With no
- * address, it returns the source line at which the thread has last counted work.
+ * address, it returns the offset of the executable's innermost call if "names" is set, or else the source line at which
+ * the thread has last counted work.
  */
 static long locate(void *address, long names) {
   static char place[PLACE_BYTES];
+  long offset = 0;
+  /* Unlike backtrace, this allocates nothing, so the rank's memory stays as it is. */
+  if (!address && names) return _Unwind_Backtrace(find_program, &offset), offset;
   if (!address) return describe_place(place), (long)place;
   Dl_info symbol;
   struct link_map *object;

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.fujizuka.cli.options.ExportOptions;
 import org.fujizuka.cli.options.HostOptions;
 import org.fujizuka.cli.options.ReportOptions;
 import org.fujizuka.cli.options.ScriptNames;
@@ -16,6 +17,7 @@ import org.fujizuka.cli.options.SiteOptions;
 import org.fujizuka.cli.options.SubstitutionOptions;
 import org.fujizuka.cli.terminal.BatchPrinter;
 import org.fujizuka.cli.terminal.Summary;
+import org.fujizuka.cli.terminal.Terminal;
 import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
@@ -23,6 +25,8 @@ import org.fujizuka.runtime.output.BadUsage;
 import org.fujizuka.runtime.output.OutputFile;
 import org.fujizuka.runtime.output.RecordFiles;
 import org.fujizuka.runtime.spool.SpoolEntry;
+import org.fujizuka.tools.report.Report;
+import org.fujizuka.tools.report.Trace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,6 +53,7 @@ public final class RunCommand implements Callable<Integer> {
   @Nullable Path record;
 
   @Mixin ReportOptions reporting = new ReportOptions();
+  @Mixin ExportOptions exports = new ExportOptions();
   @Mixin SiteOptions site = new SiteOptions();
   @Mixin SubstitutionOptions substitutions = new SubstitutionOptions();
 
@@ -109,7 +114,7 @@ public final class RunCommand implements Callable<Integer> {
   public Integer call() {
     long startNanos = System.nanoTime();
     List<String> scripts = ScriptNames.take(words, "run");
-    Scenario scenario = reporting.applyTo(scenario());
+    Scenario scenario = reporting.applyTo(scenario(), exports.tracedRanks());
     if (repeat != null && (!measured.isEmpty() || record != null)) {
       throw new BadUsage("--repeat goes with neither --calibrate nor --record. Do those first");
     }
@@ -119,7 +124,10 @@ public final class RunCommand implements Callable<Integer> {
         measured.isEmpty()
             ? Optional.empty()
             : Optional.of(new CalibratedRun(scenario, scripts, measured));
-    OutputFile.prepare(Stream.concat(OutputFile.Kind.RESULT.at(json), reporting.files()), scripts);
+    OutputFile.prepare(
+        Stream.of(OutputFile.Kind.RESULT.at(json), reporting.files(), exports.files())
+            .flatMap(some -> some),
+        scripts);
     if (calibration.isPresent()) {
       return calibration
           .get()
@@ -136,7 +144,7 @@ public final class RunCommand implements Callable<Integer> {
               spread -> {
                 summarise(spread.first(), startNanos);
                 Optional.ofNullable(json).ifPresent(spread::writeJson);
-                reporting.write(List.of(spread.first()));
+                writeReports(List.of(spread.first()), reportOn(List.of(spread.first())));
               });
     }
     List<Result> results =
@@ -151,8 +159,25 @@ public final class RunCommand implements Callable<Integer> {
   }
 
   private void write(List<Result> results) {
-    Optional.ofNullable(json).ifPresent(file -> Result.writeJson(file, results));
-    reporting.write(results);
+    Optional<Report> report = reportOn(results);
+    Optional.ofNullable(json)
+        .ifPresent(
+            file ->
+                report.ifPresentOrElse(
+                    whole -> whole.writeJson(file), () -> Result.writeJson(file, results)));
+    writeReports(results, report);
+  }
+
+  private Optional<Report> reportOn(List<Result> results) {
+    return reporting.wantsPage() || exports.wantsSummary()
+        ? Optional.of(Report.of(results, () -> Terminal.reply("Trying changes for the report")))
+        : Optional.empty();
+  }
+
+  private void writeReports(List<Result> results, Optional<Report> report) {
+    reporting.write(
+        results, file -> report.orElseThrow().writePage(file), file -> Trace.write(file, results));
+    exports.write(results, report);
   }
 
   private Scenario scenario() {

@@ -3,6 +3,7 @@ package org.fujizuka.cli.options;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,6 @@ import org.fujizuka.cluster.Scenario;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.runtime.output.BadUsage;
 import org.fujizuka.runtime.output.OutputFile;
-import org.fujizuka.tools.report.Report;
 import org.fujizuka.tools.report.Trace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -26,7 +26,7 @@ public final class ReportOptions {
   @Option(
       names = "--report",
       paramLabel = "FILE.html",
-      description = "Write a page that shows where the time went, and what to try.")
+      description = "Write a page that shows why it took so long, and what to try.")
   @Nullable Path report;
 
   @Option(
@@ -38,7 +38,8 @@ public final class ReportOptions {
   @Option(
       names = "--trace-ranks",
       paramLabel = "LIST",
-      description = "The ranks in both timelines, such as 0,5,96-111. Default: 16, spread evenly.")
+      description =
+          "The ranks with exact timelines, such as 0,5,96-111. Default: 16, spread evenly.")
   @Nullable String ranks;
 
   public Stream<OutputFile> files() {
@@ -47,11 +48,24 @@ public final class ReportOptions {
 
   /** Makes the scenario record its jobs, if one of the files is wanted. */
   public Scenario applyTo(Scenario scenario) {
-    boolean wanted = report != null || trace != null;
+    return applyTo(scenario, Optional.empty());
+  }
+
+  /**
+   * {@code ofOthers} is present if another option needs a record, with the ranks that it traces.
+   */
+  public Scenario applyTo(Scenario scenario, Optional<int[]> ofOthers) {
+    boolean wanted = report != null || trace != null || ofOthers.isPresent();
     if (ranks != null && !wanted) {
       throw new BadUsage("--trace-ranks goes with --report or --trace");
     }
-    return wanted ? scenario.recorded(tracedRanks()) : scenario;
+    return wanted
+        ? scenario.recorded(ofOthers.filter(_ -> ranks == null).orElse(tracedRanks()))
+        : scenario;
+  }
+
+  public boolean wantsPage() {
+    return report != null;
   }
 
   private int[] tracedRanks() {
@@ -82,10 +96,6 @@ public final class ReportOptions {
           "--trace-ranks has '" + text + "'. Write ranks and rising ranges, such as 0,5,96-111");
     }
     return IntStream.rangeClosed(first, Math.min(last, first + Recording.MOST_TRACED));
-  }
-
-  public void write(List<Result> results) {
-    write(results, file -> Report.write(file, results), file -> Trace.write(file, results));
   }
 
   /** {@code results} are those that the two files show. */

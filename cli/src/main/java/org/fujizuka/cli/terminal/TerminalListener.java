@@ -93,7 +93,8 @@ public class TerminalListener implements RunListener {
     }
   }
 
-  private void endDisplay() {
+  /** Takes the line of progress away, as a run that has no result must. */
+  public void endDisplay() {
     ProgressDisplay shown = display;
     display = null;
     if (shown != null) {

@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.input.ByteText;
 import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.jobs.pjsub.JobId;
 import org.fujizuka.jobs.pjsub.LlioOptions;
@@ -155,6 +156,21 @@ public record JobFiles(
     } catch (FileAlreadyExistsException taken) {
       return false;
     }
+  }
+
+  /** Removes those of its output files that have its ID in their names, and so are no other's. */
+  public void removeNumbered() {
+    String mark = "." + id + ".";
+    Stream.of(
+            Optional.of(out),
+            Optional.of(err),
+            stats,
+            Optional.of(llioPerf),
+            Optional.of(directory.resolve(ByteText.path(name + mark + "sampled.txt"))))
+        .flatMap(Optional::stream)
+        .filter(file -> String.valueOf(file.getFileName()).contains(mark))
+        .forEach(Scratch::delete);
+    Scratch.delete(directory.resolve("output." + id));
   }
 
   /** Removes {@code output.ID} if no rank wrote there. */

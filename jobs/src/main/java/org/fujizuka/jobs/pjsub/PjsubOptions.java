@@ -56,6 +56,16 @@ public final class PjsubOptions {
     this.findings = findings;
   }
 
+  /** The same settings and variables, to which others can be added. */
+  public PjsubOptions copy(Findings others) {
+    PjsubOptions copy = new PjsubOptions(machine, others);
+    copy.settings.putAll(settings);
+    copy.variables.putAll(variables);
+    copy.subJobParameters.addAll(subJobParameters);
+    copy.anyElapse = anyElapse;
+    return copy;
+  }
+
   /**
    * Removes the scripts from a command line and returns them. A script is a word that is not an
    * option or an option's argument. After an unknown option, a word counts as a script if it names

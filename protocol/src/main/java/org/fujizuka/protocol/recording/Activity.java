@@ -4,5 +4,7 @@ package org.fujizuka.protocol.recording;
 public enum Activity {
   COMPUTATION,
   WAITING,
-  IO
+  IO,
+  /** A sleep, or a wait for a child or a timer. */
+  IDLE
 }

@@ -1,7 +1,11 @@
 package org.fujizuka.protocol.recording;
 
+import java.math.BigInteger;
 import java.util.List;
-import org.fujizuka.config.units.Picos;
+import java.util.stream.IntStream;
+import org.fujizuka.protocol.mpi.CallSite;
+import org.fujizuka.protocol.profile.Place;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one partition has recorded of a launch.
@@ -11,20 +15,49 @@ import org.fujizuka.config.units.Picos;
  * @param pairs for each sending and receiving group, in the halves of a word, that word and the
  *     bytes
  * @param hops for each distance from 0, the messages and the bytes
- * @param linkPs how long each link has been busy, node by node from the partition's first
+ * @param links the number of its links
+ * @param rankBins for each of {@code ranks} in turn, a row for computation, waiting and I/O
+ * @param linkBins a row for each link, node by node from the partition's first
+ * @param fileBins a row for each of {@code files}
+ * @param last the stamp of the rank that has come farthest, with the latest of all ranks' other
+ *     times; null if it has no rank
  */
 public record Recorded(
     List<RankTimes> ranks,
     List<Span> spans,
     List<Span> unfinished,
-    List<Wait> waits,
+    List<TraceEvent> events,
+    List<CallTimes> calls,
+    List<FileUse> files,
     long[] pairs,
     long[] hops,
-    long[] linkPs,
+    int links,
+    TimeBins.Form rankBins,
+    TimeBins.Form linkBins,
+    TimeBins.Form fileBins,
+    @Nullable Stamp last,
     List<SioLoad> sios) {
-  /** One rank's sums. {@code toPs} is {@link Span#UNFINISHED} if it has not ended. */
+  /** The rows of {@code rankBins} that each rank has. */
+  public static final List<Activity> BINNED =
+      List.of(Activity.COMPUTATION, Activity.WAITING, Activity.IO);
+
+  /**
+   * One rank's sums. {@code toPs} is {@link Span#UNFINISHED} if it has not ended.
+   *
+   * @param places the functions and loops in which it has computed longest
+   */
   public record RankTimes(
-      int rank, long fromPs, long toPs, long computationPs, long waitingPs, long ioPs) {}
+      int rank,
+      long fromPs,
+      long toPs,
+      long computationPs,
+      long waitingPs,
+      long ioPs,
+      long idlePs,
+      List<AtPlace> places) {}
+
+  /** The time of one rank's main thread in a function or a loop. */
+  public record AtPlace(Place place, long picos) {}
 
   /** The bytes that an SIO has taken from its clients and given them, and its SSD's busy time. */
   public record SioLoad(int node, long takenBytes, long givenBytes, long ssdPs) {
@@ -35,18 +68,22 @@ public record Recorded(
   }
 
   /**
-   * The time that ranks have waited in an MPI function. Whole seconds are kept apart, since the
-   * picoseconds of a million ranks would overflow.
+   * The sums of all ranks at one call of the program.
+   *
+   * @param rank the lowest that has made it
+   * @param computationPs the computation since the call before
+   * @param waitsPs for each {@link WaitCause}
    */
-  public record Wait(String call, long seconds, long picos) {
-    public Wait and(Wait other) {
-      long sum = picos + other.picos;
-      return new Wait(
-          call, seconds + other.seconds + sum / Picos.PER_SECOND, sum % Picos.PER_SECOND);
-    }
-
-    public double total() {
-      return seconds + Picos.toSeconds(picos);
+  public record CallTimes(
+      CallSite site, int rank, BigInteger computationPs, List<BigInteger> waitsPs) {
+    public CallTimes and(CallTimes other) {
+      return new CallTimes(
+          site,
+          Math.min(rank, other.rank),
+          computationPs.add(other.computationPs),
+          IntStream.range(0, waitsPs.size())
+              .mapToObj(cause -> waitsPs.get(cause).add(other.waitsPs.get(cause)))
+              .toList());
     }
   }
 }

@@ -12,6 +12,10 @@ public record Recording(Depth depth, int[] tracedRanks) {
   public static final Recording OFF = new Recording(Depth.NONE, new int[0]);
   public static final int MOST_TRACED = 256;
 
+  // The limits for all of a launch's traced ranks together.
+  public static final int MOST_SPANS = 400_000;
+  public static final int MOST_EVENTS = 1_000_000;
+
   private static final int USUALLY_TRACED = 16;
   private static final int MOST_GROUPS = 128;
 

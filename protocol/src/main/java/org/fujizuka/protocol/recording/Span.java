@@ -15,6 +15,7 @@ public record Span(
     long computationPs,
     long waitingPs,
     long ioPs,
+    long idlePs,
     int peer,
     long bytes,
     int parts) {
@@ -32,6 +33,7 @@ public record Span(
         activity == Activity.COMPUTATION ? picos : 0,
         activity == Activity.WAITING ? picos : 0,
         activity == Activity.IO ? picos : 0,
+        activity == Activity.IDLE ? picos : 0,
         peer,
         bytes,
         1);
@@ -39,6 +41,9 @@ public record Span(
 
   /** The activity that takes most of its time. */
   public Activity activity() {
+    if (idlePs > Math.max(computationPs, Math.max(waitingPs, ioPs))) {
+      return Activity.IDLE;
+    }
     return computationPs >= Math.max(waitingPs, ioPs)
         ? Activity.COMPUTATION
         : waitingPs >= ioPs ? Activity.WAITING : Activity.IO;
@@ -58,6 +63,7 @@ public record Span(
         computationPs + next.computationPs,
         waitingPs + next.waitingPs,
         ioPs + next.ioPs,
+        idlePs + next.idlePs,
         -1,
         0,
         sameCall ? parts : parts + next.parts);

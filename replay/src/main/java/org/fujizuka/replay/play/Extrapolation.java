@@ -76,6 +76,7 @@ final class Extrapolation extends Task {
       case START_MEASURING -> {
         messages = counts ? rank.services.sentByNode() : messages;
         startPs = rank.process.endpoint().clockPs();
+        rank.toLog(log -> log.weigh(weight()));
         playPart();
       }
       case END_PART -> {
@@ -83,6 +84,7 @@ final class Extrapolation extends Task {
         if (part < waits.length) {
           playPart();
         } else {
+          rank.toLog(log -> log.weigh(1 / weight()));
           measure();
           play(cut.simulated() - 1, 1, Stage.END_LAST_PASS);
         }
@@ -95,12 +97,18 @@ final class Extrapolation extends Task {
         // twice.
         owedPs = waitPs - (double) lastPs;
         stage = Stage.LEAVE_OUT;
+        rank.toLog(log -> log.leaveOut(true));
       }
       case LEAVE_OUT -> {
         return leaveOutSlice();
       }
     }
     return true;
+  }
+
+  /** For how many passes each measured one stands. */
+  private double weight() {
+    return 1 + cut.leftOut() / ((double) cut.parts() * cut.part());
   }
 
   private void playPart() {
@@ -121,6 +129,7 @@ final class Extrapolation extends Task {
       done = next;
     }
     if (done >= cut.leftOut()) {
+      rank.toLog(log -> log.leaveOut(false));
       return false;
     }
     long toSystemCall = Math.max(1, Math.ceilDiv(rank.callsToNextSystemCall(), loop.stepsOfPass()));

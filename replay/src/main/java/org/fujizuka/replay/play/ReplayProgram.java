@@ -9,8 +9,10 @@ import org.fujizuka.mpi.internal.library.RankServices;
 import org.fujizuka.protocol.mpi.CallSite;
 import org.fujizuka.replay.Replayable;
 import org.fujizuka.replay.capture.Places;
+import org.fujizuka.replay.record.Action;
 import org.fujizuka.replay.record.LaunchRecord;
 import org.fujizuka.replay.record.RecordFormat;
+import org.fujizuka.replay.record.Statement;
 
 /** The program of ranks that replay a record. */
 public final class ReplayProgram implements Replayable {
@@ -63,6 +65,15 @@ public final class ReplayProgram implements Replayable {
   public String place(int rank) {
     CallSite site = siteOf(rank);
     return site.isKnown() ? sourceLine(site) : "";
+  }
+
+  /** A file call is recorded where it leaves the C library, which is not the program's line. */
+  @Override
+  public CallSite site(int rank, String call) {
+    Statement statement = record.classOf(rank).outline().statements().get(statements[rank]);
+    return statement.action() == Action.SYSTEM_CALL
+        ? CallSite.unknown(call)
+        : new CallSite(call, statement.site().file(), statement.site().position());
   }
 
   CallSite siteOf(int rank) {

@@ -3,6 +3,8 @@ package org.fujizuka.replay.play;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.mpi.internal.library.RankServices;
 import org.fujizuka.mpi.internal.process.MpiProcess;
 import org.fujizuka.mpi.internal.process.Task;
@@ -40,6 +42,12 @@ final class ReplayedRank {
     rank = services.rank();
     own = program.record.classOf(rank);
     work = program.record.workOf(rank);
+    toLog(log -> log.computedIn(work.profile()));
+  }
+
+  /** Does nothing unless the launch is recorded. */
+  void toLog(Consumer<RankLog> entry) {
+    Optional.ofNullable(process.endpoint().log()).ifPresent(entry);
   }
 
   void begin() {

@@ -129,11 +129,10 @@ public final class Batch {
             "jobs that run together share the first one's machine and site, so this job's own have"
                 + " no effect.");
       }
-      if (spec.work() instanceof Work.Loaded program) {
+      if (!spec.hasScript()) {
         add(
             name,
-            new ProgramJob(
-                withinRecordingLimit(spec), program, spec.submit(machine, findings), findings));
+            new ProgramJob(withinRecordingLimit(spec), spec.submit(machine, findings), findings));
       } else {
         addScript(spec, spec.judge(machine, findings));
       }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.fujizuka.config.input.BadInput;
+import org.fujizuka.config.mca.Mca;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.mpi.internal.collective.selection.Algorithms;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class ProgramJob implements QueuedJob {
   private final JobSpec spec;
   private final Job job;
-  private final SharedStatics statics;
+  private final Optional<SharedStatics> statics;
   private final Findings findings;
   private final CapturedOutput output = new CapturedOutput();
   private @Nullable Executable executable;
@@ -38,13 +39,15 @@ final class ProgramJob implements QueuedJob {
   private String reason = "";
   private Runnable preemption = () -> {};
 
-  ProgramJob(JobSpec spec, Work.Loaded program, Job job, Findings findings) {
+  ProgramJob(JobSpec spec, Job job, Findings findings) {
     this.spec = spec;
     this.job = job;
     this.findings = findings;
-    statics = new SharedStatics(program.origin());
+    Optional<Work.Loaded> loaded =
+        spec.work() instanceof Work.Loaded program ? Optional.of(program) : Optional.empty();
+    statics = loaded.map(program -> new SharedStatics(program.origin()));
     try {
-      executable = program.executable().get();
+      executable = loaded.map(program -> program.executable().get()).orElse(null);
     } catch (BadInput refusal) {
       refuse(refusal);
     }
@@ -99,24 +102,10 @@ final class ProgramJob implements QueuedJob {
     run.record(spec.recording());
     preemption = run::preempt;
     try {
-      int ranks = placed.rankMap().processes();
-      List<World.Application> applications =
-          List.of(
-              new World.Application(
-                  ranks, requireNonNull(executable), placed.options().variables(), new byte[0]));
-      run.requireRoom(applications);
-      World world =
-          new World(
-              run.slotAllocator().launch(new int[] {ranks}, Optional.empty(), Map.of()),
-              applications);
       LaunchRequest request =
-          new LaunchRequest(
-              spec.chosenDirectory().orElse(Path.of("/")),
-              world,
-              placed.machine().mca().with(spec.variation().mca(), Algorithms.ALL, findings::warn),
-              List.of(),
-              output,
-              command -> spawnable(command.words()));
+          spec.work() instanceof Work.Relaunch again
+              ? repeating(again.request(), run)
+              : ofProgram(run);
       if (spec.startUp()) {
         var _ = run.start(request, false, finish);
       } else {
@@ -125,6 +114,49 @@ final class ProgramJob implements QueuedJob {
     } catch (BadInput refusal) {
       run.finish(new Termination(JobStatus.REFUSED, 1, ""), _ -> refuse(refusal));
     }
+  }
+
+  private LaunchRequest ofProgram(JobRun run) {
+    Job placed = run.job();
+    World.Application all =
+        new World.Application(
+            placed.rankMap().processes(),
+            requireNonNull(executable),
+            placed.options().variables(),
+            new byte[0]);
+    return request(
+        run,
+        List.of(all),
+        spec.chosenDirectory().orElse(Path.of("/")),
+        placed.machine().mca(),
+        LaunchRequest.Source.named(spec.work().name()));
+  }
+
+  private LaunchRequest repeating(LaunchRequest first, JobRun run) {
+    return request(
+        run,
+        first.world().applications(),
+        first.directory(),
+        first.mca(),
+        new LaunchRequest.Source(first.source().command(), first.source().line(), true));
+  }
+
+  private LaunchRequest request(
+      JobRun run,
+      List<World.Application> parts,
+      Path directory,
+      Mca mca,
+      LaunchRequest.Source source) {
+    run.requireRoom(parts);
+    int[] counts = parts.stream().mapToInt(World.Application::ranks).toArray();
+    return new LaunchRequest(
+        directory,
+        new World(run.slotAllocator().launch(counts, Optional.empty(), Map.of()), parts),
+        mca.with(spec.variation().mca(), Algorithms.ALL, findings::warn),
+        List.of(),
+        output,
+        command -> spawnable(command.words()),
+        source);
   }
 
   private static Executable spawnable(List<String> words) {
@@ -140,7 +172,7 @@ final class ProgramJob implements QueuedJob {
 
   private void close(JobRun run, Termination termination) {
     if (run.job().rankMap().processes() > 1) {
-      statics.warnOfChanges(findings::warn);
+      statics.ifPresent(each -> each.warnOfChanges(findings::warn));
     }
     if (termination.outcome() != JobStatus.COMPLETED
         && termination.outcome() != JobStatus.REFUSED) {

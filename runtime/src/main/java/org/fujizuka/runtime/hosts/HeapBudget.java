@@ -21,6 +21,9 @@ public final class HeapBudget {
   private static final long BYTES_OF_REQUESTS = 2_000;
   private static final long BYTES_PER_STACK = 1_400;
 
+  /** What each rank of a recorded launch takes for its critical path and its timeline. */
+  public static final long BYTES_OF_RECORD = 2_500;
+
   private static final double GIB = 1 << 30;
 
   private HeapBudget() {}

@@ -125,9 +125,11 @@ public final class JobRun {
 
   /** Refuses a launch if the actors of its ranks would not fit the hosts' heaps. */
   public void requireRoom(List<World.Application> applications) {
+    int ranks = applications.stream().mapToInt(World.Application::ranks).sum();
     simulation.requireRoom(
-        applications.stream().mapToInt(World.Application::ranks).sum(),
-        HeapBudget.extraBytesOf(applications),
+        ranks,
+        HeapBudget.extraBytesOf(applications)
+            + (isRecorded() ? HeapBudget.BYTES_OF_RECORD * ranks : 0),
         job.allocation().nodes().length);
   }
 
@@ -296,6 +298,10 @@ public final class JobRun {
   /** Sets what the launches that follow record. */
   public void record(Recording wanted) {
     recording = wanted;
+  }
+
+  public boolean isRecorded() {
+    return recording.depth() != Recording.Depth.NONE;
   }
 
   Recording recording() {

@@ -38,6 +38,7 @@ import org.fujizuka.runtime.launch.LaunchRequest;
 import org.fujizuka.runtime.launch.World;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.JobUsage;
+import org.fujizuka.runtime.result.LaunchProfile;
 import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.storage.disk.LaunchDisk;
 
@@ -67,7 +68,9 @@ final class LaunchRun implements Simulation.LaunchListener, NameServer.Client {
         new Placement(run.job().allocation().block().nodes(), request.world().slots().nodes());
 
     storage = run.storage().setup(task, run.simulation().nowPs());
-    disk = run.storage().openDisk(request.directory(), replayed().isPresent());
+    disk =
+        run.storage()
+            .openDisk(request.directory(), replayed().isPresent() || request.source().isTrial());
     run.simulation()
         .add(
             new Launch(
@@ -197,16 +200,18 @@ final class LaunchRun implements Simulation.LaunchListener, NameServer.Client {
     }
     children.values().forEach(run.slotAllocator()::release);
     Placement ofRanks = storage.task() instanceof StorageSetup.RunRanks ? placement : null;
-    run.totals().add(parts, ofRanks, lengthPs(parts));
+    run.totals().add(parts, ofRanks, startPs + run.job().machine().startPs(), lengthPs(parts));
     addUse(parts);
     run.totals()
         .profile()
         .add(
             parts.stream().map(LaunchResult.Part::recorded).filter(Objects::nonNull).toList(),
-            ofRanks,
+            ofRanks == null
+                ? null
+                : new LaunchProfile.Facts(
+                    request.source(), ofRanks, request.world().ranks(), run.simulation().nowPs()),
             run.recording(),
-            request.world().ranks(),
-            run.simulation().nowPs());
+            this::sourceLine);
     disk.close();
     List<CacheState> states = parts.stream().flatMap(part -> part.cacheStates().stream()).toList();
     run.storage().takeBack(storage, states, stopsWriteBack);

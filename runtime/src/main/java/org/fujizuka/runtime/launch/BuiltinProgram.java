@@ -9,6 +9,11 @@ import org.fujizuka.workloads.Builtins;
 record BuiltinProgram(String name, Consumer<List<String>> main, List<String> arguments)
     implements RankProgram {
   @Override
+  public boolean staysInModel() {
+    return true;
+  }
+
+  @Override
   public void run() {
     main.accept(arguments);
   }

@@ -138,7 +138,7 @@ public record Executable(
       case ProgramForm.MainClass main -> {
         loader.setDefaultAssertionStatus(main.assertions());
         Class<?> type = Class.forName(main.name(), false, loader);
-        yield mainOf(type, MainMethod.bind(type), main.arguments());
+        yield mainOf(type, MainMethod.bind(type, false), main.arguments());
       }
       case ProgramForm.Captured captured -> {
         loader.setDefaultAssertionStatus(captured.assertions());

@@ -24,7 +24,20 @@ public record LaunchRequest(
     Mca mca,
     List<String> prefixes,
     RankOutput output,
-    Function<SpawnRequest.Command, Executable> loader) {
+    Function<SpawnRequest.Command, Executable> loader,
+    Source source) {
+  /**
+   * Who asks for a launch.
+   *
+   * @param line the script's, or 0 if it is not known
+   * @param isTrial whether it repeats an earlier launch, and so must change no real file
+   */
+  public record Source(String command, int line, boolean isTrial) {
+    public static Source named(String command) {
+      return new Source(command, 0, false);
+    }
+  }
+
   /** The output of a transfer launch, which has no ranks. */
   private static final class NoOutput implements RankOutput {
     @Override
@@ -44,7 +57,8 @@ public record LaunchRequest(
         mca,
         List.of(),
         new NoOutput(),
-        _ -> Executable.NONE);
+        _ -> Executable.NONE,
+        Source.named(""));
   }
 
   /** The same launch with other programs. */
@@ -65,7 +79,8 @@ public record LaunchRequest(
         mca,
         prefixes,
         output,
-        loader);
+        loader,
+        source);
   }
 
   /** For each program file, the node of every process that runs it. */

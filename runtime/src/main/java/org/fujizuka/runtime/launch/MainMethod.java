@@ -20,7 +20,7 @@ public final class MainMethod {
   private MainMethod() {}
 
   /** Accepts any {@code main} that {@code java} would start. The result takes the arguments. */
-  public static Function<List<String>, RankProgram> bind(Class<?> type)
+  public static Function<List<String>, RankProgram> bind(Class<?> type, boolean staysInModel)
       throws ReflectiveOperationException {
     Method method =
         Stream.concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getMethods()))
@@ -57,10 +57,11 @@ public final class MainMethod {
             arguments,
             Steps.class.isAssignableFrom(type)
                 ? RankProgram.Keeps.REQUESTS
-                : RankProgram.Keeps.STACK);
+                : RankProgram.Keeps.STACK,
+            staysInModel);
   }
 
-  private record Bound(MethodHandle main, List<String> arguments, Keeps keeps)
+  private record Bound(MethodHandle main, List<String> arguments, Keeps keeps, boolean staysInModel)
       implements RankProgram {
     @Override
     public void run() throws Throwable {

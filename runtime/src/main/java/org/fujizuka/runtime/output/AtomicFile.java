@@ -9,6 +9,8 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.jobs.input.FileErrors;
@@ -39,6 +41,30 @@ public final class AtomicFile {
       } else {
         replace(target(file), draft -> writeText(draft, content));
       }
+    } catch (IOException e) {
+      throw FileErrors.cannotWrite(file, e);
+    }
+  }
+
+  /** Writes bytes to a plain file. */
+  public static void writeBytes(Path file, byte[] bytes) {
+    try {
+      replace(target(file), draft -> Files.write(draft, bytes));
+    } catch (IOException e) {
+      throw FileErrors.cannotWrite(file, e);
+    }
+  }
+
+  /** Writes bytes to a plain file, which gets the permissions of another. */
+  public static void writeLike(Path file, byte[] bytes, Path model) {
+    try {
+      replace(
+          target(file),
+          draft -> {
+            Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(model);
+            permissions.add(PosixFilePermission.OWNER_WRITE);
+            Files.setPosixFilePermissions(Files.write(draft, bytes), permissions);
+          });
     } catch (IOException e) {
       throw FileErrors.cannotWrite(file, e);
     }

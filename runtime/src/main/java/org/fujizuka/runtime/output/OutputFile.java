@@ -35,6 +35,10 @@ public record OutputFile(Kind kind, Path file) {
     PLOT("a plot of scale", "<svg [^>]*class=\"fujizuka-scale\""),
     REPORT("a report", "(?s)<!doctype html>.*<title>Fujizuka</title>"),
     TRACE("a trace", "\\{\"displayTimeUnit\":\"ns\",\"traceEvents\":\\["),
+    SUMMARY("a summary", "<!-- Written by Fujizuka\\. -->"),
+    TUNED("a script that tune has written", "(#!.*\n)?# Tuned by Fujizuka "),
+    TUNE_DIFF("a diff of tune", "(?s)--- [^\n]*\n\\+\\+\\+ .*\n\\+# Tuned by Fujizuka "),
+    TUNE_RESULT("a result of tune", "\\{\\s*\"format\"\\s*:\\s*\\d+,\\s*\"tuned_for\""),
     TABLE("a table of compare", "(.*,)?status,seconds,least_seconds,most_seconds,"),
     HOSTFILE("a hostfile", "(\\(\\d+(,\\d+){0,2}\\)\n)++(\\([\\d,]*\\)?)?\\z");
 

@@ -43,12 +43,19 @@ final class ProgramCheck {
   private static final Pattern FILES =
       Pattern.compile("java\\.(nio\\.file|io\\.(File|RandomAccessFile)).*");
 
+  /** The other ways to change something outside the JVM, and those that could hide one. */
+  private static final Pattern OUTWARDS =
+      Pattern.compile(
+          "java\\.(net\\.|sql\\.|nio\\.channels\\.|util\\.(logging|prefs)\\.|lang\\.(Process|Runtime\\.(exec|load)|System\\.load|Class\\.forName|foreign\\.Linker)"
+              + "|(io\\.Print(Stream|Writer)|util\\.Formatter)\\.<init>).*|javax\\..*");
+
   private final RankClassLoader loader;
   private final String mainClass;
   private final boolean elsewhere;
   private final Findings findings;
   private final Set<String> handles = new LinkedHashSet<>();
   private final Set<String> exits = new LinkedHashSet<>();
+  private boolean reachesHost;
 
   /** {@code elsewhere} says that {@code mpiexec} was called outside the job's directory. */
   ProgramCheck(RankClassLoader loader, String mainClass, boolean elsewhere, Findings findings) {
@@ -84,12 +91,21 @@ final class ProgramCheck {
     }
   }
 
+  /** Whether the program can change anything but the emulator's files. */
+  boolean reachesHost() {
+    return reachesHost;
+  }
+
   /** Checks one class, and returns the classes that it names. */
   private Stream<String> read(String name, RankClassLoader.ClassBytes file) {
     boolean own = !file.inJar() || root(name).equals(root(mainClass));
     ClassModel model = ClassFile.of().parse(file.bytes());
     List<String> named = new ArrayList<>();
     for (PoolEntry entry : model.constantPool()) {
+      if (entry instanceof MemberRefEntry member) {
+        String full = dotted(member.owner()) + "." + member.name();
+        reachesHost |= FILES.matcher(full).matches() || OUTWARDS.matcher(full).matches();
+      }
       if (entry instanceof ClassEntry type) {
         named.add(dotted(type));
       } else if (entry instanceof MemberRefEntry member

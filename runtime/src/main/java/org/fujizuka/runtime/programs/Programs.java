@@ -149,10 +149,11 @@ public final class Programs {
     RankClassLoader loader = new RankClassLoader(entries);
     try {
       Class<?> type = Class.forName(mainClass, false, loader);
-      new ProgramCheck(loader, mainClass, !JobFiles.isSame(directory, jobDirectory), findings)
-          .run();
+      ProgramCheck check =
+          new ProgramCheck(loader, mainClass, !JobFiles.isSame(directory, jobDirectory), findings);
+      check.run();
       Path file = source.isPresent() ? source.get() : loader.fileOf(mainClass);
-      Function<List<String>, RankProgram> main = MainMethod.bind(type);
+      Function<List<String>, RankProgram> main = MainMethod.bind(type, !check.reachesHost());
       return arguments -> Executable.mainOf(type, main, arguments).loadedFrom(file);
     } catch (ClassNotFoundException e) {
       throw new BadInput(

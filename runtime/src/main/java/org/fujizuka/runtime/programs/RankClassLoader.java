@@ -15,7 +15,9 @@ import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.mpi.Mpi;
@@ -28,6 +30,9 @@ final class RankClassLoader extends URLClassLoader {
 
   /** A class file of the program's class path. */
   record ClassBytes(byte[] bytes, boolean inJar) {}
+
+  /** They outlive the job's scratch files, so that a report can run the program again. */
+  private final Map<String, Optional<ClassBytes>> files = new ConcurrentHashMap<>();
 
   private final ProgramClasses classes = new ProgramClasses(this);
 
@@ -61,6 +66,10 @@ final class RankClassLoader extends URLClassLoader {
   }
 
   Optional<ClassBytes> classFile(String name) {
+    return files.computeIfAbsent(name, this::read);
+  }
+
+  private Optional<ClassBytes> read(String name) {
     URL url = name.startsWith(API) ? null : findResource(name.replace('.', '/') + ".class");
     if (url == null) {
       return Optional.empty();
@@ -88,7 +97,9 @@ final class RankClassLoader extends URLClassLoader {
 
   private @Nullable InputStream unadapted(ClassDesc type) {
     String descriptor = type.descriptorString();
-    return super.getResourceAsStream(descriptor.substring(1, descriptor.length() - 1) + ".class");
+    return classFile(descriptor.substring(1, descriptor.length() - 1).replace('/', '.'))
+        .map(file -> new ByteArrayInputStream(file.bytes()))
+        .orElse(null);
   }
 
   /** Returns a class file in its rewritten form, since workers fetch their classes this way. */

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.fujizuka.bridge.NativeProgram;
 import org.fujizuka.config.input.BadInput;
@@ -26,6 +27,7 @@ import org.fujizuka.runtime.output.AtomicFile;
 import org.fujizuka.runtime.output.RecordFiles;
 import org.fujizuka.runtime.result.JobStatus;
 import org.fujizuka.runtime.result.RankCount;
+import org.fujizuka.runtime.result.Relaunches;
 import org.fujizuka.runtime.result.Termination;
 import org.fujizuka.runtime.submission.RankChoice;
 import org.fujizuka.runtime.submission.RecordCache;
@@ -103,9 +105,17 @@ public final class RankSources {
                 + " recorded, so all of this launch run. Let mpiexec start the program itself.");
       }
       run.simulation().requireProcesses(request.world().applications());
+      keepForTrials(relaunches -> relaunches.add(request));
       return new Chosen(Optional.of(request), true, termination -> termination);
     } catch (BadInput refusal) {
       return Chosen.ended(JobStatus.REFUSED, 1, String.valueOf(refusal.getMessage()));
+    }
+  }
+
+  /** A report tries its advice on these. */
+  private void keepForTrials(Consumer<Relaunches> entry) {
+    if (run.isRecorded()) {
+      entry.accept(run.totals().profile().relaunches());
     }
   }
 
@@ -137,7 +147,7 @@ public final class RankSources {
 
   private Chosen execute(LaunchRequest request, List<Object> key) {
     run.simulation().requireProcesses(request.world().applications());
-    if (choice.recordTo().isEmpty() && choice.cache().isEmpty()) {
+    if (choice.recordTo().isEmpty() && choice.cache().isEmpty() && !run.isRecorded()) {
       return new Chosen(Optional.of(request), true, termination -> termination);
     }
     LaunchRecorder recorder = new LaunchRecorder();
@@ -163,10 +173,21 @@ public final class RankSources {
             // With other timing, a master would hand its work to other ranks.
             if (!record.hasAnySource()) {
               cache(program, request, key);
+              keepForTrials(
+                  relaunches -> relaunches.add(request.running(_ -> Executable.of(program))));
+            } else {
+              keepForTrials(
+                  relaunches ->
+                      relaunches.refuse(
+                          "its program receives from MPI_ANY_SOURCE, so its calls may follow the"
+                              + " timing"));
             }
             writeRecord(program, launch);
-          } else if (choice.recordTo().isPresent()) {
-            findings.warn("no record is written: " + obstacle.get() + ".");
+          } else {
+            keepForTrials(relaunches -> relaunches.refuse(obstacle.get()));
+            choice
+                .recordTo()
+                .ifPresent(_ -> findings.warn("no record is written: " + obstacle.get() + "."));
           }
           return termination;
         });
@@ -290,6 +311,7 @@ public final class RankSources {
     run.simulation()
         .stage(String.format(Locale.ROOT, "replaying %,d ranks", ranks), program::fractionDone);
     Executable replaying = Executable.of(program);
+    keepForTrials(relaunches -> relaunches.add(request.running(_ -> replaying)));
     return new Chosen(
         Optional.of(
             request.running(old -> old.file().map(replaying::loadedFrom).orElse(replaying))),

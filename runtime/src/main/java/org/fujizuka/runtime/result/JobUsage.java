@@ -1,7 +1,9 @@
 package org.fujizuka.runtime.result;
 
+import java.util.Map;
 import org.fujizuka.config.hardware.Power;
 import org.fujizuka.config.hardware.Processor;
+import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.placement.Placement;
@@ -75,6 +77,13 @@ public final class JobUsage {
 
   OperationTimes operations() {
     return operations;
+  }
+
+  /**
+   * The seconds of all ranks in the blocking calls of each collective, on the gates or off them.
+   */
+  public Map<Collective, Double> collectiveSeconds(boolean onGates) {
+    return operations.collectives(onGates);
   }
 
   public CodeProfile code() {

@@ -19,25 +19,33 @@ import org.fujizuka.runtime.output.OutputFile;
 public final class JsonResult {
   private static final int FORMAT = 1;
 
+  /** Writes further fields of a job. */
+  @FunctionalInterface
+  public interface More {
+    More NOTHING = (_, _) -> {};
+
+    void write(JsonGenerator json, JobReport job) throws IOException;
+  }
+
   private JsonResult() {}
 
   /** Writes the verdicts of {@code check}, which have no times since nothing ran. */
   public static void writeVerdicts(Path file, List<JobReport> reports) {
-    write(file, reports, false, Optional.empty());
+    write(file, reports, false, Optional.empty(), More.NOTHING);
   }
 
-  public static void write(Path file, List<JobReport> reports) {
-    write(file, reports, true, Optional.empty());
+  public static void write(Path file, List<JobReport> reports, More more) {
+    write(file, reports, true, Optional.empty(), more);
   }
 
   /** Writes the first of a job's runs, and the times of all. */
-  public static void write(Path file, JobReport first, Repeats repeats) {
-    write(file, List.of(first), true, Optional.of(repeats));
+  public static void write(Path file, JobReport first, Repeats repeats, More more) {
+    write(file, List.of(first), true, Optional.of(repeats), more);
   }
 
   /** Of several jobs, the first with the worst outcome stands at the top. */
   private static void write(
-      Path file, List<JobReport> reports, boolean ran, Optional<Repeats> repeats) {
+      Path file, List<JobReport> reports, boolean ran, Optional<Repeats> repeats, More more) {
     new OutputFile(OutputFile.Kind.RESULT, file)
         .write(
             out -> {
@@ -50,6 +58,9 @@ public final class JsonResult {
                       .reduce((one, other) -> other.exitStatus() > one.exitStatus() ? other : one)
                       .orElseThrow(),
                   ran);
+              if (reports.size() == 1) {
+                more.write(json, reports.getFirst());
+              }
               if (repeats.isPresent()) {
                 writeRepeats(json, repeats.get());
               }
@@ -63,6 +74,7 @@ public final class JsonResult {
                   json.writeNumberField(
                       "waited_seconds", Picos.toSeconds(report.times().waitedPs()));
                   writeJob(json, report, ran);
+                  more.write(json, report);
                   json.writeEndObject();
                 }
                 json.writeEndArray();

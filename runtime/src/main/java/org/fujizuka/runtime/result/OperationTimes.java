@@ -7,6 +7,7 @@ import org.fujizuka.config.accuracy.Accuracy;
 import org.fujizuka.config.accuracy.ErrorFactors;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.config.units.Picos;
+import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.protocol.profile.AlgorithmTime;
 
 /** The seconds of all a job's ranks in the operations whose errors differ. */
@@ -27,6 +28,19 @@ final class OperationTimes {
               Collective.valueOf(each.collective().toUpperCase(Locale.ROOT)), _ -> new TreeMap<>())
           .merge(each.number(), each.picos().doubleValue() / Picos.PER_SECOND, Double::sum);
     }
+  }
+
+  Map<Collective, Double> collectives(boolean onGates) {
+    Map<Collective, Double> sums = new TreeMap<>();
+    algorithms.forEach(
+        (collective, byNumber) ->
+            byNumber.forEach(
+                (number, seconds) -> {
+                  if ((number == Counters.GATES) == onGates) {
+                    sums.merge(collective, seconds, Double::sum);
+                  }
+                }));
+    return sums;
   }
 
   /** The computation that the model has not timed is as the program has declared it. */

@@ -43,7 +43,7 @@ public final class Totals {
   private final JobUsage use = new JobUsage();
   private List<Fault> faults = List.of();
   private RankCount ranks = new RankCount(0, 0, "");
-  private long programsPs;
+  private final Coverage programs = new Coverage();
   private long messages;
   private long events;
 
@@ -58,8 +58,9 @@ public final class Totals {
   }
 
   /** Adds the counts of a launch. {@code placement} is null for a transfer launch. */
-  public void add(List<LaunchResult.Part> parts, @Nullable Placement placement, long lengthPs) {
-    programsPs += placement == null ? 0 : lengthPs;
+  public void add(
+      List<LaunchResult.Part> parts, @Nullable Placement placement, long fromPs, long lengthPs) {
+    programs.add(fromPs, placement == null ? fromPs : fromPs + lengthPs);
     for (LaunchResult.Part part : parts) {
       messages += part.messages();
       events += part.events();
@@ -127,9 +128,9 @@ public final class Totals {
     return profile;
   }
 
-  /** The lengths of its launches, without their start-up. */
+  /** The time in which any of its launches ran, without their start-up. */
   public long programsPs() {
-    return programsPs;
+    return programs.picos();
   }
 
   /** The most memory that the job held on one of its block's nodes. */

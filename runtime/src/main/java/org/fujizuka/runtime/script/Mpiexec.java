@@ -23,6 +23,7 @@ import org.fujizuka.config.storage.Area;
 import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.jobs.mpiexec.MpiexecLine;
 import org.fujizuka.jobs.placement.ProcessSlots;
+import org.fujizuka.jobs.script.LaunchLines;
 import org.fujizuka.jobs.script.Wrappers;
 import org.fujizuka.mpi.internal.collective.selection.Algorithms;
 import org.fujizuka.mpi.internal.process.RankOutput;
@@ -51,7 +52,12 @@ public final class Mpiexec {
 
   /** A call whose ranks have been placed on nodes. */
   record Placed(
-      MpiexecLine line, Path directory, int[] counts, ProcessSlots slots, LaunchOutput printed) {
+      MpiexecLine line,
+      Path directory,
+      int[] counts,
+      ProcessSlots slots,
+      LaunchOutput printed,
+      LaunchRequest.Source source) {
     RankOutputFiles output() {
       return printed.files;
     }
@@ -72,10 +78,15 @@ public final class Mpiexec {
   final NativePrograms natives;
   private final RankSources sources;
   private final List<Placed> running = new CopyOnWriteArrayList<>();
+
+  /** Empty unless the job is recorded. */
+  private final Optional<LaunchLines> lines;
+
   private int calls;
   private volatile @Nullable RankOutputFiles latest;
 
-  Mpiexec(ScriptContext context, Variation variation) {
+  Mpiexec(ScriptContext context, Variation variation, Optional<LaunchLines> lines) {
+    this.lines = lines;
     this.variation = variation;
     this.context = context;
     run = context.run();
@@ -146,7 +157,11 @@ public final class Mpiexec {
             call.directory(),
             counts,
             slots,
-            new LaunchOutput(context, call, line, calls, slots.nodes().length)));
+            new LaunchOutput(context, call, line, calls, slots.nodes().length),
+            new LaunchRequest.Source(
+                call.command() + " " + String.join(" ", call.arguments()),
+                lines.map(script -> script.next(call.arguments())).orElse(0),
+                false)));
     latest = running.getLast().output();
     return running.getLast();
   }
@@ -288,7 +303,8 @@ public final class Mpiexec {
                 mca,
                 started ? List.of() : placed.line().prefixes(),
                 output,
-                command -> loadSpawned(command, placed, parts.getFirst().environment())),
+                command -> loadSpawned(command, placed, parts.getFirst().environment()),
+                placed.source()),
             started);
     if (!chosen.isExecuted()) {
       placed.output().makeNoFiles();

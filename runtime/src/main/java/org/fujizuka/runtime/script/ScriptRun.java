@@ -21,6 +21,7 @@ import org.fujizuka.jobs.files.Staging;
 import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.jobs.pjsub.JobId;
 import org.fujizuka.jobs.script.JobScript;
+import org.fujizuka.jobs.script.LaunchLines;
 import org.fujizuka.runtime.job.JobRun;
 import org.fujizuka.runtime.job.Simulation;
 import org.fujizuka.runtime.output.RankOutputFiles;
@@ -115,15 +116,15 @@ public final class ScriptRun implements StandInCalls.Script {
     try {
       SitePaths paths = new SitePaths(run.storage().host(), standIns.emptyFile(), files.out());
       memory = new CommandMemory(job, standIns.scratch(), findings::warn);
-      Map<String, String> variables = new HashMap<>(paths.variables());
-      variables.putAll(memory.variables());
-      variables.putAll(NodeSizes.variables(job.machine().processor()));
       profiles = new ProgramProfiles(standIns.scratch(), spec.timeFactors());
-      variables.putAll(profiles.variables());
+      Map<String, String> variables = variablesOf(paths, job);
       String constants = addModel(variables, substitutions);
       ScriptContext context =
           new ScriptContext(run, files, standIns, substitutions, paths, findings, constants);
-      mpiexec = cleanup.acquire(() -> new Mpiexec(context, spec.variation()), Mpiexec::flush);
+      Optional<LaunchLines> lines =
+          Optional.of(script).filter(_ -> run.isRecorded()).map(LaunchLines::new);
+      mpiexec =
+          cleanup.acquire(() -> new Mpiexec(context, spec.variation(), lines), Mpiexec::flush);
       clean =
           cleanup.acquire(() -> CleanScript.of(script, standIns.scratch()), CleanScript::remove);
       shell =
@@ -146,6 +147,14 @@ public final class ScriptRun implements StandInCalls.Script {
       run.finish(new Termination(JobStatus.REFUSED, 1, ""), _ -> {});
       throw refusal;
     }
+  }
+
+  private Map<String, String> variablesOf(SitePaths paths, Job job) {
+    Map<String, String> variables = new HashMap<>(paths.variables());
+    variables.putAll(memory.variables());
+    variables.putAll(NodeSizes.variables(job.machine().processor()));
+    variables.putAll(profiles.variables());
+    return variables;
   }
 
   /**

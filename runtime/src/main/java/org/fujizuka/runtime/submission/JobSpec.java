@@ -82,8 +82,13 @@ public record JobSpec(
 
   /** The same job, with the verdict that {@link #judge} has given. */
   public JobSpec judged(AcceptedJob accepted) {
+    return running(new Work.Judged(work.name(), accepted));
+  }
+
+  /** The same settings for another script or program. */
+  public JobSpec running(Work other) {
     return new JobSpec(
-        new Work.Judged(work.name(), accepted),
+        other,
         nodes,
         words,
         machineChoice,
@@ -98,7 +103,9 @@ public record JobSpec(
 
   /** Throws {@link BadInput} if its files are wrong. */
   public Machine machine() {
-    return machineChoice.load(variation.machine());
+    return work instanceof Work.Relaunch again
+        ? again.job().machine()
+        : machineChoice.load(variation.machine());
   }
 
   /** Where its script runs. */
@@ -108,7 +115,7 @@ public record JobSpec(
 
   /** Whether a shell runs it. A loaded program has no script. */
   public boolean hasScript() {
-    return !(work instanceof Work.Loaded);
+    return !(work instanceof Work.Loaded || work instanceof Work.Relaunch);
   }
 
   /** Whether it is a script that asks to be a bulk job. Standard input is not read for this. */
@@ -129,7 +136,8 @@ public record JobSpec(
       return judge(machine, findings).job();
     }
     PjsubOptions options = options(machine, findings);
-    if (SubJobs.of(options).model() != SubJobs.Model.NM || options.isInteractive()) {
+    if (work instanceof Work.Loaded
+        && (SubJobs.of(options).model() != SubJobs.Model.NM || options.isInteractive())) {
       throw new BadInput(
           "--bulk, --step and --interact need a script or a command. Submit one of those, or leave"
               + " the option out.");
@@ -166,7 +174,10 @@ public record JobSpec(
 
   private PjsubOptions options(
       List<JobScript.Directive> directives, Machine machine, Findings findings) {
-    PjsubOptions options = new PjsubOptions(machine, findings);
+    PjsubOptions options =
+        work instanceof Work.Relaunch again
+            ? again.job().options().copy(findings)
+            : new PjsubOptions(machine, findings);
     if (work instanceof Work.Command || work instanceof Work.Loaded) {
       // Such a job is never queued on Fugaku, so its user need not choose a group and a limit.
       nodes.ifPresent(
@@ -191,7 +202,8 @@ public record JobSpec(
               : JobScript.read(JobScript.STANDARD_INPUT, words, findings);
       case Work.Judged judged -> judged.accepted().script();
       case Work.Command command -> command.script(libraryPath());
-      case Work.Loaded _ -> throw new IllegalStateException("a loaded program has no script");
+      case Work.Loaded _, Work.Relaunch _ ->
+          throw new IllegalStateException("a loaded program has no script");
     };
   }
 

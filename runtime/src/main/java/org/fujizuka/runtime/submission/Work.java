@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.runtime.launch.Executable;
+import org.fujizuka.runtime.launch.LaunchRequest;
 
 /** What a job runs. */
 public sealed interface Work {
@@ -69,4 +71,12 @@ public sealed interface Work {
    * @param origin the class in which the program is written
    */
   record Loaded(String name, Class<?> origin, Supplier<Executable> executable) implements Work {}
+
+  /** One launch of a job that has run, alone and with that job's options. It changes no file. */
+  record Relaunch(Job job, LaunchRequest request) implements Work {
+    @Override
+    public String name() {
+      return request.source().command();
+    }
+  }
 }

@@ -80,7 +80,13 @@ final class PlannedJob implements Scheduler.Driver, RankOutput {
     run()
         .launch(
             new LaunchRequest(
-                Path.of("/"), world, job.machine().mca(), List.of(), this, _ -> program),
+                Path.of("/"),
+                world,
+                job.machine().mca(),
+                List.of(),
+                this,
+                _ -> program,
+                LaunchRequest.Source.named("")),
             _ -> launchEndsPs.add(run().simulation().nowPs()));
   }
 

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -17,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.fujizuka.cluster.Finding;
 import org.fujizuka.config.units.Figures;
 import org.fujizuka.config.units.Sizes;
 import org.fujizuka.tools.report.internal.ComparisonView;
@@ -42,7 +44,8 @@ final class RankingText {
           "findings",
           "energy_joules",
           "node_watts",
-          "energy_rank");
+          "energy_rank",
+          "reason");
 
   private RankingText() {}
 
@@ -125,6 +128,22 @@ final class RankingText {
     return figure + " (" + ranking.place(row, measure) + ")";
   }
 
+  /** Why a variant has not completed. */
+  private static Optional<String> reasonOf(VariantResult row) {
+    return row.findings().stream()
+        .filter(finding -> finding.severity() != Finding.Severity.WARNING)
+        .findFirst()
+        .map(finding -> finding.message().lines().findFirst().orElse(""));
+  }
+
+  private static List<String> reasons(Ranking ranking) {
+    return ranking.rows().stream()
+        .flatMap(
+            row ->
+                reasonOf(row).map(why -> row.variant() + ": " + status(row) + ": " + why).stream())
+        .toList();
+  }
+
   static Stream<String> table(Ranking ranking) {
     List<List<String>> lines = cells(ranking);
     String format =
@@ -139,8 +158,10 @@ final class RankingText {
                         + "s")
             .collect(Collectors.joining("  "));
     return Stream.concat(
-        lines.stream()
-            .map(line -> String.format(Locale.ROOT, format, line.toArray()).stripTrailing()),
+        Stream.concat(
+            lines.stream()
+                .map(line -> String.format(Locale.ROOT, format, line.toArray()).stripTrailing()),
+            reasons(ranking).stream()),
         Stream.of(
                 "The variants in first place differ by less than the model's error, so any of them"
                     + " may be the best.")
@@ -158,6 +179,7 @@ final class RankingText {
     return new ComparisonView(
         ranking.order().word(),
         cells(ranking),
+        reasons(ranking),
         completed.stream().map(row -> String.join(" ", values(row))).toList(),
         figures);
   }
@@ -204,7 +226,8 @@ final class RankingText {
                       "" + row.isEstimate(),
                       row.jobId().orElse(""),
                       "" + row.findings().size()),
-                  numbers(row, energy))
+                  numbers(row, energy),
+                  Stream.of(asText(reasonOf(row).orElse(""))))
               .flatMap(cells -> cells)
               .toList());
     }

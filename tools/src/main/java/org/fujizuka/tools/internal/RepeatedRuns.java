@@ -30,10 +30,17 @@ public final class RepeatedRuns {
   private final Emulator emulator;
   private final RunListener listener;
   private final Set<List<Object>> reported = new HashSet<>();
-  private final RecordCache records = new RecordCache();
+  private final RecordCache records;
   private boolean anyLaunch;
 
   public RepeatedRuns(Submission submission, Emulator emulator, RunListener listener) {
+    this(submission, emulator, listener, new RecordCache());
+  }
+
+  /** {@code records} may have been filled on another emulator. */
+  public RepeatedRuns(
+      Submission submission, Emulator emulator, RunListener listener, RecordCache records) {
+    this.records = records;
     this.submission = submission;
     this.emulator = emulator;
     this.listener = listener;

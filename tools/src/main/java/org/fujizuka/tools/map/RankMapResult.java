@@ -8,6 +8,7 @@ import org.fujizuka.cluster.Result;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.runtime.output.OutputFile;
 import org.fujizuka.tools.internal.Refusals;
+import org.fujizuka.tools.placement.ProposedPlacement;
 
 /**
  * What a {@link RankMapSearch} has found. If the job did not complete as it is, nothing was

@@ -1,9 +1,6 @@
 package org.fujizuka.tools.map;
 
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.fujizuka.cluster.Emulator;
 import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Outcome;
@@ -13,14 +10,13 @@ import org.fujizuka.cluster.Submission;
 import org.fujizuka.config.input.BadInput;
 import org.fujizuka.config.site.Site;
 import org.fujizuka.jobs.Job;
-import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.protocol.recording.Recording;
-import org.fujizuka.runtime.output.AtomicFile;
 import org.fujizuka.runtime.result.JobProfile;
 import org.fujizuka.runtime.submission.JobSpec;
 import org.fujizuka.runtime.submission.Variation;
 import org.fujizuka.tools.internal.Refusals;
 import org.fujizuka.tools.internal.RepeatedRuns;
+import org.fujizuka.tools.placement.ProposedPlacement;
 
 /**
  * Searches for a better placement of a job's ranks, as {@code fujizuka map} does. It runs the job
@@ -96,7 +92,7 @@ public final class RankMapSearch {
   private RankMapResult search(RepeatedRuns runs) {
     var _ = RepeatedRuns.requireSingleJob(submission, listener);
     listener.onFirstRun();
-    Result before = runs.replay(changed(Variation.NONE, EVERY_PAIR));
+    Result before = runs.replay(recording(EVERY_PAIR));
     if (before.outcome() != Outcome.COMPLETED) {
       return new RankMapResult(before, Optional.empty(), Optional.empty());
     }
@@ -107,7 +103,7 @@ public final class RankMapSearch {
     if (!found.isShorter()) {
       return new RankMapResult(before, Optional.of(found), Optional.empty());
     }
-    Result after = runWith(found, runs);
+    Result after = found.trying(recording(LAUNCHES), (mapped, _) -> runs.replay(mapped));
     if (after.outcome() == Outcome.COMPLETED
         && profile(after).launches() != profile(before).launches()) {
       throw new BadInput(
@@ -117,32 +113,9 @@ public final class RankMapSearch {
     return new RankMapResult(before, Optional.of(found), Optional.of(after));
   }
 
-  private Result runWith(ProposedPlacement placement, RepeatedRuns runs) {
+  private JobSpec recording(Recording recording) {
     JobSpec spec = Internals.specOf(submission);
-    // In the job's directory a bare name will do, whatever characters its path has that --mpi
-    // cannot take. A job with no directory must not write to the working one.
-    Path name = Path.of(".fujizuka-" + UUID.randomUUID() + ".hostfile");
-    Path named =
-        spec.hasScript() || spec.chosenDirectory().isPresent()
-            ? name
-            : Path.of(System.getProperty("java.io.tmpdir")).resolve(name).toAbsolutePath();
-    Path draft = Scratch.watch(spec.directory().resolve(named));
-    try {
-      AtomicFile.write(draft, out -> out.write(placement.hostfile()));
-      return runs.replay(
-          changed(
-              Variation.ofOptions(
-                  List.of("--mpi", placement.parameters(named)),
-                  ProposedPlacement.REPLACED_OPTIONS),
-              LAUNCHES));
-    } finally {
-      Scratch.remove(draft);
-    }
-  }
-
-  private JobSpec changed(Variation variation, Recording recording) {
-    JobSpec spec = Internals.specOf(submission);
-    return spec.varied(variation, spec.chance(), recording);
+    return spec.varied(Variation.NONE, spec.chance(), recording);
   }
 
   private static JobProfile profile(Result result) {

@@ -7,6 +7,8 @@ import org.fujizuka.cluster.Result;
 import org.fujizuka.runtime.result.JsonResult;
 import org.fujizuka.runtime.result.Repeats;
 import org.fujizuka.tools.internal.Refusals;
+import org.fujizuka.tools.report.internal.PageData;
+import org.fujizuka.tools.report.internal.ReportedJob;
 
 /** What came of a {@link Repetition}. Its times are NaN if no run completed. */
 public final class Spread {
@@ -56,11 +58,11 @@ public final class Spread {
    * @throws IllegalArgumentException if the file cannot be written, or is no earlier result
    */
   public void writeJson(Path file) {
-    var _ =
-        Refusals.asIllegalArgument(
-            () -> {
-              JsonResult.write(file, Internals.reportOf(first), repeats);
-              return file;
-            });
+    JsonResult.More report =
+        Internals.reportOf(first).totals().profile().isRecorded()
+            ? PageData.of(List.of(ReportedJob.of(first, "").tried(() -> {})))::writeFields
+            : JsonResult.More.NOTHING;
+    Refusals.asIllegalArgument(
+        () -> JsonResult.write(file, Internals.reportOf(first), repeats, report));
   }
 }

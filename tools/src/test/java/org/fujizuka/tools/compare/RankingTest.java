@@ -129,7 +129,7 @@ class RankingTest {
             row("-5", run(Outcome.ELAPSE_LIMIT, 60, 4, 1))));
     assertThat(csv.toString().lines().skip(1))
         .containsExactly(
-            "'=1+1,completed,1800,1800,1800,1800,4,2,1024,1,1,1,1,false,1,0,1080000,150,1",
-            "-5,elapse-limit,,,,,,,,,,,1,false,1,0,,,");
+            "'=1+1,completed,1800,1800,1800,1800,4,2,1024,1,1,1,1,false,1,0,1080000,150,1,",
+            "-5,elapse-limit,,,,,,,,,,,1,false,1,0,,,,");
   }
 }

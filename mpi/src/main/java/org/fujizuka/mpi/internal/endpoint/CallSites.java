@@ -21,6 +21,11 @@ public interface CallSites {
   /** The call that a rank's program is in. */
   CallSite current(int rank, String call);
 
+  /** The same for a launch's record, which uses up nothing that the naming of faults needs. */
+  default CallSite recorded(int rank, String call, boolean onFile) {
+    return current(rank, call);
+  }
+
   /** A call's source line as {@code name:line}, or empty. The rank may be on another host. */
   String sourceLine(int rank, CallSite site);
 }

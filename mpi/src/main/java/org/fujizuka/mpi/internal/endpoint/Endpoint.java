@@ -14,6 +14,7 @@ import org.fujizuka.protocol.GateMessage;
 import org.fujizuka.protocol.NodeMessage;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.TniMessage.Put;
+import org.fujizuka.protocol.recording.Stamp;
 import org.fujizuka.protocol.result.EagerWait;
 import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
@@ -302,6 +303,33 @@ public final class Endpoint {
   public void endUse(boolean begun) {
     if (begun) {
       context.endUse(clockPs);
+    }
+  }
+
+  /** Null unless the launch is recorded. */
+  public @Nullable RankLog log() {
+    return context.log();
+  }
+
+  /** The stamp of what the rank sends now, or null unless the launch is recorded. */
+  public @Nullable Stamp stamp() {
+    RankLog log = context.log();
+    return log == null ? null : log.stamp(clockPs);
+  }
+
+  /** Tells a recorded launch that the program makes a call, of MPI or on a file. */
+  public void noteCall(String name, boolean onFile) {
+    RankLog log = context.log();
+    if (log != null) {
+      log.enter(config.sites().recorded(rank, name, onFile), onFile, clockPs);
+    }
+  }
+
+  /** Tells a recorded launch that a receive has taken a message. */
+  public void noteMatch(PeerMessage.Matchable message) {
+    RankLog log = context.log();
+    if (log != null) {
+      log.matched(message, clockPs);
     }
   }
 

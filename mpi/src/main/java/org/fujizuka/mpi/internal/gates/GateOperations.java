@@ -76,7 +76,8 @@ final class GateOperations implements Pipeline {
                 ((Basic) call.type()).name(),
                 part.bytes() == 0 ? null : Packing.read(part),
                 null),
-            network.takeWiring(call)));
+            network.takeWiring(call),
+            endpoint.stamp()));
     return answer;
   }
 

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static org.fujizuka.protocol.disk.DiskCall.BLOCK_BYTES;
 import static org.fujizuka.protocol.disk.DiskCall.MOST_CARRIED_BYTES;
 
+import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.fujizuka.actors.rank.RankContext;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.actors.statistics.TimeUse;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
@@ -20,8 +23,10 @@ import org.fujizuka.protocol.disk.DiskCall;
 import org.fujizuka.protocol.disk.DiskRequest;
 import org.fujizuka.protocol.disk.DiskResult;
 import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.recording.FileUse;
 import org.fujizuka.protocol.storage.FileCall;
 import org.fujizuka.protocol.storage.MetaOperation;
+import org.fujizuka.storage.file.AreaPath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +43,9 @@ public final class RankDisk {
 
   /** The handles of the open files, each with whether the LLIO client has opened it too. */
   private final Map<Integer, Boolean> open = new LinkedHashMap<>(2);
+
+  /** The paths of the open files, if the launch is recorded. */
+  private @Nullable Map<Integer, AreaPath> paths;
 
   private String directory = "";
   private boolean answered;
@@ -148,7 +156,43 @@ public final class RankDisk {
     }
     DiskResult result = accepted.error() == 0 ? moving.apply(accepted) : accepted;
     waitFor(accepted.timed());
+    RankLog log = context.log();
+    if (log != null) {
+      record(call, accepted.timed(), log);
+    }
     return result;
+  }
+
+  private void record(DiskCall call, @Nullable FileCall timed, RankLog log) {
+    paths = paths == null ? new HashMap<>(2) : paths;
+    FileCall.OnPath named =
+        timed instanceof FileCall.Open opened
+            ? opened.lookUp()
+            : timed instanceof FileCall.OnPath other ? other : null;
+    AreaPath path =
+        named == null ? paths.get(call.handle()) : new AreaPath(named.area(), named.path());
+    if (path == null) {
+      return;
+    } else if (timed instanceof FileCall.Open opened) {
+      paths.put(opened.handle(), path);
+    } else if (call.operation() == DiskCall.Operation.CLOSE) {
+      paths.remove(call.handle());
+    }
+    long read = timed instanceof FileCall.Read each ? each.range().length() : 0;
+    long written = timed instanceof FileCall.Write each ? each.range().length() : 0;
+    if (callingThread() == null) {
+      log.useFile(
+          new FileUse(
+              path.toString(),
+              path.area(),
+              process.rank(),
+              1,
+              read + written > 0 ? 1 : 0,
+              read,
+              written,
+              BigInteger.ZERO),
+          clockPs());
+    }
   }
 
   public boolean isInCall() {

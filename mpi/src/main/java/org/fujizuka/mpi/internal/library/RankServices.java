@@ -172,6 +172,7 @@ public final class RankServices {
   /** Adds what the rank's process has counted to the launch's result. */
   public void addProfile(Profile profile) {
     process.endpoint().totals().add(profile);
+    Optional.ofNullable(process.endpoint().log()).ifPresent(log -> log.computedIn(profile));
     if (observer != null) {
       observer.count(profile);
     }

@@ -4,7 +4,6 @@ import java.util.function.LongConsumer;
 import org.fujizuka.actors.rank.RankContext;
 import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
-import org.fujizuka.protocol.recording.Activity;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
@@ -118,7 +117,8 @@ public final class MemoryWatch {
     }
     RankLog log = context.log();
     if (log != null) {
-      log.begin(Activity.WAITING, name, endpoint.clockPs(), name.hashCode());
+      endpoint.noteCall(name, false);
+      log.beginPoll(name, endpoint.clockPs());
     }
     block(new Wait(name, seen, untilPs, looksEndless));
     if (log != null) {

@@ -95,6 +95,7 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
           "MPI_Init was called twice. Pass on the Mpi that the first call returned");
     }
     phase = Phase.INITIALISED;
+    endpoint.noteCall("MPI_Init", false);
   }
 
   @Override
@@ -259,6 +260,7 @@ public abstract class MpiProcess implements RankProcess, Fiber.Owner {
     if (phase == Phase.FINALISED) {
       throw new MpiException(name + " was called after MPI_Finalize. Close the Mpi last");
     }
+    endpoint.noteCall(name, false);
   }
 
   /** Suspends the program until the next {@link #wake}. */

@@ -19,6 +19,9 @@ public final class NativeProcesses {
     /** The call that it is in, which is named {@code call}. */
     CallSite site(String call);
 
+    /** The same for a call that comes through libraries: the innermost one in its executable. */
+    CallSite siteInProgram(String call);
+
     /** Adds its profile to the launch's result, unless it has done so or cannot answer. */
     void reportProfile();
 
@@ -66,6 +69,11 @@ public final class NativeProcesses {
   @Nullable CallSite siteOf(int rank, String call) {
     NativeProcess process = byRank.isEmpty() ? null : byRank.get(rank);
     return process == null ? null : process.site(call);
+  }
+
+  @Nullable CallSite siteInProgram(int rank, String call) {
+    NativeProcess process = byRank.get(rank);
+    return process == null ? null : process.siteInProgram(call);
   }
 
   boolean hasBusyThreads(int rank) {

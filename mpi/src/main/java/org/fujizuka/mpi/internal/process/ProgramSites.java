@@ -14,35 +14,56 @@ import org.fujizuka.protocol.mpi.CallSite;
  * ranks get one.
  */
 public final class ProgramSites implements CallSites {
-  private static final int WALKING_RANKS = 1024;
-  private static final int WALKS_OF_THE_LAUNCH = 1 << 15;
   private static final String LIBRARY = "org.fujizuka.mpi.";
   private static final String BUILT_IN = "org.fujizuka.workloads.";
   private static final String REPLAYED = "org.fujizuka.replay.";
 
   private final NavigableMap<Integer, AppContext> applications;
   private final NativeProcesses processes;
-  private final int walksOfRank;
+  private final Walks forFaults;
+  private final Walks forRecord;
 
   /** One object for each function, since every request of a million ranks may hold it. */
   private final Map<String, CallSite> unknown = new ConcurrentHashMap<>();
 
-  /** Each element belongs to its rank's thread. */
-  private final int[] walks = new int[WALKING_RANKS];
+  /** The walks that the lowest ranks share out. Each element belongs to its rank's thread. */
+  private static final class Walks {
+    final int[] made;
+    final int ofRank;
+
+    Walks(int ranks, int mostRanks, int ofLaunch) {
+      made = new int[mostRanks];
+      ofRank = ofLaunch / Math.clamp(ranks, 1, mostRanks);
+    }
+  }
 
   public ProgramSites(
       NavigableMap<Integer, AppContext> applications, NativeProcesses processes, int ranks) {
     this.applications = applications;
     this.processes = processes;
-    walksOfRank = WALKS_OF_THE_LAUNCH / Math.clamp(ranks, 1, WALKING_RANKS);
+    forFaults = new Walks(ranks, 1 << 10, 1 << 15);
+    forRecord = new Walks(ranks, 1 << 13, 1 << 19);
   }
 
   @Override
   public CallSite current(int rank, String call) {
     CallSite site = processes.siteOf(rank, call);
-    if (site != null) {
-      return site;
-    } else if (rank >= WALKING_RANKS || walks[rank] >= walksOfRank) {
+    return site != null ? site : walk(rank, call, forFaults);
+  }
+
+  @Override
+  public CallSite recorded(int rank, String call, boolean onFile) {
+    CallSite site = onFile ? processes.siteInProgram(rank, call) : processes.siteOf(rank, call);
+    site = site != null ? site : programOf(rank).site(rank, call);
+    return site != null ? site : walk(rank, call, forRecord);
+  }
+
+  private RankProgram programOf(int rank) {
+    return requireNonNull(applications.floorEntry(rank)).getValue().program();
+  }
+
+  private CallSite walk(int rank, String call, Walks walks) {
+    if (rank >= walks.made.length || walks.made[rank] >= walks.ofRank) {
       return unknown(call);
     }
     StackWalker.StackFrame caller =
@@ -52,10 +73,10 @@ public final class ProgramSites implements CallSites {
     if (caller == null
         || caller.getClassName().startsWith(BUILT_IN)
         || caller.getClassName().startsWith(REPLAYED)) {
-      walks[rank] = walksOfRank;
+      walks.made[rank] = walks.ofRank;
       return unknown(call);
     }
-    walks[rank]++;
+    walks.made[rank]++;
     // A task of the library has none of the program's frames.
     return caller.getClassName().startsWith("org.fujizuka.kernel.") || caller.getFileName() == null
         ? unknown(call)
@@ -74,6 +95,6 @@ public final class ProgramSites implements CallSites {
 
   @Override
   public String sourceLine(int rank, CallSite site) {
-    return requireNonNull(applications.floorEntry(rank)).getValue().program().sourceLine(site);
+    return programOf(rank).sourceLine(site);
   }
 }

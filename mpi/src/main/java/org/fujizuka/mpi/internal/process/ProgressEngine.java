@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.config.mpi.MpiCosts;
 import org.fujizuka.mpi.internal.endpoint.Endpoint;
 import org.fujizuka.mpi.internal.transport.Operation;
@@ -182,6 +183,10 @@ public final class ProgressEngine {
     }
     stalled = null;
     long picos = endpoint.clockPs() - stalledPs;
+    RankLog log = endpoint.log();
+    if (log != null) {
+      log.stalled(picos);
+    }
     if (picos
         >= Math.max(
             LEAST_STALL_PS,

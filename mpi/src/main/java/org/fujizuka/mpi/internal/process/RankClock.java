@@ -89,7 +89,7 @@ public final class RankClock {
     briefPs += picos;
     RankLog log = process.context().log();
     if (log != null) {
-      log.computedBriefly(picos);
+      log.computedBriefly(picos, endpoint.clockPs());
     }
     if (endpoint.clockPs() - endpoint.nowPs() > Waits.MAX_LEAD_PS) {
       process.waits().sleep();

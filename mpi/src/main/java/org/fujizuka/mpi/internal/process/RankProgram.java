@@ -1,6 +1,7 @@
 package org.fujizuka.mpi.internal.process;
 
 import org.fujizuka.protocol.mpi.CallSite;
+import org.jspecify.annotations.Nullable;
 
 /** What every rank of a launch runs: a program's {@code main}, with its arguments bound. */
 @FunctionalInterface
@@ -23,6 +24,11 @@ public interface RankProgram {
    */
   default void onFault(Throwable fault) {}
 
+  /** Whether all its effects pass through the emulator, so that running it again harms nothing. */
+  default boolean staysInModel() {
+    return false;
+  }
+
   default Keeps keeps() {
     return Keeps.STACK;
   }
@@ -35,6 +41,11 @@ public interface RankProgram {
   /** The source line of one of its calls as {@code name:line}, or empty. */
   default String sourceLine(CallSite site) {
     return site.file() + ":" + site.position();
+  }
+
+  /** The site of the call that a rank is in, or null unless the program keeps track of that. */
+  default @Nullable CallSite site(int rank, String call) {
+    return null;
   }
 
   /** The line that a rank of its world is at as {@code name:line}, if it keeps track of that. */

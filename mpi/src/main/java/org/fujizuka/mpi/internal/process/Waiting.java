@@ -12,6 +12,7 @@ import org.fujizuka.mpi.internal.transport.Transport;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.recording.Activity;
+import org.fujizuka.protocol.recording.WaitCause;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
@@ -134,6 +135,28 @@ abstract class Waiting implements Runnable {
     }
   }
 
+  void beginPoll(String name) {
+    activityName = name;
+    if (log != null) {
+      log.beginPoll(name, endpoint.clockPs());
+    }
+  }
+
+  /** What it is called if the other side of the operations that the rank has waited for is late. */
+  private WaitCause causeIfLate() {
+    List<Operation> awaited =
+        several != null ? several : first == null ? List.of() : List.of(first);
+    if (awaited.stream()
+        .anyMatch(
+            each -> each.context().use() == Context.Use.LIBRARY && each.context().call() != null)) {
+      return WaitCause.IMBALANCE;
+    }
+    // A send waits for its receiver only because of its protocol.
+    return awaited.stream().allMatch(Operation::isSend)
+        ? WaitCause.PROTOCOL
+        : WaitCause.LATE_SENDER;
+  }
+
   void end() {
     if (log != null) {
       log.end(endpoint.clockPs());
@@ -219,7 +242,9 @@ abstract class Waiting implements Runnable {
 
   boolean leavesTooFarAhead(long readyPs) {
     endpoint.advanceTo(readyPs);
-    end();
+    if (log != null) {
+      log.end(endpoint.clockPs(), causeIfLate());
+    }
     several = null;
     if (computed) {
       computed = false;

@@ -133,7 +133,7 @@ public final class Waits extends Waiting {
       polling =
           new Polling(endpoint.config().costs().polling(), endpoint.config().placement().ranks());
     }
-    begin(Activity.WAITING, name, name.hashCode());
+    beginPoll(name);
     endpoint.spend(polling.fail(endpoint.config().costs().pollPs()));
     sleep();
     end();
@@ -148,6 +148,7 @@ public final class Waits extends Waiting {
 
   /** Blocks in ACP. MPI makes no progress meanwhile, as during a computation. */
   public void awaitAcp(String name, Operation operation) {
+    endpoint.noteCall(name, false);
     begin(Activity.WAITING, name, RankLog.SINGLE);
     if (!operation.isDone()) {
       call = name;
@@ -202,6 +203,7 @@ public final class Waits extends Waiting {
   /** Makes a file call. MPI makes no progress meanwhile, as during a computation. */
   public DiskResult inFileCall(String name, Supplier<DiskResult> fileCall) {
     polling = null;
+    endpoint.noteCall(name, true);
     begin(Activity.IO, name, RankLog.SINGLE);
     computing = true;
     computed = true;

@@ -78,6 +78,7 @@ public final class DirectPuts {
 
   private void match(Operation receive, Direct put) {
     if (!Mismatch.fails(transport, endpoint, receive, put)) {
+      endpoint.noteMatch(put);
       endpoint.spend(costs.arrivalPs());
       if (endpoint.sharesNodeWith(put.source())) {
         CollectiveCosts.Memory memory = endpoint.config().machine().collectives().memory();

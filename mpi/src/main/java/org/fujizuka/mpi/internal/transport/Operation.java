@@ -37,6 +37,8 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
    */
   int collectives = -1;
 
+  boolean sends;
+
   boolean synchronous;
 
   boolean truncated;
@@ -90,6 +92,10 @@ public final class Operation extends MatchQueue.Entry<Operation> implements Team
   /** Records the step that the operation is at, for a deadlock report. */
   public void setStep(Operation current) {
     step = current;
+  }
+
+  public boolean isSend() {
+    return sends;
   }
 
   public boolean isDone() {

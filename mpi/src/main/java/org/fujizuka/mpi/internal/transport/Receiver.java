@@ -206,6 +206,7 @@ public final class Receiver {
     if (Mismatch.fails(transport, endpoint, receive, message)) {
       return;
     }
+    endpoint.noteMatch(message);
     receive.answer = message;
     receive.truncated = message.bytes() > receive.buffer.bytes();
     if (message instanceof PeerMessage.Eager eager) {

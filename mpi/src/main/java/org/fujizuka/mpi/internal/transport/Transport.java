@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.IntSummaryStatistics;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.config.mpi.RingCosts;
 import org.fujizuka.mpi.Buffer;
 import org.fujizuka.mpi.internal.data.Packing;
@@ -13,6 +14,7 @@ import org.fujizuka.mpi.internal.endpoint.MemoryUsage;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.protocol.PeerMessage;
 import org.fujizuka.protocol.mpi.Context;
+import org.fujizuka.protocol.recording.TraceEvent;
 import org.fujizuka.protocol.result.Stuck;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +50,18 @@ public final class Transport {
 
   /** A synchronous send finishes only once its receive has been posted. */
   public void send(Operation send, boolean synchronous) {
+    send.sends = true;
     send.synchronous = synchronous;
+    RankLog log = endpoint.log();
+    if (log != null) {
+      log.trace(
+          TraceEvent.Kind.SEND,
+          endpoint.clockPs(),
+          send.context,
+          send.peer,
+          send.tag,
+          send.buffer.bytes());
+    }
     lastEagerSend = null;
     sender.send(send);
   }

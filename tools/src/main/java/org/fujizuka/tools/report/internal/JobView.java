@@ -17,25 +17,34 @@ import org.fujizuka.protocol.result.ActorKind;
 import org.fujizuka.runtime.result.JobProfile;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.LaunchProfile;
+import org.fujizuka.runtime.result.TimeShares;
 import org.fujizuka.runtime.result.Totals;
 
 /**
  * The data that the page's script draws for one job.
  *
  * @param facts the figures under the title, each as a name and a value
- * @param times the seconds of computation, waiting, I/O, the library, and of everything else
+ * @param times the seconds of each of {@link #PARTS}, which add up to the job's
+ * @param timing how the computation has got its time
+ * @param lastSections those that follow the charts
  */
 record JobView(
     String title,
     String status,
     List<List<String>> facts,
+    List<Cause> causes,
     List<Note> findings,
     List<Section> sections,
+    List<Section> lastSections,
     double[] times,
+    String timing,
     Memory memory,
     Sios sios,
     List<LaunchView> launches,
     int launchesLeftOut) {
+  static final List<String> PARTS =
+      List.of("computation", "waiting", "I/O", "MPI library", "idle", "start-up");
+
   private static final int MOST_FINDINGS = 40;
   private static final int MOST_CHARACTERS = 3_000;
   private static final int MOST_BARS = 256;
@@ -57,28 +66,37 @@ record JobView(
     JobReport report = reported.report();
     JobProfile profile = report.totals().profile();
     Optional<RecordedJob> ran = reported.recorded();
-    // The launches' records take a sleep for computation, and lack the programs with no MPI.
-    LaunchProfile.Times recorded = profile.times();
-    LaunchProfile.Times times =
-        new LaunchProfile.Times(
-            report.timeShares().compute(), recorded.waiting(), recorded.io(), recorded.library());
-    double outside = Math.max(0, Picos.toSeconds(report.times().elapsedPs()) - times.total());
     return new JobView(
         reported.title(),
         report.status(),
         ran.map(JobView::facts).orElse(List.of()),
+        ran.map(Causes::of).orElse(List.of()),
         notes(report.findings().entries()),
-        ran.map(Sections::of).orElse(List.of()),
-        DoubleStream.concat(
-                Arrays.stream(Numbers.of(times)), DoubleStream.of(Numbers.rounded(outside)))
-            .toArray(),
+        ran.map(job -> Sections.of(job, Sections.FIRST)).orElse(List.of()),
+        ran.map(job -> Sections.of(job, Sections.LAST)).orElse(List.of()),
+        times(report),
+        CodeCauses.timing(report),
         ran.map(each -> memory(each.totals(), each.job()))
             .orElse(new Memory(0, 1, List.of(), new long[0])),
         sios(report),
         profile.kept().stream()
-            .map(launch -> LaunchView.of(launch, report.job().orElseThrow(), detail))
+            .map(launch -> LaunchView.of(launch, ran.orElseThrow(), detail))
             .toList(),
         profile.launches() - profile.kept().size());
+  }
+
+  /** The result's own shares, with MPI's cut in two as the launches' records have it. */
+  private static double[] times(JobReport report) {
+    TimeShares time = report.timeShares();
+    LaunchProfile.Times recorded = report.totals().profile().times();
+    double waiting =
+        recorded.waiting() == 0
+            ? 0
+            : time.mpi() * recorded.waiting() / (recorded.waiting() + recorded.library());
+    return DoubleStream.of(
+            time.compute(), waiting, time.io(), time.mpi() - waiting, time.idle(), time.startUp())
+        .map(Numbers::rounded)
+        .toArray();
   }
 
   private static List<List<String>> facts(RecordedJob recorded) {

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.fujizuka.config.units.Picos;
-import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.recording.Activity;
 import org.fujizuka.protocol.recording.Span;
 import org.fujizuka.protocol.recording.Track;
@@ -18,10 +17,11 @@ import org.fujizuka.runtime.result.LaunchProfile;
  */
 record LaunchView(
     int number,
+    String name,
     int ranks,
     double seconds,
     RankTimes rankTimes,
-    List<List<String>> waits,
+    List<Section> sections,
     Timeline timeline,
     Matrix matrix,
     TorusView torus,
@@ -31,10 +31,12 @@ record LaunchView(
   private static final int MOST_BARS = 192;
   private static final int MOST_SPANS = 8_000;
   private static final int MOST_SIDE = 128;
-  private static final int MOST_CALLS = 8;
 
-  /** The mean seconds of each {@code group} ranks, as in {@link Numbers#of}. */
-  record RankTimes(int group, List<double[]> times) {}
+  /**
+   * The mean seconds of each {@code group} ranks, as in {@link Numbers#of}, and the slowest of
+   * each.
+   */
+  record RankTimes(int group, List<double[]> times, int[] slowest) {}
 
   /**
    * The spans of the traced ranks.
@@ -47,13 +49,13 @@ record LaunchView(
   /** The bytes from each {@code group} ranks to each, row by row. */
   record Matrix(int group, int side, long[] bytes) {}
 
-  static LaunchView of(LaunchProfile launch, Job job, double detail) {
+  static LaunchView of(LaunchProfile launch, RecordedJob job, double detail) {
     int ranks = launch.placement().ranks();
     int group = Math.ceilDiv(ranks, (int) Math.ceil(MOST_BARS * Math.sqrt(detail)));
-    double all = launch.mean(0, ranks).total() * ranks;
     LinkLoads loads = new LinkLoads(launch, job);
     return new LaunchView(
         launch.number(),
+        Sections.nameOf(launch.source()),
         ranks,
         Picos.toSeconds(launch.lengthPs()),
         new RankTimes(
@@ -61,19 +63,13 @@ record LaunchView(
             IntStream.range(0, Math.ceilDiv(ranks, group))
                 .mapToObj(
                     bar -> Numbers.of(launch.mean(bar * group, Math.min(ranks, (bar + 1) * group))))
-                .toList()),
-        launch.waits().stream()
-            .limit(MOST_CALLS)
-            .map(
-                wait ->
-                    List.of(
-                        wait.call(),
-                        Numbers.seconds(wait.total() / ranks),
-                        Numbers.percent(wait.total() / all)))
-            .toList(),
+                .toList(),
+            Numbers.greatest(ranks, group, rank -> LaunchSections.work(launch.times().get(rank)))
+                .toArray()),
+        LaunchSections.of(launch, job),
         timeline(launch, detail),
         matrix(launch, detail),
-        TorusView.of(launch, job, loads, detail),
+        TorusView.of(launch, job.job(), loads, detail),
         loads.view(),
         launch.messagesByHops(),
         launch.bytesByHops());

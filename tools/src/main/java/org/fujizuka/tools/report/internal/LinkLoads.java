@@ -1,10 +1,12 @@
 package org.fujizuka.tools.report.internal;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Routes;
 import org.fujizuka.jobs.Job;
@@ -18,9 +20,9 @@ final class LinkLoads {
   private final Job job;
   private final Routes routes;
 
-  LinkLoads(LaunchProfile launch, Job job) {
+  LinkLoads(LaunchProfile launch, RecordedJob recorded) {
     this.launch = launch;
-    this.job = job;
+    job = recorded.job();
     routes = new Routes(job.allocation().block());
   }
 
@@ -28,9 +30,37 @@ final class LinkLoads {
     return IntStream.range(0, launch.links()).filter(link -> launch.load(link) > 0);
   }
 
-  /** The loads of the links that carried anything. */
-  DoubleSummaryStatistics all() {
-    return used().mapToDouble(launch::load).summaryStatistics();
+  /** The busiest link of all, in words. */
+  Optional<String> busiest() {
+    return busiestOf(used()).stream()
+        .mapToObj(
+            link ->
+                name(link)
+                    + ", which is busy for "
+                    + Numbers.percent(launch.load(link))
+                    + " of the launch")
+        .findAny();
+  }
+
+  /** Of equal ones, the first. */
+  private OptionalInt busiestOf(IntStream links) {
+    return links.reduce((one, other) -> launch.load(other) > launch.load(one) ? other : one);
+  }
+
+  /** The busiest link in use that leaves one of the job's own nodes. */
+  OptionalInt busiestOfJob() {
+    BitSet own = new BitSet();
+    Arrays.stream(job.allocation().nodes()).forEach(own::set);
+    return busiestOf(used().filter(link -> own.get(nodeOf(link))));
+  }
+
+  int nodeOf(int link) {
+    return link / routes.ports();
+  }
+
+  /** Its node's ID and its direction, by which the page finds it. */
+  String name(int link) {
+    return job.nodeId(nodeOf(link)) + " " + routes.portName(link % routes.ports());
   }
 
   /** The load of the busiest link that leaves a node. */
@@ -64,13 +94,9 @@ final class LinkLoads {
   }
 
   private List<String> describe(int link) {
-    int node = link / routes.ports();
     return List.of(
-        job.nodeId(node),
-        Arrays.stream(job.allocation().block().coordinates(node))
-            .mapToObj(Integer::toString)
-            .collect(Collectors.joining(",", "(", ")")),
-        routes.portName(link % routes.ports()),
+        name(link),
+        Numbers.coordinates(job.allocation().block().coordinates(nodeOf(link))),
         Numbers.percent(launch.load(link)));
   }
 }

@@ -2,8 +2,10 @@ package org.fujizuka.tools.report.internal;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.fujizuka.runtime.result.LaunchProfile;
@@ -16,12 +18,13 @@ final class Numbers {
 
   /** Rounds to four digits, since more would only make the page larger. */
   static double rounded(double value) {
-    return BigDecimal.valueOf(value).round(DIGITS).doubleValue();
+    return value == 0 ? 0 : BigDecimal.valueOf(value).round(DIGITS).doubleValue();
   }
 
-  /** The seconds of computation, waiting, I/O and the library, in that order. */
+  /** The seconds of computation, waiting, I/O, the library and idleness, in that order. */
   static double[] of(LaunchProfile.Times times) {
-    return DoubleStream.of(times.computation(), times.waiting(), times.io(), times.library())
+    return DoubleStream.of(
+            times.computation(), times.waiting(), times.io(), times.library(), times.idle())
         .map(Numbers::rounded)
         .toArray();
   }
@@ -37,6 +40,17 @@ final class Numbers {
   /** {@code part} is a fraction of 1. */
   static String percent(double part) {
     return String.format(Locale.ROOT, part < 0.1 ? "%.1f %%" : "%.0f %%", 100 * part);
+  }
+
+  static String coordinates(int[] values) {
+    return Arrays.stream(values)
+        .mapToObj(Integer::toString)
+        .collect(Collectors.joining(",", "(", ")"));
+  }
+
+  /** Such as {@code 1 rank} or {@code 1,024 ranks}. */
+  static String count(long value, String noun) {
+    return count(value) + " " + noun + (value == 1 ? "" : "s");
   }
 
   static String count(long value) {

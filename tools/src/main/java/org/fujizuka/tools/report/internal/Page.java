@@ -4,17 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.fujizuka.runtime.batch.Batch;
+import java.util.zip.GZIPOutputStream;
 import org.fujizuka.runtime.output.OutputFile;
+import org.fujizuka.runtime.result.LaunchProfile;
 import org.fujizuka.tools.internal.Refusals;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +25,6 @@ import org.jspecify.annotations.Nullable;
  * Writes the page of {@code --report}: its markup, its script, ECharts and the data, in one file.
  */
 public final class Page {
-  /**
-   * So many launches are drawn in full detail. With more, each is coarser, which bounds the page's
-   * size.
-   */
-  private static final double DETAILED_LAUNCHES = 3;
-
   private static final String ECHARTS =
       "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
   private static final Pattern PLACEHOLDER = Pattern.compile("<!-- (\\w+) -->");
@@ -38,35 +35,54 @@ public final class Page {
   private Page() {}
 
   public static void write(Path file, List<ReportedJob> jobs, Optional<ComparisonView> comparison) {
-    ReportedJob.requireRecorded(jobs);
-    Refusals.asIllegalArgument(
-        () ->
-            new OutputFile(OutputFile.Kind.REPORT, file)
-                .write(out -> write(out, jobs, comparison)));
-  }
-
-  private static void write(Writer out, List<ReportedJob> jobs, Optional<ComparisonView> comparison)
-      throws IOException {
-    List<ReportedJob> shown = jobs.subList(0, Math.min(jobs.size(), Batch.MOST_RECORDED_JOBS));
-    double detail =
-        Math.min(
-            1, DETAILED_LAUNCHES / shown.stream().mapToInt(job -> job.launches().size()).sum());
+    PageData shown = PageData.of(jobs);
     Data page =
         new Data(
-            shown.stream().map(job -> JobView.of(job, detail)).toList(),
-            jobs.size() - shown.size(),
+            shown.jobs().stream().map(shown::viewOf).toList(),
+            jobs.size() - shown.jobs().size(),
             comparison.orElse(null));
+    Refusals.asIllegalArgument(
+        () -> new OutputFile(OutputFile.Kind.REPORT, file).write(out -> write(out, page, shown)));
+  }
+
+  /** The indexes come last and packed, so that the page opens without reading them. */
+  private static String indexes(PageData shown) throws IOException {
+    StringBuilder elements = new StringBuilder();
+    for (int job = 0; job < shown.jobs().size(); job++) {
+      for (LaunchProfile launch : shown.jobs().get(job).launches()) {
+        Optional<LaunchIndex> index = shown.indexOf(launch, shown.jobs().get(job));
+        if (index.isPresent()) {
+          ByteArrayOutputStream packed = new ByteArrayOutputStream();
+          new ObjectMapper().writeValue(new GZIPOutputStream(packed), index.get());
+          elements
+              .append("<script type=\"text/plain\" id=\"index-")
+              .append(job)
+              .append('-')
+              .append(launch.number())
+              .append("\">")
+              .append(Base64.getEncoder().encodeToString(packed.toByteArray()))
+              .append("</script>\n");
+        }
+      }
+    }
+    return elements.toString();
+  }
+
+  private static void write(Writer out, Data page, PageData shown) throws IOException {
     // Escaping '<' keeps a user's text from ending the script element that holds the data.
     String data = new ObjectMapper().writeValueAsString(page).replace("<", "\\u003c");
     Map<String, String> parts =
         Map.of(
             "style", "<style>" + resource("report.css") + "</style>",
             "data", "<script type=\"application/json\" id=\"data\">" + data + "</script>",
+            "indexes", indexes(shown),
             "scripts",
                 "<script>"
                     + resource(ECHARTS)
                     + "</script>\n<script>"
                     + resource("charts.js")
+                    + resource("elements.js")
+                    + resource("finder.js")
                     + resource("report.js")
                     + "</script>");
     out.write(

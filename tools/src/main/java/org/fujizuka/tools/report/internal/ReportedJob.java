@@ -7,9 +7,14 @@ import org.fujizuka.cluster.Result;
 import org.fujizuka.runtime.batch.Batch;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.LaunchProfile;
+import org.fujizuka.tools.search.Advice;
+import org.fujizuka.tools.search.LaunchTrials;
 
-/** A job under its title in the report and the trace. It may have been refused. */
-public record ReportedJob(String title, JobReport report) {
+/**
+ * A job under its title in the report and the trace. It may have been refused. {@code advice} is
+ * empty where none was sought.
+ */
+public record ReportedJob(String title, JobReport report, Optional<Advice> advice) {
   /** {@code note} follows the job's name in its title. */
   public static ReportedJob of(Result result, String note) {
     JobReport report = Internals.reportOf(result);
@@ -18,7 +23,18 @@ public record ReportedJob(String title, JobReport report) {
             .files()
             .map(each -> "Job " + each.id() + " (" + each.name() + ")")
             .orElse(report.script());
-    return new ReportedJob(name + note, report);
+    return new ReportedJob(name + note, report, Optional.empty());
+  }
+
+  /**
+   * The job with the advice of its trials. A program that Java code has given is never run again.
+   */
+  public ReportedJob tried(Runnable onTrials) {
+    return report.files().isEmpty() ? this : advised(LaunchTrials.adviceOn(report, onTrials));
+  }
+
+  public ReportedJob advised(Advice tried) {
+    return new ReportedJob(title, report, Optional.of(tried));
   }
 
   public static List<ReportedJob> of(List<Result> results) {
@@ -26,7 +42,7 @@ public record ReportedJob(String title, JobReport report) {
   }
 
   /** Looks only at the first jobs, since one run records no more than those. */
-  static void requireRecorded(List<ReportedJob> jobs) {
+  public static void requireRecorded(List<ReportedJob> jobs) {
     if (jobs.isEmpty()) {
       throw new IllegalArgumentException("give at least one result to show");
     }
@@ -44,13 +60,9 @@ public record ReportedJob(String title, JobReport report) {
 
   /** Empty if the job never ran. */
   Optional<RecordedJob> recorded() {
-    long elapsedPs = report.times().elapsedPs();
     return report
         .job()
-        .filter(_ -> elapsedPs > 0)
-        .map(
-            job ->
-                new RecordedJob(
-                    job, report.status(), elapsedPs, report.totals(), report.timeShares()));
+        .filter(_ -> report.times().elapsedPs() > 0)
+        .map(job -> new RecordedJob(job, report, advice));
   }
 }

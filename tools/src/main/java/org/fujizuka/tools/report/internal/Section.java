@@ -45,9 +45,9 @@ record Section(String title, List<Block> blocks) {
     return add(Kind.PARAGRAPH, List.of(List.of(text)));
   }
 
-  /** Adds a paragraph in which what stands between backquotes is set as code. */
-  Section textWithCode(String text) {
-    return add(Kind.PARAGRAPH, List.of(List.of(text.split("`", -1))));
+  /** Adds a paragraph in which every second text is set as code. */
+  Section textWithCode(String... texts) {
+    return add(Kind.PARAGRAPH, List.of(List.of(texts)));
   }
 
   /** Adds a table, unless it has no rows. */

@@ -1,12 +1,15 @@
 package org.fujizuka.tools.report.internal;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.fujizuka.config.torus.Block;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.jobs.allocation.Shape;
 import org.fujizuka.runtime.result.LaunchProfile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A launch's nodes in three dimensions, in cubes of {@code edge} nodes a side, X changing fastest.
@@ -15,9 +18,21 @@ import org.fujizuka.runtime.result.LaunchProfile;
  * @param rank the lowest rank in each cube, or -1
  * @param load the load of each cube's busiest link, or -1 if it has none of the job's nodes
  * @param waiting for each cube, the greatest fraction of its time that one of its ranks waited
+ * @param node for each cube, the ID of the node that has its busiest link
+ * @param busiest null if no link has carried anything
  */
 record TorusView(
-    boolean own, int edge, int[] lengths, int[] rank, double[] load, double[] waiting) {
+    boolean own,
+    int edge,
+    int[] lengths,
+    int[] rank,
+    double[] load,
+    double[] waiting,
+    String[] node,
+    @Nullable Mark busiest) {
+  /** The busiest link that leaves one of the job's nodes, and the cube that it is in. */
+  record Mark(int cube, String link, double load) {}
+
   private static final int MOST_CUBES = 8_192;
   private static final int SHOWN = 3;
 
@@ -44,6 +59,19 @@ record TorusView(
             .findFirst()
             .orElseThrow();
     Shape cubes = cubes(extents, edge);
+    IntUnaryOperator cubeOf =
+        position ->
+            cubes.position(Arrays.stream(places.get(position)).map(each -> each / edge).toArray());
+    Mark busiest =
+        loads.busiestOfJob().stream()
+            .mapToObj(
+                link ->
+                    new Mark(
+                        cubeOf.applyAsInt(IntArrayList.wrap(nodes).indexOf(loads.nodeOf(link))),
+                        loads.name(link),
+                        Numbers.rounded(launch.load(link))))
+            .findAny()
+            .orElse(null);
     TorusView view =
         new TorusView(
             own,
@@ -51,21 +79,25 @@ record TorusView(
             cubes.lengths(),
             new int[cubes.count()],
             new double[cubes.count()],
-            new double[cubes.count()]);
+            new double[cubes.count()],
+            new String[cubes.count()],
+            busiest);
+    Arrays.fill(view.node, "");
     Arrays.fill(view.rank, -1);
     Arrays.fill(view.load, -1);
     for (int position = 0; position < nodes.length; position++) {
-      view.addNode(
-          cubes.position(Arrays.stream(places.get(position)).map(each -> each / edge).toArray()),
-          nodes[position],
-          launch,
-          loads);
+      int cube = cubeOf.applyAsInt(position);
+      double load = Numbers.rounded(loads.ofNode(nodes[position]));
+      if (load > view.load[cube]) {
+        view.load[cube] = load;
+        view.node[cube] = job.nodeId(nodes[position]);
+      }
+      view.addRanks(cube, nodes[position], launch);
     }
     return view;
   }
 
-  private void addNode(int cube, int node, LaunchProfile launch, LinkLoads loads) {
-    load[cube] = Math.max(load[cube], Numbers.rounded(loads.ofNode(node)));
+  private void addRanks(int cube, int node, LaunchProfile launch) {
     for (int index = 0; index < launch.placement().ranksOn(node); index++) {
       int each = launch.placement().rankAt(node, index);
       LaunchProfile.Times times = launch.times().get(each);

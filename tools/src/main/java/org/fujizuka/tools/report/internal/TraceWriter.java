@@ -60,7 +60,10 @@ public final class TraceWriter {
     process++;
     // A job begins on the machine's clock when its wait in the queue ends.
     long beginPs = job.report().times().waitedPs();
-    name("process_name", 0, job.title() + ", launch " + launch.number());
+    name(
+        "process_name",
+        0,
+        job.title() + ", launch " + launch.number() + ", " + Sections.nameOf(launch.source()));
     for (Map.Entry<Integer, List<Span>> track : launch.tracks().entrySet()) {
       name("thread_name", track.getKey(), "rank " + track.getKey());
       for (Span span : track.getValue()) {

@@ -2,10 +2,7 @@ package org.fujizuka.tools.report.internal;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.fujizuka.config.hardware.Processor;
 import org.fujizuka.config.units.Figures;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.profile.Place;
@@ -120,33 +117,18 @@ final class UsageSections {
 
   static Section energy(RecordedJob recorded) {
     Job job = recorded.job();
-    Processor processor = job.machine().processor();
     double joules = recorded.joules();
-    Section section =
-        new Section("Energy")
-            .table(
-                List.of("freq", "eco_state", "energy", "mean power", "of a node"),
+    return new Section("Energy")
+        .table(
+            List.of("freq", "eco_state", "energy", "mean power", "of a node"),
+            List.of(
                 List.of(
-                    List.of(
-                        "" + job.megahertz(),
-                        "" + job.ecoState(),
-                        Figures.joules(joules),
-                        Figures.of(joules / recorded.seconds()) + " W",
-                        Figures.of(joules / recorded.seconds() / job.allocation().allocated())
-                            + " W")));
-    if (processor.megahertz().size() * processor.ecoStatePipes().size() > 1) {
-      section.textWithCode(
-          "For the other settings, run `fujizuka compare SCRIPT --by energy --vary freq="
-              + commas(processor.megahertz().stream())
-              + " --vary eco_state="
-              + commas(IntStream.range(0, processor.ecoStatePipes().size()).boxed())
-              + "`.");
-    }
-    return section;
-  }
-
-  private static String commas(Stream<Integer> values) {
-    return values.map(String::valueOf).collect(Collectors.joining(","));
+                    "" + job.megahertz(),
+                    "" + job.ecoState(),
+                    Figures.joules(joules),
+                    Figures.of(joules / recorded.seconds()) + " W",
+                    Figures.of(joules / recorded.seconds() / job.allocation().allocated())
+                        + " W")));
   }
 
   private static String share(CodeProfile.Row row, CodeProfile code) {

@@ -1,23 +1,31 @@
 // What each chart shows, as ECharts' options. The types are those of the records in org.fujizuka.tools.report.internal.
+// biome-ignore-all lint/correctness/noUnusedVariables: the other files of the same script use them.
 
 /** @typedef {Record<string, unknown>} Options */
-/** @typedef {{group: number, times: number[][]}} RankTimes */
+/** @typedef {{group: number, times: number[][], slowest: number[]}} RankTimes */
 /** @typedef {{ranks: number[], names: string[], spans: number[][]}} Timeline */
 /** @typedef {{group: number, side: number, bytes: number[]}} Matrix */
-/** @typedef {{own: boolean, edge: number, lengths: number[], rank: number[], load: number[], waiting: number[]}} Torus */
+/** @typedef {{own: boolean, edge: number, lengths: number[], rank: number[], load: number[], waiting: number[], node: string[], busiest: {cube: number, link: string, load: number} | null}} Torus */
 /** @typedef {{directions: string[], mean: number[], most: number[], busiest: string[][]}} Links */
 /** @typedef {{limitBytes: number, group: number, nodes: string[], bytes: number[]}} Memory */
 /** @typedef {{group: number, nodes: string[], taken: number[], given: number[], busy: number[]}} Sios */
-/** @typedef {{order: string, cells: string[][], labels: string[], figures: Record<string, number[][]>}} Comparison */
+/** @typedef {{order: string, cells: string[][], reasons: string[], labels: string[], figures: Record<string, number[][]>}} Comparison */
 /** @typedef {(value: number) => string} Format */
 /** @typedef {{value: number[]}} Point */
 
-const PARTS = ["computation", "waiting", "I/O", "MPI library", "start-up and idle"];
-const KINDS = [...PARTS.slice(0, 3), "never ended"];
-const COLOURS = ["#2b7bba", "#e8891c", "#2e9e6b", "#8a6bbe", "#b8bec9"];
-const HEAT = ["#fff6dc", "#fdc46b", "#ec6b2d", "#a81d2d", "#3d0a24"];
+const PARTS = ["computation", "waiting", "I/O", "MPI library", "idle", "start-up"];
+const KINDS = [...PARTS.slice(0, 3), "idle", "never ended"];
+const COLOURS = ["#2b7bba", "#e8891c", "#2e9e6b", "#8a6bbe", "#b8bec9", "#6b7484"];
 const RAINBOW = ["#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"];
-const NEVER_ENDED = "#c62828";
+const KIND_COLOURS = [...COLOURS.slice(0, 3), COLOURS[4], "#c62828"];
+const MARK = "#00b8d9";
+const DARK = matchMedia("(prefers-color-scheme: dark)");
+
+/** The highest value stands out most from the page. @type {() => string[]} */
+function heatColours() {
+  const colours = ["#fff6dc", "#fdc46b", "#ec6b2d", "#a81d2d", "#3d0a24"];
+  return DARK.matches ? colours.reverse() : colours;
+}
 
 /** @type {(base: number, units: string[], first: number) => Format} */
 const scaled = (base, units, first) => (value) => {
@@ -26,7 +34,6 @@ const scaled = (base, units, first) => (value) => {
 };
 const seconds = scaled(1000, ["ns", "µs", "ms", "s"], 1e-9);
 const bytes = scaled(1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"], 1);
-// biome-ignore lint/correctness/noUnusedVariables: report.js follows in the same script.
 const count = scaled(1000, ["", "k", "M", "G"], 1);
 /** @type {Format} */
 const percent = (part) => `${Number((100 * part).toPrecision(3))} %`;
@@ -55,7 +62,7 @@ function byteAxis(values) {
 const bars = (axis, format, series) => ({
   color: COLOURS,
   grid: margins(),
-  legend: { show: series.length > 1 },
+  legend: { type: "scroll", show: series.length > 1 },
   tooltip: tooltip({ trigger: "axis", valueFormatter: format }),
   xAxis: axis,
   yAxis: format === bytes ? byteAxis(series[0].data) : amounts(format),
@@ -68,11 +75,10 @@ const heat = (x, y, data, scale, describe) => ({
   tooltip: tooltip({ formatter: describe }),
   xAxis: x,
   yAxis: { ...y, nameGap: 56, axisLabel: { interval: Math.floor(y.data.length / 24) } },
-  visualMap: { right: 0, top: "middle", dimension: 2, inRange: { color: HEAT }, ...scale },
+  visualMap: { right: 0, top: "middle", dimension: 2, seriesIndex: 0, inRange: { color: heatColours() }, ...scale },
   series: [{ type: "heatmap", progressive: 0, data }],
 });
 
-// biome-ignore lint/correctness/noUnusedVariables: as above.
 const charts = {
   /** @type {(times: number[]) => Options} */
   split(times) {
@@ -80,11 +86,10 @@ const charts = {
     const sums = rows.map((row) => row.reduce((sum, each) => sum + each) || 1);
     return {
       color: COLOURS,
-      grid: margins({ bottom: 4 }),
-      legend: { selectedMode: false, formatter: (/** @type {string} */ name) => `${name} ${seconds(times[PARTS.indexOf(name)])}` },
+      grid: margins({ top: 4, bottom: 4 }),
       tooltip: tooltip({ valueFormatter: percent }),
       xAxis: amounts(percent, { max: 1 }),
-      yAxis: { ...categories(["in programs", "the whole job"]), inverse: true },
+      yAxis: { ...categories(["after start-up", "the whole job"]), inverse: true },
       series: PARTS.map((name, part) => ({ type: "bar", stack: "all", name, data: rows.map((row, at) => (row[part] ?? 0) / sums[at]) })),
     };
   },
@@ -120,7 +125,7 @@ const charts = {
       return {
         type: "rect",
         shape: { x, y: y - height / 2, width, height },
-        style: { fill: api.value(8) ? NEVER_ENDED : COLOURS[api.value(3)], opacity: api.value(5) > 1 ? 0.6 : 1 },
+        style: { fill: KIND_COLOURS[api.value(8) ? 4 : api.value(3)], opacity: api.value(5) > 1 ? 0.6 : 1 },
       };
     };
     /** @type {(point: Point) => string} */
@@ -128,11 +133,11 @@ const charts = {
       `rank ${shown[row]}: ${timeline.names[name]}${open ? ", which never ended" : ""}${parts > 1 ? ` (${parts} merged)` : ""}` +
       `\n${seconds(to - from)} from ${seconds(from)}${peer >= 0 ? `\n${bytes(size)}, with rank ${peer}` : ""}`;
     /** @type {(span: number[]) => number} */
-    const kind = (span) => (span[8] ? 3 : span[3]);
+    const kind = (span) => (span[8] ? 4 : span[3]);
     return {
-      color: [...COLOURS.slice(0, 3), NEVER_ENDED],
+      color: KIND_COLOURS,
       grid: margins({ bottom: 40 }),
-      legend: { data: KINDS.filter((_, index) => spans.some((span) => kind(span) === index)) },
+      legend: { type: "scroll", data: KINDS.filter((_, index) => spans.some((span) => kind(span) === index)) },
       tooltip: tooltip({ formatter: describe }),
       dataZoom: [{ type: "slider", filterMode: "weakFilter", height: 20, bottom: 8, showDataShadow: false, labelFormatter: "" }],
       xAxis: amounts(seconds, { min: 0, max: end }),
@@ -148,6 +153,30 @@ const charts = {
       })),
     };
   },
+
+  /** @type {(lines: {name: string, shares: number[]}[], stacked: boolean, binSeconds: number, length: number) => Options} */
+  shares: (lines, stacked, binSeconds, length) => ({
+    color: COLOURS,
+    grid: margins(),
+    legend: { type: "scroll" },
+    tooltip: tooltip({ trigger: "axis", valueFormatter: percent }),
+    xAxis: amounts(seconds, {
+      min: 0,
+      max: length,
+      axisPointer: { label: { formatter: (/** @type {{value: number}} */ { value }) => seconds(value) } },
+    }),
+    yAxis: amounts(percent, { min: 0, max: 1 }),
+    series: lines.map(({ name, shares }) => ({
+      type: "line",
+      name,
+      step: "end",
+      showSymbol: false,
+      lineStyle: { width: 1 },
+      areaStyle: { opacity: stacked ? 1 : 0.4 },
+      stack: stacked ? "all" : name,
+      data: [...shares.map((share, bin) => [bin * binSeconds, share]), [length, shares.at(-1)]],
+    })),
+  }),
 
   /** @type {(matrix: Matrix, ranks: number, logarithmic: boolean) => Options} */
   matrix({ group, side, bytes: cells }, ranks, logarithmic) {
@@ -175,7 +204,7 @@ const charts = {
       .map(([x, y, cube]) => [x, y, torus[shown][cube], cube]);
     // An idle torus must not look hot.
     const most = Math.max(shown === "rank" ? 1 : 0.25, greatest(torus[shown]));
-    return heat(
+    const cells = heat(
       categories(starts(width), "X"),
       categories(starts(depth), "Y"),
       data,
@@ -184,12 +213,28 @@ const charts = {
         max: most,
         text: [shown === "rank" ? `rank ${most}` : percent(most), "0"],
         hoverLink: false,
-        inRange: { color: shown === "rank" ? RAINBOW : HEAT },
+        inRange: { color: shown === "rank" ? RAINBOW : heatColours() },
       },
       ({ value: [x, y, , cube] }) =>
         `(${[x, y, slice].map((each) => each * torus.edge)}): ${torus.rank[cube] < 0 ? "no rank" : `rank ${torus.rank[cube]}`}` +
         `\nbusiest link ${percent(torus.load[cube])}\nwaiting ${percent(torus.waiting[cube])}`,
     );
+    const ring = {
+      type: "scatter",
+      name: "the busiest link",
+      symbolSize: 26,
+      itemStyle: { color: "transparent", borderColor: MARK, borderWidth: 4, opacity: 1 },
+      label: {
+        show: true,
+        position: "inside",
+        formatter: torus.busiest?.link.split(" ")[1],
+        color: "#fff",
+        textBorderColor: "#000",
+        textBorderWidth: 2,
+      },
+      data: data.filter(([, , , cube]) => cube === torus.busiest?.cube),
+    };
+    return { ...cells, series: [.../** @type {Options[]} */ (cells.series), ring] };
   },
 
   /** @type {(links: Links) => Options} */
@@ -239,7 +284,7 @@ const charts = {
         })),
       ]),
       xAxis: format === bytes ? byteAxis(rows.flat()) : amounts(format),
-      yAxis: { ...categories(labels), inverse: true, axisLabel: { width: 320, overflow: "truncate" } },
+      yAxis: { ...categories(labels), inverse: true, axisLabel: { width: Math.min(320, innerWidth / 3), overflow: "truncate" } },
     };
   },
 };

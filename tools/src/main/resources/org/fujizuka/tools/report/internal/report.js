@@ -1,74 +1,11 @@
-// Fills the page from its data, and again when a control changes. Text enters only through textContent.
+// Fills the page from its data, and again when a control changes.
 
-/** @typedef {{number: number, ranks: number, seconds: number, rankTimes: RankTimes, waits: string[][], timeline: Timeline, matrix: Matrix, torus: Torus, links: Links, messagesByHops: number[], bytesByHops: number[]}} Launch */
+/** @typedef {{number: number, name: string, ranks: number, seconds: number, rankTimes: RankTimes, sections: Section[], timeline: Timeline, matrix: Matrix, torus: Torus, links: Links, messagesByHops: number[], bytesByHops: number[]}} Launch */
 /** @typedef {{severity: string, line: number, message: string}} Note */
-/** @typedef {{title: string, blocks: {kind: string, texts: string[][]}[]}} Section */
-/** @typedef {{title: string, status: string, facts: string[][], findings: Note[], sections: Section[], times: number[], memory: Memory, sios: Sios, launches: Launch[], launchesLeftOut: number}} Job */
-
-/** @type {(id: string) => HTMLInputElement} */
-const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+/** @typedef {{title: string, status: string, facts: string[][], causes: {title: string, text: string}[], findings: Note[], sections: Section[], lastSections: Section[], times: number[], timing: string, memory: Memory, sios: Sios, launches: Launch[], launchesLeftOut: number}} Job */
 
 /** @type {{jobs: Job[], jobsLeftOut: number, comparison: Comparison | null}} */
 const page = JSON.parse(byId("data").textContent);
-
-/** @type {(tag: string, children: (string | Node)[], className?: string) => HTMLElement} */
-function element(tag, children, className = "") {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-/** @type {(id: string, ...children: (string | Node)[]) => void} */
-const fill = (id, ...children) => byId(id).replaceChildren(...children);
-
-/** @type {(id: string, shown: boolean) => boolean} */
-function show(id, shown) {
-  byId(id).style.display = shown ? "" : "none";
-  return shown;
-}
-
-/** The first row is the header. @type {(rows: string[][]) => HTMLElement[]} */
-const tableRows = (rows) =>
-  rows.map((row, index) =>
-    element(
-      "tr",
-      row.map((cell) => element(index ? "td" : "th", [cell])),
-    ),
-  );
-
-/** @type {(id: string, rows: string[][]) => void} */
-function table(id, rows) {
-  show(id, rows.length > 1);
-  fill(id, ...tableRows(rows));
-}
-
-/** How each kind of block in a Section is drawn. @type {Record<string, (texts: string[][]) => HTMLElement>} */
-const blocks = {
-  HEADING: ([texts]) => element("h3", texts),
-  NOTE: ([texts]) => element("p", texts, "note"),
-  PARAGRAPH: ([texts]) =>
-    element(
-      "p",
-      texts.map((text, at) => element(at % 2 ? "code" : "span", [text])),
-    ),
-  TABLE: (rows) => element("div", [element("table", tableRows(rows))], "wide"),
-};
-
-/** @type {(section: Section) => HTMLElement} */
-const section = ({ title, blocks: own }) =>
-  element("section", [element("h2", [title]), ...own.map(({ kind, texts }) => blocks[kind](texts))]);
-
-/** @type {(id: string, labels: string[], chosen: number) => void} */
-const offer = (id, labels, chosen) => fill(id, ...labels.map((label, index) => new Option(label, `${index}`, false, index === chosen)));
-
-/** @type {(id: string, options: Options, height?: number) => void} */
-function draw(id, options, height = 0) {
-  byId(id).style.height = height ? `${height}px` : "";
-  const chart = echarts.getInstanceByDom(byId(id)) ?? echarts.init(byId(id));
-  chart.setOption({ animation: false, ...options }, true);
-  chart.resize();
-}
 
 /** @type {() => Job} */
 const job = () => page.jobs[Number(byId("job").value)];
@@ -82,7 +19,12 @@ function drawTimeline() {
   const shown = timeline.ranks.filter(
     (rank) => !wanted.length || wanted.some(([, first, last]) => rank >= Number(first) && rank <= Number(last ?? first)),
   );
-  draw("timeline", charts.timeline(timeline, shown, length), 110 + Math.min(900, 16 * Math.max(4, shown.length)));
+  draw(
+    "timeline",
+    charts.timeline(timeline, shown, length),
+    110 + Math.min(900, 16 * Math.max(4, shown.length)),
+    ({ value }) => `rank ${shown[value[0]]}`,
+  );
 }
 
 /** @type {() => void} */
@@ -91,13 +33,30 @@ const drawMatrix = () => draw("matrix", charts.matrix(launch().matrix, launch().
 /** @type {() => void} */
 function drawTorus() {
   const { torus } = launch();
-  byId("slice").max = `${torus.lengths[2] - 1}`;
   const slice = Number(byId("slice").value);
   fill(
     "torus-note",
     `= ${slice * torus.edge}, in the ${torus.own ? "job" : "machine"}'s coordinates${torus.edge > 1 ? `, in cubes of ${torus.edge} nodes a side` : ""}`,
   );
-  draw("torus", charts.torus(torus, /** @type {"load"} */ (byId("colour").value), slice));
+  draw("torus", charts.torus(torus, /** @type {"load"} */ (byId("colour").value), slice), 0, ({ value: [, , , cube] }) =>
+    cube === torus.busiest?.cube ? torus.busiest.link : torus.node[cube],
+  );
+}
+
+/** Goes to the slice that has the busiest link. @type {() => void} */
+function chooseSlice() {
+  const { lengths, busiest } = launch().torus;
+  const slice = Math.floor((busiest?.cube ?? 0) / (lengths[0] * lengths[1]));
+  byId("slice").max = `${lengths[2] - 1}`;
+  byId("slice").value = `${slice}`;
+  fill(
+    "torus-mark",
+    ...(busiest
+      ? linked(
+          `The ring marks the busiest link, ${busiest.link}, at Z = ${slice * launch().torus.edge}. It is busy for ${percent(busiest.load)}.`,
+        )
+      : []),
+  );
 }
 
 /** @type {() => void} */
@@ -108,26 +67,52 @@ function drawHops() {
 
 /** @type {() => void} */
 function drawLaunch() {
-  const { ranks, rankTimes, waits, matrix, links } = launch();
-  fill("shares-note", rankTimes.group > 1 ? `Each bar is the mean of ${rankTimes.group} ranks.` : "");
-  draw("shares", charts.rankTimes(rankTimes, ranks));
-  table("waits", [["waiting in", "a rank", "of its time"], ...waits]);
+  const { ranks, rankTimes, sections, matrix, links } = launch();
+  fill("launch-sections", ...sections.map(section));
+  fill(
+    "shares-note",
+    rankTimes.group > 1
+      ? `Each bar is the mean of ${rankTimes.group} ranks, and a click finds the slowest.`
+      : "A click on a bar finds its rank.",
+  );
+  draw("shares", charts.rankTimes(rankTimes, ranks), 0, ({ dataIndex }) => `rank ${rankTimes.slowest[dataIndex]}`);
   fill("matrix-note", `Bytes with their headers${matrix.group > 1 ? `, between groups of ${matrix.group} ranks` : ""}.`);
   draw("directions", charts.directions(links));
-  table("busiest", [["busiest: from node", "physical coordinates", "direction", "busy"], ...links.busiest]);
-  for (const redraw of [drawTimeline, drawMatrix, drawTorus, drawHops]) {
+  table("busiest", [["the busiest links", "physical coordinates", "busy"], ...links.busiest]);
+  for (const redraw of [drawTimeline, drawMatrix, chooseSlice, drawTorus, drawHops, drawFound]) {
     redraw();
   }
 }
 
+/** @type {(launches: Launch[]) => Launch} */
+const longest = (launches) => launches[placeOfGreatest(launches.map((each) => each.seconds))];
+
+/** @type {() => void} */
+function drawSplit() {
+  const { times, timing } = job();
+  fill("timing-note", timing);
+  // A legend inside the chart could not wrap in a narrow window.
+  fill(
+    "split-legend",
+    ...PARTS.map((name, part) => {
+      const swatch = element("span", [], "swatch");
+      swatch.style.background = COLOURS[part];
+      return element("span", [swatch, `${name} ${seconds(times[part])}`]);
+    }),
+  );
+  draw("split", charts.split(times));
+}
+
 /** @type {() => void} */
 function drawVerdict() {
-  const { title, status, facts, findings } = job();
+  const { title, status, facts, causes, findings } = job();
   document.title = `${title}: ${status}`;
   fill("title", title);
   fill("status", status);
   byId("status").className = status;
   fill("facts", ...facts.map(([name, value]) => element("div", [element("dt", [name]), element("dd", [value])])));
+  show("why", causes.length > 0);
+  fill("causes", ...causes.map((cause) => element("li", [element("b", [`${cause.title}. `]), ...linked(cause.text)], "cause")));
   fill(
     "findings",
     ...findings.map(({ severity, line, message }) =>
@@ -138,36 +123,35 @@ function drawVerdict() {
 
 /** @type {() => void} */
 function drawJob() {
-  const { facts, sections, times, memory, sios, launches, launchesLeftOut } = job();
+  const { facts, sections, lastSections, memory, sios, launches, launchesLeftOut } = job();
   drawVerdict();
   fill("sections", ...sections.map(section));
+  fill("last-sections", ...lastSections.map(section));
   show("travelling", launches.length > 0);
   if (show("timing", facts.length > 0)) {
-    draw("split", charts.split(times));
+    drawSplit();
   }
   if (show("holding", launches.length > 0)) {
     fill(
       "memory-note",
       `The most that the job held, of ${bytes(memory.limitBytes)}.${memory.group > 1 ? ` Each bar is the fullest of ${memory.group} nodes.` : ""}`,
     );
-    draw("memory", charts.memory(memory));
+    draw("memory", charts.memory(memory), 0, ({ dataIndex }) => memory.nodes[dataIndex]);
   }
   if (show("storing", sios.nodes.length > 0)) {
     fill(
       "sios-note",
       `Over the whole job, the loading of programs included.${sios.group > 1 ? ` Each bar is the busiest of ${sios.group} SIOs.` : ""}`,
     );
-    draw("sios", charts.sios(sios));
+    draw("sios", charts.sios(sios), 0, ({ dataIndex }) => sios.nodes[dataIndex]);
   }
   if (show("launched", launches.length > 0)) {
-    const lengths = launches.map((each) => each.seconds);
     offer(
       "launch",
-      launches.map((each) => `${each.number}: ${each.ranks} ranks, ${seconds(each.seconds)}`),
-      job().status === "completed" ? lengths.indexOf(greatest(lengths)) : launches.length - 1,
+      launches.map((each) => `${each.name} (${each.ranks} ranks, ${seconds(each.seconds)})`),
+      job().status === "completed" ? launches.indexOf(longest(launches)) : launches.length - 1,
     );
     fill("launches-note", launchesLeftOut ? `${launchesLeftOut} shorter ones are left out.` : "");
-    show("launches", launches.length > 1);
     drawLaunch();
   }
 }
@@ -179,6 +163,7 @@ function drawComparison(comparison) {
   const drawRanking = () =>
     draw("ranking", charts.ranking(comparison, measures[Number(byId("measure").value)]), 80 + Math.min(900, 28 * comparison.labels.length));
   table("variants", comparison.cells);
+  fill("reasons", ...comparison.reasons.map((reason) => element("li", [reason])));
   offer("measure", measures, measures.indexOf(comparison.order));
   byId("measure").addEventListener("change", drawRanking);
   drawRanking();
@@ -206,6 +191,16 @@ for (const [id, redraw] of Object.entries({
 }
 byId("timeline-ranks").addEventListener("input", drawTimeline);
 byId("slice").addEventListener("input", drawTorus);
+byId("find").addEventListener("input", drawFound);
+addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.className === "findable") {
+    goTo(target.textContent);
+  }
+});
+DARK.addEventListener("change", () => {
+  drawJob();
+  byId("measure").dispatchEvent(new Event("change"));
+});
 addEventListener("resize", () => {
   for (const chart of document.querySelectorAll(".chart")) {
     echarts.getInstanceByDom(chart)?.resize();

@@ -4,15 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.fujizuka.cluster.Program;
-import org.fujizuka.cluster.Result;
 import org.fujizuka.cluster.Scenario;
 import org.fujizuka.mpi.Buffer;
 import org.junit.jupiter.api.Test;
 
 /** What the report's sections of text and tables say about small jobs. */
 class SectionsTest {
-  private static final String ADVICE = "What to try";
   private static final Scenario TWELVE = Scenario.onNodes("12:torus");
 
   /**
@@ -20,10 +19,21 @@ class SectionsTest {
    * row. A row's cells are joined by " | ". There are no lines if the page lacks that section.
    */
   private static List<String> lines(String title, Scenario scenario, Program program) {
-    Result result = scenario.recorded().run(program);
-    return Sections.of(ReportedJob.of(result, "").recorded().orElseThrow()).stream()
+    RecordedJob job = recorded(scenario, program);
+    return Stream.of(Sections.FIRST, Sections.LAST)
+        .flatMap(some -> Sections.of(job, some).stream())
         .filter(section -> section.title().equals(title))
         .flatMap(section -> lines(section).stream())
+        .toList();
+  }
+
+  private static RecordedJob recorded(Scenario scenario, Program program) {
+    return ReportedJob.of(scenario.recorded().run(program), "").recorded().orElseThrow();
+  }
+
+  private static List<String> causes(Scenario scenario, Program program) {
+    return Causes.of(recorded(scenario, program)).stream()
+        .map(cause -> cause.title() + ". " + cause.text())
         .toList();
   }
 
@@ -37,8 +47,11 @@ class SectionsTest {
   }
 
   @Test
-  void aJobThatOnlyComputesEvenlyGetsNoAdvice() {
-    assertThat(lines(ADVICE, TWELVE, mpi -> mpi.compute(1))).isEmpty();
+  void aJobThatOnlyComputesEvenlyHasNoOtherCause() {
+    assertThat(causes(TWELVE, mpi -> mpi.compute(1)))
+        .singleElement()
+        .asString()
+        .startsWith("Computation. It takes 1.00 s, 100 %");
   }
 
   @Test
@@ -61,14 +74,13 @@ class SectionsTest {
           mpi.world().barrier();
         };
     // The mean is (13 + 11 x 1) / 12 = 2 s.
-    assertThat(lines(ADVICE, TWELVE, uneven))
-        .contains("Even out the work")
-        .anyMatch(
-            line -> line.startsWith("Rank 5 computes for 13.00 s, and the mean rank for 2.00 s."));
+    assertThat(causes(TWELVE, uneven).getFirst())
+        .startsWith("Load imbalance")
+        .contains("Rank 5, on node", "computes for 13.00 s, and the mean rank for 2.00 s.");
   }
 
   @Test
-  void farPartnersSuggestAMapAndBusyLinksSaySo() {
+  void farPartnersAreABadMapAndTheBusiestLinkIsNamed() {
     Program halfWayRound =
         mpi -> {
           int peer = (mpi.world().rank() + 48) % 96;
@@ -76,25 +88,25 @@ class SectionsTest {
           mpi.awaitAll(mpi.world().irecv(data, peer, 0), mpi.world().isend(data, peer, 0));
         };
     // Ranks 48 apart lie half-way round the torus of length 8.
-    assertThat(lines(ADVICE, Scenario.onNodes("2x6x8:torus"), halfWayRound))
-        .anyMatch(line -> line.contains("MPI_Waitall") && line.endsWith("Run fujizuka map SCRIPT."))
-        .anyMatch(line -> line.startsWith("The busiest link works for"));
+    assertThat(causes(Scenario.onNodes("2x6x8:torus"), halfWayRound).getFirst())
+        .startsWith("A bad rank map")
+        .contains("MPI_Waitall", "The busiest link is 0x");
   }
 
   @Test
   void idleNodesAreCounted() {
-    assertThat(lines(ADVICE, Scenario.onNodes("3x1x1:torus"), mpi -> mpi.compute(1)))
-        .anyMatch(line -> line.startsWith("The job is charged for 12 nodes, and has ranks on 3."));
+    assertThat(causes(Scenario.onNodes("3x1x1:torus"), mpi -> mpi.compute(1)))
+        .anyMatch(line -> line.endsWith("The job is charged for 12 nodes, and has ranks on 3."));
   }
 
   @Test
   void aNearlyFullNodeIsNamed() {
-    assertThat(lines(ADVICE, TWELVE, mpi -> mpi.holdMemory(26L << 30)))
-        .contains("Leave more memory free");
+    assertThat(causes(TWELVE, mpi -> mpi.holdMemory(26L << 30)))
+        .anyMatch(line -> line.startsWith("Little memory is left"));
   }
 
   @Test
-  void theWaitingInADeadlockGetsNoAdvice() {
+  void theWaitingInADeadlockIsNoCause() {
     Program rankZeroSkipsTheBarrier =
         mpi -> {
           if (mpi.world().rank() == 0) {
@@ -103,7 +115,7 @@ class SectionsTest {
           }
           mpi.world().barrier();
         };
-    assertThat(lines(ADVICE, TWELVE, rankZeroSkipsTheBarrier)).isEmpty();
+    assertThat(causes(TWELVE, rankZeroSkipsTheBarrier)).isEmpty();
   }
 
   @Test
@@ -111,8 +123,7 @@ class SectionsTest {
     // Twelve nodes draw 117 W and 48 x 0.646 W for 100 s.
     assertThat(
             lines("Energy", TWELVE.pjsub("-L", "freq=2000,eco_state=0"), mpi -> mpi.compute(100)))
-        .contains("2000 | 0 | 177.6 kJ | 1776 W | 148 W")
-        .anyMatch(line -> line.contains("--vary freq=2200,2000 --vary eco_state=0,1,2"));
+        .contains("2000 | 0 | 177.6 kJ | 1776 W | 148 W");
   }
 
   @Test
@@ -123,13 +134,5 @@ class SectionsTest {
     assertThat(new Section("").table(header, List.of()).blocks()).isEmpty();
     assertThatIllegalArgumentException()
         .isThrownBy(() -> new Section("").table(header, List.of(List.of("a"))));
-  }
-
-  @Test
-  void onlyTextWithCodeTreatsBackquotesAsMarkup() {
-    Section section = new Section("").text("a `b`").textWithCode("a `b`");
-    assertThat(section.blocks())
-        .extracting(block -> block.texts().getFirst())
-        .containsExactly(List.of("a `b`"), List.of("a ", "b", ""));
   }
 }

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import org.fujizuka.actors.statistics.RankLog;
 import org.fujizuka.config.mpi.Collective;
 import org.fujizuka.mpi.internal.collective.Algorithm;
 import org.fujizuka.mpi.internal.collective.Operands;
@@ -14,6 +15,7 @@ import org.fujizuka.mpi.internal.group.Box;
 import org.fujizuka.mpi.internal.group.Footprint;
 import org.fujizuka.mpi.internal.statistics.Counters;
 import org.fujizuka.mpi.internal.statistics.StatisticsText;
+import org.fujizuka.protocol.recording.TraceEvent;
 import org.fujizuka.protocol.result.Notice;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,16 @@ final class CollectiveRun {
   static Pipeline start(
       Invocation call, Collective collective, Operands operands, boolean onGates) {
     CollectiveRun run = new CollectiveRun(call, collective, operands);
+    RankLog log = call.process.endpoint().log();
+    if (log != null && call.isBlocking()) {
+      log.trace(
+          TraceEvent.Kind.COLLECTIVE,
+          run.startPs,
+          call.context,
+          call.call().root(),
+          call.rank(),
+          run.ownBytes());
+    }
     return (onGates ? run.onGates() : run.select()).then(run::count);
   }
 

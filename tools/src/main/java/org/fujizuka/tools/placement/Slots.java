@@ -1,4 +1,4 @@
-package org.fujizuka.tools.map;
+package org.fujizuka.tools.placement;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;

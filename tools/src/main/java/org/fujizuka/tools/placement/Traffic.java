@@ -1,4 +1,4 @@
-package org.fujizuka.tools.map;
+package org.fujizuka.tools.placement;
 
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.Arrays;

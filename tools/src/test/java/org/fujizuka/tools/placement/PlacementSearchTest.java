@@ -1,4 +1,4 @@
-package org.fujizuka.tools.map;
+package org.fujizuka.tools.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

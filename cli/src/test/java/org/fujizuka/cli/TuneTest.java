@@ -1,0 +1,86 @@
+package org.fujizuka.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.difflib.UnifiedDiffUtils;
+import org.junit.jupiter.api.Test;
+
+/** {@code fujizuka tune}, and the scripts that it writes. */
+class TuneTest extends WithNativePrograms {
+  private Workspace.Run tune(String script, String... options) throws Exception {
+    here.write("job.sh", script);
+    String words =
+        "tune --output tuned.sh --json result.json " + String.join(" ", options) + " job.sh";
+    return here.fujizuka(words.split(" +", -1));
+  }
+
+  @Test
+  void theTunedScriptOfACProgramRunsAsFastAsSaidAndItsDiffApplies() throws Exception {
+    build("planted.c", "-Kfast,openmp");
+    Workspace.Run tuned =
+        tune(
+                "#!/bin/bash\n"
+                    + "#PJM -L \"node=2x3x4:torus\" # 形状\n"
+                    + "export OMP_NUM_THREADS=1\n"
+                    + "mpiexec ./planted map\n",
+                "--summary tuned.md")
+            .exits(0);
+    JsonNode said = tuned.json();
+    assertThat(said.path("better").asBoolean() && said.path("complete").asBoolean())
+        .as(tuned.text())
+        .isTrue();
+    assertThat(here.run("tuned.sh").exits(0).programSeconds())
+        .isCloseTo(said.at("/predicted/program_seconds").asDouble(), withinPercentage(0.5))
+        .isLessThan(0.9 * said.at("/before/program_seconds").asDouble());
+    assertThat(here.read("tuned.sh")).startsWith("#!/bin/bash\n").contains("# 形状");
+    assertThat(
+            UnifiedDiffUtils.parseUnifiedDiff(here.read("tuned.sh.diff").lines().toList())
+                .applyTo(here.read("job.sh").lines().toList()))
+        .isEqualTo(here.read("tuned.sh").lines().toList());
+    assertThat(here.read("tuned.md")).contains("It saves", ": as it is", ": tuned");
+    assertThat(here.directory.toFile().list()).noneMatch(name -> name.startsWith(".fujizuka"));
+  }
+
+  @Test
+  void theGoalDecidesWhatIsBetter() throws Exception {
+    here.program("Wait", "", "mpi.compute(100);");
+    String script = "#PJM -L node=2,elapse=10:00,freq=2200,eco_state=0\nmpiexec Wait.java\n";
+    assertThat(tune(script).exits(0).text()).contains("None is better");
+    assertThat(here.directory.toFile().list()).noneMatch(name -> name.startsWith("tuned"));
+    JsonNode said = tune(script, "--for Energy").exits(0).json();
+    assertThat(here.read("tuned.sh")).contains("eco_state=2").doesNotContain("eco_state=0");
+    assertThat(here.run("tuned.sh").exits(0).json().path("energy_joules").asDouble())
+        .isCloseTo(said.at("/predicted/joules").asDouble(), withinPercentage(0.1))
+        .isLessThan(0.9 * said.at("/before/joules").asDouble());
+  }
+
+  @Test
+  void aScriptThatSkipsItsWorkTheSecondTimeOrFailsIsNotTuned() throws Exception {
+    assertThat(
+            tune("#PJM -L node=2\n"
+                    + "[[ -e done ]] && exit\n"
+                    + "mpiexec builtin:imb Sendrecv 100000\n"
+                    + "touch done\n")
+                .exits(2)
+                .text())
+        .contains("start afresh");
+    assertThat(tune("#PJM -L node=2\nexit 7\n").text()).contains("Let it complete");
+    assertThat(here.directory.resolve("tuned.sh")).doesNotExist();
+  }
+
+  @Test
+  void aMistakeIsRefusedBeforeAnythingRuns() throws Exception {
+    here.write("job.sh", "#PJM -L node=2\ntouch ran\n");
+    here.write("other.sh", "echo kept\n");
+    assertThat(here.refusal("tune job.sh")).contains("--output");
+    assertThat(here.refusal("tune --output other.sh job.sh")).contains("would be lost");
+    assertThat(here.refusal("tune --output job.sh job.sh")).contains("job.sh");
+    assertThat(here.refusal("tune --output new.sh --for speed job.sh"))
+        .contains("time, node-hours or energy");
+    assertThat(here.refusal("tune --output new.sh --budget 0 job.sh")).contains("--budget");
+    assertThat(here.directory.toFile().list())
+        .containsExactlyInAnyOrder("job.sh", "other.sh", "terminal");
+  }
+}
