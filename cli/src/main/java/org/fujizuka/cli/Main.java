@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.InputStream;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.fujizuka.cli.commands.CertificatesCommand;
 import org.fujizuka.cli.commands.CheckCommand;
@@ -71,6 +72,8 @@ import picocli.CommandLine.Option;
           + " refused or bad usage, 3 the emulator failed or cannot predict the job."
     })
 public final class Main {
+  private static final AtomicBoolean TOLD_OF_FULL_HEAP = new AtomicBoolean();
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -89,6 +92,8 @@ public final class Main {
   public static void main(String[] arguments) {
     // A batch job has no terminal to read from.
     System.setIn(InputStream.nullInputStream());
+    // A full heap may hit any thread.
+    Thread.setDefaultUncaughtExceptionHandler((_, fault) -> emulatorFailed(fault));
     int status;
     try {
       boolean direct = arguments.length > 0 && arguments[0].matches("mpiexec|mpirun");
@@ -165,16 +170,16 @@ public final class Main {
   }
 
   private static int emulatorFailed(Throwable fault) {
-    if (fault instanceof OutOfMemoryError) {
+    if (!(fault instanceof OutOfMemoryError)) {
+      System.err.println("fujizuka: the emulator failed, which is a fault of its own:");
+      fault.printStackTrace(System.err);
+    } else if (!TOLD_OF_FULL_HEAP.getAndSet(true)) {
       System.err.println(
           "fujizuka: the emulator ran out of its "
               + (Runtime.getRuntime().maxMemory() >> 20)
               + " MiB of heap, which holds the actors and the messages on their way."
               + " Raise FUJIZUKA_HEAP, or from Java send sizes (Buffer.ofSize) instead of"
               + " arrays.");
-    } else {
-      System.err.println("fujizuka: the emulator failed, which is a fault of its own:");
-      fault.printStackTrace(System.err);
     }
     return ExitStatus.EMULATOR_FAILED;
   }

@@ -21,8 +21,13 @@ public final class HeapBudget {
   private static final long BYTES_OF_REQUESTS = 2_000;
   private static final long BYTES_PER_STACK = 1_400;
 
-  /** What each rank of a recorded launch takes for its critical path and its timeline. */
-  public static final long BYTES_OF_RECORD = 2_500;
+  /** A recorded rank's critical path, the stamps of its messages, and its timeline. */
+  private static final long BYTES_OF_RECORD = 7_500;
+
+  /** The timelines of ranks and links are finer in a small launch, up to this much in all. */
+  private static final long BYTES_OF_FINE_TIMELINES = 4_500;
+
+  private static final long MOST_BYTES_OF_FINE_TIMELINES = 36L << 20;
 
   private static final double GIB = 1 << 30;
 
@@ -33,6 +38,12 @@ public final class HeapBudget {
     return applications.stream()
         .mapToLong(each -> extraBytes(each.executable().main().keeps()) * each.ranks())
         .sum();
+  }
+
+  /** What recording adds to a launch. */
+  public static long recordBytes(int ranks) {
+    return BYTES_OF_RECORD * ranks
+        + Math.min(MOST_BYTES_OF_FINE_TIMELINES, BYTES_OF_FINE_TIMELINES * ranks);
   }
 
   static long extraBytes(RankProgram.Keeps keeps) {

@@ -128,8 +128,7 @@ public final class JobRun {
     int ranks = applications.stream().mapToInt(World.Application::ranks).sum();
     simulation.requireRoom(
         ranks,
-        HeapBudget.extraBytesOf(applications)
-            + (isRecorded() ? HeapBudget.BYTES_OF_RECORD * ranks : 0),
+        HeapBudget.extraBytesOf(applications) + (isRecorded() ? HeapBudget.recordBytes(ranks) : 0),
         job.allocation().nodes().length);
   }
 
