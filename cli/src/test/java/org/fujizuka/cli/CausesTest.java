@@ -49,6 +49,10 @@ class CausesTest extends WithBrowser {
         .contains(", at " + lineOf(cause) + ". ", detail);
     assertThat(run.json().at("/report/causes/0/source").asText()).isEqualTo(lineOf(cause));
     wasQuiet();
+    if (cause.equals("writes")) {
+      assertThat(browser.text("sections")).containsPattern("\\d+ changes were tried");
+      assertThat(here.read("cells.1.log").lines()).as("the trials append nothing").hasSize(5 * 100);
+    }
   }
 
   @Test

@@ -69,6 +69,8 @@ class ExportTest extends InWorkspace {
         .as("the earlier archive is replaced")
         .doesNotExist();
     assertThat(printed("out/traces-2.otf2")).anyMatch(line -> line.startsWith("MPI_SEND"));
+    here.run("job.sh", "--otf2", "out/.").exits(0);
+    assertThat(here.directory.resolve("out/traces-2.otf2")).exists();
     here.write("out/notes", "mine");
     assertThat(here.refusal("run --otf2 out job.sh")).contains("out");
     assertThat(here.read("out/notes")).isEqualTo("mine");

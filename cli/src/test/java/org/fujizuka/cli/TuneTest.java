@@ -71,6 +71,39 @@ class TuneTest extends WithNativePrograms {
   }
 
   @Test
+  void aSearchThatFindsNothingLeavesWhatTheProgramPrints() throws Exception {
+    here.write(
+        "hello.c",
+        """
+        #include <mpi.h>
+        #include <stdio.h>
+        int main(void) { MPI_Init(0, 0); puts("42"); return MPI_Finalize(); }
+        """);
+    here.fujizuka("mpifccpx", "hello.c", "-o", "hello").exits(0);
+    assertThat(
+            tune(
+                    "#PJM -L node=1\nmpiexec -stdout-proc result ./hello\n",
+                    "-L freq=2200,eco_state=2")
+                .exits(0)
+                .text())
+        .contains("None is better");
+    assertThat(here.read("result.1.0")).isEqualTo("42\n");
+  }
+
+  @Test
+  void aTrialThatOutlastsTheBudgetIsBrokenOffAndTheSearchSaysSo() throws Exception {
+    // The third run waits for the host until it is ended.
+    Workspace.Run run =
+        tune(
+                "#PJM -L node=1\necho >>runs\nwhile (($(wc -l <runs) == 3)); do :; done\n",
+                "--budget 20 -L freq=2200")
+            .exits(0);
+    assertThat(run.text()).contains("broken-off", "until the budget ended");
+    assertThat(run.json().path("complete").asBoolean()).isFalse();
+    assertThat(here.processes()).isEmpty();
+  }
+
+  @Test
   void aMistakeIsRefusedBeforeAnythingRuns() throws Exception {
     here.write("job.sh", "#PJM -L node=2\ntouch ran\n");
     here.write("other.sh", "echo kept\n");
@@ -80,7 +113,10 @@ class TuneTest extends WithNativePrograms {
     assertThat(here.refusal("tune --output new.sh --for speed job.sh"))
         .contains("time, node-hours or energy");
     assertThat(here.refusal("tune --output new.sh --budget 0 job.sh")).contains("--budget");
+    here.write("new.sh.hostfile", "(0)\n(1)\n");
+    assertThat(here.refusal("tune --output new.sh --mpi rank-map-hostfile=new.sh.hostfile job.sh"))
+        .contains("the job's own rank map");
     assertThat(here.directory.toFile().list())
-        .containsExactlyInAnyOrder("job.sh", "other.sh", "terminal");
+        .containsExactlyInAnyOrder("job.sh", "other.sh", "new.sh.hostfile", "terminal");
   }
 }

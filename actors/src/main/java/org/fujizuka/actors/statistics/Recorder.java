@@ -69,7 +69,7 @@ public final class Recorder {
     this.originPs = originPs;
     group = recording.groupOf(placement.ranks());
     traced = recording.tracedOf(placement.ranks());
-    tracedCount = Math.min(traced.length, placement.ranks());
+    tracedCount = (int) Arrays.stream(traced).filter(rank -> rank < placement.ranks()).count();
     rankBins = new TimeBins(TimeBins.countFor((long) Recorded.BINNED.size() * placement.ranks()));
     linkBins = new TimeBins(TimeBins.countFor(allLinks));
   }

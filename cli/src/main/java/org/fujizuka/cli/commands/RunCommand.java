@@ -159,12 +159,10 @@ public final class RunCommand implements Callable<Integer> {
   }
 
   private void write(List<Result> results) {
+    // The report's trials take time, and the result must not be lost if they are interrupted.
+    Optional.ofNullable(json).ifPresent(file -> Result.writeJson(file, results));
     Optional<Report> report = reportOn(results);
-    Optional.ofNullable(json)
-        .ifPresent(
-            file ->
-                report.ifPresentOrElse(
-                    whole -> whole.writeJson(file), () -> Result.writeJson(file, results)));
+    Optional.ofNullable(json).ifPresent(file -> report.ifPresent(whole -> whole.writeJson(file)));
     writeReports(results, report);
   }
 

@@ -1,6 +1,5 @@
 package org.fujizuka.cli.commands;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -98,11 +97,8 @@ public final class TuneCommand implements Callable<Integer> {
   private int tune(Progress progress) {
     String script = job.script("tune");
     Path file = output;
-    if (file == null
-        || file.toString().matches("(?s).*[,\"\\p{Cc}].*")
-        || (Files.exists(file) && !Files.isRegularFile(file))) {
-      throw new BadUsage(
-          "Give --output a file for the better script, with no comma or quote in its path");
+    if (file == null) {
+      throw new BadUsage("Give --output a file for the better script");
     }
     Path diff = Path.of(file + ".diff");
     Submission submission =
@@ -110,6 +106,7 @@ public final class TuneCommand implements Callable<Integer> {
             .applyTo(job.scenario(), Optional.ofNullable(summary).map(_ -> new int[0]))
             .submitScript(Path.of(script));
     Tune tune = configured(Tune.of(submission).listener(progress));
+    tune.checkOutput(file);
     OutputFile.prepare(
         Stream.of(
                 OutputFile.Kind.TUNED.at(file),
@@ -119,7 +116,6 @@ public final class TuneCommand implements Callable<Integer> {
                 reporting.files())
             .flatMap(some -> some),
         List.of(script));
-    new OutputFile(OutputFile.Kind.HOSTFILE, Tuned.hostfileOf(file)).check(List.of(script));
     Tuned tuned;
     try {
       tuned = tune.run();

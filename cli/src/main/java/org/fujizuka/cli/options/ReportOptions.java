@@ -57,7 +57,8 @@ public final class ReportOptions {
   public Scenario applyTo(Scenario scenario, Optional<int[]> ofOthers) {
     boolean wanted = report != null || trace != null || ofOthers.isPresent();
     if (ranks != null && !wanted) {
-      throw new BadUsage("--trace-ranks goes with --report or --trace");
+      throw new BadUsage(
+          "--trace-ranks goes with --report, --trace or another option that records the job");
     }
     return wanted
         ? scenario.recorded(ofOthers.filter(_ -> ranks == null).orElse(tracedRanks()))

@@ -100,7 +100,8 @@ public final class LaunchRecorder implements Recorder.Listener {
   public Optional<String> obstacle(int ranks) {
     return !obstacle.isEmpty()
         ? Optional.of(obstacle)
-        : records.size() < ranks ? Optional.of("not all ranks have completed") : Optional.empty();
+        : Optional.of("not all ranks have completed in this JVM")
+            .filter(_ -> records.size() < ranks);
   }
 
   /**

@@ -46,7 +46,7 @@ final class ProgramCheck {
   /** The other ways to change something outside the JVM, and those that could hide one. */
   private static final Pattern OUTWARDS =
       Pattern.compile(
-          "java\\.(net\\.|sql\\.|nio\\.channels\\.|util\\.(logging|prefs)\\.|lang\\.(Process|Runtime\\.(exec|load)|System\\.load|Class\\.forName|foreign\\.Linker)"
+          "java\\.(net\\.|sql\\.|nio\\.channels\\.|util\\.(logging|prefs|ServiceLoader)\\.|lang\\.(Process|Runtime\\.(exec|load)|System\\.load|Class\\.forName|ClassLoader|invoke\\.MethodHandles.Lookup\\.findClass|foreign\\.Linker)"
               + "|(io\\.Print(Stream|Writer)|util\\.Formatter)\\.<init>).*|javax\\..*");
 
   private final RankClassLoader loader;

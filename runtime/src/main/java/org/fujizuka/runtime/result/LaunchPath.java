@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.fujizuka.config.units.Picos;
 import org.fujizuka.protocol.mpi.CallSite;
 import org.fujizuka.protocol.recording.Leg;
@@ -122,16 +121,8 @@ public final class LaunchPath {
     }
   }
 
-  /** Only a Java rank's first calls have a site. The others take it if their function has one. */
   public CallLine lineOf(CallSite site) {
-    List<CallLine> named =
-        site.isKnown()
-            ? Stream.ofNullable(lines.get(site)).toList()
-            : lines.values().stream()
-                .filter(line -> line.name().equals(site.call()))
-                .distinct()
-                .toList();
-    return named.size() == 1 ? named.getFirst() : new CallLine(site.call(), "");
+    return lines.getOrDefault(site, new CallLine(site.call(), ""));
   }
 
   private List<Part> partsOf(List<Leg> legs, double secondsPerPs) {

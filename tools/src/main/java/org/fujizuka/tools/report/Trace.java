@@ -60,7 +60,18 @@ public final class Trace {
 
   /** What the OTF2 archives of these results lack, in a sentence for each kind of gap. */
   public static List<String> otf2Gaps(List<Result> results) {
-    return launchesOf(results).flatMap(Archives::gapsOf).distinct().toList();
+    Stream<String> leftOut =
+        results.stream()
+            .map(result -> Internals.reportOf(result).totals().profile())
+            .filter(profile -> profile.launches() > profile.kept().size())
+            .map(
+                profile ->
+                    "of "
+                        + profile.launches()
+                        + " launches, only the last and the longest have an archive.");
+    return Stream.concat(leftOut, launchesOf(results).flatMap(Archives::gapsOf))
+        .distinct()
+        .toList();
   }
 
   private static Stream<LaunchProfile> launchesOf(List<Result> results) {

@@ -16,6 +16,7 @@ import org.fujizuka.cluster.Submission;
 import org.fujizuka.jobs.Job;
 import org.fujizuka.protocol.recording.Recording;
 import org.fujizuka.replay.play.ReplayProgram;
+import org.fujizuka.runtime.launch.Executable;
 import org.fujizuka.runtime.launch.LaunchRequest;
 import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.runtime.result.JobStatus;
@@ -35,6 +36,8 @@ public final class LaunchTrials implements Search.Runner {
   /** Even the smallest launch takes the host as long as so many events. */
   private static final long LEAST_EVENTS = 200_000;
 
+  private static final int MOST_RUNS_OF_JAVA = 16;
+
   /** A launch alone stands for that of the job if their times differ by less than this part. */
   private static final double ALIKE = 0.1;
 
@@ -52,7 +55,17 @@ public final class LaunchTrials implements Search.Runner {
     this.runs = runs;
     job = report.job().orElseThrow();
     directory = report.files().orElseThrow().directory();
-    eventsOfTrial = Math.max(LEAST_EVENTS * requests.size(), report.totals().events());
+    eventsOfTrial =
+        Math.max(
+            requests.stream().mapToLong(LaunchTrials::leastEvents).sum(), report.totals().events());
+  }
+
+  /** A user's Java program really computes in each trial, which its events do not show. */
+  private static long leastEvents(LaunchRequest request) {
+    Executable first = request.world().applications().getFirst().executable();
+    return first.main() instanceof ReplayProgram || first.file().isEmpty()
+        ? LEAST_EVENTS
+        : MOST_EVENTS / MOST_RUNS_OF_JAVA;
   }
 
   /** The job must have been recorded. {@code onStart} is told if any trial is to come. */
@@ -72,6 +85,8 @@ public final class LaunchTrials implements Search.Runner {
     onStart.run();
     try (LimitedRuns runs = new LimitedRuns(standIn(), new RunListener() {})) {
       return new LaunchTrials(report, relaunches.requests(), runs).search(report);
+    } catch (IllegalArgumentException | IllegalStateException failed) {
+      return Advice.untried("a trial has failed (" + failed.getMessage() + ")");
     }
   }
 
@@ -81,6 +96,7 @@ public final class LaunchTrials implements Search.Runner {
   }
 
   private Advice search(JobReport report) {
+    runs.limitBy(report.totals().messages());
     List<Result> first = runAll(Change.NONE, PAIRS).orElse(List.of());
     List<LaunchProfile> pairs =
         first.stream()
@@ -96,7 +112,6 @@ public final class LaunchTrials implements Search.Runner {
         pairs, inJob, (alone, own) -> Math.abs(alone.seconds() / own.seconds() - 1) < ALIKE)) {
       return Advice.untried("a launch of it takes another time without its script");
     }
-    runs.limitBy(report.totals().messages());
     boolean mayMove = requests.stream().noneMatch(LaunchTrials::followsPlaces);
     Search search = new Search(tried(first), Cost::seconds, this);
     search.tryApart(
@@ -172,7 +187,7 @@ public final class LaunchTrials implements Search.Runner {
               plain.timeFactors());
       Optional<Result> result =
           change.run(alone, changed -> runs.run(changed, false, Optional.empty()));
-      events += Math.max(LEAST_EVENTS, result.map(Result::events).orElse(MOST_EVENTS / 4));
+      events += Math.max(leastEvents(request), result.map(Result::events).orElse(MOST_EVENTS / 4));
       if (result.flatMap(Cost::of).isEmpty()) {
         return Optional.empty();
       }

@@ -19,7 +19,7 @@ import org.fujizuka.tools.search.Change;
  */
 final class ScriptEditor {
   /** A parameter's value, up to what ends it in a directive. */
-  private static final String VALUE = "(?:\\s*[=:]\\s*[^,\\s\"'#]*)?";
+  private static final String VALUE = "(?:\\s*[=:]\\s*(?:\"[^\"]*\"|'[^']*'|[^,\\s\"'#]*))?";
 
   /** An MCA parameter's value, as one word of the shell. */
   private static final String WORD = "(?:\"[^\"]*\"|'[^']*'|[^\\s;&|)\"']+)";

@@ -1,5 +1,6 @@
 package org.fujizuka.tools.tune;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ final class ScriptTrials implements Search.Runner {
   private long fullRunNanos;
   private long trialNanos;
   private boolean replays = true;
+  private boolean wasCutShort;
 
   ScriptTrials(JobSpec job, LimitedRuns runs, Goal goal, Duration budget, Tune.Listener listener) {
     this.job = job;
@@ -59,6 +61,10 @@ final class ScriptTrials implements Search.Runner {
   }
 
   Tuned search() {
+    if (!Files.isWritable(script().resolveSibling("."))) {
+      throw new BadInput(
+          "the new script is tried beside the old one, where you cannot write. Tune a copy.");
+    }
     long startNanos = System.nanoTime();
     listener.onRun("the job as it is");
     Result before =
@@ -97,15 +103,23 @@ final class ScriptTrials implements Search.Runner {
             search.steps(),
             true,
             search.trials(),
-            again.isPresent() && search.isComplete() ? "" : "the budget ended");
-    return new Tuned(
-        goal,
-        before,
-        advice,
-        trials,
+            again.isPresent() && search.isComplete() && !wasCutShort ? "" : "the budget ended");
+    runs.limitBy(Long.MAX_VALUE >> Byte.SIZE);
+    Optional<Tuned.Found> found =
         search.steps().isEmpty()
             ? Optional.empty()
-            : Optional.of(confirm(search, cost.get(), report)));
+            : Optional.of(confirm(search, cost.get(), report));
+    if (found.filter(each -> each.after().outcome() == Outcome.COMPLETED).isEmpty()) {
+      // A trial that was replayed or broken off has left the job's files empty or half-written.
+      listener.onRun("the job as it is, for its files");
+      runs.run(recording(Recording.OFF), false, Optional.empty())
+          .ifPresent(ScriptTrials::removeNumberedFiles);
+    }
+    return new Tuned(goal, before, advice, trials, found);
+  }
+
+  private static void removeNumberedFiles(Result result) {
+    Internals.reportOf(result).files().ifPresent(JobFiles::removeNumbered);
   }
 
   /** A setting of the command line would win over the new script's. */
@@ -156,6 +170,10 @@ final class ScriptTrials implements Search.Runner {
             again.get().seconds()));
   }
 
+  private Path script() {
+    return job.directory().resolve(job.work().name());
+  }
+
   private JobSpec recording(Recording recording) {
     return job.varied(Variation.NONE, job.chance(), recording);
   }
@@ -175,7 +193,8 @@ final class ScriptTrials implements Search.Runner {
     Optional<Result> result =
         change.run(recording(Recording.OFF), changed -> runs.run(changed, replays, timeLeft()));
     long nanos = System.nanoTime() - startNanos;
-    result.flatMap(each -> Internals.reportOf(each).files()).ifPresent(JobFiles::removeNumbered);
+    result.ifPresent(ScriptTrials::removeNumberedFiles);
+    wasCutShort |= result.isEmpty() && System.nanoTime() - deadlineNanos >= 0;
     trialNanos = trialNanos == 0 ? nanos : Math.min(trialNanos, nanos);
     return result;
   }
@@ -197,14 +216,13 @@ final class ScriptTrials implements Search.Runner {
   /** Runs the new script itself, with its programs and with no limit. */
   private Tuned.Found confirm(Search search, Cost before, JobReport report) {
     listener.onRun("the new script, in full");
-    Path given = job.directory().resolve(job.work().name());
+    Path given = script();
     JobScript script = JobScript.read(given, job.words(), new Findings());
     String note = "# Tuned by Fujizuka for " + goal.word() + ".";
     Function<Path, byte[]> text =
         hostfile ->
             ScriptEditor.changed(
                 script, report.job().orElseThrow().options(), search.made(), hostfile, note);
-    runs.limitBy(Long.MAX_VALUE >> Byte.SIZE);
     Result after =
         search
             .made()

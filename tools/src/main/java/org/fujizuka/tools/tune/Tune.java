@@ -1,9 +1,11 @@
 package org.fujizuka.tools.tune;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.RunListener;
 import org.fujizuka.cluster.Submission;
+import org.fujizuka.runtime.submission.JobSpec;
 import org.fujizuka.runtime.submission.Work;
 import org.fujizuka.tools.internal.Refusals;
 import org.fujizuka.tools.internal.RepeatedRuns;
@@ -78,6 +80,22 @@ public final class Tune {
   /** The listener is called on the thread that calls {@code run}. */
   public Tune listener(Listener progress) {
     return new Tune(submission, goal, budget, progress);
+  }
+
+  /**
+   * Says before a long search whether {@link Tuned#writeScript} would refuse a file.
+   *
+   * @throws IllegalArgumentException if it would, or as {@link #run} does for the job's options
+   */
+  public void checkOutput(Path file) {
+    JobSpec job = Internals.specOf(submission);
+    Refusals.asIllegalArgument(
+        () ->
+            Tuned.checkOutput(
+                file,
+                job.directory().resolve(job.work().name()),
+                job.directory(),
+                RepeatedRuns.requireSingleJob(submission, listener)));
   }
 
   /**

@@ -8,6 +8,7 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +21,13 @@ import java.util.stream.Stream;
 import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.Result;
+import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.pjsub.PjsubOptions;
 import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.runtime.output.AtomicFile;
+import org.fujizuka.runtime.output.BadUsage;
 import org.fujizuka.runtime.output.OutputFile;
+import org.fujizuka.runtime.result.JobReport;
 import org.fujizuka.tools.internal.Refusals;
 import org.fujizuka.tools.report.internal.Markdown;
 import org.fujizuka.tools.report.internal.Page;
@@ -138,7 +143,9 @@ public final class Tuned {
               + ".");
     } else if (!isBetter()) {
       lines.add(
-          "None is better: a full run did not confirm the gain of "
+          "None is better: a full run, whose status is "
+              + Internals.reportOf(found.get().after()).status()
+              + ", did not confirm the gain of "
               + found.get().change()
               + ". The job stays at "
               + goal.text(figureOf(before))
@@ -193,7 +200,12 @@ public final class Tuned {
     Found best = required();
     Refusals.asIllegalArgument(
         () -> {
-          new OutputFile(OutputFile.Kind.TUNED, file).check(List.of(best.file().toString()));
+          JobReport report = Internals.reportOf(before);
+          checkOutput(
+              file,
+              best.file(),
+              report.files().orElseThrow().directory(),
+              report.job().orElseThrow().options());
           best.change()
               .map()
               .ifPresent(
@@ -202,6 +214,28 @@ public final class Tuned {
                           .write(out -> out.write(map.hostfile())));
           AtomicFile.writeLike(file, best.text().apply(hostfileOf(file)), best.file());
         });
+  }
+
+  /**
+   * Throws {@link BadUsage} if a new script or its rank map would spoil a file of the job or its
+   * user.
+   */
+  static void checkOutput(Path file, Path script, Path directory, PjsubOptions options) {
+    if (file.toString().matches("(?s).*[,\"\\p{Cc}].*")
+        || (Files.exists(file) && !Files.isRegularFile(file))) {
+      throw new BadUsage(
+          "The better script needs a plain file, with no comma or quote in its path");
+    } else if (options
+        .valueOf("rank-map-hostfile")
+        .filter(own -> JobFiles.isSame(directory.resolve(own), hostfileOf(file)))
+        .isPresent()) {
+      throw new BadUsage(
+          hostfileOf(file)
+              + " is the job's own rank map, and would be lost. Give the better script another"
+              + " name");
+    }
+    new OutputFile(OutputFile.Kind.TUNED, file).check(List.of(script.toString()));
+    new OutputFile(OutputFile.Kind.HOSTFILE, hostfileOf(file)).check(List.of(script.toString()));
   }
 
   private Found required() {

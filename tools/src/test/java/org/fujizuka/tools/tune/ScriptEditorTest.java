@@ -58,6 +58,16 @@ class ScriptEditorTest {
   }
 
   @Test
+  void aValueMayHaveQuotesOfItsOwn() throws IOException {
+    assertThat(
+            changed(
+                "#PJM -L node=\"4x3x2:torus\",elapse='10:00'\n",
+                Map.of("node", "2x3x4:torus"),
+                Map.of()))
+        .contains("#PJM -L node=2x3x4:torus,elapse='10:00'\n");
+  }
+
+  @Test
   void aNameInsideAnotherIsLeftAlone() throws IOException {
     assertThat(
             changed(

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.fujizuka.jobs.Job;
+import org.fujizuka.jobs.files.JobFiles;
 import org.fujizuka.jobs.files.Scratch;
 import org.fujizuka.jobs.input.FileErrors;
 import org.fujizuka.protocol.recording.Recording;
@@ -40,18 +41,24 @@ public final class Archives {
 
   /** Throws {@link BadUsage} unless the directory is new, empty or an earlier one of these. */
   public static void check(Path directory) {
-    Path parent = directory.toAbsolutePath().getParent();
+    Path parent = whole(directory).getParent();
     if (directory.toString().startsWith("-")
+        || JobFiles.isSame(directory, Path.of("."))
         || parent == null
         || !Files.isDirectory(parent)
         || !Files.isWritable(parent)) {
-      throw new BadUsage("Cannot write " + directory + ": name a directory in one that exists");
-    } else if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS) && !hasOnlyArchives(directory)) {
+      throw new BadUsage("Cannot write " + directory + ": name a new directory in one that exists");
+    } else if (Files.exists(whole(directory), LinkOption.NOFOLLOW_LINKS)
+        && !hasOnlyArchives(whole(directory))) {
       throw new BadUsage(
           directory
               + " is not a directory of Fujizuka's OTF2 archives alone, and would be lost. Name"
               + " another, or remove it");
     }
+  }
+
+  private static Path whole(Path directory) {
+    return directory.toAbsolutePath().normalize();
   }
 
   private static boolean hasOnlyArchives(Path directory) {
@@ -103,15 +110,14 @@ public final class Archives {
   /** Returns the anchor files, which are what other tools open. */
   public static List<Path> write(Path directory, List<Named> launches) {
     check(directory);
-    Path draft =
-        Scratch.watch(directory.toAbsolutePath().resolveSibling(".fujizuka-" + UUID.randomUUID()));
+    Path draft = Scratch.watch(whole(directory).resolveSibling(".fujizuka-" + UUID.randomUUID()));
     try {
       Files.createDirectory(draft);
       for (Named each : launches) {
         write(draft, each);
       }
-      Scratch.remove(directory.toAbsolutePath());
-      Files.move(draft, directory);
+      Scratch.remove(whole(directory));
+      Files.move(draft, whole(directory));
     } catch (IOException e) {
       throw FileErrors.cannotWrite(directory, e);
     } finally {
