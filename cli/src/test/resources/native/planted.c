@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { CELLS = 200000, LONG_MESSAGE = 1000000, STEPS = 5 };
 
@@ -60,6 +61,7 @@ int main(int count, char **arguments) {
     relax(!strcmp(cause, "imbalance") && rank == 5 ? 4 : 1);
     if (!strcmp(cause, "serial") && rank == 0) refine_mesh();
     if (!strcmp(cause, "threads")) smooth();
+    if (!strcmp(cause, "sleep") && rank == 1) sleep(25);
     if (!strcmp(cause, "map")) exchange_far();
     if (!strcmp(cause, "stall")) overlap();
     if (!strcmp(cause, "writes")) log_cells();

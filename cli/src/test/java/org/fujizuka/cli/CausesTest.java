@@ -56,6 +56,18 @@ class CausesTest extends WithBrowser {
   }
 
   @Test
+  void theWaitsOfAJobThatIsKilledAreNotTheCollectivesOwnTime() throws Exception {
+    here.script("#PJM -L node=4,elapse=1:00\nmpiexec ./planted sleep\n", "--report", "page.html")
+        .exits(1);
+    open();
+    assertThat(browser.texts("#causes li"))
+        .singleElement()
+        .asString()
+        .startsWith("Ranks sleep")
+        .contains("100 % of the launch", "rank 1");
+  }
+
+  @Test
   void aLoopOnOneOfManyThreadsIsASerialRegion() throws Exception {
     planted("threads", "2", 12);
     assertThat(browser.texts("#causes li").getFirst())

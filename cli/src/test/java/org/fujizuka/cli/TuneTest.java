@@ -50,7 +50,12 @@ class TuneTest extends WithNativePrograms {
     assertThat(tune(script).exits(0).text()).contains("None is better");
     assertThat(here.directory.toFile().list()).noneMatch(name -> name.startsWith("tuned"));
     JsonNode said = tune(script, "--for Energy").exits(0).json();
-    assertThat(here.read("tuned.sh")).contains("eco_state=2").doesNotContain("eco_state=0");
+    assertThat(here.fujizuka("tune", "--output", "tuned.sh", "missing.sh").exits(2).text())
+        .contains("missing.sh");
+    assertThat(here.read("tuned.sh"))
+        .as("a search that fails keeps it")
+        .contains("eco_state=2")
+        .doesNotContain("eco_state=0");
     assertThat(here.run("tuned.sh").exits(0).json().path("energy_joules").asDouble())
         .isCloseTo(said.at("/predicted/joules").asDouble(), withinPercentage(0.1))
         .isLessThan(0.9 * said.at("/before/joules").asDouble());
@@ -113,10 +118,12 @@ class TuneTest extends WithNativePrograms {
     assertThat(here.refusal("tune --output new.sh --for speed job.sh"))
         .contains("time, node-hours or energy");
     assertThat(here.refusal("tune --output new.sh --budget 0 job.sh")).contains("--budget");
+    here.write("sub/own.sh", "#PJM -L node=2\nmpiexec ${0%/*}/a.out\n");
+    assertThat(here.refusal("tune --output new.sh sub/own.sh")).contains("beside it");
     here.write("new.sh.hostfile", "(0)\n(1)\n");
     assertThat(here.refusal("tune --output new.sh --mpi rank-map-hostfile=new.sh.hostfile job.sh"))
         .contains("the job's own rank map");
     assertThat(here.directory.toFile().list())
-        .containsExactlyInAnyOrder("job.sh", "other.sh", "new.sh.hostfile", "terminal");
+        .containsExactlyInAnyOrder("job.sh", "other.sh", "new.sh.hostfile", "sub", "terminal");
   }
 }

@@ -54,6 +54,8 @@ public final class RankLog {
   private CallSums site;
 
   private boolean leavesOut;
+  private long leftOutPs;
+  private boolean isKilledInWait;
 
   // The activity under way.
   private @Nullable Activity activity;
@@ -194,6 +196,7 @@ public final class RankLog {
       case IO -> ioPs += toPs - beganPs;
       case IDLE -> idlePs += toPs - beganPs;
     }
+    leftOutPs += leavesOut ? toPs - beganPs : 0;
     recorder.addRankTime(index, kind, beganPs, toPs);
   }
 
@@ -201,6 +204,9 @@ public final class RankLog {
   private void endWait(long atPs, WaitCause ifLate) {
     if (leavesOut) {
       path.skipTo(atPs);
+      return;
+    } else if (isKilledInWait) {
+      polledPs += Math.max(0, atPs - fromPs);
       return;
     }
     path.meetDependences();
@@ -312,10 +318,12 @@ public final class RankLog {
 
   public void exit(long atPs) {
     if (exitPs == Span.UNFINISHED) {
+      // A rank that is killed in a wait has no message whose path it could take over.
+      isKilledInWait = activity == Activity.WAITING;
       end(atPs);
       site.addWait(WaitCause.LATE_SENDER, polledPs);
       path.meetDependences();
-      endPath("the program's end", atPs);
+      endPath("the program's end", isKilledInWait ? path.endPs() : atPs);
       note(TraceEvent.Kind.END, atPs);
       exitPs = atPs;
     }
@@ -340,7 +348,7 @@ public final class RankLog {
 
   Recorded.RankTimes times() {
     return new Recorded.RankTimes(
-        rank, startPs, exitPs, computationPs, waitingPs, ioPs, idlePs, places);
+        rank, startPs, exitPs, computationPs, waitingPs, ioPs, idlePs, leftOutPs, places);
   }
 
   Stream<Span> spans() {

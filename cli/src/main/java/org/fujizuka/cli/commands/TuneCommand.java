@@ -1,5 +1,6 @@
 package org.fujizuka.cli.commands;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -106,11 +107,11 @@ public final class TuneCommand implements Callable<Integer> {
             .applyTo(job.scenario(), Optional.ofNullable(summary).map(_ -> new int[0]))
             .submitScript(Path.of(script));
     Tune tune = configured(Tune.of(submission).listener(progress));
+    // An earlier tuned script stays until there is a new one.
     tune.checkOutput(file);
+    new OutputFile(OutputFile.Kind.TUNE_DIFF, diff).check(List.of(script));
     OutputFile.prepare(
         Stream.of(
-                OutputFile.Kind.TUNED.at(file),
-                OutputFile.Kind.TUNE_DIFF.at(diff),
                 OutputFile.Kind.TUNE_RESULT.at(json),
                 OutputFile.Kind.SUMMARY.at(summary),
                 reporting.files())
@@ -128,6 +129,8 @@ public final class TuneCommand implements Callable<Integer> {
       tuned.writeDiff(diff, file);
       tuned.diff(file).forEach(Terminal::say);
       Terminal.say("Script: " + file + ", and its diff: " + diff);
+    } else if (Files.exists(file)) {
+      Terminal.say(file + " is from an earlier search, and is left as it is.");
     }
     Optional.ofNullable(json).ifPresent(tuned::writeJson);
     List<Result> results =

@@ -40,7 +40,7 @@ public record Leg(
   }
 
   /** Legs with one key are summed. Only a rank's own work is kept apart by rank. */
-  record Key(Kind kind, CallSite site, String file, int rank) {}
+  public record Key(Kind kind, CallSite site, String file, int rank) {}
 
   Key key() {
     return new Key(kind, site, file, kind.isOwnWork() && peer != SEVERAL_RANKS ? rank : -1);

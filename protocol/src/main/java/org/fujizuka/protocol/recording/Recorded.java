@@ -44,6 +44,7 @@ public record Recorded(
   /**
    * One rank's sums. {@code toPs} is {@link Span#UNFINISHED} if it has not ended.
    *
+   * @param leftOutPs how much of those times stands for passes of a loop that were not simulated
    * @param places the functions and loops in which it has computed longest
    */
   public record RankTimes(
@@ -54,6 +55,7 @@ public record Recorded(
       long waitingPs,
       long ioPs,
       long idlePs,
+      long leftOutPs,
       List<AtPlace> places) {}
 
   /** The time of one rank's main thread in a function or a loop. */

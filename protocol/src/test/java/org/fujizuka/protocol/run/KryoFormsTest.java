@@ -19,10 +19,14 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.fujizuka.protocol.Message;
 import org.fujizuka.protocol.mpi.Context;
 import org.fujizuka.protocol.recording.Activity;
+import org.fujizuka.protocol.recording.CriticalPath;
+import org.fujizuka.protocol.recording.Leg;
+import org.fujizuka.protocol.recording.WaitCause;
 import org.fujizuka.protocol.result.Fault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,8 +59,12 @@ class KryoFormsTest {
                     || Message.class.isAssignableFrom(type)
                     || RunMessage.class.isAssignableFrom(type)
                     || HostMessage.class.isAssignableFrom(type))
-        // These two never travel: a span has a time for each activity, and a fault gives its key.
-        .filter(type -> !type.isInterface() && type != Activity.class && type != Fault.Key.class)
+        // These never travel: there is a time for each activity and cause, and a key is derived.
+        .filter(
+            type ->
+                !type.isInterface()
+                    && !Set.of(Activity.class, WaitCause.class, Fault.Key.class, Leg.Key.class)
+                        .contains(type))
         .toList();
   }
 
@@ -70,6 +78,11 @@ class KryoFormsTest {
     Class<?> plain = (Class<?>) type;
     if (plain == Object.class) {
       return sample(Message.class, random);
+    } else if (plain == CriticalPath.class) {
+      // It holds others of its kind, so it cannot be made from its parts' types alone.
+      return CriticalPath.EMPTY
+          .then((Leg) sample(Leg.class, random))
+          .then((Leg) sample(Leg.class, random));
     } else if (plain.isArray()) {
       Object array = Array.newInstance(plain.componentType(), 1);
       Array.set(array, 0, sample(plain.componentType(), random));

@@ -75,6 +75,7 @@ public final class LaunchProfile {
   private final LaunchPath path;
   private final long fromPs;
   private final long toPs;
+  private final double leftOutPs;
   private long[] hops = new long[0];
 
   /** {@code parts} are in the order of their nodes. */
@@ -108,6 +109,12 @@ public final class LaunchProfile {
     List<Recorded.RankTimes> ranks = parts.stream().flatMap(part -> part.ranks().stream()).toList();
     fromPs = ranks.stream().mapToLong(Recorded.RankTimes::fromPs).min().orElseThrow();
     toPs = ranks.stream().mapToLong(rank -> endOf(rank, facts.endPs())).max().orElseThrow();
+    leftOutPs =
+        ranks.stream()
+            .mapToLong(Recorded.RankTimes::leftOutPs)
+            .asDoubleStream()
+            .average()
+            .orElseThrow();
     ranks.forEach(rank -> add(rank, facts.endPs()));
     loads = new float[parts.stream().mapToInt(Recorded::links).sum()];
     rankTimelines =
@@ -175,10 +182,16 @@ public final class LaunchProfile {
       int own = link;
       long nanos = bins.sum(link);
       if (nanos > 0) {
-        loads[firstLink + link] = (float) Math.min(1, 1e3 * (double) nanos / (double) lengthPs());
+        loads[firstLink + link] =
+            (float) Math.min(1, 1e3 * (double) nanos / ((double) lengthPs() - leftOutPs));
         linkTimelines.set(firstLink + link, bin -> (double) bins.nanos(own, bin));
       }
     }
+  }
+
+  /** Whether passes of a loop were left out. A link's load is that of the simulated time. */
+  public boolean isExtrapolated() {
+    return leftOutPs > 0;
   }
 
   public LaunchRequest.Source source() {

@@ -110,7 +110,9 @@ public final class LaunchTrials implements Search.Runner {
       return Advice.untried("a launch of it has nodes of its own choice, or needs its script");
     } else if (!allMatch(
         pairs, inJob, (alone, own) -> Math.abs(alone.seconds() / own.seconds() - 1) < ALIKE)) {
-      return Advice.untried("a launch of it takes another time without its script");
+      return Advice.untried(
+          "a replay takes over 10 % more or less time than the job did, as when it finds the files"
+              + " that the job had to create");
     }
     boolean mayMove = requests.stream().noneMatch(LaunchTrials::followsPlaces);
     Search search = new Search(tried(first), Cost::seconds, this);

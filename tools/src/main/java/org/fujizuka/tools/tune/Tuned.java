@@ -17,11 +17,13 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fujizuka.cluster.Internals;
 import org.fujizuka.cluster.Outcome;
 import org.fujizuka.cluster.Result;
 import org.fujizuka.jobs.files.JobFiles;
+import org.fujizuka.jobs.input.Findings;
 import org.fujizuka.jobs.pjsub.PjsubOptions;
 import org.fujizuka.jobs.script.JobScript;
 import org.fujizuka.runtime.output.AtomicFile;
@@ -43,6 +45,7 @@ import org.fujizuka.tools.search.Cost;
 public final class Tuned {
   private static final int FORMAT = 1;
   private static final int CONTEXT_LINES = 3;
+  private static final Pattern OWN_PATH = Pattern.compile("\\$\\{?(0|BASH_SOURCE)\\b");
 
   /**
    * One run with changed settings.
@@ -136,7 +139,11 @@ public final class Tuned {
         trials.size()
             + (trials.size() == 1 ? " trial" : " trials")
             + (isComplete() ? "." : ", until the budget ended."));
-    if (found.isEmpty()) {
+    if (trials.isEmpty() && !isComplete()) {
+      return List.of(
+          "The budget ended before the first trial. Raise --budget, or tune a run with fewer"
+              + " steps.");
+    } else if (found.isEmpty()) {
       lines.add(
           "None is better by 1 % of what the programs take. The job stays at "
               + goal.text(figureOf(before))
@@ -175,6 +182,11 @@ public final class Tuned {
               "Its programs take %.6f s instead of %.6f s.",
               after.programSeconds(),
               before.programSeconds()));
+      if (found.get().script().cleaned()) {
+        lines.add(
+            "The new script has no CRLF or byte-order mark, so the diff applies only after"
+                + " dos2unix.");
+      }
       if (goal == Goal.TIME
           && !Internals.reportOf(after)
               .uncertainSeconds()
@@ -233,9 +245,20 @@ public final class Tuned {
           hostfileOf(file)
               + " is the job's own rank map, and would be lost. Give the better script another"
               + " name");
+    } else if (!JobFiles.isSame(file.resolveSibling("."), script.resolveSibling("."))
+        && findsItsDirectory(script)) {
+      throw new BadUsage(
+          "The script finds its files through its own path, so put the better one beside it");
     }
     new OutputFile(OutputFile.Kind.TUNED, file).check(List.of(script.toString()));
     new OutputFile(OutputFile.Kind.HOSTFILE, hostfileOf(file)).check(List.of(script.toString()));
+  }
+
+  private static boolean findsItsDirectory(Path script) {
+    return OWN_PATH
+        .matcher(
+            new String(JobScript.read(script, new Findings()).body(), StandardCharsets.ISO_8859_1))
+        .find();
   }
 
   private Found required() {

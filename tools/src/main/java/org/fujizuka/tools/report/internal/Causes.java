@@ -95,7 +95,14 @@ final class Causes {
             Cause.Kind.SLEEP,
             "Ranks sleep",
             "",
-            "Sleeps and waits for children take " + share(seconds, launch) + ".",
+            "Sleeps and waits for children take "
+                + share(seconds, launch)
+                + launch.path().parts().stream()
+                    .filter(part -> part.kind() == Leg.Kind.IDLE)
+                    .findFirst()
+                    .map(top -> ", most of all in rank " + top.rank())
+                    .orElse("")
+                + ".",
             seconds));
   }
 

@@ -74,7 +74,7 @@ final class FileCauses {
       return Cause.at(
           Cause.Kind.SMALL_FILE_CALLS,
           "Many small " + verb + "s",
-          call.line(),
+          lineOf(verb, parts),
           text + sizes,
           seconds);
     }
@@ -84,5 +84,17 @@ final class FileCauses {
         call.line(),
         text + sizes + LaunchSections.busiestSio(job).map(sio -> " " + sio).orElse(""),
         seconds);
+  }
+
+  /**
+   * The line of the slowest call that moves data, since opening the file may take longer than each.
+   */
+  private static String lineOf(String verb, List<LaunchPath.Part> parts) {
+    return parts.stream()
+        .filter(part -> part.call().name().contains(verb))
+        .findFirst()
+        .orElse(parts.getFirst())
+        .call()
+        .line();
   }
 }

@@ -42,6 +42,10 @@ record JobView(
     Sios sios,
     List<LaunchView> launches,
     int launchesLeftOut) {
+  private static final String LEFT_OUT =
+      " Most passes of a loop were extrapolated. Their MPI time counts as waiting, the timelines"
+          + " show them as long blocks, and the traffic lacks them.";
+
   static final List<String> PARTS =
       List.of("computation", "waiting", "I/O", "MPI library", "idle", "start-up");
 
@@ -75,7 +79,10 @@ record JobView(
         ran.map(job -> Sections.of(job, Sections.FIRST)).orElse(List.of()),
         ran.map(job -> Sections.of(job, Sections.LAST)).orElse(List.of()),
         times(report),
-        CodeCauses.timing(report),
+        CodeCauses.timing(report)
+            + (reported.launches().stream().anyMatch(LaunchProfile::isExtrapolated)
+                ? LEFT_OUT
+                : ""),
         ran.map(each -> memory(each.totals(), each.job()))
             .orElse(new Memory(0, 1, List.of(), new long[0])),
         sios(report),

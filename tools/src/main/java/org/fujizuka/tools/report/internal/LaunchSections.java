@@ -78,7 +78,7 @@ final class LaunchSections {
     return (part.count() > 1 ? "such as " : "")
         + "rank "
         + part.rank()
-        + (part.peer() < 0 ? "" : " to rank " + part.peer());
+        + (part.peer() < 0 || part.peer() == part.rank() ? "" : " to rank " + part.peer());
   }
 
   private static String where(LaunchPath.Part part, LaunchProfile launch) {
