@@ -46,6 +46,7 @@ class AdviceTest extends WithBrowser {
     open();
     assertThat(browser.text("sections"))
         .doesNotContain("SCRIPT")
+        .contains("options of this run's command line")
         .contains("fujizuka tune --output 'my '\\''job'\\''.tuned.sh' 'my ");
     String command =
         browser.texts("#sections code").stream()

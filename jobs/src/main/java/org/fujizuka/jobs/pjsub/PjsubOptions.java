@@ -50,6 +50,7 @@ public final class PjsubOptions {
   private final Findings findings;
   private final Machine machine;
   private boolean anyElapse;
+  private boolean hasCommandLine;
 
   public PjsubOptions(Machine machine, Findings findings) {
     this.machine = machine;
@@ -137,6 +138,7 @@ public final class PjsubOptions {
 
   /** Adds the words of one {@code #PJM} line, or with line 0 of the command line. */
   public void add(List<String> words, int line) {
+    hasCommandLine |= line == 0 && !words.isEmpty();
     Deque<String> rest = new ArrayDeque<>(words.stream().map(this::withLocalVariables).toList());
     while (!rest.isEmpty()) {
       String word = rest.remove();
@@ -329,6 +331,10 @@ public final class PjsubOptions {
   /** The K computer's options for staging files, in their order. */
   public List<OptionValue> staging() {
     return List.copyOf(staging);
+  }
+
+  public boolean hasCommandLine() {
+    return hasCommandLine;
   }
 
   public boolean isInteractive() {

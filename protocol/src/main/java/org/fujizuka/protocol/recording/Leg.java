@@ -17,6 +17,9 @@ public record Leg(
   /** In the place of a peer, for a sum of the own work of several ranks. */
   public static final int SEVERAL_RANKS = -2;
 
+  /** In the place of a call's name, for a sum of the short legs of many calls. */
+  public static final String OTHER_CALLS = "other calls";
+
   /** What the time is spent on. */
   public enum Kind {
     COMPUTATION,
@@ -57,6 +60,6 @@ public record Leg(
   }
 
   Leg atOtherCalls() {
-    return new Leg(kind, CallSite.unknown("other calls"), "", rank, peer, picos, count);
+    return new Leg(kind, CallSite.unknown(OTHER_CALLS), "", rank, peer, picos, count);
   }
 }

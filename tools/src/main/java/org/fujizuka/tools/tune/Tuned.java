@@ -150,10 +150,12 @@ public final class Tuned {
               + ".");
     } else if (!isBetter()) {
       lines.add(
-          "None is better: a full run, whose status is "
-              + Internals.reportOf(found.get().after()).status()
-              + ", did not confirm the gain of "
+          "None is better: a full run did not confirm the gain of "
               + found.get().change()
+              + ". "
+              + Cost.of(found.get().after())
+                  .map(cost -> "It took " + goal.text(goal.of(cost)))
+                  .orElse("Its status was " + Internals.reportOf(found.get().after()).status())
               + ". The job stays at "
               + goal.text(figureOf(before))
               + ".");
@@ -315,7 +317,7 @@ public final class Tuned {
             .put("complete", isComplete());
     json.putPOJO("before", Cost.of(before).orElse(null));
     json.putPOJO("predicted", found.map(Found::predicted).orElse(null));
-    json.putPOJO("after", after().flatMap(Cost::of).orElse(null));
+    json.putPOJO("after", found.map(Found::after).flatMap(Cost::of).orElse(null));
     json.putPOJO("changes", changes());
     ArrayNode rows = json.putArray("trials");
     for (Trial trial : trials) {

@@ -54,6 +54,12 @@ final class Adviser {
                         + " "
                         + quoted(name),
                     ""));
+    if (script.isPresent() && !advice.together() && job.job().options().hasCommandLine()) {
+      // They are not repeated here, since -x may hold a secret and a page is passed on.
+      section.note(
+          "Give these commands the pjsub options of this run's command line too. Those win over the"
+              + " script's.");
+    }
     return section;
   }
 

@@ -187,7 +187,7 @@ final class MessageCauses {
         .filter(part -> !part.kind().isOwnWork())
         .map(LaunchPath.Part::call)
         .distinct()
-        .filter(call -> !isBetweenTwo(call))
+        .filter(call -> !isBetweenTwo(call) && !call.name().equals(Leg.OTHER_CALLS))
         .map(
             call -> {
               double contention = onPath(call::equals, Leg.Kind.CONTENTION);
