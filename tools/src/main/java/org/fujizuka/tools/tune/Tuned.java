@@ -160,41 +160,47 @@ public final class Tuned {
               + goal.text(figureOf(before))
               + ".");
     } else {
-      advice
-          .steps()
-          .forEach(
-              step ->
-                  lines.add(
-                      "  saves "
-                          + goal.text(goal.of(step.before()) - goal.of(step.after()))
-                          + ": "
-                          + step.change()));
-      Result after = found.get().after();
+      lines.addAll(gainLines());
+    }
+    return lines;
+  }
+
+  private List<String> gainLines() {
+    List<String> lines = new ArrayList<>();
+    advice
+        .steps()
+        .forEach(
+            step ->
+                lines.add(
+                    "  saves "
+                        + goal.text(goal.of(step.before()) - goal.of(step.after()))
+                        + ": "
+                        + step.change()));
+    Result after = required().after();
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "A full run takes %s instead of %s, which is %.1f %% less. The trials said %s.",
+            goal.text(figureOf(after)),
+            goal.text(figureOf(before)),
+            100 * gain(),
+            goal.text(goal.of(required().predicted()))));
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "Its programs take %.6f s instead of %.6f s.",
+            after.programSeconds(),
+            before.programSeconds()));
+    if (required().script().cleaned()) {
       lines.add(
-          String.format(
-              Locale.ROOT,
-              "A full run takes %s instead of %s, which is %.1f %% less. The trials said %s.",
-              goal.text(figureOf(after)),
-              goal.text(figureOf(before)),
-              100 * gain(),
-              goal.text(goal.of(found.get().predicted()))));
-      lines.add(
-          String.format(
-              Locale.ROOT,
-              "Its programs take %.6f s instead of %.6f s.",
-              after.programSeconds(),
-              before.programSeconds()));
-      if (found.get().script().cleaned()) {
-        lines.add(
-            "The new script has no CRLF or byte-order mark, so the diff applies only after"
-                + " dos2unix.");
-      }
-      if (goal == Goal.TIME
-          && !Internals.reportOf(after)
-              .uncertainSeconds()
-              .isSurelyBelow(Internals.reportOf(before).uncertainSeconds())) {
-        lines.add("The gain is within the model's error, so the real machine may not show it.");
-      }
+          "The new script has no CRLF or byte-order mark, so the diff applies only after"
+              + " dos2unix.");
+    }
+    if (goal == Goal.TIME
+        && !Internals.reportOf(after)
+            .uncertainSeconds()
+            .isSurelyBelow(Internals.reportOf(before).uncertainSeconds())) {
+      lines.add("The gain is within the model's error, so the real machine may not show it.");
     }
     return lines;
   }
