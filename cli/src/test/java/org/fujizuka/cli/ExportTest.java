@@ -99,7 +99,10 @@ class ExportTest extends InWorkspace {
         .exits(0);
     assertThat(here.read("job.md"))
         .contains(
-            "(a\\<b\\>\\|\\[c\\](d)\\*\\@e): completed", "- **Load imbalance", "Rank 1, on node")
+            "(a\\<b\\>\\|\\[c\\](d)\\*\\@e): completed",
+            "- **Load imbalance",
+            "Rank 1, on node",
+            "the better script: `fujizuka tune ")
         .containsPattern("\\| perfect balance \\| .* \\| 3.00 s \\| 40 % \\|");
   }
 }

@@ -119,7 +119,7 @@ public final class Markdown {
   }
 
   private static String escaped(String given) {
-    return MARKUP.matcher(given.strip()).replaceAll("\\\\$0").replaceAll("\\s*\\R\\s*", "<br>");
+    return MARKUP.matcher(given).replaceAll("\\\\$0").replaceAll("\\s*\\R\\s*", "<br>");
   }
 
   /** Code is fenced by more backquotes than it has in a row. */
