@@ -28,7 +28,7 @@ import org.fujizuka.runtime.submission.Work;
 
 /**
  * Tries changes on the launches of a job that has run, with no script and on private copies of its
- * files. The budget counts events, not time, so that every host gives the same advice.
+ * files. The budget counts events, not time, so that a host's speed changes no advice.
  */
 public final class LaunchTrials implements Search.Runner {
   private static final long MOST_EVENTS = 20_000_000;
